@@ -1,0 +1,178 @@
+//! Logical geometry, which views use, and device-pixel geometry, which painting uses.
+
+use std::ops::{Add, Sub};
+
+/// A position or a displacement, in logical pixels. `y` grows downwards.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Point {
+    /// Distance to the right.
+    pub x: f64,
+    /// Distance down.
+    pub y: f64,
+}
+
+impl Point {
+    /// The origin.
+    pub const ZERO: Self = Self::new(0.0, 0.0);
+
+    /// A point from its coordinates.
+    pub const fn new(x: f64, y: f64) -> Self {
+        Self { x, y }
+    }
+
+    /// The distance from the origin.
+    pub fn length(self) -> f64 {
+        self.x.hypot(self.y)
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+/// A width and a height, in logical pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Size {
+    /// The horizontal extent.
+    pub width: f64,
+    /// The vertical extent.
+    pub height: f64,
+}
+
+impl Size {
+    /// No extent.
+    pub const ZERO: Self = Self::new(0.0, 0.0);
+
+    /// A size from its extents.
+    pub const fn new(width: f64, height: f64) -> Self {
+        Self { width, height }
+    }
+
+    pub(crate) fn clamped(self) -> Self {
+        Self::new(clamp_length(self.width), clamp_length(self.height))
+    }
+}
+
+/// A rectangle, in logical pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rect {
+    /// The left edge.
+    pub x: f64,
+    /// The top edge.
+    pub y: f64,
+    /// The horizontal extent.
+    pub width: f64,
+    /// The vertical extent.
+    pub height: f64,
+}
+
+impl Rect {
+    /// A rectangle from its top left corner and its extents.
+    pub const fn new(x: f64, y: f64, width: f64, height: f64) -> Self {
+        Self { x, y, width, height }
+    }
+
+    /// A rectangle of `size` whose top left corner is `origin`.
+    pub const fn at(origin: Point, size: Size) -> Self {
+        Self::new(origin.x, origin.y, size.width, size.height)
+    }
+
+    /// The top left corner.
+    pub fn origin(self) -> Point {
+        Point::new(self.x, self.y)
+    }
+
+    /// The extents.
+    pub fn size(self) -> Size {
+        Size::new(self.width, self.height)
+    }
+
+    /// The right edge.
+    pub fn right(self) -> f64 {
+        self.x + self.width
+    }
+
+    /// The bottom edge.
+    pub fn bottom(self) -> f64 {
+        self.y + self.height
+    }
+
+    /// The middle.
+    pub fn center(self) -> Point {
+        Point::new(self.x + self.width / 2.0, self.y + self.height / 2.0)
+    }
+
+    /// Whether `point` is inside. The right and bottom edges are outside.
+    pub fn contains(self, point: Point) -> bool {
+        (self.x..self.right()).contains(&point.x) && (self.y..self.bottom()).contains(&point.y)
+    }
+
+    /// This rectangle with `dx` taken off its left and right, and `dy` off its top and bottom.
+    pub fn inset(self, dx: f64, dy: f64) -> Self {
+        Self::new(self.x + dx, self.y + dy, (self.width - 2.0 * dx).max(0.0), (self.height - 2.0 * dy).max(0.0))
+    }
+
+    /// A rectangle of `size` with the same middle.
+    pub fn centered(self, size: Size) -> Self {
+        Self::at(self.center() - Point::new(size.width / 2.0, size.height / 2.0), size)
+    }
+
+    /// The top `height` of this rectangle, and the rest.
+    pub fn split_top(self, height: f64) -> (Self, Self) {
+        let height = clamp_length(height).min(self.height);
+        (Self { height, ..self }, Self { y: self.y + height, height: self.height - height, ..self })
+    }
+
+    /// The left `width` of this rectangle, and the rest.
+    pub fn split_left(self, width: f64) -> (Self, Self) {
+        let width = clamp_length(width).min(self.width);
+        (Self { width, ..self }, Self { x: self.x + width, width: self.width - width, ..self })
+    }
+
+    pub(crate) fn clamped(self) -> Self {
+        Self::at(Point::new(clamp_coordinate(self.x), clamp_coordinate(self.y)), self.size().clamped())
+    }
+}
+
+/// The greatest length or coordinate of a view, in logical pixels. Greater ones are clamped to it, and a NaN or a
+/// negative length counts as zero.
+pub const MAX_LENGTH: f64 = 1e8;
+
+pub(crate) fn clamp_length(length: f64) -> f64 {
+    clamp_coordinate(length).max(0.0)
+}
+
+pub(crate) fn clamp_coordinate(value: f64) -> f64 {
+    if value.is_nan() { 0.0 } else { value.clamp(-MAX_LENGTH, MAX_LENGTH) }
+}
+
+/// A width and a height, in device pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct PixelSize {
+    /// Pixels across.
+    pub width: u32,
+    /// Pixels down.
+    pub height: u32,
+}
+
+impl PixelSize {
+    /// A size from its extents.
+    pub const fn new(width: u32, height: u32) -> Self {
+        Self { width, height }
+    }
+
+    /// The number of pixels.
+    pub const fn area(self) -> usize {
+        self.width as usize * self.height as usize
+    }
+}
