@@ -1,1 +1,50 @@
-//! Run loop.
+//! CFRunLoop's model in safe, portable Rust.
+//!
+//! Every thread has one [`RunLoop`]. It holds [`Timer`]s, [`Source`]s, [`Port`]s, [`Observer`]s and posted blocks,
+//! each in some [`Mode`]s, and a run serves the items of one mode. Any callback may start a nested run. Other threads
+//! reach the loop through its [`Handle`].
+//!
+//! ```
+//! use rondo_loop::{RunLoop, RunResult, Timer, VirtualClock};
+//! use std::{cell::Cell, rc::Rc, time::Duration};
+//!
+//! let _clock = VirtualClock::install(); // Sleeping now takes no real time.
+//! let ticks = Rc::new(Cell::new(0));
+//! let counter = ticks.clone();
+//! let _timer = Timer::every(Duration::from_secs(1)).start(move |_| counter.set(counter.get() + 1));
+//!
+//! let result = RunLoop::current().run_until(|| ticks.get() == 3, Duration::from_secs(10));
+//! assert_eq!(result, RunResult::ConditionMet);
+//! ```
+//!
+//! Three rules hold throughout:
+//!
+//! - Whatever names no mode joins the common modes.
+//! - Dropping an item's handle invalidates the item, unless the handle was detached.
+//! - A panic in a callback unwinds out of the run and leaves the loop usable.
+//!
+//! The crate knows nothing of windows. A toolkit makes the loop sleep in its own event pump with a [`Waiter`].
+
+mod api;
+mod engine;
+mod ground;
+mod slicer;
+mod store;
+mod virtual_clock;
+
+pub use api::handle::{ClockHold, Handle};
+pub use api::observer::{Observer, ObserverBuilder};
+pub use api::port::{DescriptorPortBuilder, Port, PortBuilder};
+pub use api::run_loop::RunLoop;
+pub use api::source::{Source, SourceBuilder};
+pub use api::timer::{Timer, TimerBuilder};
+pub use engine::turn::{AfterSource, RunResult, TurnId};
+pub use ground::activity::Activity;
+pub use ground::calloop_waiter::CalloopWaiter;
+pub use ground::clock::Clock;
+pub use ground::error::{LoopEnded, RunError, SetWaiterError, WatchError};
+pub use ground::mode::{Mode, Modes};
+pub use ground::reactor::Watcher;
+pub use ground::waiter::{Wait, Waiter};
+pub use slicer::{Slicer, SlicerTask};
+pub use virtual_clock::VirtualClock;

@@ -1,0 +1,85 @@
+//! A loop as other threads see it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::ground::callout::Urgency;
+use crate::ground::error::LoopEnded;
+use crate::ground::mode::Modes;
+use crate::store::inbox::{Inbox, News};
+use crate::store::job::SendJob;
+
+/// Reaches a [`RunLoop`](crate::RunLoop) from any thread. It keeps neither the loop nor a run alive.
+#[derive(Clone)]
+pub struct Handle(pub(crate) Arc<Inbox>);
+
+impl Handle {
+    /// Queues `block` to run once on the loop's thread, in the common modes, and wakes the loop.
+    ///
+    /// Blocks run in the order in which they were queued. One that is still queued when the loop's thread ends is
+    /// dropped there.
+    ///
+    /// # Errors
+    /// The loop's thread has ended.
+    #[inline]
+    #[track_caller]
+    pub fn post(&self, block: impl FnOnce() + Send + 'static) -> Result<(), LoopEnded> {
+        self.post_in_modes(Modes::COMMON, block)
+    }
+
+    /// Like [`post`](Self::post), but the block waits for a run in one of `modes`.
+    #[inline]
+    #[track_caller]
+    pub fn post_in_modes(
+        &self,
+        modes: impl Into<Modes>,
+        block: impl FnOnce() + Send + 'static,
+    ) -> Result<(), LoopEnded> {
+        self.0.post(modes.into(), Urgency::Waking, SendJob::send(block))
+    }
+
+    /// Like [`post_in_modes`](Self::post_in_modes), but a sleeping loop sleeps on, as after `CFRunLoopPerformBlock`.
+    #[track_caller]
+    pub fn post_without_waking(
+        &self,
+        modes: impl Into<Modes>,
+        block: impl FnOnce() + Send + 'static,
+    ) -> Result<(), LoopEnded> {
+        self.0.post(modes.into(), Urgency::Quiet, SendJob::send(block))
+    }
+
+    /// [`RunLoop::wake_up`](crate::RunLoop::wake_up), from any thread.
+    pub fn wake_up(&self) {
+        self.0.tell(News::WAKE_UP);
+    }
+
+    /// [`RunLoop::stop`](crate::RunLoop::stop), from any thread.
+    pub fn stop(&self) {
+        self.0.tell(News::STOP);
+    }
+
+    /// Keeps a [`VirtualClock`](crate::VirtualClock) from skipping ahead until the token is dropped.
+    ///
+    /// Give one to each job on another thread, and drop it after posting the result. On the real clock it only counts.
+    pub fn hold_clock(&self) -> ClockHold {
+        self.0.hold_clock();
+        ClockHold(self.clone())
+    }
+}
+
+impl fmt::Debug for Handle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Handle").field(&Arc::as_ptr(&self.0)).finish()
+    }
+}
+
+/// While one exists, a loop on the virtual clock really sleeps instead of advancing. See [`Handle::hold_clock`].
+#[derive(Debug)]
+#[must_use = "the clock is held only until this is dropped"]
+pub struct ClockHold(Handle);
+
+impl Drop for ClockHold {
+    fn drop(&mut self) {
+        self.0.0.release_clock();
+    }
+}

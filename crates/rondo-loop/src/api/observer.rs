@@ -1,0 +1,66 @@
+//! Observers of a run's progress.
+
+use std::cell::RefCell;
+
+use super::registration::{Registration, item_verbs};
+use crate::ground::activity::Activity;
+use crate::ground::callout::Callout;
+use crate::ground::mode::{Mode, Modes};
+use crate::store::items::{Hooks, Kind};
+
+/// A callback at chosen points of every run in its modes. Dropping the handle invalidates it.
+///
+/// Observers do not keep a mode from being empty.
+#[derive(Debug)]
+#[must_use = "dropping an observer invalidates it; keep it or call `detach`"]
+pub struct Observer(Registration);
+
+item_verbs!(Observer, ObserverBuilder);
+
+impl Observer {
+    /// Begins describing an observer of `activities`.
+    #[expect(clippy::new_ret_no_self, reason = "every item is described first and then started")]
+    pub fn new(activities: Activity) -> ObserverBuilder {
+        ObserverBuilder { activities, modes: Modes::COMMON, order: 0, repeats: true }
+    }
+}
+
+/// An [`Observer`] that has not started.
+#[derive(Debug)]
+#[must_use = "an observer does nothing until it is started"]
+pub struct ObserverBuilder {
+    activities: Activity,
+    modes: Modes,
+    order: i32,
+    repeats: bool,
+}
+
+impl ObserverBuilder {
+    /// Observers are called by ascending order, and then by who joined the mode first. The default is 0.
+    pub fn order(mut self, order: i32) -> Self {
+        self.order = order;
+        self
+    }
+
+    /// Invalidates the observer after its first call.
+    pub fn once(mut self) -> Self {
+        self.repeats = false;
+        self
+    }
+
+    /// Adds the observer to this thread's loop, until the handle is dropped.
+    ///
+    /// `callback` runs on this thread, in the observer's modes. It may start a nested run, which does not re-enter it.
+    #[track_caller]
+    pub fn start(self, callback: impl FnMut(Activity) + 'static) -> Observer {
+        let Self { activities, modes, order, repeats } = self;
+        // Only this call reaches the cell, and it is never re-entered.
+        let callback = RefCell::new(callback);
+        let call = move |callout| {
+            if let Callout::Observer(activity) = callout {
+                callback.borrow_mut()(activity);
+            }
+        };
+        Observer(Registration::new(Kind::Observer { activities, repeats }, order, modes, Hooks::default(), call))
+    }
+}

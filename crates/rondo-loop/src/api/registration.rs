@@ -1,0 +1,119 @@
+//! What the handles of items have in common.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::run_loop::RunLoop;
+use crate::ground::callout::{Callout, Label, Urgency};
+use crate::ground::mode::{Change, Mode, Modes};
+use crate::store::items::{Callbacks, Hooks, Item, Kind};
+
+/// What dropping a handle does to its item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum OnDrop {
+    Invalidate,
+    Keep,
+}
+
+/// The inside of a source's, port's or observer's handle.
+pub(super) struct Registration {
+    pub(super) run_loop: RunLoop,
+    pub(super) item: Rc<Item>,
+    pub(super) on_drop: OnDrop,
+}
+
+impl Registration {
+    #[track_caller]
+    pub(super) fn new(kind: Kind, order: i32, modes: Modes, hooks: Hooks, call: impl Fn(Callout) + 'static) -> Self {
+        let run_loop = RunLoop::current();
+        let item = run_loop.0.new_item(kind, order, Label::caller(), Rc::new(Callbacks { hooks, call }));
+        let membership = run_loop.0.common.borrow().expand(modes);
+        // The handle comes first, so that a panic in a schedule hook invalidates the item.
+        let this = Self { run_loop, item, on_drop: OnDrop::Invalidate };
+        this.run_loop.0.set_membership(&this.item, &membership);
+        this
+    }
+
+    #[inline]
+    pub(super) fn signal(&self, urgency: Urgency) {
+        self.run_loop.0.items.borrow_mut().signal(&self.item, urgency);
+    }
+
+    pub(super) fn change_modes(&self, change: Change) {
+        self.run_loop.0.change_modes(&self.item, change);
+    }
+
+    pub(super) fn is_in_mode(&self, mode: Mode) -> bool {
+        self.item.is_in(mode)
+    }
+
+    pub(super) fn invalidate(&self) {
+        self.run_loop.0.invalidate(&self.item);
+    }
+
+    pub(super) fn is_valid(&self) -> bool {
+        self.item.is_valid()
+    }
+}
+
+impl Drop for Registration {
+    fn drop(&mut self) {
+        if self.on_drop == OnDrop::Invalidate {
+            self.invalidate();
+        }
+    }
+}
+
+impl fmt::Debug for Registration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "from {}, in {:?}", self.item.label, self.item.membership())
+    }
+}
+
+/// Gives a handle, and its builders, the verbs that all items share.
+macro_rules! item_verbs {
+    ($handle:ident, $($builder:ident),+) => {
+        impl $handle {
+            /// Adds it to `mode`. With [`Mode::COMMON`] it joins every common mode, present and future.
+            pub fn add_to_mode(&self, mode: Mode) {
+                self.0.change_modes($crate::ground::mode::Change::Add(mode));
+            }
+
+            /// Takes it out of `mode`. With [`Mode::COMMON`] it leaves every common mode, if it had joined that way.
+            pub fn remove_from_mode(&self, mode: Mode) {
+                self.0.change_modes($crate::ground::mode::Change::Remove(mode));
+            }
+
+            /// Whether it is in `mode`.
+            pub fn is_in_mode(&self, mode: Mode) -> bool {
+                self.0.is_in_mode(mode)
+            }
+
+            /// Withdraws it for good, even if the present turn was about to call it. Its callback is dropped now, or
+            /// when a call in progress returns.
+            pub fn invalidate(&self) {
+                self.0.invalidate();
+            }
+
+            /// Whether it can still be called.
+            pub fn is_valid(&self) -> bool {
+                self.0.is_valid()
+            }
+
+            /// Gives up the handle without invalidating. The loop keeps the item for as long as it is valid.
+            pub fn detach(mut self) {
+                self.0.on_drop = $crate::api::registration::OnDrop::Keep;
+            }
+        }
+
+        $(impl $builder {
+            /// The modes to start in, instead of the common modes.
+            pub fn in_modes(mut self, modes: impl Into<Modes>) -> Self {
+                self.modes = modes.into();
+                self
+            }
+        })+
+    };
+}
+
+pub(super) use item_verbs;

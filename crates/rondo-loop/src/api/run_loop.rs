@@ -1,0 +1,169 @@
+//! The thread's loop.
+
+use std::fmt;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use super::handle::Handle;
+use crate::engine::state::State;
+use crate::engine::turn::{self, AfterSource, RunResult, TurnId};
+use crate::ground::callout::Urgency;
+use crate::ground::error::{RunError, SetWaiterError};
+use crate::ground::mode::{Mode, Modes};
+use crate::ground::waiter::Waiter;
+use crate::store::job::LocalJob;
+
+/// Ends the loop with its thread, however many clones of it remain.
+struct Owner(RunLoop);
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        self.0.0.end();
+    }
+}
+
+thread_local! {
+    static CURRENT: Owner = Owner(RunLoop(Rc::new(State::new())));
+}
+
+/// A thread's run loop. Clones are the same loop; other threads use its [`Handle`].
+///
+/// Any callback may start a nested run, in any mode. The outer run is suspended meanwhile, and its timeout, condition
+/// and stop request wait for the end of its own turn.
+///
+/// When the thread ends, the loop's items are invalidated and its queued blocks are dropped without running.
+#[derive(Clone)]
+pub struct RunLoop(pub(crate) Rc<State>);
+
+impl RunLoop {
+    /// This thread's loop, made on first use.
+    ///
+    /// While the thread is ending this may be a loop that has ended, which drops whatever it is given.
+    #[inline]
+    pub fn current() -> Self {
+        CURRENT.try_with(|owner| owner.0.clone()).unwrap_or_else(|_| Self::ended())
+    }
+
+    #[cold]
+    fn ended() -> Self {
+        let state = State::new();
+        state.end();
+        Self(Rc::new(state))
+    }
+
+    /// The time on the loop's clock, which dates its timers: [`Instant::now`], unless the waiter has its own.
+    pub fn now(&self) -> Instant {
+        self.0.instant()
+    }
+
+    /// The loop's face for other threads.
+    pub fn handle(&self) -> Handle {
+        Handle(self.0.inbox.clone())
+    }
+
+    /// The mode of the innermost run.
+    pub fn current_mode(&self) -> Option<Mode> {
+        self.0.frame.mode.get()
+    }
+
+    /// The turn that the innermost run is taking.
+    pub fn current_turn(&self) -> Option<TurnId> {
+        self.is_running().then(|| TurnId(self.0.frame.turn.get()))
+    }
+
+    /// Whether a run is in progress.
+    pub fn is_running(&self) -> bool {
+        self.current_mode().is_some()
+    }
+
+    /// Makes `mode` a common mode, for good, and adds the common items to it.
+    pub fn add_common_mode(&self, mode: Mode) {
+        self.0.add_common_mode(mode);
+    }
+
+    /// Queues `block` to run once on this thread, in the common modes. No run sleeps while it could run the block.
+    ///
+    /// Blocks run in the order in which they were queued, and cannot be cancelled.
+    #[inline]
+    #[track_caller]
+    pub fn post(&self, block: impl FnOnce() + 'static) {
+        self.post_in_modes(Modes::COMMON, block);
+    }
+
+    /// Like [`post`](Self::post), but the block waits for a run in one of `modes`.
+    #[inline]
+    #[track_caller]
+    pub fn post_in_modes(&self, modes: impl Into<Modes>, block: impl FnOnce() + 'static) {
+        self.0.post(modes.into(), Urgency::Waking, LocalJob::local(block));
+    }
+
+    /// Like [`post_in_modes`](Self::post_in_modes), but the loop may sleep with the block queued, as after
+    /// `CFRunLoopPerformBlock`.
+    #[track_caller]
+    pub fn post_without_waking(&self, modes: impl Into<Modes>, block: impl FnOnce() + 'static) {
+        self.0.post(modes.into(), Urgency::Quiet, LocalJob::local(block));
+    }
+
+    /// Keeps the innermost run's present turn from sleeping. It does nothing once that turn's wait is over, or outside
+    /// a run.
+    pub fn wake_up(&self) {
+        self.0.frame.woken.set(true);
+    }
+
+    /// Ends the innermost run once its turn is complete.
+    ///
+    /// Outside a run it does nothing. Where a request must not be missed, keep it in a flag and use
+    /// [`run_until`](Self::run_until).
+    pub fn stop(&self) {
+        self.0.frame.stopped.set(true);
+    }
+
+    /// Runs the default mode until it is stopped or empty.
+    pub fn run(&self) -> RunResult {
+        self.run_in_mode(Mode::DEFAULT, Duration::MAX, AfterSource::Continue)
+    }
+
+    /// Runs `mode`, as `CFRunLoopRunInMode` does.
+    ///
+    /// A zero `timeout` takes one turn without sleeping, and [`Duration::MAX`] sets no deadline. An empty mode returns
+    /// [`RunResult::Finished`] at once, and observers hear nothing.
+    pub fn run_in_mode(&self, mode: Mode, timeout: Duration, after_source: AfterSource) -> RunResult {
+        turn::run(&self.0, mode, timeout, after_source, &mut || false)
+    }
+
+    /// [`run_in_mode_until`](Self::run_in_mode_until) in the default mode.
+    pub fn run_until(&self, condition: impl FnMut() -> bool, timeout: Duration) -> RunResult {
+        self.run_in_mode_until(Mode::DEFAULT, condition, timeout)
+    }
+
+    /// Runs `mode` until `condition` holds, the timeout passes, or the run is stopped or its mode is empty.
+    ///
+    /// The condition is tested at the end of each turn, and before each sleep, after the
+    /// [`BEFORE_WAITING`](crate::Activity::BEFORE_WAITING) observers. Once it has held, the turn is completed without
+    /// sleeping. A thread that makes it true must then call [`Handle::wake_up`].
+    ///
+    /// An empty mode does not wait for other threads' posts: keep a [`Port`](crate::Port) in it for that.
+    pub fn run_in_mode_until(&self, mode: Mode, mut condition: impl FnMut() -> bool, timeout: Duration) -> RunResult {
+        turn::run(&self.0, mode, timeout, AfterSource::Continue, &mut condition)
+    }
+
+    /// Why the last run that returned [`RunResult::Failed`] did so. The error is also logged.
+    pub fn take_error(&self) -> Option<RunError> {
+        self.0.error.take()
+    }
+
+    /// Replaces the loop's way of sleeping, and returns the previous one. Items and handles are kept, and timers keep
+    /// their dates.
+    ///
+    /// # Errors
+    /// A run is in progress, or the descriptor ports cannot be moved.
+    pub fn set_waiter(&self, waiter: Box<dyn Waiter>) -> Result<Box<dyn Waiter>, SetWaiterError> {
+        self.0.set_waiter(waiter)
+    }
+}
+
+impl fmt::Debug for RunLoop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("RunLoop").field("current_mode", &self.current_mode()).finish_non_exhaustive()
+    }
+}

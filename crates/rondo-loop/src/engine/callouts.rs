@@ -1,0 +1,128 @@
+//! The steps of a turn that call user code. Each lists its callbacks before the first call, and tidies up in a `Drop`
+//! so that a panic leaves the loop consistent.
+
+use std::collections::VecDeque;
+use std::mem;
+use std::ops::ControlFlow;
+use std::rc::Rc;
+
+use super::state::State;
+use crate::ground::activity::Activity;
+use crate::ground::callout::Callout;
+use crate::ground::mode::Mode;
+use crate::store::blocks::{Batch, Jobs};
+use crate::store::items::{Item, Kind};
+use crate::store::job::Job;
+use crate::store::timers::Firing;
+
+struct ItemCall<'a>(&'a State, &'a Rc<Item>);
+
+impl Drop for ItemCall<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        let Self(state, item) = *self;
+        item.calls_in_progress.update(|calls| calls - 1);
+        if matches!(item.kind, Kind::Observer { repeats: false, .. }) {
+            state.invalidate(item);
+        }
+    }
+}
+
+/// Calls an item if it is still valid.
+fn call(state: &State, item: &Rc<Item>, callout: Callout) {
+    let Some(callbacks) = item.callbacks.borrow().clone() else { return };
+    item.calls_in_progress.update(|calls| calls + 1);
+    let _call = ItemCall(state, item);
+    state.call_out(callout, item.label, || (callbacks.call)(callout));
+}
+
+#[inline]
+pub(super) fn notify(state: &State, mode: Mode, activity: Activity) {
+    if state.items.borrow().is_observed(mode, activity) {
+        call_observers(state, mode, activity);
+    }
+}
+
+fn call_observers(state: &State, mode: Mode, activity: Activity) {
+    let observers = state.items.borrow().observers(mode, activity);
+    observers.iter().for_each(|observer| call(state, observer, Callout::Observer(activity)));
+}
+
+/// Calls the mode's signalled sources, or only the first if `proceed` says to break. Returns whether it called any.
+#[inline]
+pub(super) fn do_sources(state: &State, mode: Mode, proceed: ControlFlow<()>) -> bool {
+    if state.items.borrow().sources.is_empty() {
+        return false;
+    }
+    let sources = state.items.borrow_mut().sources.list(mode);
+    let mut called = false;
+    for source in sources.iter().filter(|source| source.take_signal()) {
+        call(state, source, Callout::Source);
+        called = true;
+        if proceed.is_break() {
+            break;
+        }
+    }
+    called
+}
+
+/// Returns whether the port was still there to be called.
+pub(super) fn do_port(state: &State, mode: Mode, port: &Rc<Item>) -> bool {
+    let deliver = port.is_in(mode) && port.take_signal();
+    if deliver {
+        state.items.borrow_mut().ports.trim();
+        call(state, port, Callout::Port);
+    }
+    deliver
+}
+
+struct BlockBatch<'a>(&'a State, Batch);
+
+impl Drop for BlockBatch<'_> {
+    fn drop(&mut self) {
+        self.0.blocks.borrow_mut().give_back(mem::take(&mut self.1));
+    }
+}
+
+#[inline]
+pub(super) fn do_blocks(state: &State, mode: Mode) {
+    state.collect();
+    if !state.blocks.borrow().is_empty() {
+        run_blocks(state, mode);
+    }
+}
+
+fn run_blocks(state: &State, mode: Mode) {
+    fn run<F: FnMut() + ?Sized>(state: &State, jobs: &mut VecDeque<Job<F>>) {
+        while let Some(mut job) = jobs.pop_front() {
+            state.call_out(Callout::Block, job.label, &mut *job.call);
+        }
+    }
+
+    let taken = state.blocks.borrow_mut().take(|modes| state.common.borrow().matches(modes, mode));
+    let mut batch = BlockBatch(state, taken);
+    for segment in &mut batch.1 {
+        match &mut segment.jobs {
+            Jobs::Local(jobs) => run(state, jobs),
+            Jobs::Sent(jobs) => run(state, jobs),
+        }
+    }
+}
+
+struct TimerCall<'a>(&'a State, Option<Firing>);
+
+impl Drop for TimerCall<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.0.timers.borrow_mut().finish(&mut self.1, || self.0.now());
+    }
+}
+
+pub(super) fn fire_timers(state: &State, mode: Mode) {
+    state.timers.borrow_mut().list_due(mode, state.now());
+    loop {
+        let mut call = TimerCall(state, state.timers.borrow_mut().start_next(|| state.now()));
+        let Some(firing) = &mut call.1 else { return };
+        state.call_out(Callout::Timer, firing.label, || (firing.callback)(firing.key));
+    }
+}

@@ -1,0 +1,121 @@
+//! Turns descriptor readiness into port messages.
+//!
+//! All of a loop's descriptors share one set, whatever their modes. One that turns ready when it cannot be served is
+//! *parked* until it can, so changing mode costs nothing for quiet ports, and a nested run cannot spin.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::watcher_thread::{Command, WatcherThread};
+use crate::ground::callout::Urgency;
+use crate::ground::mode::Mode;
+use crate::ground::reactor::{Descriptor, WatchId, Watcher};
+use crate::store::inbox::Inbox;
+use crate::store::items::{Item, ItemId, ItemTable};
+
+enum Backend {
+    Waiter(Watcher),
+    /// Started by the first descriptor.
+    Thread(Option<WatcherThread>),
+}
+
+pub(crate) struct Descriptors {
+    backend: Backend,
+    watched: BTreeMap<WatchId, Descriptor>,
+    parked: Vec<Rc<Item>>,
+    /// Ready descriptors that have not yet been sorted into signalled and parked.
+    pub(super) reported: Vec<WatchId>,
+}
+
+impl Descriptors {
+    pub(super) fn new(watcher: Option<Watcher>) -> Self {
+        let backend = watcher.map_or(Backend::Thread(None), Backend::Waiter);
+        Self { backend, watched: BTreeMap::new(), parked: Vec::new(), reported: Vec::new() }
+    }
+
+    /// The same descriptors under another waiter.
+    pub(super) fn moved_to(&self, watcher: Option<Watcher>, inbox: &Arc<Inbox>) -> io::Result<Self> {
+        let mut moved = Self::new(watcher);
+        for (id, descriptor) in &self.watched {
+            moved.watch(ItemId(id.0), descriptor.clone(), inbox)?;
+        }
+        Ok(moved)
+    }
+
+    pub(super) fn watch(&mut self, port: ItemId, descriptor: Descriptor, inbox: &Arc<Inbox>) -> io::Result<()> {
+        let id = WatchId(port.0);
+        match &mut self.backend {
+            Backend::Waiter(watcher) => watcher.0.borrow_mut().watch(id, descriptor.clone()),
+            Backend::Thread(Some(thread)) => thread.watch(id, descriptor.clone()),
+            Backend::Thread(slot) => slot.insert(WatcherThread::spawn(inbox.clone())?).watch(id, descriptor.clone()),
+        }?;
+        self.watched.insert(id, descriptor);
+        Ok(())
+    }
+
+    pub(super) fn unwatch(&mut self, port: ItemId) {
+        let id = WatchId(port.0);
+        self.parked.retain(|parked| parked.id != port);
+        if self.watched.remove(&id).is_some() {
+            match &self.backend {
+                Backend::Waiter(watcher) => watcher.0.borrow_mut().unwatch(id),
+                Backend::Thread(thread) => thread.iter().for_each(|thread| thread.send(Command::Unwatch(id))),
+            }
+        }
+    }
+
+    pub(super) fn are_polled_by_waiter(&self) -> bool {
+        matches!(self.backend, Backend::Waiter(_))
+    }
+
+    /// Signals the ready ports that `mode` can serve, parks the other ready ones, and watches again those whose time
+    /// has come.
+    #[inline]
+    pub(super) fn update(&mut self, mode: Mode, items: &mut ItemTable) {
+        if let Backend::Waiter(watcher) = &self.backend {
+            let ready = &mut watcher.0.borrow_mut().ready;
+            if !ready.is_empty() {
+                self.reported.append(ready);
+            }
+        }
+        if !self.reported.is_empty() || !self.parked.is_empty() {
+            self.sort(mode, items);
+        }
+    }
+
+    fn sort(&mut self, mode: Mode, items: &mut ItemTable) {
+        let can_serve = |port: &Item| port.is_in(mode) && !port.is_calling();
+        for id in self.reported.drain(..) {
+            let Some(port) = items.get(ItemId(id.0)).cloned() else { continue };
+            if can_serve(&port) {
+                items.signal(&port, Urgency::Waking);
+            }
+            match &self.backend {
+                Backend::Waiter(_) if can_serve(&port) => continue,
+                Backend::Waiter(watcher) => watcher.0.borrow_mut().set_parked(id, true),
+                Backend::Thread(_) => {}
+            }
+            self.parked.push(port);
+        }
+        for port in self.parked.extract_if(.., |port| can_serve(port) && !port.is_signalled()) {
+            let id = WatchId(port.id.0);
+            match &self.backend {
+                Backend::Waiter(watcher) => watcher.0.borrow_mut().set_parked(id, false),
+                Backend::Thread(thread) => thread.iter().for_each(|thread| thread.send(Command::Unpark(id))),
+            }
+        }
+    }
+}
+
+impl Drop for Descriptors {
+    /// A waiter that has been replaced may be installed again, and must come back empty.
+    fn drop(&mut self) {
+        if let Backend::Waiter(watcher) = &self.backend {
+            let mut reactor = watcher.0.borrow_mut();
+            self.watched.keys().for_each(|&id| reactor.unwatch(id));
+            reactor.ready.clear();
+        }
+    }
+}

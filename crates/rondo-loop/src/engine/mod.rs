@@ -1,0 +1,8 @@
+//! The loop itself: its state, its turns and its waiting.
+
+pub(crate) mod callouts;
+pub(crate) mod descriptors;
+pub(crate) mod state;
+pub(crate) mod turn;
+mod waiting;
+mod watcher_thread;

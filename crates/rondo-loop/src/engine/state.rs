@@ -1,0 +1,252 @@
+//! What a loop holds, and the edits that can be made to it.
+//!
+//! Each part has a cell of its own, borrowed for one step at a time and never across user code or a user's `Drop`.
+
+use std::cell::{Cell, RefCell};
+use std::mem;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::descriptors::Descriptors;
+use crate::ground::calloop_waiter::CalloopWaiter;
+use crate::ground::callout::{Callout, Label, Urgency};
+use crate::ground::clock::{Clock, Moment};
+use crate::ground::error::{RunError, SetWaiterError, WatchError};
+use crate::ground::mode::{Change, CommonModes, Mode, Modes};
+use crate::ground::reactor::Descriptor;
+use crate::ground::waiter::Waiter;
+use crate::store::blocks::BlockQueue;
+use crate::store::inbox::{Inbox, News};
+use crate::store::items::{Callbacks, Item, ItemTable, Kind};
+use crate::store::job::LocalJob;
+use crate::store::timers::TimerTable;
+
+/// The innermost run. Outer runs keep theirs on the stack, which is why a nested run cannot swallow their stop or
+/// their wake-up.
+#[derive(Default)]
+pub(crate) struct Frame {
+    pub(crate) mode: Cell<Option<Mode>>,
+    pub(crate) turn: Cell<u64>,
+    pub(crate) stopped: Cell<bool>,
+    pub(crate) woken: Cell<bool>,
+}
+
+impl Frame {
+    #[inline]
+    pub(super) fn swap(&self, other: &Self) {
+        self.mode.swap(&other.mode);
+        self.turn.swap(&other.turn);
+        self.stopped.swap(&other.stopped);
+        self.woken.swap(&other.woken);
+    }
+}
+
+/// Which kind of event wins when both are ready. It alternates, so that neither starves the other.
+#[derive(Clone, Copy)]
+pub(super) enum Favour {
+    Timers,
+    Ports,
+}
+
+pub(crate) struct State {
+    pub(crate) frame: Frame,
+    pub(crate) inbox: Arc<Inbox>,
+    pub(crate) common: RefCell<CommonModes>,
+    pub(crate) timers: RefCell<TimerTable>,
+    pub(crate) items: RefCell<ItemTable>,
+    pub(super) blocks: RefCell<BlockQueue>,
+    pub(super) descriptors: RefCell<Descriptors>,
+    /// Borrowed throughout a wait. Nothing that a waiter may call needs it.
+    pub(super) waiter: RefCell<Box<dyn Waiter>>,
+    pub(super) favour: Cell<Favour>,
+    pub(super) turns: Cell<u64>,
+    pub(crate) error: Cell<Option<RunError>>,
+    pub(crate) epoch: Instant,
+    clock: RefCell<Clock>,
+    ended: Cell<bool>,
+}
+
+impl State {
+    pub(crate) fn new() -> Self {
+        let waiter = CalloopWaiter::default();
+        Self {
+            frame: Frame::default(),
+            inbox: Arc::new(Inbox::new(waiter.waker())),
+            common: RefCell::new(CommonModes::new()),
+            timers: RefCell::default(),
+            items: RefCell::default(),
+            blocks: RefCell::default(),
+            descriptors: RefCell::new(Descriptors::new(waiter.watcher())),
+            clock: RefCell::new(waiter.clock()),
+            waiter: RefCell::new(Box::new(waiter)),
+            favour: Cell::new(Favour::Timers),
+            turns: Cell::new(0),
+            error: Cell::new(None),
+            epoch: Instant::now(),
+            ended: Cell::new(false),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn instant(&self) -> Instant {
+        self.clock.borrow().now()
+    }
+
+    #[inline]
+    pub(crate) fn now(&self) -> Moment {
+        Moment::of(self.instant(), self.epoch)
+    }
+
+    /// A date in the past means now.
+    pub(crate) fn date(&self, date: Instant) -> Moment {
+        Moment::of(date, self.epoch).max(self.now())
+    }
+
+    #[inline]
+    pub(crate) fn has_ended(&self) -> bool {
+        self.ended.get()
+    }
+
+    /// The one door through which every callback is called.
+    #[inline]
+    pub(crate) fn call_out(&self, callout: Callout, label: Label, call: impl FnOnce()) {
+        if log::max_level() >= log::Level::Trace {
+            self.trace(callout, label);
+        }
+        call();
+    }
+
+    #[cold]
+    fn trace(&self, callout: Callout, label: Label) {
+        log::trace!("{callout} from {label}, in {}", self.frame.mode.get().map_or("no run", Mode::name));
+    }
+
+    /// Takes in what other threads have sent. A stop or a wake-up goes to the run that is innermost now.
+    #[inline]
+    pub(crate) fn collect(&self) {
+        if self.inbox.has_news() {
+            self.collect_news();
+        }
+    }
+
+    fn collect_news(&self) {
+        let news = self.inbox.take_news();
+        self.frame.woken.update(|woken| woken || news.contains(News::WAKE_UP));
+        self.frame.stopped.update(|stopped| stopped || news.contains(News::STOP));
+        if news.contains(News::MAIL) {
+            self.inbox.read_mail(|mail| {
+                self.blocks.borrow_mut().receive(&mut mail.blocks);
+                self.descriptors.borrow_mut().reported.append(&mut mail.ready_descriptors);
+            });
+        }
+    }
+
+    #[inline]
+    pub(crate) fn post(&self, modes: Modes, urgency: Urgency, job: LocalJob) {
+        if !self.has_ended() {
+            // Blocks that other threads have already sent are older.
+            self.collect();
+            self.blocks.borrow_mut().push(modes, urgency, job);
+        }
+    }
+
+    /// Whether a block of at least this urgency could run in `mode`.
+    #[inline]
+    pub(super) fn has_block(&self, mode: Mode, urgency: Urgency) -> bool {
+        self.blocks.borrow().any(urgency, |modes| self.common.borrow().matches(modes, mode))
+    }
+
+    #[inline]
+    pub(super) fn is_empty(&self, mode: Mode) -> bool {
+        !(self.items.borrow().has_source_or_port(mode)
+            || self.timers.borrow().has_timer(mode)
+            || self.has_block(mode, Urgency::Quiet))
+    }
+
+    /// Makes an item that is in no mode yet.
+    pub(crate) fn new_item(&self, kind: Kind, order: i32, label: Label, callbacks: Rc<Callbacks>) -> Rc<Item> {
+        let item = self.items.borrow_mut().insert(kind, order, label, callbacks);
+        if self.has_ended() {
+            self.invalidate(&item);
+        }
+        item
+    }
+
+    pub(crate) fn watch(&self, port: &Item, descriptor: Descriptor) -> Result<(), WatchError> {
+        if !port.is_valid() {
+            return Ok(());
+        }
+        self.descriptors.borrow_mut().watch(port.id, descriptor, &self.inbox).map_err(WatchError)
+    }
+
+    pub(crate) fn change_modes(&self, item: &Rc<Item>, change: Change) {
+        let membership = self.common.borrow().apply(&item.membership(), change);
+        self.set_membership(item, &membership);
+    }
+
+    pub(crate) fn set_membership(&self, item: &Rc<Item>, membership: &Modes) {
+        let callbacks = item.callbacks.borrow().clone();
+        if let Some(callbacks) = callbacks {
+            self.move_item(item, membership, &callbacks);
+        }
+    }
+
+    fn move_item(&self, item: &Rc<Item>, new: &Modes, callbacks: &Callbacks) {
+        let old = self.items.borrow_mut().set_membership(item, new);
+        for (hook, these, those) in [(&callbacks.hooks.cancel, &old, new), (&callbacks.hooks.schedule, new, &old)] {
+            if let Some(hook) = hook {
+                these.beyond(those).for_each(|mode| self.call_out(Callout::Hook, item.label, || hook(mode)));
+            }
+        }
+    }
+
+    pub(crate) fn invalidate(&self, item: &Rc<Item>) {
+        let Some(callbacks) = item.callbacks.take() else { return };
+        self.items.borrow_mut().forget(item);
+        if item.kind == Kind::Descriptor {
+            self.descriptors.borrow_mut().unwatch(item.id);
+        }
+        self.move_item(item, &Modes::NONE, &callbacks);
+    }
+
+    pub(crate) fn add_common_mode(&self, mode: Mode) {
+        if !self.common.borrow_mut().mark(mode) {
+            return;
+        }
+        self.timers.borrow_mut().add_common_timers_to(mode);
+        let items = self.items.borrow().all();
+        for item in items.iter().filter(|item| item.is_in(Mode::COMMON)) {
+            self.change_modes(item, Change::Add(mode));
+        }
+    }
+
+    pub(crate) fn set_waiter(&self, waiter: Box<dyn Waiter>) -> Result<Box<dyn Waiter>, SetWaiterError> {
+        if self.frame.mode.get().is_some() {
+            return Err(SetWaiterError::Running);
+        }
+        let (waker, clock, watcher) = (waiter.waker(), waiter.clock(), waiter.watcher());
+        let descriptors = self.descriptors.borrow().moved_to(watcher, &self.inbox).map_err(WatchError)?;
+        self.descriptors.replace(descriptors);
+        self.inbox.set_waiter(waker, clock.is_manual());
+        self.clock.replace(clock);
+        Ok(self.waiter.replace(waiter))
+    }
+
+    /// Drops everything that the loop holds, which also breaks the cycles through callbacks that hold the loop.
+    pub(crate) fn end(&self) {
+        self.ended.set(true);
+        let blocks = self.blocks.take();
+        self.inbox.close();
+        drop(blocks);
+        let timers = self.timers.borrow_mut().clear();
+        drop(timers);
+        let items = self.items.borrow().all();
+        items.iter().for_each(|item| self.invalidate(item));
+        self.descriptors.replace(Descriptors::new(None));
+        let unused: Box<dyn Waiter> = Box::new(CalloopWaiter::default());
+        // The borrow fails if the process is exiting from inside the waiter.
+        let waiter = self.waiter.try_borrow_mut().map(|mut old| mem::replace(&mut *old, unused));
+        drop(waiter);
+    }
+}

@@ -1,0 +1,220 @@
+//! Runs and turns.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use super::callouts::{do_blocks, do_port, do_sources, fire_timers, notify};
+use super::state::{Frame, State};
+use super::waiting::{Event, choose_event, next_wait, take_in_news, wait};
+use crate::ground::activity::Activity;
+use crate::ground::clock::Moment;
+use crate::ground::error::RunError;
+use crate::ground::mode::Mode;
+use crate::ground::waiter::Wait;
+use crate::store::timers::DueList;
+
+/// Why a run ended. When several reasons hold at once, the first in this list is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RunResult {
+    /// The loop could not wait. [`RunLoop::take_error`](crate::RunLoop::take_error) says why.
+    Failed,
+    /// The run's condition held.
+    ConditionMet,
+    /// A source or port was called, in a run with [`AfterSource::Return`].
+    HandledSource,
+    /// The timeout passed.
+    TimedOut,
+    /// The run was stopped.
+    Stopped,
+    /// The mode has no timer, source, port or block. Observers do not count.
+    Finished,
+}
+
+/// What a run does once it has called a source or a port. Timers and blocks are neither.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AfterSource {
+    /// Keep running.
+    Continue,
+    /// Call no more signalled sources, finish the turn and return [`RunResult::HandledSource`].
+    Return,
+}
+
+/// Names a turn of one loop. A turn that began later has a greater id, nested or not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TurnId(pub(crate) u64);
+
+/// What a turn has learnt so far.
+#[derive(Default)]
+struct Turn {
+    /// It neither sleeps nor tells observers of a wait.
+    polls: bool,
+    handled_source: bool,
+    condition_met: bool,
+    failed: bool,
+}
+
+/// The innermost run. Dropping it, by return or by panic, resumes the outer one.
+struct Run<'a> {
+    state: &'a State,
+    mode: Mode,
+    timeout: Duration,
+    deadline: Moment,
+    after_source: AfterSource,
+    outer: Frame,
+    outer_timers: Option<DueList>,
+}
+
+pub(crate) fn run(
+    state: &State,
+    mode: Mode,
+    timeout: Duration,
+    after_source: AfterSource,
+    condition: &mut dyn FnMut() -> bool,
+) -> RunResult {
+    if state.waiter.try_borrow_mut().is_err() {
+        fail(state, RunError::InsideWaiter);
+        return RunResult::Failed;
+    }
+    state.collect();
+    if mode == Mode::COMMON || state.is_empty(mode) {
+        return if condition() { RunResult::ConditionMet } else { RunResult::Finished };
+    }
+    let mut run = Run::push(state, mode, timeout, after_source);
+    let mut result = run.enter();
+    let result = loop {
+        if let Some(result) = result {
+            break result;
+        }
+        let mut turn = run.before_wait();
+        let event = run.wait(&mut turn, condition);
+        run.after_wait(&mut turn, event);
+        result = run.result(&turn, condition);
+    };
+    notify(state, mode, Activity::EXIT);
+    result
+}
+
+#[cold]
+fn fail(state: &State, error: RunError) {
+    log::error!("{error}");
+    state.error.set(Some(error));
+}
+
+impl<'a> Run<'a> {
+    #[inline]
+    fn push(state: &'a State, mode: Mode, timeout: Duration, after_source: AfterSource) -> Self {
+        let outer = Frame { mode: Some(mode).into(), turn: state.turns.clone(), ..Frame::default() };
+        state.frame.swap(&outer);
+        let outer_timers = state.timers.borrow_mut().suspend_list();
+        Self { state, mode, timeout, deadline: Moment::NEVER, after_source, outer, outer_timers }
+    }
+
+    /// Tells observers of the run, and only then starts its timeout.
+    #[inline]
+    fn enter(&mut self) -> Option<RunResult> {
+        notify(self.state, self.mode, Activity::ENTRY);
+        self.state.collect();
+        if !self.timeout.is_zero() && self.timeout != Duration::MAX {
+            self.deadline = self.state.now().plus(self.timeout);
+        }
+        self.state.frame.stopped.get().then_some(RunResult::Stopped)
+    }
+
+    /// The first half of a turn: observers, blocks and signalled sources.
+    #[inline]
+    fn before_wait(&self) -> Turn {
+        let Self { state, mode, .. } = *self;
+        state.turns.update(|turns| turns + 1);
+        state.frame.turn.set(state.turns.get());
+
+        notify(state, mode, Activity::BEFORE_TIMERS);
+        notify(state, mode, Activity::BEFORE_SOURCES);
+        do_blocks(state, mode);
+        let proceed = match self.after_source {
+            AfterSource::Continue => ControlFlow::Continue(()),
+            AfterSource::Return => ControlFlow::Break(()),
+        };
+        let handled_source = do_sources(state, mode, proceed);
+        if handled_source {
+            do_blocks(state, mode);
+        }
+        let polls = handled_source || self.timeout.is_zero();
+        if !polls {
+            notify(state, mode, Activity::BEFORE_WAITING);
+        }
+        Turn { polls, handled_source, ..Turn::default() }
+    }
+
+    /// Waits until the turn has a reason to go on, however often the waiter returns without one.
+    #[inline]
+    fn wait(&self, turn: &mut Turn, condition: &mut dyn FnMut() -> bool) -> Option<Event> {
+        let Self { state, mode, .. } = *self;
+        loop {
+            turn.condition_met = !turn.polls && condition();
+            take_in_news(state, mode);
+            let hurried = turn.polls || turn.condition_met;
+            let until = if hurried { Wait::Poll } else { next_wait(state, mode, self.deadline) };
+            if let Err(error) = wait(state, mode, until) {
+                fail(state, RunError::Waiter(error));
+                turn.failed = true;
+            }
+            take_in_news(state, mode);
+            let event = choose_event(state, mode);
+            if event.is_some()
+                || turn.failed
+                || until == Wait::Poll
+                || next_wait(state, mode, self.deadline) == Wait::Poll
+            {
+                return event;
+            }
+        }
+    }
+
+    /// The second half of a turn: the event, and blocks.
+    #[inline]
+    fn after_wait(&self, turn: &mut Turn, event: Option<Event>) {
+        let Self { state, mode, .. } = *self;
+        if !turn.polls {
+            notify(state, mode, Activity::AFTER_WAITING);
+        }
+        match event {
+            Some(Event::Timers) => fire_timers(state, mode),
+            Some(Event::Port(port)) => turn.handled_source |= do_port(state, mode, &port),
+            None => {}
+        }
+        do_blocks(state, mode);
+    }
+
+    /// Whether the turn ends the run.
+    #[inline]
+    fn result(&self, turn: &Turn, condition: &mut dyn FnMut() -> bool) -> Option<RunResult> {
+        let Self { state, mode, deadline, .. } = *self;
+        let condition_met = turn.condition_met || condition();
+        state.collect();
+        // The wait used up any earlier wake-up, and a later one is answered by the turn that follows.
+        state.frame.woken.set(false);
+        if turn.failed {
+            Some(RunResult::Failed)
+        } else if condition_met {
+            Some(RunResult::ConditionMet)
+        } else if turn.handled_source && self.after_source == AfterSource::Return {
+            Some(RunResult::HandledSource)
+        } else if self.timeout.is_zero() || deadline != Moment::NEVER && state.now() >= deadline {
+            Some(RunResult::TimedOut)
+        } else if state.frame.stopped.get() {
+            Some(RunResult::Stopped)
+        } else {
+            state.is_empty(mode).then_some(RunResult::Finished)
+        }
+    }
+}
+
+impl Drop for Run<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        // A stop that was sent to this run must not reach the outer one.
+        self.state.collect();
+        self.state.frame.swap(&self.outer);
+        self.state.timers.borrow_mut().resume_list(self.outer_timers.take());
+    }
+}

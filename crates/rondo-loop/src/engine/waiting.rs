@@ -1,0 +1,88 @@
+//! The middle of a turn: deciding how long to wait, waiting, and choosing the one event to serve.
+
+use std::io;
+use std::rc::Rc;
+
+use super::state::{Favour, State};
+use crate::ground::callout::Urgency;
+use crate::ground::clock::Moment;
+use crate::ground::mode::Mode;
+use crate::ground::waiter::Wait;
+use crate::store::inbox::Inbox;
+use crate::store::items::{Item, Kind};
+
+pub(super) enum Event {
+    Timers,
+    Port(Rc<Item>),
+}
+
+#[inline]
+pub(super) fn take_in_news(state: &State, mode: Mode) {
+    state.collect();
+    state.descriptors.borrow_mut().update(mode, &mut state.items.borrow_mut());
+}
+
+/// How long a run in `mode` may sleep. [`Wait::Poll`] means that it has a reason to go on.
+pub(super) fn next_wait(state: &State, mode: Mode, deadline: Moment) -> Wait {
+    let has_work = {
+        let items = state.items.borrow();
+        items.ports.in_mode(mode, Urgency::Quiet).next().is_some()
+            || items.sources.in_mode(mode, Urgency::Waking).next().is_some()
+            || state.has_block(mode, Urgency::Waking)
+    };
+    if has_work || state.frame.woken.get() || state.frame.stopped.get() {
+        return Wait::Poll;
+    }
+    let date = state.timers.borrow_mut().next_date(mode).min(deadline);
+    match date.instant(state.epoch) {
+        None => Wait::Forever,
+        Some(instant) if instant <= state.instant() => Wait::Poll,
+        Some(instant) => Wait::Until(instant),
+    }
+}
+
+struct Asleep<'a>(&'a Inbox);
+
+impl Drop for Asleep<'_> {
+    fn drop(&mut self) {
+        self.0.get_up();
+    }
+}
+
+/// Calls the waiter once.
+#[inline]
+pub(super) fn wait(state: &State, mode: Mode, until: Wait) -> io::Result<()> {
+    let asleep = (until != Wait::Poll && state.inbox.fall_asleep()).then(|| Asleep(&state.inbox));
+    if asleep.is_none() && poll_is_answered(state, mode) {
+        return Ok(());
+    }
+    state.waiter.borrow_mut().wait(if asleep.is_some() { until } else { Wait::Poll })
+}
+
+/// Whether descriptors from the last poll are still queued. Asking again would report them all again, which for n
+/// ready descriptors is n² reports.
+#[inline]
+fn poll_is_answered(state: &State, mode: Mode) -> bool {
+    let ports = &state.items.borrow().ports;
+    !ports.is_empty()
+        && state.descriptors.borrow().are_polled_by_waiter()
+        && ports.in_mode(mode, Urgency::Quiet).any(|port| port.kind == Kind::Descriptor)
+}
+
+#[inline]
+pub(super) fn choose_event(state: &State, mode: Mode) -> Option<Event> {
+    let timers = || {
+        let date = state.timers.borrow_mut().next_date(mode);
+        (date != Moment::NEVER && date <= state.now()).then_some(Event::Timers)
+    };
+    let port = || {
+        let ports = &mut state.items.borrow_mut().ports;
+        if ports.is_empty() { None } else { ports.oldest(mode).map(Event::Port) }
+    };
+    let event = match state.favour.get() {
+        Favour::Timers => timers().or_else(port),
+        Favour::Ports => port().or_else(timers),
+    }?;
+    state.favour.set(if matches!(event, Event::Timers) { Favour::Ports } else { Favour::Timers });
+    Some(event)
+}

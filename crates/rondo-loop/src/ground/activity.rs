@@ -1,0 +1,20 @@
+//! The points of a run that observers can watch.
+
+bitflags::bitflags! {
+    /// Points in a run. An observer names a set of them and is called with one at a time.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Activity: u8 {
+        /// A run begins.
+        const ENTRY = 1;
+        /// A turn begins. Despite the name, timers fire at its end.
+        const BEFORE_TIMERS = 1 << 1;
+        /// Blocks and signalled sources are about to be served.
+        const BEFORE_SOURCES = 1 << 2;
+        /// The turn is about to wait. A turn that called a source, or whose run has a zero timeout, skips this.
+        const BEFORE_WAITING = 1 << 3;
+        /// The wait is over, even if it took no time. Skipped whenever `BEFORE_WAITING` is.
+        const AFTER_WAITING = 1 << 4;
+        /// A run ends.
+        const EXIT = 1 << 5;
+    }
+}

@@ -1,0 +1,37 @@
+//! What can go wrong.
+
+use std::io;
+
+/// The loop's thread has ended. The block was dropped without running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the run loop's thread has ended")]
+pub struct LoopEnded;
+
+/// Why a run returned [`RunResult::Failed`](crate::RunResult::Failed).
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RunError {
+    /// The waiter returned an error.
+    #[error("the run loop cannot wait: {0}")]
+    Waiter(io::Error),
+    /// The run was started from inside [`Waiter::wait`](crate::Waiter::wait).
+    #[error("a run cannot start inside the loop's waiter; post the work or trigger a port instead")]
+    InsideWaiter,
+}
+
+/// The system refused to watch a descriptor: it is a regular file, say, or descriptors or threads have run out.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot watch the descriptor: {0}")]
+pub struct WatchError(pub io::Error);
+
+/// Why the waiter was not replaced. The loop keeps the one that it had.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SetWaiterError {
+    /// A run is in progress.
+    #[error("the waiter cannot be replaced during a run")]
+    Running,
+    /// The loop's descriptor ports could not be moved to the new waiter.
+    #[error(transparent)]
+    Watch(#[from] WatchError),
+}

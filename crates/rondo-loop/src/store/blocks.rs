@@ -1,0 +1,149 @@
+//! The FIFO queue of blocks.
+//!
+//! Neighbours that name the same modes share a *segment*. Matching, taking and crossing threads all move whole
+//! segments, so their cost does not grow with the number of blocks.
+
+use std::collections::VecDeque;
+use std::mem;
+
+use super::job::{LocalJob, SendJob};
+use crate::ground::callout::Urgency;
+use crate::ground::mode::Modes;
+
+/// The largest buffer kept for reuse, in blocks. A burst beyond it gives its memory back.
+const SPARE_LIMIT: usize = 1 << 14;
+
+pub(crate) struct Segment<Jobs> {
+    pub(crate) modes: Modes,
+    urgency: Urgency,
+    pub(crate) jobs: Jobs,
+}
+
+/// Blocks from one side of the thread boundary, in the order in which they were posted.
+pub(crate) struct Posts<J> {
+    segments: Vec<Segment<VecDeque<J>>>,
+    spare: VecDeque<J>,
+}
+
+impl<J> Default for Posts<J> {
+    fn default() -> Self {
+        Self { segments: Vec::new(), spare: VecDeque::new() }
+    }
+}
+
+impl<J> Posts<J> {
+    #[inline]
+    pub(crate) fn push(&mut self, modes: Modes, urgency: Urgency, job: J) {
+        match self.segments.last_mut() {
+            Some(last) if last.urgency == urgency && last.modes == modes => last.jobs.push_back(job),
+            _ => self.start_segment(modes, urgency, job),
+        }
+    }
+
+    fn start_segment(&mut self, modes: Modes, urgency: Urgency, job: J) {
+        let mut jobs = mem::take(&mut self.spare);
+        jobs.push_back(job);
+        self.segments.push(Segment { modes, urgency, jobs });
+    }
+
+    fn move_to(&mut self, queue: &mut Vec<Segment<Jobs>>, wrap: fn(VecDeque<J>) -> Jobs) {
+        let convert = |Segment { modes, urgency, jobs }| Segment { modes, urgency, jobs: wrap(jobs) };
+        queue.extend(self.segments.drain(..).map(convert));
+    }
+}
+
+fn keep_better<J>(spare: &mut VecDeque<J>, used: VecDeque<J>) {
+    if (spare.capacity()..=SPARE_LIMIT).contains(&used.capacity()) {
+        *spare = used;
+    }
+}
+
+pub(crate) enum Jobs {
+    Local(VecDeque<LocalJob>),
+    Sent(VecDeque<SendJob>),
+}
+
+impl Jobs {
+    fn is_empty(&self) -> bool {
+        match self {
+            Self::Local(jobs) => jobs.is_empty(),
+            Self::Sent(jobs) => jobs.is_empty(),
+        }
+    }
+}
+
+/// Segments that have been taken out to run.
+pub(crate) type Batch = Vec<Segment<Jobs>>;
+
+#[derive(Default)]
+pub(crate) struct BlockQueue {
+    /// Everything here is older than everything in `newest`.
+    older: Vec<Segment<Jobs>>,
+    newest: Posts<LocalJob>,
+    spare_batch: Batch,
+    spare_sent: VecDeque<SendJob>,
+}
+
+impl BlockQueue {
+    #[inline]
+    pub(crate) fn push(&mut self, modes: Modes, urgency: Urgency, job: LocalJob) {
+        self.newest.push(modes, urgency, job);
+    }
+
+    /// Appends blocks from other threads, and leaves those a used buffer to fill next.
+    pub(crate) fn receive(&mut self, sent: &mut Posts<SendJob>) {
+        self.newest.move_to(&mut self.older, Jobs::Local);
+        sent.move_to(&mut self.older, Jobs::Sent);
+        if sent.spare.capacity() == 0 {
+            mem::swap(&mut sent.spare, &mut self.spare_sent);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.older.is_empty() && self.newest.segments.is_empty()
+    }
+
+    /// Whether a block of at least this urgency matches.
+    pub(crate) fn any(&self, urgency: Urgency, matches: impl Fn(&Modes) -> bool) -> bool {
+        self.older.iter().any(|segment| segment.urgency >= urgency && matches(&segment.modes))
+            || self.newest.segments.iter().any(|segment| segment.urgency >= urgency && matches(&segment.modes))
+    }
+
+    pub(crate) fn take(&mut self, matches: impl Fn(&Modes) -> bool) -> Batch {
+        let mut batch = mem::take(&mut self.spare_batch);
+        batch.extend(self.older.extract_if(.., |segment| matches(&segment.modes)));
+        // Blocks that stay can still be joined by later posts, so a paused mode's backlog stays in few segments.
+        for Segment { modes, urgency, jobs } in self.newest.segments.extract_if(.., |s| matches(&s.modes)) {
+            batch.push(Segment { modes, urgency, jobs: Jobs::Local(jobs) });
+        }
+        self.merge_older();
+        batch
+    }
+
+    /// Joins neighbours that the removal of other segments has brought together.
+    fn merge_older(&mut self) {
+        self.older.dedup_by(|later, earlier| {
+            if later.urgency == earlier.urgency && later.modes == earlier.modes {
+                match (&mut earlier.jobs, &mut later.jobs) {
+                    (Jobs::Local(earlier), Jobs::Local(later)) => earlier.append(later),
+                    (Jobs::Sent(earlier), Jobs::Sent(later)) => earlier.append(later),
+                    _ => {}
+                }
+            }
+            later.jobs.is_empty()
+        });
+    }
+
+    /// Takes back a batch's buffers. Blocks that a panic left in it return to the front of the queue.
+    pub(crate) fn give_back(&mut self, mut batch: Batch) {
+        while let Some(segment) = batch.pop() {
+            match segment.jobs {
+                Jobs::Local(used) if used.is_empty() => keep_better(&mut self.newest.spare, used),
+                Jobs::Sent(used) if used.is_empty() => keep_better(&mut self.spare_sent, used),
+                _ => self.older.insert(0, segment),
+            }
+        }
+        self.spare_batch = batch;
+    }
+}

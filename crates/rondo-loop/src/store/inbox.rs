@@ -1,0 +1,157 @@
+//! All that other threads can touch of a loop.
+//!
+//! One atomic word carries both the news for the loop and the fact that it is asleep. The loop may only go to sleep by
+//! swapping "no news" for `ASLEEP`, and a sender adds its news before it looks for `ASLEEP`. So either the loop sees
+//! the news or the sender sees the sleeper, and a sender to an awake loop makes no system call.
+
+use std::mem;
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
+use std::task::Waker;
+
+use super::blocks::Posts;
+use super::job::SendJob;
+use crate::ground::callout::Urgency;
+use crate::ground::error::LoopEnded;
+use crate::ground::mode::Modes;
+use crate::ground::reactor::WatchId;
+use crate::ground::sync::lock;
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy)]
+    pub(crate) struct News: u8 {
+        const WAKE_UP = 1;
+        const STOP = 1 << 1;
+        const MAIL = 1 << 2;
+    }
+}
+
+const ASLEEP: u8 = 1 << 7;
+
+#[derive(Default)]
+pub(crate) struct Mail {
+    pub(crate) blocks: Posts<SendJob>,
+    pub(crate) ready_descriptors: Vec<WatchId>,
+    /// The most urgent announcement since the loop last looked. Repeating it would tell the loop nothing.
+    announced: Option<Urgency>,
+    closed: bool,
+}
+
+/// Keeps the mail, which senders write all the time, off the cache line that the loop reads all the time.
+#[repr(align(128))]
+struct OwnCacheLine<T>(T);
+
+pub(crate) struct Inbox {
+    state: AtomicU8,
+    waker: Mutex<Waker>,
+    clock_holds: AtomicUsize,
+    clock_is_manual: AtomicBool,
+    mail: OwnCacheLine<Mutex<Mail>>,
+}
+
+impl Inbox {
+    pub(crate) fn new(waker: Waker) -> Self {
+        Self {
+            state: AtomicU8::new(0),
+            waker: Mutex::new(waker),
+            clock_holds: AtomicUsize::new(0),
+            clock_is_manual: AtomicBool::new(false),
+            mail: OwnCacheLine(Mutex::default()),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn post(&self, modes: Modes, urgency: Urgency, job: SendJob) -> Result<(), LoopEnded> {
+        self.deliver(urgency, |mail| mail.blocks.push(modes, urgency, job))
+    }
+
+    /// Adds to the mail. If the loop has ended, `add` is dropped uncalled, outside the lock.
+    #[inline]
+    pub(crate) fn deliver(&self, urgency: Urgency, add: impl FnOnce(&mut Mail)) -> Result<(), LoopEnded> {
+        let mut mail = lock(&self.mail.0);
+        if mail.closed {
+            drop(mail);
+            return Err(LoopEnded);
+        }
+        add(&mut mail);
+        if mail.announced < Some(urgency) {
+            mail.announced = Some(urgency);
+            // Under the lock, so that a sender who skips this can rely on it having been done.
+            self.state.fetch_or(News::MAIL.bits(), SeqCst);
+            drop(mail);
+            if urgency == Urgency::Waking {
+                self.rouse();
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn tell(&self, news: News) {
+        self.state.fetch_or(news.bits(), SeqCst);
+        self.rouse();
+    }
+
+    /// Ends the wait, if there is one. Of several callers only the first invokes the waker.
+    fn rouse(&self) {
+        if self.is_asleep() && self.state.fetch_and(!ASLEEP, SeqCst) & ASLEEP != 0 {
+            let waker = lock(&self.waker).clone();
+            waker.wake();
+        }
+    }
+
+    #[inline]
+    pub(crate) fn has_news(&self) -> bool {
+        self.state.load(SeqCst) & !ASLEEP != 0
+    }
+
+    pub(crate) fn take_news(&self) -> News {
+        News::from_bits_truncate(self.state.fetch_and(ASLEEP, SeqCst))
+    }
+
+    pub(crate) fn read_mail(&self, read: impl FnOnce(&mut Mail)) {
+        let mut mail = lock(&self.mail.0);
+        mail.announced = None;
+        read(&mut mail);
+    }
+
+    /// Returns false, and leaves the loop awake, if there is news.
+    pub(crate) fn fall_asleep(&self) -> bool {
+        self.state.compare_exchange(0, ASLEEP, SeqCst, SeqCst).is_ok()
+    }
+
+    pub(crate) fn get_up(&self) {
+        self.state.fetch_and(!ASLEEP, SeqCst);
+    }
+
+    pub(crate) fn is_asleep(&self) -> bool {
+        self.state.load(SeqCst) & ASLEEP != 0
+    }
+
+    pub(crate) fn set_waiter(&self, waker: Waker, clock_is_manual: bool) {
+        self.clock_is_manual.store(clock_is_manual, SeqCst);
+        let old = mem::replace(&mut *lock(&self.waker), waker);
+        drop(old);
+    }
+
+    pub(crate) fn hold_clock(&self) {
+        self.clock_holds.fetch_add(1, SeqCst);
+    }
+
+    pub(crate) fn release_clock(&self) {
+        if self.clock_holds.fetch_sub(1, SeqCst) == 1 && self.clock_is_manual.load(SeqCst) {
+            self.rouse();
+        }
+    }
+
+    pub(crate) fn clock_is_held(&self) -> bool {
+        self.clock_holds.load(SeqCst) > 0
+    }
+
+    /// Refuses further mail and drops what was not read.
+    pub(crate) fn close(&self) {
+        let unread = mem::replace(&mut *lock(&self.mail.0), Mail { closed: true, ..Mail::default() });
+        self.set_waiter(Waker::noop().clone(), false);
+        drop(unread);
+    }
+}

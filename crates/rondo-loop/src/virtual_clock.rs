@@ -1,0 +1,171 @@
+//! A clock for tests, on which sleeping takes no time.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::task::Waker;
+use std::time::{Duration, Instant};
+use std::{fmt, io};
+
+use crate::api::run_loop::RunLoop;
+use crate::ground::calloop_waiter::CalloopWaiter;
+use crate::ground::clock::Clock;
+use crate::ground::reactor::Watcher;
+use crate::ground::waiter::{Wait, Waiter};
+use crate::store::inbox::Inbox;
+
+const DEFAULT_PATIENCE: Duration = Duration::from_secs(30);
+
+/// Stands in for [`Duration::MAX`], which no `Instant` can be moved by.
+const LONGEST_STEP: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
+
+type OutsideEvent = (Instant, Box<dyn FnOnce()>);
+
+struct Timeline {
+    now: Rc<Cell<Instant>>,
+    /// By date, then by when they were scheduled.
+    events: RefCell<VecDeque<OutsideEvent>>,
+    patience: Cell<Duration>,
+}
+
+impl Timeline {
+    fn next_event(&self) -> Option<Instant> {
+        self.events.borrow().front().map(|(date, _)| *date)
+    }
+
+    fn advance_to(&self, target: Instant) {
+        loop {
+            let event = self.events.borrow_mut().pop_front_if(|(date, _)| *date <= target);
+            let Some((date, action)) = event else { break };
+            self.now.update(|now| now.max(date));
+            action();
+        }
+        self.now.update(|now| now.max(target));
+    }
+}
+
+/// A loop's clock that moves only when the loop sleeps or the test advances it. Clones are the same clock.
+///
+/// A sleep jumps to the next timer or deadline. It really blocks only while a [`ClockHold`](crate::ClockHold) is out,
+/// or when there is no date to jump to. Descriptor ports work, and are polled before each jump.
+///
+/// # Panics
+/// So that no test hangs silently, a run panics when a sleep blocks for longer than the clock's
+/// [patience](Self::set_patience), and at once when nothing exists that could end it: no date, no descriptor port and
+/// no [`Handle`](crate::Handle).
+#[derive(Clone)]
+pub struct VirtualClock(Rc<Timeline>);
+
+impl VirtualClock {
+    /// Replaces the waiter of this thread's loop. The clock starts at the loop's present time, and stays installed
+    /// when this value is dropped.
+    ///
+    /// # Panics
+    /// If [`RunLoop::set_waiter`] fails, as it does during a run.
+    #[track_caller]
+    pub fn install() -> Self {
+        let run_loop = RunLoop::current();
+        let now = Rc::new(Cell::new(run_loop.now()));
+        let timeline = Rc::new(Timeline { now, events: RefCell::default(), patience: Cell::new(DEFAULT_PATIENCE) });
+        let inbox = run_loop.0.inbox.clone();
+        let waiter = VirtualWaiter { timeline: timeline.clone(), inbox, real: CalloopWaiter::default() };
+        if let Err(error) = run_loop.set_waiter(Box::new(waiter)) {
+            panic!("cannot install the virtual clock: {error}");
+        }
+        Self(timeline)
+    }
+
+    /// The time on this clock.
+    pub fn now(&self) -> Instant {
+        self.0.now.get()
+    }
+
+    /// Moves the clock on, by at most a century, as if the thread had been busy. No timer fires until the loop turns.
+    pub fn advance(&self, duration: Duration) {
+        self.0.advance_to(self.now() + duration.min(LONGEST_STEP));
+    }
+
+    /// Plays the outside world: calls `action` on this thread when the clock reaches `date`, in any mode, in the middle
+    /// of a sleep or an [`advance`](Self::advance). It cannot be cancelled.
+    ///
+    /// The action may do what a [`Waiter`] may. It is no event for the loop, which sleeps on unless the action wakes it.
+    pub fn schedule(&self, date: Instant, action: impl FnOnce() + 'static) {
+        let mut events = self.0.events.borrow_mut();
+        let index = events.partition_point(|(other, _)| *other <= date);
+        events.insert(index, (date, Box::new(action)));
+    }
+
+    /// How much real time one sleep may block for before the run panics. The default is 30 seconds.
+    pub fn set_patience(&self, patience: Duration) {
+        self.0.patience.set(patience.min(LONGEST_STEP));
+    }
+}
+
+impl fmt::Debug for VirtualClock {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("VirtualClock").field(&self.now()).finish()
+    }
+}
+
+struct VirtualWaiter {
+    timeline: Rc<Timeline>,
+    inbox: Arc<Inbox>,
+    real: CalloopWaiter,
+}
+
+impl VirtualWaiter {
+    fn was_woken(&self) -> bool {
+        !self.inbox.is_asleep() || self.real.found_descriptor()
+    }
+
+    fn block(&mut self, reason: &str) -> io::Result<()> {
+        let patience = self.timeline.patience.get();
+        let limit = Instant::now() + patience;
+        while !self.was_woken() {
+            assert!(Instant::now() < limit, "the loop on the virtual clock has slept for {patience:?}: {reason}");
+            self.real.wait(Wait::Until(limit))?;
+        }
+        Ok(())
+    }
+}
+
+impl Waiter for VirtualWaiter {
+    fn waker(&self) -> Waker {
+        self.real.waker()
+    }
+
+    fn wait(&mut self, until: Wait) -> io::Result<()> {
+        self.real.wait(Wait::Poll)?;
+        let deadline = match until {
+            Wait::Poll => return Ok(()),
+            Wait::Until(date) => Some(date),
+            Wait::Forever => None,
+        };
+        // Read before `was_woken`: a worker posts first, and only then lets go of its hold and its handle.
+        let held = self.inbox.clock_is_held();
+        let has_handles = Arc::strong_count(&self.inbox) > 2; // The loop's own reference, and this waiter's.
+        std::sync::atomic::fence(std::sync::atomic::Ordering::Acquire);
+        if self.was_woken() {
+            return Ok(());
+        }
+        if held {
+            return self.block("a `ClockHold` is still out");
+        }
+        let Some(date) = deadline.into_iter().chain(self.timeline.next_event()).min() else {
+            const REASON: &str = "it has no timer and no deadline";
+            assert!(has_handles || self.real.has_descriptors(), "the loop would sleep for ever: {REASON}");
+            return self.block(REASON);
+        };
+        self.timeline.advance_to(date);
+        Ok(())
+    }
+
+    fn clock(&self) -> Clock {
+        Clock::manual(self.timeline.now.clone())
+    }
+
+    fn watcher(&self) -> Option<Watcher> {
+        self.real.watcher()
+    }
+}
