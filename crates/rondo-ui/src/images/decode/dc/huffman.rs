@@ -1,0 +1,144 @@
+//! Huffman tables for reading DC differences and for passing over AC coefficients (ITU-T T.81, C and F.2.2).
+
+use super::stream::Bits;
+
+// The tables that these two widths lead to have to share the processor's first cache.
+const SHORT_CODE: u32 = 9;
+const STRIDE_WINDOW: u32 = 12;
+const LONGEST_CODE: u32 = 16;
+const COEFFICIENTS: u32 = 64;
+const END_OF_BLOCK: u8 = 128;
+
+#[derive(Clone, Copy, Default)]
+struct Code {
+    /// Zero where there is no code.
+    length: u8,
+    symbol: u8,
+}
+
+impl Code {
+    /// How many bits of value follow the code.
+    fn value_bits(self) -> u8 {
+        self.symbol & 15
+    }
+
+    fn total_bits(self) -> u32 {
+        u32::from(self.length + self.value_bits())
+    }
+
+    /// How many coefficients an AC symbol passes. The end of a block takes the place of one, and adds [`END_OF_BLOCK`].
+    fn coefficients(self) -> u8 {
+        match (self.symbol >> 4, self.value_bits()) {
+            (..15, 0) => END_OF_BLOCK + 1,
+            (zeros, _) => zeros + 1,
+        }
+    }
+}
+
+pub(super) struct Table {
+    short: Box<[Code; 1 << SHORT_CODE]>,
+    /// The other codes, for each 16 bits from `first_long` up.
+    long: Vec<Code>,
+    first_long: usize,
+}
+
+impl Table {
+    /// From the number of codes of each length and their symbols. Fails if there is no room for so many codes.
+    pub(super) fn new(counts: &[u8; 16], symbols: &[u8]) -> Option<Self> {
+        let lengths = (1..).zip(counts).flat_map(|(length, &count)| std::iter::repeat_n(length, count.into()));
+        let mut table = Self { short: Box::new([Code::default(); _]), long: Vec::new(), first_long: 0 };
+        // Codes are assigned in rising order, so each covers the next stretch of all 16-bit patterns.
+        let (mut start, shift) = (0, LONGEST_CODE - SHORT_CODE);
+        for (length, &symbol) in lengths.zip(symbols) {
+            let end = start + (1 << (LONGEST_CODE - u32::from(length)));
+            if end > 1 << LONGEST_CODE {
+                return None;
+            } else if u32::from(length) <= SHORT_CODE {
+                table.short[start >> shift..end >> shift].fill(Code { length, symbol });
+                table.first_long = end;
+            } else {
+                table.long.resize(end - table.first_long, Code { length, symbol });
+            }
+            start = end;
+        }
+        Some(table)
+    }
+
+    /// The code with which these 16 bits start.
+    #[inline(always)]
+    fn find(&self, pattern: u16) -> Option<Code> {
+        match self.short[usize::from(pattern >> (LONGEST_CODE - SHORT_CODE))] {
+            Code { length: 0, .. } => self.long.get(usize::from(pattern) - self.first_long).copied(),
+            code => Some(code),
+        }
+    }
+
+    /// Reads by how much a block's DC coefficient differs from the last one. Leaves at least 25 bits available.
+    #[inline(always)]
+    pub(super) fn read_difference(&self, bits: &mut Bits<'_, '_>) -> Option<i32> {
+        bits.refill();
+        let code = self.find(bits.peek(LONGEST_CODE) as u16)?;
+        let all_ones = (1 << code.value_bits()) - 1;
+        let value = bits.take(code.total_bits()) as i32 & all_ones;
+        // A value that starts with a zero bit is negative.
+        Some(value - std::hint::select_unpredictable(value <= all_ones >> 1, all_ones, 0))
+    }
+}
+
+/// The effect of all the AC symbols whose codes lie within one window.
+#[derive(Clone, Copy)]
+struct Stride {
+    bits: u8,
+    /// The sum of their [`Code::coefficients`].
+    coefficients: u8,
+}
+
+/// Passes over AC coefficients several symbols at a time, without working out their values.
+pub(super) struct Skipper<'a> {
+    table: &'a Table,
+    strides: Box<[Stride; 1 << STRIDE_WINDOW]>,
+}
+
+impl<'a> Skipper<'a> {
+    pub(super) fn new(table: &'a Table) -> Self {
+        const NEVER_FITS: Stride = Stride { bits: 0, coefficients: END_OF_BLOCK - 1 };
+        let mut strides = Box::new([NEVER_FITS; _]);
+        for (window, stride) in (0u16..).zip(strides.iter_mut()) {
+            let (mut bits, mut coefficients) = (0, 0);
+            while bits < STRIDE_WINDOW
+                && u32::from(coefficients) < COEFFICIENTS
+                && let Some(code) = table.find(window << (LONGEST_CODE - STRIDE_WINDOW + bits))
+                && bits + u32::from(code.length) <= STRIDE_WINDOW
+            {
+                bits += code.total_bits();
+                coefficients += code.coefficients();
+                *stride = Stride { bits: bits as u8, coefficients };
+            }
+        }
+        Self { table, strides }
+    }
+
+    /// Moves from just after a block's DC difference to the start of the next block.
+    #[inline(always)]
+    pub(super) fn skip_block(&self, bits: &mut Bits<'_, '_>) -> Option<()> {
+        let mut passed = 1;
+        loop {
+            // Each round leaves enough bits for the next look-up, which therefore need not wait for the refill.
+            let stride = self.strides[bits.peek(STRIDE_WINDOW) as usize];
+            bits.refill();
+            // A block whose last coefficient is not zero has no end-of-block symbol, so a stride that does not fit
+            // may have been misread from the next block.
+            if passed + u32::from(stride.coefficients % END_OF_BLOCK) <= COEFFICIENTS {
+                bits.skip(stride.bits.into());
+                passed += u32::from(stride.coefficients);
+            } else {
+                let code = self.table.find(bits.peek(LONGEST_CODE) as u16)?;
+                bits.skip(code.total_bits());
+                passed += u32::from(code.coefficients());
+            }
+            if passed >= COEFFICIENTS {
+                return Some(());
+            }
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! JPEG: by block averages where those are enough, and otherwise by zune-jpeg at a reduced scale.
+
+use std::io::{Read, Seek, SeekFrom};
+
+use image::metadata::Orientation;
+use zune_jpeg::errors::DecodeErrors;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
+use zune_jpeg::{JpegDecoder, JpegScale};
+
+use super::color::Channels;
+use super::dc;
+use super::input::Input;
+use super::plan::{Plan, Reserve, area};
+use super::raster::{Raster, widen};
+use crate::geometry::PixelSize;
+use crate::images::cancellation::Cancellation;
+use crate::images::error::ImageErrorKind;
+use crate::images::target::Target;
+
+pub(super) fn decode(
+    mut input: Input,
+    target: Target,
+    cancellation: &Cancellation,
+    reserve: Reserve<'_>,
+) -> Result<(Raster, Plan), ImageErrorKind> {
+    let header = Header::read(&mut input)?;
+    let plan = Plan::new(header.size, header.orientation, target)?;
+    let raster = match block_averages(&mut input, &header, &plan, reserve) {
+        Err(ImageErrorKind::Damaged(reason) | ImageErrorKind::Unsupported(reason)) => {
+            log::trace!("JPEG left to zune-jpeg: {reason}");
+            reduced(&mut input, &header, &plan, cancellation, reserve)?
+        }
+        outcome => outcome?,
+    };
+    Ok((Raster { icc_profile: header.icc_profile, ..raster }, plan))
+}
+
+struct Header {
+    size: PixelSize,
+    orientation: Orientation,
+    color_space: ColorSpace,
+    icc_profile: Option<Vec<u8>>,
+    /// What zune-jpeg holds until the last scan, whatever the scale.
+    coefficient_bytes: u64,
+}
+
+impl Header {
+    fn read(input: &mut Input) -> Result<Self, ImageErrorKind> {
+        let mut decoder = JpegDecoder::new_with_options(input, options());
+        decoder.decode_headers().map_err(cause)?;
+        let (width, height) = decoder.dimensions().unwrap_or_default();
+        let orientation = decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
+        let coefficient_bytes = match decoder.buffers_all_coefficients() {
+            Some(true) => decoder.raw_output().layout().iter().flatten().map(|plane| 2 * plane.byte_size as u64).sum(),
+            _ => 0,
+        };
+        Ok(Self {
+            size: PixelSize::new(width as u32, height as u32),
+            orientation: orientation.unwrap_or(Orientation::NoTransforms),
+            color_space: decoder.input_colorspace().unwrap_or(ColorSpace::Unknown),
+            icc_profile: decoder.icc_profile(),
+            coefficient_bytes,
+        })
+    }
+
+    fn channels(&self) -> Result<Channels, ImageErrorKind> {
+        match self.color_space {
+            ColorSpace::Luma | ColorSpace::RGB => Ok(Channels::PremultipliedRgba),
+            ColorSpace::YCbCr => Ok(Channels::YCbCr),
+            ColorSpace::CMYK => Ok(Channels::InvertedCmyk),
+            ColorSpace::YCCK => Ok(Channels::Ycck),
+            other => Err(ImageErrorKind::Unsupported(format!("a JPEG with {} components", other.num_components()))),
+        }
+    }
+}
+
+fn block_averages(
+    input: &mut Input,
+    header: &Header,
+    plan: &Plan,
+    reserve: Reserve<'_>,
+) -> Result<Raster, ImageErrorKind> {
+    if plan.spare_resolution() < dc::BLOCK {
+        return Err(ImageErrorKind::Unsupported("the output needs detail within blocks".into()));
+    }
+    let (channels, blocks) = (header.channels()?, plan.reduced(dc::BLOCK));
+    reserve(plan.memory(blocks, area(blocks) * 2 * header.color_space.num_components() as u64)?)?;
+    input.rewind()?;
+    let (size, bytes) = dc::decode(input, header.size, plan.rows_needed())?;
+    Ok(Raster { size, bytes, channels, icc_profile: None, reduction: dc::BLOCK })
+}
+
+fn reduced(
+    input: &mut Input,
+    header: &Header,
+    plan: &Plan,
+    cancellation: &Cancellation,
+    reserve: Reserve<'_>,
+) -> Result<Raster, ImageErrorKind> {
+    let (reduction, scale) = match plan.spare_resolution() {
+        8.. => (8, Some(JpegScale::Eighth)),
+        4.. => (4, Some(JpegScale::Quarter)),
+        2.. => (2, Some(JpegScale::Half)),
+        _ => (1, None),
+    };
+    let (channels, color_space) = match header.channels()? {
+        Channels::YCbCr => (Channels::PremultipliedRgba, ColorSpace::RGBA),
+        channels => (channels, header.color_space),
+    };
+    let size = plan.reduced(reduction);
+    let length = input.seek(SeekFrom::End(0))?;
+    reserve(plan.memory(size, length.saturating_add(header.coefficient_bytes))?)?;
+
+    // zune-jpeg's entropy decoder is much faster on a slice than on a reader.
+    let mut file = Vec::with_capacity(length as usize);
+    input.rewind()?;
+    input.take(length).read_to_end(&mut file)?;
+    let options = options().jpeg_set_scale(scale).jpeg_set_out_colorspace(color_space);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(file), options);
+    let cancellation = cancellation.clone();
+    decoder.set_cancel(move || cancellation.is_cancelled());
+    let mut bytes = vec![0; size.area() * 4];
+    bytes.truncate(size.area() * color_space.num_components());
+    decoder.decode_into(&mut bytes).map_err(cause)?;
+    widen(&mut bytes, color_space.num_components());
+    Ok(Raster { size, bytes, channels, icc_profile: None, reduction })
+}
+
+/// Allows every size that the format does: the plan applies our own limits.
+fn options() -> DecoderOptions {
+    DecoderOptions::default().set_max_width(u16::MAX.into()).set_max_height(u16::MAX.into())
+}
+
+fn cause(error: DecodeErrors) -> ImageErrorKind {
+    match error {
+        _ if error.is_recoverable_eof() => ImageErrorKind::Truncated,
+        DecodeErrors::Unsupported(_) => ImageErrorKind::Unsupported(error.to_string().trim().to_owned()),
+        _ => ImageErrorKind::damaged(error),
+    }
+}

@@ -1,0 +1,62 @@
+//! From encoded bytes to a bitmap of the wanted size.
+//!
+//! A format's module reads the header, makes a [`Plan`], asks for the memory, and decodes a [`Raster`] at the smallest
+//! size that it can. The raster is then scaled, and only the few pixels that remain are converted to sRGB and turned
+//! upright.
+
+mod color;
+mod dc;
+mod formats;
+mod input;
+mod jpeg;
+mod plan;
+mod raster;
+
+use std::io::{Read, Seek};
+
+use image::ImageFormat;
+use image::metadata::Orientation;
+
+pub(super) use self::input::ReadSeek;
+pub use self::plan::{MAX_DECODE_BYTES, MAX_IMAGE_PIXELS};
+use self::plan::{Plan, Reserve};
+use self::raster::Raster;
+use super::cancellation::Cancellation;
+use super::error::ImageErrorKind;
+use super::target::Target;
+use crate::bitmap::Bitmap;
+
+/// Decodes the first picture in `reader`, whose format is told from its content.
+pub(super) fn decode(
+    reader: Box<dyn ReadSeek>,
+    target: Target,
+    cancellation: &Cancellation,
+    reserve: Reserve<'_>,
+) -> Result<Bitmap, ImageErrorKind> {
+    const LONGEST_SIGNATURE: u64 = 16;
+    let mut input = input::open(reader, cancellation);
+    let mut signature = Vec::new();
+    input.rewind()?;
+    input.by_ref().take(LONGEST_SIGNATURE).read_to_end(&mut signature)?;
+    input.seek_relative(-(signature.len() as i64))?;
+
+    use ImageFormat::{Bmp, Gif, Jpeg, Png, Tiff, WebP};
+    let (raster, plan) = match image::guess_format(&signature) {
+        Ok(Jpeg) => jpeg::decode(input, target, cancellation, reserve)?,
+        Ok(format @ (Bmp | Gif | Png | Tiff | WebP)) => formats::decode(input, format, target, reserve)?,
+        _ if signature.is_empty() => return Err(ImageErrorKind::Empty),
+        _ => return Err(ImageErrorKind::UnknownFormat),
+    };
+    cancellation.check()?;
+    raster.into_bitmap(&plan)
+}
+
+/// Brings pixels that a provider made to the wanted size.
+pub(super) fn resize(bitmap: Bitmap, target: Target, reserve: Reserve<'_>) -> Result<Bitmap, ImageErrorKind> {
+    let plan = Plan::new(bitmap.size(), Orientation::NoTransforms, target)?;
+    if plan.output == bitmap.size() {
+        return Ok(bitmap);
+    }
+    reserve(plan.memory(bitmap.size(), size_of_val(bitmap.pixels()) as u64)?)?;
+    Raster::from_bitmap(&bitmap).into_bitmap(&plan)
+}

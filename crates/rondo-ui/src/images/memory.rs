@@ -1,0 +1,169 @@
+//! The cache, and the byte budget that it shares with the decodes in flight.
+
+use std::sync::Arc;
+
+use hashlink::LruCache;
+use parking_lot::{Condvar, Mutex};
+
+use super::cancellation::Cancellation;
+use super::source::{RequestId, SourceId};
+use crate::bitmap::Bitmap;
+
+/// A decoded picture, and the stamp that its provider had just before.
+#[derive(Clone)]
+pub(super) struct Picture {
+    pub(super) bitmap: Arc<Bitmap>,
+    pub(super) stamp: Option<u64>,
+}
+
+impl Picture {
+    /// Includes a share for the cache's own records, so that tiny pictures cannot pile up without bound.
+    pub(super) fn bytes(&self) -> usize {
+        const RECORDS: usize = 256;
+        size_of_val(self.bitmap.pixels()) + RECORDS
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Usage {
+    pub(super) budget: usize,
+    pub(super) cached: usize,
+    /// Reserved by running decodes.
+    pub(super) decoding: usize,
+    /// Held by pictures that wait for their install.
+    pub(super) waiting: usize,
+}
+
+pub(super) struct Memory {
+    state: Mutex<State>,
+    decode_ended: Condvar,
+    /// Held while waiting for room, so that small decodes cannot overtake a large one for ever.
+    turnstile: Mutex<()>,
+}
+
+struct State {
+    cache: LruCache<RequestId, Picture>,
+    usage: Usage,
+}
+
+impl State {
+    /// Returns what it evicts, so that freeing it does not hold up the thread that wants the lock next.
+    fn trim(&mut self) -> Vec<Picture> {
+        let Usage { budget, decoding, waiting, .. } = self.usage;
+        // No eviction would make room for a decode larger than the budget.
+        let room = budget.saturating_sub(waiting + if decoding > budget { 0 } else { decoding });
+        let mut evicted = Vec::new();
+        while self.usage.cached > room
+            && let Some((_, picture)) = self.cache.remove_lru()
+        {
+            self.usage.cached -= picture.bytes();
+            evicted.push(picture);
+        }
+        evicted
+    }
+
+    fn remove(&mut self, id: &RequestId) {
+        self.usage.cached -= self.cache.remove(id).map_or(0, |picture| picture.bytes());
+    }
+}
+
+impl Memory {
+    pub(super) fn new(budget: usize) -> Arc<Self> {
+        let state = State { cache: LruCache::new_unbounded(), usage: Usage { budget, ..Usage::default() } };
+        Arc::new(Self { state: Mutex::new(state), decode_ended: Condvar::new(), turnstile: Mutex::new(()) })
+    }
+
+    pub(super) fn usage(&self) -> Usage {
+        self.state.lock().usage
+    }
+
+    pub(super) fn set_budget(&self, budget: usize) {
+        self.change(|state| state.usage.budget = budget);
+        self.wake_waiter();
+    }
+
+    /// Makes a decode that waits for room look again, at the budget and at its cancellation.
+    pub(super) fn wake_waiter(&self) {
+        // Passing through the lock ensures that the waiter is not between looking and falling asleep.
+        drop(self.state.lock());
+        self.decode_ended.notify_all();
+    }
+
+    pub(super) fn get(&self, id: &RequestId) -> Option<Picture> {
+        self.state.lock().cache.get(id).cloned()
+    }
+
+    /// A picture larger than the budget is not kept, and evicts nothing.
+    pub(super) fn insert(&self, id: RequestId, picture: Picture) {
+        self.change(|state| {
+            state.remove(&id);
+            if picture.bytes() <= state.usage.budget {
+                state.usage.cached += picture.bytes();
+                state.cache.insert(id, picture);
+            }
+        });
+    }
+
+    /// Drops the cached picture unless it has this stamp, and otherwise returns it.
+    pub(super) fn validate(&self, id: &RequestId, stamp: Option<u64>) -> Option<Picture> {
+        let mut state = self.state.lock();
+        let fresh = state.cache.peek(id).filter(|picture| picture.stamp == stamp).cloned();
+        if fresh.is_none() {
+            state.remove(id);
+        }
+        fresh
+    }
+
+    pub(super) fn remove_source(&self, source: &SourceId) {
+        let mut state = self.state.lock();
+        let sizes: Vec<_> = state.cache.iter().map(|(id, _)| id).filter(|id| id.source == *source).cloned().collect();
+        sizes.iter().for_each(|id| state.remove(id));
+    }
+
+    /// Blocks until a decode of so many bytes may run, and evicts to make room for it, unless it is cancelled.
+    ///
+    /// Decodes run side by side within half of the budget, which leaves the cache the other half. One that needs more
+    /// runs alone. Only decodes are ever waited for: installs may be held back for as long as a scroll lasts.
+    pub(super) fn reserve(self: &Arc<Self>, bytes: usize, cancellation: &Cancellation) -> Option<Claim> {
+        let _first_in_line = self.turnstile.lock();
+        let mut state = self.state.lock();
+        self.decode_ended.wait_while(&mut state, |State { usage, .. }| {
+            usage.decoding > 0 && usage.decoding + bytes > usage.budget / 2 && !cancellation.is_cancelled()
+        });
+        drop(state);
+        (!cancellation.is_cancelled()).then(|| self.claim(bytes, |usage| &mut usage.decoding))
+    }
+
+    /// Counts a finished picture until it is installed.
+    pub(super) fn hold(self: &Arc<Self>, picture: &Picture) -> Claim {
+        self.claim(picture.bytes(), |usage| &mut usage.waiting)
+    }
+
+    fn claim(self: &Arc<Self>, bytes: usize, account: Account) -> Claim {
+        self.change(|state| *account(&mut state.usage) += bytes);
+        Claim { memory: self.clone(), bytes, account }
+    }
+
+    fn change(&self, change: impl FnOnce(&mut State)) {
+        let mut state = self.state.lock();
+        change(&mut state);
+        let _evicted = state.trim();
+        drop(state);
+    }
+}
+
+type Account = fn(&mut Usage) -> &mut usize;
+
+/// A part of the budget, which is given back on drop.
+pub(super) struct Claim {
+    memory: Arc<Memory>,
+    bytes: usize,
+    account: Account,
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        *(self.account)(&mut self.memory.state.lock().usage) -= self.bytes;
+        self.memory.decode_ended.notify_all();
+    }
+}

@@ -1,0 +1,26 @@
+//! Loading pictures at the size at which they are shown. Nothing here knows of views.
+//!
+//! The [`ImageLoader`] lives on a loop's thread and turns requests into jobs. Workers ask a job's [`ImageProvider`]
+//! for its data and decode that within the memory budget. The result returns to the loop, which installs one per turn.
+
+mod cancellation;
+mod decode;
+mod error;
+mod job;
+mod loader;
+mod memory;
+mod pool;
+mod provider;
+mod source;
+mod target;
+#[cfg(test)]
+mod tests;
+
+pub use self::cancellation::Cancellation;
+pub use self::decode::{MAX_DECODE_BYTES, MAX_IMAGE_PIXELS};
+pub use self::error::{ImageError, ImageErrorKind};
+pub use self::loader::{ImageLoader, ImageStatistics, ImageTask, InstallPolicy};
+pub use self::pool::Priority;
+pub use self::provider::{ImageData, ImageDelivery, ImageKey, ImageProvider};
+pub use self::source::{ImageRequest, ImageSource};
+pub use self::target::ContentMode;

@@ -1,0 +1,134 @@
+//! Worker threads, and the queue from which they take the most urgent work.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::{io, mem, thread};
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
+use rustc_hash::FxHashMap;
+use thread_priority::{ThreadPriority, ThreadPriorityValue};
+
+/// How soon a picture is needed. The more urgent compares as less, and equals are served in the order of their arrival.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Priority {
+    /// It is on screen.
+    Visible,
+    /// It is this many pixels from coming into view. The nearest is first.
+    Ahead(u32),
+    /// It may be needed some time.
+    Prefetch,
+}
+
+/// A place in the queue, which a job keeps through all its steps.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Ticket(u64);
+
+type Work = Box<dyn FnOnce() + Send>;
+
+pub(super) struct Pool {
+    state: Mutex<State>,
+    work_arrived: Condvar,
+    max_workers: usize,
+    new_thread: fn() -> thread::Builder,
+}
+
+#[derive(Default)]
+struct State {
+    tickets_issued: u64,
+    /// Of the tickets that are still valid.
+    priorities: FxHashMap<Ticket, Priority>,
+    queue: BTreeMap<(Priority, Ticket), Work>,
+    workers: usize,
+    busy_workers: usize,
+    closed: bool,
+}
+
+impl Pool {
+    pub(super) fn new(max_workers: usize, new_thread: fn() -> thread::Builder) -> Arc<Self> {
+        Arc::new(Self { state: Mutex::default(), work_arrived: Condvar::new(), max_workers, new_thread })
+    }
+
+    pub(super) fn issue(&self, priority: Priority) -> Ticket {
+        let mut state = self.state.lock();
+        state.tickets_issued += 1;
+        let ticket = Ticket(state.tickets_issued);
+        state.priorities.insert(ticket, priority);
+        ticket
+    }
+
+    pub(super) fn set_priority(&self, ticket: Ticket, priority: Priority) {
+        let mut state = self.state.lock();
+        if let Some(old) = state.priorities.get_mut(&ticket).map(|current| mem::replace(current, priority))
+            && let Some(work) = state.queue.remove(&(old, ticket))
+        {
+            state.queue.insert((priority, ticket), work);
+        }
+    }
+
+    /// Drops the work that is queued under `ticket`, and any that is submitted under it later.
+    pub(super) fn revoke(&self, ticket: Ticket) {
+        let mut state = self.state.lock();
+        let _unstarted = state.priorities.remove(&ticket).and_then(|priority| state.queue.remove(&(priority, ticket)));
+        drop(state);
+    }
+
+    /// Queues the next step of a job. Fails only if there is no worker and none can start.
+    pub(super) fn submit(self: &Arc<Self>, ticket: Ticket, work: impl FnOnce() + Send + 'static) -> io::Result<()> {
+        let mut state = self.state.lock();
+        let Some(&priority) = state.priorities.get(&ticket) else { return Ok(()) };
+        if state.workers < self.max_workers && state.busy_workers + state.queue.len() >= state.workers {
+            let pool = self.clone();
+            match (self.new_thread)().spawn(move || pool.serve()) {
+                Ok(_) => state.workers += 1,
+                Err(error) if state.workers == 0 => return Err(error),
+                Err(error) => log::debug!("going on with {} image workers: {error}", state.workers),
+            }
+        }
+        state.queue.insert((priority, ticket), Box::new(work));
+        drop(state);
+        self.work_arrived.notify_one();
+        Ok(())
+    }
+
+    /// Revokes every ticket and tells the workers to end. It does not wait for them, since a provider may be stuck.
+    pub(super) fn close(&self) {
+        let mut state = self.state.lock();
+        state.closed = true;
+        state.priorities.clear();
+        let _unstarted = mem::take(&mut state.queue);
+        drop(state);
+        self.work_arrived.notify_all();
+    }
+
+    fn serve(&self) {
+        if let Err(error) = step_back() {
+            log::debug!("an image worker keeps its normal priority: {error}");
+        }
+        let mut state = self.state.lock();
+        while !state.closed {
+            let Some((_, work)) = state.queue.pop_first() else {
+                self.work_arrived.wait(&mut state);
+                continue;
+            };
+            state.busy_workers += 1;
+            // Jobs report their own panics. This is for the rest, such as one in a provider's destructor.
+            MutexGuard::unlocked(&mut state, || drop(catch_unwind(AssertUnwindSafe(work))));
+            state.busy_workers -= 1;
+        }
+    }
+}
+
+/// Lowers this thread's priority: enough to yield to the UI thread, but not so far that other programs starve it.
+fn step_back() -> Result<(), thread_priority::Error> {
+    let below_normal = ThreadPriorityValue::try_from(25u8).map_or(ThreadPriority::Min, ThreadPriority::Crossplatform);
+    std::cfg_select! {
+        target_os = "linux" => {
+            // A batch thread does not preempt the thread that wakes it.
+            use thread_priority::{NormalThreadSchedulePolicy, ThreadSchedulePolicy};
+            let batch = ThreadSchedulePolicy::Normal(NormalThreadSchedulePolicy::Batch);
+            thread_priority::set_thread_priority_and_policy(thread_priority::thread_native_id(), below_normal, batch)
+        }
+        _ => { thread_priority::set_current_thread_priority(below_normal) }
+    }
+}

@@ -1,0 +1,146 @@
+//! The trait through which the loader gets every picture.
+
+use std::ffi::OsStr;
+use std::fmt;
+use std::io::{Cursor, Read, Seek};
+use std::sync::Arc;
+
+use super::cancellation::Cancellation;
+use super::decode::ReadSeek;
+use super::error::ImageErrorKind;
+use super::target::{ContentMode, Target};
+use crate::bitmap::Bitmap;
+use crate::geometry::PixelSize;
+
+/// Yields one picture. Wrap it with [`ImageSource::from_provider`](super::ImageSource::from_provider).
+pub trait ImageProvider: Send + Sync + 'static {
+    /// Identifies the picture among all that this type of provider yields. Called once, when the source is made.
+    fn key(&self) -> ImageKey;
+
+    /// Answers `delivery`, now or later and from any thread.
+    ///
+    /// This runs on one of the loader's few workers, so anything that waits, such as a download, should take the
+    /// delivery elsewhere and return.
+    fn provide(&self, delivery: ImageDelivery);
+
+    /// For a picture that can change under one key, as a file can: a number that changes with it.
+    ///
+    /// This runs on a worker before each load, and shortly after the picture was taken from the cache. A cached picture
+    /// with another stamp is dropped.
+    fn stamp(&self) -> Option<u64> {
+        None
+    }
+}
+
+/// The name under which a picture is cached, and by which errors refer to it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ImageKey {
+    name: Arc<OsStr>,
+    version: u64,
+}
+
+impl ImageKey {
+    /// A key for one version of the picture called `name`. Different content needs a different name or version.
+    pub fn new(name: impl AsRef<OsStr>, version: u64) -> Self {
+        Self { name: name.as_ref().into(), version }
+    }
+}
+
+impl fmt::Display for ImageKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name.display().fmt(f)
+    }
+}
+
+/// What a provider yields: an encoded picture, or pixels. Either is then brought to the requested size.
+pub struct ImageData(pub(super) Content);
+
+pub(super) enum Content {
+    Encoded(Box<dyn ReadSeek>),
+    Pixels(Bitmap),
+}
+
+impl ImageData {
+    /// The content of an image file.
+    pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + 'static) -> Self {
+        Self::from_reader(Cursor::new(bytes))
+    }
+
+    /// The content of an image file, from position zero, of which only what is needed is read. It needs no buffer.
+    pub fn from_reader(reader: impl Read + Seek + Send + 'static) -> Self {
+        Self(Content::Encoded(Box::new(reader)))
+    }
+}
+
+impl From<Bitmap> for ImageData {
+    fn from(bitmap: Bitmap) -> Self {
+        Self(Content::Pixels(bitmap))
+    }
+}
+
+impl fmt::Debug for ImageData {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ImageData").finish_non_exhaustive()
+    }
+}
+
+type Answer = Result<ImageData, ImageErrorKind>;
+
+/// The loader's order for one picture. Dropping it unanswered fails the load with [`ImageErrorKind::Abandoned`].
+pub struct ImageDelivery {
+    target: Target,
+    cancellation: Cancellation,
+    on_answer: Option<Box<dyn FnOnce(Answer) + Send>>,
+}
+
+impl ImageDelivery {
+    pub(super) fn new(
+        target: Target,
+        cancellation: Cancellation,
+        on_answer: impl FnOnce(Answer) + Send + 'static,
+    ) -> Self {
+        Self { target, cancellation, on_answer: Some(Box::new(on_answer)) }
+    }
+
+    /// The requested size, for a provider that can choose among several.
+    pub fn size(&self) -> PixelSize {
+        self.target.size
+    }
+
+    /// How the picture will be brought to that size.
+    pub fn mode(&self) -> ContentMode {
+        self.target.mode
+    }
+
+    /// Tells when the picture is no longer wanted.
+    pub fn cancellation(&self) -> &Cancellation {
+        &self.cancellation
+    }
+
+    /// Hands over the picture, or the reason why there is none. It returns at once; a worker does the decoding.
+    pub fn complete(mut self, answer: Result<ImageData, ImageErrorKind>) {
+        self.answer(answer);
+    }
+
+    fn answer(&mut self, answer: Answer) {
+        if let Some(on_answer) = self.on_answer.take() {
+            on_answer(answer);
+        }
+    }
+}
+
+impl Drop for ImageDelivery {
+    fn drop(&mut self) {
+        self.answer(Err(if std::thread::panicking() {
+            ImageErrorKind::Panicked("in its provider".into())
+        } else {
+            ImageErrorKind::Abandoned
+        }));
+    }
+}
+
+impl fmt::Debug for ImageDelivery {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ImageDelivery").field("size", &self.size()).field("mode", &self.mode()).finish_non_exhaustive()
+    }
+}
