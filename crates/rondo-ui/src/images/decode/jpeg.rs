@@ -19,6 +19,8 @@ use crate::images::cancellation::Cancellation;
 use crate::images::error::ImageErrorKind;
 use crate::images::target::Target;
 
+const END_OF_IMAGE: &[u8] = &[0xFF, 0xD9];
+
 pub(super) fn decode(
     mut input: Input,
     target: Target,
@@ -44,6 +46,8 @@ struct Header {
     icc_profile: Option<Vec<u8>>,
     /// What zune-jpeg holds until the last scan, whatever the scale.
     coefficient_bytes: u64,
+    /// The bytes before the first scan's data.
+    length: u64,
 }
 
 impl Header {
@@ -62,6 +66,7 @@ impl Header {
             color_space: decoder.input_colorspace().unwrap_or(ColorSpace::Unknown),
             icc_profile: decoder.icc_profile(),
             coefficient_bytes,
+            length: decoder.into_inner().stream_position()?,
         })
     }
 
@@ -118,7 +123,11 @@ fn reduced(
     input.rewind()?;
     input.take(length).read_to_end(&mut file)?;
     let options = options().jpeg_set_scale(scale).jpeg_set_out_colorspace(color_space);
+    let scans = file.get(header.length as usize..).unwrap_or_default();
+    let is_whole = memchr::memmem::rfind(scans, END_OF_IMAGE).is_some();
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(file), options);
+    // Only this slower mode reports missing data, instead of making up the rest of the picture.
+    decoder.set_incremental_mode(!is_whole);
     let cancellation = cancellation.clone();
     decoder.set_cancel(move || cancellation.is_cancelled());
     let mut bytes = vec![0; size.area() * 4];

@@ -77,8 +77,11 @@ fn block_averages_match_a_full_decode() {
         let file = encode(size, color, [40, 75, 95, 100][random.usize(..4)], |encoder| {
             encoder.set_sampling_factor(sampling);
             encoder.set_progressive(random.u8(..3) == 0);
-            encoder.set_optimized_huffman_tables(random.bool());
-            encoder.set_restart_interval([0, 0, 1, 7][random.usize(..4)]);
+            // The encoder cannot combine these two.
+            match random.u8(..3) {
+                0 => encoder.set_optimized_huffman_tables(true),
+                _ => encoder.set_restart_interval([0, 1, 7][random.usize(..3)]),
+            }
         });
         // Small buffers put stuffed bytes and markers across their edges.
         let mut input = BufReader::with_capacity(random.usize(1..300), &file[..]);
