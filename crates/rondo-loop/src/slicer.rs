@@ -11,7 +11,7 @@ use crate::api::run_loop::RunLoop;
 use crate::api::timer::Timer;
 use crate::engine::turn::TurnId;
 use crate::ground::activity::Activity;
-use crate::ground::callout::Callout;
+use crate::ground::callout::{Callout, Label};
 use crate::ground::mode::Modes;
 use crate::store::job::LocalJob;
 
@@ -30,7 +30,7 @@ pub struct Slicer(Rc<Queue>);
 
 struct Queue {
     run_loop: RunLoop,
-    modes: RefCell<Modes>,
+    modes: Cell<Modes>,
     /// By ticket, so oldest first.
     tasks: RefCell<BTreeMap<u64, LocalJob>>,
     next_ticket: Cell<u64>,
@@ -48,7 +48,7 @@ impl Slicer {
     pub fn new() -> Self {
         Self(Rc::new(Queue {
             run_loop: RunLoop::current(),
-            modes: RefCell::new(Modes::COMMON),
+            modes: Cell::new(Modes::COMMON),
             tasks: RefCell::default(),
             next_ticket: Cell::new(0),
             last_turn: Cell::new(None),
@@ -66,7 +66,7 @@ impl Slicer {
     /// Changes the modes in which tasks run, those already queued included.
     pub fn set_modes(&self, modes: impl Into<Modes>) {
         let modes = modes.into();
-        if self.0.modes.replace(modes.clone()) != modes {
+        if self.0.modes.replace(modes) != modes {
             self.0.drivers.take();
             self.0.update_drivers();
         }
@@ -79,7 +79,7 @@ impl Slicer {
     #[track_caller]
     pub fn push(&self, task: impl FnOnce() + 'static) -> SlicerTask {
         let ticket = self.0.next_ticket.replace(self.0.next_ticket.get() + 1);
-        self.0.tasks.borrow_mut().insert(ticket, LocalJob::local(task));
+        self.0.tasks.borrow_mut().insert(ticket, LocalJob::local(Label::caller(), task));
         self.0.update_drivers();
         SlicerTask { queue: Rc::downgrade(&self.0), ticket }
     }
@@ -103,7 +103,7 @@ impl Default for Slicer {
 
 impl fmt::Debug for Slicer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Slicer").field("modes", &self.0.modes.borrow()).field("len", &self.len()).finish()
+        f.debug_struct("Slicer").field("modes", &self.0.modes.get()).field("len", &self.len()).finish()
     }
 }
 
@@ -119,12 +119,12 @@ impl Queue {
     }
 
     fn start_drivers(self: &Rc<Self>) -> (Observer, Timer) {
-        let modes = self.modes.borrow().clone();
+        let modes = self.modes.get();
         let queue = Rc::downgrade(self);
         let step = move || queue.upgrade().iter().for_each(Self::run_one);
         let guard_step = step.clone();
         (
-            Observer::new(Activity::BEFORE_WAITING).order(Slicer::ORDER).in_modes(modes.clone()).start(move |_| step()),
+            Observer::new(Activity::BEFORE_WAITING).order(Slicer::ORDER).in_modes(modes).start(move |_| step()),
             Timer::every(STARVATION_LIMIT).in_modes(modes).start(move |_| guard_step()),
         )
     }
@@ -153,6 +153,7 @@ impl Queue {
             self.postpone_guard();
             self.run_loop.0.call_out(Callout::Task, task.label, &mut *task.call);
             self.postpone_guard();
+            self.run_loop.0.frame.served_waking_work.set(true);
         }
         self.wake_up();
     }

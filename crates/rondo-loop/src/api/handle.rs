@@ -3,11 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::ground::callout::Urgency;
+use crate::ground::callout::{Label, Urgency};
 use crate::ground::error::LoopEnded;
 use crate::ground::mode::Modes;
 use crate::store::inbox::{Inbox, News};
-use crate::store::job::SendJob;
 
 /// Reaches a [`RunLoop`](crate::RunLoop) from any thread. It keeps neither the loop nor a run alive.
 #[derive(Clone)]
@@ -35,7 +34,7 @@ impl Handle {
         modes: impl Into<Modes>,
         block: impl FnOnce() + Send + 'static,
     ) -> Result<(), LoopEnded> {
-        self.0.post(modes.into(), Urgency::Waking, SendJob::send(block))
+        self.0.post(modes.into(), Urgency::Waking, Label::caller(), block)
     }
 
     /// Like [`post_in_modes`](Self::post_in_modes), but a sleeping loop sleeps on, as after `CFRunLoopPerformBlock`.
@@ -45,7 +44,7 @@ impl Handle {
         modes: impl Into<Modes>,
         block: impl FnOnce() + Send + 'static,
     ) -> Result<(), LoopEnded> {
-        self.0.post(modes.into(), Urgency::Quiet, SendJob::send(block))
+        self.0.post(modes.into(), Urgency::Quiet, Label::caller(), block)
     }
 
     /// [`RunLoop::wake_up`](crate::RunLoop::wake_up), from any thread.

@@ -30,7 +30,7 @@ impl Registration {
         let membership = run_loop.0.common.borrow().expand(modes);
         // The handle comes first, so that a panic in a schedule hook invalidates the item.
         let this = Self { run_loop, item, on_drop: OnDrop::Invalidate };
-        this.run_loop.0.set_membership(&this.item, &membership);
+        this.run_loop.0.set_membership(&this.item, membership);
         this
     }
 

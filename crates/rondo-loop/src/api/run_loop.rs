@@ -7,11 +7,10 @@ use std::time::{Duration, Instant};
 use super::handle::Handle;
 use crate::engine::state::State;
 use crate::engine::turn::{self, AfterSource, RunResult, TurnId};
-use crate::ground::callout::Urgency;
+use crate::ground::callout::{Label, Urgency};
 use crate::ground::error::{RunError, SetWaiterError};
 use crate::ground::mode::{Mode, Modes};
 use crate::ground::waiter::Waiter;
-use crate::store::job::LocalJob;
 
 /// Ends the loop with its thread, however many clones of it remain.
 struct Owner(RunLoop);
@@ -94,14 +93,14 @@ impl RunLoop {
     #[inline]
     #[track_caller]
     pub fn post_in_modes(&self, modes: impl Into<Modes>, block: impl FnOnce() + 'static) {
-        self.0.post(modes.into(), Urgency::Waking, LocalJob::local(block));
+        self.0.post(modes.into(), Urgency::Waking, Label::caller(), block);
     }
 
     /// Like [`post_in_modes`](Self::post_in_modes), but the loop may sleep with the block queued, as after
     /// `CFRunLoopPerformBlock`.
     #[track_caller]
     pub fn post_without_waking(&self, modes: impl Into<Modes>, block: impl FnOnce() + 'static) {
-        self.0.post(modes.into(), Urgency::Quiet, LocalJob::local(block));
+        self.0.post(modes.into(), Urgency::Quiet, Label::caller(), block);
     }
 
     /// Keeps the innermost run's present turn from sleeping. It does nothing once that turn's wait is over, or outside
@@ -127,6 +126,7 @@ impl RunLoop {
     ///
     /// A zero `timeout` takes one turn without sleeping, and [`Duration::MAX`] sets no deadline. An empty mode returns
     /// [`RunResult::Finished`] at once, and observers hear nothing.
+    #[inline]
     pub fn run_in_mode(&self, mode: Mode, timeout: Duration, after_source: AfterSource) -> RunResult {
         turn::run(&self.0, mode, timeout, after_source, &mut || false)
     }

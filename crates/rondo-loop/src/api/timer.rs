@@ -87,7 +87,7 @@ impl TimerBuilder {
     #[track_caller]
     pub fn start(self, mut callback: impl FnMut(&Timer) + 'static) -> Timer {
         let lend = |key| Timer(TimerRef { run_loop: RunLoop::current(), key, on_drop: OnDrop::Keep });
-        self.register(smallbox!(move |key| callback(&lend(key))))
+        self.register(|| smallbox!(move |key| callback(&lend(key))))
     }
 
     /// Like [`start`](Self::start), for a callback that can run only once. The timer does not repeat.
@@ -96,12 +96,12 @@ impl TimerBuilder {
     pub fn start_once(mut self, callback: impl FnOnce() + 'static) -> Timer {
         self.period = None;
         let mut callback = once(callback);
-        self.register(smallbox!(move |_: TimerKey| callback()))
+        self.register(|| smallbox!(move |_: TimerKey| callback()))
     }
 
     #[inline]
     #[track_caller]
-    fn register(self, callback: TimerCallback) -> Timer {
+    fn register(self, callback: impl FnOnce() -> TimerCallback) -> Timer {
         let run_loop = RunLoop::current();
         let state = &run_loop.0;
         let date = match self.first {

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::state::State;
 use crate::ground::activity::Activity;
-use crate::ground::callout::Callout;
+use crate::ground::callout::{Callout, Urgency};
 use crate::ground::mode::Mode;
 use crate::store::blocks::{Batch, Jobs};
 use crate::store::items::{Item, Kind};
@@ -36,20 +36,21 @@ fn call(state: &State, item: &Rc<Item>, callout: Callout) {
     state.call_out(callout, item.label, || (callbacks.call)(callout));
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn notify(state: &State, mode: Mode, activity: Activity) {
     if state.items.borrow().is_observed(mode, activity) {
         call_observers(state, mode, activity);
     }
 }
 
+#[inline(never)]
 fn call_observers(state: &State, mode: Mode, activity: Activity) {
     let observers = state.items.borrow().observers(mode, activity);
     observers.iter().for_each(|observer| call(state, observer, Callout::Observer(activity)));
 }
 
 /// Calls the mode's signalled sources, or only the first if `proceed` says to break. Returns whether it called any.
-#[inline]
+#[inline(always)]
 pub(super) fn do_sources(state: &State, mode: Mode, proceed: ControlFlow<()>) -> bool {
     if state.items.borrow().sources.is_empty() {
         return false;
@@ -84,14 +85,15 @@ impl Drop for BlockBatch<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn do_blocks(state: &State, mode: Mode) {
-    state.collect();
+    state.collect_mail();
     if !state.blocks.borrow().is_empty() {
         run_blocks(state, mode);
     }
 }
 
+#[inline(never)]
 fn run_blocks(state: &State, mode: Mode) {
     fn run<F: FnMut() + ?Sized>(state: &State, jobs: &mut VecDeque<Job<F>>) {
         while let Some(mut job) = jobs.pop_front() {
@@ -102,6 +104,7 @@ fn run_blocks(state: &State, mode: Mode) {
     let taken = state.blocks.borrow_mut().take(|modes| state.common.borrow().matches(modes, mode));
     let mut batch = BlockBatch(state, taken);
     for segment in &mut batch.1 {
+        state.frame.served_waking_work.update(|served| served || segment.urgency == Urgency::Waking);
         match &mut segment.jobs {
             Jobs::Local(jobs) => run(state, jobs),
             Jobs::Sent(jobs) => run(state, jobs),
@@ -118,6 +121,7 @@ impl Drop for TimerCall<'_> {
     }
 }
 
+#[inline(never)]
 pub(super) fn fire_timers(state: &State, mode: Mode) {
     state.timers.borrow_mut().list_due(mode, state.now());
     loop {

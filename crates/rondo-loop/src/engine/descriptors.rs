@@ -70,22 +70,20 @@ impl Descriptors {
         matches!(self.backend, Backend::Waiter(_))
     }
 
-    /// Signals the ready ports that `mode` can serve, parks the other ready ones, and watches again those whose time
-    /// has come.
     #[inline]
-    pub(super) fn update(&mut self, mode: Mode, items: &mut ItemTable) {
-        if let Backend::Waiter(watcher) = &self.backend {
-            let ready = &mut watcher.0.borrow_mut().ready;
-            if !ready.is_empty() {
-                self.reported.append(ready);
-            }
-        }
-        if !self.reported.is_empty() || !self.parked.is_empty() {
-            self.sort(mode, items);
-        }
+    pub(super) fn need_sorting(&self) -> bool {
+        !self.reported.is_empty()
+            || !self.parked.is_empty()
+            || matches!(&self.backend, Backend::Waiter(watcher) if !watcher.0.borrow().ready.is_empty())
     }
 
-    fn sort(&mut self, mode: Mode, items: &mut ItemTable) {
+    /// Signals the ready ports that `mode` can serve, parks the other ready ones, and watches again those whose time
+    /// has come.
+    #[inline(never)]
+    pub(super) fn sort(&mut self, mode: Mode, items: &mut ItemTable) {
+        if let Backend::Waiter(watcher) = &self.backend {
+            self.reported.append(&mut watcher.0.borrow_mut().ready);
+        }
         let can_serve = |port: &Item| port.is_in(mode) && !port.is_calling();
         for id in self.reported.drain(..) {
             let Some(port) = items.get(ItemId(id.0)).cloned() else { continue };

@@ -30,15 +30,18 @@ pub(crate) struct Frame {
     pub(crate) turn: Cell<u64>,
     pub(crate) stopped: Cell<bool>,
     pub(crate) woken: Cell<bool>,
+    /// This turn ran a waking block or a task. If that emptied the mode the run finishes, where CFRunLoop would sleep.
+    pub(crate) served_waking_work: Cell<bool>,
 }
 
 impl Frame {
     #[inline]
     pub(super) fn swap(&self, other: &Self) {
-        self.mode.swap(&other.mode);
-        self.turn.swap(&other.turn);
-        self.stopped.swap(&other.stopped);
-        self.woken.swap(&other.woken);
+        self.mode.set(other.mode.replace(self.mode.get()));
+        self.turn.set(other.turn.replace(self.turn.get()));
+        self.stopped.set(other.stopped.replace(self.stopped.get()));
+        self.woken.set(other.woken.replace(self.woken.get()));
+        self.served_waking_work.set(other.served_waking_work.replace(self.served_waking_work.get()));
     }
 }
 
@@ -122,32 +125,39 @@ impl State {
         log::trace!("{callout} from {label}, in {}", self.frame.mode.get().map_or("no run", Mode::name));
     }
 
-    /// Takes in what other threads have sent. A stop or a wake-up goes to the run that is innermost now.
+    /// Gives other threads' stop and wake-up to the run that is innermost now.
     #[inline]
-    pub(crate) fn collect(&self) {
-        if self.inbox.has_news() {
-            self.collect_news();
+    pub(super) fn collect_requests(&self) {
+        let news = self.inbox.take_news(News::WAKE_UP.union(News::STOP));
+        if !news.is_empty() {
+            self.frame.woken.update(|woken| woken || news.contains(News::WAKE_UP));
+            self.frame.stopped.update(|stopped| stopped || news.contains(News::STOP));
         }
     }
 
-    fn collect_news(&self) {
-        let news = self.inbox.take_news();
-        self.frame.woken.update(|woken| woken || news.contains(News::WAKE_UP));
-        self.frame.stopped.update(|stopped| stopped || news.contains(News::STOP));
-        if news.contains(News::MAIL) {
-            self.inbox.read_mail(|mail| {
-                self.blocks.borrow_mut().receive(&mut mail.blocks);
-                self.descriptors.borrow_mut().reported.append(&mut mail.ready_descriptors);
-            });
+    /// Reading the mail contends with its senders, so it is done only where the answer matters.
+    #[inline]
+    pub(super) fn collect_mail(&self) {
+        if !self.inbox.take_news(News::MAIL).is_empty() {
+            self.read_mail();
         }
     }
 
+    #[inline(never)]
+    fn read_mail(&self) {
+        self.inbox.read_mail(|mail| {
+            self.blocks.borrow_mut().receive(&mut mail.blocks);
+            self.descriptors.borrow_mut().reported.append(&mut mail.ready_descriptors);
+        });
+    }
+
+    /// The job is made last, where it will be stored: moving a fresh one costs more than the rest of a post.
     #[inline]
-    pub(crate) fn post(&self, modes: Modes, urgency: Urgency, job: LocalJob) {
+    pub(crate) fn post(&self, modes: Modes, urgency: Urgency, label: Label, block: impl FnOnce() + 'static) {
         if !self.has_ended() {
             // Blocks that other threads have already sent are older.
-            self.collect();
-            self.blocks.borrow_mut().push(modes, urgency, job);
+            self.collect_mail();
+            self.blocks.borrow_mut().push(modes, urgency, || LocalJob::local(label, block));
         }
     }
 
@@ -159,9 +169,14 @@ impl State {
 
     #[inline]
     pub(super) fn is_empty(&self, mode: Mode) -> bool {
-        !(self.items.borrow().has_source_or_port(mode)
-            || self.timers.borrow().has_timer(mode)
-            || self.has_block(mode, Urgency::Quiet))
+        !self.items.borrow().has_source_or_port(mode) && self.has_no_timer_or_block(mode)
+    }
+
+    fn has_no_timer_or_block(&self, mode: Mode) -> bool {
+        !self.timers.borrow().has_timer(mode) && {
+            self.collect_mail();
+            !self.has_block(mode, Urgency::Quiet)
+        }
     }
 
     /// Makes an item that is in no mode yet.
@@ -181,20 +196,20 @@ impl State {
     }
 
     pub(crate) fn change_modes(&self, item: &Rc<Item>, change: Change) {
-        let membership = self.common.borrow().apply(&item.membership(), change);
-        self.set_membership(item, &membership);
+        let membership = self.common.borrow().apply(item.membership(), change);
+        self.set_membership(item, membership);
     }
 
-    pub(crate) fn set_membership(&self, item: &Rc<Item>, membership: &Modes) {
+    pub(crate) fn set_membership(&self, item: &Rc<Item>, membership: Modes) {
         let callbacks = item.callbacks.borrow().clone();
         if let Some(callbacks) = callbacks {
             self.move_item(item, membership, &callbacks);
         }
     }
 
-    fn move_item(&self, item: &Rc<Item>, new: &Modes, callbacks: &Callbacks) {
+    fn move_item(&self, item: &Rc<Item>, new: Modes, callbacks: &Callbacks) {
         let old = self.items.borrow_mut().set_membership(item, new);
-        for (hook, these, those) in [(&callbacks.hooks.cancel, &old, new), (&callbacks.hooks.schedule, new, &old)] {
+        for (hook, these, those) in [(&callbacks.hooks.cancel, old, new), (&callbacks.hooks.schedule, new, old)] {
             if let Some(hook) = hook {
                 these.beyond(those).for_each(|mode| self.call_out(Callout::Hook, item.label, || hook(mode)));
             }
@@ -207,7 +222,7 @@ impl State {
         if item.kind == Kind::Descriptor {
             self.descriptors.borrow_mut().unwatch(item.id);
         }
-        self.move_item(item, &Modes::NONE, &callbacks);
+        self.move_item(item, Modes::NONE, &callbacks);
     }
 
     pub(crate) fn add_common_mode(&self, mode: Mode) {

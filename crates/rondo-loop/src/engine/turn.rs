@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::callouts::{do_blocks, do_port, do_sources, fire_timers, notify};
 use super::state::{Frame, State};
-use super::waiting::{Event, choose_event, next_wait, take_in_news, wait};
+use super::waiting::{Event, choose_event, next_wait, update_descriptors, wait};
 use crate::ground::activity::Activity;
 use crate::ground::clock::Moment;
 use crate::ground::error::RunError;
@@ -75,7 +75,7 @@ pub(crate) fn run(
         fail(state, RunError::InsideWaiter);
         return RunResult::Failed;
     }
-    state.collect();
+    state.collect_requests();
     if mode == Mode::COMMON || state.is_empty(mode) {
         return if condition() { RunResult::ConditionMet } else { RunResult::Finished };
     }
@@ -113,7 +113,7 @@ impl<'a> Run<'a> {
     #[inline]
     fn enter(&mut self) -> Option<RunResult> {
         notify(self.state, self.mode, Activity::ENTRY);
-        self.state.collect();
+        self.state.collect_requests();
         if !self.timeout.is_zero() && self.timeout != Duration::MAX {
             self.deadline = self.state.now().plus(self.timeout);
         }
@@ -151,21 +151,26 @@ impl<'a> Run<'a> {
         let Self { state, mode, .. } = *self;
         loop {
             turn.condition_met = !turn.polls && condition();
-            take_in_news(state, mode);
-            let hurried = turn.polls || turn.condition_met;
-            let until = if hurried { Wait::Poll } else { next_wait(state, mode, self.deadline) };
+            let until = if turn.polls || turn.condition_met {
+                update_descriptors(state, mode);
+                Wait::Poll
+            } else {
+                next_wait(state, mode, self.deadline)
+            };
             if let Err(error) = wait(state, mode, until) {
                 fail(state, RunError::Waiter(error));
                 turn.failed = true;
             }
-            take_in_news(state, mode);
+            if until != Wait::Poll {
+                state.collect_mail();
+            }
+            update_descriptors(state, mode);
             let event = choose_event(state, mode);
-            if event.is_some()
-                || turn.failed
-                || until == Wait::Poll
-                || next_wait(state, mode, self.deadline) == Wait::Poll
-            {
+            if event.is_some() || turn.failed || until == Wait::Poll {
                 return event;
+            }
+            if next_wait(state, mode, self.deadline) == Wait::Poll {
+                return choose_event(state, mode);
             }
         }
     }
@@ -190,9 +195,10 @@ impl<'a> Run<'a> {
     fn result(&self, turn: &Turn, condition: &mut dyn FnMut() -> bool) -> Option<RunResult> {
         let Self { state, mode, deadline, .. } = *self;
         let condition_met = turn.condition_met || condition();
-        state.collect();
+        state.collect_requests();
         // The wait used up any earlier wake-up, and a later one is answered by the turn that follows.
         state.frame.woken.set(false);
+        state.frame.served_waking_work.set(false);
         if turn.failed {
             Some(RunResult::Failed)
         } else if condition_met {
@@ -213,7 +219,7 @@ impl Drop for Run<'_> {
     #[inline]
     fn drop(&mut self) {
         // A stop that was sent to this run must not reach the outer one.
-        self.state.collect();
+        self.state.collect_requests();
         self.state.frame.swap(&self.outer);
         self.state.timers.borrow_mut().resume_list(self.outer_timers.take());
     }

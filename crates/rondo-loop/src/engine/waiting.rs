@@ -16,21 +16,27 @@ pub(super) enum Event {
     Port(Rc<Item>),
 }
 
-#[inline]
-pub(super) fn take_in_news(state: &State, mode: Mode) {
-    state.collect();
-    state.descriptors.borrow_mut().update(mode, &mut state.items.borrow_mut());
+#[inline(always)]
+pub(super) fn update_descriptors(state: &State, mode: Mode) {
+    let mut descriptors = state.descriptors.borrow_mut();
+    if descriptors.need_sorting() {
+        descriptors.sort(mode, &mut state.items.borrow_mut());
+    }
 }
 
 /// How long a run in `mode` may sleep. [`Wait::Poll`] means that it has a reason to go on.
 pub(super) fn next_wait(state: &State, mode: Mode, deadline: Moment) -> Wait {
+    state.collect_requests();
+    state.collect_mail();
+    update_descriptors(state, mode);
     let has_work = {
         let items = state.items.borrow();
         items.ports.in_mode(mode, Urgency::Quiet).next().is_some()
             || items.sources.in_mode(mode, Urgency::Waking).next().is_some()
             || state.has_block(mode, Urgency::Waking)
     };
-    if has_work || state.frame.woken.get() || state.frame.stopped.get() {
+    let frame = &state.frame;
+    if has_work || frame.woken.get() || frame.stopped.get() || frame.served_waking_work.get() && state.is_empty(mode) {
         return Wait::Poll;
     }
     let date = state.timers.borrow_mut().next_date(mode).min(deadline);

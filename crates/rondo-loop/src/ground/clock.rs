@@ -44,6 +44,11 @@ impl Moment {
         Self::EPOCH.plus(instant.saturating_duration_since(epoch))
     }
 
+    #[inline]
+    pub(crate) fn nanos(self) -> u64 {
+        self.0
+    }
+
     pub(crate) fn instant(self, epoch: Instant) -> Option<Instant> {
         if self == Self::NEVER { None } else { epoch.checked_add(Duration::from_nanos(self.0)) }
     }

@@ -1,14 +1,26 @@
 //! Modes and sets of modes.
 
-use std::collections::BTreeSet;
 use std::fmt;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex};
 
 use super::sync::lock;
 
 /// Every mode name in the process, indexed by mode.
 static NAMES: LazyLock<Mutex<Vec<&'static str>>> =
     LazyLock::new(|| Mutex::new(vec!["common", "default", "tracking", "modal"]));
+
+/// The index of `value` in `table`, to which `keep`'s copy is added if it is new.
+fn intern<T: PartialEq + ?Sized>(
+    table: &Mutex<Vec<&'static T>>,
+    value: &T,
+    keep: impl FnOnce() -> &'static T,
+) -> usize {
+    let mut table = lock(table);
+    table.iter().position(|known| *known == value).unwrap_or_else(|| {
+        table.push(keep());
+        table.len() - 1
+    })
+}
 
 /// A named subset of a loop's items. A run serves one mode, and the items of the others wait.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,12 +40,7 @@ impl Mode {
     ///
     /// Each distinct name is kept until the process ends.
     pub fn named(name: &str) -> Self {
-        let mut names = lock(&NAMES);
-        let index = names.iter().position(|known| *known == name).unwrap_or_else(|| {
-            names.push(String::from(name).leak());
-            names.len() - 1
-        });
-        Self(index as u32)
+        Self(intern(&NAMES, name, || String::from(name).leak()) as u32)
     }
 
     /// The mode's name.
@@ -59,52 +66,65 @@ impl fmt::Debug for Mode {
     }
 }
 
+/// The distinct sets that name a mode beyond a word's bits, each sorted. They are kept until the process ends.
+static LARGE_SETS: Mutex<Vec<&'static [u32]>> = Mutex::new(Vec::new());
+
 /// A set of modes, made from one [`Mode`], an array, a slice or an iterator.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Modes {
-    /// A bit for each of the first 64 modes, which is all that most programs name.
-    first: u64,
-    /// The others. Never `Some` of an empty set, so that equal sets compare equal.
-    rest: Option<Arc<BTreeSet<u32>>>,
-}
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Modes(
+    /// A bit for each of the first 63 modes, which is all that most programs name. Otherwise `LARGE`, and an index
+    /// into `LARGE_SETS`.
+    u64,
+);
 
 impl Modes {
     /// No mode at all. An item that starts in it does nothing until it is added to one.
-    pub const NONE: Self = Self { first: 0, rest: None };
-    pub(crate) const COMMON: Self = Self { first: 1 << Mode::COMMON.0, rest: None };
+    pub const NONE: Self = Self(0);
+    pub(crate) const COMMON: Self = Self(1 << Mode::COMMON.0);
+    const BITS: u32 = u64::BITS - 1;
+    const LARGE: u64 = 1 << Self::BITS;
 
     /// Whether the set names `mode`. [`Mode::COMMON`] is not expanded.
     #[inline]
-    pub fn contains(&self, mode: Mode) -> bool {
-        match 1u64.checked_shl(mode.0) {
-            Some(bit) => self.first & bit != 0,
-            None => self.rest.as_ref().is_some_and(|rest| rest.contains(&mode.0)),
-        }
+    pub fn contains(self, mode: Mode) -> bool {
+        if self.0 < Self::LARGE { mode.0 < Self::BITS && self.0 >> mode.0 & 1 != 0 } else { self.search(mode) }
+    }
+
+    #[cold]
+    fn search(self, mode: Mode) -> bool {
+        self.iter().any(|member| member == mode)
     }
 
     /// Whether the set names no mode.
     #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.first == 0 && self.rest.is_none()
+    pub fn is_empty(self) -> bool {
+        self == Self::NONE
     }
 
     /// The modes in the set, in the order in which they were first named.
-    pub fn iter(&self) -> impl Iterator<Item = Mode> + '_ {
-        let first = (0..u64::BITS - self.first.leading_zeros()).filter(|bit| self.first >> bit & 1 != 0);
-        first.chain(self.rest.iter().flat_map(|rest| rest.iter().copied())).map(Mode)
+    pub fn iter(self) -> impl Iterator<Item = Mode> {
+        let (bits, large) = match self.0.checked_sub(Self::LARGE) {
+            Some(index) => (0, lock(&LARGE_SETS)[index as usize]),
+            None => (self.0, &[][..]),
+        };
+        let small = (0..u64::BITS - bits.leading_zeros()).filter(move |bit| bits >> bit & 1 != 0);
+        small.chain(large.iter().copied()).map(Mode)
     }
 
-    #[inline]
-    pub(crate) fn insert(&mut self, mode: Mode) {
-        match 1u64.checked_shl(mode.0) {
-            Some(bit) => self.first |= bit,
-            None => _ = Arc::make_mut(self.rest.get_or_insert_default()).insert(mode.0),
-        }
+    #[cold]
+    fn large(mut members: Vec<u32>) -> Self {
+        members.sort_unstable();
+        members.dedup();
+        Self(Self::LARGE | intern(&LARGE_SETS, &members[..], || members.clone().leak()) as u64)
+    }
+
+    pub(crate) fn with(self, mode: Mode) -> Self {
+        self.iter().chain([mode]).collect()
     }
 
     /// The members that `other` lacks, leaving out the common label.
-    pub(crate) fn beyond<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Mode> + 'a {
-        self.iter().filter(|&mode| mode != Mode::COMMON && !other.contains(mode))
+    pub(crate) fn beyond(self, other: Self) -> impl Iterator<Item = Mode> {
+        self.iter().filter(move |&mode| mode != Mode::COMMON && !other.contains(mode))
     }
 }
 
@@ -117,8 +137,13 @@ impl fmt::Debug for Modes {
 impl FromIterator<Mode> for Modes {
     #[inline]
     fn from_iter<I: IntoIterator<Item = Mode>>(modes: I) -> Self {
-        let mut set = Self::NONE;
-        modes.into_iter().for_each(|mode| set.insert(mode));
+        let (mut set, mut modes) = (Self::NONE, modes.into_iter());
+        while let Some(mode) = modes.next() {
+            if mode.0 >= Self::BITS {
+                return Self::large(set.iter().chain([mode]).chain(modes).map(|mode| mode.0).collect());
+            }
+            set.0 |= 1 << mode.0;
+        }
         set
     }
 }
@@ -155,32 +180,30 @@ impl CommonModes {
     /// Returns false if the mode was common already.
     pub(crate) fn mark(&mut self, mode: Mode) -> bool {
         let new = !self.0.contains(mode);
-        self.0.insert(mode);
+        self.0 = self.0.with(mode);
         new
     }
 
     /// Whether a block queued for `modes` may run in `mode`.
     #[inline]
-    pub(crate) fn matches(&self, modes: &Modes, mode: Mode) -> bool {
+    pub(crate) fn matches(&self, modes: Modes, mode: Mode) -> bool {
         modes.contains(mode) || modes.contains(Mode::COMMON) && self.0.contains(mode)
     }
 
     /// The membership of an item that starts in `modes`.
     #[inline]
     pub(crate) fn expand(&self, modes: Modes) -> Modes {
-        if modes == Modes::COMMON {
-            self.0.clone()
-        } else if modes.contains(Mode::COMMON) {
-            modes.iter().chain(self.0.iter()).collect()
-        } else {
-            modes
-        }
+        if modes == Modes::COMMON { self.0 } else { self.expand_other(modes) }
     }
 
-    pub(crate) fn apply(&self, membership: &Modes, change: Change) -> Modes {
+    fn expand_other(&self, modes: Modes) -> Modes {
+        if modes.contains(Mode::COMMON) { modes.iter().chain(self.0.iter()).collect() } else { modes }
+    }
+
+    pub(crate) fn apply(&self, membership: Modes, change: Change) -> Modes {
         match change {
             Change::Add(mode) => membership.iter().chain(self.expand(mode.into()).iter()).collect(),
-            Change::Remove(mode) if !membership.contains(mode) => membership.clone(),
+            Change::Remove(mode) if !membership.contains(mode) => membership,
             Change::Remove(mode) => {
                 let gone = self.expand(mode.into());
                 membership.iter().filter(|&mode| !gone.contains(mode)).collect()

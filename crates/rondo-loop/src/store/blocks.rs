@@ -15,7 +15,7 @@ const SPARE_LIMIT: usize = 1 << 14;
 
 pub(crate) struct Segment<Jobs> {
     pub(crate) modes: Modes,
-    urgency: Urgency,
+    pub(crate) urgency: Urgency,
     pub(crate) jobs: Jobs,
 }
 
@@ -33,17 +33,22 @@ impl<J> Default for Posts<J> {
 
 impl<J> Posts<J> {
     #[inline]
-    pub(crate) fn push(&mut self, modes: Modes, urgency: Urgency, job: J) {
-        match self.segments.last_mut() {
-            Some(last) if last.urgency == urgency && last.modes == modes => last.jobs.push_back(job),
-            _ => self.start_segment(modes, urgency, job),
-        }
+    pub(crate) fn push(&mut self, modes: Modes, urgency: Urgency, job: impl FnOnce() -> J) {
+        let jobs = match self.segments.last_mut() {
+            Some(last) if last.urgency == urgency && last.modes == modes && last.jobs.len() < last.jobs.capacity() => {
+                &mut last.jobs
+            }
+            _ => self.make_room(modes, urgency),
+        };
+        jobs.push_back(job());
     }
 
-    fn start_segment(&mut self, modes: Modes, urgency: Urgency, job: J) {
-        let mut jobs = mem::take(&mut self.spare);
-        jobs.push_back(job);
-        self.segments.push(Segment { modes, urgency, jobs });
+    #[inline(never)]
+    fn make_room(&mut self, modes: Modes, urgency: Urgency) -> &mut VecDeque<J> {
+        let last = self.segments.pop_if(|last| last.urgency == urgency && last.modes == modes);
+        let mut jobs = last.map_or_else(|| mem::take(&mut self.spare), |last| last.jobs);
+        jobs.reserve(1);
+        &mut self.segments.push_mut(Segment { modes, urgency, jobs }).jobs
     }
 
     fn move_to(&mut self, queue: &mut Vec<Segment<Jobs>>, wrap: fn(VecDeque<J>) -> Jobs) {
@@ -86,7 +91,7 @@ pub(crate) struct BlockQueue {
 
 impl BlockQueue {
     #[inline]
-    pub(crate) fn push(&mut self, modes: Modes, urgency: Urgency, job: LocalJob) {
+    pub(crate) fn push(&mut self, modes: Modes, urgency: Urgency, job: impl FnOnce() -> LocalJob) {
         self.newest.push(modes, urgency, job);
     }
 
@@ -105,16 +110,16 @@ impl BlockQueue {
     }
 
     /// Whether a block of at least this urgency matches.
-    pub(crate) fn any(&self, urgency: Urgency, matches: impl Fn(&Modes) -> bool) -> bool {
-        self.older.iter().any(|segment| segment.urgency >= urgency && matches(&segment.modes))
-            || self.newest.segments.iter().any(|segment| segment.urgency >= urgency && matches(&segment.modes))
+    pub(crate) fn any(&self, urgency: Urgency, matches: impl Fn(Modes) -> bool) -> bool {
+        self.older.iter().any(|segment| segment.urgency >= urgency && matches(segment.modes))
+            || self.newest.segments.iter().any(|segment| segment.urgency >= urgency && matches(segment.modes))
     }
 
-    pub(crate) fn take(&mut self, matches: impl Fn(&Modes) -> bool) -> Batch {
+    pub(crate) fn take(&mut self, matches: impl Fn(Modes) -> bool) -> Batch {
         let mut batch = mem::take(&mut self.spare_batch);
-        batch.extend(self.older.extract_if(.., |segment| matches(&segment.modes)));
+        batch.extend(self.older.extract_if(.., |segment| matches(segment.modes)));
         // Blocks that stay can still be joined by later posts, so a paused mode's backlog stays in few segments.
-        for Segment { modes, urgency, jobs } in self.newest.segments.extract_if(.., |s| matches(&s.modes)) {
+        for Segment { modes, urgency, jobs } in self.newest.segments.extract_if(.., |s| matches(s.modes)) {
             batch.push(Segment { modes, urgency, jobs: Jobs::Local(jobs) });
         }
         self.merge_older();

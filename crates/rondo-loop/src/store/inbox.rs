@@ -12,7 +12,7 @@ use std::task::Waker;
 
 use super::blocks::Posts;
 use super::job::SendJob;
-use crate::ground::callout::Urgency;
+use crate::ground::callout::{Label, Urgency};
 use crate::ground::error::LoopEnded;
 use crate::ground::mode::Modes;
 use crate::ground::reactor::WatchId;
@@ -62,8 +62,14 @@ impl Inbox {
     }
 
     #[inline]
-    pub(crate) fn post(&self, modes: Modes, urgency: Urgency, job: SendJob) -> Result<(), LoopEnded> {
-        self.deliver(urgency, |mail| mail.blocks.push(modes, urgency, job))
+    pub(crate) fn post(
+        &self,
+        modes: Modes,
+        urgency: Urgency,
+        label: Label,
+        block: impl FnOnce() + Send + 'static,
+    ) -> Result<(), LoopEnded> {
+        self.deliver(urgency, |mail| mail.blocks.push(modes, urgency, || SendJob::send(label, block)))
     }
 
     /// Adds to the mail. If the loop has ended, `add` is dropped uncalled, outside the lock.
@@ -100,13 +106,13 @@ impl Inbox {
         }
     }
 
+    /// Clears and returns the news of these kinds.
     #[inline]
-    pub(crate) fn has_news(&self) -> bool {
-        self.state.load(SeqCst) & !ASLEEP != 0
-    }
-
-    pub(crate) fn take_news(&self) -> News {
-        News::from_bits_truncate(self.state.fetch_and(ASLEEP, SeqCst))
+    pub(crate) fn take_news(&self, kinds: News) -> News {
+        if self.state.load(SeqCst) & kinds.bits() == 0 {
+            return News::empty();
+        }
+        News::from_bits_retain(self.state.fetch_and(!kinds.bits(), SeqCst) & kinds.bits())
     }
 
     pub(crate) fn read_mail(&self, read: impl FnOnce(&mut Mail)) {

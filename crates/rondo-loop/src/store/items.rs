@@ -54,7 +54,7 @@ pub(crate) struct Item {
     /// `None` once the item is invalid.
     pub(crate) callbacks: RefCell<Option<Rc<Callbacks>>>,
     pub(crate) calls_in_progress: Cell<u32>,
-    membership: RefCell<Modes>,
+    membership: Cell<Modes>,
     signal: Cell<Option<Signal>>,
 }
 
@@ -65,11 +65,11 @@ impl Item {
 
     #[inline]
     pub(crate) fn is_in(&self, mode: Mode) -> bool {
-        self.membership.borrow().contains(mode)
+        self.membership.get().contains(mode)
     }
 
     pub(crate) fn membership(&self) -> Modes {
-        self.membership.borrow().clone()
+        self.membership.get()
     }
 
     pub(crate) fn is_calling(&self) -> bool {
@@ -201,7 +201,7 @@ impl ItemTable {
             order,
             callbacks: RefCell::new(Some(callbacks)),
             calls_in_progress: Cell::new(0),
-            membership: RefCell::new(Modes::NONE),
+            membership: Cell::new(Modes::NONE),
             signal: Cell::new(None),
         });
         self.valid.insert(item.id, item.clone());
@@ -223,12 +223,12 @@ impl ItemTable {
     }
 
     /// Returns the membership that the item had.
-    pub(crate) fn set_membership(&mut self, item: &Rc<Item>, new: &Modes) -> Modes {
-        let old = item.membership.replace(new.clone());
+    pub(crate) fn set_membership(&mut self, item: &Rc<Item>, new: Modes) -> Modes {
+        let old = item.membership.replace(new);
         for mode in old.beyond(new) {
             self.modes[mode.index()].remove(item);
         }
-        for mode in new.beyond(&old) {
+        for mode in new.beyond(old) {
             if self.modes.len() <= mode.index() {
                 self.modes.resize_with(mode.index() + 1, ModeItems::default);
             }

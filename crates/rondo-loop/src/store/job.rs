@@ -30,16 +30,14 @@ pub(crate) fn once(f: impl FnOnce()) -> impl FnMut() {
 
 impl LocalJob {
     #[inline]
-    #[track_caller]
-    pub(crate) fn local(f: impl FnOnce() + 'static) -> Self {
-        Self { call: smallbox!(once(f)), label: Label::caller() }
+    pub(crate) fn local(label: Label, f: impl FnOnce() + 'static) -> Self {
+        Self { call: smallbox!(once(f)), label }
     }
 }
 
 impl SendJob {
     #[inline]
-    #[track_caller]
-    pub(crate) fn send(f: impl FnOnce() + Send + 'static) -> Self {
-        Self { call: smallbox!(once(f)), label: Label::caller() }
+    pub(crate) fn send(label: Label, f: impl FnOnce() + Send + 'static) -> Self {
+        Self { call: smallbox!(once(f)), label }
     }
 }

@@ -14,6 +14,8 @@ use crate::ground::callout::Label;
 use crate::ground::clock::{Moment, Period};
 use crate::ground::mode::{Mode, Modes};
 
+const WARMED_AT_ONCE: usize = 32;
+
 /// Names a timer. Slots are reused, serial numbers are not.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TimerKey {
@@ -43,16 +45,21 @@ impl Nodes {
         self.0.get_mut(key.slot as usize).filter(|node| node.serial == key.serial)
     }
 
-    /// The timer that `entry` still speaks for.
-    #[inline]
-    fn waiting(&self, entry: &Entry) -> Option<&Node> {
-        let node = self.0.get(entry.slot as usize)?;
-        (node.rank == entry.rank && node.date == entry.date && node.callback.is_some()).then_some(node)
-    }
-
+    /// Whether an entry still speaks for a waiting timer of `lane`.
     #[inline]
     fn live_in(&self, lane: u32) -> impl Fn(&Entry) -> bool {
-        move |entry| self.waiting(entry).is_some_and(|node| node.lane == lane)
+        move |entry| {
+            self.0.get(entry.slot as usize).is_some_and(|node| {
+                (node.rank == entry.rank) & (node.date == entry.date) & (node.lane == lane) & node.callback.is_some()
+            })
+        }
+    }
+
+    /// Reads timers that are about to fire, so that their cache misses overlap instead of coming one per callback.
+    fn warm(&self, entries: &[Entry]) {
+        for node in entries.iter().filter_map(|entry| self.0.get(entry.slot as usize)) {
+            std::hint::black_box((node.lane, node.serial, node.callback.is_some()));
+        }
     }
 }
 
@@ -98,12 +105,14 @@ impl TimerTable {
         date: Moment,
         period: Option<Period>,
         label: Label,
-        callback: TimerCallback,
+        callback: impl FnOnce() -> TimerCallback,
     ) -> TimerKey {
         let (rank, lane) = (self.next_rank(), self.join_lane(membership));
         let serial = self.counter;
-        let slot = self.nodes.0.insert(Node { serial, date, rank, lane, period, label, callback: Some(callback) });
-        let slot = u32::try_from(slot).expect("fewer than 2^32 timers");
+        let slot = u32::try_from(self.nodes.0.vacant_key()).expect("fewer than 2^32 timers");
+        let node = self.nodes.0.vacant_entry().insert(Node { serial, date, rank, lane, period, label, callback: None });
+        // Made where it is stored, like a block. Nothing is there to drop.
+        mem::forget(node.callback.replace(callback()));
         self.enqueue(lane, Entry { date, rank, slot });
         TimerKey { slot, serial }
     }
@@ -183,8 +192,8 @@ impl TimerTable {
         }
     }
 
-    pub(crate) fn membership(&mut self, key: TimerKey) -> Option<&Modes> {
-        Some(&self.lanes[self.nodes.get(key)?.lane as usize].membership)
+    pub(crate) fn membership(&mut self, key: TimerKey) -> Option<Modes> {
+        Some(self.lanes[self.nodes.get(key)?.lane as usize].membership)
     }
 
     pub(crate) fn set_membership(&mut self, key: TimerKey, membership: Modes) {
@@ -205,7 +214,7 @@ impl TimerTable {
 
     pub(crate) fn add_common_timers_to(&mut self, mode: Mode) {
         for lane in self.lanes.iter_mut().filter(|lane| lane.membership.contains(Mode::COMMON)) {
-            lane.membership.insert(mode);
+            lane.membership = lane.membership.with(mode);
         }
     }
 
@@ -219,7 +228,7 @@ impl TimerTable {
     pub(crate) fn next_date(&mut self, mode: Mode) -> Moment {
         let mut next = Moment::NEVER;
         for (index, lane) in (0..).zip(&mut self.lanes).filter(|(_, lane)| lane.membership.contains(mode)) {
-            next = next.min(lane.heap.earliest(self.nodes.live_in(index)).unwrap_or(Moment::NEVER));
+            next = next.min(lane.heap.earliest(self.nodes.live_in(index)));
         }
         next
     }
@@ -229,9 +238,7 @@ impl TimerTable {
         let due = &mut self.due;
         (due.last_serial, due.requeued) = (self.counter, false);
         for (index, lane) in (0..).zip(&mut self.lanes).filter(|(_, lane)| lane.membership.contains(mode)) {
-            let (start, is_live) = (due.entries.len(), self.nodes.live_in(index));
-            lane.heap.take_due(now, &mut due.entries);
-            due.entries.extract_if(start.., |entry| !is_live(entry)).for_each(drop);
+            lane.heap.take_due(now, &mut due.entries, self.nodes.live_in(index));
         }
         due.entries.sort_unstable_by_key(|&entry| Reverse(entry));
         due.entries.dedup();
@@ -242,6 +249,9 @@ impl TimerTable {
     pub(crate) fn start_next(&mut self, now: impl Fn() -> Moment) -> Option<Firing> {
         loop {
             let entry = self.due.entries.pop()?;
+            if self.due.entries.len().is_multiple_of(WARMED_AT_ONCE) {
+                self.nodes.warm(self.due.entries.rchunks(WARMED_AT_ONCE).next().unwrap_or_default());
+            }
             let Some(node) = self.nodes.0.get_mut(entry.slot as usize) else { continue };
             if node.serial <= self.due.last_serial
                 && (node.date == entry.date || node.date <= now())
@@ -275,7 +285,7 @@ impl TimerTable {
         let mut list = mem::take(&mut self.due);
         if !mem::replace(&mut list.requeued, true) {
             for entry in &list.entries {
-                if self.nodes.waiting(entry).is_some() {
+                if self.nodes.0.contains(entry.slot as usize) {
                     self.requeue(entry.slot);
                 }
             }

@@ -1,0 +1,127 @@
+//! Timers.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use rondo_loop::{Mode, RunLoop, RunResult, Source, Timer, VirtualClock};
+
+use crate::support::*;
+
+#[test]
+fn a_repeating_timer_keeps_its_grid_through_a_stall() {
+    let (clock, log) = (VirtualClock::install(), Log::default());
+    let (start, writer) = (clock.now(), log.clone());
+    let _timer = Timer::every(ms(10)).start({
+        let clock = clock.clone();
+        move |_| {
+            writer.push((clock.now() - start).as_millis());
+            clock.advance(ms(3));
+        }
+    });
+    run_for(25);
+    clock.advance(ms(1000));
+    run_for(20);
+    assert_eq!(log.take(), "10 20 1025 1030 1040");
+}
+
+#[test]
+fn a_zero_delay_timer_that_rearms_itself_does_not_hold_the_loop() {
+    fn rearm(log: Log, source: Rc<Source>) {
+        let fire = move || {
+            log.push("timer");
+            source.signal();
+            rearm(log, source);
+        };
+        Timer::after(Duration::ZERO).start_once(fire).detach();
+    }
+    let (_clock, log) = (VirtualClock::install(), Log::default());
+    let say = log.says("source");
+    let source = Source::new().start(move || {
+        say();
+        RunLoop::current().stop();
+    });
+    rearm(log.clone(), Rc::new(source));
+    assert_eq!(RunLoop::current().run(), RunResult::Stopped);
+    assert_eq!(log.take(), "timer source timer");
+}
+
+#[test]
+fn a_zero_period_fires_once_a_turn() {
+    let (clock, log) = (VirtualClock::install(), Log::default());
+    let say = log.says("tick");
+    let _timer = Timer::every(Duration::ZERO).start(move |_| say());
+    run_for(0);
+    clock.advance(LONG);
+    run_for(0);
+    assert_eq!(log.take(), "tick tick");
+}
+
+#[test]
+fn far_dates_never_come_and_do_not_disturb_near_ones() {
+    let log = Log::default();
+    let never = Timer::every(Duration::MAX).start(|_| unreachable!());
+    let _far = Timer::at(Instant::now() + Duration::from_secs(1 << 33)).start(|_| unreachable!());
+    let say = log.says("once");
+    let once = Timer::after(ms(1)).repeating(Duration::MAX).start(move |_| say());
+    run_until(|| log.len() == 1);
+    assert_eq!((never.fire_date(), once.fire_date(), once.is_valid()), (None, None, true));
+
+    // The real waiter now sleeps towards the far date.
+    let _stopper = Kind::Observer.arrange(|| {
+        let handle = RunLoop::current().handle();
+        std::thread::spawn(move || handle.stop());
+    });
+    assert_eq!(RunLoop::current().run(), RunResult::Stopped);
+}
+
+#[test]
+fn a_timer_started_in_a_batch_waits_for_the_next_turn_even_in_a_reused_slot() {
+    let (_clock, log) = (VirtualClock::install(), Log::default());
+    let victim = Rc::new(RefCell::new(None));
+    let (slot, say) = (victim.clone(), log.says("new"));
+    let _first = Timer::after(ms(0)).start_once(move || {
+        slot.take();
+        Timer::after(ms(0)).start_once(say).detach();
+    });
+    victim.replace(Some(Timer::after(ms(0)).start_once(log.says("victim"))));
+    run_for(0);
+    assert_eq!(log.take(), "");
+    run_for(0);
+    assert_eq!(log.take(), "new");
+}
+
+/// Enough timers, edits and lateness to go through the heap's sweeps and its bulk path.
+#[test]
+fn many_timers_fire_in_order_after_random_edits() {
+    for seed in 0..20 {
+        let (clock, mut rng) = (VirtualClock::install(), fastrand::Rng::with_seed(seed));
+        let fired = Rc::new(RefCell::new(Vec::new()));
+        // Each is (date, when it was dated, name, handle).
+        let mut model: Vec<(Instant, usize, usize, Timer)> = Vec::new();
+        for step in 0..6000 {
+            let date = clock.now() + Duration::from_micros(rng.u64(..200) * 250);
+            let chosen = rng.usize(..model.len().max(1));
+            match rng.u8(..100) {
+                _ if model.len() < 20 + 50 * seed as usize => {
+                    let fired = fired.clone();
+                    model.push((date, step, step, Timer::at(date).start_once(move || fired.borrow_mut().push(step))));
+                }
+                0..40 => drop(model.swap_remove(chosen)),
+                40..70 => {
+                    model[chosen].3.set_fire_date(date);
+                    (model[chosen].0, model[chosen].1) = (date, step);
+                }
+                70..85 => model[chosen].3.add_to_mode(Mode::MODAL),
+                85..99 => model[chosen].3.remove_from_mode(Mode::MODAL),
+                _ => {
+                    clock.advance(ms(rng.u64(..30)));
+                    run_for(0);
+                    model.sort_by_key(|timer| (timer.0, timer.1));
+                    let due: Vec<_> = model.extract_if(.., |timer| timer.0 <= clock.now()).map(|t| t.2).collect();
+                    assert_eq!(fired.take(), due, "seed {seed}, step {step}");
+                }
+            }
+        }
+    }
+}
