@@ -16,6 +16,7 @@ pub(super) enum Channels {
     PremultipliedRgba,
     /// The fourth byte is 255.
     YCbCr,
+    Cmyk,
     /// As JPEG stores inks: 255 is none.
     InvertedCmyk,
     /// Cyan, magenta and yellow coded as if they were red, green and blue, then inverted black.
@@ -27,12 +28,12 @@ pub(super) fn to_srgb(pixels: &mut [Pixel], channels: Channels, icc_profile: Opt
     let conversion = icc_profile.and_then(Conversion::cached);
     match channels {
         Channels::StraightRgba => premultiply(pixels),
-        Channels::PremultipliedRgba => {}
+        Channels::PremultipliedRgba | Channels::Cmyk => {}
         Channels::YCbCr => update(pixels, ycbcr_to_rgb),
         Channels::InvertedCmyk => update(pixels, |inks| inks.map(|ink| !ink)),
         Channels::Ycck => update(pixels, |[y, cb, cr, black]| ycbcr_to_rgb([y, cb, cr, !black])),
     }
-    let is_ink = matches!(channels, Channels::InvertedCmyk | Channels::Ycck);
+    let is_ink = matches!(channels, Channels::Cmyk | Channels::InvertedCmyk | Channels::Ycck);
     match conversion.filter(|conversion| is_ink == (conversion.space == DataColorSpace::Cmyk)) {
         Some(conversion) if is_ink => {
             conversion.apply(pixels);

@@ -4,12 +4,12 @@ use std::io::Seek;
 
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
-use tiff::tags::Tag;
 
 use super::color::Channels;
 use super::input::Input;
-use super::plan::{MAX_DECODE_BYTES, Plan, Reserve, area};
-use super::raster::{Raster, widen};
+use super::plan::{self, MAX_DECODE_BYTES, Plan, Reserve, area};
+use super::raster::{Raster, room_to_widen, widen};
+use super::tiff;
 use crate::geometry::PixelSize;
 use crate::images::error::ImageErrorKind;
 use crate::images::target::Target;
@@ -20,7 +20,9 @@ pub(super) fn decode(
     target: Target,
     reserve: Reserve<'_>,
 ) -> Result<(Raster, Plan), ImageErrorKind> {
-    let premultiplied = format == ImageFormat::Tiff && has_associated_alpha(&mut input)?;
+    input.rewind()?;
+    let alpha = if format == ImageFormat::Tiff { tiff::alpha(&mut input)? } else { Channels::StraightRgba };
+    input.rewind()?;
     let mut reader = ImageReader::with_format(input, format);
     let mut limits = Limits::no_limits();
     limits.max_alloc = Some(MAX_DECODE_BYTES);
@@ -40,33 +42,20 @@ pub(super) fn decode(
     let bytes = if is_deep {
         DynamicImage::from_decoder(decoder).map_err(cause)?.into_rgba8().into_raw()
     } else {
-        let mut bytes = vec![0; size.area() * 4];
-        bytes.truncate(size.area() * usize::from(color.channel_count()));
+        let mut bytes = room_to_widen(size, color.channel_count().into());
         decoder.read_image(&mut bytes).map_err(cause)?;
         widen(&mut bytes, color.channel_count().into());
         bytes
     };
-    let channels =
-        if color.has_alpha() && !premultiplied { Channels::StraightRgba } else { Channels::PremultipliedRgba };
+    let channels = if color.has_alpha() { alpha } else { Channels::PremultipliedRgba };
     Ok((Raster { size, bytes, channels, icc_profile, reduction: 1 }, plan))
 }
 
 fn orientation(decoder: &mut impl ImageDecoder) -> Orientation {
-    let found = match decoder.exif_metadata() {
-        // Some writers keep the prefix that the data has in a JPEG.
-        Ok(Some(exif)) => Orientation::from_exif_chunk(exif.strip_prefix(b"Exif\0\0").unwrap_or(&exif)),
-        _ => decoder.orientation().ok(),
-    };
-    found.unwrap_or(Orientation::NoTransforms)
-}
-
-/// Whether a TIFF's colours are already multiplied by its alpha, which `image` does not tell.
-fn has_associated_alpha(input: &mut Input) -> Result<bool, ImageErrorKind> {
-    const ASSOCIATED_ALPHA: u16 = 1;
-    let extra_samples =
-        tiff::decoder::Decoder::new(&mut *input).and_then(|mut tiff| tiff.find_tag_unsigned_vec(Tag::ExtraSamples));
-    input.rewind()?;
-    Ok(matches!(extra_samples, Ok(Some(samples)) if samples.first() == Some(&ASSOCIATED_ALPHA)))
+    match decoder.exif_metadata() {
+        Ok(Some(exif)) => plan::orientation(Some(&exif)),
+        _ => decoder.orientation().unwrap_or(Orientation::NoTransforms),
+    }
 }
 
 fn cause(error: ImageError) -> ImageErrorKind {

@@ -12,8 +12,8 @@ use zune_jpeg::{JpegDecoder, JpegScale};
 use super::color::Channels;
 use super::dc;
 use super::input::Input;
-use super::plan::{Plan, Reserve, area};
-use super::raster::{Raster, widen};
+use super::plan::{self, Plan, Reserve, area};
+use super::raster::{Raster, room_to_widen, widen};
 use crate::geometry::PixelSize;
 use crate::images::cancellation::Cancellation;
 use crate::images::error::ImageErrorKind;
@@ -55,14 +55,14 @@ impl Header {
         let mut decoder = JpegDecoder::new_with_options(input, options());
         decoder.decode_headers().map_err(cause)?;
         let (width, height) = decoder.dimensions().unwrap_or_default();
-        let orientation = decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
+        let orientation = plan::orientation(decoder.exif().map(Vec::as_slice));
         let coefficient_bytes = match decoder.buffers_all_coefficients() {
             Some(true) => decoder.raw_output().layout().iter().flatten().map(|plane| 2 * plane.byte_size as u64).sum(),
             _ => 0,
         };
         Ok(Self {
             size: PixelSize::new(width as u32, height as u32),
-            orientation: orientation.unwrap_or(Orientation::NoTransforms),
+            orientation,
             color_space: decoder.input_colorspace().unwrap_or(ColorSpace::Unknown),
             icc_profile: decoder.icc_profile(),
             coefficient_bytes,
@@ -130,8 +130,7 @@ fn reduced(
     decoder.set_incremental_mode(!is_whole);
     let cancellation = cancellation.clone();
     decoder.set_cancel(move || cancellation.is_cancelled());
-    let mut bytes = vec![0; size.area() * 4];
-    bytes.truncate(size.area() * color_space.num_components());
+    let mut bytes = room_to_widen(size, color_space.num_components());
     decoder.decode_into(&mut bytes).map_err(cause)?;
     widen(&mut bytes, color_space.num_components());
     Ok(Raster { size, bytes, channels, icc_profile: None, reduction })

@@ -10,7 +10,9 @@ mod formats;
 mod input;
 mod jpeg;
 mod plan;
+mod png;
 mod raster;
+mod tiff;
 
 use std::io::{Read, Seek};
 
@@ -43,6 +45,8 @@ pub(super) fn decode(
     use ImageFormat::{Bmp, Gif, Jpeg, Png, Tiff, WebP};
     let (raster, plan) = match image::guess_format(&signature) {
         Ok(Jpeg) => jpeg::decode(input, target, cancellation, reserve)?,
+        Ok(Png) if let Some(reduced) = png::decode(&mut input, target, reserve)? => reduced,
+        Ok(Tiff) if let Some(decoded) = tiff::decode(&mut input, target, reserve)? => decoded,
         Ok(format @ (Bmp | Gif | Png | Tiff | WebP)) => formats::decode(input, format, target, reserve)?,
         _ if signature.is_empty() => return Err(ImageErrorKind::Empty),
         _ => return Err(ImageErrorKind::UnknownFormat),

@@ -92,6 +92,13 @@ impl Plan {
     }
 }
 
+/// What a block of EXIF data, if there is one, says about the way up.
+pub(super) fn orientation(exif: Option<&[u8]>) -> Orientation {
+    // Some writers of other formats keep the prefix that the data has in a JPEG.
+    exif.and_then(|exif| Orientation::from_exif_chunk(exif.strip_prefix(b"Exif\0\0").unwrap_or(exif)))
+        .unwrap_or(Orientation::NoTransforms)
+}
+
 pub(super) fn area(size: PixelSize) -> u64 {
     u64::from(size.width) * u64::from(size.height)
 }

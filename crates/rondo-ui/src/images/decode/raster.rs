@@ -67,6 +67,13 @@ impl Raster {
     }
 }
 
+/// A zeroed buffer for pixels of so many bytes, which [`widen`] will not have to move.
+pub(super) fn room_to_widen(size: PixelSize, bytes_per_pixel: usize) -> Vec<u8> {
+    let mut bytes = vec![0; size.area() * 4];
+    bytes.truncate(size.area() * bytes_per_pixel);
+    bytes
+}
+
 /// Gives each pixel of one (grey), two (grey and alpha) or three bytes four, within the same allocation.
 pub(super) fn widen(bytes: &mut Vec<u8>, bytes_per_pixel: usize) {
     fn spread<const N: usize>(bytes: &mut Vec<u8>, widen: impl Fn([u8; N]) -> [u8; 4]) {

@@ -47,6 +47,16 @@ fn every_sample_layout_gives_the_same_grey() {
 }
 
 #[test]
+fn a_png_reduced_while_it_is_read_matches_a_full_decode() {
+    let picture = photo(331, 203, 60);
+    let [png, bmp] = [ImageFormat::Png, ImageFormat::Bmp].map(|format| bytes(&encode(picture.clone(), format)));
+    for (width, height) in [(40, 30), (9, 20), (23, 3)] {
+        let [reduced, full] = [&png, &bmp].map(|source| load(fill(source, width, height)).unwrap().to_rgba8());
+        assert!(reduced.iter().zip(full).all(|(a, b)| a.abs_diff(b) <= 3), "at {width} x {height}");
+    }
+}
+
+#[test]
 fn fit_never_enlarges_and_fill_gives_the_exact_size() {
     for (picture, fitted) in [((300, 100), (60, 20)), ((30, 90), (20, 60)), ((7, 5), (7, 5)), ((900, 1), (60, 1))] {
         let picture = photo(picture.0, picture.1, 0);
@@ -96,7 +106,9 @@ fn every_orientation_comes_out_upright() {
 #[test]
 fn invisible_pixels_lend_no_colour() {
     let stripes = RgbaImage::from_fn(64, 64, |x, _| Rgba(if x % 2 == 0 { [255, 0, 0, 255] } else { [0, 255, 0, 0] }));
-    assert_color(&load(fit(bytes(&encode(stripes, ImageFormat::Png)), 4)).unwrap(), 0x8080_0000, 6);
+    for format in [ImageFormat::Png, ImageFormat::WebP] {
+        assert_color(&load(fit(bytes(&encode(stripes.clone(), format)), 4)).unwrap(), 0x8080_0000, 6);
+    }
 }
 
 #[test]
@@ -108,6 +120,25 @@ fn tiff_alpha_is_multiplied_in_exactly_once() {
         page.encoder().write_tag(tiff::tags::Tag::ExtraSamples, extra_samples).unwrap();
         page.write_data(&[100, 0, 0, 128]).unwrap();
         assert_color(&load(fit(bytes(file.get_ref()), 4)).unwrap(), expected, 0);
+    }
+}
+
+#[test]
+fn tiff_may_be_cmyk_ycbcr_or_grey_with_alpha() {
+    use tiff::encoder::TiffEncoder;
+    use tiff::encoder::colortype::{CMYK8, Gray8, YCbCr8};
+    let [mut cmyk, mut ycbcr, mut grey] = [(); 3].map(|()| Cursor::new(Vec::new()));
+    TiffEncoder::new(&mut cmyk).unwrap().write_image::<CMYK8>(1, 1, &[255, 102, 0, 51]).unwrap();
+    let mut encoder = TiffEncoder::new(&mut ycbcr).unwrap();
+    let mut page = encoder.new_image::<YCbCr8>(1, 1).unwrap();
+    page.encoder().write_tag(tiff::tags::Tag::ChromaSubsampling, &[1u16, 1][..]).unwrap();
+    page.write_data(&[76, 85, 255]).unwrap();
+    let mut encoder = TiffEncoder::new(&mut grey).unwrap();
+    let mut page = encoder.new_image::<Gray8>(1, 1).unwrap();
+    page.extra_samples(&[tiff::tags::ExtraSamples::UnassociatedAlpha]).unwrap();
+    page.write_data(&[100, 128]).unwrap();
+    for (file, expected) in [(cmyk, 0xFF00_7ACC), (ycbcr, RED), (grey, 0x8032_3232)] {
+        assert_color(&load(fit(bytes(file.get_ref()), 4)).unwrap(), expected, 1);
     }
 }
 

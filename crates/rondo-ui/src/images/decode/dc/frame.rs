@@ -96,8 +96,8 @@ impl Frame {
         let width = self.blocks.width as usize;
         let mut rows: [_; 4] = std::array::from_fn(|_| vec![u8::MAX; width.next_multiple_of(self.mcu_across)]);
         let mut levels = Vec::new();
-        let mut pixels = Vec::with_capacity(self.blocks.area());
-        for y in 0..self.blocks.height as usize {
+        let mut pixels = vec![[0; 4]; self.blocks.area()];
+        for (y, pixels) in pixels.chunks_exact_mut(width).enumerate() {
             for (component, row) in self.components.iter().zip(&mut rows) {
                 let (precision, repeat_down) = (component.precision?, self.mcu_down / component.down);
                 if y.is_multiple_of(repeat_down) {
@@ -107,11 +107,8 @@ impl Frame {
                     stretch(&levels, row);
                 }
             }
-            let [a, b, c, d] =
-                if self.components.len() == 1 { [0, 0, 0, 3] } else { [0, 1, 2, 3] }.map(|i| &rows[i][..width]);
-            let pack =
-                |x: usize| u32::from(a[x]) | u32::from(b[x]) << 8 | u32::from(c[x]) << 16 | u32::from(d[x]) << 24;
-            pixels.extend((0..width).map(|x| pack(x).to_le_bytes()));
+            let [a, b, c, d] = &rows;
+            interleave(if self.components.len() == 1 { [a, a, a, d] } else { [a, b, c, d] }, pixels);
         }
         Some(pixels.into_flattened())
     }
@@ -128,5 +125,12 @@ fn stretch(levels: &[u8], row: &mut [u8]) {
             .zip(levels)
             .for_each(|(pair, &level)| *pair = (u16::from(level) * 0x0101).to_ne_bytes()),
         times => row.chunks_exact_mut(times).zip(levels).for_each(|(run, &level)| run.fill(level)),
+    }
+}
+
+#[inline(never)] // As a function of its own it is vectorised, since its arguments are known not to overlap.
+fn interleave([a, b, c, d]: [&[u8]; 4], pixels: &mut [[u8; 4]]) {
+    for ((((pixel, &a), &b), &c), &d) in pixels.iter_mut().zip(a).zip(b).zip(c).zip(d) {
+        *pixel = (u32::from(a) | u32::from(b) << 8 | u32::from(c) << 16 | u32::from(d) << 24).to_le_bytes();
     }
 }

@@ -1,4 +1,7 @@
 //! Huffman tables for reading DC differences and for passing over AC coefficients (ITU-T T.81, C and F.2.2).
+//!
+//! Each step takes at most 31 of the 56 bits that a refill provides. The next look-up can therefore come before the next
+//! refill, and need not wait for it.
 
 use super::stream::Bits;
 
@@ -11,19 +14,23 @@ const END_OF_BLOCK: u8 = 128;
 
 #[derive(Clone, Copy, Default)]
 struct Code {
-    /// Zero where there is no code.
-    length: u8,
+    /// The length of the code and of the value that follows it, or zero where there is no code.
+    total_bits: u8,
     symbol: u8,
 }
 
 impl Code {
+    fn new(length: u8, symbol: u8) -> Self {
+        Self { total_bits: length + (symbol & 15), symbol }
+    }
+
+    fn length(self) -> u8 {
+        self.total_bits - self.value_bits()
+    }
+
     /// How many bits of value follow the code.
     fn value_bits(self) -> u8 {
         self.symbol & 15
-    }
-
-    fn total_bits(self) -> u32 {
-        u32::from(self.length + self.value_bits())
     }
 
     /// How many coefficients an AC symbol passes. The end of a block takes the place of one, and adds [`END_OF_BLOCK`].
@@ -54,10 +61,10 @@ impl Table {
             if end > 1 << LONGEST_CODE {
                 return None;
             } else if u32::from(length) <= SHORT_CODE {
-                table.short[start >> shift..end >> shift].fill(Code { length, symbol });
+                table.short[start >> shift..end >> shift].fill(Code::new(length, symbol));
                 table.first_long = end;
             } else {
-                table.long.resize(end - table.first_long, Code { length, symbol });
+                table.long.resize(end - table.first_long, Code::new(length, symbol));
             }
             start = end;
         }
@@ -68,18 +75,18 @@ impl Table {
     #[inline(always)]
     fn find(&self, pattern: u16) -> Option<Code> {
         match self.short[usize::from(pattern >> (LONGEST_CODE - SHORT_CODE))] {
-            Code { length: 0, .. } => self.long.get(usize::from(pattern) - self.first_long).copied(),
+            Code { total_bits: 0, .. } => self.long.get(usize::from(pattern) - self.first_long).copied(),
             code => Some(code),
         }
     }
 
-    /// Reads by how much a block's DC coefficient differs from the last one. Leaves at least 25 bits available.
+    /// Reads by how much a block's DC coefficient differs from the last one.
     #[inline(always)]
     pub(super) fn read_difference(&self, bits: &mut Bits<'_, '_>) -> Option<i32> {
-        bits.refill();
         let code = self.find(bits.peek(LONGEST_CODE) as u16)?;
+        bits.refill();
         let all_ones = (1 << code.value_bits()) - 1;
-        let value = bits.take(code.total_bits()) as i32 & all_ones;
+        let value = bits.take(code.total_bits.into()) as i32 & all_ones;
         // A value that starts with a zero bit is negative.
         Some(value - std::hint::select_unpredictable(value <= all_ones >> 1, all_ones, 0))
     }
@@ -108,9 +115,9 @@ impl<'a> Skipper<'a> {
             while bits < STRIDE_WINDOW
                 && u32::from(coefficients) < COEFFICIENTS
                 && let Some(code) = table.find(window << (LONGEST_CODE - STRIDE_WINDOW + bits))
-                && bits + u32::from(code.length) <= STRIDE_WINDOW
+                && bits + u32::from(code.length()) <= STRIDE_WINDOW
             {
-                bits += code.total_bits();
+                bits += u32::from(code.total_bits);
                 coefficients += code.coefficients();
                 *stride = Stride { bits: bits as u8, coefficients };
             }
@@ -123,7 +130,6 @@ impl<'a> Skipper<'a> {
     pub(super) fn skip_block(&self, bits: &mut Bits<'_, '_>) -> Option<()> {
         let mut passed = 1;
         loop {
-            // Each round leaves enough bits for the next look-up, which therefore need not wait for the refill.
             let stride = self.strides[bits.peek(STRIDE_WINDOW) as usize];
             bits.refill();
             // A block whose last coefficient is not zero has no end-of-block symbol, so a stride that does not fit
@@ -133,7 +139,7 @@ impl<'a> Skipper<'a> {
                 passed += u32::from(stride.coefficients);
             } else {
                 let code = self.table.find(bits.peek(LONGEST_CODE) as u16)?;
-                bits.skip(code.total_bits());
+                bits.skip(code.total_bits.into());
                 passed += u32::from(code.coefficients());
             }
             if passed >= COEFFICIENTS {

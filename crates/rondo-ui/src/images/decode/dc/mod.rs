@@ -120,9 +120,10 @@ struct Block<'a> {
 /// Reads a scan's header (B.2.3) and then, if it has any, its DC coefficients.
 fn read_scan(stream: &mut Stream<'_>, settings: &Settings, frame: &mut Frame) -> Result<(), ImageErrorKind> {
     let header = stream.segment()?;
-    let &[1..=4, ref members @ .., first_coefficient, _, approximation] = &header[..] else {
+    let &[count @ 1..=4, ref members @ .., first_coefficient, _, approximation] = &header[..] else {
         return valid(None, "scan header");
     };
+    let members = valid(members.as_chunks::<2>().0.get(..count.into()), "scan header")?;
     let (refines, missing_bits) = match (settings.progressive, first_coefficient) {
         (false, _) => (false, 0),
         (true, 0) => (approximation >> 4 != 0, approximation & 15),
@@ -131,7 +132,6 @@ fn read_scan(stream: &mut Stream<'_>, settings: &Settings, frame: &mut Frame) ->
 
     let skippers =
         settings.ac_tables.each_ref().map(|table| table.as_ref().filter(|_| !settings.progressive).map(Skipper::new));
-    let members = members.as_chunks::<2>().0;
     let (mut blocks, mut grid) = (Vec::new(), frame.grid(1, 1));
     for &[id, tables] in members {
         let index = valid(frame.components.iter().position(|component| component.id == id), "component")?;

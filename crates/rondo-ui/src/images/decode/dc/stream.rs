@@ -110,7 +110,9 @@ pub(super) struct Bits<'s, 'a> {
 impl<'s, 'a> Bits<'s, 'a> {
     #[inline(always)]
     pub(super) fn new(stream: &'s mut Stream<'a>) -> Self {
-        Self { stream, next: 0, buffer: 0, count: 0 }
+        let mut bits = Self { stream, next: 0, buffer: 0, count: 0 };
+        bits.refill();
+        bits
     }
 
     /// Makes at least 56 bits available.
