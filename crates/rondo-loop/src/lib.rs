@@ -1,4 +1,4 @@
-//! CFRunLoop's model in safe, portable Rust.
+//! CFRunLoop's model in portable Rust.
 //!
 //! Every thread has one [`RunLoop`]. It holds [`Timer`]s, [`Source`]s, [`Port`]s, [`Observer`]s and posted blocks,
 //! each in some [`Mode`]s, and a run serves the items of one mode. Any callback may start a nested run. Other threads

@@ -148,10 +148,10 @@ impl Queue {
         let turn = self.run_loop.current_turn();
         if self.last_turn.get() < turn {
             self.last_turn.set(turn);
-            let Some((_, mut task)) = self.tasks.borrow_mut().pop_first() else { return };
+            let Some((_, task)) = self.tasks.borrow_mut().pop_first() else { return };
             self.update_drivers();
             self.postpone_guard();
-            self.run_loop.0.call_out(Callout::Task, task.label, &mut *task.call);
+            self.run_loop.0.call_out(Callout::Task, task.label, || task.closure.call());
             self.postpone_guard();
             self.run_loop.0.frame.served_waking_work.set(true);
         }

@@ -2,15 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use smallbox::smallbox;
-
 use super::registration::{OnDrop, item_verbs};
 use super::run_loop::RunLoop;
 use crate::ground::callout::Label;
 use crate::ground::clock::Period;
 use crate::ground::mode::{Change, Mode, Modes};
-use crate::store::job::once;
-use crate::store::timers::{TimerCallback, TimerKey};
+use crate::store::inline::LocalFn;
+use crate::store::timers::{Reusable, TimerCallback, TimerKey};
 
 /// A callback at a date on the loop's clock, once or repeatedly. Dropping the handle invalidates it.
 ///
@@ -87,21 +85,20 @@ impl TimerBuilder {
     #[track_caller]
     pub fn start(self, mut callback: impl FnMut(&Timer) + 'static) -> Timer {
         let lend = |key| Timer(TimerRef { run_loop: RunLoop::current(), key, on_drop: OnDrop::Keep });
-        self.register(|| smallbox!(move |key| callback(&lend(key))))
+        let reusable = Box::new(Reusable { period: self.period, call: move |key| callback(&lend(key)) });
+        self.register(TimerCallback::Reusable(reusable))
     }
 
     /// Like [`start`](Self::start), for a callback that can run only once. The timer does not repeat.
     #[inline]
     #[track_caller]
-    pub fn start_once(mut self, callback: impl FnOnce() + 'static) -> Timer {
-        self.period = None;
-        let mut callback = once(callback);
-        self.register(|| smallbox!(move |_: TimerKey| callback()))
+    pub fn start_once(self, callback: impl FnOnce() + 'static) -> Timer {
+        self.register(TimerCallback::Once(LocalFn::local(callback)))
     }
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
-    fn register(self, callback: impl FnOnce() -> TimerCallback) -> Timer {
+    fn register(self, callback: TimerCallback) -> Timer {
         let run_loop = RunLoop::current();
         let state = &run_loop.0;
         let date = match self.first {
@@ -109,7 +106,7 @@ impl TimerBuilder {
             First::At(date) => state.date(date),
         };
         let membership = state.common.borrow().expand(self.modes);
-        let key = state.timers.borrow_mut().insert(membership, date, self.period, Label::caller(), callback);
+        let key = state.timers.borrow_mut().insert(membership, date, Label::caller(), callback);
         let timer = TimerRef { run_loop, key, on_drop: OnDrop::Invalidate };
         if timer.run_loop.0.has_ended() {
             timer.invalidate();

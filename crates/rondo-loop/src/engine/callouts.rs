@@ -11,9 +11,9 @@ use crate::ground::activity::Activity;
 use crate::ground::callout::{Callout, Urgency};
 use crate::ground::mode::Mode;
 use crate::store::blocks::{Batch, Jobs};
-use crate::store::items::{Item, Kind};
+use crate::store::items::{Item, ItemList, Kind};
 use crate::store::job::Job;
-use crate::store::timers::Firing;
+use crate::store::timers::{Firing, Reusable, TimerCallback};
 
 struct ItemCall<'a>(&'a State, &'a Rc<Item>);
 
@@ -29,6 +29,7 @@ impl Drop for ItemCall<'_> {
 }
 
 /// Calls an item if it is still valid.
+#[inline]
 fn call(state: &State, item: &Rc<Item>, callout: Callout) {
     let Some(callbacks) = item.callbacks.borrow().clone() else { return };
     item.calls_in_progress.update(|calls| calls + 1);
@@ -55,7 +56,8 @@ pub(super) fn do_sources(state: &State, mode: Mode, proceed: ControlFlow<()>) ->
     if state.items.borrow().sources.is_empty() {
         return false;
     }
-    let sources = state.items.borrow_mut().sources.list(mode);
+    let mut sources = ItemList::new();
+    state.items.borrow_mut().sources.list(mode, &mut sources);
     let mut called = false;
     for source in sources.iter().filter(|source| source.take_signal()) {
         call(state, source, Callout::Source);
@@ -95,9 +97,9 @@ pub(super) fn do_blocks(state: &State, mode: Mode) {
 
 #[inline(never)]
 fn run_blocks(state: &State, mode: Mode) {
-    fn run<F: FnMut() + ?Sized>(state: &State, jobs: &mut VecDeque<Job<F>>) {
-        while let Some(mut job) = jobs.pop_front() {
-            state.call_out(Callout::Block, job.label, &mut *job.call);
+    fn run<F: ?Sized>(state: &State, jobs: &mut VecDeque<Job<F>>) {
+        while let Some(job) = jobs.pop_front() {
+            state.call_out(Callout::Block, job.label, || job.closure.call());
         }
     }
 
@@ -112,12 +114,17 @@ fn run_blocks(state: &State, mode: Mode) {
     }
 }
 
-struct TimerCall<'a>(&'a State, Option<Firing>);
+struct TimerCall<'a> {
+    state: &'a State,
+    firing: Firing,
+    /// Dropped with the call, unless the timer goes on.
+    reusable: Option<Box<Reusable>>,
+}
 
 impl Drop for TimerCall<'_> {
     #[inline]
     fn drop(&mut self) {
-        self.0.timers.borrow_mut().finish(&mut self.1, || self.0.now());
+        self.state.timers.borrow_mut().finish(&self.firing, &mut self.reusable, || self.state.now());
     }
 }
 
@@ -125,8 +132,11 @@ impl Drop for TimerCall<'_> {
 pub(super) fn fire_timers(state: &State, mode: Mode) {
     state.timers.borrow_mut().list_due(mode, state.now());
     loop {
-        let mut call = TimerCall(state, state.timers.borrow_mut().start_next(|| state.now()));
-        let Some(firing) = &mut call.1 else { return };
-        state.call_out(Callout::Timer, firing.label, || (firing.callback)(firing.key));
+        let Some((firing, callback)) = state.timers.borrow_mut().start_next(|| state.now()) else { return };
+        let mut call = TimerCall { state, firing, reusable: None };
+        state.call_out(Callout::Timer, firing.label, || match callback {
+            TimerCallback::Once(closure) => closure.call(),
+            TimerCallback::Reusable(reusable) => (call.reusable.insert(reusable).call)(firing.key),
+        });
     }
 }

@@ -20,7 +20,7 @@ pub(crate) struct Label(&'static Location<'static>);
 impl Label {
     #[inline]
     #[track_caller]
-    pub(crate) fn caller() -> Self {
+    pub(crate) const fn caller() -> Self {
         Self(Location::caller())
     }
 }

@@ -59,6 +59,7 @@ pub(crate) struct Item {
 }
 
 impl Item {
+    #[inline]
     pub(crate) fn is_valid(&self) -> bool {
         self.callbacks.borrow().is_some()
     }
@@ -81,6 +82,7 @@ impl Item {
     }
 
     /// Returns whether there was a signal to clear.
+    #[inline]
     pub(crate) fn take_signal(&self) -> bool {
         self.signal.take().is_some()
     }
@@ -94,10 +96,12 @@ pub(crate) type ItemList = SmallVec<[Rc<Item>; 6]>;
 pub(crate) struct Signalled(VecDeque<(u64, Rc<Item>)>);
 
 impl Signalled {
+    #[inline]
     fn live((rank, item): &(u64, Rc<Item>)) -> Option<Signal> {
         item.signal.get().filter(|signal| signal.rank == *rank)
     }
 
+    #[inline]
     fn push(&mut self, rank: u64, item: Rc<Item>) {
         // Sweeping before growing bounds the queue even if the loop never runs.
         if self.0.len() == self.0.capacity() {
@@ -107,6 +111,7 @@ impl Signalled {
         self.0.push_back((rank, item));
     }
 
+    #[inline(never)]
     fn sweep(&mut self) {
         self.0.retain(|entry| Self::live(entry).is_some());
     }
@@ -117,6 +122,7 @@ impl Signalled {
     }
 
     /// The mode's items whose signals have at least this urgency.
+    #[inline]
     pub(crate) fn in_mode(&self, mode: Mode, urgency: Urgency) -> impl Iterator<Item = &Rc<Item>> {
         let urgent = move |entry: &&_| Self::live(entry).is_some_and(|signal| signal.urgency >= urgency);
         self.0.iter().filter(urgent).map(|(_, item)| item).filter(move |item| item.is_in(mode))
@@ -128,22 +134,30 @@ impl Signalled {
         while self.0.pop_front_if(|entry| Self::live(entry).is_none()).is_some() {}
     }
 
-    /// The mode's signalled items by order, then by rank.
-    pub(crate) fn list(&mut self, mode: Mode) -> ItemList {
-        self.sweep();
-        let mut list = ItemList::new();
-        self.in_mode(mode, Urgency::Quiet).for_each(|item| list.push(item.clone()));
-        list.sort_by_key(|item| item.order);
-        list
-    }
-
-    /// The mode's longest-signalled item.
-    pub(crate) fn oldest(&mut self, mode: Mode) -> Option<Rc<Item>> {
+    #[inline]
+    fn tidy(&mut self, mode: Mode) {
         self.trim();
         // An item of another mode can block the front. Entries behind it must not pile up to be walked each turn.
         if self.0.front().is_some_and(|(_, item)| !item.is_in(mode)) {
             self.sweep();
         }
+    }
+
+    /// The mode's signalled items by order, then by rank.
+    #[inline]
+    pub(crate) fn list(&mut self, mode: Mode, list: &mut ItemList) {
+        self.tidy(mode);
+        for item in self.in_mode(mode, Urgency::Quiet) {
+            list.push(item.clone());
+        }
+        if list.len() > 1 {
+            list.sort_by_key(|item| item.order);
+        }
+    }
+
+    /// The mode's longest-signalled item.
+    pub(crate) fn oldest(&mut self, mode: Mode) -> Option<Rc<Item>> {
+        self.tidy(mode);
         self.in_mode(mode, Urgency::Quiet).next().cloned()
     }
 }
@@ -237,6 +251,7 @@ impl ItemTable {
         old
     }
 
+    #[inline]
     pub(crate) fn signal(&mut self, item: &Rc<Item>, urgency: Urgency) {
         if let Some(signal) = item.signal.get() {
             item.signal.set(Some(Signal { urgency: signal.urgency.max(urgency), ..signal }));

@@ -3,6 +3,7 @@
 
 pub(crate) mod blocks;
 pub(crate) mod inbox;
+pub(crate) mod inline;
 pub(crate) mod items;
 pub(crate) mod job;
 pub(crate) mod timer_heap;

@@ -8,7 +8,7 @@ use std::mem;
 
 use slab::Slab;
 
-use super::job::Inline;
+use super::inline::LocalFn;
 use super::timer_heap::{Entry, TimerHeap};
 use crate::ground::callout::Label;
 use crate::ground::clock::{Moment, Period};
@@ -23,17 +23,31 @@ pub(crate) struct TimerKey {
     serial: u64,
 }
 
-pub(crate) type TimerCallback = Inline<dyn FnMut(TimerKey)>;
+/// A callback that is told which timer it belongs to, and can be called again.
+pub(crate) struct Reusable<F: ?Sized = dyn FnMut(TimerKey)> {
+    pub(crate) period: Option<Period>,
+    pub(crate) call: F,
+}
 
+pub(crate) enum TimerCallback {
+    Once(LocalFn),
+    Reusable(Box<Reusable>),
+}
+
+/// Much of the cost of many timers is the memory that they touch, so this is kept small.
 pub(crate) struct Node {
     serial: u64,
     date: Moment,
     rank: u32,
     lane: u32,
-    period: Option<Period>,
     label: Label,
     /// `None` in mid-callback.
     callback: Option<TimerCallback>,
+}
+
+impl Node {
+    const BLANK: Self =
+        Self { serial: 0, date: Moment::NEVER, rank: 0, lane: 0, label: Label::caller(), callback: None };
 }
 
 #[derive(Default)]
@@ -81,10 +95,10 @@ pub(crate) struct DueList {
 }
 
 /// A timer in mid-callback.
+#[derive(Clone, Copy)]
 pub(crate) struct Firing {
     pub(crate) key: TimerKey,
     pub(crate) label: Label,
-    pub(crate) callback: TimerCallback,
     rank: u32,
 }
 
@@ -98,21 +112,21 @@ pub(crate) struct TimerTable {
 }
 
 impl TimerTable {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn insert(
         &mut self,
         membership: Modes,
         date: Moment,
-        period: Option<Period>,
         label: Label,
-        callback: impl FnOnce() -> TimerCallback,
+        callback: TimerCallback,
     ) -> TimerKey {
         let (rank, lane) = (self.next_rank(), self.join_lane(membership));
         let serial = self.counter;
         let slot = u32::try_from(self.nodes.0.vacant_key()).expect("fewer than 2^32 timers");
-        let node = self.nodes.0.vacant_entry().insert(Node { serial, date, rank, lane, period, label, callback: None });
-        // Made where it is stored, like a block. Nothing is there to drop.
-        mem::forget(node.callback.replace(callback()));
+        // Filled in place, because the slab's copy of a freshly written node stalls the processor.
+        let node = self.nodes.0.vacant_entry().insert(Node::BLANK);
+        (node.serial, node.date, node.rank, node.lane) = (serial, date, rank, lane);
+        (node.label, node.callback) = (label, Some(callback));
         self.enqueue(lane, Entry { date, rank, slot });
         TimerKey { slot, serial }
     }
@@ -120,9 +134,8 @@ impl TimerTable {
     /// The caller drops the result once the table is no longer borrowed.
     #[inline]
     pub(crate) fn remove(&mut self, key: TimerKey) -> Option<TimerCallback> {
-        let node = self.nodes.get(key)?;
-        let (lane, callback) = (node.lane, node.callback.take());
-        self.nodes.0.remove(key.slot as usize);
+        self.nodes.get(key)?;
+        let Node { lane, callback, .. } = self.nodes.0.try_remove(key.slot as usize)?;
         self.leave_lane(lane);
         callback
     }
@@ -246,7 +259,7 @@ impl TimerTable {
 
     /// Begins the call of the next listed timer that is still valid, still due and still in some mode.
     #[inline]
-    pub(crate) fn start_next(&mut self, now: impl Fn() -> Moment) -> Option<Firing> {
+    pub(crate) fn start_next(&mut self, now: impl Fn() -> Moment) -> Option<(Firing, TimerCallback)> {
         loop {
             let entry = self.due.entries.pop()?;
             if self.due.entries.len().is_multiple_of(WARMED_AT_ONCE) {
@@ -259,20 +272,22 @@ impl TimerTable {
                 && let Some(callback) = node.callback.take()
             {
                 let key = TimerKey { slot: entry.slot, serial: node.serial };
-                return Some(Firing { key, label: node.label, callback, rank: node.rank });
+                return Some((Firing { key, label: node.label, rank: node.rank }, callback));
             }
         }
     }
 
-    /// Ends a call. If the timer will not fire again, its callback stays in `firing` for the caller to drop.
+    /// Ends a call. If the timer will not fire again, its callback stays in `reusable` for the caller to drop.
     #[inline]
-    pub(crate) fn finish(&mut self, firing: &mut Option<Firing>, now: impl Fn() -> Moment) {
-        let Some(&Firing { key, rank, .. }) = firing.as_ref() else { return };
+    pub(crate) fn finish(&mut self, firing: &Firing, reusable: &mut Option<Box<Reusable>>, now: impl Fn() -> Moment) {
+        let Firing { key, rank, .. } = *firing;
+        let Some(period) = reusable.as_ref().and_then(|callback| callback.period) else {
+            return drop(self.remove(key));
+        };
         let Some(node) = self.nodes.get(key) else { return };
-        let Some(period) = node.period else { return drop(self.remove(key)) };
         let was_given_a_date = node.rank != rank;
         let date = if was_given_a_date { node.date } else { node.date.next_after(now(), period) };
-        node.callback = firing.take().map(|firing| firing.callback);
+        node.callback = reusable.take().map(TimerCallback::Reusable);
         self.set_date(key, date);
     }
 
