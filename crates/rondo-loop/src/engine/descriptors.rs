@@ -25,6 +25,8 @@ pub(crate) struct Descriptors {
     backend: Backend,
     watched: BTreeMap<WatchId, Descriptor>,
     parked: Vec<Rc<Item>>,
+    /// How many descriptors the waiter last reported, counted down by `skip_poll`.
+    last_found: usize,
     /// Ready descriptors that have not yet been sorted into signalled and parked.
     pub(super) reported: Vec<WatchId>,
 }
@@ -32,7 +34,7 @@ pub(crate) struct Descriptors {
 impl Descriptors {
     pub(super) fn new(watcher: Option<Watcher>) -> Self {
         let backend = watcher.map_or(Backend::Thread(None), Backend::Waiter);
-        Self { backend, watched: BTreeMap::new(), parked: Vec::new(), reported: Vec::new() }
+        Self { backend, watched: BTreeMap::new(), parked: Vec::new(), last_found: 0, reported: Vec::new() }
     }
 
     /// The same descriptors under another waiter.
@@ -66,8 +68,10 @@ impl Descriptors {
         }
     }
 
-    pub(super) fn are_polled_by_waiter(&self) -> bool {
-        matches!(self.backend, Backend::Waiter(_))
+    /// Whether a poll may be left out, which is so once for each descriptor beyond the first that the last one found.
+    pub(super) fn skip_poll(&mut self) -> bool {
+        self.last_found = self.last_found.saturating_sub(1);
+        self.last_found > 0
     }
 
     #[inline]
@@ -82,7 +86,11 @@ impl Descriptors {
     #[inline(never)]
     pub(super) fn sort(&mut self, mode: Mode, items: &mut ItemTable) {
         if let Backend::Waiter(watcher) = &self.backend {
-            self.reported.append(&mut watcher.0.borrow_mut().ready);
+            let ready = &mut watcher.0.borrow_mut().ready;
+            if !ready.is_empty() {
+                self.last_found = ready.len();
+                self.reported.append(ready);
+            }
         }
         let can_serve = |port: &Item| port.is_in(mode) && !port.is_calling();
         for id in self.reported.drain(..) {

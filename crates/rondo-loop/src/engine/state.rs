@@ -167,11 +167,12 @@ impl State {
         self.blocks.borrow().any(urgency, |modes| self.common.borrow().matches(modes, mode))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_empty(&self, mode: Mode) -> bool {
         !self.items.borrow().has_source_or_port(mode) && self.has_no_timer_or_block(mode)
     }
 
+    #[inline(never)]
     fn has_no_timer_or_block(&self, mode: Mode) -> bool {
         !self.timers.borrow().has_timer(mode) && {
             self.collect_mail();

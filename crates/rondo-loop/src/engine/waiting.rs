@@ -28,6 +28,9 @@ pub(super) fn update_descriptors(state: &State, mode: Mode) {
 pub(super) fn next_wait(state: &State, mode: Mode, deadline: Moment) -> Wait {
     state.collect_requests();
     state.collect_mail();
+    let frame = &state.frame;
+    // This can read more mail, so it must come before the look for work.
+    let finished = frame.served_waking_work.get() && state.is_empty(mode);
     update_descriptors(state, mode);
     let has_work = {
         let items = state.items.borrow();
@@ -35,8 +38,7 @@ pub(super) fn next_wait(state: &State, mode: Mode, deadline: Moment) -> Wait {
             || items.sources.in_mode(mode, Urgency::Waking).next().is_some()
             || state.has_block(mode, Urgency::Waking)
     };
-    let frame = &state.frame;
-    if has_work || frame.woken.get() || frame.stopped.get() || frame.served_waking_work.get() && state.is_empty(mode) {
+    if has_work || finished || frame.woken.get() || frame.stopped.get() {
         return Wait::Poll;
     }
     let date = state.timers.borrow_mut().next_date(mode).min(deadline);
@@ -71,20 +73,20 @@ pub(super) fn wait(state: &State, mode: Mode, until: Wait) -> io::Result<()> {
 fn poll_is_answered(state: &State, mode: Mode) -> bool {
     let ports = &state.items.borrow().ports;
     !ports.is_empty()
-        && state.descriptors.borrow().are_polled_by_waiter()
         && ports.in_mode(mode, Urgency::Quiet).any(|port| port.kind == Kind::Descriptor)
+        && state.descriptors.borrow_mut().skip_poll()
 }
 
 #[inline]
 pub(super) fn choose_event(state: &State, mode: Mode) -> Option<Event> {
+    if state.timers.borrow().is_empty() && state.items.borrow().ports.is_empty() {
+        return None;
+    }
     let timers = || {
         let date = state.timers.borrow_mut().next_date(mode);
         (date != Moment::NEVER && date <= state.now()).then_some(Event::Timers)
     };
-    let port = || {
-        let ports = &mut state.items.borrow_mut().ports;
-        if ports.is_empty() { None } else { ports.oldest(mode).map(Event::Port) }
-    };
+    let port = || state.items.borrow_mut().ports.oldest(mode).map(Event::Port);
     let event = match state.favour.get() {
         Favour::Timers => timers().or_else(port),
         Favour::Ports => port().or_else(timers),

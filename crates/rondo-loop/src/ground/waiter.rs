@@ -48,6 +48,8 @@ pub trait Waiter {
     /// The descriptors that [`wait`](Self::wait) watches. A waiter that wraps a
     /// [`CalloopWaiter`](crate::CalloopWaiter) passes on that one's.
     ///
+    /// After a wait that finds n descriptors ready, up to n - 1 turns serve them without calling `wait`.
+    ///
     /// With `None`, the first descriptor port starts a thread that does the watching.
     fn watcher(&self) -> Option<Watcher> {
         None

@@ -147,8 +147,10 @@ impl Signalled {
     #[inline]
     pub(crate) fn list(&mut self, mode: Mode, list: &mut ItemList) {
         self.tidy(mode);
-        for item in self.in_mode(mode, Urgency::Quiet) {
-            list.push(item.clone());
+        for entry in &self.0 {
+            if Self::live(entry).is_some() && entry.1.is_in(mode) {
+                list.push(entry.1.clone());
+            }
         }
         if list.len() > 1 {
             list.sort_by_key(|item| item.order);

@@ -232,6 +232,11 @@ impl TimerTable {
     }
 
     #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.nodes.0.is_empty()
+    }
+
+    #[inline]
     pub(crate) fn has_timer(&self, mode: Mode) -> bool {
         self.lanes.iter().any(|lane| lane.timers > 0 && lane.membership.contains(mode))
     }
@@ -294,9 +299,11 @@ impl TimerTable {
     /// Sets the list aside for a nested run, which may use up the timers on it.
     #[inline]
     pub(crate) fn suspend_list(&mut self) -> Option<DueList> {
-        if self.due.entries.is_empty() {
-            return None;
-        }
+        if self.due.entries.is_empty() { None } else { Some(self.requeue_list()) }
+    }
+
+    #[cold]
+    fn requeue_list(&mut self) -> DueList {
         let mut list = mem::take(&mut self.due);
         if !mem::replace(&mut list.requeued, true) {
             for entry in &list.entries {
@@ -305,7 +312,7 @@ impl TimerTable {
                 }
             }
         }
-        Some(list)
+        list
     }
 
     /// Returns to the outer run's list. Timers that a panic left on the inner one stay due.

@@ -114,6 +114,32 @@ fn an_always_writable_socket_does_not_starve_its_reader() {
 }
 
 #[test]
+fn a_socket_port_that_keeps_triggering_itself_does_not_starve_another() {
+    under_each_waiter(|| {
+        let (idle, socket, log) = (socket(), socket(), Log::default());
+        let busy = Port::readable(&*idle).start(|| ()).unwrap();
+        busy.trigger();
+        let _again = Observer::new(Activity::BEFORE_TIMERS).start(move |_| busy.trigger());
+        let _port = Port::readable(&*socket).start(reader(&socket, &log)).unwrap();
+        socket.send(b"a").unwrap();
+        run_until(|| log.len() == 1);
+    });
+}
+
+#[test]
+fn many_ready_sockets_are_each_served() {
+    under_each_waiter(|| {
+        let log = Log::default();
+        for socket in (0..20).map(|_| socket()) {
+            Port::readable(&*socket).start(reader(&socket, &log)).unwrap().detach();
+            socket.send(b"a").unwrap();
+            socket.send(b"b").unwrap();
+        }
+        run_until(|| log.len() == 40);
+    });
+}
+
+#[test]
 fn dropping_the_port_closes_its_duplicate() {
     under_each_waiter(|| {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
