@@ -88,7 +88,7 @@ fn a_callbacks_destructor_may_use_the_loop() {
                 run_for(1);
             }
         });
-        drop(kind.arrange(move || _ = &captured));
+        drop(kind.arrange(move || _ = std::hint::black_box(&captured)));
         run_for(1);
         assert_eq!(log.len(), 6);
     });

@@ -41,7 +41,8 @@ fn callbacks_that_hold_the_loop_are_dropped_with_the_thread() {
     let fill = move || {
         for kind in [Kind::Block, Kind::Timer, Kind::Source, Kind::Port, Kind::Observer] {
             let captured = (RunLoop::current(), held.clone());
-            std::mem::forget(kind.arrange(move || _ = &captured));
+            let handle = kind.arrange(move || drop(captured.clone()));
+            Timer::after(LONG).start_once(move || drop(handle)).detach();
         }
     };
     thread::spawn(fill).join().unwrap();
