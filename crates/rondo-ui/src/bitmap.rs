@@ -57,6 +57,12 @@ impl Bitmap {
         self.pixels.iter().flat_map(straighten).collect()
     }
 
+    /// Window pixels have no alpha of their own.
+    pub(crate) fn from_window(size: PixelSize, mut pixels: Vec<u32>) -> Self {
+        pixels.iter_mut().for_each(|pixel| *pixel |= 0xFF00_0000);
+        Self::new(size, pixels)
+    }
+
     #[track_caller]
     pub(crate) fn row(&self, y: usize) -> &[u32] {
         &self.pixels[y * self.size.width as usize..][..self.size.width as usize]

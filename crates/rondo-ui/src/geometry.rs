@@ -26,6 +26,12 @@ impl Point {
     }
 }
 
+impl From<(f64, f64)> for Point {
+    fn from((x, y): (f64, f64)) -> Self {
+        Self::new(x, y)
+    }
+}
+
 impl Add for Point {
     type Output = Self;
     fn add(self, other: Self) -> Self {
@@ -147,6 +153,9 @@ impl Rect {
 /// The greatest length or coordinate of a view, in logical pixels. Greater ones are clamped to it, and a NaN or a
 /// negative length counts as zero.
 pub const MAX_LENGTH: f64 = 1e8;
+
+/// The greatest width or height that a window can be opened with, in logical pixels.
+pub const MAX_WINDOW_LENGTH: f64 = 16384.0;
 
 pub(crate) fn clamp_length(length: f64) -> f64 {
     clamp_coordinate(length).max(0.0)

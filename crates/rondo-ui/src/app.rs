@@ -1,0 +1,64 @@
+//! The entry point of a program with windows.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use crate::error::Error;
+use crate::geometry::Size;
+use crate::platform::winit::Winit;
+use crate::text::{FontSource, use_fonts};
+use crate::window::{Desktop, Window};
+
+/// A program's connection to the desktop. Make one, on the main thread; clones are handles to the same app.
+///
+/// It makes the thread's [`RunLoop`](rondo_loop::RunLoop) wait for the display, marks the Tracking and Modal modes as
+/// common, and installs the observer that commits layout and drawing before each wait.
+#[derive(Clone)]
+pub struct App(pub(crate) Rc<Desktop>);
+
+impl App {
+    /// Connects to the display. For an app that needs none, see [`Harness`](crate::testing::Harness).
+    ///
+    /// # Errors
+    /// If there is no display, a library that it needs is missing, or the process already has an app.
+    pub fn new() -> Result<Self, Error> {
+        use_fonts(FontSource::System);
+        Desktop::new(Winit::connect).map(Self)
+    }
+
+    /// Opens a window whose content has `size`, in logical pixels.
+    ///
+    /// # Errors
+    /// If the size is out of range, or the window system refuses.
+    pub fn open_window(&self, title: &str, size: Size) -> Result<Window, Error> {
+        self.0.open_window(title, size)
+    }
+
+    /// The open windows, oldest first.
+    pub fn windows(&self) -> Vec<Window> {
+        self.0.windows()
+    }
+
+    /// Runs the loop until [`quit`](Self::quit) or until no window is open, and then closes the windows.
+    ///
+    /// # Errors
+    /// If the display is lost, or a frame cannot be presented.
+    pub fn run(&self) -> Result<(), Error> {
+        let outcome = self.0.run_until(|| self.0.is_finished(), Duration::MAX);
+        if !matches!(outcome, Err(Error::RunInsideCommit)) {
+            self.0.close_windows();
+        }
+        outcome
+    }
+
+    /// Makes [`run`](Self::run) return once the current turn, and any run nested in it, has ended.
+    pub fn quit(&self) {
+        self.0.quit();
+    }
+}
+
+impl std::fmt::Debug for App {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("App").field("windows", &self.windows()).finish()
+    }
+}

@@ -1,0 +1,46 @@
+//! What can go wrong between an app and its display.
+
+use crate::geometry::{MAX_WINDOW_LENGTH, Size};
+
+/// Why an app could not start, open a window or go on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// There is no display to connect to.
+    #[error("no display: {0}")]
+    NoDisplay(String),
+    /// A library that the window system needs is not installed.
+    #[error("cannot load {library}: install it (on Debian and Ubuntu, the package {package})")]
+    MissingLibrary {
+        /// The library's file name.
+        library: &'static str,
+        /// The Debian package that holds it.
+        package: &'static str,
+    },
+    /// The window system refused something.
+    #[error("cannot {action}: {cause}")]
+    Platform {
+        /// What was tried.
+        action: &'static str,
+        /// The window system's words.
+        cause: String,
+    },
+    /// A window's width or height is not between 1 and [`MAX_WINDOW_LENGTH`].
+    #[error("cannot open a window of {} x {}: each side must be from 1 to {MAX_WINDOW_LENGTH}", .0.width, .0.height)]
+    WindowSize(Size),
+    /// The connection to the display ended while the app ran.
+    #[error("the connection to the display was lost")]
+    DisplayLost,
+    /// An app was made where it cannot own the loop's waiting.
+    #[error("an App must be made outside any run of the loop, and only one per process can use a display")]
+    AppExists,
+    /// A run was started from layout, drawing or a frame callback, where no frame could be committed.
+    #[error("a run cannot start inside layout, drawing or a frame callback; post the work to the loop instead")]
+    RunInsideCommit,
+}
+
+impl Error {
+    pub(crate) fn platform<Cause: std::fmt::Display>(action: &'static str) -> impl Fn(Cause) -> Self {
+        move |cause| Self::Platform { action, cause: cause.to_string() }
+    }
+}

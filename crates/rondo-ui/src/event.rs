@@ -1,0 +1,191 @@
+//! Input, as views receive it.
+
+use std::time::Instant;
+
+use crate::geometry::Point;
+
+/// Something that happened to a view.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A button went down, or a finger touched.
+    PointerDown(PointerEvent),
+    /// The pointer moved while down, inside the window or not. The view that handles this takes the press over.
+    PointerDragged(PointerEvent),
+    /// The press ended.
+    PointerUp(PointerEvent),
+    /// The mouse moved with no button down.
+    PointerMoved(PointerEvent),
+    /// The mouse came over this view or one of its descendants.
+    PointerEntered,
+    /// The mouse is no longer over this view.
+    PointerExited,
+    /// A wheel turned or fingers moved on a touchpad. The view that handles the first event of a gesture gets the rest.
+    Scroll(ScrollEvent),
+    /// A key went down, or repeats.
+    KeyDown(KeyEvent),
+    /// A key came up.
+    KeyUp(KeyEvent),
+    /// This view now gets the keys.
+    FocusGained,
+    /// This view no longer gets the keys.
+    FocusLost,
+    /// This view's press or gesture is over, and no [`PointerUp`](Self::PointerUp) will come: another view took it
+    /// over, the view was hidden or removed, or its window lost the focus, was hidden or closed.
+    Cancelled,
+}
+
+impl Event {
+    /// This event as a view whose top left corner is at `origin` in the window sees it.
+    pub(crate) fn relative_to(&self, origin: impl FnOnce() -> Point) -> Self {
+        let mut event = self.clone();
+        if let Self::PointerDown(pointer)
+        | Self::PointerDragged(pointer)
+        | Self::PointerUp(pointer)
+        | Self::PointerMoved(pointer) = &mut event
+        {
+            pointer.position = pointer.window_position - origin();
+        }
+        event
+    }
+}
+
+/// A view's answer to an [`Event`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Response {
+    /// The event goes no further.
+    Handled,
+    /// The event goes on to the next view.
+    Ignored,
+}
+
+impl Response {
+    /// `Handled` if `handled`, and otherwise `Ignored`.
+    pub fn handled_if(handled: bool) -> Self {
+        if handled { Self::Handled } else { Self::Ignored }
+    }
+}
+
+/// Where the mouse or a finger is, and what it does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PointerEvent {
+    /// The position in the receiving view.
+    pub position: Point,
+    /// The position in the window.
+    pub window_position: Point,
+    /// The button of the press. It is `Primary` for a finger, and when nothing is pressed.
+    pub button: PointerButton,
+    /// 1 for a single click, 2 for a double click, and so on; 0 when nothing is pressed.
+    pub click_count: u32,
+    /// The modifier keys held.
+    pub modifiers: Modifiers,
+    /// When the event arrived, on the loop's clock.
+    pub time: Instant,
+}
+
+/// A mouse button.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PointerButton {
+    /// Usually the left one.
+    Primary,
+    /// Usually the right one.
+    Secondary,
+    /// Usually the wheel.
+    Middle,
+}
+
+/// One step of a wheel or touchpad gesture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ScrollEvent {
+    /// How far to scroll.
+    pub delta: ScrollDelta,
+    /// Whether the gesture goes on.
+    pub phase: ScrollPhase,
+    /// The modifier keys held.
+    pub modifiers: Modifiers,
+    /// When the event arrived, on the loop's clock.
+    pub time: Instant,
+}
+
+/// A distance to scroll. Positive values go towards the end of the content: right and down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ScrollDelta {
+    /// Notches of a wheel, perhaps fractions of one.
+    Notches(Point),
+    /// Logical pixels, from a touchpad.
+    Pixels(Point),
+}
+
+/// The state of a wheel or touchpad gesture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ScrollPhase {
+    /// More may follow.
+    Moved,
+    /// The fingers left the touchpad, and momentum is up to the view.
+    Lifted,
+    /// The fingers left the touchpad, and the system sends any momentum as further events.
+    LiftedWithSystemMomentum,
+}
+
+/// A key and the text that it types.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KeyEvent {
+    /// The key, under the current layout.
+    pub key: Key,
+    /// The text that it types, if any.
+    pub text: Option<String>,
+    /// The modifier keys held.
+    pub modifiers: Modifiers,
+}
+
+/// A key by its meaning, not by its place on the keyboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Key {
+    /// A key that types this character, in lower case. The space bar is `Character(' ')`.
+    Character(char),
+    /// F1 is `Function(1)`.
+    Function(u8),
+    Up,
+    Down,
+    Left,
+    Right,
+    PageUp,
+    PageDown,
+    Home,
+    End,
+    Enter,
+    Escape,
+    Tab,
+    Backspace,
+    Delete,
+    /// Any key without a name here.
+    Other,
+}
+
+bitflags::bitflags! {
+    /// A set of modifier keys.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Modifiers: u8 {
+        /// Shift.
+        const SHIFT = 1;
+        /// Control.
+        const CONTROL = 2;
+        /// Alt, or Option.
+        const ALT = 4;
+        /// The Windows, Super or Command key.
+        const SUPER = 8;
+    }
+}
+
+impl Modifiers {
+    /// No modifier.
+    pub const NONE: Self = Self::empty();
+    /// The key that shortcuts use: Command on macOS, Control elsewhere.
+    pub const COMMAND: Self = if cfg!(target_os = "macos") { Self::SUPER } else { Self::CONTROL };
+}

@@ -1,0 +1,14 @@
+//! Recording what views draw, working out which pixels that changes, and writing those pixels.
+
+mod canvas;
+mod damage;
+mod display_list;
+mod raster;
+mod region;
+mod shapes;
+
+pub use canvas::Canvas;
+pub(crate) use damage::{Damage, DamageHistory, PixelMove};
+pub(crate) use display_list::{DisplayList, Paint};
+pub(crate) use raster::Surface;
+pub(crate) use region::Region;

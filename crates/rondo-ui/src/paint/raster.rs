@@ -1,0 +1,162 @@
+//! Writing pixels. No pixel depends on the clip, so a partial repaint equals a full one.
+
+use super::{DisplayList, Paint, PixelMove};
+use crate::bitmap::Bitmap;
+use crate::color::{attenuate, mix};
+use crate::geometry::PixelSize;
+use crate::pixels::{Offset, PixelRect};
+
+/// Window pixels are `0x00RRGGBB`.
+const RGB: u32 = 0x00FF_FFFF;
+
+/// A window's buffer. Every rectangle passed in must lie inside it.
+pub(crate) struct Surface<'a> {
+    pixels: &'a mut [u32],
+    stride: usize,
+    /// The pixels under the open groups, innermost last.
+    saved: Vec<u32>,
+}
+
+impl<'a> Surface<'a> {
+    pub(crate) fn new(pixels: &'a mut [u32], size: PixelSize) -> Self {
+        Self { pixels, stride: size.width as usize, saved: Vec::new() }
+    }
+
+    pub(crate) fn move_pixels(&mut self, PixelMove { destination, shift }: PixelMove) {
+        let width = destination.size().width as usize;
+        let move_row = |y: i32| {
+            let from = (y - shift.y) as usize * self.stride + (destination.left - shift.x) as usize;
+            self.pixels.copy_within(from..from + width, y as usize * self.stride + destination.left as usize);
+        };
+        let rows = destination.top..destination.bottom;
+        if shift.y > 0 { rows.rev().for_each(move_row) } else { rows.for_each(move_row) }
+    }
+
+    /// Paints the part of `list` inside `clip`, with the list's origin at `at`.
+    pub(crate) fn replay(&mut self, list: &DisplayList, at: Offset, clip: PixelRect) {
+        let clip = clip.intersection(list.ink() + at);
+        if clip.is_empty() {
+            return;
+        }
+        for item in list.items() {
+            let area = clip.intersection(item.bounds + at);
+            if area.is_empty() {
+                continue;
+            }
+            match &item.paint {
+                Paint::Fill(color) => self.fill(area, *color),
+                Paint::Mask { mask, origin, color } => {
+                    let start = area.origin() - at - *origin;
+                    for (row, y) in self.rows(area).zip(start.y as usize..) {
+                        stencil(row, &mask.row(y)[start.x as usize..], *color);
+                    }
+                }
+                Paint::Image { bitmap, frame } => self.image(area, bitmap, *frame + at),
+                Paint::Save => self.save(area),
+                Paint::Fade(opacity) => self.fade(area, *opacity),
+                Paint::Trim { mask, origin } => {
+                    let start = area.origin() - at - *origin;
+                    self.restore(area, |x, y| mask.row(y + start.y as usize)[x + start.x as usize]);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn fill(&mut self, area: PixelRect, color: u32) {
+        for row in self.rows(area) {
+            if color >> 24 == 0xFF {
+                row.fill(color & RGB);
+            } else {
+                row.iter_mut().for_each(|pixel| *pixel = over(color, *pixel));
+            }
+        }
+    }
+
+    /// Opens a group, which [`fade`](Self::fade) closes.
+    pub(crate) fn save(&mut self, area: PixelRect) {
+        let mut saved = std::mem::take(&mut self.saved);
+        self.rows(area).for_each(|row| saved.extend_from_slice(row));
+        self.saved = saved;
+    }
+
+    pub(crate) fn fade(&mut self, area: PixelRect, opacity: u8) {
+        self.restore(area, |_, _| opacity);
+    }
+
+    fn restore(&mut self, area: PixelRect, keep: impl Fn(usize, usize) -> u8) {
+        let mut saved = std::mem::take(&mut self.saved);
+        let start = saved.len() - area.size().area();
+        let saved_rows = saved[start..].chunks_exact(area.size().width as usize);
+        for (y, (row, saved_row)) in self.rows(area).zip(saved_rows).enumerate() {
+            for (x, (pixel, under)) in row.iter_mut().zip(saved_row).enumerate() {
+                *pixel = mix(*under, *pixel, keep(x, y).into());
+            }
+        }
+        saved.truncate(start);
+        self.saved = saved;
+    }
+
+    fn image(&mut self, area: PixelRect, bitmap: &Bitmap, frame: PixelRect) {
+        let start = area.origin() - frame.origin();
+        let rows = self.rows(area).zip(start.y as usize..);
+        if frame.size() == bitmap.size() {
+            for (row, y) in rows {
+                let pairs = row.iter_mut().zip(&bitmap.row(y)[start.x as usize..]);
+                if bitmap.is_opaque() {
+                    pairs.for_each(|(pixel, source)| *pixel = source & RGB);
+                } else {
+                    pairs.for_each(|(pixel, source)| *pixel = over(*source, *pixel));
+                }
+            }
+            return;
+        }
+        let (from, to) = (bitmap.size(), frame.size());
+        let columns = (start.x as usize..).take(area.size().width as usize);
+        let columns: Vec<_> = columns.map(|x| Tap::new(x, from.width, to.width)).collect();
+        for (row, y) in rows {
+            let tap = Tap::new(y, from.height, to.height);
+            let (above, below) = (bitmap.row(tap.before), bitmap.row(tap.after));
+            for (pixel, column) in row.iter_mut().zip(&columns) {
+                *pixel = over(mix(column.sample(above), column.sample(below), tap.weight), *pixel);
+            }
+        }
+    }
+
+    fn rows(&mut self, area: PixelRect) -> impl Iterator<Item = &mut [u32]> {
+        let rows = &mut self.pixels[area.top as usize * self.stride..area.bottom as usize * self.stride];
+        rows.chunks_exact_mut(self.stride).map(move |row| &mut row[area.left as usize..area.right as usize])
+    }
+}
+
+/// The two source pixels between which a stretched pixel lies.
+struct Tap {
+    before: usize,
+    after: usize,
+    weight: u32,
+}
+
+impl Tap {
+    fn new(index: usize, from: u32, to: u32) -> Self {
+        let last = f64::from(from - 1);
+        let position = ((index as f64 + 0.5) * f64::from(from) / f64::from(to) - 0.5).clamp(0.0, last);
+        Self { before: position as usize, after: position.ceil() as usize, weight: (position.fract() * 255.0) as u32 }
+    }
+
+    fn sample(&self, row: &[u32]) -> u32 {
+        mix(row[self.before], row[self.after], self.weight)
+    }
+}
+
+fn stencil(row: &mut [u32], coverage: &[u8], color: u32) {
+    let covered = row.iter_mut().zip(coverage);
+    if color >> 24 == 0xFF {
+        covered.for_each(|(pixel, &amount)| *pixel = mix(*pixel, color & RGB, amount.into()));
+    } else {
+        covered.for_each(|(pixel, &amount)| *pixel = over(attenuate(color, amount.into()), *pixel));
+    }
+}
+
+#[inline]
+fn over(source: u32, backdrop: u32) -> u32 {
+    source.wrapping_add(attenuate(backdrop, 255 - (source >> 24))) & RGB
+}

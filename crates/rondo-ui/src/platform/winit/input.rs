@@ -1,0 +1,163 @@
+//! winit's window events in our own terms.
+
+use winit::dpi::PhysicalPosition;
+use winit::event::{ElementState, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
+use winit::keyboard::{self, ModifiersState, NamedKey};
+use winit::window::Window;
+
+use super::window::{appearance, next_frame};
+use crate::event::{Key, KeyEvent, Modifiers, PointerButton, ScrollDelta, ScrollPhase};
+use crate::geometry::{PixelSize, Point};
+use crate::pixels::Scale;
+use crate::platform::{Input, NextFrame, PlatformEvent};
+
+/// What must be remembered between one window's events.
+pub(super) struct Translator {
+    scale: Scale,
+    next_frame: NextFrame,
+    modifiers: Modifiers,
+    /// The finger that acts as the pointer.
+    finger: Option<u64>,
+}
+
+impl Translator {
+    pub(super) fn new(window: &Window) -> Self {
+        let scale = Scale::new(window.scale_factor());
+        Self { scale, next_frame: next_frame(window), modifiers: Modifiers::NONE, finger: None }
+    }
+
+    pub(super) fn translate(&mut self, event: WindowEvent, emit: &mut dyn FnMut(PlatformEvent)) {
+        let event = match event {
+            WindowEvent::Resized(size) => PlatformEvent::Resized(PixelSize::new(size.width, size.height)),
+            WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
+                self.scale = Scale::new(scale_factor);
+                PlatformEvent::ScaleChanged(self.scale)
+            }
+            WindowEvent::ThemeChanged(theme) => PlatformEvent::AppearanceChanged(appearance(theme)),
+            WindowEvent::Moved(_) => PlatformEvent::Moved,
+            WindowEvent::RedrawRequested => match self.next_frame {
+                NextFrame::AfterDisplayReady => PlatformEvent::DisplayReady,
+                NextFrame::AfterRefreshInterval => PlatformEvent::Exposed,
+            },
+            WindowEvent::Occluded(true) => PlatformEvent::Hidden,
+            WindowEvent::Occluded(false) => PlatformEvent::Shown,
+            WindowEvent::Focused(false) => PlatformEvent::FocusLost,
+            WindowEvent::CloseRequested => PlatformEvent::CloseRequested,
+            WindowEvent::Touch(touch) => return self.touch(touch, &mut |input| emit(PlatformEvent::Input(input))),
+            other => match self.input(other) {
+                Some(input) => PlatformEvent::Input(input),
+                None => return,
+            },
+        };
+        emit(event);
+    }
+
+    fn input(&mut self, event: WindowEvent) -> Option<Input> {
+        Some(match event {
+            WindowEvent::CursorMoved { position, .. } => Input::PointerMoved(self.logical(position)),
+            WindowEvent::CursorLeft { .. } => Input::PointerLeft,
+            WindowEvent::MouseInput { state: ElementState::Pressed, button, .. } => {
+                Input::PointerDown(pointer(button)?)
+            }
+            WindowEvent::MouseInput { state: ElementState::Released, button, .. } => Input::PointerUp(pointer(button)?),
+            WindowEvent::MouseWheel { delta, phase, .. } => Input::Scroll(self.scroll(delta), scroll_phase(phase)),
+            WindowEvent::ModifiersChanged(held) => {
+                self.modifiers = modifiers(held.state());
+                Input::Modifiers(self.modifiers)
+            }
+            // Synthetic presses are keys that were already down when the window got the focus.
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                let text = event.text.map(String::from).filter(|text| !text.chars().any(char::is_control));
+                let key = KeyEvent { key: key(&event.logical_key), text, modifiers: self.modifiers };
+                if event.state.is_pressed() { Input::KeyDown(key) } else { Input::KeyUp(key) }
+            }
+            _ => return None,
+        })
+    }
+
+    fn touch(&mut self, touch: Touch, emit: &mut dyn FnMut(Input)) {
+        if touch.phase == TouchPhase::Started {
+            self.finger.get_or_insert(touch.id);
+        }
+        if self.finger != Some(touch.id) {
+            return;
+        }
+        emit(Input::PointerMoved(self.logical(touch.location)));
+        match touch.phase {
+            TouchPhase::Started => return emit(Input::PointerDown(PointerButton::Primary)),
+            TouchPhase::Moved => return,
+            TouchPhase::Ended => emit(Input::PointerUp(PointerButton::Primary)),
+            TouchPhase::Cancelled => emit(Input::PointerCancelled),
+        }
+        self.finger = None;
+        emit(Input::PointerLeft);
+    }
+
+    /// winit's deltas say where the content goes, and ours where the viewport goes.
+    fn scroll(&self, delta: MouseScrollDelta) -> ScrollDelta {
+        match delta {
+            MouseScrollDelta::LineDelta(x, y) => ScrollDelta::Notches(Point::new((-x).into(), (-y).into())),
+            MouseScrollDelta::PixelDelta(delta) => ScrollDelta::Pixels(Point::ZERO - self.logical(delta)),
+        }
+    }
+
+    fn logical(&self, position: PhysicalPosition<f64>) -> Point {
+        Point::new(position.x / self.scale.factor(), position.y / self.scale.factor())
+    }
+}
+
+fn scroll_phase(phase: TouchPhase) -> ScrollPhase {
+    match phase {
+        TouchPhase::Started | TouchPhase::Moved => ScrollPhase::Moved,
+        TouchPhase::Ended | TouchPhase::Cancelled if cfg!(target_os = "macos") => ScrollPhase::LiftedWithSystemMomentum,
+        TouchPhase::Ended | TouchPhase::Cancelled => ScrollPhase::Lifted,
+    }
+}
+
+fn pointer(button: MouseButton) -> Option<PointerButton> {
+    match button {
+        MouseButton::Left => Some(PointerButton::Primary),
+        MouseButton::Right => Some(PointerButton::Secondary),
+        MouseButton::Middle => Some(PointerButton::Middle),
+        _ => None,
+    }
+}
+
+fn modifiers(state: ModifiersState) -> Modifiers {
+    let held = [
+        (state.shift_key(), Modifiers::SHIFT),
+        (state.control_key(), Modifiers::CONTROL),
+        (state.alt_key(), Modifiers::ALT),
+        (state.super_key(), Modifiers::SUPER),
+    ];
+    held.into_iter().filter_map(|(down, modifier)| down.then_some(modifier)).collect()
+}
+
+fn key(key: &keyboard::Key) -> Key {
+    use NamedKey::{F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12};
+    let named = match key {
+        keyboard::Key::Named(named) => named,
+        keyboard::Key::Character(text) => return text.to_lowercase().chars().next().map_or(Key::Other, Key::Character),
+        _ => return Key::Other,
+    };
+    match named {
+        NamedKey::Space => Key::Character(' '),
+        NamedKey::ArrowUp => Key::Up,
+        NamedKey::ArrowDown => Key::Down,
+        NamedKey::ArrowLeft => Key::Left,
+        NamedKey::ArrowRight => Key::Right,
+        NamedKey::PageUp => Key::PageUp,
+        NamedKey::PageDown => Key::PageDown,
+        NamedKey::Home => Key::Home,
+        NamedKey::End => Key::End,
+        NamedKey::Enter => Key::Enter,
+        NamedKey::Escape => Key::Escape,
+        NamedKey::Tab => Key::Tab,
+        NamedKey::Backspace => Key::Backspace,
+        NamedKey::Delete => Key::Delete,
+        other => (1..)
+            .zip([F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12])
+            .find_map(|(number, key)| (key == *other).then_some(Key::Function(number)))
+            .unwrap_or(Key::Other),
+    }
+}

@@ -1,0 +1,273 @@
+//! Scrolling along one axis. Every motion is a closed formula of time, so it is the same at any frame rate.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use crate::geometry::Point;
+
+/// A wheel or touchpad gesture is over after this long without an event.
+pub(crate) const GESTURE_QUIET: Duration = Duration::from_millis(150);
+
+/// A fling loses all but 1/e of its speed in this many seconds.
+const FLING_DECAY: f64 = 0.42;
+/// In pixels per second: slower releases do not coast, a fling ends at the second, and none starts above the third.
+const MIN_FLING_SPEED: f64 = 80.0;
+const REST_SPEED: f64 = 12.0;
+const MAX_FLING_SPEED: f64 = 12_000.0;
+/// The spring is critically damped, at this many radians per second, and is within a pixel of rest after its time.
+const SPRING_RATE: f64 = 16.0;
+const SPRING_SECONDS: f64 = 0.55;
+/// How much of the first pixel pulled past an edge shows.
+const RUBBER_GIVE: f64 = 0.55;
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Motion {
+    #[default]
+    Rest,
+    /// A cubic that leaves `from` at `velocity` and comes to rest at `to`.
+    Glide {
+        start: Instant,
+        seconds: f64,
+        from: f64,
+        to: f64,
+        velocity: f64,
+    },
+    Fling {
+        start: Instant,
+        from: f64,
+        velocity: f64,
+    },
+    Spring {
+        start: Instant,
+        from: f64,
+        edge: f64,
+        velocity: f64,
+    },
+}
+
+/// The positions that an axis can rest at, and the length that is visible.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Extent {
+    pub(crate) min: f64,
+    pub(crate) max: f64,
+    pub(crate) viewport: f64,
+}
+
+impl Extent {
+    /// For content that begins at `min` and is `length` long.
+    pub(crate) fn new(min: f64, length: f64, viewport: f64) -> Self {
+        Self { min, max: min + (length - viewport).max(0.0), viewport }
+    }
+
+    pub(crate) fn travel(self) -> f64 {
+        self.max - self.min
+    }
+
+    pub(crate) fn clamp(self, position: f64) -> f64 {
+        position.clamp(self.min, self.max)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ScrollAxis {
+    position: f64,
+    velocity: f64,
+    extent: Extent,
+    motion: Motion,
+}
+
+impl ScrollAxis {
+    pub(crate) fn position(&self) -> f64 {
+        self.position
+    }
+
+    pub(crate) fn extent(&self) -> Extent {
+        self.extent
+    }
+
+    pub(crate) fn is_moving(&self) -> bool {
+        !matches!(self.motion, Motion::Rest)
+    }
+
+    /// Whether momentum carries the content, so that a press should only stop it.
+    pub(crate) fn is_coasting(&self) -> bool {
+        matches!(self.motion, Motion::Fling { .. } | Motion::Spring { .. })
+    }
+
+    /// Whether the content is at its end, or gliding there.
+    pub(crate) fn is_bound_for_end(&self) -> bool {
+        self.destination() >= self.extent.max - 0.5
+    }
+
+    pub(crate) fn can_move(&self, direction: f64) -> bool {
+        self.extent.clamp(self.destination() + direction.signum()) != self.destination() && direction != 0.0
+    }
+
+    /// Changes the extent without moving the content, unless it would be left further outside than it was.
+    pub(crate) fn set_extent(&mut self, extent: Extent) {
+        let stretch = self.stretch();
+        self.extent = extent;
+        self.position = self.position.clamp(extent.min + stretch.min(0.0), extent.max + stretch.max(0.0));
+        if let Motion::Spring { from, edge, .. } = &mut self.motion {
+            let moved = extent.clamp(self.position) - *edge;
+            if stretch != 0.0 && extent.clamp(self.position) == self.position {
+                self.stop();
+            } else if stretch != 0.0 {
+                (*from, *edge) = (*from + moved, *edge + moved);
+            }
+        }
+    }
+
+    /// Changes the extent, and moves the content and its motion as far as the end moved.
+    pub(crate) fn follow_end(&mut self, extent: Extent) {
+        let by = extent.max - self.extent.max;
+        self.position += by;
+        match &mut self.motion {
+            Motion::Rest => {}
+            Motion::Fling { from, .. } => *from += by,
+            Motion::Glide { from, to, .. } | Motion::Spring { from, edge: to, .. } => {
+                (*from, *to) = (*from + by, *to + by)
+            }
+        }
+        self.extent = Extent { min: self.extent.min + by, max: extent.max, ..self.extent };
+        self.set_extent(extent);
+    }
+
+    pub(crate) fn stop(&mut self) {
+        (self.motion, self.velocity) = (Motion::Rest, 0.0);
+    }
+
+    pub(crate) fn jump_to(&mut self, position: f64) {
+        self.stop();
+        self.position = self.extent.clamp(position);
+    }
+
+    /// Moves one to one, and past an edge less and less, never by as much as the viewport.
+    pub(crate) fn drag_by(&mut self, delta: f64) {
+        self.stop();
+        let limit = self.extent.viewport.max(1.0);
+        let shown = self.stretch().clamp(-0.999 * limit, 0.999 * limit);
+        let pulled = self.extent.clamp(self.position) + shown / (RUBBER_GIVE * (1.0 - shown.abs() / limit)) + delta;
+        let beyond = (pulled - self.extent.clamp(pulled)) * RUBBER_GIVE;
+        self.position = self.extent.clamp(pulled) + beyond / (1.0 + beyond.abs() / limit);
+    }
+
+    /// Adds to the distance still to glide. `start` is the time at which the present position held.
+    pub(crate) fn glide_by(&mut self, delta: f64, start: Instant, duration: Duration) {
+        self.glide_to(self.destination() + delta, start, duration);
+    }
+
+    pub(crate) fn glide_to(&mut self, to: f64, start: Instant, duration: Duration) {
+        let (from, to, seconds) = (self.position, self.extent.clamp(to), duration.as_secs_f64());
+        if to == from {
+            return self.stop();
+        }
+        // Keeping the speed makes a turning wheel smooth. Slower would lag, and faster would overshoot.
+        let mean = (to - from) / seconds;
+        let velocity = (self.velocity / mean).clamp(1.5, 3.0) * mean;
+        self.motion = Motion::Glide { start, seconds, from, to, velocity };
+    }
+
+    /// Moves the end of a glide that is under way, keeping its timing.
+    pub(crate) fn retarget(&mut self, position: f64) {
+        if let Motion::Glide { to, .. } = &mut self.motion {
+            *to = self.extent.clamp(position);
+        }
+    }
+
+    /// Lets go at `velocity`: the content coasts, or springs back from beyond an edge.
+    pub(crate) fn release(&mut self, velocity: f64, start: Instant) {
+        let (from, stretch) = (self.position, self.stretch());
+        let velocity = velocity.clamp(-MAX_FLING_SPEED, MAX_FLING_SPEED);
+        let returns = velocity * stretch < 0.0 && (velocity.abs() - REST_SPEED) * FLING_DECAY > stretch.abs();
+        if velocity.abs() >= MIN_FLING_SPEED && (stretch == 0.0 || returns) {
+            self.motion = Motion::Fling { start, from, velocity };
+        } else if stretch != 0.0 {
+            self.motion = Motion::Spring { start, from, edge: from - stretch, velocity: 0.0 };
+        }
+    }
+
+    /// Moves to where the motion is at `time`.
+    pub(crate) fn advance(&mut self, time: Instant) {
+        let since = |start: Instant| time.saturating_duration_since(start).as_secs_f64();
+        match self.motion {
+            Motion::Rest => {}
+            Motion::Glide { start, seconds, to, .. } if since(start) >= seconds => self.jump_to(to),
+            Motion::Glide { start, seconds, from, to, velocity } => {
+                let (s, to) = (since(start) / seconds, self.extent.clamp(to));
+                let position =
+                    from + (to - from) * s * s * (3.0 - 2.0 * s) + velocity * seconds * s * (1.0 - s).powi(2);
+                let lowest = self.extent.min.min(self.position);
+                self.position =
+                    position.clamp(from.min(to), from.max(to)).clamp(lowest, self.extent.max.max(self.position));
+                self.velocity = (to - from) / seconds * 6.0 * s * (1.0 - s) + velocity * (1.0 - s) * (1.0 - 3.0 * s);
+            }
+            Motion::Fling { start, from, velocity } => {
+                let share = (-since(start) / FLING_DECAY).exp().max(REST_SPEED / velocity.abs());
+                (self.position, self.velocity) = (from + velocity * FLING_DECAY * (1.0 - share), velocity * share);
+                if self.stretch() * velocity > 0.0 {
+                    self.bounce(start, from, velocity);
+                    self.advance(time);
+                } else if share <= REST_SPEED / velocity.abs() {
+                    self.jump_to(self.position);
+                }
+            }
+            Motion::Spring { start, edge, .. } if since(start) >= SPRING_SECONDS => self.jump_to(edge),
+            Motion::Spring { start, from, edge, velocity } => {
+                let (t, stretch) = (since(start), from - edge);
+                self.position = edge + (stretch + (velocity + SPRING_RATE * stretch) * t) * (-SPRING_RATE * t).exp();
+                self.velocity = 0.0;
+            }
+        }
+    }
+
+    /// Turns a fling that has crossed an edge into a spring, from the moment at which it crossed.
+    fn bounce(&mut self, start: Instant, from: f64, velocity: f64) {
+        let edge = self.extent.clamp(self.position);
+        let share = (1.0 - (edge - from) / (velocity * FLING_DECAY)).clamp(REST_SPEED / MAX_FLING_SPEED, 1.0);
+        // A spring's furthest stretch is its speed over `e` times its rate. Keep that within a fifth of the viewport.
+        let fastest = self.extent.viewport / 5.0 * SPRING_RATE * std::f64::consts::E;
+        let start = start + Duration::from_secs_f64((-FLING_DECAY * share.ln()).abs());
+        self.motion = Motion::Spring { start, from: edge, edge, velocity: (velocity * share).clamp(-fastest, fastest) };
+    }
+
+    fn destination(&self) -> f64 {
+        self.extent.clamp(if let Motion::Glide { to, .. } = self.motion { to } else { self.position })
+    }
+
+    /// How far the content is past its nearer edge.
+    fn stretch(&self) -> f64 {
+        self.position - self.extent.clamp(self.position)
+    }
+}
+
+/// The speed of the last moments of a drag.
+#[derive(Default)]
+pub(crate) struct VelocityTracker(VecDeque<(Instant, Point)>);
+
+impl VelocityTracker {
+    const WINDOW: Duration = Duration::from_millis(100);
+    /// A hand that has been still for this long has stopped.
+    const PAUSE: Duration = Duration::from_millis(60);
+    /// Events are stamped as they arrive, in batches, so a shorter span says nothing.
+    const MIN_SPAN: Duration = Duration::from_millis(8);
+
+    pub(crate) fn record(&mut self, time: Instant, delta: Point) {
+        while self.0.front().is_some_and(|&(oldest, _)| oldest + Self::WINDOW < time) {
+            self.0.pop_front();
+        }
+        self.0.push_back((time, delta));
+    }
+
+    /// Pixels per second at `time`. It forgets the drag.
+    pub(crate) fn take(&mut self, time: Instant) -> Point {
+        let samples = std::mem::take(&mut self.0);
+        let Some((&(first, _), &(last, _))) = samples.front().zip(samples.back()) else { return Point::ZERO };
+        if last + Self::PAUSE < time || last < first + Self::MIN_SPAN {
+            return Point::ZERO;
+        }
+        let distance = samples.iter().skip(1).fold(Point::ZERO, |sum, &(_, delta)| sum + delta);
+        let seconds = (last - first).as_secs_f64();
+        Point::new(distance.x / seconds, distance.y / seconds)
+    }
+}

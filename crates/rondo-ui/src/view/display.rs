@@ -1,0 +1,118 @@
+//! How a view looks, and recording its drawing.
+
+use super::node::{Look, Needs, View, Visibility};
+use crate::color::{Appearance, Color, coverage};
+use crate::geometry::clamp_length;
+use crate::paint::{Canvas, DisplayList};
+use crate::pixels::PixelRect;
+
+impl View {
+    /// Asks for [`Behavior::draw`](crate::Behavior::draw) at the next commit in which this view is visible.
+    pub fn set_needs_display(&self) {
+        self.mark_for_compose(Needs::DISPLAY);
+    }
+
+    /// Fills this view before it draws. The default is [`Color::CLEAR`].
+    pub fn set_background(&self, color: Color) {
+        if self.restyle(|look| look.background = color) {
+            self.set_needs_display();
+        }
+    }
+
+    /// The radius of this view's corners.
+    pub fn corner_radius(&self) -> f64 {
+        self.0.look.get().corner_radius
+    }
+
+    /// Rounds the corners of this view's background and its own drawing. Subviews are not clipped to them.
+    pub fn set_corner_radius(&self, radius: f64) {
+        if self.restyle(|look| look.corner_radius = clamp_length(radius)) {
+            self.set_needs_display();
+        }
+    }
+
+    /// Fades this view and its subviews, as one picture, to an opacity from 0 to 1.
+    pub fn set_opacity(&self, opacity: f64) {
+        if self.restyle(|look| look.opacity = coverage(opacity)) {
+            self.mark_for_compose(Needs::REPAINT);
+        }
+    }
+
+    /// Whether this view itself is hidden, whatever its ancestors are.
+    pub fn is_hidden(&self) -> bool {
+        self.0.look.get().hidden
+    }
+
+    /// Hides or shows this view. Hiding cancels the presses and gestures inside it, and takes the focus from it.
+    pub fn set_hidden(&self, hidden: bool) {
+        if !self.restyle(|look| look.hidden = hidden) {
+            return;
+        }
+        self.mark_for_commit();
+        self.invalidate_superview();
+        self.update_presence();
+        if let Some(host) = self.host().filter(|_| hidden) {
+            host.release(self);
+        }
+    }
+
+    /// Whether any of this view was on screen in the last frame.
+    pub fn visibility(&self) -> Visibility {
+        self.0.visibility.get()
+    }
+
+    pub(super) fn set_visibility(&self, visibility: Visibility) {
+        if self.0.visibility.replace(visibility) != visibility {
+            self.0.behavior.visibility_changed(self, visibility);
+        }
+    }
+
+    /// Tells this subtree that it has become [`Visibility::Absent`], or has stopped being so.
+    pub(super) fn update_presence(&self) {
+        let surroundings = self.superview().is_none_or(|superview| superview.visibility() != Visibility::Absent);
+        let present = surroundings && !self.is_hidden() && self.host().is_some();
+        if present == (self.visibility() == Visibility::Absent) {
+            self.set_visibility(if present { Visibility::OffScreen } else { Visibility::Absent });
+            self.shared_subviews().iter().for_each(View::update_presence);
+        }
+    }
+
+    pub(crate) fn needs_compose(&self) -> bool {
+        self.has(Needs::COMPOSE)
+    }
+
+    pub(crate) fn set_needs_display_throughout(&self) {
+        self.set_needs_display();
+        self.shared_subviews().iter().for_each(View::set_needs_display_throughout);
+    }
+
+    /// Returns whether anything changed.
+    pub(super) fn restyle(&self, change: impl FnOnce(&mut Look)) -> bool {
+        let mut look = self.0.look.get();
+        change(&mut look);
+        self.0.look.replace(look) != look
+    }
+
+    /// Replaces `list` with what this view draws now.
+    pub(super) fn record(&self, list: &mut DisplayList, appearance: Appearance) {
+        list.clear();
+        let Look { background, corner_radius, .. } = self.0.look.get();
+        let mut canvas = Canvas::new(list, self.0.pixel_frame.get().size(), self.scale(), appearance);
+        let bounds = canvas.bounds();
+        canvas.with_clip(bounds, corner_radius, |canvas| {
+            canvas.fill_rect(bounds, background);
+            self.0.behavior.draw(self, canvas);
+        });
+    }
+
+    /// Takes this subtree off the screen, reporting the pixels that it leaves behind.
+    pub(super) fn withdraw(&self, leave: &mut dyn FnMut(PixelRect)) {
+        if let Some(shown) = self.0.shown.take() {
+            leave(shown.ink);
+            self.shared_subviews().iter().for_each(|subview| subview.withdraw(leave));
+            if self.visibility() == Visibility::OnScreen {
+                self.set_visibility(Visibility::OffScreen);
+            }
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Adding views to each other and to windows, and taking them out.
+
+use std::rc::Rc;
+
+use super::node::{Host, Needs, View, WeakView};
+use crate::geometry::Rect;
+
+/// The greatest number of views on a path from the top of a tree to a leaf.
+pub const MAX_DEPTH: usize = 512;
+
+/// Why a view cannot be added to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum HierarchyError {
+    /// The view would hold itself.
+    #[error("a view cannot be added to itself or to one of its descendants")]
+    Cycle,
+    /// The tree would pass [`MAX_DEPTH`].
+    #[error("views cannot be nested more than {MAX_DEPTH} deep")]
+    TooDeep,
+}
+
+impl View {
+    /// The views that this one holds, from back to front.
+    pub fn subviews(&self) -> Vec<View> {
+        self.shared_subviews().to_vec()
+    }
+
+    /// Whether this view is `other`, or somewhere inside it.
+    pub fn is_descendant_of(&self, other: &View) -> bool {
+        self.ancestry().any(|ancestor| ancestor == *other)
+    }
+
+    /// Adds `subview` in front of the others, taking it from its superview if it has one.
+    ///
+    /// # Panics
+    /// Where [`insert_subview`](Self::insert_subview) would return an error.
+    #[track_caller]
+    pub fn add_subview(&self, subview: impl AsRef<View>) {
+        self.insert_or_panic(subview.as_ref(), usize::MAX);
+    }
+
+    /// Adds `subview`, and at each layout gives it the frame that `rule` makes of this view's bounds.
+    ///
+    /// ```
+    /// # use rondo_ui::{Label, View};
+    /// let (page, title) = (View::new(), Label::new("Inbox"));
+    /// page.place(&title, |bounds| bounds.split_top(40.0).0.inset(12.0, 0.0));
+    /// ```
+    ///
+    /// # Panics
+    /// As [`add_subview`](Self::add_subview) does.
+    #[track_caller]
+    pub fn place(&self, subview: impl AsRef<View>, rule: impl Fn(Rect) -> Rect + 'static) {
+        self.place_at(subview.as_ref(), usize::MAX, rule);
+    }
+
+    #[track_caller]
+    pub(crate) fn place_at(&self, subview: &View, index: usize, rule: impl Fn(Rect) -> Rect + 'static) {
+        self.insert_or_panic(subview, index);
+        subview.0.placement.set(Rc::new(rule));
+    }
+
+    #[track_caller]
+    pub(crate) fn insert_or_panic(&self, subview: &View, index: usize) {
+        if let Err(error) = self.insert_subview(subview, index) {
+            panic!("{error}");
+        }
+    }
+
+    /// Adds `subview` so that `index` others, or all if there are fewer, are behind it.
+    ///
+    /// # Errors
+    /// If the tree would get a cycle or pass [`MAX_DEPTH`]. Nothing changes then.
+    pub fn insert_subview(&self, subview: impl AsRef<View>, index: usize) -> Result<(), HierarchyError> {
+        let subview = subview.as_ref();
+        // Leaving a superview runs handlers, which may change either tree.
+        loop {
+            if self.is_descendant_of(subview) {
+                return Err(HierarchyError::Cycle);
+            }
+            if self.ancestry().count() + subview.height() > MAX_DEPTH {
+                return Err(HierarchyError::TooDeep);
+            }
+            if subview.superview().is_none() {
+                break;
+            }
+            subview.remove_from_superview();
+        }
+        self.edit_subviews(|subviews| subviews.insert(index.min(subviews.len()), subview.clone()));
+        subview.0.superview.replace(self.downgrade());
+        subview.set_host(self.host().as_ref());
+        subview.mark_for_commit();
+        subview.update_presence();
+        Ok(())
+    }
+
+    /// Takes this view out of its superview. Presses and gestures inside it are cancelled, and it loses the focus.
+    pub fn remove_from_superview(&self) {
+        let Some(superview) = self.0.superview.replace(WeakView::default()).upgrade() else { return };
+        superview.edit_subviews(|subviews| {
+            if let Some(index) = subviews.iter().rposition(|subview| subview == self) {
+                subviews.remove(index);
+            }
+        });
+        superview.mark_for_compose(Needs::empty());
+        self.0.placement.clear();
+        self.leave_window();
+    }
+
+    pub(crate) fn leave_window(&self) {
+        let Some(host) = self.host() else { return };
+        self.set_host(None);
+        self.withdraw(&mut |ink| host.stale.borrow_mut().add(ink));
+        self.update_presence();
+        host.release(self);
+    }
+
+    /// Makes this view a window's root, or brings the root's tree up to date with the window's scale factor.
+    pub(crate) fn enter_window(&self, host: &Rc<Host>) {
+        self.set_host(Some(host));
+        self.update_presence();
+    }
+
+    fn set_host(&self, host: Option<&Rc<Host>>) {
+        let old = self.0.host.replace(host.cloned());
+        match host {
+            Some(host) => {
+                self.adopt_scale(host.scale.get());
+                self.0.needs.set(self.0.needs.get() | Needs::DISPLAY | Needs::COMPOSE | Needs::LAYOUT_BELOW);
+                if !self.0.frame_callbacks.borrow().is_empty() {
+                    host.animate(self);
+                }
+            }
+            None if old.is_none() => return,
+            None => {}
+        }
+        self.shared_subviews().iter().for_each(|subview| subview.set_host(host));
+    }
+
+    /// Makes the commit come to this view, whatever flags it gathered while out of sight.
+    pub(crate) fn mark_for_commit(&self) {
+        self.mark(Needs::LAYOUT_BELOW, Needs::LAYOUT_BELOW);
+        self.mark_for_compose(Needs::empty());
+    }
+
+    fn edit_subviews(&self, edit: impl FnOnce(&mut Vec<View>)) {
+        edit(Rc::make_mut(&mut self.0.subviews.borrow_mut()));
+        self.set_needs_layout();
+        self.invalidate_size();
+    }
+
+    fn height(&self) -> usize {
+        1 + self.shared_subviews().iter().map(View::height).max().unwrap_or(0)
+    }
+}

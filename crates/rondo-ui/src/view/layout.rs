@@ -1,0 +1,172 @@
+//! Frames, measuring, and the layout pass.
+
+use super::node::{Needs, View};
+use crate::geometry::{Point, Rect, Size, clamp_length};
+use crate::pixels::{Offset, PixelRect, Scale};
+
+/// A layout may ask for another, but one that is still asking after this many passes would never stop.
+const MAX_PASSES: usize = 8;
+const REMEMBERED_SIZES: usize = 4;
+const ANY_LAYOUT: Needs = Needs::LAYOUT.union(Needs::LAYOUT_BELOW);
+
+impl View {
+    /// This view's place in its superview.
+    pub fn frame(&self) -> Rect {
+        self.0.frame.get()
+    }
+
+    /// Moves and sizes this view within its superview. Lengths are clamped to [`MAX_LENGTH`](crate::MAX_LENGTH), and
+    /// a NaN or a negative size counts as zero.
+    pub fn set_frame(&self, frame: Rect) {
+        let frame = frame.clamped();
+        self.0.frame.set(frame);
+        let new = self.scale().snap_rect(frame);
+        let old = self.0.pixel_frame.replace(new);
+        if new.size() != old.size() {
+            self.set_needs_layout();
+            self.set_needs_display();
+        } else if new != old {
+            self.mark(Needs::COMPOSE, Needs::COMPOSE);
+            if let Some(superview) = self.superview() {
+                superview.0.needs.set(superview.0.needs.get() | Needs::SUBVIEWS_MOVED);
+            }
+        }
+    }
+
+    /// This view's own area: at the origin, with the size that its frame has once snapped to device pixels.
+    pub fn bounds(&self) -> Rect {
+        Rect::at(Point::ZERO, self.scale().logical_size(self.0.pixel_frame.get().size()))
+    }
+
+    /// This view's place in its window, snapped to device pixels and not clipped.
+    pub fn frame_in_window(&self) -> Rect {
+        let corners = self.ancestry().map(|view| view.scale().logical_rect(view.0.pixel_frame.get()).origin());
+        Rect::at(corners.fold(Point::ZERO, |sum, corner| sum + corner), self.bounds().size())
+    }
+
+    /// How far this view's frame is from the area that its ancestors let show, or `None` if some of it is inside.
+    pub fn distance_from_sight(&self) -> Option<f64> {
+        let (mut seen, mut distance) = (PixelRect::of(self.0.pixel_frame.get().size()), None);
+        for (view, superview) in self.ancestry().zip(self.ancestry().skip(1)) {
+            let (frame, clip) =
+                (seen + view.0.pixel_frame.get().origin(), PixelRect::of(superview.0.pixel_frame.get().size()));
+            seen = frame.intersection(clip);
+            if seen.is_empty() {
+                let gaps = [
+                    frame.left - clip.right,
+                    clip.left - frame.right,
+                    frame.top - clip.bottom,
+                    clip.top - frame.bottom,
+                ];
+                distance = gaps.into_iter().max().map(|gap| f64::from(gap.max(0)) / self.scale_factor());
+                break;
+            }
+        }
+        distance
+    }
+
+    /// Device pixels per logical pixel in this view's window.
+    pub fn scale_factor(&self) -> f64 {
+        self.scale().factor()
+    }
+
+    /// Asks for [`Behavior::layout`](crate::Behavior::layout) at the next commit.
+    pub fn set_needs_layout(&self) {
+        self.mark(Needs::LAYOUT, Needs::LAYOUT_BELOW);
+    }
+
+    /// The size that this view would like, within `max_width` if there is one.
+    pub fn size_that_fits(&self, max_width: Option<f64>) -> Size {
+        let max_width = max_width.map(clamp_length);
+        if let Some(&(_, size)) = self.0.fitted_sizes.borrow().iter().find(|(width, _)| *width == max_width) {
+            return size;
+        }
+        let size = self.0.behavior.size_that_fits(self, max_width).clamped();
+        let mut sizes = self.0.fitted_sizes.borrow_mut();
+        sizes.truncate(REMEMBERED_SIZES - 1);
+        sizes.insert(0, (max_width, size));
+        size
+    }
+
+    /// Says that this view would now like another size. Superviews that measured it are laid out again.
+    pub fn invalidate_size(&self) {
+        if self.0.fitted_sizes.borrow_mut().drain(..).count() > 0 {
+            self.invalidate_superview();
+        }
+    }
+
+    pub(super) fn invalidate_superview(&self) {
+        if let Some(superview) = self.superview() {
+            superview.set_needs_layout();
+            superview.invalidate_size();
+        }
+    }
+
+    pub(crate) fn scale(&self) -> Scale {
+        self.0.scale.get()
+    }
+
+    pub(super) fn adopt_scale(&self, scale: Scale) {
+        if self.0.scale.replace(scale) != scale {
+            self.0.pixel_frame.set(scale.snap_rect(self.frame()));
+            self.0.fitted_sizes.borrow_mut().clear();
+            self.0.needs.set(self.0.needs.get() | Needs::LAYOUT);
+        }
+    }
+
+    /// This view's frame in the window, and the part of it inside `clip`, given its superview's corner.
+    pub(super) fn locate(&self, superview_origin: Offset, clip: PixelRect) -> (PixelRect, PixelRect) {
+        let frame = self.0.pixel_frame.get() + superview_origin;
+        (frame, if self.is_hidden() { PixelRect::EMPTY } else { frame.intersection(clip) })
+    }
+
+    pub(crate) fn needs_layout(&self) -> bool {
+        self.has(ANY_LAYOUT)
+    }
+
+    /// Lays out what is dirty in this tree.
+    pub(crate) fn layout_if_needed(&self) {
+        for _ in 0..MAX_PASSES {
+            if !self.needs_layout() {
+                return;
+            }
+            self.layout_pass(&View::layout_subviews);
+        }
+        self.layout_pass(&|view| log::warn!("{view:?} still needs layout after {MAX_PASSES} passes, and is cut off"));
+    }
+
+    fn layout_pass(&self, lay_out: &dyn Fn(&View)) {
+        if !self.take(Needs::LAYOUT).is_empty() {
+            lay_out(self);
+        }
+        if !self.take(Needs::LAYOUT_BELOW).is_empty() {
+            // If user code panics below, the views not yet reached must still be found.
+            let _resume = self.remark_on_panic(Needs::LAYOUT_BELOW);
+            for subview in self.shared_subviews().iter().filter(|view| view.needs_layout() && !view.is_hidden()) {
+                subview.layout_pass(lay_out);
+            }
+        }
+    }
+
+    fn layout_subviews(&self) {
+        let _resume = self.remark_on_panic(Needs::LAYOUT_BELOW);
+        for subview in self.shared_subviews().iter() {
+            if let Some(rule) = subview.0.placement.get() {
+                subview.set_frame(rule(self.bounds()));
+            }
+        }
+        self.0.behavior.layout(self);
+    }
+
+    fn remark_on_panic(&self, needs: Needs) -> impl Drop {
+        struct Remark<'a>(&'a View, Needs);
+        impl Drop for Remark<'_> {
+            fn drop(&mut self) {
+                if std::thread::panicking() {
+                    self.0.mark(self.1, self.1);
+                }
+            }
+        }
+        Remark(self, needs)
+    }
+}

@@ -1,0 +1,314 @@
+//! What a view is: its state, its behaviour, and what it shares with the other views of its window.
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+use std::time::Instant;
+
+use crate::callback::Slot;
+use crate::color::{Appearance, Color};
+use crate::event::{Event, Response};
+use crate::geometry::{Point, Rect, Size};
+use crate::paint::{Canvas, DisplayList, Region};
+use crate::pixels::{PixelRect, Scale};
+use crate::schedule::{FrameClock, ModeGuard, ModeStack};
+
+/// What makes one kind of view differ from another. The built-in views implement nothing more.
+///
+/// Methods take `&self`, because a handler that starts a nested run is still on the stack while its own view is laid
+/// out and drawn. Keep state in cells, and hold no borrow while calling out. Event handlers may start nested runs and
+/// may remove their own view; the other methods run inside the commit, where a run cannot start.
+#[expect(unused_variables, reason = "the names document the methods")]
+pub trait Behavior: Any {
+    /// Sets the frames of `view`'s subviews. Called after a change of size and after
+    /// [`set_needs_layout`](View::set_needs_layout), parents first.
+    fn layout(&self, view: &View) {}
+
+    /// The size that `view` would like, within `max_width` if there is one. The answer is kept until
+    /// [`invalidate_size`](View::invalidate_size).
+    fn size_that_fits(&self, view: &View, max_width: Option<f64>) -> Size {
+        Size::ZERO
+    }
+
+    /// Draws `view` over its background and under its subviews. Called only when some of it is visible.
+    fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {}
+
+    /// Sees an event on its way down to one of `view`'s descendants, and may keep it from them.
+    fn capture_event(&self, view: &View, event: &Event) -> Response {
+        Response::Ignored
+    }
+
+    /// Handles an event for `view`, or one that its descendants ignored.
+    fn handle_event(&self, view: &View, event: &Event) -> Response {
+        Response::Ignored
+    }
+
+    /// Whether this view has room to scroll in `direction`. A scroll view inside it that has none then leaves the
+    /// gesture to it, instead of stretching its own rubber band.
+    fn can_scroll(&self, direction: Point) -> bool {
+        false
+    }
+
+    /// Whether this view takes keys.
+    fn focus_policy(&self) -> FocusPolicy {
+        FocusPolicy::Never
+    }
+
+    /// Called when `view`'s [`Visibility`] has changed: the time to start or stop work that only shows.
+    fn visibility_changed(&self, view: &View, visibility: Visibility) {}
+
+    /// The name that stands for this kind of view in logs.
+    fn type_name(&self) -> &'static str {
+        std::any::type_name::<Self>()
+    }
+}
+
+/// Whether a view takes keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FocusPolicy {
+    /// It only sees the keys that a focused descendant ignored.
+    Never,
+    /// It takes the focus when it is clicked.
+    OnRequest,
+    /// As `OnRequest`, and the first such view in a window gets the keys while no view has the focus.
+    ByDefault,
+}
+
+/// Whether any part of a view is on screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Visibility {
+    /// Some of it is.
+    OnScreen,
+    /// It is in a window, but scrolled away or not yet drawn.
+    OffScreen,
+    /// It is in no window, or it or an ancestor is hidden.
+    Absent,
+}
+
+/// A rectangle of a window that draws, takes input and holds subviews, all clipped to its frame.
+///
+/// A `View` is a cheap handle, and clones are equal. A view owns its subviews and holds its superview weakly. Setters
+/// only store; layout and drawing happen once, at the next commit.
+#[derive(Clone)]
+pub struct View(pub(super) Rc<Node>);
+
+/// A handle that does not keep its view alive.
+#[derive(Clone, Debug, Default)]
+pub struct WeakView(Weak<Node>);
+
+pub(super) type FrameCallback = Box<dyn FnOnce(&View, Instant)>;
+
+pub(super) struct Node {
+    pub(super) behavior: Rc<dyn Behavior>,
+    pub(super) needs: Cell<Needs>,
+    pub(super) superview: RefCell<WeakView>,
+    /// Passes take a share of the list, so that user code can change it under them.
+    pub(super) subviews: RefCell<Rc<Vec<View>>>,
+    pub(super) host: RefCell<Option<Rc<Host>>>,
+
+    pub(super) frame: Cell<Rect>,
+    /// The frame snapped within the superview, so a subtree moves by whole pixels without changing.
+    pub(super) pixel_frame: Cell<PixelRect>,
+    pub(super) scale: Cell<Scale>,
+    pub(super) placement: Slot<dyn Fn(Rect) -> Rect>,
+    pub(super) fitted_sizes: RefCell<Vec<(Option<f64>, Size)>>,
+
+    pub(super) look: Cell<Look>,
+    pub(super) display_list: RefCell<DisplayList>,
+    pub(super) shown: Cell<Option<Shown>>,
+    pub(super) visibility: Cell<Visibility>,
+    pub(super) frame_callbacks: RefCell<Vec<FrameCallback>>,
+}
+
+bitflags::bitflags! {
+    /// The work that a view is owed. A hidden or off-screen view keeps its flags until it shows again, and they stop
+    /// changes within it from asking for commits meanwhile.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub(super) struct Needs: u8 {
+        const LAYOUT = 1;
+        const LAYOUT_BELOW = 2;
+        const DISPLAY = 4;
+        /// This view or one below it may look different.
+        const COMPOSE = 8;
+        /// Every pixel of this subtree must be repainted.
+        const REPAINT = 16;
+        const SUBVIEWS_MOVED = 32;
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Look {
+    pub(super) background: Color,
+    pub(super) corner_radius: f64,
+    pub(super) opacity: u8,
+    pub(super) hidden: bool,
+    pub(super) interactive: bool,
+}
+
+/// Where a view was in the last frame, in the window's pixels.
+#[derive(Clone, Copy)]
+pub(super) struct Shown {
+    pub(super) frame: PixelRect,
+    pub(super) clip: PixelRect,
+    pub(super) ink: PixelRect,
+}
+
+/// The part of a window that its views need.
+pub(crate) struct Host {
+    pub(crate) clock: Rc<FrameClock>,
+    pub(crate) modes: Rc<ModeStack>,
+    pub(crate) scale: Cell<Scale>,
+    pub(crate) appearance: Cell<Appearance>,
+    /// Pixels of the last frame that removed views left behind.
+    pub(super) stale: RefCell<Region>,
+    pub(super) animating: RefCell<Vec<WeakView>>,
+    pub(super) tracking: RefCell<Vec<(WeakView, ModeGuard)>>,
+    pub(crate) pressed: RefCell<WeakView>,
+    pub(crate) focused: RefCell<WeakView>,
+}
+
+impl Host {
+    pub(crate) fn new(clock: Rc<FrameClock>, modes: Rc<ModeStack>, scale: Scale, appearance: Appearance) -> Self {
+        let (stale, animating, tracking, pressed, focused) = Default::default();
+        Self {
+            clock,
+            modes,
+            scale: scale.into(),
+            appearance: appearance.into(),
+            stale,
+            animating,
+            tracking,
+            pressed,
+            focused,
+        }
+    }
+}
+
+struct Plain;
+
+impl Behavior for Plain {
+    fn type_name(&self) -> &'static str {
+        "View"
+    }
+}
+
+impl View {
+    /// A view with no behaviour of its own: a container, or a patch of colour.
+    pub fn new() -> Self {
+        Self::with_behavior(Rc::new(Plain))
+    }
+
+    /// A view that lays out, draws and handles events as `behavior` says.
+    pub fn with_behavior(behavior: Rc<dyn Behavior>) -> Self {
+        let look =
+            Look { background: Color::CLEAR, corner_radius: 0.0, opacity: u8::MAX, hidden: false, interactive: true };
+        Self(Rc::new(Node {
+            behavior,
+            needs: Cell::new(Needs::LAYOUT | Needs::DISPLAY),
+            superview: RefCell::default(),
+            subviews: RefCell::default(),
+            host: RefCell::default(),
+            frame: Cell::default(),
+            pixel_frame: Cell::default(),
+            scale: Cell::new(Scale::ONE),
+            placement: Slot::default(),
+            fitted_sizes: RefCell::default(),
+            look: Cell::new(look),
+            display_list: RefCell::default(),
+            shown: Cell::default(),
+            visibility: Cell::new(Visibility::Absent),
+            frame_callbacks: RefCell::default(),
+        }))
+    }
+
+    /// This view's behaviour, if it is a `T`.
+    pub fn behavior<T: Behavior>(&self) -> Option<Rc<T>> {
+        (self.0.behavior.clone() as Rc<dyn Any>).downcast().ok()
+    }
+
+    /// A handle that does not keep this view alive, for callbacks that the view itself owns.
+    pub fn downgrade(&self) -> WeakView {
+        WeakView(Rc::downgrade(&self.0))
+    }
+
+    /// The view that holds this one.
+    pub fn superview(&self) -> Option<View> {
+        self.0.superview.borrow().upgrade()
+    }
+
+    pub(crate) fn shared_subviews(&self) -> Rc<Vec<View>> {
+        self.0.subviews.borrow().clone()
+    }
+
+    /// This view, then its superview, and so on.
+    pub(crate) fn ancestry(&self) -> impl Iterator<Item = View> + use<> {
+        std::iter::successors(Some(self.clone()), View::superview)
+    }
+
+    pub(crate) fn host(&self) -> Option<Rc<Host>> {
+        self.0.host.borrow().clone()
+    }
+
+    pub(super) fn has(&self, any_of: Needs) -> bool {
+        self.0.needs.get().intersects(any_of)
+    }
+
+    /// Clears `needs`, and returns those of them that were set.
+    pub(super) fn take(&self, needs: Needs) -> Needs {
+        self.0.needs.replace(self.0.needs.get() - needs) & needs
+    }
+
+    /// Sets `own` on this view and `above` on its ancestors, and asks for a commit unless one of them already had it.
+    pub(super) fn mark(&self, own: Needs, above: Needs) {
+        self.0.needs.set(self.0.needs.get() | own);
+        for ancestor in self.ancestry().skip(1) {
+            if ancestor.0.needs.replace(ancestor.0.needs.get() | above).contains(above) {
+                return;
+            }
+        }
+        if let Some(host) = self.host() {
+            host.clock.request_commit();
+        }
+    }
+
+    pub(super) fn mark_for_compose(&self, own: Needs) {
+        self.mark(own | Needs::COMPOSE, Needs::COMPOSE);
+    }
+}
+
+impl WeakView {
+    /// The view, if it is still alive.
+    pub fn upgrade(&self) -> Option<View> {
+        self.0.upgrade().map(View)
+    }
+
+    pub(crate) fn is(&self, view: &View) -> bool {
+        self.0.as_ptr() == Rc::as_ptr(&view.0)
+    }
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl PartialEq for View {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for View {}
+
+impl AsRef<View> for View {
+    fn as_ref(&self) -> &View {
+        self
+    }
+}
+
+impl std::fmt::Debug for View {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple(self.0.behavior.type_name()).field(&self.0.frame.get()).finish()
+    }
+}

@@ -1,0 +1,48 @@
+//! Painting a view tree into pixels.
+
+use super::node::View;
+use crate::bitmap::Bitmap;
+use crate::color::{Appearance, Color};
+use crate::paint::{Damage, DisplayList, Surface};
+use crate::pixels::{Offset, PixelRect};
+
+type Replay<'a> = &'a dyn Fn(&View, &mut Surface<'_>, Offset, PixelRect);
+
+/// Applies `damage` to `surface`, from the drawing that was last composed. It runs no user code.
+pub(crate) fn render(root: &View, surface: &mut Surface<'_>, damage: &Damage, appearance: Appearance) {
+    surface.move_pixels(damage.moved);
+    for rect in damage.repaint.rects() {
+        surface.fill(rect, Color::BACKGROUND.to_pixel(appearance));
+        paint(root, surface, Offset::ZERO, rect, &|view, surface, at, clip| {
+            surface.replay(&view.0.display_list.borrow(), at, clip);
+        });
+    }
+}
+
+/// Draws every visible view afresh, using and changing nothing that frames keep.
+pub(crate) fn snapshot(root: &View, appearance: Appearance) -> Bitmap {
+    let window = root.0.pixel_frame.get();
+    let mut pixels = vec![Color::BACKGROUND.to_pixel(appearance); window.size().area()];
+    paint(root, &mut Surface::new(&mut pixels, window.size()), Offset::ZERO, window, &|view, surface, at, clip| {
+        let mut list = DisplayList::default();
+        view.record(&mut list, appearance);
+        surface.replay(&list, at, clip);
+    });
+    Bitmap::from_window(window.size(), pixels)
+}
+
+fn paint(view: &View, surface: &mut Surface<'_>, origin: Offset, clip: PixelRect, replay: Replay<'_>) {
+    let (frame, clip) = view.locate(origin, clip);
+    if clip.is_empty() {
+        return;
+    }
+    let opacity = view.0.look.get().opacity;
+    if opacity < u8::MAX {
+        surface.save(clip);
+    }
+    replay(view, surface, frame.origin(), clip);
+    view.shared_subviews().iter().for_each(|subview| paint(subview, surface, frame.origin(), clip, replay));
+    if opacity < u8::MAX {
+        surface.fade(clip, opacity);
+    }
+}

@@ -1,0 +1,251 @@
+//! The methods that lists and grids share.
+
+use std::hash::Hash;
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::cells::{Cells, Identity};
+use super::edit::{Edit, RowError, check};
+use super::layout::Pass;
+use super::selection::{Selection, SelectionMode};
+use super::state::{Collection, RowAlignment, Sizing};
+use crate::event::{Event, Response};
+use crate::geometry::Point;
+use crate::view::{Behavior, FocusPolicy, View};
+use crate::views::handle::view_handle;
+use crate::views::scroll::{Animation, Axis, Scrollable};
+
+/// Rows shown in recycled cells of type `C`: a [`ListView`](crate::ListView) or a [`GridView`](crate::GridView), both
+/// of which dereference to this.
+///
+/// Only the rows in and near the viewport have cells, so a frame costs the same for any number of rows. Edits only
+/// take note; cells are made, filled and measured at the next commit, where a run cannot start. The row being read
+/// keeps its place on screen through every edit above it.
+pub struct CollectionView<C> {
+    scrollable: Scrollable,
+    pub(super) state: Rc<Collection>,
+    cell: PhantomData<fn(&C)>,
+}
+
+view_handle!(CollectionView<C>, scrollable: Scrollable);
+
+impl<C> Clone for CollectionView<C> {
+    fn clone(&self) -> Self {
+        Self { scrollable: self.scrollable.clone(), state: self.state.clone(), cell: PhantomData }
+    }
+}
+
+impl<C: AsRef<View> + 'static> CollectionView<C> {
+    pub(super) fn new(cells: Cells, sizing: Sizing) -> Self {
+        let state = Rc::new(Collection::new(cells, sizing));
+        let view = View::with_behavior(state.clone());
+        state.scroller.attach(&view, &[Axis::Vertical]);
+        Self { scrollable: Scrollable::new(view, state.scroller.clone()), state, cell: PhantomData }
+    }
+
+    /// Changes the state, and has it laid out.
+    pub(super) fn change<R>(&self, change: impl FnOnce(&Collection) -> R) -> R {
+        self.state.version.update(|version| version + 1);
+        self.set_needs_layout();
+        change(&self.state)
+    }
+
+    /// Shows `count` new rows from their start, with nothing selected. `fill` sets a cell up for the row of an index;
+    /// the cell may have shown another row before. A count above [`MAX_ROWS`](crate::MAX_ROWS) is clamped to it.
+    pub fn set_rows(&self, count: usize, fill: impl Fn(&C, usize) + 'static) {
+        self.state.cells.set_fill(fill);
+        self.change(|state| state.reset(count));
+    }
+
+    /// The number of rows.
+    pub fn row_count(&self) -> usize {
+        self.state.count()
+    }
+
+    /// Gives each row a key that stays with it, so that [`reload_all`](Self::reload_all) can follow rows that have
+    /// moved. `key_of` is called when cells are filled, when the selection changes, and for every row after a reload.
+    pub fn set_row_keys<K: Hash>(&self, key_of: impl Fn(usize) -> K + 'static) {
+        self.state.handlers.key_of.set(Rc::new(move |row| Identity::of(key_of(row))));
+        self.state.remember_keys();
+        self.change(|state| state.cells.invalidate(0..usize::MAX));
+    }
+
+    /// Says that any of the rows may have changed, and that there are now `count`, clamped as in
+    /// [`set_rows`](Self::set_rows). Use it after sorting or filtering.
+    ///
+    /// The selection and the row being read keep their [keys](Self::set_row_keys), or without keys their indices.
+    /// A selected key that is gone is selected again when it returns, unless the selection has been changed meanwhile.
+    pub fn reload_all(&self, count: usize) {
+        self.change(|state| state.reload(count));
+    }
+
+    /// Fills and measures `rows` again.
+    ///
+    /// # Errors
+    /// If they do not all exist.
+    pub fn reload_rows(&self, rows: Range<usize>) -> Result<(), RowError> {
+        check(&rows, self.row_count())?;
+        self.change(|state| state.cells.invalidate(rows));
+        Ok(())
+    }
+
+    /// Says that new rows now have the indices `rows`. They join the section of the row that they push down.
+    ///
+    /// # Errors
+    /// If they start past the end, or would be too many.
+    pub fn insert_rows(&self, rows: Range<usize>) -> Result<(), RowError> {
+        self.change(|state| state.edit(&Edit::Insert(rows)))
+    }
+
+    /// Says that `rows` are gone.
+    ///
+    /// # Errors
+    /// If they do not all exist.
+    pub fn remove_rows(&self, rows: Range<usize>) -> Result<(), RowError> {
+        self.change(|state| state.edit(&Edit::Remove(rows)))
+    }
+
+    /// Says that `rows` have moved, and that the first of them now has the index `to`.
+    ///
+    /// # Errors
+    /// If they do not all exist, before or after.
+    pub fn move_rows(&self, rows: Range<usize>, to: usize) -> Result<(), RowError> {
+        self.change(|state| state.edit(&Edit::Move { rows, to }))
+    }
+
+    /// Puts a header of `height` above each section, which stays at the top while its rows scroll under it. `fill`
+    /// sets a header up for the section of an index. Without [sizes](Self::set_section_sizes) there is one section.
+    pub fn set_section_headers<H: AsRef<View> + 'static>(
+        &self,
+        height: f64,
+        make: impl Fn() -> H + 'static,
+        fill: impl Fn(&H, usize) + 'static,
+    ) {
+        let headers = Rc::new(Cells::new(|_| (), move |()| make()));
+        headers.set_fill(fill);
+        let old = self.state.headers.get();
+        self.state.headers.set(headers);
+        self.change(|state| state.geometry.borrow_mut().set_header_height(height));
+        old.iter().flat_map(|old| old.views()).for_each(|header| header.remove_from_superview());
+    }
+
+    /// Divides the rows into sections of these sizes, and fills the headers again. Rows keep their indices. The last
+    /// section takes whatever rows are left over, and sections past the last row are empty.
+    pub fn set_section_sizes(&self, sizes: &[usize]) {
+        self.change(|state| state.geometry.borrow_mut().set_section_sizes(sizes));
+        self.state.invalidate_headers();
+    }
+
+    /// Keeps the last row in sight as rows arrive, for as long as the user has not scrolled away from the end.
+    pub fn set_sticks_to_bottom(&self, sticks: bool) {
+        self.state.sticks_to_bottom.set(sticks);
+    }
+
+    /// Brings `row` into the viewport at the next commit.
+    ///
+    /// # Errors
+    /// If there is no such row.
+    pub fn scroll_to_row(&self, row: usize, alignment: RowAlignment, animation: Animation) -> Result<(), RowError> {
+        check(&(row..row.saturating_add(1)), self.row_count())?;
+        self.state.scroller.cancel_request();
+        self.change(|state| state.aim_at(row, alignment, animation));
+        Ok(())
+    }
+
+    /// The rows of which the last layout showed any part.
+    pub fn visible_rows(&self) -> Range<usize> {
+        self.state.visible.borrow().clone()
+    }
+
+    /// The row at `point`, in this view's coordinates.
+    pub fn row_at(&self, point: Point) -> Option<usize> {
+        self.state.row_under(point).filter(|_| self.bounds().contains(point))
+    }
+
+    /// Calls `inspect` with the cell that stands for `row` now, if one does.
+    pub fn with_cell<R>(&self, row: usize, inspect: impl FnOnce(&C) -> R) -> Option<R> {
+        self.state.cells.get(row)?.cell().map(inspect)
+    }
+
+    /// Sets how many rows the user can select, and clears the selection.
+    pub fn set_selection_mode(&self, mode: SelectionMode) {
+        self.state.choice.mode.set(mode);
+        self.change(|state| state.select(Selection::default(), None));
+    }
+
+    /// The selected rows.
+    pub fn selection(&self) -> Selection {
+        self.state.follow_keys();
+        self.state.choice.rows.borrow().clone()
+    }
+
+    /// Selects `rows` and no others, whatever the mode, without calling the handler.
+    ///
+    /// # Errors
+    /// If they do not all exist.
+    pub fn set_selection(&self, rows: impl Into<Selection>) -> Result<(), RowError> {
+        let rows = rows.into();
+        rows.ranges().last().map_or(Ok(()), |last| check(last, self.row_count()))?;
+        self.state.follow_keys();
+        self.state.choice.pivot.set(rows.first());
+        let cursor = rows.rows().next_back();
+        self.change(|state| state.select(rows, cursor));
+        Ok(())
+    }
+
+    /// Calls `handler` from the loop, in the common modes, after the user has changed the selection.
+    pub fn on_selection_change(&self, handler: impl Fn() + 'static) {
+        self.state.handlers.on_selection_change.set(Rc::new(handler));
+    }
+
+    /// Calls `handler` with the row that the user opens; [`SelectionMode`] says how. It may start a nested run.
+    pub fn on_activate(&self, handler: impl Fn(usize) + 'static) {
+        self.state.handlers.on_activate.set(Rc::new(handler));
+    }
+
+    /// Calls `handler`, during layout, with rows that have come within four viewports ahead of the scroll. Images in
+    /// cells need no such help.
+    pub fn on_prefetch(&self, handler: impl Fn(Range<usize>) + 'static) {
+        self.state.handlers.on_prefetch.set(Rc::new(handler));
+    }
+
+    /// Calls `handler` from the loop, in the common modes, when the first row is within two viewports. It is called
+    /// again only after scrolling away, or after rows were added there.
+    pub fn on_near_start(&self, handler: impl Fn() + 'static) {
+        self.state.handlers.on_near_start.set(Rc::new(handler));
+        self.change(|state| state.lookahead.told_start.set(false));
+    }
+
+    /// As [`on_near_start`](Self::on_near_start), for the last row.
+    pub fn on_near_end(&self, handler: impl Fn() + 'static) {
+        self.state.handlers.on_near_end.set(Rc::new(handler));
+        self.change(|state| state.lookahead.told_end.set(false));
+    }
+}
+
+impl Behavior for Collection {
+    fn layout(&self, view: &View) {
+        Pass::run(self, view);
+    }
+
+    fn capture_event(&self, view: &View, event: &Event) -> Response {
+        self.scroller.capture_event(view, event)
+    }
+
+    fn handle_event(&self, view: &View, event: &Event) -> Response {
+        self.handle(view, event)
+    }
+
+    fn can_scroll(&self, direction: Point) -> bool {
+        self.scroller.can_move(direction)
+    }
+
+    fn focus_policy(&self) -> FocusPolicy {
+        FocusPolicy::ByDefault
+    }
+
+    fn type_name(&self) -> &'static str {
+        "CollectionView"
+    }
+}

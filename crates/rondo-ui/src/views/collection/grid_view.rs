@@ -1,0 +1,60 @@
+//! Rows in as many columns as fit.
+
+use std::hash::Hash;
+use std::rc::Rc;
+
+use super::cells::Cells;
+use super::collection_view::CollectionView;
+use super::state::Sizing;
+use crate::geometry::clamp_length;
+use crate::view::View;
+use crate::views::handle::view_handle;
+
+/// Narrower cells would let one viewport hold millions.
+const NARROWEST: f64 = 8.0;
+
+/// A scrolling grid of recycled cells of type `C`, whose columns follow its width. Each cell stands for one of
+/// [`CollectionView`]'s rows, and they run from left to right and then down.
+pub struct GridView<C> {
+    collection: CollectionView<C>,
+}
+
+view_handle!(GridView<C>, collection: CollectionView<C>);
+
+impl<C> Clone for GridView<C> {
+    fn clone(&self) -> Self {
+        Self { collection: self.collection.clone() }
+    }
+}
+
+impl<C: AsRef<View> + 'static> GridView<C> {
+    /// An empty grid, which calls `make` whenever it has no cell to reuse. Its cells are squares of at least 160,
+    /// 8 apart.
+    pub fn new(make: impl Fn() -> C + 'static) -> Self {
+        Self::with_kinds(|_| (), move |()| make())
+    }
+
+    /// An empty grid with several kinds of cell. A row only gets a cell that `make` made for its kind.
+    pub fn with_kinds<K: Hash>(kind_of: impl Fn(usize) -> K + 'static, make: impl Fn(K) -> C + 'static) -> Self {
+        Self { collection: CollectionView::new(Cells::new(kind_of, make), sizing(160.0, 8.0, |width| width)) }
+    }
+
+    /// Uses as many columns as leave each cell `min_width` (at least 8) with `spacing` between them, and widens the
+    /// cells to fill the grid. `height` gives a cell's height for its width, clamped as a list's row heights are.
+    pub fn set_cell_size(&self, min_width: f64, spacing: f64, height: impl Fn(f64) -> f64 + 'static) {
+        self.change(|state| state.sizing.replace(sizing(min_width, spacing, height)));
+    }
+
+    /// The number of columns in the last layout.
+    pub fn columns(&self) -> usize {
+        self.collection.state.geometry.borrow().columns()
+    }
+}
+
+fn sizing(min_width: f64, spacing: f64, height: impl Fn(f64) -> f64 + 'static) -> Sizing {
+    Sizing::Grid {
+        min_width: clamp_length(min_width).max(NARROWEST),
+        spacing: clamp_length(spacing),
+        height: Rc::new(height),
+    }
+}

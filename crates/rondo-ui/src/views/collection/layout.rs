@@ -1,0 +1,362 @@
+//! One layout of a list or grid: which rows get cells, and where those go.
+
+use std::ops::Range;
+
+use super::cells::Cells;
+use super::state::{Collection, RowAlignment, Sizing, Target};
+use crate::color::Color;
+use crate::geometry::Rect;
+use crate::scroll_physics::Extent;
+use crate::view::View;
+use crate::views::scroll::{Animation, Axis};
+
+/// Measuring can move the viewport, which may show more rows to measure. It settles in two or three rounds.
+const MAX_ROUNDS: usize = 8;
+// In viewports: cells are filled this far behind and ahead of the scroll, so that their images load early.
+const BEHIND: f64 = 0.5;
+const LEAST_AHEAD: f64 = 1.0;
+const MOST_AHEAD: f64 = 3.0;
+/// Beyond `LEAST_AHEAD`, cells reach as far as this many frames would scroll.
+const FRAMES_AHEAD: f64 = 15.0;
+/// In viewports: how much is filled outside the viewport in one frame, on top of what that frame scrolled.
+const FILL_PER_FRAME: f64 = 0.34;
+/// In viewports: how close an end is when it is reported, and how far ahead rows are announced.
+const NEAR_END: f64 = 2.0;
+const ANNOUNCED: f64 = MOST_AHEAD + 1.0;
+const GRID_CORNER: f64 = 10.0;
+
+/// User code changed the rows in mid-layout. That has asked for another, so this one just stops.
+struct RowsChanged;
+
+pub(super) struct Pass<'a> {
+    list: &'a Collection,
+    view: &'a View,
+    bounds: Rect,
+    sizing: Sizing,
+    version: u64,
+}
+
+impl<'a> Pass<'a> {
+    pub(super) fn run(list: &'a Collection, view: &'a View) {
+        list.follow_keys();
+        let sizing = list.sizing.borrow().clone();
+        let pass = Self { list, view, bounds: view.bounds(), sizing, version: list.version.get() };
+        if pass.bounds.width > 0.0 && pass.bounds.height > 0.0 && pass.lay_out().is_ok() {
+            list.scroller.finish_layout(view);
+        }
+    }
+
+    fn lay_out(&self) -> Result<(), RowsChanged> {
+        let list = self.list;
+        self.fit_columns()?;
+        let sticks = list.sticks_to_bottom.get() && list.axis().is_bound_for_end();
+        self.update_extent(sticks);
+        let steered_away = list.scroller.is_in_gesture() && list.target.get().is_some_and(|target| target.started);
+        if list.scroller.apply_request() || steered_away {
+            list.target.take();
+        }
+        if list.count() == 0 {
+            list.cells.recycle(|_, _| false);
+            list.visible.take();
+        } else {
+            let target = self.start_for_target()?;
+            self.fill_viewport(target)?;
+            self.fill_ahead()?;
+            self.place_cells();
+            self.report();
+        }
+        self.place_headers()
+    }
+
+    fn fit_columns(&self) -> Result<(), RowsChanged> {
+        if let Sizing::Grid { min_width, spacing, height } = &self.sizing {
+            let columns = (((self.bounds.width - spacing) / (min_width + spacing)) as usize).max(1);
+            let height = height(self.column_width(columns, *spacing) - spacing);
+            self.check()?;
+            self.list.geometry.borrow_mut().set_uniform(columns, height.max(1.0) + spacing);
+        }
+        Ok(())
+    }
+
+    fn update_extent(&self, follow_end: bool) {
+        let extent = Extent::new(self.list.origin(), self.list.geometry.borrow().height(), self.bounds.height);
+        self.list
+            .scroller
+            .update(Axis::Vertical, |axis| if follow_end { axis.follow_end(extent) } else { axis.set_extent(extent) });
+    }
+
+    /// Starts or steers a glide to the target row. Returns the target once this frame must show it exactly.
+    fn start_for_target(&self) -> Result<Option<Target>, RowsChanged> {
+        let list = self.list;
+        let Some(mut target) = list.target.take() else { return Ok(None) };
+        if target.animation == Animation::Immediate && list.cells.get(target.row).is_some() {
+            self.load(target.row)?;
+        }
+        if target.alignment == RowAlignment::Nearest {
+            let [top, bottom] =
+                [RowAlignment::Top, RowAlignment::Bottom].map(|edge| self.position_for(target.row, edge));
+            target.alignment = match list.axis().position() {
+                position if position > top || bottom > top => RowAlignment::Top,
+                position if position < bottom => RowAlignment::Bottom,
+                _ => return Ok(None),
+            };
+        }
+        let position = self.position_for(target.row, target.alignment);
+        if target.animation == Animation::Animated && !target.started {
+            list.scroller.move_to(Axis::Vertical, position, Animation::Animated);
+        }
+        if target.animation == Animation::Immediate || !list.axis().is_moving() {
+            return Ok(Some(target));
+        }
+        // The rows on the way are measured as they pass, which moves the target.
+        list.scroller.update(Axis::Vertical, |axis| axis.retarget(position));
+        list.target.set(Some(Target { started: true, ..target }));
+        Ok(None)
+    }
+
+    fn position_for(&self, row: usize, alignment: RowAlignment) -> f64 {
+        let span = self.list.span(row);
+        match alignment {
+            RowAlignment::Top | RowAlignment::Nearest => span.start - self.list.geometry.borrow().header_height(),
+            RowAlignment::Center => (span.start + span.end - self.bounds.height) / 2.0,
+            RowAlignment::Bottom => span.end - self.bounds.height,
+        }
+    }
+
+    /// Fills and measures outwards from the anchor until the viewport is covered.
+    fn fill_viewport(&self, target: Option<Target>) -> Result<(), RowsChanged> {
+        let list = self.list;
+        let aim = || {
+            if let Some(Target { row, alignment, .. }) = target {
+                list.scroller.move_to(Axis::Vertical, self.position_for(row, alignment), Animation::Immediate);
+            }
+        };
+        aim();
+        let viewport = self.viewport();
+        let jumped = !list.anchor.get().is_some_and(|anchor| (viewport.start..viewport.end).contains(&anchor.top));
+        let arrived_at_end =
+            jumped && list.axis().extent().travel() > 0.0 && viewport.start >= list.axis().extent().max - 0.5;
+        let at_end =
+            target.is_none() && (arrived_at_end || list.sticks_to_bottom.get() && list.axis().is_bound_for_end());
+        match target {
+            Some(target) => list.anchor_at(target.row),
+            None if jumped && arrived_at_end => list.anchor_at(list.count() - 1),
+            None if jumped => self.anchor_in_viewport(),
+            None => {}
+        }
+        self.recycle()?;
+        if list.anchor.get().is_some_and(|anchor| list.cells.get(anchor.row).is_none()) {
+            // A frame that must fill a whole viewport has enough to do.
+            list.lookahead.allowance.set(0.0);
+        }
+        for _ in 0..MAX_ROUNDS {
+            let viewport = self.viewport();
+            self.walk(viewport.clone(), |row| self.load(row).map(|()| true))?;
+            self.update_extent(at_end);
+            aim();
+            if self.viewport() == viewport {
+                break;
+            }
+            if list.anchor.get().is_some_and(|anchor| !self.widened(1.0, 1.0).contains(&anchor.top)) {
+                self.anchor_in_viewport();
+            }
+        }
+        self.anchor_in_viewport();
+        Ok(())
+    }
+
+    /// The row being read is the first that starts inside the viewport, or else the one that fills it.
+    fn anchor_in_viewport(&self) {
+        let (list, viewport) = (self.list, self.viewport());
+        let first = list.row_at(viewport.start);
+        let next =
+            Some(list.line(first).end).filter(|&next| next < list.count() && list.span(next).start < viewport.end);
+        let row = next.filter(|_| list.span(first).start < viewport.start - 0.01).unwrap_or(first);
+        // In a grid, staying with the same row keeps it in sight while the number of columns changes.
+        if !list.anchor.get().is_some_and(|anchor| list.line(row).contains(&anchor.row)) {
+            list.anchor_at(row);
+        }
+    }
+
+    /// Visits the rows from the anchor down to the end of `positions`, and then up to its start, while `visit` says so.
+    fn walk(
+        &self,
+        positions: Range<f64>,
+        mut visit: impl FnMut(usize) -> Result<bool, RowsChanged>,
+    ) -> Result<(), RowsChanged> {
+        let list = self.list;
+        let first = list.line(list.anchor.get().map_or(0, |anchor| anchor.row)).start;
+        let mut row = first;
+        while row < list.count() && (row == first || list.span(row).start < positions.end) && visit(row)? {
+            row += 1;
+        }
+        row = first;
+        while row > 0 && list.span(row - 1).end > positions.start && visit(row - 1)? {
+            row -= 1;
+        }
+        Ok(())
+    }
+
+    fn recycle(&self) -> Result<(), RowsChanged> {
+        let (lookahead, position) = (&self.list.lookahead, self.list.axis().position());
+        if position != lookahead.last_position.get() {
+            lookahead.backwards.set(position < lookahead.last_position.get());
+        }
+        let (near, visible) =
+            (self.list.rows_in(self.widened(BEHIND + 0.25, MOST_AHEAD + 0.25)), self.list.rows_in(self.viewport()));
+        self.list.cells.recycle(|row, filled| if filled { near.contains(&row) } else { visible.contains(&row) });
+        self.check()
+    }
+
+    /// Fills some cells beyond the viewport, and asks for another frame while more are wanted.
+    fn fill_ahead(&self) -> Result<(), RowsChanged> {
+        let (list, lookahead) = (self.list, &self.list.lookahead);
+        let step = (list.axis().position() - lookahead.last_position.replace(list.axis().position())).abs();
+        let step = if step < self.bounds.height { step } else { 0.0 };
+        let ahead = (LEAST_AHEAD + FRAMES_AHEAD * step / self.bounds.height).min(MOST_AHEAD);
+        let mut wants_more = false;
+        for positions in [self.widened(0.0, ahead), self.widened(BEHIND, 0.0)] {
+            self.walk(positions, |row| {
+                if !list.cells.is_filled(row) {
+                    wants_more |= lookahead.allowance.get() <= 0.0;
+                    if wants_more {
+                        return Ok(false);
+                    }
+                    self.load(row)?;
+                    let span = list.span(row);
+                    lookahead.allowance.update(|left| left - (span.end - span.start) / list.line(row).len() as f64);
+                }
+                Ok(true)
+            })?;
+        }
+        let viewport = self.viewport();
+        self.update_extent(false);
+        if self.viewport() != viewport {
+            self.view.set_needs_layout();
+        }
+        if wants_more && !lookahead.frame_requested.replace(true) {
+            let allowance = FILL_PER_FRAME * self.bounds.height + 2.0 * step;
+            self.view.on_next_frame(move |view, _| {
+                if let Some(list) = view.behavior::<Collection>() {
+                    list.lookahead.frame_requested.set(false);
+                    list.lookahead.allowance.set(allowance);
+                    view.set_needs_layout();
+                }
+            });
+        }
+        Ok(())
+    }
+
+    /// Makes sure that `row` has a filled cell, and that its height is known.
+    fn load(&self, row: usize) -> Result<(), RowsChanged> {
+        let list = self.list;
+        if !list.cells.is_filled(row) {
+            let holder = list.cells.fill(row, |cell| self.view.insert_or_panic(cell, 0));
+            self.check()?;
+            holder.key.set(list.handlers.key_of.get().map(|key_of| key_of(row)));
+            self.check()?;
+        }
+        let height = match (&self.sizing, list.cells.get(row)) {
+            (Sizing::Given(height_of), _) => height_of(row),
+            (Sizing::Measured, Some(holder)) => holder.content().size_that_fits(Some(self.bounds.width)).height,
+            _ => return Ok(()),
+        };
+        self.check()?;
+        list.geometry.borrow_mut().set_height(row, height);
+        Ok(())
+    }
+
+    fn place_cells(&self) {
+        let list = self.list;
+        let spacing = if let Sizing::Grid { spacing, .. } = self.sizing { spacing } else { 0.0 };
+        let (origin, geometry, selected) = (list.origin(), list.geometry.borrow(), list.choice.rows.borrow());
+        let width = self.column_width(geometry.columns(), spacing);
+        for (row, holder) in list.cells.all() {
+            let span = geometry.span(row);
+            let line = self.frame(origin + span.start..origin + span.end);
+            let x = spacing / 2.0 + width * (row - geometry.line(row).start) as f64;
+            holder.view.set_frame(Rect { x, width, ..line }.inset(spacing / 2.0, spacing / 2.0));
+            holder.view.set_corner_radius(if spacing > 0.0 { GRID_CORNER } else { 0.0 });
+            holder.view.set_background(if selected.contains(row) { Color::SELECTION } else { Color::CLEAR });
+        }
+    }
+
+    /// A header stays at the top of the viewport until the next one pushes it out.
+    fn place_headers(&self) -> Result<(), RowsChanged> {
+        let list = self.list;
+        let Some(headers) = list.headers.get() else { return Ok(()) };
+        let (origin, viewport) = (list.origin(), self.viewport());
+        let [first, last] = [viewport.start, viewport.end].map(|at| list.geometry.borrow().section_at(at - origin));
+        headers.recycle(|section, _| (first..=last).contains(&section));
+        for section in first..=last {
+            self.check()?;
+            let (top, next, height) = {
+                let geometry = list.geometry.borrow();
+                (geometry.section_top(section), geometry.section_top(section + 1), geometry.header_height())
+            };
+            let top = (origin + top).max(viewport.start.min(origin + next - height));
+            self.header(&headers, section).set_frame(self.frame(top..top + height));
+        }
+        Ok(())
+    }
+
+    fn header(&self, headers: &Cells, section: usize) -> View {
+        let filled = headers.get(section).filter(|_| headers.is_filled(section));
+        let adopt = |header: &View| {
+            header.set_background(Color::SECONDARY_BACKGROUND);
+            // In front of the cells, and behind the scrollbar.
+            self.view.insert_or_panic(header, self.view.shared_subviews().len() - 1);
+        };
+        filled.unwrap_or_else(|| headers.fill(section, adopt)).view.clone()
+    }
+
+    fn report(&self) {
+        let (list, lookahead, axis) = (self.list, &self.list.lookahead, self.list.axis());
+        list.visible.replace(list.rows_in(self.viewport()));
+        for (distance, told, handler) in [
+            (axis.position() - axis.extent().min, &lookahead.told_start, &list.handlers.on_near_start),
+            (axis.extent().max - axis.position(), &lookahead.told_end, &list.handlers.on_near_end),
+        ] {
+            let near = distance < NEAR_END * self.bounds.height;
+            if !told.replace(near) && near {
+                handler.post();
+            }
+        }
+        let Some(on_prefetch) = list.handlers.on_prefetch.get() else { return };
+        let wanted = list.rows_in(self.widened(0.0, ANNOUNCED));
+        let old = lookahead.announced.replace(wanted.clone());
+        let visible = list.visible.borrow().clone();
+        let ahead = if lookahead.backwards.get() { wanted.start..visible.start } else { visible.end..wanted.end };
+        for rows in [ahead.start..ahead.end.min(old.start), ahead.start.max(old.end)..ahead.end] {
+            if !rows.is_empty() && self.check().is_ok() {
+                on_prefetch(rows);
+            }
+        }
+    }
+
+    /// Both edges and the viewport snap on their own, so rows meet exactly and all move by the same whole pixels.
+    fn frame(&self, positions: Range<f64>) -> Rect {
+        let scale = self.view.scale();
+        let [top, bottom, viewport] = [positions.start, positions.end, self.viewport().start].map(|at| scale.align(at));
+        Rect::new(0.0, top - viewport, self.bounds.width, bottom - top)
+    }
+
+    fn column_width(&self, columns: usize, spacing: f64) -> f64 {
+        (self.bounds.width - spacing).max(0.0) / columns as f64
+    }
+
+    fn viewport(&self) -> Range<f64> {
+        self.widened(0.0, 0.0)
+    }
+
+    /// The viewport, and so many more of them behind and ahead of the scroll.
+    fn widened(&self, behind: f64, ahead: f64) -> Range<f64> {
+        let (above, below) = if self.list.lookahead.backwards.get() { (ahead, behind) } else { (behind, ahead) };
+        let (top, height) = (self.list.axis().position(), self.bounds.height);
+        top - above * height..top + (1.0 + below) * height
+    }
+
+    fn check(&self) -> Result<(), RowsChanged> {
+        if self.list.version.get() == self.version { Ok(()) } else { Err(RowsChanged) }
+    }
+}

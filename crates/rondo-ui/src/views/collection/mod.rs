@@ -1,0 +1,22 @@
+//! Lists and grids, on one core that keeps cells only for the rows in and near the viewport.
+
+mod cells;
+mod collection_view;
+mod edit;
+mod editing;
+mod geometry;
+mod grid_view;
+mod input;
+mod layout;
+mod list_view;
+mod row_heights;
+mod selecting;
+mod selection;
+mod state;
+
+pub use collection_view::CollectionView;
+pub use edit::{MAX_ROWS, RowError};
+pub use grid_view::GridView;
+pub use list_view::ListView;
+pub use selection::{Selection, SelectionMode};
+pub use state::RowAlignment;

@@ -1,0 +1,93 @@
+//! A set of rows.
+
+use std::ops::Range;
+
+use super::edit::Edit;
+
+/// How many rows the user can select.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SelectionMode {
+    /// None. A single click activates a row, and the arrow keys scroll.
+    #[default]
+    None,
+    /// One. A double click or Enter activates it.
+    Single,
+    /// Any: Shift extends the selection, and the command key toggles a row or, with A, selects all.
+    Multiple,
+}
+
+/// A set of row indices, kept as ranges, so that selecting millions of rows costs no more than selecting one.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Selection(Vec<Range<usize>>);
+
+impl Selection {
+    /// Whether `row` is selected.
+    pub fn contains(&self, row: usize) -> bool {
+        self.0.get(self.0.partition_point(|range| range.end <= row)).is_some_and(|range| range.contains(&row))
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.0.iter().map(Range::len).sum()
+    }
+
+    /// Whether no row is selected.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The lowest row.
+    pub fn first(&self) -> Option<usize> {
+        self.rows().next()
+    }
+
+    /// The rows, ascending.
+    pub fn rows(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.0.iter().cloned().flatten()
+    }
+
+    /// The runs of adjacent rows, ascending.
+    pub fn ranges(&self) -> &[Range<usize>] {
+        &self.0
+    }
+
+    pub(super) fn from_ranges(ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
+        let mut ranges: Vec<_> = ranges.into_iter().filter(|range| !range.is_empty()).collect();
+        ranges.sort_unstable_by_key(|range| range.start);
+        ranges.dedup_by(|next, kept| {
+            let touches = next.start <= kept.end;
+            if touches {
+                kept.end = kept.end.max(next.end);
+            }
+            touches
+        });
+        Self(ranges)
+    }
+
+    pub(super) fn toggled(&self, row: usize) -> Self {
+        let added = (!self.contains(row)).then_some(row..row + 1);
+        let around = |range: &Range<usize>| [range.start..range.end.min(row), range.start.max(row + 1)..range.end];
+        Self::from_ranges(self.0.iter().flat_map(around).chain(added))
+    }
+
+    pub(super) fn edited(&self, edit: &Edit) -> Self {
+        Self::from_ranges(self.0.iter().flat_map(|range| edit.map_range(range.clone())))
+    }
+
+    pub(super) fn truncated(&self, count: usize) -> Self {
+        Self::from_ranges(self.0.iter().map(|range| range.start..range.end.min(count)))
+    }
+}
+
+impl From<Range<usize>> for Selection {
+    fn from(rows: Range<usize>) -> Self {
+        Self::from_ranges([rows])
+    }
+}
+
+impl FromIterator<usize> for Selection {
+    fn from_iter<I: IntoIterator<Item = usize>>(rows: I) -> Self {
+        // A row that large is out of range for any list, which is all that matters about it.
+        Self::from_ranges(rows.into_iter().map(|row| row.min(usize::MAX - 1)).map(|row| row..row + 1))
+    }
+}

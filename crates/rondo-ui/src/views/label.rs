@@ -1,0 +1,91 @@
+//! A view that shows text.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::handle::view_handle;
+use crate::geometry::Size;
+use crate::paint::Canvas;
+use crate::text::{Text, TextAlignment, TextLayout, TextStyle};
+use crate::view::{Behavior, View};
+
+/// Text, centred between the top and the bottom of its frame. By default it is one line that ends in an ellipsis
+/// when it does not fit. It is shaped only when measured or visible.
+#[derive(Clone)]
+pub struct Label {
+    view: View,
+    state: Rc<State>,
+}
+
+view_handle!(Label, view: View);
+
+struct State(RefCell<TextLayout>);
+
+impl Label {
+    /// A label in the default style.
+    pub fn new(text: impl Into<Text>) -> Self {
+        Self::styled(text, TextStyle::new())
+    }
+
+    /// A label whose text has `style` wherever no span says otherwise.
+    pub fn styled(text: impl Into<Text>, style: TextStyle) -> Self {
+        let state = Rc::new(State(RefCell::new(TextLayout::new(text, style))));
+        Self { view: View::with_behavior(state.clone()), state }
+    }
+
+    /// The text.
+    pub fn text(&self) -> Text {
+        self.state.0.borrow().text().clone()
+    }
+
+    /// Replaces the text. Setting the same text again costs only the comparison.
+    pub fn set_text(&self, text: impl Into<Text>) {
+        let text = text.into();
+        if *self.state.0.borrow().text() != text {
+            self.change(|layout| layout.set_text(text));
+        }
+    }
+
+    /// Sets the style of text outside any span.
+    pub fn set_style(&self, style: TextStyle) {
+        if self.state.0.borrow().style() != style {
+            self.change(|layout| layout.set_style(style));
+        }
+    }
+
+    /// Sets where lines sit in the label's width.
+    pub fn set_alignment(&self, alignment: TextAlignment) {
+        self.change(|layout| layout.set_alignment(alignment));
+    }
+
+    /// Wraps to at most this many lines. `None` is no limit.
+    pub fn set_line_limit(&self, lines: Option<usize>) {
+        self.change(|layout| layout.set_line_limit(lines));
+    }
+
+    fn change(&self, change: impl FnOnce(&mut TextLayout)) {
+        change(&mut self.state.0.borrow_mut());
+        self.invalidate_size();
+        self.set_needs_display();
+    }
+}
+
+impl Default for Label {
+    fn default() -> Self {
+        Self::new("")
+    }
+}
+
+impl Behavior for State {
+    fn size_that_fits(&self, view: &View, max_width: Option<f64>) -> Size {
+        self.0.borrow().size(max_width, view.scale_factor())
+    }
+
+    fn draw(&self, _: &View, canvas: &mut Canvas<'_>) {
+        canvas.draw_text(&self.0.borrow(), canvas.bounds());
+    }
+
+    fn type_name(&self) -> &'static str {
+        "Label"
+    }
+}

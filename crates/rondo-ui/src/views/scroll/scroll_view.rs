@@ -1,0 +1,107 @@
+//! A view that scrolls one other view.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::axis::{Axis, ScrollAxes};
+use super::scrollable::Scrollable;
+use super::scroller::Scroller;
+use crate::event::{Event, Response};
+use crate::geometry::{Point, Rect, Size};
+use crate::scroll_physics::Extent;
+use crate::view::{Behavior, FocusPolicy, View};
+use crate::views::handle::view_handle;
+
+/// Shows part of a content view that is larger than itself. For many rows, a [`ListView`](crate::ListView) is cheaper.
+///
+/// The content gets the size that [fits it](View::size_that_fits), and at least the scroll view's own.
+#[derive(Clone)]
+pub struct ScrollView {
+    scrollable: Scrollable,
+    state: Rc<State>,
+}
+
+view_handle!(ScrollView, scrollable: Scrollable);
+
+struct State {
+    scroller: Rc<Scroller>,
+    axes: ScrollAxes,
+    content: View,
+    content_size: Cell<Option<Size>>,
+}
+
+impl ScrollView {
+    /// A view that scrolls `content` along `axes`.
+    #[track_caller]
+    pub fn new(content: impl AsRef<View>, axes: ScrollAxes) -> Self {
+        let (scroller, content) = (Scroller::new(), content.as_ref().clone());
+        let state = Rc::new(State { scroller: scroller.clone(), axes, content, content_size: Cell::default() });
+        let view = View::with_behavior(state.clone());
+        view.add_subview(&state.content);
+        scroller.attach(&view, &Axis::BOTH);
+        Self { scrollable: Scrollable::new(view, scroller), state }
+    }
+
+    /// The view that is scrolled.
+    pub fn content(&self) -> &View {
+        &self.state.content
+    }
+
+    /// Gives the content this size instead of the one that fits it.
+    pub fn set_content_size(&self, size: Size) {
+        self.state.content_size.set(Some(size.clamped()));
+        self.set_needs_layout();
+    }
+}
+
+impl State {
+    fn wanted(&self, max_width: Option<f64>) -> Size {
+        let max_width = max_width.filter(|_| self.axes == ScrollAxes::Vertical);
+        self.content_size.get().unwrap_or_else(|| self.content.size_that_fits(max_width))
+    }
+}
+
+impl Behavior for State {
+    fn layout(&self, view: &View) {
+        let viewport = view.bounds().size();
+        let wanted = self.wanted(Some(viewport.width));
+        let align = |length: f64| view.scale().align(length);
+        let length =
+            |wanted: f64, viewport: f64, fixed: bool| if fixed { viewport } else { align(wanted).max(viewport) };
+        let size = Size::new(
+            length(wanted.width, viewport.width, self.axes == ScrollAxes::Vertical),
+            length(wanted.height, viewport.height, self.axes == ScrollAxes::Horizontal),
+        );
+        self.scroller.set_extent(Axis::Horizontal, Extent::new(0.0, size.width, viewport.width));
+        self.scroller.set_extent(Axis::Vertical, Extent::new(0.0, size.height, viewport.height));
+        self.scroller.apply_request();
+        let offset = self.scroller.offset();
+        self.content.set_frame(Rect::at(Point::new(-align(offset.x), -align(offset.y)), size));
+        self.scroller.finish_layout(view);
+    }
+
+    fn size_that_fits(&self, _: &View, max_width: Option<f64>) -> Size {
+        let wanted = self.wanted(max_width);
+        Size::new(wanted.width.min(max_width.unwrap_or(f64::INFINITY)), wanted.height)
+    }
+
+    fn capture_event(&self, view: &View, event: &Event) -> Response {
+        self.scroller.capture_event(view, event)
+    }
+
+    fn handle_event(&self, view: &View, event: &Event) -> Response {
+        self.scroller.handle_event(view, event)
+    }
+
+    fn can_scroll(&self, direction: Point) -> bool {
+        self.scroller.can_move(direction)
+    }
+
+    fn focus_policy(&self) -> FocusPolicy {
+        FocusPolicy::ByDefault
+    }
+
+    fn type_name(&self) -> &'static str {
+        "ScrollView"
+    }
+}

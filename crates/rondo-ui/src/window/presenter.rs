@@ -1,0 +1,66 @@
+//! Gets a window's composed frames onto the display, painting as little as each buffer allows.
+
+use std::cell::{Cell, RefCell};
+
+use crate::error::Error;
+use crate::geometry::PixelSize;
+use crate::paint::{Damage, DamageHistory, Surface};
+use crate::platform::{NextFrame, PlatformWindow};
+use crate::view::{Host, View, compose, render};
+
+#[derive(Default)]
+pub(super) struct Presenter {
+    history: RefCell<DamageHistory>,
+    next: Cell<Frame>,
+}
+
+/// How much of the last frame the next one can rely on.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+enum Frame {
+    Partial,
+    #[default]
+    Repainted,
+    /// Drawing panicked, so the recordings are in doubt too.
+    Redrawn,
+}
+
+impl Presenter {
+    /// Makes the next frame a full one. After a resize this also covers Wayland's buffers, which keep their old ages.
+    pub(super) fn start_over(&self, root: &View) {
+        if self.next.get() < Frame::Repainted {
+            self.next.set(Frame::Repainted);
+        }
+        root.mark_for_commit();
+    }
+
+    /// Returns `None` if the frame would look like the last one.
+    pub(super) fn present(
+        &self,
+        root: &View,
+        host: &Host,
+        window: &dyn PlatformWindow,
+        size: PixelSize,
+    ) -> Result<Option<NextFrame>, Error> {
+        let frame = self.next.replace(Frame::Redrawn);
+        if frame == Frame::Redrawn {
+            root.set_needs_display_throughout();
+        }
+        let mut damage = compose(root, host);
+        if frame != Frame::Partial {
+            self.history.take();
+            damage = Damage::everything(size);
+        }
+        let mut next_frame = None;
+        if !damage.is_empty() {
+            let changed = damage.changed();
+            let mut history = self.history.borrow_mut();
+            history.push(damage);
+            next_frame = Some(window.present(size, &mut |pixels, age| {
+                render(root, &mut Surface::new(pixels, size), &history.since(age, size), host.appearance.get());
+                changed.clone()
+            })?);
+        }
+        self.next.set(Frame::Partial);
+        Ok(next_frame)
+    }
+}

@@ -1,0 +1,217 @@
+//! Whatever happens, and whatever shortcut a frame takes, it equals a full repaint.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use fastrand::Rng;
+use rondo_ui::testing::{Harness, TestWindow};
+use rondo_ui::{
+    Animation, Appearance, Bitmap, CollectionView, Color, GridView, Key, Label, ListView, PixelSize, Point, Rect,
+    RowAlignment, ScrollAxes, ScrollDelta, ScrollPhase, ScrollView, SelectionMode, Size, View,
+};
+
+use crate::support::*;
+
+const SEEDS: u64 = 48;
+const STEPS: usize = 70;
+
+struct World {
+    random: Rng,
+    window: TestWindow,
+    page: View,
+    /// Views that may be changed at will, inside the scrolling content or around it.
+    patches: Vec<View>,
+    scroll_view: ScrollView,
+    collection: CollectionView<Label>,
+    rows: Rc<RefCell<Vec<u32>>>,
+}
+
+fn color(random: &mut Rng) -> Color {
+    Color::hex(random.u32(..1 << 24)).with_alpha(*random.choice(&[0.0, 0.4, 1.0, 1.0]).unwrap())
+}
+
+fn rect(random: &mut Rng, within: f64) -> Rect {
+    let [x, y, width, height] = [(); 4].map(|()| random.f64() * within);
+    Rect::new(x - within / 5.0, y - within / 5.0, width * 0.7, height * 0.7)
+}
+
+fn patch(random: &mut Rng) -> View {
+    let (colors, shape) = ([color(random), color(random)], rect(random, 90.0));
+    let image = Arc::new(Bitmap::new(PixelSize::new(5, 3), (0..15).map(|_| pixel(color(random))).collect()));
+    let drawing = Scripted::default().draw(move |canvas| {
+        canvas.stroke_rounded_rect(canvas.bounds(), 9.0, 1.5, colors[0]);
+        canvas.with_opacity(0.7, |canvas| canvas.with_clip(shape, 6.0, |canvas| canvas.draw_image(&image, shape)));
+        canvas.fill_rounded_rect(shape.inset(9.0, 9.0), 4.0, colors[1]);
+    });
+    let view = [View::new(), drawing.view(), (*Label::new("Some text")).clone()][random.usize(..3)].clone();
+    view.set_background(color(random));
+    view.set_frame(rect(random, 260.0));
+    view.set_interactive(false);
+    view
+}
+
+impl World {
+    fn new(harness: &Harness, seed: u64) -> Self {
+        let mut random = Rng::with_seed(seed);
+        let rows = Rc::new(RefCell::new((0..150).collect::<Vec<u32>>()));
+        let wrapping = || {
+            let label = Label::default();
+            label.set_line_limit(None);
+            label
+        };
+        let (list, grid) = (ListView::new(wrapping), GridView::new(wrapping));
+        grid.set_cell_size(60.0, 3.0, |width| width * 0.6);
+        if seed % 3 == 0 {
+            list.set_row_height(25.3);
+        }
+        let collection = if seed % 3 == 2 { (*grid).clone() } else { (*list).clone() };
+        let (texts, keys) = (rows.clone(), rows.clone());
+        collection.set_rows(150, move |label, row| {
+            let value = texts.borrow()[row];
+            label.set_text(format!("{value}{}", " and more".repeat(value as usize % 5)));
+        });
+        collection.set_row_keys(move |row| keys.borrow()[row]);
+        collection.set_selection_mode(SelectionMode::Multiple);
+        collection.set_sticks_to_bottom(seed % 5 == 0);
+        if random.bool() {
+            collection
+                .set_section_headers(18.0, Label::default, |label, section| label.set_text(format!("Part {section}")));
+            collection.set_section_sizes(&[7, 0, 30, 2, 40, 71]);
+        }
+
+        let (page, content) = (View::new(), View::new());
+        let scroll_view = ScrollView::new(&content, ScrollAxes::Both);
+        scroll_view.set_content_size(Size::new(450.5, 600.5));
+        let patches: Vec<_> = (0..12).map(|_| patch(&mut random)).collect();
+        patches[..2].iter().for_each(|patch| page.add_subview(patch));
+        page.place(&collection, |bounds| bounds.split_left(bounds.width * 0.55).0.inset(3.3, 7.7));
+        page.place(&scroll_view, |bounds| bounds.split_left(bounds.width * 0.5).1);
+        patches[2..4].iter().for_each(|patch| page.add_subview(patch));
+        patches[4..].iter().for_each(|patch| content.add_subview(patch));
+        let window = harness.show(&page, Size::new(320.0, 220.0));
+        window.set_buffer_age((seed / 4 % 3) as usize);
+        window.resize(Size::new(320.0, 220.0), [1.0, 1.25, 1.5, 2.0][seed as usize % 4]);
+        Self { random, window, page, patches, scroll_view, collection, rows }
+    }
+
+    fn act(&mut self) {
+        match self.random.u8(..10) {
+            0..=4 => self.scroll(),
+            5..=6 => self.edit_rows(),
+            7..=8 => self.change_view(),
+            _ => self.change_window(),
+        }
+    }
+
+    fn scroll(&mut self) {
+        let Self { random, window, .. } = self;
+        let place = Point::new(random.f64() * window.size().width, random.f64() * window.size().height);
+        let delta = Point::new(random.f64() * 60.0 - 30.0, random.f64() * 160.0 - 60.0);
+        let animation = if random.bool() { Animation::Animated } else { Animation::Immediate };
+        match random.u8(..10) {
+            0 => window.move_pointer(place),
+            1 => window.press(place),
+            2 => window.release(),
+            3 | 4 => window.wheel(delta.y / 30.0),
+            5 => window.scroll(ScrollDelta::Pixels(delta), ScrollPhase::Moved),
+            6 => window.scroll(ScrollDelta::Pixels(delta), ScrollPhase::Lifted),
+            7 => window
+                .key(*random.choice(&[Key::Up, Key::Down, Key::PageUp, Key::PageDown, Key::Home, Key::End]).unwrap()),
+            8 => self.scroll_view.scroll_to(place, animation),
+            _ => {
+                let row = random.usize(..200);
+                let result = self.collection.scroll_to_row(row, RowAlignment::Center, animation);
+                assert_eq!(result.is_ok(), row < self.rows.borrow().len());
+            }
+        }
+    }
+
+    fn edit_rows(&mut self) {
+        let (random, collection, mut rows) = (&mut self.random, &self.collection, self.rows.borrow_mut());
+        let near = collection.visible_rows().start + random.usize(..12);
+        let start = if random.bool() { near.saturating_sub(3).min(rows.len()) } else { random.usize(..=rows.len()) };
+        let range = start..(start + *random.choice(&[1, 2, 9, 200]).unwrap()).min(rows.len());
+        match random.u8(..6) {
+            0 | 1 => {
+                rows.splice(start..start, (0..20).map(|_| random.u32(..100_000)));
+                collection.insert_rows(start..start + 20).unwrap();
+            }
+            2 => {
+                rows.drain(range.clone());
+                collection.remove_rows(range).unwrap();
+            }
+            3 => {
+                let moved: Vec<_> = rows.drain(range.clone()).collect();
+                let to = random.usize(..=rows.len());
+                rows.splice(to..to, moved);
+                collection.move_rows(range, to).unwrap();
+            }
+            4 => {
+                rows[range.clone()].iter_mut().for_each(|value| *value += 1);
+                collection.reload_rows(range).unwrap();
+            }
+            _ => {
+                random.shuffle(&mut rows);
+                rows.retain(|value| value % 11 != 0);
+                collection.reload_all(rows.len());
+            }
+        }
+    }
+
+    fn change_view(&mut self) {
+        let random = &mut self.random;
+        let patch = random.choice(&self.patches).unwrap();
+        let any = [patch, patch, &self.page, &self.collection, &self.scroll_view][random.usize(..5)];
+        match random.u8(..8) {
+            0 => patch.set_frame(rect(random, 300.0)),
+            1 => patch.set_frame(Rect { y: patch.frame().y + 7.3, ..patch.frame() }),
+            2 => patch.set_hidden(!patch.is_hidden()),
+            3 => any.set_opacity(*random.choice(&[0.5, 1.0]).unwrap()),
+            4 => any.set_background(color(random)),
+            5 => any.set_corner_radius(random.f64() * 20.0),
+            6 => patch.remove_from_superview(),
+            _ => {
+                let parents = [&self.page, self.scroll_view.content(), random.choice(&self.patches).unwrap()];
+                parents[random.usize(..3)].insert_subview(patch, random.usize(..8)).ok();
+            }
+        }
+    }
+
+    fn change_window(&mut self) {
+        let Self { random, window, .. } = self;
+        let size = Size::new(220.0 + random.f64() * 150.0, 150.0 + random.f64() * 120.0);
+        match random.u8(..6) {
+            0 => window.resize(size, window.scale_factor()),
+            1 => window.resize(size, *random.choice(&[1.0, 1.25, 1.5, 2.0]).unwrap()),
+            2 => window.set_appearance(random.choice([Appearance::Light, Appearance::Dark])),
+            3 => window.set_buffer_age(random.usize(..4)),
+            _ => window.lose_focus(),
+        }
+    }
+
+    /// Each visible row has a cell, and it shows that row.
+    fn check_cells(&self, context: &str) {
+        for row in self.collection.visible_rows() {
+            let text =
+                self.collection.with_cell(row, Label::text).unwrap_or_else(|| panic!("{context}: no cell for {row}"));
+            assert_eq!(text.as_str().split(' ').next(), Some(&*self.rows.borrow()[row].to_string()), "{context}");
+        }
+    }
+}
+
+#[test]
+fn every_frame_equals_a_full_repaint() {
+    let first = std::env::var("RONDO_SEED").map_or(0, |seed| seed.parse().unwrap());
+    for seed in first..first + SEEDS {
+        let harness = Harness::new();
+        let mut world = World::new(&harness, seed);
+        for step in 0..STEPS {
+            (0..world.random.u8(..3)).for_each(|_| world.act());
+            harness.next_frame();
+            let context = format!("seed {seed}, step {step}");
+            assert_equals_full_repaint(&world.window, &context);
+            world.check_cells(&context);
+        }
+    }
+}
