@@ -1,0 +1,47 @@
+//! One photo, as a row of the list or a tile of the grid.
+
+use rondo_ui::{Color, ImageView, Label, Rect, TextStyle, View};
+
+use crate::photos::Photo;
+
+pub(crate) const ROW_HEIGHT: f64 = 96.0;
+
+pub(crate) struct PhotoCell {
+    view: View,
+    image: ImageView,
+    name: Label,
+    detail: Label,
+}
+
+impl PhotoCell {
+    pub(crate) fn row() -> Self {
+        let cell = Self::new(15.0);
+        cell.view.place(&cell.image, |_| Rect::new(24.0, 8.0, 120.0, 80.0));
+        cell.view.place(&cell.name, |row| Rect::new(162.0, 26.0, row.width - 186.0, 22.0));
+        cell.view.place(&cell.detail, |row| Rect::new(162.0, 49.0, row.width - 186.0, 20.0));
+        let separator = View::new();
+        separator.set_background(Color::SEPARATOR.with_alpha(0.6));
+        cell.view.place(separator, |row| Rect::new(162.0, row.height - 1.0, row.width - 186.0, 1.0));
+        cell
+    }
+
+    fn new(font_size: f64) -> Self {
+        let image = ImageView::new();
+        image.set_corner_radius(8.0);
+        let name = Label::styled("", TextStyle::new().size(font_size).weight(600));
+        let detail = Label::styled("", TextStyle::new().size(font_size - 1.5).color(Color::SECONDARY_LABEL));
+        Self { view: View::new(), image, name, detail }
+    }
+
+    pub(crate) fn show(&self, photo: &Photo) {
+        self.image.load(photo.source());
+        self.name.set_text(&photo.name);
+        self.detail.set_text(photo.detail());
+    }
+}
+
+impl AsRef<View> for PhotoCell {
+    fn as_ref(&self) -> &View {
+        &self.view
+    }
+}

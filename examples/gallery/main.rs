@@ -1,0 +1,63 @@
+//! Rondo's showcase: a folder's pictures in a list or a grid, under a header that shows what the run loop is doing.
+
+mod cells;
+mod gallery;
+mod header;
+mod photos;
+mod samples;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, anyhow};
+use clap::Parser;
+use rondo_ui::testing::Harness;
+use rondo_ui::{App, Error, Size};
+
+use crate::gallery::Gallery;
+use crate::photos::Album;
+
+const WINDOW_SIZE: Size = Size::new(1040.0, 720.0);
+
+/// Browse a folder of pictures.
+///
+/// Scroll with the wheel, by dragging or with the keys, and watch the header: the loop switches to its tracking mode,
+/// the timer in the common modes keeps counting, and the one in the default mode pauses.
+#[derive(Parser)]
+struct Options {
+    /// The folder to show [default: generated sample pictures]
+    dir: Option<PathBuf>,
+    /// Write the window to a PNG file once its pictures have loaded, and exit; needs no display
+    #[arg(long, value_name = "FILE.png")]
+    screenshot: Option<PathBuf>,
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run(Options::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("gallery: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn run(options: Options) -> anyhow::Result<()> {
+    let album = options.dir.as_deref().map_or_else(|| Ok(Album::samples()), Album::read)?;
+    if let Some(file) = options.screenshot {
+        return screenshot(album, &file);
+    }
+    let app = App::new().map_err(|error| match error {
+        Error::NoDisplay(_) => anyhow!("{error}; start it on a desktop, or pass --screenshot FILE.png"),
+        other => other.into(),
+    })?;
+    let _gallery = Gallery::open(&app.open_window("Gallery", WINDOW_SIZE)?, album);
+    Ok(app.run()?)
+}
+
+fn screenshot(album: Album, file: &Path) -> anyhow::Result<()> {
+    let harness = Harness::with_system_fonts();
+    let window = harness.app().open_window("Gallery", WINDOW_SIZE)?;
+    let _gallery = Gallery::open(&window, album);
+    harness.settle();
+    let frame = harness.window(&window).screenshot();
+    let (size, color) = (frame.size(), image::ColorType::Rgba8);
+    image::save_buffer_with_format(file, &frame.to_rgba8(), size.width, size.height, color, image::ImageFormat::Png)
+        .with_context(|| format!("cannot write the screenshot to {file:?}"))
+}

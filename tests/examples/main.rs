@@ -1,0 +1,7 @@
+//! Runs the examples as their users would. Those tests that need a display server start their own, and are ignored
+//! unless asked for: `just test-windows`.
+
+mod gallery;
+mod support;
+#[cfg(target_os = "linux")]
+mod windows;

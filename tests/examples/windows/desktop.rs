@@ -1,0 +1,83 @@
+//! What the tests need of a display server.
+
+use std::process::{Child, Command};
+use std::time::{Duration, Instant};
+
+use image::RgbImage;
+
+pub(super) const SCREEN: (u32, u32) = (1280, 800);
+const PATIENCE: Duration = Duration::from_secs(30);
+const POLL: Duration = Duration::from_millis(20);
+
+/// A private display server whose screen is [`SCREEN`], and that puts a window at its top left corner.
+pub(super) trait Desktop {
+    fn start() -> Self;
+    /// Points `command` at this server.
+    fn connect<'a>(&self, command: &'a mut Command) -> &'a mut Command;
+    fn move_pointer(&mut self, x: u32, y: u32);
+    /// Sends wheel events that winit takes for an even number of notches down.
+    fn wheel(&mut self, notches: u32);
+    fn screenshot(&self) -> RgbImage;
+
+    fn launch(&self, command: &mut Command) -> Process {
+        Process::spawn(self.connect(command))
+    }
+
+    /// Waits until the screen is as `expected` says.
+    #[track_caller]
+    fn expect(&self, what: &str, expected: impl Fn(&RgbImage) -> bool) {
+        if poll(|| expected(&self.screenshot()).then_some(())).is_none() {
+            let file = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{what}.png"));
+            self.screenshot().save(&file).unwrap();
+            panic!("the screen never showed {what}; see {}", file.display());
+        }
+    }
+}
+
+/// Another process has its own clock, so these tests can only look again until it has done its part.
+pub(super) fn poll<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
+    let deadline = Instant::now() + PATIENCE;
+    while Instant::now() < deadline {
+        if let Some(found) = look() {
+            return Some(found);
+        }
+        std::thread::sleep(POLL);
+    }
+    None
+}
+
+/// A child that ends with the test.
+pub(super) struct Process(pub(super) Child);
+
+impl Process {
+    pub(super) fn spawn(command: &mut Command) -> Self {
+        Self(command.spawn().unwrap_or_else(|error| panic!("cannot start {:?}: {error}", command.get_program())))
+    }
+
+    /// Waits for two seconds in which none of the process's threads runs at all.
+    pub(super) fn assert_falls_asleep(&self) {
+        let slept = poll(|| {
+            let before = self.context_switches();
+            std::thread::sleep(Duration::from_secs(2));
+            (self.context_switches() == before).then_some(())
+        });
+        assert!(slept.is_some(), "the process keeps waking up");
+    }
+
+    fn context_switches(&self) -> Vec<String> {
+        let threads = std::fs::read_dir(format!("/proc/{}/task", self.0.id())).unwrap();
+        let statuses = threads.filter_map(|thread| std::fs::read_to_string(thread.unwrap().path().join("status")).ok());
+        let statuses: String = statuses.collect();
+        assert!(!statuses.contains("zombie"), "the process has ended");
+        // A thread that spins need not be switched out, so its state counts too.
+        let running = statuses.contains("(running)").then(|| format!("{:?}", Instant::now()));
+        statuses.lines().filter(|line| line.contains("ctxt_switches")).map(String::from).chain(running).collect()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}

@@ -1,0 +1,7 @@
+//! Real windows, real input events and the pixels that a display server shows.
+
+mod desktop;
+mod scrolling;
+mod startup;
+mod sway;
+mod xvfb;
