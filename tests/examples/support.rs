@@ -1,9 +1,11 @@
 //! Building and running examples, and making files for them.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
+use std::time::Duration;
 
 use image::{Rgb, RgbImage};
+use process_control::{ChildExt, Control};
 
 /// A command for an example, with no display.
 pub(crate) fn example(name: &str) -> Command {
@@ -14,9 +16,18 @@ pub(crate) fn example(name: &str) -> Command {
     command
 }
 
+/// Runs `command` to its end. One that hangs is killed, and so fails its test.
+#[track_caller]
+pub(crate) fn finish(command: &mut Command) -> Output {
+    let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let child = child.unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    let output = child.controlled_with_output().time_limit(Duration::from_secs(90)).terminate_for_timeout().wait();
+    output.unwrap().unwrap_or_else(|| panic!("{command:?} did not end")).into_std_lossy()
+}
+
 #[track_caller]
 pub(crate) fn succeed(command: &mut Command) -> Output {
-    let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    let output = finish(command);
     assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
     output
 }
@@ -24,7 +35,7 @@ pub(crate) fn succeed(command: &mut Command) -> Output {
 /// Asserts that `command` fails without a panic, with one line that holds each of `words`.
 #[track_caller]
 pub(crate) fn assert_refuses(command: &mut Command, words: &[&str]) {
-    let output = command.output().unwrap();
+    let output = finish(command);
     let message = String::from_utf8_lossy(&output.stderr);
     assert_eq!((output.status.code(), message.lines().count()), (Some(1), 1), "{message}");
     assert!(words.iter().all(|word| message.contains(word)), "{message}");

@@ -5,6 +5,7 @@ use super::sway::Sway;
 use super::xvfb::Xvfb;
 use crate::support::*;
 
+/// Xlib's libraries cannot be hidden this way, because their loader also tries the folder that it saw when it was built.
 fn each_missing_library_is_named<D: Desktop>(libraries: &[(&str, &str)]) {
     let desktop = D::start();
     for (library, package) in libraries {
@@ -26,10 +27,6 @@ fn each_missing_library_is_named_on_x11() {
     each_missing_library_is_named::<Xvfb>(&[
         ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0"),
         ("libxkbcommon.so.0", "libxkbcommon0"),
-        ("libX11.so.6", "libx11-6"),
-        ("libX11-xcb.so.1", "libx11-xcb1"),
-        ("libXcursor.so.1", "libxcursor1"),
-        ("libXi.so.6", "libxi6"),
     ]);
 }
 
