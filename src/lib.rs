@@ -1,5 +1,9 @@
-//! This package owns `examples/` and `tests/`. Its only code is the README's, which is compiled as a test.
+//! This package owns `examples/` and `tests/`. Its only code is that of the README and the manual, compiled as tests.
 
 #[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-struct Readme;
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/scrolling.md")]
+    struct Scrolling;
+}

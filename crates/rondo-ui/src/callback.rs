@@ -1,7 +1,7 @@
 //! Holding and calling users' callbacks with no borrow outstanding.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use rondo_loop::RunLoop;
 
@@ -23,8 +23,26 @@ use rondo_loop::RunLoop;
 /// let this = Rc::new(Names { list: ListView::new(Label::default), names: vec!["Ada".into()] });
 /// this.list.set_rows(this.names.len(), bind(&this, Names::fill));
 /// ```
-pub fn bind<T, Arguments, M: Method<T, Arguments>>(target: &Rc<T>, method: M) -> M::Bound {
-    method.bind(target)
+pub fn bind<T, Arguments, M: Method<T, Arguments>>(target: &impl Target<T>, method: M) -> M::Bound {
+    method.bind(target.to_weak())
+}
+
+/// What [`bind`] can hold weakly: an `Rc`, or the `Weak` that `Rc::new_cyclic` lends.
+pub trait Target<T> {
+    /// A weak reference to the target.
+    fn to_weak(&self) -> Weak<T>;
+}
+
+impl<T> Target<T> for Rc<T> {
+    fn to_weak(&self) -> Weak<T> {
+        Rc::downgrade(self)
+    }
+}
+
+impl<T> Target<T> for Weak<T> {
+    fn to_weak(&self) -> Weak<T> {
+        self.clone()
+    }
 }
 
 /// What [`bind`] takes: a function of `&T` and then nothing, a value, or a reference and a value.
@@ -33,7 +51,7 @@ pub trait Method<T, Arguments> {
     type Bound;
 
     /// See [`bind`].
-    fn bind(self, target: &Rc<T>) -> Self::Bound;
+    fn bind(self, target: Weak<T>) -> Self::Bound;
 }
 
 macro_rules! method {
@@ -41,8 +59,7 @@ macro_rules! method {
         impl<T: 'static, $($generic,)* F: Fn(&T, $($passed),*) + 'static> Method<T, ($($generic,)*)> for F {
             type Bound = Box<dyn Fn($($passed),*)>;
 
-            fn bind(self, target: &Rc<T>) -> Self::Bound {
-                let target = Rc::downgrade(target);
+            fn bind(self, target: Weak<T>) -> Self::Bound {
                 Box::new(move |$($name),*| {
                     if let Some(target) = target.upgrade() {
                         self(&target, $($name),*);

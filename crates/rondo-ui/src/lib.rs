@@ -39,7 +39,7 @@ mod window;
 
 pub use app::App;
 pub use bitmap::Bitmap;
-pub use callback::{Method, bind};
+pub use callback::{Method, Target, bind};
 pub use color::{Appearance, Color};
 pub use error::Error;
 pub use event::*;

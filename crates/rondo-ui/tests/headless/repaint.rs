@@ -62,7 +62,7 @@ impl World {
         };
         let (list, grid) = (ListView::new(wrapping), GridView::new(wrapping));
         grid.set_cell_size(60.0, 3.0, |width| width * 0.6);
-        if seed % 3 == 0 {
+        if seed.is_multiple_of(3) {
             list.set_row_height(25.3);
         }
         let collection = if seed % 3 == 2 { (*grid).clone() } else { (*list).clone() };
@@ -73,7 +73,7 @@ impl World {
         });
         collection.set_row_keys(move |row| keys.borrow()[row]);
         collection.set_selection_mode(SelectionMode::Multiple);
-        collection.set_sticks_to_bottom(seed % 5 == 0);
+        collection.set_sticks_to_bottom(seed.is_multiple_of(5));
         if random.bool() {
             collection
                 .set_section_headers(18.0, Label::default, |label, section| label.set_text(format!("Part {section}")));

@@ -71,13 +71,15 @@ impl<T: 'static> Log<T> {
 }
 
 type Hook<F> = Option<Box<F>>;
+type Draw = dyn Fn(&mut Canvas<'_>);
+type Handle = dyn Fn(&View, &Event) -> Response;
 
 /// A view whose behaviour is closures.
 #[derive(Default)]
 pub(crate) struct Scripted {
     layout: Hook<dyn Fn(&View)>,
-    draw: Hook<dyn Fn(&mut Canvas<'_>)>,
-    event: Hook<dyn Fn(&View, &Event) -> Response>,
+    draw: Hook<Draw>,
+    event: Hook<Handle>,
 }
 
 impl Scripted {

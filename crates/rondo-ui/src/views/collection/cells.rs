@@ -8,7 +8,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::callback::Slot;
-use crate::view::View;
+use crate::geometry::Size;
+use crate::view::{Behavior, View};
 
 /// A user's key or kind, reduced to 64 bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -36,12 +37,16 @@ pub(super) struct Holder {
 }
 
 impl Holder {
-    pub(super) fn content(&self) -> &View {
-        (*self.cell).as_ref()
-    }
-
     pub(super) fn cell<C: 'static>(&self) -> Option<&C> {
         (&*self.cell as &dyn Any).downcast_ref()
+    }
+}
+
+struct Wrapper;
+
+impl Behavior for Wrapper {
+    fn size_that_fits(&self, view: &View, max_width: Option<f64>) -> Size {
+        view.shared_subviews().first().map_or(Size::ZERO, |cell| cell.size_that_fits(max_width))
     }
 }
 
@@ -101,7 +106,7 @@ impl Cells {
         let kind = (self.kind_of)(index);
         let holder = self.get(index).filter(|holder| holder.kind == kind).or_else(|| self.take_spare(kind));
         let holder = holder.unwrap_or_else(|| {
-            let (view, cell) = (View::new(), (self.make)(index));
+            let (view, cell) = (View::with_behavior(Rc::new(Wrapper)), (self.make)(index));
             view.place((*cell).as_ref(), |bounds| bounds);
             adopt(&view);
             Rc::new(Holder { view, cell, kind, filled: Cell::default(), key: Cell::default() })

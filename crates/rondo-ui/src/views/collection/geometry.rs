@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use super::edit::Edit;
 use super::row_heights::RowHeights;
+use crate::geometry::clamp_length;
 
 /// A line is at least a pixel high, so that a viewport holds a bounded number of them.
 const LINE_HEIGHTS: Range<f64> = 1.0..1e6;
 
 pub(super) fn clamp_height(height: f64) -> f64 {
-    height.max(LINE_HEIGHTS.start).min(LINE_HEIGHTS.end)
+    clamp_length(height).clamp(LINE_HEIGHTS.start, LINE_HEIGHTS.end)
 }
 
 enum Heights {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cells::Cells;
-use super::state::{Collection, RowAlignment, Sizing, Target};
+use super::state::{Anchor, Collection, RowAlignment, Sizing, Target};
 use crate::color::Color;
 use crate::geometry::Rect;
 use crate::scroll_physics::Extent;
@@ -133,15 +133,19 @@ impl<'a> Pass<'a> {
         };
         aim();
         let viewport = self.viewport();
-        let jumped = !list.anchor.get().is_some_and(|anchor| (viewport.start..viewport.end).contains(&anchor.top));
+        let is_in_sight =
+            |anchor: Anchor| self.viewport().contains(&anchor.top) && list.cells.get(anchor.row).is_some();
+        let jumped = !list.anchor.get().is_some_and(is_in_sight);
         let arrived_at_end =
             jumped && list.axis().extent().travel() > 0.0 && viewport.start >= list.axis().extent().max - 0.5;
         let at_end =
             target.is_none() && (arrived_at_end || list.sticks_to_bottom.get() && list.axis().is_bound_for_end());
         match target {
             Some(target) => list.anchor_at(target.row),
-            None if jumped && arrived_at_end => list.anchor_at(list.count() - 1),
-            None if jumped => self.anchor_in_viewport(),
+            None if arrived_at_end => list.anchor_at(list.count() - 1),
+            None if !list.anchor.get().is_some_and(|anchor| viewport.contains(&anchor.top)) => {
+                self.anchor_in_viewport()
+            }
             None => {}
         }
         self.recycle()?;
@@ -161,7 +165,10 @@ impl<'a> Pass<'a> {
                 self.anchor_in_viewport();
             }
         }
-        self.anchor_in_viewport();
+        // Edits may bring other rows into sight above the one being read, but only scrolling makes it another.
+        if list.axis().position() != list.lookahead.last_position.get() || !list.anchor.get().is_some_and(is_in_sight) {
+            self.anchor_in_viewport();
+        }
         Ok(())
     }
 
@@ -258,7 +265,7 @@ impl<'a> Pass<'a> {
         }
         let height = match (&self.sizing, list.cells.get(row)) {
             (Sizing::Given(height_of), _) => height_of(row),
-            (Sizing::Measured, Some(holder)) => holder.content().size_that_fits(Some(self.bounds.width)).height,
+            (Sizing::Measured, Some(holder)) => holder.view.size_that_fits(Some(self.bounds.width)).height,
             _ => return Ok(()),
         };
         self.check()?;

@@ -1,0 +1,115 @@
+//! Selecting and activating rows.
+
+use rondo_ui::testing::{Harness, TestWindow};
+use rondo_ui::{Color, GridView, Key, Modifiers, SelectionMode, View};
+
+use crate::lists::frame_of;
+use crate::support::*;
+
+fn click_row(window: &TestWindow, row: u32, modifiers: Modifiers) {
+    window.hold(modifiers);
+    window.click((300.0, (f64::from(row) + 0.5) * ROW_HEIGHT));
+}
+
+#[test]
+fn the_mouse_selects_extends_and_toggles() {
+    let steps = [
+        (2, Modifiers::NONE),
+        (5, Modifiers::SHIFT),
+        (3, Modifiers::COMMAND),
+        (8, Modifiers::COMMAND),
+        (7, Modifiers::SHIFT),
+    ];
+    let multiple: [&[usize]; 5] = [&[2], &[2, 3, 4, 5], &[2, 4, 5], &[2, 4, 5, 8], &[7, 8]];
+    for (mode, expected) in [
+        (SelectionMode::Multiple, multiple),
+        (SelectionMode::Single, [&[2], &[5], &[3], &[8], &[7]]),
+        (SelectionMode::None, [&[]; 5]),
+    ] {
+        let (harness, changes) = (Harness::new(), Log::new());
+        let (list, window) = show_list(&harness, 100);
+        let note = changes.writer();
+        list.set_selection_mode(mode);
+        list.on_selection_change(move || note(()));
+        for ((row, modifiers), expected) in steps.into_iter().zip(expected) {
+            click_row(&window, row, modifiers);
+            harness.settle();
+            let screen = window.screenshot();
+            let lit: Vec<_> =
+                (0..10).filter(|&row| screen.pixel(300, row as u32 * 30) == pixel(Color::SELECTION)).collect();
+            assert_eq!((&list.selection().rows().collect::<Vec<_>>()[..], &lit[..]), (expected, expected), "{mode:?}");
+            assert_eq!(changes.take().len(), usize::from(mode != SelectionMode::None));
+        }
+    }
+}
+
+#[test]
+fn the_keys_move_the_selection_and_keep_it_in_sight() {
+    let harness = Harness::new();
+    let (list, window) = show_list(&harness, 100_000_000);
+    list.set_selection_mode(SelectionMode::Multiple);
+    for (key, modifiers, selected, first_visible) in [
+        (Key::Down, Modifiers::NONE, 0..1, 0),
+        (Key::Up, Modifiers::NONE, 0..1, 0),
+        (Key::PageDown, Modifiers::NONE, 9..10, 0),
+        (Key::Down, Modifiers::SHIFT, 9..11, 1),
+        (Key::End, Modifiers::SHIFT, 9..100_000_000, 99_999_990),
+        (Key::Up, Modifiers::NONE, 99_999_998..99_999_999, 99_999_990),
+        (Key::Character('a'), Modifiers::COMMAND, 0..100_000_000, 99_999_990),
+        (Key::Home, Modifiers::NONE, 0..1, 0),
+    ] {
+        window.key_with(key, modifiers);
+        harness.settle();
+        assert_eq!((list.selection(), list.visible_rows().start), (selected.into(), first_visible), "{key:?}");
+    }
+}
+
+#[test]
+fn arrows_move_through_a_grid_in_both_directions() {
+    let (harness, grid) = (Harness::new(), GridView::new(View::new));
+    grid.set_cell_size(100.0, 0.0, |_| 100.0);
+    grid.set_rows(14, |_, _| {});
+    grid.set_selection_mode(SelectionMode::Single);
+    let window = harness.show(&grid, SIZE);
+    window.click((250.0, 50.0));
+    let keys = [Key::Right, Key::Right, Key::Left, Key::Down, Key::Down, Key::Down, Key::Down, Key::Up];
+    let rows = keys.map(|key| {
+        window.key(key);
+        harness.settle();
+        grid.selection().first().unwrap()
+    });
+    assert_eq!((rows, frame_of(&grid, 13).bottom()), ([3, 4, 3, 7, 11, 13, 13, 9], 300.0));
+}
+
+#[test]
+fn a_double_click_or_enter_activates_and_a_drag_does_neither() {
+    let (harness, log) = (Harness::new(), Log::new());
+    let (list, window) = show_list(&harness, 100);
+    list.set_selection_mode(SelectionMode::Single);
+    list.on_activate(log.writer());
+    for pause in [1000, 100, 1000] {
+        click_row(&window, 4, Modifiers::NONE);
+        harness.advance(ms(pause));
+    }
+    assert_eq!(log.take(), [4]);
+    window.key(Key::Down);
+    window.key(Key::Enter);
+    window.press(MIDDLE);
+    window.move_pointer((200.0, 50.0));
+    window.release();
+    harness.settle();
+    assert_eq!((log.take(), list.selection()), (vec![5], (5..6).into()));
+}
+
+#[test]
+fn a_click_acts_on_the_row_that_was_pressed_although_rows_arrived_meanwhile() {
+    let (harness, log) = (Harness::new(), Log::new());
+    let (list, window) = show_list(&harness, 100);
+    list.on_activate(log.writer());
+    window.press((50.0, 45.0));
+    harness.next_frame();
+    list.insert_rows(0..10).unwrap();
+    window.release();
+    harness.settle();
+    assert_eq!(log.take(), [11]);
+}
