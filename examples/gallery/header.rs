@@ -8,6 +8,7 @@ use rondo_ui::{Color, Label, Rect, TextAlignment, TextStyle, View};
 pub(crate) const HEIGHT: f64 = 72.0;
 const MARGIN: f64 = 24.0;
 const GAUGE_WIDTH: f64 = 112.0;
+const SWITCH_WIDTH: f64 = 128.0;
 const TICK: Duration = Duration::from_millis(100);
 const CAPTION: TextStyle = TextStyle::new().size(12.0).color(Color::SECONDARY_LABEL);
 
@@ -18,15 +19,17 @@ pub(crate) struct Header {
 }
 
 impl Header {
-    pub(crate) fn new(title: &str, subtitle: &str) -> Self {
+    pub(crate) fn new(title: &str, subtitle: &str, switch: &View) -> Self {
         let (view, border) = (View::new(), View::new());
         view.set_background(Color::SECONDARY_BACKGROUND);
         border.set_background(Color::SEPARATOR);
         view.place(border, |bar| bar.split_top(bar.height - 1.0).1);
         let line =
-            |top: f64, height: f64| move |bar: Rect| Rect::new(MARGIN, top, gauges_left(bar) - MARGIN - 8.0, height);
+            |top: f64, height: f64| move |bar: Rect| Rect::new(MARGIN, top, switch_left(bar) - MARGIN - 8.0, height);
         view.place(Label::styled(title, TextStyle::new().size(19.0).bold()), line(13.0, 27.0));
         view.place(Label::styled(subtitle, CAPTION), line(40.0, 18.0));
+
+        view.place(switch, |bar| Rect::new(switch_left(bar), 21.0, SWITCH_WIDTH, 30.0));
 
         let mode = gauge(&view, 0, "Run loop mode");
         mode.set_corner_radius(12.0);
@@ -38,6 +41,10 @@ impl Header {
         ];
         Self { view, _mode, _counters }
     }
+}
+
+fn switch_left(bar: Rect) -> f64 {
+    gauges_left(bar) - SWITCH_WIDTH - MARGIN
 }
 
 fn gauges_left(bar: Rect) -> f64 {

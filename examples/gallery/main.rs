@@ -5,6 +5,8 @@ mod gallery;
 mod header;
 mod photos;
 mod samples;
+mod switch;
+mod viewer;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
