@@ -17,6 +17,9 @@
 //! assert_eq!(result, RunResult::ConditionMet);
 //! ```
 //!
+//! Built on those are [`channel`]s, [`Perform`]s, [`autorelease`] pools, the [`Slicer`], [`LoopThread`], and futures
+//! ([`RunLoop::spawn`]). Another event loop can drive this one through a [`Host`].
+//!
 //! Three rules hold throughout:
 //!
 //! - Whatever names no mode joins the common modes.
@@ -26,19 +29,36 @@
 //! The crate knows nothing of windows. A toolkit makes the loop sleep in its own event pump with a [`Waiter`].
 
 mod api;
+mod call;
+mod channel;
 mod engine;
+mod futures;
 mod ground;
+#[cfg(test)]
+mod interleavings;
+mod loop_thread;
+mod perform;
 mod slicer;
 mod store;
 mod virtual_clock;
 
 pub use api::handle::{ClockHold, Handle};
+pub use api::host::Host;
 pub use api::observer::{Observer, ObserverBuilder};
 pub use api::port::{DescriptorPortBuilder, Port, PortBuilder};
+pub use api::release_pool::{autorelease, autorelease_pool};
 pub use api::run_loop::RunLoop;
+pub use api::signaller::Signaller;
 pub use api::source::{Source, SourceBuilder};
 pub use api::timer::{Timer, TimerBuilder};
+pub use call::{Call, CallError};
+pub use channel::ends::{Receiver, SendError, Sender, bounded_channel, channel};
+pub use channel::port::ChannelPortBuilder;
 pub use engine::turn::{AfterSource, RunResult, TurnId};
+pub use futures::descriptors::{readable, writable};
+pub use futures::spawn::{Abandoned, JoinHandle, TaskBuilder};
+pub use futures::time::{Sleep, TimedOut, sleep, sleep_until, timeout, yield_now};
+pub use futures::workers::unblock;
 pub use ground::activity::Activity;
 pub use ground::calloop_waiter::CalloopWaiter;
 pub use ground::clock::Clock;
@@ -46,5 +66,7 @@ pub use ground::error::{LoopEnded, RunError, SetWaiterError, WatchError};
 pub use ground::mode::{Mode, Modes};
 pub use ground::reactor::Watcher;
 pub use ground::waiter::{Wait, Waiter};
+pub use loop_thread::LoopThread;
+pub use perform::{Perform, PerformBuilder, PerformKey};
 pub use slicer::{Slicer, SlicerTask};
 pub use virtual_clock::VirtualClock;

@@ -1,7 +1,7 @@
 //! A loop as other threads see it.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use crate::ground::callout::{Label, Urgency};
 use crate::ground::error::LoopEnded;
@@ -13,6 +13,15 @@ use crate::store::inbox::{Inbox, News};
 pub struct Handle(pub(crate) Arc<Inbox>);
 
 impl Handle {
+    /// The main thread's loop. Posting to it in the common modes is what the main dispatch queue is on Apple's systems.
+    ///
+    /// It works before that thread has made its loop, and the posts wait. The main thread is the first to use a loop
+    /// among those named `main`, which is the name that Rust gives to the thread that runs `fn main`.
+    pub fn main() -> Self {
+        static MAIN: LazyLock<Handle> = LazyLock::new(|| Handle(Arc::new(Inbox::new())));
+        MAIN.clone()
+    }
+
     /// Queues `block` to run once on the loop's thread, in the common modes, and wakes the loop.
     ///
     /// Blocks run in the order in which they were queued. One that is still queued when the loop's thread ends is
@@ -65,6 +74,15 @@ impl Handle {
         ClockHold(self.clone())
     }
 }
+
+/// Handles are equal if they reach the same loop.
+impl PartialEq for Handle {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Handle {}
 
 impl fmt::Debug for Handle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -3,6 +3,7 @@
 use std::io;
 
 use super::registration::{Registration, item_verbs};
+use super::signaller::Signaller;
 use crate::ground::callout::Urgency;
 use crate::ground::error::WatchError;
 use crate::ground::mode::{Mode, Modes};
@@ -14,7 +15,7 @@ use crate::store::items::{Hooks, Kind};
 /// A turn serves one port. Ready ports take turns with each other and with due timers.
 #[derive(Debug)]
 #[must_use = "dropping a port invalidates it; keep it or call `detach`"]
-pub struct Port(Registration);
+pub struct Port(pub(crate) Registration);
 
 item_verbs!(Port, PortBuilder, DescriptorPortBuilder);
 
@@ -43,6 +44,11 @@ impl Port {
     /// It may be called from inside [`Waiter::wait`](crate::Waiter::wait), and then the same turn sees it.
     pub fn trigger(&self) {
         self.0.signal(Urgency::Waking);
+    }
+
+    /// A way to [`trigger`](Self::trigger) it from any thread.
+    pub fn signaller(&self) -> Signaller {
+        self.0.signaller()
     }
 }
 

@@ -4,27 +4,28 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::run_loop::RunLoop;
+use super::signaller::Signaller;
 use crate::ground::callout::{Callout, Label, Urgency};
 use crate::ground::mode::{Change, Mode, Modes};
 use crate::store::items::{Callbacks, Hooks, Item, Kind};
 
 /// What dropping a handle does to its item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum OnDrop {
+pub(crate) enum OnDrop {
     Invalidate,
     Keep,
 }
 
 /// The inside of a source's, port's or observer's handle.
-pub(super) struct Registration {
-    pub(super) run_loop: RunLoop,
-    pub(super) item: Rc<Item>,
-    pub(super) on_drop: OnDrop,
+pub(crate) struct Registration {
+    pub(crate) run_loop: RunLoop,
+    pub(crate) item: Rc<Item>,
+    pub(crate) on_drop: OnDrop,
 }
 
 impl Registration {
     #[track_caller]
-    pub(super) fn new(kind: Kind, order: i32, modes: Modes, hooks: Hooks, call: impl Fn(Callout) + 'static) -> Self {
+    pub(crate) fn new(kind: Kind, order: i32, modes: Modes, hooks: Hooks, call: impl Fn(Callout) + 'static) -> Self {
         let run_loop = RunLoop::current();
         let item = run_loop.0.new_item(kind, order, Label::caller(), Rc::new(Callbacks { hooks, call }));
         let membership = run_loop.0.common.borrow().expand(modes);
@@ -35,23 +36,27 @@ impl Registration {
     }
 
     #[inline]
-    pub(super) fn signal(&self, urgency: Urgency) {
+    pub(crate) fn signal(&self, urgency: Urgency) {
         self.run_loop.0.items.borrow_mut().signal(&self.item, urgency);
     }
 
-    pub(super) fn change_modes(&self, change: Change) {
+    pub(crate) fn signaller(&self) -> Signaller {
+        Signaller::new(self.run_loop.0.inbox.clone(), self.item.id)
+    }
+
+    pub(crate) fn change_modes(&self, change: Change) {
         self.run_loop.0.change_modes(&self.item, change);
     }
 
-    pub(super) fn is_in_mode(&self, mode: Mode) -> bool {
+    pub(crate) fn is_in_mode(&self, mode: Mode) -> bool {
         self.item.is_in(mode)
     }
 
-    pub(super) fn invalidate(&self) {
+    pub(crate) fn invalidate(&self) {
         self.run_loop.0.invalidate(&self.item);
     }
 
-    pub(super) fn is_valid(&self) -> bool {
+    pub(crate) fn is_valid(&self) -> bool {
         self.item.is_valid()
     }
 }
@@ -116,4 +121,4 @@ macro_rules! item_verbs {
     };
 }
 
-pub(super) use item_verbs;
+pub(crate) use item_verbs;

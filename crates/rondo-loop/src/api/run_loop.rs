@@ -2,15 +2,20 @@
 
 use std::fmt;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::handle::Handle;
+use crate::engine::dump::Dump;
 use crate::engine::state::State;
 use crate::engine::turn::{self, AfterSource, RunResult, TurnId};
 use crate::ground::callout::{Label, Urgency};
 use crate::ground::error::{RunError, SetWaiterError};
 use crate::ground::mode::{Mode, Modes};
+use crate::ground::sync::checked;
 use crate::ground::waiter::Waiter;
+use crate::store::inbox::Inbox;
 
 /// Ends the loop with its thread, however many clones of it remain.
 struct Owner(RunLoop);
@@ -21,8 +26,15 @@ impl Drop for Owner {
     }
 }
 
-thread_local! {
-    static CURRENT: Owner = Owner(RunLoop(Rc::new(State::new())));
+checked::thread_local! {
+    static CURRENT: Owner = Owner(RunLoop(Rc::new(State::new(inbox_for_this_thread()))));
+}
+
+fn inbox_for_this_thread() -> Arc<Inbox> {
+    static MAIN_IS_TAKEN: AtomicBool = AtomicBool::new(false);
+    let is_main = std::thread::current().name() == Some("main") && !MAIN_IS_TAKEN.swap(true, Ordering::Relaxed);
+    // loom's threads all have the name of the test's.
+    if is_main && !cfg!(test) { Handle::main().0 } else { Arc::new(Inbox::new()) }
 }
 
 /// A thread's run loop. Clones are the same loop; other threads use its [`Handle`].
@@ -31,6 +43,8 @@ thread_local! {
 /// and stop request wait for the end of its own turn.
 ///
 /// When the thread ends, the loop's items are invalidated and its queued blocks are dropped without running.
+///
+/// Its [`Debug`] form lists each mode's items, as `CFCopyDescription` does. Print it with `{:#?}`.
 #[derive(Clone)]
 pub struct RunLoop(pub(crate) Rc<State>);
 
@@ -45,7 +59,7 @@ impl RunLoop {
 
     #[cold]
     fn ended() -> Self {
-        let state = State::new();
+        let state = State::new(Arc::new(Inbox::new()));
         state.end();
         Self(Rc::new(state))
     }
@@ -78,6 +92,11 @@ impl RunLoop {
     /// Makes `mode` a common mode, for good, and adds the common items to it.
     pub fn add_common_mode(&self, mode: Mode) {
         self.0.add_common_mode(mode);
+    }
+
+    /// The modes that [`Mode::COMMON`] stands for.
+    pub fn common_modes(&self) -> Modes {
+        self.0.common.borrow().modes()
     }
 
     /// Queues `block` to run once on this thread, in the common modes. No run sleeps while it could run the block.
@@ -122,6 +141,12 @@ impl RunLoop {
         self.run_in_mode(Mode::DEFAULT, Duration::MAX, AfterSource::Continue)
     }
 
+    /// Runs the default mode until `deadline` on the loop's clock, or until it is stopped or empty. With a deadline in
+    /// the past it takes one turn.
+    pub fn run_until_date(&self, deadline: Instant) -> RunResult {
+        self.run_in_mode(Mode::DEFAULT, deadline.saturating_duration_since(self.now()), AfterSource::Continue)
+    }
+
     /// Runs `mode`, as `CFRunLoopRunInMode` does.
     ///
     /// A zero `timeout` takes one turn without sleeping, and [`Duration::MAX`] sets no deadline. An empty mode returns
@@ -156,7 +181,7 @@ impl RunLoop {
     /// their dates.
     ///
     /// # Errors
-    /// A run is in progress, or the descriptor ports cannot be moved.
+    /// A run is in progress, the loop has a [`Host`](crate::Host), or the descriptor ports cannot be moved.
     pub fn set_waiter(&self, waiter: Box<dyn Waiter>) -> Result<Box<dyn Waiter>, SetWaiterError> {
         self.0.set_waiter(waiter)
     }
@@ -164,6 +189,6 @@ impl RunLoop {
 
 impl fmt::Debug for RunLoop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("RunLoop").field("current_mode", &self.current_mode()).finish_non_exhaustive()
+        Dump::of(&self.0).fmt(f)
     }
 }

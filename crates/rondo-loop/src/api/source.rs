@@ -4,6 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::registration::{Registration, item_verbs};
+use super::signaller::Signaller;
 use crate::ground::callout::Urgency;
 use crate::ground::mode::{Mode, Modes};
 use crate::store::items::{Hooks, Kind};
@@ -34,6 +35,11 @@ impl Source {
     /// Like [`signal`](Self::signal), but the loop may sleep first, as after `CFRunLoopSourceSignal`.
     pub fn signal_without_waking(&self) {
         self.0.signal(Urgency::Quiet);
+    }
+
+    /// A way to [`signal`](Self::signal) it from any thread.
+    pub fn signaller(&self) -> Signaller {
+        self.0.signaller()
     }
 }
 

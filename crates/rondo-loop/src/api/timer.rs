@@ -27,12 +27,12 @@ impl Timer {
     /// Begins describing a timer that fires once, `delay` after it starts.
     #[inline]
     pub fn after(delay: Duration) -> TimerBuilder {
-        TimerBuilder { first: First::After(delay), period: None, modes: Modes::COMMON }
+        TimerBuilder { first: First::After(delay), period: None, tolerance: Duration::ZERO, modes: Modes::COMMON }
     }
 
     /// Begins describing a timer that fires once, at `date`. A date in the past means now.
     pub fn at(date: Instant) -> TimerBuilder {
-        TimerBuilder { first: First::At(date), period: None, modes: Modes::COMMON }
+        TimerBuilder { first: First::At(date), period: None, tolerance: Duration::ZERO, modes: Modes::COMMON }
     }
 
     /// Begins describing a timer that fires every `period`, first one period after it starts.
@@ -53,6 +53,16 @@ impl Timer {
         let state = &self.0.run_loop.0;
         state.timers.borrow_mut().set_date(self.0.key, state.date(date));
     }
+
+    /// How late it may fire. See [`TimerBuilder::tolerance`].
+    pub fn tolerance(&self) -> Duration {
+        self.0.run_loop.0.timers.borrow_mut().tolerance(self.0.key)
+    }
+
+    /// Changes how late it may fire. See [`TimerBuilder::tolerance`].
+    pub fn set_tolerance(&self, tolerance: Duration) {
+        self.0.run_loop.0.timers.borrow_mut().set_tolerance(self.0.key, tolerance);
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -67,6 +77,7 @@ enum First {
 pub struct TimerBuilder {
     first: First,
     period: Option<Period>,
+    tolerance: Duration,
     modes: Modes,
 }
 
@@ -74,6 +85,15 @@ impl TimerBuilder {
     /// Fires again every `period` after the first date. With a zero period it is due on every turn.
     pub fn repeating(mut self, period: Duration) -> Self {
         self.period = Some(Period::new(period));
+        self
+    }
+
+    /// Lets it fire up to `tolerance` after its date, to share a wake-up. The default is zero.
+    ///
+    /// The loop sleeps until some timer's tolerance runs out or something else wakes it, and then fires all that are
+    /// due. A repeating timer uses at most half its period, and keeps its grid.
+    pub fn tolerance(mut self, tolerance: Duration) -> Self {
+        self.tolerance = tolerance;
         self
     }
 
@@ -107,6 +127,9 @@ impl TimerBuilder {
         };
         let membership = state.common.borrow().expand(self.modes);
         let key = state.timers.borrow_mut().insert(membership, date, Label::caller(), callback);
+        if !self.tolerance.is_zero() {
+            state.timers.borrow_mut().set_tolerance(key, self.tolerance);
+        }
         let timer = TimerRef { run_loop, key, on_drop: OnDrop::Invalidate };
         if timer.run_loop.0.has_ended() {
             timer.invalidate();

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use super::state::State;
 use crate::ground::activity::Activity;
+use crate::ground::budget::Budget;
 use crate::ground::callout::{Callout, Urgency};
 use crate::ground::mode::Mode;
 use crate::store::blocks::{Batch, Jobs};
@@ -97,19 +98,29 @@ pub(super) fn do_blocks(state: &State, mode: Mode) {
 
 #[inline(never)]
 fn run_blocks(state: &State, mode: Mode) {
-    fn run<F: ?Sized>(state: &State, jobs: &mut VecDeque<Job<F>>) {
+    fn run<F: ?Sized>(state: &State, jobs: &mut VecDeque<Job<F>>, mut go_on: impl FnMut() -> bool) -> bool {
         while let Some(job) = jobs.pop_front() {
             state.call_out(Callout::Block, job.label, || job.closure.call());
+            if !go_on() {
+                return false;
+            }
         }
+        true
     }
 
     let taken = state.blocks.borrow_mut().take(|modes| state.common.borrow().matches(modes, mode));
     let mut batch = BlockBatch(state, taken);
+    let mut budget = Budget::new();
     for segment in &mut batch.1 {
         state.frame.served_waking_work.update(|served| served || segment.urgency == Urgency::Waking);
-        match &mut segment.jobs {
-            Jobs::Local(jobs) => run(state, jobs),
-            Jobs::Sent(jobs) => run(state, jobs),
+        let go_on = match &mut segment.jobs {
+            Jobs::Local(jobs) => run(state, jobs, || true),
+            Jobs::Sent(jobs) if segment.urgency == Urgency::Quiet => run(state, jobs, || true),
+            // Other threads can post faster than this one runs, and then each batch would be longer than the last.
+            Jobs::Sent(jobs) => run(state, jobs, || budget.allows_another(|| state.now())),
+        };
+        if !go_on {
+            break;
         }
     }
 }

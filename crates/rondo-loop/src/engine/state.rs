@@ -6,6 +6,7 @@ use std::cell::{Cell, RefCell};
 use std::mem;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::task::Waker;
 use std::time::Instant;
 
 use super::descriptors::Descriptors;
@@ -14,12 +15,13 @@ use crate::ground::callout::{Callout, Label, Urgency};
 use crate::ground::clock::{Clock, Moment};
 use crate::ground::error::{RunError, SetWaiterError, WatchError};
 use crate::ground::mode::{Change, CommonModes, Mode, Modes};
-use crate::ground::reactor::Descriptor;
+use crate::ground::reactor::{Descriptor, Watcher};
 use crate::ground::waiter::Waiter;
 use crate::store::blocks::BlockQueue;
 use crate::store::inbox::{Inbox, News};
 use crate::store::items::{Callbacks, Item, ItemTable, Kind};
 use crate::store::job::LocalJob;
+use crate::store::pools::{PoolMark, Pools};
 use crate::store::timers::TimerTable;
 
 /// The innermost run. Outer runs keep theirs on the stack, which is why a nested run cannot swallow their stop or
@@ -35,6 +37,11 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
+    #[inline]
+    pub(super) fn new(mode: Mode, turn: u64) -> Self {
+        Self { mode: Some(mode).into(), turn: turn.into(), ..Self::default() }
+    }
+
     #[inline]
     pub(super) fn swap(&self, other: &Self) {
         self.mode.set(other.mode.replace(self.mode.get()));
@@ -58,6 +65,7 @@ pub(crate) struct State {
     pub(crate) common: RefCell<CommonModes>,
     pub(crate) timers: RefCell<TimerTable>,
     pub(crate) items: RefCell<ItemTable>,
+    pub(crate) pools: Pools,
     pub(super) blocks: RefCell<BlockQueue>,
     pub(super) descriptors: RefCell<Descriptors>,
     /// Borrowed throughout a wait. Nothing that a waiter may call needs it.
@@ -67,18 +75,21 @@ pub(crate) struct State {
     pub(crate) error: Cell<Option<RunError>>,
     pub(crate) epoch: Instant,
     clock: RefCell<Clock>,
+    pub(super) hosted: Cell<bool>,
     ended: Cell<bool>,
 }
 
 impl State {
-    pub(crate) fn new() -> Self {
+    pub(crate) fn new(inbox: Arc<Inbox>) -> Self {
         let waiter = CalloopWaiter::default();
+        inbox.set_waiter(waiter.waker(), false);
         Self {
             frame: Frame::default(),
-            inbox: Arc::new(Inbox::new(waiter.waker())),
+            inbox,
             common: RefCell::new(CommonModes::new()),
             timers: RefCell::default(),
             items: RefCell::default(),
+            pools: Pools::default(),
             blocks: RefCell::default(),
             descriptors: RefCell::new(Descriptors::new(waiter.watcher())),
             clock: RefCell::new(waiter.clock()),
@@ -87,6 +98,7 @@ impl State {
             turns: Cell::new(0),
             error: Cell::new(None),
             epoch: Instant::now(),
+            hosted: Cell::new(false),
             ended: Cell::new(false),
         }
     }
@@ -113,11 +125,11 @@ impl State {
 
     /// The one door through which every callback is called.
     #[inline]
-    pub(crate) fn call_out(&self, callout: Callout, label: Label, call: impl FnOnce()) {
+    pub(crate) fn call_out<R>(&self, callout: Callout, label: Label, call: impl FnOnce() -> R) -> R {
         if log::max_level() >= log::Level::Trace {
             self.trace(callout, label);
         }
-        call();
+        call()
     }
 
     #[cold]
@@ -148,6 +160,29 @@ impl State {
         self.inbox.read_mail(|mail| {
             self.blocks.borrow_mut().receive(&mut mail.blocks);
             self.descriptors.borrow_mut().reported.append(&mut mail.ready_descriptors);
+            let mut items = self.items.borrow_mut();
+            for id in mail.take_signals() {
+                if let Some(item) = items.get(id).cloned() {
+                    items.signal(&item, Urgency::Waking);
+                }
+            }
+        });
+    }
+
+    /// Drops the values that were autoreleased since `mark`, newest first, and any that those drops add.
+    #[inline]
+    pub(crate) fn drain_pool(&self, mark: PoolMark) {
+        if self.pools.mark() > mark {
+            self.release_values(mark);
+        }
+    }
+
+    #[inline(never)]
+    fn release_values(&self, mark: PoolMark) {
+        self.call_out(Callout::Release, Label::caller(), || {
+            while let Some(value) = self.pools.pop_above(mark) {
+                drop(value);
+            }
         });
     }
 
@@ -238,15 +273,27 @@ impl State {
     }
 
     pub(crate) fn set_waiter(&self, waiter: Box<dyn Waiter>) -> Result<Box<dyn Waiter>, SetWaiterError> {
+        self.check_waiter_is_free()?;
+        self.connect(waiter.waker(), waiter.clock(), waiter.watcher())?;
+        Ok(self.waiter.replace(waiter))
+    }
+
+    pub(super) fn check_waiter_is_free(&self) -> Result<(), SetWaiterError> {
         if self.frame.mode.get().is_some() {
-            return Err(SetWaiterError::Running);
+            Err(SetWaiterError::Running)
+        } else if self.hosted.get() {
+            Err(SetWaiterError::Hosted)
+        } else {
+            Ok(())
         }
-        let (waker, clock, watcher) = (waiter.waker(), waiter.clock(), waiter.watcher());
+    }
+
+    pub(super) fn connect(&self, waker: Waker, clock: Clock, watcher: Option<Watcher>) -> Result<(), WatchError> {
         let descriptors = self.descriptors.borrow().moved_to(watcher, &self.inbox).map_err(WatchError)?;
         self.descriptors.replace(descriptors);
         self.inbox.set_waiter(waker, clock.is_manual());
         self.clock.replace(clock);
-        Ok(self.waiter.replace(waiter))
+        Ok(())
     }
 
     /// Drops everything that the loop holds, which also breaks the cycles through callbacks that hold the loop.
@@ -255,6 +302,7 @@ impl State {
         let blocks = self.blocks.take();
         self.inbox.close();
         drop(blocks);
+        self.drain_pool(PoolMark::BOTTOM);
         let timers = self.timers.borrow_mut().clear();
         drop(timers);
         let items = self.items.borrow().all();

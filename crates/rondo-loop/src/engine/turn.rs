@@ -11,6 +11,7 @@ use crate::ground::clock::Moment;
 use crate::ground::error::RunError;
 use crate::ground::mode::Mode;
 use crate::ground::waiter::Wait;
+use crate::store::pools::PoolMark;
 use crate::store::timers::DueList;
 
 /// Why a run ended. When several reasons hold at once, the first in this list is given.
@@ -45,22 +46,24 @@ pub struct TurnId(pub(crate) u64);
 
 /// What a turn has learnt so far.
 #[derive(Default)]
-struct Turn {
+pub(super) struct Turn {
     /// It neither sleeps nor tells observers of a wait.
-    polls: bool,
+    pub(super) polls: bool,
     handled_source: bool,
     condition_met: bool,
     failed: bool,
 }
 
 /// The innermost run. Dropping it, by return or by panic, resumes the outer one.
-struct Run<'a> {
+pub(super) struct Run<'a> {
     state: &'a State,
     mode: Mode,
     timeout: Duration,
     deadline: Moment,
     after_source: AfterSource,
-    outer: Frame,
+    /// Holds the outer run's frame meanwhile, and this run's before and after.
+    outer: &'a Frame,
+    pool: PoolMark,
     outer_timers: Option<DueList>,
 }
 
@@ -79,7 +82,8 @@ pub(crate) fn run(
     if mode == Mode::COMMON || state.is_empty(mode) {
         return if condition() { RunResult::ConditionMet } else { RunResult::Finished };
     }
-    let mut run = Run::push(state, mode, timeout, after_source);
+    let frame = Frame::new(mode, state.turns.get());
+    let mut run = Run::push(state, &frame, state.pools.mark(), mode, timeout, after_source);
     let mut result = run.enter();
     let result = loop {
         if let Some(result) = result {
@@ -90,7 +94,7 @@ pub(crate) fn run(
         run.after_wait(&mut turn, event);
         result = run.result(&turn, condition);
     };
-    notify(state, mode, Activity::EXIT);
+    run.exit();
     result
 }
 
@@ -102,16 +106,22 @@ fn fail(state: &State, error: RunError) {
 
 impl<'a> Run<'a> {
     #[inline]
-    fn push(state: &'a State, mode: Mode, timeout: Duration, after_source: AfterSource) -> Self {
-        let outer = Frame { mode: Some(mode).into(), turn: state.turns.clone(), ..Frame::default() };
-        state.frame.swap(&outer);
+    pub(super) fn push(
+        state: &'a State,
+        frame: &'a Frame,
+        pool: PoolMark,
+        mode: Mode,
+        timeout: Duration,
+        after_source: AfterSource,
+    ) -> Self {
+        state.frame.swap(frame);
         let outer_timers = state.timers.borrow_mut().suspend_list();
-        Self { state, mode, timeout, deadline: Moment::NEVER, after_source, outer, outer_timers }
+        Self { state, mode, timeout, deadline: Moment::NEVER, after_source, outer: frame, pool, outer_timers }
     }
 
     /// Tells observers of the run, and only then starts its timeout.
     #[inline]
-    fn enter(&mut self) -> Option<RunResult> {
+    pub(super) fn enter(&mut self) -> Option<RunResult> {
         notify(self.state, self.mode, Activity::ENTRY);
         self.state.collect_requests();
         if !self.timeout.is_zero() && self.timeout != Duration::MAX {
@@ -120,9 +130,15 @@ impl<'a> Run<'a> {
         self.state.frame.stopped.get().then_some(RunResult::Stopped)
     }
 
+    #[inline]
+    pub(super) fn exit(&self) {
+        notify(self.state, self.mode, Activity::EXIT);
+        self.state.drain_pool(self.pool);
+    }
+
     /// The first half of a turn: observers, blocks and signalled sources.
     #[inline]
-    fn before_wait(&self) -> Turn {
+    pub(super) fn before_wait(&self) -> Turn {
         let Self { state, mode, .. } = *self;
         state.turns.update(|turns| turns + 1);
         state.frame.turn.set(state.turns.get());
@@ -142,6 +158,8 @@ impl<'a> Run<'a> {
         if !polls {
             notify(state, mode, Activity::BEFORE_WAITING);
         }
+        // A polling turn drains too, or a busy loop's pool would grow without end.
+        state.drain_pool(self.pool);
         Turn { polls, handled_source, ..Turn::default() }
     }
 
@@ -175,13 +193,18 @@ impl<'a> Run<'a> {
         }
     }
 
+    #[inline]
+    pub(super) fn end_wait(&self, turn: &Turn) {
+        if !turn.polls {
+            notify(self.state, self.mode, Activity::AFTER_WAITING);
+        }
+    }
+
     /// The second half of a turn: the event, and blocks.
     #[inline]
-    fn after_wait(&self, turn: &mut Turn, event: Option<Event>) {
+    pub(super) fn after_wait(&self, turn: &mut Turn, event: Option<Event>) {
         let Self { state, mode, .. } = *self;
-        if !turn.polls {
-            notify(state, mode, Activity::AFTER_WAITING);
-        }
+        self.end_wait(turn);
         match event {
             Some(Event::Timers) => fire_timers(state, mode),
             Some(Event::Port(port)) => turn.handled_source |= do_port(state, mode, &port),
@@ -192,7 +215,7 @@ impl<'a> Run<'a> {
 
     /// Whether the turn ends the run.
     #[inline]
-    fn result(&self, turn: &Turn, condition: &mut dyn FnMut() -> bool) -> Option<RunResult> {
+    pub(super) fn result(&self, turn: &Turn, condition: &mut dyn FnMut() -> bool) -> Option<RunResult> {
         let Self { state, mode, deadline, .. } = *self;
         let condition_met = turn.condition_met || condition();
         state.collect_requests();
@@ -218,9 +241,11 @@ impl<'a> Run<'a> {
 impl Drop for Run<'_> {
     #[inline]
     fn drop(&mut self) {
+        // Only a panic leaves anything here.
+        self.state.drain_pool(self.pool);
         // A stop that was sent to this run must not reach the outer one.
         self.state.collect_requests();
-        self.state.frame.swap(&self.outer);
+        self.state.frame.swap(self.outer);
         self.state.timers.borrow_mut().resume_list(self.outer_timers.take());
     }
 }

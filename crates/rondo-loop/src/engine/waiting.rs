@@ -41,12 +41,12 @@ pub(super) fn next_wait(state: &State, mode: Mode, deadline: Moment) -> Wait {
     if has_work || finished || frame.woken.get() || frame.stopped.get() {
         return Wait::Poll;
     }
-    let date = state.timers.borrow_mut().next_date(mode).min(deadline);
-    match date.instant(state.epoch) {
-        None => Wait::Forever,
-        Some(instant) if instant <= state.instant() => Wait::Poll,
-        Some(instant) => Wait::Until(instant),
+    let mut timers = state.timers.borrow_mut();
+    let first = timers.next_date(mode).min(deadline);
+    if first != Moment::NEVER && first <= state.now() {
+        return Wait::Poll;
     }
+    timers.wake_date(mode).min(deadline).instant(state.epoch).map_or(Wait::Forever, Wait::Until)
 }
 
 struct Asleep<'a>(&'a Inbox);

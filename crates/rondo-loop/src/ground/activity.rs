@@ -18,3 +18,10 @@ bitflags::bitflags! {
         const EXIT = 1 << 5;
     }
 }
+
+/// The names of the constants, joined by `|`.
+impl std::fmt::Display for Activity {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        bitflags::parser::to_writer(self, f)
+    }
+}

@@ -43,6 +43,10 @@ pub(crate) enum Callout {
     Observer(Activity),
     /// A slicer's task, inside the observer or timer that runs it.
     Task,
+    /// One poll of a future.
+    Future,
+    /// The drops of a release pool.
+    Release,
 }
 
 impl fmt::Display for Callout {
@@ -54,6 +58,8 @@ impl fmt::Display for Callout {
             Self::Hook => "source hook",
             Self::Port => "port",
             Self::Task => "task",
+            Self::Future => "future",
+            Self::Release => "release",
             Self::Observer(activity) => return write!(f, "observer of {activity:?}"),
         })
     }

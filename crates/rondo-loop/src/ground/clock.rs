@@ -74,6 +74,10 @@ impl Period {
         Self(Self::nanos(duration).try_into().unwrap_or(std::num::NonZeroU64::MIN))
     }
 
+    pub(crate) fn duration(self) -> Duration {
+        Duration::from_nanos(self.0.get())
+    }
+
     #[inline]
     fn nanos(duration: Duration) -> u64 {
         duration.as_nanos().try_into().unwrap_or(u64::MAX)

@@ -1,6 +1,7 @@
 //! Vocabulary, time and waiting. Nothing here knows what a loop holds.
 
 pub(crate) mod activity;
+pub(crate) mod budget;
 pub(crate) mod calloop_waiter;
 pub(crate) mod callout;
 pub(crate) mod clock;

@@ -177,6 +177,10 @@ impl CommonModes {
         Self([Mode::COMMON, Mode::DEFAULT].into())
     }
 
+    pub(crate) fn modes(&self) -> Modes {
+        self.0.beyond(Modes::NONE).collect()
+    }
+
     /// Returns false if the mode was common already.
     pub(crate) fn mark(&mut self, mode: Mode) -> bool {
         let new = !self.0.contains(mode);

@@ -22,8 +22,8 @@ pub enum Wait {
 pub trait Waiter {
     /// A waker that ends the current wait, or else the next one.
     ///
-    /// The loop asks once, at installation. Any thread may invoke the waker, but only while the loop is in a blocking
-    /// wait or on its way into or out of one.
+    /// The loop asks at installation, and when a [`Host`](crate::Host) comes or goes. Any thread may invoke the waker,
+    /// but only while the loop is in a blocking wait or on its way into or out of one.
     fn waker(&self) -> Waker;
 
     /// Blocks until the waker is invoked, the waiter has news of its own, or `until` says to stop.

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::mem;
 
 use super::job::{LocalJob, SendJob};
-use crate::ground::callout::Urgency;
+use crate::ground::callout::{Label, Urgency};
 use crate::ground::mode::Modes;
 
 /// The largest buffer kept for reuse, in blocks. A burst beyond it gives its memory back.
@@ -115,6 +115,19 @@ impl BlockQueue {
             || self.newest.segments.iter().any(|segment| segment.urgency >= urgency && matches(segment.modes))
     }
 
+    /// Each block's modes and label, oldest first.
+    pub(crate) fn for_each(&self, mut visit: impl FnMut(Modes, Label)) {
+        for Segment { modes, jobs, .. } in &self.older {
+            match jobs {
+                Jobs::Local(jobs) => jobs.iter().for_each(|job| visit(*modes, job.label)),
+                Jobs::Sent(jobs) => jobs.iter().for_each(|job| visit(*modes, job.label)),
+            }
+        }
+        for Segment { modes, jobs, .. } in &self.newest.segments {
+            jobs.iter().for_each(|job| visit(*modes, job.label));
+        }
+    }
+
     pub(crate) fn take(&mut self, matches: impl Fn(Modes) -> bool) -> Batch {
         let mut batch = mem::take(&mut self.spare_batch);
         batch.extend(self.older.extract_if(.., |segment| matches(segment.modes)));
@@ -140,7 +153,7 @@ impl BlockQueue {
         });
     }
 
-    /// Takes back a batch's buffers. Blocks that a panic left in it return to the front of the queue.
+    /// Takes back a batch's buffers. Blocks that were left in it return to the front of the queue.
     pub(crate) fn give_back(&mut self, mut batch: Batch) {
         while let Some(segment) = batch.pop() {
             match segment.jobs {

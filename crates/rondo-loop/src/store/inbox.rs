@@ -5,18 +5,19 @@
 //! the news or the sender sees the sleeper, and a sender to an awake loop makes no system call.
 
 use std::mem;
-use std::sync::Mutex;
-use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::task::Waker;
 
 use super::blocks::Posts;
+use super::items::ItemId;
 use super::job::SendJob;
 use crate::ground::callout::{Label, Urgency};
 use crate::ground::error::LoopEnded;
 use crate::ground::mode::Modes;
 use crate::ground::reactor::WatchId;
-use crate::ground::sync::lock;
+use crate::ground::sync::checked::atomic::{AtomicBool, AtomicU8, AtomicUsize};
+use crate::ground::sync::checked::{Mutex, lock};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy)]
@@ -29,13 +30,37 @@ bitflags::bitflags! {
 
 const ASLEEP: u8 = 1 << 7;
 
+/// A source or port as other threads see it.
+pub(crate) struct RemoteItem {
+    id: ItemId,
+    /// Touched only under the mail's lock. It merges repeated signals, so the mail cannot grow with them.
+    in_mail: AtomicBool,
+}
+
+impl RemoteItem {
+    pub(crate) fn new(id: ItemId) -> Self {
+        Self { id, in_mail: AtomicBool::new(false) }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Mail {
     pub(crate) blocks: Posts<SendJob>,
     pub(crate) ready_descriptors: Vec<WatchId>,
+    signals: Vec<Arc<RemoteItem>>,
     /// The most urgent announcement since the loop last looked. Repeating it would tell the loop nothing.
     announced: Option<Urgency>,
     closed: bool,
+}
+
+impl Mail {
+    /// The items that were signalled, oldest signal first.
+    pub(crate) fn take_signals(&mut self) -> impl Iterator<Item = ItemId> {
+        self.signals.drain(..).map(|item| {
+            item.in_mail.store(false, Relaxed);
+            item.id
+        })
+    }
 }
 
 /// Keeps the mail, which senders write all the time, off the cache line that the loop reads all the time.
@@ -51,10 +76,10 @@ pub(crate) struct Inbox {
 }
 
 impl Inbox {
-    pub(crate) fn new(waker: Waker) -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             state: AtomicU8::new(0),
-            waker: Mutex::new(waker),
+            waker: Mutex::new(Waker::noop().clone()),
             clock_holds: AtomicUsize::new(0),
             clock_is_manual: AtomicBool::new(false),
             mail: OwnCacheLine(Mutex::default()),
@@ -70,6 +95,14 @@ impl Inbox {
         block: impl FnOnce() + Send + 'static,
     ) -> Result<(), LoopEnded> {
         self.deliver(urgency, |mail| mail.blocks.push(modes, urgency, || SendJob::send(label, block)))
+    }
+
+    pub(crate) fn signal(&self, item: &Arc<RemoteItem>) -> Result<(), LoopEnded> {
+        self.deliver(Urgency::Waking, |mail| {
+            if !item.in_mail.swap(true, Relaxed) {
+                mail.signals.push(item.clone());
+            }
+        })
     }
 
     /// Adds to the mail. If the loop has ended, `add` is dropped uncalled, outside the lock.
@@ -123,7 +156,8 @@ impl Inbox {
 
     /// Returns false, and leaves the loop awake, if there is news.
     pub(crate) fn fall_asleep(&self) -> bool {
-        self.state.compare_exchange(0, ASLEEP, SeqCst, SeqCst).is_ok()
+        // A hosted loop counts as asleep while its host has the thread, and the host may start a run.
+        matches!(self.state.compare_exchange(0, ASLEEP, SeqCst, SeqCst), Ok(_) | Err(ASLEEP))
     }
 
     pub(crate) fn get_up(&self) {

@@ -50,7 +50,7 @@ pub(crate) struct Item {
     pub(crate) id: ItemId,
     pub(crate) kind: Kind,
     pub(crate) label: Label,
-    order: i32,
+    pub(crate) order: i32,
     /// `None` once the item is invalid.
     pub(crate) callbacks: RefCell<Option<Rc<Callbacks>>>,
     pub(crate) calls_in_progress: Cell<u32>,

@@ -6,5 +6,6 @@ pub(crate) mod inbox;
 pub(crate) mod inline;
 pub(crate) mod items;
 pub(crate) mod job;
+pub(crate) mod pools;
 pub(crate) mod timer_heap;
 pub(crate) mod timers;

@@ -1,10 +1,12 @@
 //! A loop's timers.
 //!
 //! Timers with the same membership share a *lane*, which has one heap. A timer is thus queued once however many modes
-//! it is in, and a run looks only at the few lanes that hold its mode.
+//! it is in, and a run looks only at the few lanes that hold its mode. Timers with a tolerance have lanes of their
+//! own, with a second heap for the ends of their tolerances, so the others pay nothing for them.
 
 use std::cmp::Reverse;
 use std::mem;
+use std::time::Duration;
 
 use slab::Slab;
 
@@ -48,6 +50,18 @@ pub(crate) struct Node {
 impl Node {
     const BLANK: Self =
         Self { serial: 0, date: Moment::NEVER, rank: 0, lane: 0, label: Label::caller(), callback: None };
+
+    fn period(&self) -> Option<Duration> {
+        match &self.callback {
+            Some(TimerCallback::Reusable(reusable)) => reusable.period.map(Period::duration),
+            _ => None,
+        }
+    }
+
+    /// The last date at which it may fire. More than half a period would risk skipping ticks.
+    fn latest(&self, tolerance: Duration) -> Moment {
+        self.date.plus(self.period().map_or(tolerance, |period| tolerance.min(period / 2)))
+    }
 }
 
 #[derive(Default)]
@@ -69,6 +83,16 @@ impl Nodes {
         }
     }
 
+    /// [`live_in`](Self::live_in), for an entry dated at the end of its timer's tolerance.
+    fn live_at_latest(&self, lane: u32, tolerances: &[Duration]) -> impl Fn(&Entry) -> bool {
+        move |entry| {
+            let slot = entry.slot as usize;
+            self.0.get(slot).is_some_and(|node| {
+                self.live_in(lane)(&Entry { date: node.date, ..*entry }) && node.latest(tolerances[slot]) == entry.date
+            })
+        }
+    }
+
     /// Reads timers that are about to fire, so that their cache misses overlap instead of coming one per callback.
     fn warm(&self, entries: &[Entry]) {
         for node in entries.iter().filter_map(|entry| self.0.get(entry.slot as usize)) {
@@ -81,6 +105,30 @@ struct Lane {
     membership: Modes,
     timers: usize,
     heap: TimerHeap,
+    /// Present in a lane of timers with a tolerance.
+    latest: Option<Box<TimerHeap>>,
+}
+
+/// Whether a timer may be late.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Timing {
+    Exact,
+    Tolerant,
+}
+
+impl Lane {
+    #[inline]
+    fn timing(&self) -> Timing {
+        if self.latest.is_some() { Timing::Tolerant } else { Timing::Exact }
+    }
+}
+
+/// A timer, as a dump shows it.
+pub(crate) struct TimerSummary {
+    pub(crate) membership: Modes,
+    pub(crate) label: Label,
+    pub(crate) date: Moment,
+    pub(crate) period: Option<Duration>,
 }
 
 /// The timers that a turn has listed and not yet called.
@@ -106,6 +154,8 @@ pub(crate) struct Firing {
 pub(crate) struct TimerTable {
     nodes: Nodes,
     lanes: Vec<Lane>,
+    /// By slot. It means something only for the timers of tolerant lanes.
+    tolerances: Vec<Duration>,
     due: DueList,
     /// The source of serial numbers and ranks.
     counter: u64,
@@ -120,7 +170,7 @@ impl TimerTable {
         label: Label,
         callback: TimerCallback,
     ) -> TimerKey {
-        let (rank, lane) = (self.next_rank(), self.join_lane(membership));
+        let (rank, lane) = (self.next_rank(), self.join_lane(membership, Timing::Exact));
         let serial = self.counter;
         let slot = u32::try_from(self.nodes.0.vacant_key()).expect("fewer than 2^32 timers");
         // Filled in place, because the slab's copy of a freshly written node stalls the processor.
@@ -153,20 +203,21 @@ impl TimerTable {
     }
 
     #[inline]
-    fn join_lane(&mut self, membership: Modes) -> u32 {
-        let index = self.lanes.iter().position(|lane| lane.membership == membership);
-        let index = index.unwrap_or_else(|| self.open_lane(membership));
+    fn join_lane(&mut self, membership: Modes, timing: Timing) -> u32 {
+        let index = self.lanes.iter().position(|lane| lane.membership == membership && lane.timing() == timing);
+        let index = index.unwrap_or_else(|| self.open_lane(membership, timing));
         self.lanes[index].timers += 1;
         index as u32
     }
 
     #[cold]
-    fn open_lane(&mut self, membership: Modes) -> usize {
+    fn open_lane(&mut self, membership: Modes, timing: Timing) -> usize {
+        let latest = (timing == Timing::Tolerant).then(Box::default);
         if let Some(unused) = self.lanes.iter().position(|lane| lane.timers == 0) {
-            self.lanes[unused].membership = membership;
+            (self.lanes[unused].membership, self.lanes[unused].latest) = (membership, latest);
             return unused;
         }
-        self.lanes.push(Lane { membership, timers: 0, heap: TimerHeap::default() });
+        self.lanes.push(Lane { membership, timers: 0, heap: TimerHeap::default(), latest });
         self.lanes.len() - 1
     }
 
@@ -176,6 +227,7 @@ impl TimerTable {
         lane.timers -= 1;
         if lane.timers == 0 {
             lane.heap.clear();
+            lane.latest.iter_mut().for_each(|latest| latest.clear());
         }
     }
 
@@ -187,9 +239,15 @@ impl TimerTable {
 
     /// Queues a timer under its present date and lane. One in mid-callback is queued when the call ends.
     fn requeue(&mut self, slot: u32) {
-        let Node { lane, date, rank, ref callback, .. } = self.nodes.0[slot as usize];
-        if callback.is_some() {
-            self.enqueue(lane, Entry { date, rank, slot });
+        let Node { lane: index, date, rank, ref callback, .. } = self.nodes.0[slot as usize];
+        if callback.is_none() {
+            return;
+        }
+        self.enqueue(index, Entry { date, rank, slot });
+        let lane = &mut self.lanes[index as usize];
+        if let Some(latest) = &mut lane.latest {
+            let date = self.nodes.0[slot as usize].latest(self.tolerances[slot as usize]);
+            latest.push(Entry { date, rank, slot }, lane.timers, self.nodes.live_at_latest(index, &self.tolerances));
         }
     }
 
@@ -205,13 +263,44 @@ impl TimerTable {
         }
     }
 
+    pub(crate) fn tolerance(&mut self, key: TimerKey) -> Duration {
+        match self.nodes.get(key).map(|node| self.lanes[node.lane as usize].timing()) {
+            Some(Timing::Tolerant) => self.tolerances[key.slot as usize],
+            _ => Duration::ZERO,
+        }
+    }
+
+    pub(crate) fn set_tolerance(&mut self, key: TimerKey, tolerance: Duration) {
+        let Some(old) = self.nodes.get(key).map(|node| node.lane) else { return };
+        let slot = key.slot as usize;
+        self.tolerances.resize(self.tolerances.len().max(slot + 1), Duration::ZERO);
+        self.tolerances[slot] = tolerance;
+        let timing = if tolerance.is_zero() { Timing::Exact } else { Timing::Tolerant };
+        self.nodes.0[slot].lane = self.join_lane(self.lanes[old as usize].membership, timing);
+        self.leave_lane(old);
+        self.requeue(key.slot);
+    }
+
+    /// Every timer, soonest first.
+    pub(crate) fn summaries(&self) -> Vec<TimerSummary> {
+        let summarise = |(_, node): (_, &Node)| TimerSummary {
+            membership: self.lanes[node.lane as usize].membership,
+            label: node.label,
+            date: node.date,
+            period: node.period(),
+        };
+        let mut summaries: Vec<_> = self.nodes.0.iter().map(summarise).collect();
+        summaries.sort_by_key(|timer| timer.date);
+        summaries
+    }
+
     pub(crate) fn membership(&mut self, key: TimerKey) -> Option<Modes> {
         Some(self.lanes[self.nodes.get(key)?.lane as usize].membership)
     }
 
     pub(crate) fn set_membership(&mut self, key: TimerKey, membership: Modes) {
         let Some(old) = self.nodes.get(key).map(|node| node.lane) else { return };
-        let new = self.join_lane(membership);
+        let new = self.join_lane(membership, self.lanes[old as usize].timing());
         let was_in_no_mode = self.lanes[old as usize].membership.is_empty();
         self.leave_lane(old);
         if new != old {
@@ -249,6 +338,18 @@ impl TimerTable {
             next = next.min(lane.heap.earliest(self.nodes.live_in(index)));
         }
         next
+    }
+
+    /// The last date at which the loop may wake without making one of the mode's timers later than it tolerates.
+    pub(crate) fn wake_date(&mut self, mode: Mode) -> Moment {
+        let mut wake = Moment::NEVER;
+        for (index, lane) in (0..).zip(&mut self.lanes).filter(|(_, lane)| lane.membership.contains(mode)) {
+            wake = wake.min(match &mut lane.latest {
+                Some(latest) => latest.earliest(self.nodes.live_at_latest(index, &self.tolerances)),
+                None => lane.heap.earliest(self.nodes.live_in(index)),
+            });
+        }
+        wake
     }
 
     /// Fixes the list that [`Self::start_next`] works through.

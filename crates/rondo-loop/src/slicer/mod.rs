@@ -1,11 +1,16 @@
 //! Work spread over turns.
 
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
-use std::fmt;
-use std::rc::{Rc, Weak};
-use std::time::Duration;
+mod backlog;
+mod gate;
 
+use std::cell::{Cell, RefCell};
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::rc::{Rc, Weak};
+use std::time::{Duration, Instant};
+
+use self::backlog::{Backlog, Ticket};
+use self::gate::{Driver, Gate, Verdict};
 use crate::api::observer::Observer;
 use crate::api::run_loop::RunLoop;
 use crate::api::timer::Timer;
@@ -31,9 +36,9 @@ pub struct Slicer(Rc<Queue>);
 struct Queue {
     run_loop: RunLoop,
     modes: Cell<Modes>,
-    /// By ticket, so oldest first.
-    tasks: RefCell<BTreeMap<u64, LocalJob>>,
-    next_ticket: Cell<u64>,
+    tasks: RefCell<Backlog>,
+    bound: Cell<Option<NonZeroUsize>>,
+    gate: RefCell<Gate>,
     last_turn: Cell<Option<TurnId>>,
     /// Present exactly while there are tasks.
     drivers: RefCell<Option<(Observer, Timer)>>,
@@ -50,7 +55,8 @@ impl Slicer {
             run_loop: RunLoop::current(),
             modes: Cell::new(Modes::COMMON),
             tasks: RefCell::default(),
-            next_ticket: Cell::new(0),
+            bound: Cell::new(None),
+            gate: RefCell::default(),
             last_turn: Cell::new(None),
             drivers: RefCell::new(None),
         }))
@@ -72,16 +78,61 @@ impl Slicer {
         }
     }
 
-    /// Queues `task` to run on this thread, in the slicer's modes, after those already queued. Dropping the returned
+    /// [`set_bound`](Self::set_bound), for use while building.
+    ///
+    /// # Panics
+    /// If `bound` is zero.
+    #[must_use]
+    #[track_caller]
+    pub fn bounded(self, bound: usize) -> Self {
+        self.set_bound(Some(NonZeroUsize::new(bound).expect("a slicer's bound must be at least 1")));
+        self
+    }
+
+    /// Limits how many tasks may wait. Beyond that the oldest is dropped without running, whatever its priority.
+    pub fn set_bound(&self, bound: Option<NonZeroUsize>) {
+        self.0.bound.set(bound);
+        self.0.enforce_bound();
+    }
+
+    /// Says when the next frame is due, so that no task is started just before it.
+    ///
+    /// "Just before" is as long as recent tasks have taken, from 2 to 8 ms. Once the deadline has come, the slicer
+    /// lets one [`BEFORE_WAITING`](Activity::BEFORE_WAITING) go by, for the frame to be drawn in. The turn after that
+    /// runs a task wherever the deadline has moved meanwhile, so at least one runs per frame.
+    pub fn set_deadline(&self, deadline: Option<Instant>) {
+        if self.0.gate.borrow_mut().set_deadline(deadline, self.0.run_loop.now()) {
+            self.0.wake_up();
+        }
+    }
+
+    /// Queues `task` to run on this thread, in the slicer's modes, with priority 0. Dropping the returned
     /// handle cancels it, and a cancelled task uses no turn.
     ///
     /// A task may start a nested run. Later tasks go on in it, at least one every 16 ms.
     #[track_caller]
     pub fn push(&self, task: impl FnOnce() + 'static) -> SlicerTask {
-        let ticket = self.0.next_ticket.replace(self.0.next_ticket.get() + 1);
-        self.0.tasks.borrow_mut().insert(ticket, LocalJob::local(Label::caller(), task));
+        self.push_with_priority(0, task)
+    }
+
+    /// Like [`push`](Self::push). Tasks run by descending priority, and then oldest first.
+    #[track_caller]
+    pub fn push_with_priority(&self, priority: i32, task: impl FnOnce() + 'static) -> SlicerTask {
+        if self.0.run_loop.0.has_ended() {
+            return SlicerTask { queue: Weak::new(), ticket: Ticket::default() };
+        }
+        let ticket = self.0.tasks.borrow_mut().push(priority, LocalJob::local(Label::caller(), task));
+        let task = SlicerTask { queue: Rc::downgrade(&self.0), ticket };
         self.0.update_drivers();
-        SlicerTask { queue: Rc::downgrade(&self.0), ticket }
+        self.0.enforce_bound();
+        task
+    }
+
+    /// Drops every waiting task.
+    pub fn clear(&self) {
+        let tasks = self.0.tasks.borrow_mut().clear();
+        self.0.update_drivers();
+        drop(tasks);
     }
 
     /// How many tasks are waiting.
@@ -108,9 +159,17 @@ impl fmt::Debug for Slicer {
 }
 
 impl Queue {
+    fn enforce_bound(&self) {
+        while self.bound.get().is_some_and(|bound| self.tasks.borrow().len() > bound.get()) {
+            let oldest = self.tasks.borrow_mut().pop_oldest();
+            drop(oldest);
+        }
+    }
+
     fn update_drivers(self: &Rc<Self>) {
-        if self.tasks.borrow().is_empty() {
+        if self.tasks.borrow().len() == 0 {
             self.drivers.take();
+            self.gate.borrow_mut().reopen();
         } else if self.drivers.borrow().is_none() {
             self.drivers.replace(Some(self.start_drivers()));
             // This turn's observers may have been listed already.
@@ -121,11 +180,14 @@ impl Queue {
     fn start_drivers(self: &Rc<Self>) -> (Observer, Timer) {
         let modes = self.modes.get();
         let queue = Rc::downgrade(self);
-        let step = move || queue.upgrade().iter().for_each(Self::run_one);
+        let step = move |driver| queue.upgrade().iter().for_each(|queue| queue.step(driver));
         let guard_step = step.clone();
         (
-            Observer::new(Activity::BEFORE_WAITING).order(Slicer::ORDER).in_modes(modes).start(move |_| step()),
-            Timer::every(STARVATION_LIMIT).in_modes(modes).start(move |_| guard_step()),
+            Observer::new(Activity::BEFORE_WAITING)
+                .order(Slicer::ORDER)
+                .in_modes(modes)
+                .start(move |_| step(Driver::BeforeWaiting)),
+            Timer::every(STARVATION_LIMIT).in_modes(modes).start(move |_| guard_step(Driver::Guard)),
         )
     }
 
@@ -138,24 +200,37 @@ impl Queue {
         }
     }
 
-    fn postpone_guard(&self) {
+    fn set_guard(&self, date: Instant) {
         if let Some((_, guard)) = &*self.drivers.borrow() {
-            guard.set_fire_date(self.run_loop.now() + STARVATION_LIMIT);
+            guard.set_fire_date(date);
         }
     }
 
-    fn run_one(self: &Rc<Self>) {
+    fn step(self: &Rc<Self>, driver: Driver) {
         let turn = self.run_loop.current_turn();
         if self.last_turn.get() < turn {
+            let now = self.run_loop.now();
+            let verdict = self.gate.borrow_mut().judge(driver, now);
+            if let Verdict::WaitUntil(date) = verdict {
+                return self.set_guard(date);
+            }
             self.last_turn.set(turn);
-            let Some((_, task)) = self.tasks.borrow_mut().pop_first() else { return };
-            self.update_drivers();
-            self.postpone_guard();
-            self.run_loop.0.call_out(Callout::Task, task.label, || task.closure.call());
-            self.postpone_guard();
-            self.run_loop.0.frame.served_waking_work.set(true);
+            self.set_guard(now + STARVATION_LIMIT);
+            if verdict == Verdict::Run {
+                self.run_one(now);
+            }
         }
         self.wake_up();
+    }
+
+    fn run_one(self: &Rc<Self>, start: Instant) {
+        let Some(task) = self.tasks.borrow_mut().pop_next() else { return };
+        self.update_drivers();
+        self.run_loop.0.call_out(Callout::Task, task.label, || task.closure.call());
+        let end = self.run_loop.now();
+        self.gate.borrow_mut().record_task(end - start);
+        self.set_guard(end + STARVATION_LIMIT);
+        self.run_loop.0.frame.served_waking_work.set(true);
     }
 }
 
@@ -164,10 +239,22 @@ impl Queue {
 #[must_use = "dropping a task cancels it; keep it or call `detach`"]
 pub struct SlicerTask {
     queue: Weak<Queue>,
-    ticket: u64,
+    ticket: Ticket,
 }
 
 impl SlicerTask {
+    /// Whether it has yet to begin, and has not been dropped by the slicer.
+    pub fn is_waiting(&self) -> bool {
+        self.queue.upgrade().is_some_and(|queue| queue.tasks.borrow().contains(self.ticket))
+    }
+
+    /// Changes its priority, if it is still waiting. It keeps its age.
+    pub fn set_priority(&self, priority: i32) {
+        if let Some(queue) = self.queue.upgrade() {
+            queue.tasks.borrow_mut().set_priority(self.ticket, priority);
+        }
+    }
+
     /// Gives up the handle and lets the task run.
     pub fn detach(mut self) {
         self.queue = Weak::new();
@@ -177,7 +264,7 @@ impl SlicerTask {
 impl Drop for SlicerTask {
     fn drop(&mut self) {
         if let Some(queue) = self.queue.upgrade() {
-            let task = queue.tasks.borrow_mut().remove(&self.ticket);
+            let task = queue.tasks.borrow_mut().remove(self.ticket);
             queue.update_drivers();
             drop(task);
         }

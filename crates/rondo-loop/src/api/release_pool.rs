@@ -1,0 +1,49 @@
+//! Release pools.
+
+use super::run_loop::RunLoop;
+use crate::store::pools::PoolMark;
+
+/// Drops `value` later, when this thread's innermost pool is drained. A pool drops its newest value first.
+///
+/// Each run has a pool, which begins before its [`ENTRY`](crate::Activity::ENTRY) observers. It is drained after the
+/// [`BEFORE_WAITING`](crate::Activity::BEFORE_WAITING) observers, at the same point of a turn that does not wait, and
+/// after the [`EXIT`](crate::Activity::EXIT) observers. So a costly drop can be put off until the frame is drawn.
+///
+/// Outside any run or [`autorelease_pool`], the value is dropped when the thread ends. As with any thread-local, some
+/// platforms skip that for the main thread.
+pub fn autorelease<T: 'static>(value: T) {
+    let run_loop = RunLoop::current();
+    if !run_loop.0.has_ended() {
+        run_loop.0.pools.push(value);
+    }
+}
+
+/// Calls `body` in a pool of its own, which is drained when `body` returns or panics. Pools nest.
+///
+/// ```
+/// use rondo_loop::{autorelease, autorelease_pool};
+/// use std::rc::Rc;
+///
+/// let page = Rc::new("text");
+/// autorelease_pool(|| {
+///     autorelease(page.clone());
+///     assert_eq!(Rc::strong_count(&page), 2);
+/// });
+/// assert_eq!(Rc::strong_count(&page), 1);
+/// ```
+pub fn autorelease_pool<R>(body: impl FnOnce() -> R) -> R {
+    struct Scope(RunLoop, PoolMark);
+
+    impl Drop for Scope {
+        fn drop(&mut self) {
+            self.0.0.drain_pool(self.1);
+        }
+    }
+
+    let run_loop = RunLoop::current();
+    let scope = Scope(run_loop.clone(), run_loop.0.pools.mark());
+    let result = body();
+    // If one of these drops panics, the scope drops the rest.
+    run_loop.0.drain_pool(scope.1);
+    result
+}

@@ -1,0 +1,4 @@
+//! Typed messages between threads.
+
+pub(crate) mod ends;
+pub(crate) mod port;

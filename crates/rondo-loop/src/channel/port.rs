@@ -1,0 +1,117 @@
+//! Delivers a channel's messages to a callback.
+
+use std::cell::{Cell, OnceCell};
+use std::fmt;
+use std::rc::{Rc, Weak};
+
+use super::ends::Receiver;
+use crate::api::port::Port;
+use crate::api::run_loop::RunLoop;
+use crate::ground::budget::Budget;
+use crate::ground::callout::Urgency;
+use crate::ground::mode::Modes;
+use crate::store::items::Item;
+
+impl Port {
+    /// Begins describing a port that is ready while `receiver` has messages.
+    pub fn receive<T>(receiver: Receiver<T>) -> ChannelPortBuilder<T> {
+        ChannelPortBuilder { receiver, modes: Modes::COMMON, on_close: None }
+    }
+}
+
+/// A [`Port`] on a [`channel`](crate::channel) that has not started.
+#[must_use = "a port does nothing until it is started"]
+pub struct ChannelPortBuilder<T> {
+    receiver: Receiver<T>,
+    modes: Modes,
+    on_close: Option<Box<dyn FnOnce()>>,
+}
+
+impl<T: 'static> ChannelPortBuilder<T> {
+    /// The modes to start in, instead of the common modes.
+    pub fn in_modes(mut self, modes: impl Into<Modes>) -> Self {
+        self.modes = modes.into();
+        self
+    }
+
+    /// Calls `callback`, as the port's last call, when the senders are gone and every message has been delivered.
+    pub fn on_close(mut self, callback: impl FnOnce() + 'static) -> Self {
+        self.on_close = Some(Box::new(callback));
+        self
+    }
+
+    /// Adds the port to this thread's loop, until the handle is dropped or the channel is closed and empty.
+    ///
+    /// `callback` runs on this thread, in the port's modes, once for each message. One turn delivers a batch: the
+    /// messages that were queued when it began, or as many as take about 2 ms. A nested run re-enters the callback
+    /// with the next message. Invalidating the port drops the receiver.
+    #[track_caller]
+    pub fn start(self, callback: impl Fn(T) + 'static) -> Port {
+        let Self { receiver, modes, on_close } = self;
+        let delivery = Rc::new(Delivery {
+            run_loop: RunLoop::current(),
+            item: OnceCell::new(),
+            receiver,
+            on_close: on_close.into(),
+        });
+        let own = delivery.clone();
+        let port = Port::new().in_modes(modes).start(move || own.deliver(&callback));
+        delivery.item.get_or_init(|| Rc::downgrade(&port.0.item));
+        delivery.receiver.bell.connect(port.signaller());
+        delivery.update_readiness(&port.0.item);
+        port
+    }
+}
+
+impl<T> fmt::Debug for ChannelPortBuilder<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ChannelPortBuilder").field("modes", &self.modes).finish_non_exhaustive()
+    }
+}
+
+struct Delivery<T> {
+    run_loop: RunLoop,
+    item: OnceCell<Weak<Item>>,
+    receiver: Receiver<T>,
+    on_close: Cell<Option<Box<dyn FnOnce()>>>,
+}
+
+impl<T> Delivery<T> {
+    fn deliver(&self, callback: &impl Fn(T)) {
+        let Some(port) = self.item.get().and_then(Weak::upgrade) else { return };
+        let (state, queue) = (&self.run_loop.0, &self.receiver.queue);
+        let mut budget = Budget::new();
+        for _ in 0..queue.len().max(1) {
+            let message = self.receiver.try_recv();
+            // Before the call, so that a nested run, or the run after a panic, carries on with the queue.
+            self.update_readiness(&port);
+            let Some(message) = message else { break };
+            callback(message);
+            if !port.is_valid() {
+                return;
+            }
+            if !budget.allows_another(|| state.now()) {
+                break;
+            }
+        }
+        if queue.is_closed() && queue.is_empty() {
+            state.invalidate(&port);
+            if let Some(on_close) = self.on_close.take() {
+                on_close();
+            }
+        }
+    }
+
+    /// Leaves the port signalled if it has more to do, and otherwise the doorbell armed.
+    fn update_readiness(&self, port: &Rc<Item>) {
+        let has_more = || !self.receiver.queue.is_empty() || self.receiver.queue.is_closed();
+        if has_more() || {
+            self.receiver.bell.rearm();
+            has_more()
+        } {
+            self.run_loop.0.items.borrow_mut().signal(port, Urgency::Waking);
+        } else {
+            port.take_signal();
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Running the loop until a future is done.
+
+use std::cell::Cell;
+use std::pin::pin;
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
+use std::time::Duration;
+
+use super::context::with_task_modes;
+use crate::api::port::Port;
+use crate::api::run_loop::RunLoop;
+use crate::engine::turn::RunResult;
+use crate::ground::callout::{Callout, Label};
+use crate::ground::error::RunError;
+use crate::ground::mode::Mode;
+
+impl RunLoop {
+    /// [`block_on_in_mode`](Self::block_on_in_mode) in the default mode.
+    #[track_caller]
+    pub fn block_on<F: IntoFuture>(&self, future: F) -> Result<F::Output, RunError> {
+        self.block_on_in_mode(Mode::DEFAULT, future)
+    }
+
+    /// Runs `mode` until `future` is done. The future may borrow from the caller.
+    ///
+    /// This is a run like any other, so it may be nested in a callback or a task, and the mode's other items go on. A
+    /// [`stop`](Self::stop) only makes it begin a new run; to give up early use [`timeout`](crate::timeout).
+    ///
+    /// # Errors
+    /// The loop could not wait, or could not run at all. The future is dropped.
+    #[track_caller]
+    pub fn block_on_in_mode<F: IntoFuture>(&self, mode: Mode, future: F) -> Result<F::Output, RunError> {
+        let (label, mut future) = (Label::caller(), pin!(future.into_future()));
+        let woken = Rc::new(Cell::new(false));
+        let its_woken = woken.clone();
+        let port = Port::new().in_modes(mode).start(move || its_woken.set(true));
+        port.trigger();
+        let waker = Waker::from(port.signaller());
+        let mut poll = || with_task_modes(mode.into(), || future.as_mut().poll(&mut Context::from_waker(&waker)));
+        let mut output = Poll::Pending;
+        loop {
+            // A callback must be `'static` and a condition need not, so the condition does the polling.
+            let is_done = || {
+                if output.is_pending() && woken.take() {
+                    output = self.0.call_out(Callout::Future, label, &mut poll);
+                }
+                output.is_ready()
+            };
+            let result = self.run_in_mode_until(mode, is_done, Duration::MAX);
+            match (output, result) {
+                (Poll::Ready(output), _) => return Ok(output),
+                (_, RunResult::Failed) => return Err(self.take_error().unwrap_or(RunError::CannotRun)),
+                (_, RunResult::Finished) => return Err(RunError::CannotRun),
+                _ => output = Poll::Pending,
+            }
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! Futures on the loop.
+
+mod block_on;
+mod context;
+pub(crate) mod descriptors;
+mod executor;
+pub(crate) mod spawn;
+pub(crate) mod time;
+pub(crate) mod workers;

@@ -1,0 +1,200 @@
+//! The `performSelector` family on one thread. Across threads it is [`Handle`](crate::Handle)'s.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::rc::{Rc, Weak};
+use std::time::Duration;
+
+use crate::api::run_loop::RunLoop;
+use crate::api::source::Source;
+use crate::api::timer::Timer;
+use crate::ground::callout::{Callout, Label};
+use crate::ground::mode::Modes;
+
+/// A closure that will run once, later, unless it is cancelled. Dropping the handle cancels it.
+///
+/// ```
+/// use rondo_loop::{Perform, PerformKey, RunLoop};
+/// use std::time::Duration;
+///
+/// // Search only once the typing has paused.
+/// let search = PerformKey::new();
+/// for text in ["r", "ru", "run"] {
+///     search.cancel_all();
+///     Perform::after(Duration::from_millis(5)).key(&search).start(move || assert_eq!(text, "run")).detach();
+/// }
+/// RunLoop::current().run();
+/// ```
+#[derive(Debug)]
+#[must_use = "dropping a perform cancels it; keep it or call `detach`"]
+pub struct Perform(Weak<Pending>);
+
+impl Perform {
+    /// `performSelector:`. Calls `action` at once, as a callback of this thread's loop, and returns its result.
+    #[track_caller]
+    pub fn now<R>(action: impl FnOnce() -> R) -> R {
+        RunLoop::current().0.call_out(Callout::Block, Label::caller(), action)
+    }
+
+    /// `performSelector:withObject:afterDelay:`. Begins describing a perform that runs as a one-shot [`Timer`] does.
+    /// Even with no delay it waits for the loop.
+    pub fn after(delay: Duration) -> PerformBuilder {
+        PerformBuilder { when: When::After(delay), modes: Modes::COMMON, key: None }
+    }
+
+    /// `performSelector:target:argument:order:modes:`. Begins describing a perform that runs in the next turn, as a
+    /// signalled [`Source`] does: by ascending order, and then oldest first.
+    pub fn ordered(order: i32) -> PerformBuilder {
+        PerformBuilder { when: When::Ordered(order), modes: Modes::COMMON, key: None }
+    }
+
+    /// Drops the closure, unless it has begun.
+    pub fn cancel(&self) {
+        self.0.upgrade().inspect(|pending| pending.withdraw());
+    }
+
+    /// Whether it has neither begun nor been cancelled.
+    pub fn is_pending(&self) -> bool {
+        self.0.upgrade().is_some_and(|pending| pending.carrier.borrow().is_some())
+    }
+
+    /// Gives up the handle and lets the closure run. Its key can still cancel it.
+    pub fn detach(mut self) {
+        self.0 = Weak::new();
+    }
+}
+
+impl Drop for Perform {
+    fn drop(&mut self) {
+        self.cancel();
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum When {
+    After(Duration),
+    Ordered(i32),
+}
+
+/// A [`Perform`] that has not started.
+#[derive(Debug)]
+#[must_use = "a perform does nothing until it is started"]
+pub struct PerformBuilder {
+    when: When,
+    modes: Modes,
+    key: Option<PerformKey>,
+}
+
+impl PerformBuilder {
+    /// The modes to run in, instead of the common modes.
+    pub fn in_modes(mut self, modes: impl Into<Modes>) -> Self {
+        self.modes = modes.into();
+        self
+    }
+
+    /// Lets `key` cancel it.
+    pub fn key(mut self, key: &PerformKey) -> Self {
+        self.key = Some(key.clone());
+        self
+    }
+
+    /// Schedules `action` on this thread's loop, until the handle is dropped. It keeps its modes from being empty, and
+    /// may start a nested run.
+    #[track_caller]
+    pub fn start(self, action: impl FnOnce() + 'static) -> Perform {
+        let pending = Rc::new_cyclic(|pending| Pending {
+            carrier: RefCell::new(None),
+            key: self.key.map(|key| (key.0.enlist(pending.clone()), key)),
+        });
+        let (own, action) = (pending.clone(), Cell::new(Some(action)));
+        let run = move || {
+            own.withdraw();
+            action.take().into_iter().for_each(|action| action());
+        };
+        let carrier = match self.when {
+            When::After(delay) => Carrier::Timer { _timer: Timer::after(delay).in_modes(self.modes).start_once(run) },
+            When::Ordered(order) => {
+                let source = Source::new().order(order).in_modes(self.modes).start(run);
+                source.signal();
+                Carrier::Source { _source: source }
+            }
+        };
+        pending.carrier.replace(Some(carrier));
+        Perform(Rc::downgrade(&pending))
+    }
+}
+
+/// The item that will call a perform, until this is dropped.
+enum Carrier {
+    Timer { _timer: Timer },
+    Source { _source: Source },
+}
+
+/// Owned by the carrier's callback, and so by the loop.
+struct Pending {
+    carrier: RefCell<Option<Carrier>>,
+    key: Option<(u64, PerformKey)>,
+}
+
+impl Pending {
+    fn withdraw(&self) {
+        self.leave_key();
+        drop(self.carrier.take());
+    }
+
+    fn leave_key(&self) {
+        if let Some((ticket, key)) = &self.key {
+            key.0.members.borrow_mut().remove(ticket);
+        }
+    }
+}
+
+impl Drop for Pending {
+    fn drop(&mut self) {
+        self.leave_key();
+    }
+}
+
+/// Stands for the target in `cancelPreviousPerformRequestsWithTarget:`. Clones are the same key, and dropping one
+/// cancels nothing.
+#[derive(Clone, Default)]
+pub struct PerformKey(Rc<Members>);
+
+#[derive(Default)]
+struct Members {
+    members: RefCell<BTreeMap<u64, Weak<Pending>>>,
+    last_ticket: Cell<u64>,
+}
+
+impl Members {
+    fn enlist(&self, pending: Weak<Pending>) -> u64 {
+        self.last_ticket.update(|ticket| ticket + 1);
+        self.members.borrow_mut().insert(self.last_ticket.get(), pending);
+        self.last_ticket.get()
+    }
+}
+
+impl PerformKey {
+    /// A key that no perform has yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Cancels every pending perform that has this key, delayed or ordered.
+    pub fn cancel_all(&self) {
+        let members: Vec<_> = self.0.members.borrow().values().cloned().collect();
+        members.iter().filter_map(Weak::upgrade).for_each(|pending| pending.withdraw());
+    }
+
+    /// How many pending performs have this key.
+    pub fn pending(&self) -> usize {
+        self.0.members.borrow().len()
+    }
+}
+
+impl fmt::Debug for PerformKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PerformKey").field("pending", &self.pending()).finish()
+    }
+}

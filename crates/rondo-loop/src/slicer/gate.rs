@@ -1,0 +1,83 @@
+//! Decides whether a task may start, given when the next frame is due.
+
+use std::time::{Duration, Instant};
+
+const LEAST_MARGIN: Duration = Duration::from_millis(2);
+/// Half a frame at 60 Hz, so that one slow task does not close the gate for whole frames.
+const GREATEST_MARGIN: Duration = Duration::from_millis(8);
+/// How long after a deadline a loop that never reaches `BEFORE_WAITING` is left to draw its frame.
+const GRACE: Duration = Duration::from_millis(4);
+
+/// What is offering to run a task.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Driver {
+    BeforeWaiting,
+    /// The timer that stands in when busy sources keep the loop from waiting.
+    Guard,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Run,
+    /// This turn belongs to the frame.
+    NextTurn,
+    WaitUntil(Instant),
+}
+
+#[derive(Clone, Copy, Default)]
+enum Phase {
+    #[default]
+    Open,
+    /// A task is waiting for this deadline. It is kept apart from the latest one, which may go on moving.
+    Held(Instant),
+    /// A task has waited for a frame, and waits for no other.
+    Owed,
+}
+
+#[derive(Default)]
+pub(super) struct Gate {
+    deadline: Option<Instant>,
+    phase: Phase,
+    /// The longest of the recent tasks, fading.
+    task_time: Duration,
+}
+
+impl Gate {
+    fn near_deadline(&self, now: Instant) -> Option<Instant> {
+        let margin = self.task_time.clamp(LEAST_MARGIN, GREATEST_MARGIN);
+        self.deadline.filter(|deadline| deadline.saturating_duration_since(now) <= margin)
+    }
+
+    /// Returns whether that released a held task.
+    pub(super) fn set_deadline(&mut self, deadline: Option<Instant>, now: Instant) -> bool {
+        self.deadline = deadline;
+        let released = matches!(self.phase, Phase::Held(until) if now < until) && self.near_deadline(now).is_none();
+        if released {
+            self.reopen();
+        }
+        released
+    }
+
+    pub(super) fn reopen(&mut self) {
+        self.phase = Phase::Open;
+    }
+
+    pub(super) fn record_task(&mut self, time: Duration) {
+        self.task_time = time.max(self.task_time - self.task_time / 4);
+    }
+
+    pub(super) fn judge(&mut self, driver: Driver, now: Instant) -> Verdict {
+        if let (Phase::Open, Some(deadline)) = (self.phase, self.near_deadline(now)) {
+            self.phase = Phase::Held(deadline);
+        }
+        let (phase, verdict) = match self.phase {
+            Phase::Held(until) if now < until => return Verdict::WaitUntil(until),
+            Phase::Held(_) if driver == Driver::BeforeWaiting => (Phase::Owed, Verdict::NextTurn),
+            Phase::Held(until) if now < until + GRACE => return Verdict::WaitUntil(until + GRACE),
+            Phase::Held(_) | Phase::Owed | Phase::Open => (Phase::Open, Verdict::Run),
+        };
+        self.phase = phase;
+        self.deadline.take_if(|deadline| *deadline <= now);
+        verdict
+    }
+}
