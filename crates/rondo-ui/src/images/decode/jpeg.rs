@@ -12,7 +12,7 @@ use zune_jpeg::{JpegDecoder, JpegScale};
 use super::color::Channels;
 use super::dc;
 use super::input::Input;
-use super::plan::{self, Plan, Reserve, area};
+use super::plan::{self, MAX_DECODE_BYTES, Plan, Reserve, area};
 use super::raster::{Raster, room_to_widen, widen};
 use crate::geometry::PixelSize;
 use crate::images::cancellation::Cancellation;
@@ -29,12 +29,15 @@ pub(super) fn decode(
 ) -> Result<(Raster, Plan), ImageErrorKind> {
     let header = Header::read(&mut input)?;
     let plan = Plan::new(header.size, header.orientation, target)?;
-    let raster = match block_averages(&mut input, &header, &plan, reserve) {
-        Err(ImageErrorKind::Damaged(reason) | ImageErrorKind::Unsupported(reason)) => {
-            log::trace!("JPEG left to zune-jpeg: {reason}");
-            reduced(&mut input, &header, &plan, cancellation, reserve)?
-        }
-        outcome => outcome?,
+    // Rather than hold hundreds of megabytes of coefficients, or refuse the file, enlarge the averages a little.
+    let is_vast = header.coefficient_bytes > MAX_DECODE_BYTES / 2;
+    let needed = if is_vast { dc::BLOCK / 2 } else { dc::BLOCK };
+    let raster = if plan.spare_resolution() >= needed
+        && let Some(averages) = block_averages(&mut input, &header, &plan, reserve)?
+    {
+        averages
+    } else {
+        reduced(&mut input, &header, &plan, cancellation, reserve)?
     };
     Ok((Raster { icc_profile: header.icc_profile, ..raster }, plan))
 }
@@ -81,20 +84,27 @@ impl Header {
     }
 }
 
+/// Returns `None` for a file that has to be left to zune-jpeg.
 fn block_averages(
     input: &mut Input,
     header: &Header,
     plan: &Plan,
     reserve: Reserve<'_>,
-) -> Result<Raster, ImageErrorKind> {
-    if plan.spare_resolution() < dc::BLOCK {
-        return Err(ImageErrorKind::Unsupported("the output needs detail within blocks".into()));
-    }
+) -> Result<Option<Raster>, ImageErrorKind> {
     let (channels, blocks) = (header.channels()?, plan.reduced(dc::BLOCK));
     reserve(plan.memory(blocks, area(blocks) * 2 * header.color_space.num_components() as u64)?)?;
     input.rewind()?;
-    let (size, bytes) = dc::decode(input, header.size, plan.rows_needed())?;
-    Ok(Raster { size, bytes, channels, icc_profile: None, reduction: dc::BLOCK })
+    match dc::decode(input, (header.size.width, header.size.height), plan.rows_needed()) {
+        Ok(bytes) => {
+            let size = PixelSize::new(blocks.width, (bytes.len() / 4) as u32 / blocks.width);
+            Ok(Some(Raster { size, bytes, channels, icc_profile: None, reduction: dc::BLOCK }))
+        }
+        Err(dc::Failure::Io(error)) => Err(error.into()),
+        Err(dc::Failure::Declined(part)) => {
+            log::trace!("JPEG left to zune-jpeg because of its {part}");
+            Ok(None)
+        }
+    }
 }
 
 fn reduced(

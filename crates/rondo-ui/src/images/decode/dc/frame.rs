@@ -1,9 +1,7 @@
 //! A picture's components and their DC coefficients (ITU-T T.81, A.1 and B.2.2).
 
-use crate::geometry::PixelSize;
-
 /// The side of a block, in pixels.
-pub(in super::super) const BLOCK: u32 = 8;
+pub(crate) const BLOCK: u32 = 8;
 
 pub(super) struct Component {
     pub(super) id: u8,
@@ -42,8 +40,8 @@ impl Precision {
 }
 
 pub(super) struct Frame {
-    /// The size in blocks at full resolution, without the rows that nobody needs.
-    pub(super) blocks: PixelSize,
+    /// Columns and rows of blocks at full resolution, without the rows that nobody needs.
+    blocks: (usize, usize),
     pub(super) components: Vec<Component>,
     pub(super) coefficients: Vec<i16>,
     /// Full-resolution blocks across one MCU.
@@ -54,9 +52,9 @@ pub(super) struct Frame {
 
 impl Frame {
     /// Reads a frame header, which has to describe `size` pixels of 8 bits a sample.
-    pub(super) fn parse(segment: &[u8], size: PixelSize, rows_needed: u32) -> Option<Self> {
+    pub(super) fn parse(segment: &[u8], size: (u32, u32), rows_needed: u32) -> Option<Self> {
         let &[8, y1, y0, x1, x0, count @ (1 | 3 | 4), ref rest @ ..] = segment else { return None };
-        let stated = PixelSize::new(u16::from_be_bytes([x1, x0]).into(), u16::from_be_bytes([y1, y0]).into());
+        let stated = (u16::from_be_bytes([x1, x0]).into(), u16::from_be_bytes([y1, y0]).into());
         let component = |&[id, sampling, table]: &[u8; 3]| {
             let (across, down) =
                 if count == 1 { (1, 1) } else { (usize::from(sampling >> 4), usize::from(sampling & 15)) };
@@ -66,23 +64,26 @@ impl Frame {
         let mcu_across = components.iter().map(|component| component.across).max()?;
         let mcu_down = components.iter().map(|component| component.down).max()?;
         let divides = |part: usize, whole: usize| (1..=4).contains(&part) && whole.is_multiple_of(part);
-        if stated != size || !components.iter().all(|c| divides(c.across, mcu_across) && divides(c.down, mcu_down)) {
+        if stated != size
+            || size.0 == 0
+            || !components.iter().all(|c| divides(c.across, mcu_across) && divides(c.down, mcu_down))
+        {
             return None;
         }
 
-        let blocks = PixelSize::new(size.width.div_ceil(BLOCK), rows_needed.min(size.height).div_ceil(BLOCK));
+        let blocks = (size.0.div_ceil(BLOCK) as usize, rows_needed.min(size.1).div_ceil(BLOCK) as usize);
         let mut total = 0;
         for component in &mut components {
             component.start = total;
-            component.stride = (blocks.width as usize).div_ceil(mcu_across) * component.across;
-            total += component.stride * (blocks.height as usize).div_ceil(mcu_down) * component.down;
+            component.stride = blocks.0.div_ceil(mcu_across) * component.across;
+            total += component.stride * blocks.1.div_ceil(mcu_down) * component.down;
         }
         Some(Self { blocks, components, coefficients: vec![0; total], mcu_across, mcu_down })
     }
 
     /// How many columns and rows cover the picture, of cells of which an MCU holds `across` by `down`.
     pub(super) fn grid(&self, across: usize, down: usize) -> (usize, usize) {
-        let (width, height) = (self.blocks.width as usize, self.blocks.height as usize);
+        let (width, height) = self.blocks;
         ((width * across).div_ceil(self.mcu_across), (height * down).div_ceil(self.mcu_down))
     }
 
@@ -93,10 +94,10 @@ impl Frame {
 
     /// Four bytes a block: its components' averages, with grey repeated three times and 255 for a missing fourth.
     pub(super) fn averages(&self) -> Option<Vec<u8>> {
-        let width = self.blocks.width as usize;
+        let (width, height) = self.blocks;
         let mut rows: [_; 4] = std::array::from_fn(|_| vec![u8::MAX; width.next_multiple_of(self.mcu_across)]);
         let mut levels = Vec::new();
-        let mut pixels = vec![[0; 4]; self.blocks.area()];
+        let mut pixels = vec![[0; 4]; width * height];
         for (y, pixels) in pixels.chunks_exact_mut(width).enumerate() {
             for (component, row) in self.components.iter().zip(&mut rows) {
                 let (precision, repeat_down) = (component.precision?, self.mcu_down / component.down);

@@ -5,7 +5,8 @@
 //! of it is not even read.
 //!
 //! This takes Huffman-coded frames of 8 bits a sample, and recovers from nothing: the caller gives a file that is
-//! reported as unsupported or damaged to a full decoder. Section numbers are those of ITU-T T.81.
+//! declined to a full decoder. It uses nothing else of this crate, so that `fuzz/` can build it alone. Section numbers are
+//! those of ITU-T T.81.
 
 mod frame;
 mod huffman;
@@ -18,9 +19,9 @@ use std::io::BufRead;
 pub(super) use self::frame::BLOCK;
 use self::frame::{Frame, Precision};
 use self::huffman::{Skipper, Table};
+pub(super) use self::stream::Failure;
+use self::stream::Failure::Declined;
 use self::stream::{Bits, FIRST_RESTART, Stream};
-use crate::geometry::PixelSize;
-use crate::images::error::ImageErrorKind;
 
 const BASELINE_FRAME: u8 = 0xC0;
 const EXTENDED_FRAME: u8 = 0xC1;
@@ -35,11 +36,7 @@ const FIRST_APPLICATION: u8 = 0xE0;
 const COMMENT: u8 = 0xFE;
 
 /// The block averages of the top `rows_needed` rows of a picture of `size`, as [`Frame::averages`] lays them out.
-pub(super) fn decode(
-    input: &mut dyn BufRead,
-    size: PixelSize,
-    rows_needed: u32,
-) -> Result<(PixelSize, Vec<u8>), ImageErrorKind> {
+pub(super) fn decode(input: &mut dyn BufRead, size: (u32, u32), rows_needed: u32) -> Result<Vec<u8>, Failure> {
     let mut stream = Stream::new(input);
     let mut settings = Settings::default();
     let mut frame = None;
@@ -49,24 +46,22 @@ pub(super) fn decode(
             (END_OF_IMAGE, _) => break,
             (marker @ (BASELINE_FRAME | EXTENDED_FRAME | PROGRESSIVE_FRAME), None) => {
                 settings.progressive = marker == PROGRESSIVE_FRAME;
-                frame = Some(valid(Frame::parse(&stream.segment()?, size, rows_needed), "frame header")?);
+                frame = Some(Frame::parse(&stream.segment()?, size, rows_needed).ok_or(Declined("frame header"))?);
             }
-            (HUFFMAN_TABLES, _) => valid(settings.read_huffman_tables(&stream.segment()?), "Huffman table")?,
-            (QUANTIZATION_TABLES, _) => valid(settings.read_steps(&stream.segment()?), "quantization table")?,
+            (HUFFMAN_TABLES, _) => settings.read_huffman_tables(&stream.segment()?).ok_or(Declined("Huffman table"))?,
+            (QUANTIZATION_TABLES, _) => {
+                settings.read_steps(&stream.segment()?).ok_or(Declined("quantization table"))?
+            }
             (RESTART_INTERVAL, _) => {
-                let interval = valid(stream.segment()?.first_chunk().copied(), "restart interval")?;
+                let interval = stream.segment()?.first_chunk().copied().ok_or(Declined("restart interval"))?;
                 settings.restart_interval = u16::from_be_bytes(interval).into();
             }
             (START_OF_SCAN, Some(frame)) => read_scan(&mut stream, &settings, frame)?,
             (FIRST_APPLICATION..=COMMENT, _) => drop(stream.segment()?),
-            (marker, _) => return Err(ImageErrorKind::Unsupported(format!("marker {marker:#04X}"))),
+            _ => return Err(Declined("marker")),
         }
     }
-    valid(frame.and_then(|frame| Some((frame.blocks, frame.averages()?))), "set of scans")
-}
-
-fn valid<T>(parsed: Option<T>, what: &str) -> Result<T, ImageErrorKind> {
-    parsed.ok_or_else(|| ImageErrorKind::Damaged(format!("unusable {what}")))
+    frame.and_then(|frame| frame.averages()).ok_or(Declined("set of scans"))
 }
 
 /// What the segments so far have laid down for the next scan.
@@ -118,12 +113,12 @@ struct Block<'a> {
 }
 
 /// Reads a scan's header (B.2.3) and then, if it has any, its DC coefficients.
-fn read_scan(stream: &mut Stream<'_>, settings: &Settings, frame: &mut Frame) -> Result<(), ImageErrorKind> {
+fn read_scan(stream: &mut Stream<'_>, settings: &Settings, frame: &mut Frame) -> Result<(), Failure> {
     let header = stream.segment()?;
     let &[count @ 1..=4, ref members @ .., first_coefficient, _, approximation] = &header[..] else {
-        return valid(None, "scan header");
+        return Err(Declined("scan header"));
     };
-    let members = valid(members.as_chunks::<2>().0.get(..count.into()), "scan header")?;
+    let members = members.as_chunks::<2>().0.get(..count.into()).ok_or(Declined("scan header"))?;
     let (refines, missing_bits) = match (settings.progressive, first_coefficient) {
         (false, _) => (false, 0),
         (true, 0) => (approximation >> 4 != 0, approximation & 15),
@@ -134,14 +129,14 @@ fn read_scan(stream: &mut Stream<'_>, settings: &Settings, frame: &mut Frame) ->
         settings.ac_tables.each_ref().map(|table| table.as_ref().filter(|_| !settings.progressive).map(Skipper::new));
     let (mut blocks, mut grid) = (Vec::new(), frame.grid(1, 1));
     for &[id, tables] in members {
-        let index = valid(frame.components.iter().position(|component| component.id == id), "component")?;
+        let index = frame.components.iter().position(|component| component.id == id).ok_or(Declined("component"))?;
         let component = &mut frame.components[index];
         let step = match component.precision {
             None if !refines => settings.steps.get(component.quantization_table).copied().flatten(),
             Some(known) if refines && known.missing_bits == missing_bits + 1 => Some(known.step),
             _ => None,
         };
-        component.precision = Some(Precision { step: valid(step, "order of scans")?, missing_bits });
+        component.precision = Some(Precision { step: step.ok_or(Declined("order of scans"))?, missing_bits });
 
         // A scan of a single component runs through its blocks row by row, not in MCUs (A.2.2).
         let &frame::Component { mut across, mut down, start, stride, .. } = &*component;
@@ -193,7 +188,7 @@ impl Scan<'_> {
         stream: &mut Stream<'_>,
         coefficients: &mut [i16],
         read_block: impl Fn(&mut Bits<'_, '_>, &Block<'_>, &mut i32) -> Option<()>,
-    ) -> Result<(), ImageErrorKind> {
+    ) -> Result<(), Failure> {
         let mut bits = Bits::new(stream);
         let mut last = [0; 4];
         let interval = if self.restart_interval == 0 { usize::MAX } else { self.restart_interval };
@@ -203,7 +198,7 @@ impl Scan<'_> {
             for column in 0..columns {
                 if until_restart == 0 {
                     if bits.take_aligned_byte() != FIRST_RESTART + restarts {
-                        return bits.check().and(valid(None, "restart marker"));
+                        return bits.check().and(Err(Declined("restart marker")));
                     }
                     (last, until_restart, restarts) = ([0; 4], interval, (restarts + 1) % 8);
                 }
@@ -211,7 +206,7 @@ impl Scan<'_> {
                 for block in &self.blocks {
                     let value = &mut last[block.component];
                     if read_block(&mut bits, block, value).is_none() {
-                        return bits.check().and(valid(None, "Huffman code"));
+                        return bits.check().and(Err(Declined("Huffman code")));
                     }
                     coefficients[block.start + row * block.down + column * block.across] |=
                         (*value << self.missing_bits) as i16;

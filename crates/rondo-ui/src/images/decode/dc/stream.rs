@@ -2,15 +2,21 @@
 
 use std::io::{self, BufRead};
 
-use crate::images::error::ImageErrorKind;
-
 pub(super) const FIRST_RESTART: u8 = 0xD0;
 const LAST_RESTART: u8 = 0xD7;
 
-/// Why a stretch of entropy-coded data ended.
-enum End {
-    Marker(u8),
-    Failed(io::Error),
+/// Why a file yields no averages.
+#[derive(Debug)]
+pub(crate) enum Failure {
+    Io(io::Error),
+    /// This part of the file is damaged, or of a kind that only a full decoder takes.
+    Declined(&'static str),
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
 }
 
 /// A JPEG file, read once from front to back, a buffer at a time.
@@ -21,7 +27,8 @@ pub(super) struct Stream<'a> {
     /// How many zeros were added to the window after the end of the data.
     padding: usize,
     after_ff: bool,
-    end: Option<End>,
+    /// The marker or the error at which the data ended.
+    end: Option<io::Result<u8>>,
 }
 
 impl<'a> Stream<'a> {
@@ -35,8 +42,7 @@ impl<'a> Stream<'a> {
             self.window.clear();
             self.padding = 0;
             match self.end.take() {
-                Some(End::Marker(marker)) => return Ok(marker),
-                Some(End::Failed(error)) => return Err(error),
+                Some(end) => return end,
                 None => self.unstuff(),
             }
         }
@@ -54,10 +60,10 @@ impl<'a> Stream<'a> {
     /// Moves one buffer of input to the window, or less if a marker ends the data.
     fn unstuff(&mut self) {
         let buffer = match self.input.fill_buf() {
-            Ok([]) => return self.end = Some(End::Failed(io::ErrorKind::UnexpectedEof.into())),
+            Ok([]) => return self.end = Some(Err(io::ErrorKind::UnexpectedEof.into())),
             Ok(buffer) => &buffer[..buffer.len().min(32 << 10)],
             Err(error) if error.kind() == io::ErrorKind::Interrupted => return,
-            Err(error) => return self.end = Some(End::Failed(error)),
+            Err(error) => return self.end = Some(Err(error)),
         };
         let mut rest = buffer;
         while let (Some((&byte, tail)), None) = (rest.split_first(), &self.end) {
@@ -66,7 +72,7 @@ impl<'a> Stream<'a> {
                     0x00 => self.window.push(0xFF),
                     0xFF => {}
                     FIRST_RESTART..=LAST_RESTART => self.window.push(byte),
-                    marker => self.end = Some(End::Marker(marker)),
+                    marker => self.end = Some(Ok(marker)),
                 }
                 (self.after_ff, rest) = (byte == 0xFF, tail);
             } else {
@@ -156,12 +162,12 @@ impl<'s, 'a> Bits<'s, 'a> {
 
     /// Fails if more bits were taken than the scan has.
     #[inline(always)]
-    pub(super) fn check(&mut self) -> Result<(), ImageErrorKind> {
+    pub(super) fn check(&mut self) -> Result<(), Failure> {
         let unused_bytes = self.stream.window.len() - self.next + self.count as usize / 8;
         if unused_bytes >= self.stream.padding {
             return Ok(());
         }
         self.stream.next_marker()?;
-        Err(ImageErrorKind::damaged("a scan ends early"))
+        Err(Failure::Declined("length of a scan"))
     }
 }

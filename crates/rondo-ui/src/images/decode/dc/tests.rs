@@ -7,6 +7,11 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, JpegScale};
 
 use super::*;
+use crate::geometry::PixelSize;
+
+fn decode(input: &mut dyn BufRead, size: PixelSize, rows: u32) -> Result<Vec<u8>, Failure> {
+    super::decode(input, (size.width, size.height), rows)
+}
 
 /// Flat areas, whose blocks end at once, and noise, whose blocks run to the last coefficient with long codes.
 fn samples(size: PixelSize, components: usize, random: &mut fastrand::Rng) -> Vec<u8> {
@@ -85,9 +90,9 @@ fn block_averages_match_a_full_decode() {
         });
         // Small buffers put stuffed bytes and markers across their edges.
         let mut input = BufReader::with_capacity(random.usize(1..300), &file[..]);
-        let (blocks, pixels) =
-            decode(&mut input, size, size.height).unwrap_or_else(|error| panic!("case {case} {error}"));
-        assert_eq!(blocks, PixelSize::new(size.width.div_ceil(8), size.height.div_ceil(8)));
+        let pixels = decode(&mut input, size, size.height).unwrap_or_else(|error| panic!("case {case} {error:?}"));
+        let blocks = PixelSize::new(size.width.div_ceil(8), size.height.div_ceil(8));
+        assert_eq!(pixels.len(), blocks.area() * 4);
         for (component, (columns, rows, averages)) in reference(&file).into_iter().enumerate() {
             let (across, down) = if component == 0 { (1, 1) } else { (across, down) };
             for (x, y) in (0..rows * down).flat_map(|y| (0..columns * across).map(move |x| (x, y))) {
@@ -114,7 +119,7 @@ fn partial_blocks_at_the_edges_match_zune_jpegs_eighth_scale() {
             .jpeg_set_scale(JpegScale::Eighth)
             .jpeg_set_out_colorspace(zune_jpeg::zune_core::colorspace::ColorSpace::YCCK);
         let theirs = JpegDecoder::new_with_options(Cursor::new(&file), options).decode().unwrap();
-        assert_eq!(decode(&mut &file[..], size, height).unwrap().1, theirs);
+        assert_eq!(decode(&mut &file[..], size, height).unwrap(), theirs);
     }
 }
 
@@ -124,8 +129,8 @@ fn only_the_needed_part_of_a_file_is_read() {
     let unread = |progressive, rows| {
         let file = encode(size, ColorType::Ycbcr, 95, |encoder| encoder.set_progressive(progressive));
         let mut input = BufReader::with_capacity(1024, &file[..]);
-        let top = decode(&mut input, size, rows).unwrap().1;
-        assert!(decode(&mut &file[..], size, size.height).unwrap().1.starts_with(&top));
+        let top = decode(&mut input, size, rows).unwrap();
+        assert!(decode(&mut &file[..], size, size.height).unwrap().starts_with(&top));
         input.into_inner().len() as f64 / file.len() as f64
     };
     assert!(unread(true, 512) > 0.9);
@@ -138,7 +143,7 @@ fn a_wrong_restart_marker_is_damage() {
     let mut file = encode(size, ColorType::Ycbcr, 90, |encoder| encoder.set_restart_interval(2));
     let marker = memchr::memmem::find(&file, &[0xFF, FIRST_RESTART + 1]).unwrap();
     file[marker + 1] += 1;
-    assert!(matches!(decode(&mut &file[..], size, 64), Err(ImageErrorKind::Damaged(_))));
+    assert!(matches!(decode(&mut &file[..], size, 64), Err(Declined("restart marker"))));
 }
 
 /// One grey block whose DC coefficient is 5, sent as binary 10 and then, after an AC scan, its last bit.
@@ -164,11 +169,11 @@ fn refined_file(step: u8) -> Vec<u8> {
 fn refinement_scans_are_read_only_if_they_would_show() {
     let size = PixelSize::new(8, 8);
     let coarse = refined_file(80);
-    assert_eq!(decode(&mut &coarse[..], size, 8).unwrap().1, [178, 178, 178, 255]);
+    assert_eq!(decode(&mut &coarse[..], size, 8).unwrap(), [178, 178, 178, 255]);
     assert_eq!(JpegDecoder::new(Cursor::new(&coarse)).decode().unwrap()[0], 178);
 
     let fine = refined_file(8);
     let mut input = &fine[..];
-    assert_eq!(decode(&mut input, size, 8).unwrap().1, [133, 133, 133, 255]);
+    assert_eq!(decode(&mut input, size, 8).unwrap(), [133, 133, 133, 255]);
     assert!(input.len() > 40);
 }
