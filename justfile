@@ -12,6 +12,15 @@ gallery *args:
 test:
     cargo test --workspace
 
+# Run the tests of pictures from URLs, against loopback servers of their own
+test-http:
+    cargo test --workspace --features rondo-ui/http --test http
+
+# Fuzz the JPEG DC path; needs cargo-fuzz and a C++ compiler
+fuzz seconds="600":
+    cargo run --manifest-path fuzz/Cargo.toml --example seeds
+    cargo fuzz run --sanitizer none --debug-assertions jpeg_dc -- -max_total_time={{seconds}} -timeout=10
+
 # Run the tests that open real windows, each under an Xvfb or a sway of its own
 test-windows:
     cargo test --workspace --test examples -- --ignored
@@ -23,4 +32,4 @@ lint:
     RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --all-features
 
 # Everything that gates a change
-ci: lint test test-windows
+ci: lint test test-http test-windows

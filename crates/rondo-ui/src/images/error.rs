@@ -61,6 +61,15 @@ pub enum ImageErrorKind {
     /// The request's width or height is zero.
     #[error("was requested with a width or height of zero")]
     ZeroSize,
+    /// The server answered with this status, which is an error.
+    #[error("cannot be downloaded: the server answered with status {0}")]
+    HttpStatus(u16),
+    /// The download stalled, or took too long as a whole.
+    #[error("cannot be downloaded: it timed out")]
+    TimedOut,
+    /// The download is past its limit of so many bytes.
+    #[error("is larger than the download limit of {0} bytes")]
+    DownloadTooLarge(u64),
     /// A decoder or a provider panicked, with this message.
     #[error("caused a panic while loading: {0}")]
     Panicked(String),

@@ -1,66 +1,108 @@
 //! What workers do for one request: ask its provider, then decode the answer.
 
 use std::any::Any;
+use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::thread;
 
-use rondo_loop::Handle;
+use parking_lot::Mutex;
+use rondo_loop::{Handle, RunLoop};
+use rustc_hash::FxHashSet;
 
 use super::cancellation::Cancellation;
 use super::decode;
 use super::error::ImageErrorKind;
+use super::freshness::Hits;
 use super::memory::{Claim, Memory, Picture};
 use super::pool::{Pool, Priority, Ticket};
-use super::provider::{Content, ImageData, ImageDelivery};
-use super::source::ImageRequest;
+use super::provider::{Content, ImageData, ImageDelivery, Pace, Progress};
+use super::source::{ImageRequest, SourceId};
+
+/// As many as a browser opens connections to one host.
+const SLOW_THREADS: usize = 6;
 
 /// A picture with its share of the budget until it is installed, or the reason why there is none.
 pub(super) type Outcome = Result<(Picture, Claim), ImageErrorKind>;
 
 /// What all the jobs of one loader share.
 pub(super) struct Workshop {
-    pub(super) pool: Arc<Pool>,
+    workers: Arc<Pool>,
+    slow_threads: Arc<Pool>,
     pub(super) memory: Arc<Memory>,
     pub(super) home: Handle,
 }
 
 impl Workshop {
+    /// A workshop that reports to this thread's loop.
+    pub(super) fn new(workers: Arc<Pool>, budget: usize) -> Arc<Self> {
+        let slow_threads = Pool::new(SLOW_THREADS, || thread::Builder::new().name("rondo-downloads".into()));
+        Arc::new(Self { workers, slow_threads, memory: Memory::new(budget), home: RunLoop::current().handle() })
+    }
+
+    pub(super) fn close(&self) {
+        self.workers.close();
+        self.slow_threads.close();
+    }
+
     /// Queues `step`, and holds the virtual clock until it is over.
-    fn submit(&self, ticket: Ticket, step: impl FnOnce() + Send + 'static) -> Result<(), ImageErrorKind> {
+    fn submit(&self, pace: Pace, ticket: Ticket, step: impl FnOnce() + Send + 'static) -> Result<(), ImageErrorKind> {
         let hold = self.home.hold_clock();
         let work = move || {
             step();
             drop(hold);
         };
-        self.pool.submit(ticket, work).map_err(|error| ImageErrorKind::NoWorker(error.into()))
+        let pool = match pace {
+            Pace::Quick => &self.workers,
+            Pace::Slow => &self.slow_threads,
+        };
+        pool.submit(ticket, work).map_err(|error| ImageErrorKind::NoWorker(error.into()))
     }
 
-    /// Drops from the cache those of these pictures whose provider's stamp has changed.
-    pub(super) fn revalidate(self: &Arc<Self>, requests: impl IntoIterator<Item = ImageRequest> + Send + 'static) {
-        let (workshop, ticket) = (self.clone(), self.pool.issue(Priority::Ahead(0)));
+    /// Drops from the cache those of these pictures whose stamp has changed, and reports their sources, if any.
+    pub(super) fn revalidate(self: &Arc<Self>, hits: Hits, report: impl FnOnce(FxHashSet<SourceId>) + Send + 'static) {
+        let (workshop, ticket) = (self.clone(), Ticket::next());
         let step = move || {
-            workshop.pool.revoke(ticket);
-            for request in requests {
-                workshop.memory.validate(&request.id(), request.source.provider.stamp());
+            workshop.workers.revoke(ticket);
+            let mut changed = FxHashSet::default();
+            for (request, stamp_at_hit) in hits {
+                let stamp = request.source.provider.stamp();
+                if stamp != Some(stamp_at_hit) {
+                    workshop.memory.validate(&request.id(), stamp);
+                    changed.insert(request.source.id);
+                }
+            }
+            if !changed.is_empty() {
+                report(changed);
             }
         };
-        if self.submit(ticket, step).is_err() {
-            self.pool.revoke(ticket);
+        self.workers.admit(ticket, Priority::Ahead(0));
+        if self.submit(Pace::Quick, ticket, step).is_err() {
+            self.workers.revoke(ticket);
         }
     }
 }
 
-/// Hears of a job's outcome, on any thread. Only the first call for a ticket counts.
-type Report = Box<dyn Fn(Ticket, Outcome) + Send + Sync>;
+/// What a job tells its loader.
+pub(super) enum News {
+    /// [`JobHandle::take_progress`] has something new.
+    Progress,
+    /// Only the first of these counts.
+    Finished(Outcome),
+}
+
+/// Hears a job's news, on any thread.
+type Report = Box<dyn Fn(Ticket, News) + Send + Sync>;
 
 /// The loader's grip on a job. Dropping it cancels the job.
 pub(super) struct JobHandle(Arc<Job>);
 
 impl JobHandle {
     pub(super) fn start(workshop: Arc<Workshop>, request: ImageRequest, priority: Priority, report: Report) -> Self {
-        let ticket = workshop.pool.issue(priority);
-        let job = Arc::new(Job { workshop, request, ticket, cancellation: Cancellation::default(), report });
-        job.queue(Job::fetch);
+        let (ticket, cancellation) = (Ticket::next(), Cancellation::default());
+        let job = Arc::new(Job { workshop, request, ticket, cancellation, progress: Mutex::default(), report });
+        job.pools().for_each(|pool| pool.admit(ticket, priority));
+        job.queue(Pace::Quick, Job::look_up);
         Self(job)
     }
 
@@ -73,14 +115,23 @@ impl JobHandle {
     }
 
     pub(super) fn set_priority(&self, priority: Priority) {
-        self.0.workshop.pool.set_priority(self.0.ticket, priority);
+        self.0.pools().for_each(|pool| pool.set_priority(self.0.ticket, priority));
+    }
+
+    pub(super) fn take_progress(&self) -> Option<Progress> {
+        self.0.progress.lock().take()
+    }
+
+    /// Stops the job without dropping anything of its provider's.
+    pub(super) fn cancel(&self) {
+        self.0.cancellation.cancel();
     }
 }
 
 impl Drop for JobHandle {
     fn drop(&mut self) {
-        self.0.cancellation.cancel();
-        self.0.workshop.pool.revoke(self.0.ticket);
+        self.cancel();
+        self.0.pools().for_each(|pool| pool.revoke(self.0.ticket));
         self.0.workshop.memory.wake_waiter();
     }
 }
@@ -90,51 +141,79 @@ struct Job {
     request: ImageRequest,
     ticket: Ticket,
     cancellation: Cancellation,
+    /// The latest report, until the loader takes it.
+    progress: Mutex<Option<Progress>>,
     report: Report,
 }
 
 impl Job {
-    fn queue(self: &Arc<Self>, step: impl FnOnce(&Arc<Self>) + Send + 'static) {
+    fn pools(&self) -> impl Iterator<Item = &Pool> {
+        [&*self.workshop.workers, &*self.workshop.slow_threads].into_iter()
+    }
+
+    fn queue(self: &Arc<Self>, pace: Pace, step: impl FnOnce(&Arc<Self>) + Send + 'static) {
         let job = self.clone();
         let guarded = move || {
             if let Err(panic) = catch_unwind(AssertUnwindSafe(|| step(&job))) {
                 job.finish(Err(ImageErrorKind::Panicked(message(&*panic))));
             }
         };
-        if let Err(error) = self.workshop.submit(self.ticket, guarded) {
+        if let Err(error) = self.workshop.submit(pace, self.ticket, guarded) {
             self.finish(Err(error));
         }
     }
 
-    /// Neither a worker nor the clock is held while a provider keeps the delivery for later.
-    fn fetch(self: &Arc<Self>) {
-        let provider = &self.request.source.provider;
-        let stamp = provider.stamp();
-        if let Some(picture) = self.workshop.memory.validate(&self.request.id(), stamp) {
-            return self.finish(Ok(picture));
+    /// Uses what is in memory if it is up to date, and otherwise turns to the provider.
+    fn look_up(self: &Arc<Self>) {
+        let (source, memory) = (&self.request.source, &self.workshop.memory);
+        let stamp = source.provider.stamp();
+        if let Some(picture) = memory.validate(&self.request.id(), stamp) {
+            self.finish(Ok(picture));
+        } else if let Some(file) = memory.original(&source.id, stamp) {
+            self.finish(self.decode(ImageData::from_bytes(file), stamp));
+        } else if source.provider.pace() == Pace::Slow {
+            self.queue(Pace::Slow, move |job| job.fetch(stamp));
+        } else {
+            self.fetch(stamp);
         }
+    }
+
+    /// Neither a thread nor the clock is held while a provider keeps the delivery for later.
+    fn fetch(self: &Arc<Self>, stamp: Option<u64>) {
         let job = self.clone();
-        provider.provide(ImageDelivery::new(
-            self.request.target,
-            self.cancellation.clone(),
-            move |answer| match answer {
-                Ok(data) => job.queue(move |job| job.finish(job.decode(data, stamp))),
-                Err(error) => job.finish(Err(error)),
-            },
-        ));
+        let on_progress = move |progress| {
+            if job.progress.lock().replace(progress).is_none() {
+                (job.report)(job.ticket, News::Progress);
+            }
+        };
+        let job = self.clone();
+        let on_answer = move |answer| match answer {
+            Ok(data) => job.queue(Pace::Quick, move |job| job.finish(job.decode(data, stamp))),
+            Err(error) => job.finish(Err(error)),
+        };
+        let delivery = ImageDelivery::new(self.request.target, self.cancellation.clone(), on_progress, on_answer);
+        self.request.source.provider.provide(delivery);
     }
 
     fn decode(&self, data: ImageData, stamp: Option<u64>) -> Result<Picture, ImageErrorKind> {
+        let (memory, target, cancellation) = (&self.workshop.memory, self.request.target, &self.cancellation);
         let mut claim = None;
         let mut reserve = |bytes| {
             // The earlier claim goes first, or this decode could wait for itself.
             drop(claim.take());
-            claim = self.workshop.memory.reserve(bytes, &self.cancellation);
-            self.cancellation.check()
+            claim = memory.reserve(bytes, cancellation);
+            cancellation.check()
         };
         let bitmap = match data.0 {
-            Content::Encoded(reader) => decode::decode(reader, self.request.target, &self.cancellation, &mut reserve)?,
-            Content::Pixels(bitmap) => decode::resize(bitmap, self.request.target, &mut reserve)?,
+            Content::Encoded(reader) => decode::decode(reader, target, cancellation, &mut reserve)?,
+            Content::Original(file) => {
+                let bitmap = decode::decode(Box::new(Cursor::new(file.clone())), target, cancellation, &mut reserve)?;
+                drop(claim);
+                // Only now, so that an error page or half a file is asked for again.
+                memory.keep_original(&self.request.source.id, file, stamp, cancellation);
+                bitmap
+            }
+            Content::Pixels(bitmap) => decode::resize(bitmap, target, &mut reserve)?,
         };
         Ok(Picture { bitmap: Arc::new(bitmap), stamp })
     }
@@ -145,7 +224,7 @@ impl Job {
                 let claim = self.workshop.memory.hold(&picture);
                 (picture, claim)
             };
-            (self.report)(self.ticket, result.map(with_claim));
+            (self.report)(self.ticket, News::Finished(result.map(with_claim)));
         }
     }
 }

@@ -1,25 +1,24 @@
 //! The loader's side on the loop's thread: who wants what, and the installs.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
 use std::{fmt, mem, thread};
 
-use rondo_loop::{Mode, Modes, RunLoop, Slicer, SlicerTask, Source, Timer};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rondo_loop::{Handle, Mode, Modes, Slicer, SlicerTask, Source};
+use rustc_hash::FxHashMap;
 
 use super::error::ImageError;
-use super::job::{JobHandle, Outcome, Workshop};
-use super::memory::Memory;
+use super::freshness::{Freshness, Hits, Watch};
+use super::job::{JobHandle, News, Outcome, Workshop};
 use super::pool::{Pool, Priority, Ticket};
+use super::provider::Progress;
 use super::source::{ImageRequest, ImageSource, RequestId};
 use crate::bitmap::Bitmap;
-
-/// How long cache hits are collected before one job checks them all against their sources.
-const REVALIDATION_DELAY: Duration = Duration::from_millis(500);
+use crate::callback::Slot;
 
 thread_local! {
     static CURRENT: ImageLoader = ImageLoader::new();
@@ -73,8 +72,7 @@ struct Loader {
     loads: RefCell<FxHashMap<RequestId, Load>>,
     /// Never signalled. Present while there are loads, so that a run does not finish before they do.
     keep_alive: Cell<Option<Source>>,
-    recent_hits: RefCell<FxHashSet<ImageRequest>>,
-    revalidation: Cell<Option<Timer>>,
+    freshness: Rc<Freshness>,
     installs: Cell<u64>,
     cache_hits: Cell<u64>,
     cache_misses: Cell<u64>,
@@ -83,13 +81,14 @@ struct Loader {
 /// One request, from its first requester to its install.
 struct Load {
     job: JobHandle,
-    requesters: Vec<Rc<Requester>>,
+    /// The most urgent first.
+    requesters: BTreeMap<(Priority, Ticket), Rc<Requester>>,
     install: Option<SlicerTask>,
 }
 
 impl Load {
     fn priority(&self) -> Option<Priority> {
-        self.requesters.iter().map(|requester| requester.priority.get()).min()
+        self.requesters.keys().next().map(|&(priority, _)| priority)
     }
 }
 
@@ -97,8 +96,35 @@ type Callback = Box<dyn FnOnce(Result<Arc<Bitmap>, ImageError>)>;
 
 struct Requester {
     priority: Cell<Priority>,
+    arrival: Ticket,
+    on_progress: Slot<dyn Fn(Progress)>,
     /// A prefetch has none, and neither has a load that was answered or cancelled.
     callback: RefCell<Option<Callback>>,
+}
+
+impl Requester {
+    fn place(&self) -> (Priority, Ticket) {
+        (self.priority.get(), self.arrival)
+    }
+}
+
+/// Reaches a loader from any thread.
+struct Address {
+    serial: u64,
+    home: Handle,
+}
+
+impl Address {
+    fn post(&self, block: impl FnOnce(Rc<Loader>) + Send + 'static) {
+        let serial = self.serial;
+        let arrive = move || {
+            if let Some(loader) = LOADERS.with_borrow(|loaders| loaders.get(&serial)?.upgrade()) {
+                block(loader);
+            }
+        };
+        // A loop that has ended has no use for the news.
+        self.home.post(arrive).ok();
+    }
 }
 
 impl ImageLoader {
@@ -122,15 +148,13 @@ impl ImageLoader {
 
     pub(super) fn with_pool(pool: Arc<Pool>) -> Self {
         static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
-        let workshop = Workshop { pool, memory: Memory::new(Self::DEFAULT_BUDGET), home: RunLoop::current().handle() };
         let loader = Rc::new(Loader {
             serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
-            workshop: Arc::new(workshop),
+            workshop: Workshop::new(pool, Self::DEFAULT_BUDGET),
             slicer: Slicer::new(),
             loads: RefCell::default(),
             keep_alive: Cell::default(),
-            recent_hits: RefCell::default(),
-            revalidation: Cell::default(),
+            freshness: Rc::default(),
             installs: Cell::default(),
             cache_hits: Cell::default(),
             cache_misses: Cell::default(),
@@ -151,8 +175,13 @@ impl ImageLoader {
             return None;
         };
         self.0.cache_hits.update(|count| count + 1);
-        if picture.stamp.is_some() {
-            self.0.revalidate_soon(request);
+        if let Some(stamp) = picture.stamp {
+            let loader = Rc::downgrade(&self.0);
+            self.0.freshness.note_hit(request, stamp, move |hits| {
+                if let Some(loader) = loader.upgrade() {
+                    loader.revalidate(hits);
+                }
+            });
         }
         Some(picture.bitmap)
     }
@@ -175,14 +204,23 @@ impl ImageLoader {
         self.0.join(request, Priority::Prefetch, None)
     }
 
-    /// Forgets `source` at every size. Loads of it that are under way start again, for the same requesters.
+    /// Forgets `source` at every size. Loads of it that are under way start again, for the same requesters, and the
+    /// views that show it load it anew.
     pub fn invalidate(&self, source: &ImageSource) {
+        // Cancelling comes first, or an old job could put its download back.
+        self.0.loads.borrow().iter().filter(|(id, _)| id.source == source.id).for_each(|(_, load)| load.job.cancel());
         self.0.workshop.memory.remove_source(&source.id);
         let mut outdated = Vec::new();
         for (_, load) in self.0.loads.borrow_mut().iter_mut().filter(|(id, _)| id.source == source.id) {
             let job = self.0.start_job(load.job.request().clone(), load.priority().unwrap_or(Priority::Prefetch));
             outdated.push((mem::replace(&mut load.job, job), load.install.take()));
         }
+        self.0.freshness.announce(|id| *id == source.id);
+    }
+
+    /// Calls `on_change` when `source` is invalidated, or when a cache hit of it turns out to be outdated.
+    pub(crate) fn watch(&self, source: &ImageSource, on_change: impl Fn() + 'static) -> Watch {
+        self.0.freshness.watch(source, Rc::new(on_change))
     }
 
     /// Chooses whether pictures appear during a scroll, which they do by default.
@@ -233,33 +271,51 @@ impl fmt::Debug for ImageLoader {
 
 impl Loader {
     fn join(self: &Rc<Self>, request: ImageRequest, priority: Priority, callback: Option<Callback>) -> ImageTask {
-        let requester = Rc::new(Requester { priority: Cell::new(priority), callback: RefCell::new(callback) });
+        let requester = Rc::new(Requester {
+            priority: Cell::new(priority),
+            arrival: Ticket::next(),
+            on_progress: Slot::default(),
+            callback: RefCell::new(callback),
+        });
         let id = request.id();
         let mut loads = self.loads.borrow_mut();
         if loads.is_empty() {
             self.keep_alive.set(Some(Source::new().start(|| {})));
         }
         let new_load =
-            || Load { job: self.start_job(request.clone(), priority), requesters: Vec::new(), install: None };
-        loads.entry(id.clone()).or_insert_with(new_load).requesters.push(requester.clone());
+            || Load { job: self.start_job(request.clone(), priority), requesters: BTreeMap::new(), install: None };
+        loads.entry(id.clone()).or_insert_with(new_load).requesters.insert(requester.place(), requester.clone());
         drop(loads);
         self.reconsider(&id);
         ImageTask { loader: Rc::downgrade(self), id, requester: Rc::downgrade(&requester) }
     }
 
+    fn address(&self) -> Address {
+        Address { serial: self.serial, home: self.workshop.home.clone() }
+    }
+
     fn start_job(&self, request: ImageRequest, priority: Priority) -> JobHandle {
-        let (serial, home, id) = (self.serial, self.workshop.home.clone(), request.id());
-        let report = move |ticket, outcome| {
+        let (address, id) = (self.address(), request.id());
+        let report = move |ticket, news| {
             let id = id.clone();
-            let arrive = move || {
-                if let Some(loader) = LOADERS.with_borrow(|loaders| loaders.get(&serial)?.upgrade()) {
-                    loader.queue_install(id, ticket, outcome);
-                }
-            };
-            // A loop that has ended has no use for the picture.
-            home.post(arrive).ok();
+            address.post(move |loader| match news {
+                News::Progress => loader.report_progress(&id),
+                News::Finished(outcome) => loader.queue_install(id, ticket, outcome),
+            });
         };
         JobHandle::start(self.workshop.clone(), request, priority, Box::new(report))
+    }
+
+    fn report_progress(&self, id: &RequestId) {
+        let loads = self.loads.borrow();
+        let Some((load, progress)) = loads.get(id).and_then(|load| Some((load, load.job.take_progress()?))) else {
+            return;
+        };
+        let requesters: Vec<_> = load.requesters.values().map(Rc::downgrade).collect();
+        drop(loads);
+        for handler in requesters.iter().filter_map(|requester| requester.upgrade()?.on_progress.get()) {
+            handler(progress);
+        }
     }
 
     /// Gives a job the priority of its most urgent requester, or ends it if it has none.
@@ -291,7 +347,7 @@ impl Loader {
         };
         // With installs held back, prefetched pictures would pile up, only to evict each other afterwards.
         let usage = self.workshop.memory.usage();
-        if usage.waiting > usage.budget && load.requesters.iter().all(|each| each.callback.borrow().is_none()) {
+        if usage.waiting > usage.budget && load.requesters.values().all(|each| each.callback.borrow().is_none()) {
             drop(loads);
             self.remove(&id);
             return;
@@ -316,28 +372,22 @@ impl Loader {
             Err(kind) => Err(ImageError::new(id.source.key.to_string(), kind)),
         };
         // Each callback is taken only when its turn comes, since an earlier one may cancel it.
-        for callback in load.requesters.iter().filter_map(|requester| requester.callback.take()) {
+        for callback in load.requesters.values().filter_map(|requester| requester.callback.take()) {
             callback(result.clone());
         }
     }
 
-    fn revalidate_soon(self: &Rc<Self>, request: &ImageRequest) {
-        let mut hits = self.recent_hits.borrow_mut();
-        if hits.is_empty() {
-            let loader = Rc::downgrade(self);
-            self.revalidation.set(Some(Timer::after(REVALIDATION_DELAY).start_once(move || {
-                if let Some(loader) = loader.upgrade() {
-                    loader.workshop.revalidate(loader.recent_hits.take());
-                }
-            })));
-        }
-        hits.insert(request.clone());
+    fn revalidate(&self, hits: Hits) {
+        let address = self.address();
+        self.workshop.revalidate(hits, move |changed| {
+            address.post(move |loader| loader.freshness.announce(|source| changed.contains(source)));
+        });
     }
 }
 
 impl Drop for Loader {
     fn drop(&mut self) {
-        self.workshop.pool.close();
+        self.workshop.close();
     }
 }
 
@@ -354,9 +404,24 @@ impl ImageTask {
     /// Moves the job in the queue, where it has the priority of its most urgent requester.
     pub fn set_priority(&self, priority: Priority) {
         if let (Some(loader), Some(requester)) = (self.loader.upgrade(), self.requester.upgrade())
-            && requester.priority.replace(priority) != priority
+            && requester.priority.get() != priority
         {
+            let old_place = requester.place();
+            requester.priority.set(priority);
+            if let Some(load) = loader.loads.borrow_mut().get_mut(&self.id)
+                && let Some(requester) = load.requesters.remove(&old_place)
+            {
+                load.requesters.insert(requester.place(), requester);
+            }
             loader.reconsider(&self.id);
+        }
+    }
+
+    /// Calls `handler` with the provider's reports, as of a download, until the load ends or is cancelled. Files
+    /// report nothing. It runs on this thread, in the common modes, and may start a nested run.
+    pub fn on_progress(&self, handler: impl Fn(Progress) + 'static) {
+        if let Some(requester) = self.requester.upgrade() {
+            requester.on_progress.set(Rc::new(handler));
         }
     }
 
@@ -370,8 +435,9 @@ impl Drop for ImageTask {
     fn drop(&mut self) {
         let (Some(loader), Some(requester)) = (self.loader.upgrade(), self.requester.upgrade()) else { return };
         let _callback = requester.callback.take();
+        requester.on_progress.clear();
         if let Some(load) = loader.loads.borrow_mut().get_mut(&self.id) {
-            load.requesters.retain(|other| !Rc::ptr_eq(other, &requester));
+            load.requesters.remove(&requester.place());
         }
         loader.reconsider(&self.id);
     }

@@ -9,6 +9,9 @@ use super::cancellation::Cancellation;
 use super::source::{RequestId, SourceId};
 use crate::bitmap::Bitmap;
 
+/// Each entry's share of the cache's own records, so that tiny ones cannot pile up without bound.
+const RECORDS: usize = 256;
+
 /// A decoded picture, and the stamp that its provider had just before.
 #[derive(Clone)]
 pub(super) struct Picture {
@@ -17,9 +20,7 @@ pub(super) struct Picture {
 }
 
 impl Picture {
-    /// Includes a share for the cache's own records, so that tiny pictures cannot pile up without bound.
     pub(super) fn bytes(&self) -> usize {
-        const RECORDS: usize = 256;
         size_of_val(self.bitmap.pixels()) + RECORDS
     }
 }
@@ -43,6 +44,9 @@ pub(super) struct Memory {
 
 struct State {
     cache: LruCache<RequestId, Picture>,
+    /// Downloaded files, with their stamps. They count as cached, take at most half of the budget, and are evicted first.
+    originals: LruCache<SourceId, (Arc<[u8]>, Option<u64>)>,
+    original_bytes: usize,
     usage: Usage,
 }
 
@@ -52,6 +56,11 @@ impl State {
         let Usage { budget, decoding, waiting, .. } = self.usage;
         // No eviction would make room for a decode larger than the budget.
         let room = budget.saturating_sub(waiting + if decoding > budget { 0 } else { decoding });
+        while (self.usage.cached > room || self.original_bytes > budget / 2)
+            && let Some(oldest) = self.originals.iter().next().map(|(source, _)| source.clone())
+        {
+            self.remove_original(&oldest);
+        }
         let mut evicted = Vec::new();
         while self.usage.cached > room
             && let Some((_, picture)) = self.cache.remove_lru()
@@ -65,11 +74,22 @@ impl State {
     fn remove(&mut self, id: &RequestId) {
         self.usage.cached -= self.cache.remove(id).map_or(0, |picture| picture.bytes());
     }
+
+    fn remove_original(&mut self, source: &SourceId) {
+        let bytes = self.originals.remove(source).map_or(0, |(file, _)| file.len() + RECORDS);
+        self.usage.cached -= bytes;
+        self.original_bytes -= bytes;
+    }
 }
 
 impl Memory {
     pub(super) fn new(budget: usize) -> Arc<Self> {
-        let state = State { cache: LruCache::new_unbounded(), usage: Usage { budget, ..Usage::default() } };
+        let state = State {
+            cache: LruCache::new_unbounded(),
+            originals: LruCache::new_unbounded(),
+            original_bytes: 0,
+            usage: Usage { budget, ..Usage::default() },
+        };
         Arc::new(Self { state: Mutex::new(state), decode_ended: Condvar::new(), turnstile: Mutex::new(()) })
     }
 
@@ -114,8 +134,26 @@ impl Memory {
         fresh
     }
 
+    pub(super) fn original(&self, source: &SourceId, stamp: Option<u64>) -> Option<Arc<[u8]>> {
+        self.state.lock().originals.get(source).filter(|kept| kept.1 == stamp).map(|(file, _)| file.clone())
+    }
+
+    /// Keeps a file for decodes at other sizes, unless its load was cancelled, as by an invalidation.
+    pub(super) fn keep_original(&self, source: &SourceId, file: Arc<[u8]>, stamp: Option<u64>, load: &Cancellation) {
+        let bytes = file.len() + RECORDS;
+        self.change(|state| {
+            if !load.is_cancelled() && bytes <= state.usage.budget / 2 {
+                state.remove_original(source);
+                state.originals.insert(source.clone(), (file, stamp));
+                state.usage.cached += bytes;
+                state.original_bytes += bytes;
+            }
+        });
+    }
+
     pub(super) fn remove_source(&self, source: &SourceId) {
         let mut state = self.state.lock();
+        state.remove_original(source);
         let sizes: Vec<_> = state.cache.iter().map(|(id, _)| id).filter(|id| id.source == *source).cloned().collect();
         sizes.iter().for_each(|id| state.remove(id));
     }

@@ -6,6 +6,9 @@
 mod cancellation;
 mod decode;
 mod error;
+mod freshness;
+#[cfg(feature = "http")]
+mod http;
 mod job;
 mod loader;
 mod memory;
@@ -19,8 +22,11 @@ mod tests;
 pub use self::cancellation::Cancellation;
 pub use self::decode::{MAX_DECODE_BYTES, MAX_IMAGE_PIXELS};
 pub use self::error::{ImageError, ImageErrorKind};
+pub(crate) use self::freshness::Watch;
+#[cfg(feature = "http")]
+pub use self::http::DownloadLimits;
 pub use self::loader::{ImageLoader, ImageStatistics, ImageTask, InstallPolicy};
 pub use self::pool::Priority;
-pub use self::provider::{ImageData, ImageDelivery, ImageKey, ImageProvider};
+pub use self::provider::{ImageData, ImageDelivery, ImageKey, ImageProvider, Pace, Progress};
 pub use self::source::{ImageRequest, ImageSource};
 pub use self::target::ContentMode;

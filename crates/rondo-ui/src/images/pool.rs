@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::{io, mem, thread};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
@@ -21,8 +22,16 @@ pub enum Priority {
 }
 
 /// A place in the queue, which a job keeps through all its steps.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Ticket(u64);
+
+impl Ticket {
+    /// A ticket that comes after all earlier ones.
+    pub(super) fn next() -> Self {
+        static ISSUED: AtomicU64 = AtomicU64::new(0);
+        Self(ISSUED.fetch_add(1, Ordering::Relaxed))
+    }
+}
 
 type Work = Box<dyn FnOnce() + Send>;
 
@@ -35,7 +44,6 @@ pub(super) struct Pool {
 
 #[derive(Default)]
 struct State {
-    tickets_issued: u64,
     /// Of the tickets that are still valid.
     priorities: FxHashMap<Ticket, Priority>,
     queue: BTreeMap<(Priority, Ticket), Work>,
@@ -49,12 +57,9 @@ impl Pool {
         Arc::new(Self { state: Mutex::default(), work_arrived: Condvar::new(), max_workers, new_thread })
     }
 
-    pub(super) fn issue(&self, priority: Priority) -> Ticket {
-        let mut state = self.state.lock();
-        state.tickets_issued += 1;
-        let ticket = Ticket(state.tickets_issued);
-        state.priorities.insert(ticket, priority);
-        ticket
+    /// Makes `ticket` valid in this pool.
+    pub(super) fn admit(&self, ticket: Ticket, priority: Priority) {
+        self.state.lock().priorities.insert(ticket, priority);
     }
 
     pub(super) fn set_priority(&self, ticket: Ticket, priority: Priority) {

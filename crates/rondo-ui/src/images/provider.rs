@@ -19,9 +19,14 @@ pub trait ImageProvider: Send + Sync + 'static {
 
     /// Answers `delivery`, now or later and from any thread.
     ///
-    /// This runs on one of the loader's few workers, so anything that waits, such as a download, should take the
-    /// delivery elsewhere and return.
+    /// This runs on one of the loader's threads. A provider that waits here, as for a download, has to say so by its
+    /// [`pace`](Self::pace).
     fn provide(&self, delivery: ImageDelivery);
+
+    /// Whether [`provide`](Self::provide) may wait. By default it may not.
+    fn pace(&self) -> Pace {
+        Pace::Quick
+    }
 
     /// For a picture that can change under one key, as a file can: a number that changes with it.
     ///
@@ -29,6 +34,31 @@ pub trait ImageProvider: Send + Sync + 'static {
     /// with another stamp is dropped.
     fn stamp(&self) -> Option<u64> {
         None
+    }
+}
+
+/// Where an [`ImageProvider`] is asked for its picture. In both places the most urgent request is first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// On one of the workers that also decode.
+    Quick,
+    /// On one of six threads that are set aside for waiting, and so hold up neither files nor decodes.
+    Slow,
+}
+
+/// How much of a picture's data has arrived.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    /// The bytes so far.
+    pub received: u64,
+    /// The bytes in all, if that is known.
+    pub total: Option<u64>,
+}
+
+impl Progress {
+    /// The share that has arrived, from 0 to 1, if the total is known.
+    pub fn fraction(self) -> Option<f64> {
+        self.total.map(|total| (self.received as f64 / total as f64).min(1.0))
     }
 }
 
@@ -57,6 +87,7 @@ pub struct ImageData(pub(super) Content);
 
 pub(super) enum Content {
     Encoded(Box<dyn ReadSeek>),
+    Original(Arc<[u8]>),
     Pixels(Bitmap),
 }
 
@@ -64,6 +95,12 @@ impl ImageData {
     /// The content of an image file.
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + 'static) -> Self {
         Self::from_reader(Cursor::new(bytes))
+    }
+
+    /// The content of an image file that was costly to get, and that serves every size. The loader keeps it while its
+    /// budget allows, and meanwhile decodes other sizes from it without asking the provider.
+    pub fn from_original(bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self(Content::Original(bytes.into()))
     }
 
     /// The content of an image file, from position zero, of which only what is needed is read. It needs no buffer.
@@ -90,6 +127,7 @@ type Answer = Result<ImageData, ImageErrorKind>;
 pub struct ImageDelivery {
     target: Target,
     cancellation: Cancellation,
+    on_progress: Box<dyn Fn(Progress) + Send>,
     on_answer: Option<Box<dyn FnOnce(Answer) + Send>>,
 }
 
@@ -97,9 +135,10 @@ impl ImageDelivery {
     pub(super) fn new(
         target: Target,
         cancellation: Cancellation,
+        on_progress: impl Fn(Progress) + Send + 'static,
         on_answer: impl FnOnce(Answer) + Send + 'static,
     ) -> Self {
-        Self { target, cancellation, on_answer: Some(Box::new(on_answer)) }
+        Self { target, cancellation, on_progress: Box::new(on_progress), on_answer: Some(Box::new(on_answer)) }
     }
 
     /// The requested size, for a provider that can choose among several.
@@ -115,6 +154,11 @@ impl ImageDelivery {
     /// Tells when the picture is no longer wanted.
     pub fn cancellation(&self) -> &Cancellation {
         &self.cancellation
+    }
+
+    /// Tells the requesters how far the load is. Reports that come faster than the loop turns are merged.
+    pub fn report_progress(&self, progress: Progress) {
+        (self.on_progress)(progress);
     }
 
     /// Hands over the picture, or the reason why there is none. It returns at once; a worker does the decoding.

@@ -4,6 +4,8 @@ use std::any::TypeId;
 use std::fmt;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
+#[cfg(unix)]
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -13,7 +15,7 @@ use super::provider::{ImageData, ImageDelivery, ImageKey, ImageProvider};
 use super::target::{ContentMode, Target};
 use crate::geometry::PixelSize;
 
-/// A file, bytes in memory or a provider. Cheap to clone.
+/// A file, bytes in memory, a URL or a provider. Cheap to clone.
 ///
 /// Sources are equal if their providers are of one type and have equal keys. For files, that means the same spelling of
 /// the path.
@@ -149,7 +151,14 @@ impl ImageProvider for FileProvider {
     }
 
     fn stamp(&self) -> Option<u64> {
-        let state = fs::metadata(&self.0).ok().map(|file| (file.len(), file.modified().ok(), file.created().ok()));
+        let state = fs::metadata(&self.0).ok().map(|file| {
+            // A copy that keeps the times of its original still changes this one.
+            #[cfg(unix)]
+            let other_time = (file.ctime(), file.ctime_nsec());
+            #[cfg(not(unix))]
+            let other_time = file.created().ok();
+            (file.len(), file.modified().ok(), other_time)
+        });
         Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(state))
     }
 }

@@ -10,13 +10,16 @@ use crate::bitmap::Bitmap;
 use crate::callback::Slot;
 use crate::color::Color;
 use crate::geometry::{Rect, Size};
-use crate::images::{ContentMode, ImageError, ImageLoader, ImageRequest, ImageSource, ImageTask, Priority};
+use crate::images::{
+    ContentMode, ImageError, ImageLoader, ImageRequest, ImageSource, ImageTask, Priority, Progress, Watch,
+};
 use crate::paint::Canvas;
-use crate::view::{Behavior, DisplayLink, Tween, View, Visibility};
+use crate::view::{Behavior, DisplayLink, Tween, View, Visibility, WeakView};
 
 /// A list asks for the rows ahead nearest first, and exact distances would soon be stale as it scrolls. So they only
 /// count in steps of this many pixels, and within a step the earlier request wins.
 const DISTANCE_STEP: f64 = 4096.0;
+const PROGRESS_BAR_HEIGHT: f64 = 3.0;
 
 /// What an [`ImageView`] has to show.
 #[derive(Clone, Debug, Default)]
@@ -53,6 +56,10 @@ struct State {
     /// What has been answered, or is being loaded by `task`.
     request: RefCell<Option<ImageRequest>>,
     task: RefCell<Option<ImageTask>>,
+    /// Whether `request` is to be checked against its source at the next layout.
+    recheck: Cell<bool>,
+    watch: Cell<Option<Watch>>,
+    progress: Cell<Option<Progress>>,
     preview: RefCell<Option<Arc<Bitmap>>>,
     placeholder: Cell<Color>,
     fade_in: Cell<Duration>,
@@ -69,6 +76,8 @@ impl ImageView {
     }
 
     /// Shows the picture from `source`, such as a path, in place of the present one. Loading starts at the next commit.
+    ///
+    /// Given the source that it already shows, the view keeps its picture while it checks whether the file has changed.
     pub fn load(&self, source: impl Into<ImageSource>) {
         let source = Some(source.into());
         if *self.state.source.borrow() == source && !matches!(self.state(), ImageState::Failed(_)) {
@@ -92,7 +101,12 @@ impl ImageView {
         self.state.shown.borrow().clone()
     }
 
-    /// Sets whether the picture fills the view, cropped, or fits inside it.
+    /// How far the load under way is, if its source tells, as a URL does. The placeholder shows this as a thin bar.
+    pub fn progress(&self) -> Option<Progress> {
+        self.state.progress.get()
+    }
+
+    /// Sets whether the picture fills the view, cropped, which is the default, or fits inside it. Either may enlarge it.
     pub fn set_content_mode(&self, mode: ContentMode) {
         self.state.mode.set(mode);
         self.set_needs_layout();
@@ -126,13 +140,19 @@ impl ImageView {
     }
 
     /// Calls `handler` from the loop, in the common modes, after a load has made the [state](Self::state) ready or failed.
+    /// It may start a nested run.
     pub fn on_load(&self, handler: impl Fn() + 'static) {
         self.state.on_load.set(Rc::new(handler));
     }
 
     fn replace(&self, source: Option<ImageSource>, shown: ImageState) {
-        let State { task, request, preview, fade, .. } = &*self.state;
-        drop((task.take(), request.take(), preview.take(), fade.take(), self.state.source.replace(source)));
+        let State { request, watch, preview, fade, .. } = &*self.state;
+        self.state.end_load();
+        watch.set(source.as_ref().map(|source| {
+            let view = self.downgrade();
+            ImageLoader::current().watch(source, move || State::with(&view, State::look_again))
+        }));
+        drop((request.take(), preview.take(), fade.take(), self.state.source.replace(source)));
         drop(self.state.shown.replace(shown));
         self.state.changed(self);
         self.set_needs_layout();
@@ -146,12 +166,27 @@ impl Default for ImageView {
 }
 
 impl State {
-    /// Asks the cache again for the same source, in case it has been invalidated.
+    fn with(view: &WeakView, act: impl FnOnce(&Self, &View)) {
+        if let Some(view) = view.upgrade()
+            && let Some(this) = view.behavior::<Self>()
+        {
+            act(&this, &view);
+        }
+    }
+
+    /// Has the picture checked against its source. A load under way ends first, but may have read the old file.
     fn look_again(&self, view: &View) {
-        if self.task.borrow().is_none() {
+        if view.visibility() == Visibility::Absent {
             drop(self.request.take());
+        } else if self.request.borrow().is_some() {
+            self.recheck.set(true);
             view.set_needs_layout();
         }
+    }
+
+    fn end_load(&self) {
+        self.progress.set(None);
+        drop(self.task.take());
     }
 
     /// Takes the picture for the present size from the cache, or has it loaded. Meanwhile any old size still shows.
@@ -163,26 +198,34 @@ impl State {
         };
         let request = ImageRequest::new(source, view.scale().snap_size(size), mode);
         let is_current = self.request.borrow().as_ref() == Some(&request);
-        if is_current || request.size().area() == 0 || view.visibility() == Visibility::Absent {
+        let is_due = !is_current || self.recheck.get() && self.task.borrow().is_none();
+        if !is_due || request.size().area() == 0 || view.visibility() == Visibility::Absent {
             return;
         }
-        drop((self.request.replace(Some(request.clone())), self.task.take()));
+        self.end_load();
+        self.recheck.set(false);
+        drop(self.request.replace(Some(request.clone())));
         let loader = ImageLoader::current();
-        if let Some(bitmap) = loader.cached(&request) {
+        if !is_current && let Some(bitmap) = loader.cached(&request) {
             return self.show(view, ImageState::Ready(bitmap));
         }
         let weak = view.downgrade();
-        let task = loader.load(request, priority(view), move |result| {
-            if let Some((view, this)) = weak.upgrade().and_then(|view| view.behavior::<Self>().map(|this| (view, this)))
-            {
-                this.finish(&view, result);
-            }
+        let finish = move |result| Self::with(&weak, |this, view| this.finish(view, result));
+        let (task, weak) = (loader.load(request, priority(view), finish), view.downgrade());
+        task.on_progress(move |progress| {
+            Self::with(&weak, |this, view| {
+                this.progress.set(Some(progress));
+                view.set_needs_display();
+            });
         });
         self.task.replace(Some(task));
     }
 
     fn finish(&self, view: &View, result: Result<Arc<Bitmap>, ImageError>) {
-        drop(self.task.take());
+        self.end_load();
+        if self.recheck.get() {
+            view.set_needs_layout();
+        }
         let is_first = matches!(*self.shown.borrow(), ImageState::Loading);
         if is_first && result.is_ok() && !self.fade_in.get().is_zero() && view.visibility() == Visibility::OnScreen {
             let link = Tween::new(0.0, 1.0, self.fade_in.get()).start(view, Self::fade_to);
@@ -196,14 +239,27 @@ impl State {
         if let Some(this) = view.behavior::<Self>() {
             let fade = this.fade.take().filter(|_| opacity < 1.0);
             this.fade.replace(fade.map(|(link, _)| (link, opacity)));
+            this.release_preview();
             view.set_needs_display();
         }
     }
 
     fn show(&self, view: &View, state: ImageState) {
+        if let (ImageState::Ready(old), ImageState::Ready(new)) = (&*self.shown.borrow(), &state)
+            && Arc::ptr_eq(old, new)
+        {
+            return;
+        }
         drop(self.shown.replace(state));
+        self.release_preview();
         self.changed(view);
         self.on_load.post();
+    }
+
+    fn release_preview(&self) {
+        if self.fade.borrow().is_none() {
+            self.preview.take();
+        }
     }
 
     fn changed(&self, view: &View) {
@@ -211,10 +267,19 @@ impl State {
         view.set_needs_display();
     }
 
+    fn fills(&self) -> bool {
+        self.mode.get() == ContentMode::Fill && self.size_limit.get().is_none()
+    }
+
     fn draw_stand_in(&self, canvas: &mut Canvas<'_>) {
         match &*self.preview.borrow() {
             Some(preview) => self.draw_bitmap(canvas, preview),
             None => canvas.fill_rect(canvas.bounds(), self.placeholder.get()),
+        }
+        if let Some(fraction) = self.progress.get().and_then(Progress::fraction) {
+            let Rect { width, height, .. } = canvas.bounds();
+            let bar = Rect::new(0.0, height - PROGRESS_BAR_HEIGHT, width * fraction, PROGRESS_BAR_HEIGHT);
+            canvas.fill_rect(bar, Color::ACCENT);
         }
     }
 
@@ -222,8 +287,7 @@ impl State {
         let (bounds, pixel) = (canvas.bounds(), 1.0 / canvas.scale_factor());
         let own = Size::new(f64::from(bitmap.size().width) * pixel, f64::from(bitmap.size().height) * pixel);
         let (across, down) = (bounds.width / own.width, bounds.height / own.height);
-        let fills = self.mode.get() == ContentMode::Fill && self.size_limit.get().is_none();
-        let zoom = if fills { across.max(down) } else { across.min(down) };
+        let zoom = if self.fills() { across.max(down) } else { across.min(down) };
         canvas.draw_image(bitmap, bounds.centered(Size::new(own.width * zoom, own.height * zoom)));
     }
 }
@@ -252,7 +316,9 @@ impl Behavior for State {
         match (&*self.shown.borrow(), &*self.fade.borrow()) {
             (ImageState::Ready(bitmap), None) => self.draw_bitmap(canvas, bitmap),
             (ImageState::Ready(bitmap), Some((_, opacity))) => {
-                self.draw_stand_in(canvas);
+                // A picture that lets the stand-in through must not have it vanish all at once at the end.
+                let covers = bitmap.is_opaque() && self.fills();
+                canvas.with_opacity(if covers { 1.0 } else { 1.0 - opacity }, |canvas| self.draw_stand_in(canvas));
                 canvas.with_opacity(*opacity, |canvas| self.draw_bitmap(canvas, bitmap));
             }
             (ImageState::Failed(_), _) => draw_broken_mark(canvas),
@@ -266,7 +332,11 @@ impl Behavior for State {
             Visibility::OffScreen if self.request.borrow().is_none() => return view.set_needs_layout(),
             // It has been scrolled past.
             Visibility::OffScreen => Priority::Prefetch,
-            Visibility::Absent => return drop(self.task.take().map(|task| (task, self.request.take()))),
+            Visibility::Absent if self.task.borrow().is_none() && !self.recheck.get() => return,
+            Visibility::Absent => {
+                self.end_load();
+                return drop(self.request.take());
+            }
         };
         if let Some(task) = &*self.task.borrow() {
             task.set_priority(priority);

@@ -2,11 +2,13 @@
 
 mod animation;
 mod commit;
+mod image_view;
 mod images;
 mod list_edits;
 mod list_input;
 mod lists;
 mod modes;
+mod pictures;
 mod repaint;
 mod scrolling;
 mod support;

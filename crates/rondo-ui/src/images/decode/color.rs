@@ -23,9 +23,8 @@ pub(super) enum Channels {
     Ycck,
 }
 
-/// A profile that cannot be read, or that is for other channels, is ignored.
-pub(super) fn to_srgb(pixels: &mut [Pixel], channels: Channels, icc_profile: Option<Vec<u8>>) {
-    let conversion = icc_profile.and_then(Conversion::cached);
+/// A conversion that is for other channels is ignored.
+pub(super) fn to_srgb(pixels: &mut [Pixel], channels: Channels, conversion: Option<&Conversion>) {
     match channels {
         Channels::StraightRgba => premultiply(pixels),
         Channels::PremultipliedRgba | Channels::Cmyk => {}
@@ -78,14 +77,16 @@ fn ycbcr_to_rgb([y, cb, cr, fourth]: Pixel) -> Pixel {
 
 /// The way from one ICC profile to sRGB.
 #[derive(Clone)]
-struct Conversion {
+pub(super) struct Conversion {
     space: DataColorSpace,
     transform: Arc<Transform8BitExecutor>,
 }
 
 impl Conversion {
+    /// Returns `None` for a profile that cannot be read.
+    ///
     /// The photos of a folder share few profiles, and preparing one can take longer than decoding a thumbnail.
-    fn cached(icc_profile: Vec<u8>) -> Option<Self> {
+    pub(super) fn cached(icc_profile: Vec<u8>) -> Option<Self> {
         static RECENT: Mutex<Option<LruCache<Vec<u8>, Option<Conversion>>>> = Mutex::new(None);
         if let Some(known) = RECENT.lock().as_mut().and_then(|recent| recent.get(&icc_profile)) {
             return known.clone();

@@ -12,6 +12,7 @@ mod jpeg;
 mod plan;
 mod png;
 mod raster;
+mod reducer;
 mod tiff;
 
 use std::io::{Read, Seek};
@@ -36,6 +37,7 @@ pub(super) fn decode(
     reserve: Reserve<'_>,
 ) -> Result<Bitmap, ImageErrorKind> {
     const LONGEST_SIGNATURE: u64 = 16;
+    const BIG_TIFF: [&[u8]; 2] = [b"II+\0", b"MM\0+"];
     let mut input = input::open(reader, cancellation);
     let mut signature = Vec::new();
     input.rewind()?;
@@ -46,8 +48,9 @@ pub(super) fn decode(
     let (raster, plan) = match image::guess_format(&signature) {
         Ok(Jpeg) => jpeg::decode(input, target, cancellation, reserve)?,
         Ok(Png) if let Some(reduced) = png::decode(&mut input, target, reserve)? => reduced,
-        Ok(Tiff) if let Some(decoded) = tiff::decode(&mut input, target, reserve)? => decoded,
-        Ok(format @ (Bmp | Gif | Png | Tiff | WebP)) => formats::decode(input, format, target, reserve)?,
+        Ok(Tiff) => tiff::decode(input, target, reserve)?,
+        Ok(format @ (Bmp | Gif | Png | WebP)) => formats::decode(input, format, target, reserve)?,
+        _ if BIG_TIFF.iter().any(|start| signature.starts_with(start)) => tiff::decode(input, target, reserve)?,
         _ if signature.is_empty() => return Err(ImageErrorKind::Empty),
         _ => return Err(ImageErrorKind::UnknownFormat),
     };

@@ -2,16 +2,14 @@
 
 use png::{DecodingError, Transformations};
 
-use super::color::{self, Channels};
+use super::color;
 use super::input::Input;
 use super::plan::{self, Plan, Reserve};
 use super::raster::{Raster, widen};
+use super::reducer::{self, Reducer};
 use crate::geometry::PixelSize;
 use crate::images::error::ImageErrorKind;
 use crate::images::target::Target;
-
-/// Plain averaging stops at this multiple of the output's size, and leaves the rest to the better filter.
-const OVERSAMPLING: u32 = 3;
 
 /// Returns `None` for a picture that is interlaced, or too small to gain.
 pub(super) fn decode(
@@ -26,7 +24,7 @@ pub(super) fn decode(
     let info = reader.info();
     let orientation = plan::orientation(info.exif_metadata.as_deref());
     let plan = Plan::new(PixelSize::new(info.width, info.height), orientation, target)?;
-    let reduction = plan.spare_resolution() / OVERSAMPLING;
+    let reduction = reducer::reduction(&plan);
     if info.interlaced || reduction < 2 {
         return Ok(None);
     }
@@ -37,31 +35,16 @@ pub(super) fn decode(
 
     let icc_profile = info.icc_profile.as_deref().map(<[u8]>::to_vec);
     let samples = reader.output_color_type().0.samples();
-    let (mut row, mut sums) = (Vec::new(), vec![0; plan.picture.width as usize * 4]);
-    let mut bytes = Vec::with_capacity(size.area() * 4);
-    for top in (0..plan.picture.height).step_by(reduction as usize) {
-        let rows = reduction.min(plan.picture.height - top);
-        sums.fill(0);
-        for _ in 0..rows {
-            reader.next_row().map_err(cause)?.ok_or(ImageErrorKind::Truncated)?.data().clone_into(&mut row);
-            widen(&mut row, samples);
-            if matches!(samples, 2 | 4) {
-                color::premultiply(row.as_chunks_mut().0);
-            }
-            sums.iter_mut().zip(&row).for_each(|(sum, &sample)| *sum += u32::from(sample));
+    let (mut row, mut reducer) = (Vec::new(), Reducer::new(&plan));
+    for _ in 0..plan.picture.height {
+        reader.next_row().map_err(cause)?.ok_or(ImageErrorKind::Truncated)?.data().clone_into(&mut row);
+        widen(&mut row, samples);
+        if matches!(samples, 2 | 4) {
+            color::premultiply(row.as_chunks_mut().0);
         }
-        bytes.extend(sums.as_chunks().0.chunks(reduction as usize).flat_map(|columns| average(columns, rows)));
+        reducer.push(&row);
     }
-    Ok(Some((Raster { size, bytes, channels: Channels::PremultipliedRgba, icc_profile, reduction }, plan)))
-}
-
-/// The average pixel of some columns, each of which is the sum of so many rows.
-fn average(columns: &[[u32; 4]], rows: u32) -> [u8; 4] {
-    let count = columns.len() as u64 * u64::from(rows);
-    std::array::from_fn(|channel| {
-        let sum: u64 = columns.iter().map(|column| u64::from(column[channel])).sum();
-        ((sum + count / 2) / count) as u8
-    })
+    Ok(Some((reducer.finish(icc_profile), plan)))
 }
 
 fn cause(error: DecodingError) -> ImageErrorKind {

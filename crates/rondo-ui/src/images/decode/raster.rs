@@ -6,7 +6,7 @@ use fast_image_resize::images::Image;
 use fast_image_resize::{PixelType, ResizeOptions, Resizer};
 use image::{DynamicImage, RgbaImage};
 
-use super::color::{self, Channels};
+use super::color::{self, Channels, Conversion};
 use super::plan::Plan;
 use crate::bitmap::Bitmap;
 use crate::geometry::PixelSize;
@@ -36,7 +36,7 @@ impl Raster {
         }
         let (channels, icc_profile) = (self.channels, self.icc_profile.take());
         let mut bytes = self.scale(plan)?;
-        color::to_srgb(bytes.as_chunks_mut().0, channels, icc_profile);
+        color::to_srgb(bytes.as_chunks_mut().0, channels, icc_profile.and_then(Conversion::cached).as_ref());
 
         let stored = RgbaImage::from_raw(plan.output.width, plan.output.height, bytes);
         let mut upright = DynamicImage::from(stored.expect("scaling yields the planned size"));

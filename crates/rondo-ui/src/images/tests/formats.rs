@@ -1,7 +1,5 @@
 //! Right pixels: formats, sizes, orientation, alpha and colour.
 
-use std::io::Cursor;
-
 use image::codecs::{gif::GifEncoder, png::PngEncoder, webp::WebPEncoder};
 use image::imageops::{self, FilterType};
 use image::metadata::Orientation;
@@ -47,11 +45,14 @@ fn every_sample_layout_gives_the_same_grey() {
 }
 
 #[test]
-fn a_png_reduced_while_it_is_read_matches_a_full_decode() {
+fn a_png_or_tiff_reduced_while_it_is_read_matches_a_full_decode() {
     let picture = photo(331, 203, 60);
-    let [png, bmp] = [ImageFormat::Png, ImageFormat::Bmp].map(|format| bytes(&encode(picture.clone(), format)));
+    let [png, tiff, bmp] =
+        [ImageFormat::Png, ImageFormat::Tiff, ImageFormat::Bmp].map(|format| bytes(&encode(picture.clone(), format)));
     for (width, height) in [(40, 30), (9, 20), (23, 3)] {
-        let [reduced, full] = [&png, &bmp].map(|source| load(fill(source, width, height)).unwrap().to_rgba8());
+        let [reduced, twin, full] =
+            [&png, &tiff, &bmp].map(|source| load(fill(source, width, height)).unwrap().to_rgba8());
+        assert_eq!(reduced, twin);
         assert!(reduced.iter().zip(full).all(|(a, b)| a.abs_diff(b) <= 3), "at {width} x {height}");
     }
 }
@@ -112,37 +113,6 @@ fn invisible_pixels_lend_no_colour() {
 }
 
 #[test]
-fn tiff_alpha_is_multiplied_in_exactly_once() {
-    for (extra_samples, expected) in [(1u16, 0x8064_0000), (2, 0x8032_0000)] {
-        let mut file = Cursor::new(Vec::new());
-        let mut encoder = tiff::encoder::TiffEncoder::new(&mut file).unwrap();
-        let mut page = encoder.new_image::<tiff::encoder::colortype::RGBA8>(1, 1).unwrap();
-        page.encoder().write_tag(tiff::tags::Tag::ExtraSamples, extra_samples).unwrap();
-        page.write_data(&[100, 0, 0, 128]).unwrap();
-        assert_color(&load(fit(bytes(file.get_ref()), 4)).unwrap(), expected, 0);
-    }
-}
-
-#[test]
-fn tiff_may_be_cmyk_ycbcr_or_grey_with_alpha() {
-    use tiff::encoder::TiffEncoder;
-    use tiff::encoder::colortype::{CMYK8, Gray8, YCbCr8};
-    let [mut cmyk, mut ycbcr, mut grey] = [(); 3].map(|()| Cursor::new(Vec::new()));
-    TiffEncoder::new(&mut cmyk).unwrap().write_image::<CMYK8>(1, 1, &[255, 102, 0, 51]).unwrap();
-    let mut encoder = TiffEncoder::new(&mut ycbcr).unwrap();
-    let mut page = encoder.new_image::<YCbCr8>(1, 1).unwrap();
-    page.encoder().write_tag(tiff::tags::Tag::ChromaSubsampling, &[1u16, 1][..]).unwrap();
-    page.write_data(&[76, 85, 255]).unwrap();
-    let mut encoder = TiffEncoder::new(&mut grey).unwrap();
-    let mut page = encoder.new_image::<Gray8>(1, 1).unwrap();
-    page.extra_samples(&[tiff::tags::ExtraSamples::UnassociatedAlpha]).unwrap();
-    page.write_data(&[100, 128]).unwrap();
-    for (file, expected) in [(cmyk, 0xFF00_7ACC), (ycbcr, RED), (grey, 0x8032_3232)] {
-        assert_color(&load(fit(bytes(file.get_ref()), 4)).unwrap(), expected, 1);
-    }
-}
-
-#[test]
 fn an_animation_shows_its_first_frame() {
     let mut file = Vec::new();
     let frames = [[255, 0, 0, 255], [0, 0, 255, 255]].map(|color| Frame::new(RgbaImage::from_pixel(4, 4, Rgba(color))));
@@ -171,6 +141,18 @@ fn an_icc_profile_is_converted_to_srgb_and_a_broken_one_is_ignored() {
 }
 
 #[test]
+fn a_bmp_may_embed_a_profile() {
+    let profile = ColorProfile::new_display_p3().encode().unwrap();
+    // A header of version 5 for one pixel of 24 bits, which the profile follows.
+    let mut header = [0; 31];
+    header[..4].copy_from_slice(&[124, 1, 1, 24 << 16 | 1]);
+    (header[14], header[28], header[29]) = (u32::from_be_bytes(*b"MBED"), 128, profile.len() as u32);
+    let start = b"BM\0\0\0\0\0\0\0\0\x8A\0\0\0";
+    let file = [start, header.map(u32::to_le_bytes).as_flattened(), &[50, 100, 200, 0], &profile].concat();
+    assert_color(&load(fit(bytes(&file), 4)).unwrap(), 0xFFD7_5D1F, 1);
+}
+
+#[test]
 fn a_grey_profile_is_converted_too() {
     let linear = ColorProfile::new_gray_with_gamma(1.0).encode().unwrap();
     let file = jpeg_of(&[128; 256], (16, 16), ColorType::Luma, |encoder| encoder.add_icc_profile(&linear).unwrap());
@@ -183,6 +165,17 @@ fn cmyk_and_ycck_are_not_inverted() {
         let file = jpeg_of(&[255, 102, 0, 51].repeat(64 * 64), (64, 64), color, |_| {});
         for side in [8, 16, 64] {
             assert_color(&load(fit(bytes(&file), side)).unwrap(), 0xFF00_7ACC, 2);
+        }
+    }
+}
+
+#[test]
+fn a_cmyk_profile_replaces_the_plain_formula() {
+    for color in [ColorType::Cmyk, ColorType::CmykAsYcck] {
+        let profile = |encoder: &mut JpegEncoder<'_>| encoder.add_icc_profile(&grey_ink_profile()).unwrap();
+        let file = jpeg_of(&[255, 0, 0, 0].repeat(64 * 64), (64, 64), color, profile);
+        for side in [8, 16, 64] {
+            assert_color(&load(fit(bytes(&file), side)).unwrap(), 0xFF77_7777, 3);
         }
     }
 }

@@ -137,3 +137,27 @@ fn a_large_jpeg_or_png_needs_a_fraction_of_its_full_size() {
         load.wait().unwrap();
     }
 }
+
+#[test]
+fn an_original_serves_other_sizes_until_it_is_evicted_or_invalidated() {
+    let (loader, (asked, questions)) = (loader(1), mpsc::channel());
+    loader.set_budget(BUDGET);
+    let file = encode(photo(40, 40, 0), ImageFormat::Bmp);
+    let source = provided("download", move |delivery| {
+        asked.send(()).unwrap();
+        delivery.complete(Ok(ImageData::from_original(file.clone())));
+    });
+    let asks_for = |side| {
+        assert_eq!(load_with(&loader, fit(&source, side)).unwrap().size().width, side);
+        questions.try_recv().is_ok()
+    };
+    assert_eq!([4, 5].map(asks_for), [true, false]);
+    assert!(loader.statistics().cached_bytes > 40 * 40 * 3);
+    loader.invalidate(&source);
+    assert_eq!(loader.statistics().cached_bytes, 0);
+    assert_eq!([4, 5].map(asks_for), [true, false]);
+    for name in ["a", "b", "c"] {
+        load_with(&loader, fit(red(name), 100)).unwrap();
+    }
+    assert!(asks_for(6));
+}

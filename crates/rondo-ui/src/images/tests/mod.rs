@@ -6,3 +6,4 @@ mod jpeg;
 mod loader;
 mod memory;
 mod support;
+mod tiff;

@@ -56,6 +56,24 @@ pub(super) fn jpeg_of(
     file
 }
 
+/// An ICC profile for a press whose cyan prints as middle grey, and whose other inks do not show.
+pub(super) fn grey_ink_profile() -> Vec<u8> {
+    let ramp: Vec<u8> = (0..=255).collect();
+    let identity = [1, 0, 0, 0, 1, 0, 0, 0, 1].map(|entry: u32| (entry << 16).to_be_bytes());
+    // Lab colours at the 16 corners, with cyan changing slowest.
+    let corners = [[255, 128, 128].repeat(8), [128, 128, 128].repeat(8)].concat();
+    let table =
+        [&b"mft1\0\0\0\0\x04\x03\x02\0"[..], identity.as_flattened(), &ramp.repeat(4), &corners, &ramp.repeat(3)]
+            .concat();
+    let mut profile = vec![0; 144];
+    let numbers = [(0, 144 + table.len() as u32), (8, 0x0210_0000), (128, 1), (136, 144), (140, table.len() as u32)];
+    let names = [(12, *b"prtr"), (16, *b"CMYK"), (20, *b"Lab "), (36, *b"acsp"), (132, *b"A2B0")];
+    for (at, field) in numbers.map(|(at, number)| (at, number.to_be_bytes())).into_iter().chain(names) {
+        profile[at..at + 4].copy_from_slice(&field);
+    }
+    [profile, table].concat()
+}
+
 pub(super) fn solid(side: u32, color: u32) -> Bitmap {
     Bitmap::new(PixelSize::new(side, side), vec![color; (side * side) as usize])
 }

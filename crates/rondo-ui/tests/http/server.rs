@@ -1,0 +1,75 @@
+//! A loopback server that a test plays by hand, so that it can misbehave at any point.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+/// How long a test waits before it fails. No passing test waits for this long.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(30);
+
+pub(crate) struct Server {
+    pub(crate) address: String,
+    connections: mpsc::Receiver<io::Result<TcpStream>>,
+}
+
+impl Server {
+    pub(crate) fn start() -> Self {
+        let (listener, (sender, connections)) = (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
+        let address = listener.local_addr().unwrap().to_string();
+        thread::spawn(move || listener.incoming().try_for_each(|connection| sender.send(connection)));
+        Self { address, connections }
+    }
+
+    pub(crate) fn url(&self, path: &str) -> String {
+        format!("http://{}{path}", self.address)
+    }
+
+    #[track_caller]
+    pub(crate) fn accept(&self) -> Connection {
+        let stream = self.connections.recv_timeout(PATIENCE).unwrap().unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        Connection(BufReader::new(stream))
+    }
+
+    /// The next connection, after its request for `path`.
+    #[track_caller]
+    pub(crate) fn expect(&self, path: &str) -> Connection {
+        let mut connection = self.accept();
+        assert_eq!(connection.read_request(), path);
+        connection
+    }
+}
+
+/// Dropping it closes the connection.
+pub(crate) struct Connection(pub(crate) BufReader<TcpStream>);
+
+impl Connection {
+    /// Returns the path.
+    pub(crate) fn read_request(&mut self) -> String {
+        let lines: Vec<_> = (&mut self.0).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+        lines[0].split(' ').nth(1).unwrap().to_owned()
+    }
+
+    pub(crate) fn send(&mut self, bytes: &[u8]) -> &mut Self {
+        self.0.get_mut().write_all(bytes).unwrap();
+        self
+    }
+
+    /// Starts the last response on this connection.
+    pub(crate) fn head(&mut self, status: u16, headers: &[&str]) -> &mut Self {
+        let headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
+        self.send(format!("HTTP/1.1 {status} Status\r\nConnection: close\r\n{headers}\r\n").as_bytes())
+    }
+
+    pub(crate) fn promise(&mut self, length: usize) -> &mut Self {
+        self.head(200, &[&format!("Content-Length: {length}")])
+    }
+
+    #[track_caller]
+    pub(crate) fn assert_hung_up(mut self) {
+        let outcome = self.0.read(&mut [0]).map_err(|error| error.kind());
+        assert!(matches!(outcome, Ok(0) | Err(io::ErrorKind::ConnectionReset)), "{outcome:?}");
+    }
+}
