@@ -60,7 +60,11 @@ impl AsRef<View> for Bubble {
 impl Parts {
     /// The bubble's and the text's.
     fn colors(&self) -> (Color, Color) {
-        if self.kind == Kind::Sent { (Color::ACCENT, Color::WHITE) } else { (Color::SECONDARY_BACKGROUND, Color::LABEL) }
+        if self.kind == Kind::Sent {
+            (Color::ACCENT, Color::WHITE)
+        } else {
+            (Color::SECONDARY_BACKGROUND, Color::LABEL)
+        }
     }
 
     fn frames(&self, width: f64) -> Frames {

@@ -46,7 +46,8 @@ fn main() -> Result<(), rondo_ui::Error> {
 
 /// Stands for a network: live messages arrive while the history is still being fetched.
 fn produce(sender: &Sender<Update>) {
-    let updates = (0..).flat_map(|n| [Update::Older(Message::numbered(-1 - n)), Update::Newer(Message::numbered(30 + n))]);
+    let updates =
+        (0..).flat_map(|n| [Update::Older(Message::numbered(-1 - n)), Update::Newer(Message::numbered(30 + n))]);
     for update in updates {
         std::thread::sleep(Duration::from_millis(400));
         if sender.send(update).is_err() {

@@ -2,7 +2,8 @@
 
 use rondo_ui::{Bitmap, ImageDelivery, ImageKey, ImageProvider, ImageSource, PixelSize};
 
-const QUESTIONS: [&str; 4] = ["How is it up there?", "Any rain on the way?", "Send me the last readings, please.", "Thanks!"];
+const QUESTIONS: [&str; 4] =
+    ["How is it up there?", "Any rain on the way?", "Send me the last readings, please.", "Thanks!"];
 const REPORTS: [&str; 6] = [
     "The wind has turned to the west and is picking up.",
     "Pressure is falling slowly.",

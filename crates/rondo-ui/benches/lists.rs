@@ -1,6 +1,6 @@
 //! What lists cost, headless, with presenting included. With a display, also a busy log in a real window.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::rc::Rc;
@@ -115,11 +115,19 @@ fn scrolled_frames() {
 
 fn self_measured_rows(name: &str, count: usize, text: fn(usize) -> String) {
     let (harness, list) = (Harness::with_system_fonts(), ListView::new(wrapping_label));
-    list.set_rows(count, move |label, row| label.set_text(text(row)));
+    let shift = Rc::new(Cell::new(0));
+    let shifted = shift.clone();
+    list.set_rows(count, move |label, row| label.set_text(text(row + shifted.get())));
     let window = harness.show(&list, WINDOW);
     let mut random = fastrand::Rng::with_seed(1);
     let repaint = full_repaint(&harness, &window);
     report(&format!("{name}: full repaint"), repaint, repaint);
+    let refill = |frame: usize| {
+        // Reused cells skip text that they already have, so the rows move up by one.
+        shift.set(frame + 1);
+        list.reload_all(count);
+    };
+    report(&format!("{name}: new text in every visible row"), frame_time(&harness, refill), repaint);
     let jump = |_| list.scroll_to_row(random.usize(..count), RowAlignment::Top, Animation::Immediate).unwrap();
     report(&format!("{name}: jump to any row"), frame_time(&harness, jump), repaint);
     report(&format!("{name}: insert at the top"), frame_time(&harness, |_| list.insert_rows(0..1).unwrap()), repaint);
