@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::error::Error;
 use crate::geometry::Size;
+use crate::platform::Clipboard;
 use crate::platform::winit::Winit;
 use crate::text::{FontSource, use_fonts};
 use crate::window::{Desktop, Window};
@@ -39,6 +40,11 @@ impl App {
         self.0.windows()
     }
 
+    /// The system's clipboard.
+    pub fn clipboard(&self) -> Clipboard {
+        self.0.clipboard()
+    }
+
     /// Runs the loop until [`quit`](Self::quit) or until no window is open, and then closes the windows.
     ///
     /// # Errors
@@ -51,7 +57,8 @@ impl App {
         outcome
     }
 
-    /// Makes [`run`](Self::run) return once the current turn, and any run nested in it, has ended.
+    /// Ends every dialog, and makes [`run`](Self::run) return once the current turn, and any run nested in it, has
+    /// ended.
     pub fn quit(&self) {
         self.0.quit();
     }

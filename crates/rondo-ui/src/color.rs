@@ -41,6 +41,16 @@ impl Color {
     pub const ACCENT: Self = Self::dynamic(Self::hex(0x2563EB), Self::hex(0x4C8DFF));
     /// The background of what is selected.
     pub const SELECTION: Self = Self::dynamic(Self::hex(0xDCE8FD), Self::hex(0x283F66));
+    /// The background of selected text.
+    pub const TEXT_SELECTION: Self = Self::dynamic(Self::hex(0xB9D2FB), Self::hex(0x34568F));
+    /// Text and marks on [`ACCENT`](Self::ACCENT) or [`DESTRUCTIVE`](Self::DESTRUCTIVE).
+    pub const ON_ACCENT: Self = Self::dynamic(Self::WHITE, Self::hex(0x0A1222));
+    /// What deletes something, or has gone wrong.
+    pub const DESTRUCTIVE: Self = Self::dynamic(Self::hex(0xD32F2F), Self::hex(0xFF6B66));
+    /// The face of a button or a field.
+    pub const CONTROL: Self = Self::dynamic(Self::WHITE, Self::hex(0x31343A));
+    /// The edge of a button or a field.
+    pub const CONTROL_BORDER: Self = Self::dynamic(Self::hex(0xBFC4CC), Self::hex(0x51555E));
 
     /// An opaque colour written as `0xRRGGBB`.
     pub const fn hex(rgb: u32) -> Self {

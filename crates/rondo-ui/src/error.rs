@@ -26,8 +26,11 @@ pub enum Error {
         cause: String,
     },
     /// A window's width or height is not between 1 and [`MAX_WINDOW_LENGTH`].
-    #[error("cannot open a window of {} x {}: each side must be from 1 to {MAX_WINDOW_LENGTH}", .0.width, .0.height)]
+    #[error("a window cannot be {} x {}: each side must be from 1 to {MAX_WINDOW_LENGTH}", .0.width, .0.height)]
     WindowSize(Size),
+    /// A window's least size is wider or higher than its greatest.
+    #[error("a window's least size must not be wider or higher than its greatest")]
+    SizeLimits,
     /// The connection to the display ended while the app ran.
     #[error("the connection to the display was lost")]
     DisplayLost,

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use crate::accessibility::AccessibilityAction;
 use crate::geometry::Point;
 
 /// Something that happened to a view.
@@ -30,8 +31,17 @@ pub enum Event {
     FocusGained,
     /// This view no longer gets the keys.
     FocusLost,
+    /// This view has the focus, and its window now gets the keyboard.
+    WindowActivated,
+    /// This view has the focus, but the keyboard has gone to another window.
+    WindowDeactivated,
+    /// An input method is at work. Only a view with a [text input area](crate::Behavior::text_input_area) gets this.
+    Ime(ImeEvent),
+    /// A screen reader asks for something that this view's [description](crate::Behavior::describe) offers.
+    Accessibility(AccessibilityAction),
     /// This view's press or gesture is over, and no [`PointerUp`](Self::PointerUp) will come: another view took it
-    /// over, the view was hidden or removed, or its window lost the focus, was hidden or closed.
+    /// over, the view was hidden, disabled or removed, a dialog opened, or the window lost the focus, was hidden or
+    /// closed.
     Cancelled,
 }
 
@@ -140,6 +150,32 @@ pub struct KeyEvent {
     pub text: Option<String>,
     /// The modifier keys held.
     pub modifiers: Modifiers,
+    /// Whether the key was already down, and repeats.
+    pub is_repeat: bool,
+}
+
+impl KeyEvent {
+    /// The text that it types, unless its modifiers make it a command.
+    pub fn typed_text(&self) -> Option<&str> {
+        let held = self.modifiers - Modifiers::SHIFT;
+        let picks_character = cfg!(target_os = "macos") && held == Modifiers::ALT
+            || cfg!(windows) && held == Modifiers::CONTROL | Modifiers::ALT;
+        self.text.as_deref().filter(|_| held.is_empty() || picks_character)
+    }
+}
+
+/// A step of typing through an input method.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ImeEvent {
+    /// Provisional text to show at the caret, in place of the last. Empty text ends the composition.
+    Compose {
+        /// The text so far.
+        text: String,
+        /// The bytes of `text` between which the input method's cursor lies, if it shows one.
+        cursor: Option<(usize, usize)>,
+    },
+    /// Finished text to insert.
+    Commit(String),
 }
 
 /// A key by its meaning, not by its place on the keyboard.

@@ -150,6 +150,33 @@ impl Rect {
     }
 }
 
+/// Room to leave inside each edge of a rectangle, in logical pixels.
+///
+/// A number converts into the same room on every side, and a pair into horizontal and vertical room.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Insets {
+    /// Inside the left edge.
+    pub left: f64,
+    /// Inside the top edge.
+    pub top: f64,
+    /// Inside the right edge.
+    pub right: f64,
+    /// Inside the bottom edge.
+    pub bottom: f64,
+}
+
+impl From<f64> for Insets {
+    fn from(all: f64) -> Self {
+        (all, all).into()
+    }
+}
+
+impl From<(f64, f64)> for Insets {
+    fn from((horizontal, vertical): (f64, f64)) -> Self {
+        Self { left: horizontal, top: vertical, right: horizontal, bottom: vertical }
+    }
+}
+
 /// The greatest length or coordinate of a view, in logical pixels. Greater ones are clamped to it, and a NaN or a
 /// negative length counts as zero.
 pub const MAX_LENGTH: f64 = 1e8;

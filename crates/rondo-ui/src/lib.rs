@@ -17,10 +17,12 @@
 //! [`Mode::TRACKING`](rondo_loop::Mode::TRACKING), and decoded images arrive one per turn. Timers, posts and the rest
 //! of the loop are in [`rondo_loop`].
 
+mod accessibility;
 mod app;
 mod bitmap;
 mod callback;
 mod color;
+mod cursor;
 mod error;
 mod event;
 mod geometry;
@@ -31,25 +33,32 @@ mod pixels;
 mod platform;
 mod schedule;
 mod scroll_physics;
+mod shortcut;
 pub mod testing;
 mod text;
 mod view;
 mod views;
 mod window;
 
+pub use accessibility::{AccessibilityAction, Description};
+pub use accesskit;
 pub use app::App;
 pub use bitmap::Bitmap;
 pub use callback::{Method, Target, bind};
 pub use color::{Appearance, Color};
+pub use cursor::Cursor;
 pub use error::Error;
 pub use event::*;
-pub use geometry::{MAX_LENGTH, MAX_WINDOW_LENGTH, PixelSize, Point, Rect, Size};
+pub use geometry::{Insets, MAX_LENGTH, MAX_WINDOW_LENGTH, PixelSize, Point, Rect, Size};
 pub use images::*;
-pub use paint::Canvas;
+pub use paint::{Canvas, Path};
+pub use platform::Clipboard;
+pub use raw_window_handle;
 pub use rondo_loop;
-pub use text::{FontFamily, Text, TextAlignment, TextLayout, TextStyle};
+pub use shortcut::Shortcut;
+pub use text::{FontFamily, LineEditor, Motion, Text, TextAlignment, TextLayout, TextStyle};
 pub use view::{
     Behavior, DisplayLink, Easing, FocusPolicy, HierarchyError, MAX_DEPTH, Tween, View, Visibility, WeakView,
 };
 pub use views::*;
-pub use window::Window;
+pub use window::{Answer, CloseResponse, Dialog, Responder, Unanswered, Window};

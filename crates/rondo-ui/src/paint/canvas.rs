@@ -3,14 +3,15 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::path::Path;
 use super::shapes::RoundedRect;
 use super::{DisplayList, Paint};
 use crate::bitmap::Bitmap;
 use crate::color::{Appearance, Color, coverage};
-use crate::geometry::{PixelSize, Rect, clamp_length};
+use crate::geometry::{PixelSize, Point, Rect, clamp_length};
 use crate::mask::Mask;
 use crate::pixels::{Offset, PixelRect, Scale};
-use crate::text::{GlyphImage, Mark, TextLayout};
+use crate::text::{GlyphImage, LineEditor, Mark, TextLayout};
 
 /// Records a view's drawing, in the view's own logical coordinates.
 ///
@@ -55,6 +56,21 @@ impl<'a> Canvas<'a> {
         self.fill_shape(&shape, color);
     }
 
+    /// Fills the inside of `path`, by the non-zero winding rule. Paths do not snap to device pixels.
+    ///
+    /// The recording takes a byte for each device pixel of the view that the path spans. Past 2²⁶ of them, the path is
+    /// left out and an error is logged.
+    pub fn fill_path(&mut self, path: &Path, color: Color) {
+        self.path(path, None, color);
+    }
+
+    /// Draws a line of `width`, at most 1024 device pixels, along `path`, with round ends and joins.
+    pub fn stroke_path(&mut self, path: &Path, width: f64, color: Color) {
+        if width > 0.0 {
+            self.path(path, Some(width), color);
+        }
+    }
+
     /// Stretches `bitmap` over `rect`. It is copied when the sizes agree, and otherwise filtered bilinearly, which
     /// suits reductions of up to a half. An [`ImageView`](crate::ImageView) decodes at the size it shows.
     pub fn draw_image(&mut self, bitmap: &Arc<Bitmap>, rect: Rect) {
@@ -66,6 +82,13 @@ impl<'a> Canvas<'a> {
     /// Lays `text` out in the width of `rect`, and draws it centred between the top and the bottom.
     pub fn draw_text(&mut self, text: &TextLayout, rect: Rect) {
         text.for_each_mark(self.snap(rect), self.clip, self.scale, &mut |mark| self.mark(mark));
+    }
+
+    /// Draws the text of `editor`, with its top left corner at `origin`. The selection and the caret are the caller's
+    /// to draw.
+    pub fn draw_editor(&mut self, editor: &LineEditor, origin: Point) {
+        let origin = Offset::new(self.scale.snap(origin.x), self.scale.snap(origin.y));
+        editor.for_each_mark(origin, self.clip, &mut |mark| self.mark(mark));
     }
 
     /// Clips whatever `draw` draws to a rectangle, whose corners may be round.
@@ -99,6 +122,12 @@ impl<'a> Canvas<'a> {
                 self.image(bitmap, PixelRect::at(origin, bitmap.size()))
             }
             Mark::Rule(rect, color) => self.fill(rect, color),
+        }
+    }
+
+    fn path(&mut self, path: &Path, stroke_width: Option<f64>, color: Color) {
+        for (origin, mask) in path.rasterise(stroke_width, self.scale, self.clip) {
+            self.stencil(Rc::new(mask), origin, color);
         }
     }
 

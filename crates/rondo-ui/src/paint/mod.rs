@@ -3,6 +3,7 @@
 mod canvas;
 mod damage;
 mod display_list;
+mod path;
 mod raster;
 mod region;
 mod shapes;
@@ -10,5 +11,6 @@ mod shapes;
 pub use canvas::Canvas;
 pub(crate) use damage::{Damage, DamageHistory, PixelMove};
 pub(crate) use display_list::{DisplayList, Paint};
+pub use path::Path;
 pub(crate) use raster::Surface;
 pub(crate) use region::Region;

@@ -5,36 +5,97 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::interface::PaintBuffer;
-use super::{NextFrame, Platform, PlatformWindow, WindowId};
+use accesskit::TreeUpdate;
+use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
+use rondo_loop::RunLoop;
+
+use super::clipboard::{Clipboard, PlatformClipboard};
+use super::interface::{NextFrame, PaintBuffer, Platform, PlatformEvent, PlatformWindow, WindowChange, WindowId};
+use super::queue::{EventQueue, QueuedEvent};
 use crate::color::Appearance;
+use crate::cursor::Cursor;
 use crate::error::Error;
-use crate::geometry::{PixelSize, Size};
+use crate::geometry::{PixelSize, Rect, Size};
 use crate::paint::Region;
 use crate::pixels::Scale;
 
 /// What a new buffer holds, so that a pixel that was never painted stands out.
 const UNPAINTED: u32 = 0x00FF_00FF;
 
-#[derive(Default)]
 pub(crate) struct Headless {
+    queue: Rc<EventQueue>,
     opened: Cell<u64>,
+    clipboard: Rc<RefCell<String>>,
+}
+
+impl Headless {
+    pub(crate) fn new(queue: Rc<EventQueue>) -> Self {
+        Self { queue, opened: Cell::default(), clipboard: Rc::default() }
+    }
 }
 
 impl Platform for Headless {
     fn open_window(&self, _title: &str, size: Size) -> Result<Rc<dyn PlatformWindow>, Error> {
         let id = WindowId(self.opened.replace(self.opened.get() + 1));
         let display = RefCell::new(Display { buffer_age: 1, ..Display::default() });
-        Ok(Rc::new(HeadlessWindow { id, first_size: Scale::ONE.snap_size(size), display }))
+        let (queue, size, scale) = (self.queue.clone(), Cell::new(size), Cell::new(Scale::ONE));
+        Ok(Rc::new(HeadlessWindow { id, queue, size, scale, display, properties: RefCell::default() }))
+    }
+
+    fn clipboard(&self) -> Clipboard {
+        Clipboard(self.clipboard.clone())
     }
 
     fn flush(&self) {}
 }
 
+impl PlatformClipboard for RefCell<String> {
+    fn text(&self) -> Result<String, Error> {
+        Ok(self.borrow().clone())
+    }
+
+    fn set_text(&self, text: &str) -> Result<(), Error> {
+        self.replace(text.into());
+        Ok(())
+    }
+}
+
 pub(crate) struct HeadlessWindow {
     id: WindowId,
-    first_size: PixelSize,
+    queue: Rc<EventQueue>,
+    size: Cell<Size>,
+    scale: Cell<Scale>,
     pub(crate) display: RefCell<Display>,
+    pub(crate) properties: RefCell<Properties>,
+}
+
+/// What the app has told the window system.
+#[derive(Default)]
+pub(crate) struct Properties {
+    pub(crate) cursor: Cursor,
+    pub(crate) text_input_area: Option<Rect>,
+    pub(crate) accessibility_updates: Vec<TreeUpdate>,
+    size_limits: (Option<Size>, Option<Size>),
+}
+
+impl HeadlessWindow {
+    pub(crate) fn send(&self, event: PlatformEvent) {
+        self.queue.push(QueuedEvent::Window(self.id, event, RunLoop::current().now()));
+    }
+
+    pub(crate) fn set_scale(&self, scale: Scale) {
+        self.scale.set(scale);
+        self.send(PlatformEvent::ScaleChanged(scale));
+    }
+
+    /// Keeps to the window's limits, as a window manager does.
+    pub(crate) fn resize(&self, size: Size) {
+        let (min, max) = self.properties.borrow().size_limits;
+        let size = min.map_or(size, |min| Size::new(size.width.max(min.width), size.height.max(min.height)));
+        let size = max.map_or(size, |max| Size::new(size.width.min(max.width), size.height.min(max.height)));
+        self.size.set(size);
+        self.send(PlatformEvent::Resized(self.size()));
+    }
 }
 
 /// Like a real display it takes only the pixels reported as changed, so a wrong report shows.
@@ -56,11 +117,11 @@ impl PlatformWindow for HeadlessWindow {
     }
 
     fn size(&self) -> PixelSize {
-        self.first_size
+        self.scale.get().snap_size(self.size.get())
     }
 
     fn scale(&self) -> Scale {
-        Scale::ONE
+        self.scale.get()
     }
 
     fn appearance(&self) -> Appearance {
@@ -71,7 +132,23 @@ impl PlatformWindow for HeadlessWindow {
         self.display.borrow().refresh_interval
     }
 
-    fn set_title(&self, _title: &str) {}
+    fn change(&self, change: WindowChange) {
+        let properties = || self.properties.borrow_mut();
+        match change {
+            WindowChange::Size(size) => self.resize(size),
+            WindowChange::SizeLimits { min, max } => {
+                properties().size_limits = (min, max);
+                self.resize(self.size.get());
+            }
+            WindowChange::Cursor(cursor) => properties().cursor = cursor,
+            WindowChange::TextInput(area) => properties().text_input_area = area,
+            WindowChange::Title(_) | WindowChange::Hide => {}
+        }
+    }
+
+    fn update_accessibility(&self, update: TreeUpdate) {
+        self.properties.borrow_mut().accessibility_updates.push(update);
+    }
 
     fn present(&self, size: PixelSize, paint: PaintBuffer<'_>) -> Result<NextFrame, Error> {
         let display = &mut *self.display.borrow_mut();
@@ -93,5 +170,17 @@ impl PlatformWindow for HeadlessWindow {
         display.buffers.push_front(buffer);
         display.frames += 1;
         Ok(NextFrame::AfterRefreshInterval)
+    }
+}
+
+impl HasWindowHandle for HeadlessWindow {
+    fn window_handle(&self) -> Result<WindowHandle<'_>, HandleError> {
+        Err(HandleError::NotSupported)
+    }
+}
+
+impl HasDisplayHandle for HeadlessWindow {
+    fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
+        Err(HandleError::NotSupported)
     }
 }

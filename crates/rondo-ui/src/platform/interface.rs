@@ -1,13 +1,19 @@
 //! What the toolkit asks of a platform, and what a platform reports.
 
 use std::any::Any;
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
+use accesskit::{ActionRequest, TreeUpdate};
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+
+use super::clipboard::Clipboard;
 use crate::color::Appearance;
+use crate::cursor::Cursor;
 use crate::error::Error;
-use crate::event::{KeyEvent, Modifiers, PointerButton, ScrollDelta, ScrollPhase};
-use crate::geometry::{PixelSize, Point, Size};
+use crate::event::{ImeEvent, KeyEvent, Modifiers, PointerButton, ScrollDelta, ScrollPhase};
+use crate::geometry::{PixelSize, Point, Rect, Size};
 use crate::paint::Region;
 use crate::pixels::Scale;
 
@@ -17,22 +23,41 @@ pub(crate) struct WindowId(pub(super) u64);
 pub(crate) trait Platform {
     fn open_window(&self, title: &str, size: Size) -> Result<Rc<dyn PlatformWindow>, Error>;
 
-    /// Sends what was presented to the display now, instead of at the loop's next wait.
+    fn clipboard(&self) -> Clipboard;
+
+    /// Sends what was presented or changed to the display now, instead of at the loop's next wait.
     fn flush(&self);
 }
 
 /// Brings a buffer of some age up to date, and returns what differs from the frame on screen. Age 0 is a new buffer.
 pub(crate) type PaintBuffer<'a> = &'a mut dyn FnMut(&mut [u32], usize) -> Region;
 
-pub(crate) trait PlatformWindow: Any {
+pub(crate) trait PlatformWindow: Any + HasWindowHandle + HasDisplayHandle {
     fn id(&self) -> WindowId;
     fn size(&self) -> PixelSize;
     fn scale(&self) -> Scale;
     fn appearance(&self) -> Appearance;
     fn refresh_interval(&self) -> Option<Duration>;
-    fn set_title(&self, title: &str);
+    /// The change may wait for the end of the turn.
+    fn change(&self, change: WindowChange);
+    fn update_accessibility(&self, update: TreeUpdate);
     /// `size` is not empty.
     fn present(&self, size: PixelSize, paint: PaintBuffer<'_>) -> Result<NextFrame, Error>;
+}
+
+/// Lengths are logical.
+#[derive(Clone, Debug)]
+pub(crate) enum WindowChange {
+    Title(String),
+    Size(Size),
+    SizeLimits {
+        min: Option<Size>,
+        max: Option<Size>,
+    },
+    Cursor(Cursor),
+    /// Turns input methods on with the caret here, or off, which drops what they were composing.
+    TextInput(Option<Rect>),
+    Hide,
 }
 
 /// Who says when the next frame may be presented.
@@ -54,9 +79,21 @@ pub(crate) enum PlatformEvent {
     DisplayReady,
     Hidden,
     Shown,
+    FocusGained,
     FocusLost,
     CloseRequested,
+    FileDropped(PathBuf),
+    ScreenReaderConnected,
+    ScreenReaderDisconnected,
+    Accessibility(ActionRequest),
     Input(Input),
+}
+
+impl PlatformEvent {
+    /// Whether it calls for a new frame, and for no handler.
+    pub(crate) fn is_redraw(&self) -> bool {
+        matches!(self, Self::Resized(_) | Self::ScaleChanged(_) | Self::Exposed)
+    }
 }
 
 /// Positions and pixel deltas are logical.
@@ -70,5 +107,6 @@ pub(crate) enum Input {
     Scroll(ScrollDelta, ScrollPhase),
     KeyDown(KeyEvent),
     KeyUp(KeyEvent),
+    Ime(ImeEvent),
     Modifiers(Modifiers),
 }

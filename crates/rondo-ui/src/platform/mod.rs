@@ -1,9 +1,11 @@
 //! Windows, input and presenting: through winit and softbuffer, or with no display at all.
 
+mod clipboard;
 pub(crate) mod headless;
 mod interface;
 mod queue;
 pub(crate) mod winit;
 
-pub(crate) use interface::{Input, NextFrame, Platform, PlatformEvent, PlatformWindow, WindowId};
+pub use clipboard::Clipboard;
+pub(crate) use interface::{Input, NextFrame, Platform, PlatformEvent, PlatformWindow, WindowChange, WindowId};
 pub(crate) use queue::{EventQueue, QueuedEvent};

@@ -17,17 +17,33 @@ pub(crate) enum QueuedEvent {
 pub(crate) struct EventQueue {
     events: RefCell<VecDeque<QueuedEvent>>,
     port: Port,
+    redraw: Box<dyn Fn()>,
 }
 
 impl EventQueue {
-    /// `deliver` is called when events wait, and takes them with [`pop`](Self::pop).
-    pub(crate) fn new(deliver: impl Fn() + 'static) -> Self {
-        Self { events: RefCell::default(), port: Port::new().start(deliver) }
+    /// `deliver` is called when events wait, and takes them with [`pop`](Self::pop). For `redraw`, see
+    /// [`redraw_now`](Self::redraw_now).
+    pub(crate) fn new(deliver: impl Fn() + 'static, redraw: impl Fn() + 'static) -> Self {
+        Self { events: RefCell::default(), port: Port::new().start(deliver), redraw: Box::new(redraw) }
     }
 
     pub(crate) fn push(&self, event: QueuedEvent) {
         self.events.borrow_mut().push_back(event);
         self.port.trigger();
+    }
+
+    /// Gets resized windows repainted without a turn of the loop, for systems that keep the thread while a border is
+    /// dragged.
+    pub(crate) fn redraw_now(&self) {
+        (self.redraw)();
+    }
+
+    /// Takes the waiting events that only call for a new frame.
+    pub(crate) fn take_redraws(&self) -> VecDeque<QueuedEvent> {
+        let is_redraw = |event: &QueuedEvent| matches!(event, QueuedEvent::Window(_, event, _) if event.is_redraw());
+        let (redraws, others) = self.events.take().into_iter().partition(is_redraw);
+        self.events.replace(others);
+        redraws
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -53,7 +53,10 @@ impl ModeStack {
             let mode = self.top();
             let left = deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(run_loop.now()));
             match run_loop.run_in_mode_until(mode, || done() || self.top() != mode, left) {
-                RunResult::TimedOut | RunResult::Finished | RunResult::Failed => break,
+                RunResult::TimedOut | RunResult::Finished => break,
+                RunResult::Failed => {
+                    return run_loop.take_error().map(Error::platform("wait for events")).map_or(Ok(()), Err);
+                }
                 _ => {}
             }
         }

@@ -7,7 +7,10 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use parley::fontique::{Blob, Collection, CollectionOptions, FontInfoOverride, SourceCache};
-use parley::{FontContext, FontFamilyName, GenericFamily, LayoutContext, OverflowWrap, StyleProperty};
+use parley::{
+    FontContext, FontFamilyName, GenericFamily, LayoutContext, OverflowWrap, PlainEditor, PlainEditorDriver,
+    StyleProperty,
+};
 
 use super::{FontFamily, TextStyle};
 use crate::color::Color;
@@ -81,6 +84,10 @@ impl Shaper {
         shaper
     }
 
+    pub(super) fn drive<'a>(&'a mut self, editor: &'a mut PlainEditor<Color>) -> PlainEditorDriver<'a, Color> {
+        editor.driver(&mut self.fonts, &mut self.scratch)
+    }
+
     /// Shapes `string` into `layout`, in device pixels. Spans may reach past its end.
     pub(super) fn shape(
         &mut self,
@@ -92,13 +99,18 @@ impl Shaper {
     ) {
         let mut builder = self.scratch.ranged_builder(&mut self.fonts, string, scale.factor() as f32, true);
         builder.push_default(StyleProperty::OverflowWrap(OverflowWrap::Anywhere));
-        properties(DEFAULT_STYLE).chain(properties(base)).for_each(|property| builder.push_default(property));
+        base_properties(base).for_each(|property| builder.push_default(property));
         for (range, style) in spans.iter().take_while(|(range, _)| range.start < string.len()) {
             let range = range.start..string.ceil_char_boundary(range.end);
             properties(*style).for_each(|property| builder.push(property, range.clone()));
         }
         builder.build_into(layout, string);
     }
+}
+
+/// The default style, and then what `style` changes.
+pub(super) fn base_properties(style: TextStyle) -> impl Iterator<Item = StyleProperty<'static, Color>> {
+    properties(DEFAULT_STYLE).chain(properties(style))
 }
 
 fn properties(style: TextStyle) -> impl Iterator<Item = StyleProperty<'static, Color>> {

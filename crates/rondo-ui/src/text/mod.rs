@@ -1,10 +1,13 @@
 //! Styled text, shaped by parley and turned into cached glyph images.
 
+mod editor;
 mod fonts;
 mod glyphs;
+mod history;
 mod layout;
 mod styled;
 
+pub use editor::{LineEditor, Motion};
 pub(crate) use fonts::{FontSource, use_fonts};
 pub(crate) use glyphs::{GlyphImage, Mark};
 pub use layout::{TextAlignment, TextLayout};

@@ -10,6 +10,10 @@ impl View {
     /// Asks for [`Behavior::draw`](crate::Behavior::draw) at the next commit in which this view is visible.
     pub fn set_needs_display(&self) {
         self.mark_for_compose(Needs::DISPLAY);
+        // A screen reader also reads what is out of sight.
+        if let Some(host) = self.0.host.borrow().as_ref().filter(|host| host.described.get()) {
+            host.clock.request_commit();
+        }
     }
 
     /// Fills this view before it draws. The default is [`Color::CLEAR`].

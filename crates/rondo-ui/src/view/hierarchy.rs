@@ -141,6 +141,9 @@ impl View {
     /// Makes the commit come to this view, whatever flags it gathered while out of sight.
     pub(crate) fn mark_for_commit(&self) {
         self.mark(Needs::LAYOUT_BELOW, Needs::LAYOUT_BELOW);
+        if self.has(Needs::MEASURE | Needs::MEASURE_BELOW) {
+            self.mark(Needs::empty(), Needs::MEASURE_BELOW);
+        }
         self.mark_for_compose(Needs::empty());
     }
 

@@ -1,13 +1,12 @@
 //! Frames, measuring, and the layout pass.
 
 use super::node::{Needs, View};
-use crate::geometry::{Point, Rect, Size, clamp_length};
+use crate::geometry::{Point, Rect};
 use crate::pixels::{Offset, PixelRect, Scale};
 
 /// A layout may ask for another, but one that is still asking after this many passes would never stop.
 const MAX_PASSES: usize = 8;
-const REMEMBERED_SIZES: usize = 4;
-const ANY_LAYOUT: Needs = Needs::LAYOUT.union(Needs::LAYOUT_BELOW);
+const ANY_LAYOUT: Needs = Needs::LAYOUT.union(Needs::LAYOUT_BELOW).union(Needs::MEASURE_BELOW);
 
 impl View {
     /// This view's place in its superview.
@@ -75,33 +74,6 @@ impl View {
         self.mark(Needs::LAYOUT, Needs::LAYOUT_BELOW);
     }
 
-    /// The size that this view would like, within `max_width` if there is one.
-    pub fn size_that_fits(&self, max_width: Option<f64>) -> Size {
-        let max_width = max_width.map(clamp_length);
-        if let Some(&(_, size)) = self.0.fitted_sizes.borrow().iter().find(|(width, _)| *width == max_width) {
-            return size;
-        }
-        let size = self.0.behavior.size_that_fits(self, max_width).clamped();
-        let mut sizes = self.0.fitted_sizes.borrow_mut();
-        sizes.truncate(REMEMBERED_SIZES - 1);
-        sizes.insert(0, (max_width, size));
-        size
-    }
-
-    /// Says that this view would now like another size. Superviews that measured it are laid out again.
-    pub fn invalidate_size(&self) {
-        if self.0.fitted_sizes.borrow_mut().drain(..).count() > 0 {
-            self.invalidate_superview();
-        }
-    }
-
-    pub(super) fn invalidate_superview(&self) {
-        if let Some(superview) = self.superview() {
-            superview.set_needs_layout();
-            superview.invalidate_size();
-        }
-    }
-
     pub(crate) fn scale(&self) -> Scale {
         self.0.scale.get()
     }
@@ -109,7 +81,7 @@ impl View {
     pub(super) fn adopt_scale(&self, scale: Scale) {
         if self.0.scale.replace(scale) != scale {
             self.0.pixel_frame.set(scale.snap_rect(self.frame()));
-            self.0.fitted_sizes.borrow_mut().clear();
+            self.0.measurements.take();
             self.0.needs.set(self.0.needs.get() | Needs::LAYOUT);
         }
     }
@@ -130,8 +102,10 @@ impl View {
             if !self.needs_layout() {
                 return;
             }
+            self.revise_measurements();
             self.layout_pass(&View::layout_subviews);
         }
+        self.revise_measurements();
         self.layout_pass(&|view| log::warn!("{view:?} still needs layout after {MAX_PASSES} passes, and is cut off"));
     }
 
@@ -158,7 +132,7 @@ impl View {
         self.0.behavior.layout(self);
     }
 
-    fn remark_on_panic(&self, needs: Needs) -> impl Drop {
+    pub(super) fn remark_on_panic(&self, needs: Needs) -> impl Drop {
         struct Remark<'a>(&'a View, Needs);
         impl Drop for Remark<'_> {
             fn drop(&mut self) {

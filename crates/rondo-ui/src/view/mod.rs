@@ -1,15 +1,19 @@
 //! The view tree, and the passes that turn it into a frame.
 
 mod animation;
+mod census;
 mod compose;
 mod display;
 mod hierarchy;
 mod layout;
+mod measure;
 mod node;
 mod render;
 mod responder;
+mod semantics;
 
 pub use animation::{DisplayLink, Easing, Tween};
+pub(crate) use census::Census;
 pub(crate) use compose::compose;
 pub use hierarchy::{HierarchyError, MAX_DEPTH};
 pub(crate) use node::Host;

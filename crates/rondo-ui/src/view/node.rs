@@ -2,15 +2,20 @@
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
+use std::hash::{Hash, Hasher};
 use std::rc::{Rc, Weak};
 use std::time::Instant;
 
+use super::census::Census;
+use crate::accessibility::Description;
 use crate::callback::Slot;
 use crate::color::{Appearance, Color};
+use crate::cursor::Cursor;
 use crate::event::{Event, Response};
 use crate::geometry::{Point, Rect, Size};
 use crate::paint::{Canvas, DisplayList, Region};
 use crate::pixels::{PixelRect, Scale};
+use crate::platform::Clipboard;
 use crate::schedule::{FrameClock, ModeGuard, ModeStack};
 
 /// What makes one kind of view differ from another. The built-in views implement nothing more.
@@ -28,6 +33,12 @@ pub trait Behavior: Any {
     /// [`invalidate_size`](View::invalidate_size).
     fn size_that_fits(&self, view: &View, max_width: Option<f64>) -> Size {
         Size::ZERO
+    }
+
+    /// The height that `view` would like at exactly `width`. Override it where that is cheaper than the whole size, or
+    /// depends on less. The answer is kept in the same way.
+    fn height_that_fits(&self, view: &View, width: f64) -> f64 {
+        self.size_that_fits(view, Some(width)).height
     }
 
     /// Draws `view` over its background and under its subviews. Called only when some of it is visible.
@@ -49,6 +60,22 @@ pub trait Behavior: Any {
         false
     }
 
+    /// Scrolls so that `rect`, in `view`'s coordinates, shows. See [`View::scroll_into_view`].
+    fn scroll_to_show(&self, view: &View, rect: Rect) {}
+
+    /// Where the caret is, if `view` takes text. While such a view has the focus, input methods are on and put their
+    /// windows beside this rectangle.
+    fn text_input_area(&self, view: &View) -> Option<Rect> {
+        None
+    }
+
+    /// What `view` is to a screen reader. With `None`, only its subviews are read.
+    ///
+    /// It is asked only while a screen reader is connected, at each commit, and by tests that look for a label.
+    fn describe(&self, view: &View) -> Option<Description> {
+        None
+    }
+
     /// Whether this view takes keys.
     fn focus_policy(&self) -> FocusPolicy {
         FocusPolicy::Never
@@ -68,7 +95,7 @@ pub trait Behavior: Any {
 pub enum FocusPolicy {
     /// It only sees the keys that a focused descendant ignored.
     Never,
-    /// It takes the focus when it is clicked.
+    /// It takes the focus when it is clicked, or reached with Tab.
     OnRequest,
     /// As `OnRequest`, and the first such view in a window gets the keys while no view has the focus.
     ByDefault,
@@ -111,13 +138,29 @@ pub(super) struct Node {
     pub(super) pixel_frame: Cell<PixelRect>,
     pub(super) scale: Cell<Scale>,
     pub(super) placement: Slot<dyn Fn(Rect) -> Rect>,
-    pub(super) fitted_sizes: RefCell<Vec<(Option<f64>, Size)>>,
+    pub(super) measurements: RefCell<Measurements>,
 
     pub(super) look: Cell<Look>,
     pub(super) display_list: RefCell<DisplayList>,
     pub(super) shown: Cell<Option<Shown>>,
     pub(super) visibility: Cell<Visibility>,
     pub(super) frame_callbacks: RefCell<Vec<FrameCallback>>,
+    pub(super) accessibility_label: RefCell<Option<Box<str>>>,
+}
+
+/// The answers that a view has given about its size. Whatever was built on them holds for as long as they do.
+#[derive(Default)]
+pub(super) struct Measurements {
+    /// Newest first.
+    pub(super) answers: Vec<(Question, Size)>,
+    /// Some answers were dropped for room, so nobody can tell whether those still hold.
+    pub(super) incomplete: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Question {
+    Size { max_width: Option<f64> },
+    Height { width: f64 },
 }
 
 bitflags::bitflags! {
@@ -133,6 +176,9 @@ bitflags::bitflags! {
         /// Every pixel of this subtree must be repainted.
         const REPAINT = 16;
         const SUBVIEWS_MOVED = 32;
+        /// This view's measurements are in doubt.
+        const MEASURE = 64;
+        const MEASURE_BELOW = 128;
     }
 }
 
@@ -143,6 +189,8 @@ pub(super) struct Look {
     pub(super) opacity: u8,
     pub(super) hidden: bool,
     pub(super) interactive: bool,
+    pub(super) enabled: bool,
+    pub(super) cursor: Option<Cursor>,
 }
 
 /// Where a view was in the last frame, in the window's pixels.
@@ -165,10 +213,23 @@ pub(crate) struct Host {
     pub(super) tracking: RefCell<Vec<(WeakView, ModeGuard)>>,
     pub(crate) pressed: RefCell<WeakView>,
     pub(crate) focused: RefCell<WeakView>,
+    /// Whether the user last moved about with keys rather than with the pointer.
+    pub(super) focus_is_shown: Cell<bool>,
+    /// Whether the window has the keyboard.
+    pub(super) active: Cell<bool>,
+    /// Whether a screen reader is connected.
+    pub(crate) described: Cell<bool>,
+    pub(super) clipboard: Clipboard,
 }
 
 impl Host {
-    pub(crate) fn new(clock: Rc<FrameClock>, modes: Rc<ModeStack>, scale: Scale, appearance: Appearance) -> Self {
+    pub(crate) fn new(
+        clock: Rc<FrameClock>,
+        modes: Rc<ModeStack>,
+        scale: Scale,
+        appearance: Appearance,
+        clipboard: Clipboard,
+    ) -> Self {
         let (stale, animating, tracking, pressed, focused) = Default::default();
         Self {
             clock,
@@ -180,6 +241,10 @@ impl Host {
             tracking,
             pressed,
             focused,
+            focus_is_shown: false.into(),
+            active: true.into(),
+            described: false.into(),
+            clipboard,
         }
     }
 }
@@ -200,9 +265,16 @@ impl View {
 
     /// A view that lays out, draws and handles events as `behavior` says.
     pub fn with_behavior(behavior: Rc<dyn Behavior>) -> Self {
-        let look =
-            Look { background: Color::CLEAR, corner_radius: 0.0, opacity: u8::MAX, hidden: false, interactive: true };
-        Self(Rc::new(Node {
+        let look = Look {
+            background: Color::CLEAR,
+            corner_radius: 0.0,
+            opacity: u8::MAX,
+            hidden: false,
+            interactive: true,
+            enabled: true,
+            cursor: None,
+        };
+        let node = Rc::new(Node {
             behavior,
             needs: Cell::new(Needs::LAYOUT | Needs::DISPLAY),
             superview: RefCell::default(),
@@ -212,13 +284,21 @@ impl View {
             pixel_frame: Cell::default(),
             scale: Cell::new(Scale::ONE),
             placement: Slot::default(),
-            fitted_sizes: RefCell::default(),
+            measurements: RefCell::default(),
             look: Cell::new(look),
             display_list: RefCell::default(),
             shown: Cell::default(),
             visibility: Cell::new(Visibility::Absent),
             frame_callbacks: RefCell::default(),
-        }))
+            accessibility_label: RefCell::default(),
+        });
+        Census::record(&node);
+        Self(node)
+    }
+
+    /// The views of `census` that are still alive, oldest first.
+    pub(crate) fn alive_in(census: &Census) -> Vec<View> {
+        census.0.borrow().iter().filter_map(|node| node.upgrade()?.downcast().ok()).map(View).collect()
     }
 
     /// This view's behaviour, if it is a `T`.
@@ -287,6 +367,20 @@ impl WeakView {
     }
 }
 
+impl PartialEq for WeakView {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.ptr_eq(&other.0)
+    }
+}
+
+impl Eq for WeakView {}
+
+impl Hash for WeakView {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.as_ptr().hash(state);
+    }
+}
+
 impl Default for View {
     fn default() -> Self {
         Self::new()
@@ -309,6 +403,10 @@ impl AsRef<View> for View {
 
 impl std::fmt::Debug for View {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple(self.0.behavior.type_name()).field(&self.0.frame.get()).finish()
+        let mut tuple = f.debug_tuple(self.0.behavior.type_name());
+        if let Some(label) = &*self.0.accessibility_label.borrow() {
+            tuple.field(label);
+        }
+        tuple.field(&self.0.frame.get()).finish()
     }
 }

@@ -5,13 +5,59 @@ use std::rc::Rc;
 use rondo_loop::Mode;
 
 use super::node::{FocusPolicy, Host, View, Visibility, WeakView};
+use crate::cursor::Cursor;
 use crate::event::{Event, Response};
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
+use crate::platform::Clipboard;
 
 impl View {
     /// Whether the pointer can hit this view and its subviews. If not, it reaches what is behind them.
     pub fn set_interactive(&self, interactive: bool) {
         self.restyle(|look| look.interactive = interactive);
+    }
+
+    /// Whether neither this view nor any of its ancestors is disabled.
+    pub fn is_enabled(&self) -> bool {
+        self.ancestry().all(|view| view.0.look.get().enabled)
+    }
+
+    /// Enables or disables this view with everything inside it. Disabled views lose their presses and the focus, and
+    /// their input goes to the nearest enabled ancestor. Controls draw themselves faded.
+    pub fn set_enabled(&self, enabled: bool) {
+        if !self.restyle(|look| look.enabled = enabled) {
+            return;
+        }
+        self.set_needs_display_throughout();
+        if let Some(host) = self.host().filter(|_| !enabled) {
+            host.release(self);
+        }
+    }
+
+    /// Sets the pointer's shape over this view, and during a press on it. With `None`, its superview decides.
+    pub fn set_cursor(&self, cursor: Option<Cursor>) {
+        if self.restyle(|look| look.cursor = cursor)
+            && let Some(host) = self.host()
+        {
+            host.clock.request_commit();
+        }
+    }
+
+    /// The system's clipboard, if this view is in a window.
+    pub fn clipboard(&self) -> Option<Clipboard> {
+        self.host().map(|host| host.clipboard.clone())
+    }
+
+    /// Asks each ancestor, from the inside out, to [scroll](crate::Behavior::scroll_to_show) so that this view shows.
+    pub fn scroll_into_view(&self) {
+        let mut rect = self.frame();
+        for ancestor in self.ancestry().skip(1) {
+            ancestor.0.behavior.scroll_to_show(&ancestor, rect);
+            // Where it will be once that ancestor has scrolled.
+            let room = ancestor.bounds();
+            let (width, height) = (rect.width.min(room.width), rect.height.min(room.height));
+            let corner = Point::new(rect.x.clamp(0.0, room.width - width), rect.y.clamp(0.0, room.height - height));
+            rect = Rect { width, height, ..Rect::at(corner + ancestor.frame().origin(), room.size()) };
+        }
     }
 
     /// The frontmost view of this subtree under `point`, which is in this view's coordinates.
@@ -30,7 +76,17 @@ impl View {
         self.host().is_some_and(|host| host.focused.borrow().is(self))
     }
 
-    /// Sends the window's keys to this view. It does nothing unless the view is in a window and not hidden.
+    /// Whether this view should draw a focus ring: it has the focus, and the user is using keys rather than the pointer.
+    pub fn shows_focus(&self) -> bool {
+        self.has_focus() && self.host().is_some_and(|host| host.focus_is_shown.get())
+    }
+
+    /// Whether this view's window has the keyboard.
+    pub fn is_in_active_window(&self) -> bool {
+        self.host().is_some_and(|host| host.active.get())
+    }
+
+    /// Sends the window's keys to this view. It does nothing unless the view is in a window, enabled and not hidden.
     pub fn focus(&self) {
         if let Some(host) = self.live_host() {
             host.set_focus(Some(self));
@@ -66,6 +122,21 @@ impl View {
         self.0.behavior.focus_policy()
     }
 
+    /// Whether a click or Tab would give this view the focus.
+    pub(crate) fn takes_focus(&self) -> bool {
+        self.focus_policy() != FocusPolicy::Never && self.is_enabled()
+    }
+
+    pub(crate) fn cursor(&self) -> Cursor {
+        self.ancestry().find_map(|view| view.0.look.get().cursor.filter(|_| view.is_enabled())).unwrap_or_default()
+    }
+
+    /// In the window's coordinates.
+    pub(crate) fn text_input_area(&self) -> Option<Rect> {
+        let area = self.0.behavior.text_input_area(self)?.clamped();
+        Some(Rect::at(area.origin() + self.frame_in_window().origin(), area.size()))
+    }
+
     /// Hands an event, whose positions are the window's, to this view alone.
     pub(crate) fn deliver(&self, event: &Event) -> Response {
         self.0.behavior.handle_event(self, &event.relative_to(|| self.frame_in_window().origin()))
@@ -77,7 +148,7 @@ impl View {
 
     /// The window's side of this view, if input can reach the view.
     fn live_host(&self) -> Option<Rc<Host>> {
-        self.host().filter(|_| self.visibility() != Visibility::Absent)
+        self.host().filter(|_| self.visibility() != Visibility::Absent && self.is_enabled())
     }
 }
 
@@ -91,11 +162,33 @@ impl Host {
         if old.as_ref() == view {
             return;
         }
+        // The commit tells input methods and screen readers.
+        self.clock.request_commit();
         if let Some(old) = old {
             old.deliver(&Event::FocusLost);
         }
         if let Some(view) = view.filter(|view| view.has_focus()) {
             view.deliver(&Event::FocusGained);
+        }
+    }
+
+    pub(crate) fn focused(&self) -> Option<View> {
+        self.focused.borrow().upgrade()
+    }
+
+    pub(crate) fn set_focus_shown(&self, shown: bool) {
+        if self.focus_is_shown.replace(shown) != shown
+            && let Some(view) = self.focused()
+        {
+            view.set_needs_display();
+        }
+    }
+
+    pub(crate) fn set_active(&self, active: bool) {
+        if self.active.replace(active) != active
+            && let Some(view) = self.focused()
+        {
+            view.deliver(if active { &Event::WindowActivated } else { &Event::WindowDeactivated });
         }
     }
 
@@ -117,8 +210,7 @@ impl Host {
     /// Takes every kind of input from `subtree`.
     pub(super) fn release(&self, subtree: &View) {
         self.cancel_gestures(subtree);
-        let focused = self.focused.borrow().upgrade();
-        if focused.is_some_and(|view| view.is_descendant_of(subtree)) {
+        if self.focused().is_some_and(|view| view.is_descendant_of(subtree)) {
             self.set_focus(None);
         }
     }

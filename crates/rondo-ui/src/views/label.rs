@@ -3,7 +3,10 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use accesskit::Role;
+
 use super::handle::view_handle;
+use crate::accessibility::Description;
 use crate::geometry::Size;
 use crate::paint::Canvas;
 use crate::text::{Text, TextAlignment, TextLayout, TextStyle};
@@ -63,6 +66,13 @@ impl Label {
         self.change(|layout| layout.set_line_limit(lines));
     }
 
+    /// Returns the label, wrapping to as many lines as its text needs.
+    #[must_use]
+    pub fn wrapping(self) -> Self {
+        self.set_line_limit(None);
+        self
+    }
+
     fn change(&self, change: impl FnOnce(&mut TextLayout)) {
         change(&mut self.state.0.borrow_mut());
         self.invalidate_size();
@@ -83,6 +93,12 @@ impl Behavior for State {
 
     fn draw(&self, _: &View, canvas: &mut Canvas<'_>) {
         canvas.draw_text(&self.0.borrow(), canvas.bounds());
+    }
+
+    fn describe(&self, _: &View) -> Option<Description> {
+        let mut description = Description::new(Role::Label);
+        description.set_value(Some(self.0.borrow().text().as_str()).filter(|text| !text.is_empty())?);
+        Some(description)
     }
 
     fn type_name(&self) -> &'static str {

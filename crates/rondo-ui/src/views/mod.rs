@@ -1,12 +1,18 @@
 //! The ready-made views.
 
+mod alert;
 mod collection;
+mod controls;
 mod handle;
 mod image_view;
 mod label;
 mod scroll;
+mod stack;
 
+pub use alert::{Alert, Choice};
 pub use collection::{CollectionView, GridView, ListView, MAX_ROWS, RowAlignment, RowError, Selection, SelectionMode};
+pub use controls::{Button, ButtonStyle, Checkbox, ProgressBar, Slider, TextField};
 pub use image_view::{ImageState, ImageView};
 pub use label::Label;
 pub use scroll::{Animation, ScrollAxes, ScrollView, Scrollable};
+pub use stack::{Align, Justify, Sizing, Stack};

@@ -1,15 +1,16 @@
 //! All of an app's windows: delivering their events, and committing them before the loop waits.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use rondo_loop::{Activity, Mode, Observer, RunLoop, Slicer};
 
-use super::handle::Window;
+use super::handle::{Window, check_size};
+use super::modality::Modality;
 use crate::error::Error;
-use crate::geometry::{MAX_WINDOW_LENGTH, Size};
-use crate::platform::{EventQueue, Platform, QueuedEvent};
+use crate::geometry::Size;
+use crate::platform::{Clipboard, EventQueue, Platform, QueuedEvent, WindowId};
 use crate::schedule::ModeStack;
 
 /// After the slicer, so that what its task changed shows in the same turn.
@@ -20,7 +21,7 @@ pub(crate) struct Desktop {
     queue: Rc<EventQueue>,
     modes: Rc<ModeStack>,
     windows: RefCell<Vec<Window>>,
-    quitting: Cell<bool>,
+    modality: Rc<Modality>,
     failure: RefCell<Option<Error>>,
     this: Rc<RefCell<Weak<Self>>>,
     _observers: [Observer; 2],
@@ -32,7 +33,7 @@ impl Desktop {
     ) -> Result<Rc<Self>, Error> {
         // The queue must exist before the platform, and both before the desktop that their callbacks reach.
         let this = Rc::new(RefCell::new(Weak::new()));
-        let queue = Rc::new(EventQueue::new(with_desktop(&this, Self::deliver)));
+        let queue = Rc::new(EventQueue::new(with_desktop(&this, Self::deliver), with_desktop(&this, Self::redraw)));
         let platform = Box::new(connect(queue.clone())?);
         let run_loop = RunLoop::current();
         run_loop.add_common_mode(Mode::TRACKING);
@@ -46,19 +47,18 @@ impl Desktop {
                 .start(move |activity| if activity == Activity::EXIT { commit_and_flush() } else { commit() }),
             Observer::new(Activity::ENTRY).start(move |_| guard()),
         ];
-        let (modes, windows, quitting, failure) = Default::default();
-        let desktop = Rc::new(Self { platform, queue, modes, windows, quitting, failure, this, _observers: observers });
+        let modality = Rc::new(Modality::default());
+        let (modes, (windows, failure)) = (modality.modes.clone(), Default::default());
+        let desktop = Rc::new(Self { platform, queue, modes, windows, modality, failure, this, _observers: observers });
         desktop.this.replace(Rc::downgrade(&desktop));
         Ok(desktop)
     }
 
     pub(crate) fn open_window(&self, title: &str, size: Size) -> Result<Window, Error> {
-        let allowed = 1.0..=MAX_WINDOW_LENGTH;
-        if !allowed.contains(&size.width) || !allowed.contains(&size.height) {
-            return Err(Error::WindowSize(size));
-        }
+        check_size(size)?;
         let platform = self.platform.open_window(title, size)?;
-        let window = Window::new(platform, self.modes.clone(), with_desktop(&self.this, Self::commit_and_flush));
+        let commit = with_desktop(&self.this, Self::commit_and_flush);
+        let window = Window::new(platform, title, self.modality.clone(), self.clipboard(), commit);
         self.windows.borrow_mut().push(window.clone());
         Ok(window)
     }
@@ -71,22 +71,32 @@ impl Desktop {
         &self.queue
     }
 
+    pub(crate) fn clipboard(&self) -> Clipboard {
+        self.platform.clipboard()
+    }
+
+    pub(crate) fn dialogs_opened(&self) -> u64 {
+        self.modality.opened()
+    }
+
     pub(crate) fn quit(&self) {
-        self.quitting.set(true);
+        self.modality.quit();
     }
 
     pub(crate) fn is_finished(&self) -> bool {
-        self.quitting.get() || !self.windows.borrow().iter().any(Window::is_open)
+        self.modality.is_quitting() || !self.windows.borrow().iter().any(Window::is_open)
     }
 
     /// Runs the loop in the app's modes until `done`, a failure or the timeout.
     pub(crate) fn run_until(&self, mut done: impl FnMut() -> bool, timeout: Duration) -> Result<(), Error> {
-        self.modes.drive(|| self.failure.borrow().is_some() || done(), timeout)?;
-        self.failure.take().map_or(Ok(()), Err)
+        let outcome = self.modes.drive(|| self.failure.borrow().is_some() || done(), timeout);
+        self.failure.take().map_or(outcome, Err)
     }
 
     pub(crate) fn close_windows(&self) {
         self.windows.take().iter().for_each(Window::close);
+        self.platform.flush();
+        self.modality.resume();
     }
 
     /// Delivers the events that were waiting, but leaves the rest to the next run once one of them changes the mode.
@@ -95,8 +105,7 @@ impl Desktop {
         for _ in 0..self.queue.len() {
             match self.queue.pop() {
                 Some(QueuedEvent::Window(id, event, time)) => {
-                    let window = self.windows.borrow().iter().find(|window| window.id() == id).cloned();
-                    if let Some(window) = window.filter(Window::is_open) {
+                    if let Some(window) = self.open(id) {
                         window.handle(event, time);
                     }
                 }
@@ -107,6 +116,23 @@ impl Desktop {
                 return;
             }
         }
+    }
+
+    /// Gives resized windows their frames from inside the platform's own loop.
+    fn redraw(&self) {
+        for event in self.queue.take_redraws() {
+            if let QueuedEvent::Window(id, event, time) = event
+                && let Some(window) = self.open(id)
+            {
+                self.modes.while_committing(|| window.handle(event, time));
+                window.hurry();
+            }
+        }
+        self.commit();
+    }
+
+    fn open(&self, id: WindowId) -> Option<Window> {
+        self.windows.borrow().iter().find(|window| window.id() == id && window.is_open()).cloned()
     }
 
     /// Returns whether a frame was presented.

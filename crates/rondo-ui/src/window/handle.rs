@@ -1,31 +1,62 @@
 //! One window, and its commit.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Instant;
 
+use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
+
+use super::accessibility::AccessibilityTree;
+use super::hints::Hints;
+use super::modality::Modality;
 use super::presenter::Presenter;
 use super::router::Router;
 use crate::bitmap::Bitmap;
 use crate::callback::Slot;
 use crate::color::Appearance;
 use crate::error::Error;
-use crate::event::{KeyEvent, Response};
-use crate::geometry::{PixelSize, Point, Rect, Size};
-use crate::platform::{Input, NextFrame, PlatformEvent, PlatformWindow, WindowId};
-use crate::schedule::{FrameClock, ModeStack};
-use crate::view::{Host, View, snapshot};
+use crate::event::Response;
+use crate::geometry::{MAX_WINDOW_LENGTH, PixelSize, Point, Rect, Size};
+use crate::platform::{Clipboard, Input, NextFrame, PlatformEvent, PlatformWindow, WindowChange, WindowId};
+use crate::schedule::FrameClock;
+use crate::shortcut::{Shortcut, Shortcuts};
+use crate::view::{Behavior, Host, View, snapshot};
 
 /// A window on the desktop, from [`App::open_window`](crate::App::open_window).
 ///
 /// This is a cheap handle. The window stays open, with or without handles, until it is closed.
+///
+/// It implements the traits of `raw-window-handle`. A window that has lent a raw handle is only hidden when it closes
+/// (on Wayland not even that), and is destroyed with its last `Window`, so that the raw handle stays valid.
 #[derive(Clone)]
 pub struct Window(Rc<State>);
 
+/// What to do about the user's wish to close a window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CloseResponse {
+    /// Close it.
+    Close,
+    /// Leave it open.
+    KeepOpen,
+}
+
+/// The view that holds a window's content and overlays.
+pub(crate) struct Root;
+
+impl Behavior for Root {
+    fn type_name(&self) -> &'static str {
+        "Window"
+    }
+}
+
 struct State {
     id: WindowId,
+    title: RefCell<String>,
     /// `None` once closed.
     platform: RefCell<Option<Rc<dyn PlatformWindow>>>,
+    /// Set once a raw handle has been lent.
+    lent: OnceCell<Rc<dyn PlatformWindow>>,
     size: Cell<PixelSize>,
     host: Rc<Host>,
     /// Holds the content, and the overlays above it.
@@ -35,28 +66,48 @@ struct State {
     system_appearance: Cell<Appearance>,
     router: Router,
     presenter: Presenter,
-    on_key: Slot<dyn Fn(KeyEvent)>,
+    hints: Hints,
+    modality: Rc<Modality>,
+    accessibility: RefCell<AccessibilityTree>,
+    shortcuts: Shortcuts,
+    on_close_request: Slot<dyn Fn() -> CloseResponse>,
+    on_file_dropped: Slot<dyn Fn(PathBuf)>,
 }
 
 impl Window {
     /// `commit` commits the app's windows, for when the observer is starved.
-    pub(super) fn new(platform: Rc<dyn PlatformWindow>, modes: Rc<ModeStack>, commit: impl Fn() + 'static) -> Self {
-        let host = Rc::new(Host::new(FrameClock::new(commit), modes, platform.scale(), platform.appearance()));
+    pub(super) fn new(
+        platform: Rc<dyn PlatformWindow>,
+        title: &str,
+        modality: Rc<Modality>,
+        clipboard: Clipboard,
+        commit: impl Fn() + 'static,
+    ) -> Self {
+        let (clock, modes) = (FrameClock::new(commit), modality.modes.clone());
+        let host = Rc::new(Host::new(clock, modes, platform.scale(), platform.appearance(), clipboard));
         host.clock.set_interval(platform.refresh_interval());
-        let root = View::new();
+        let root = View::with_behavior(Rc::new(Root));
         root.enter_window(&host);
+        modality.add_window(&root);
         let window = Self(Rc::new(State {
             id: platform.id(),
+            title: RefCell::new(title.into()),
+            lent: OnceCell::new(),
             size: Cell::new(platform.size()),
             system_appearance: Cell::new(platform.appearance()),
             platform: RefCell::new(Some(platform)),
-            router: Router::new(root.clone(), host.clone()),
+            router: Router::new(root.clone(), host.clone(), modality.clone()),
             host,
             root,
             content: RefCell::default(),
             chosen_appearance: Cell::default(),
             presenter: Presenter::default(),
-            on_key: Slot::default(),
+            hints: Hints::default(),
+            modality,
+            accessibility: RefCell::default(),
+            shortcuts: Shortcuts::default(),
+            on_close_request: Slot::default(),
+            on_file_dropped: Slot::default(),
         }));
         window.start_over();
         window
@@ -79,11 +130,38 @@ impl Window {
         self.0.root.place(overlay, |bounds| bounds);
     }
 
+    /// The text in the title bar.
+    pub fn title(&self) -> String {
+        self.0.title.borrow().clone()
+    }
+
     /// Sets the text in the title bar.
     pub fn set_title(&self, title: &str) {
-        if let Some(platform) = self.platform() {
-            platform.set_title(title);
+        if self.0.title.replace(title.into()) != title {
+            self.change(WindowChange::Title(title.into()));
+            self.request_description();
         }
+    }
+
+    /// Asks the window system for another size, which it may change or ignore.
+    ///
+    /// # Errors
+    /// If the size is out of range.
+    pub fn set_size(&self, size: Size) -> Result<(), Error> {
+        check_size(size).map(|()| self.change(WindowChange::Size(size)))
+    }
+
+    /// Sets the least and the greatest size that the user can give the window.
+    ///
+    /// # Errors
+    /// If a size is out of range, or `min` is wider or higher than `max`.
+    pub fn set_size_limits(&self, min: Option<Size>, max: Option<Size>) -> Result<(), Error> {
+        min.into_iter().chain(max).try_for_each(check_size)?;
+        if min.zip(max).is_some_and(|(min, max)| min.width > max.width || min.height > max.height) {
+            return Err(Error::SizeLimits);
+        }
+        self.change(WindowChange::SizeLimits { min, max });
+        Ok(())
     }
 
     /// The size of the content, in logical pixels.
@@ -107,9 +185,43 @@ impl Window {
         self.update_appearance();
     }
 
-    /// Calls `handler` with each key press that no view handled. It may start a nested run.
-    pub fn on_key(&self, handler: impl Fn(KeyEvent) + 'static) {
-        self.0.on_key.set(Rc::new(handler));
+    /// Calls `handler`, in place of any earlier one, when `shortcut` is pressed and no view takes the key. So typing in
+    /// a field outranks it. A held key does not repeat it, and it rests while a dialog is open.
+    ///
+    /// Like all of a window's handlers it runs in the common modes, may start a nested run, and is dropped when the
+    /// window closes.
+    ///
+    /// ```no_run
+    /// # use rondo_ui::{App, Key, Shortcut, Window};
+    /// # fn install(app: App, window: Window) {
+    /// window.on_shortcut(Shortcut::command('q'), move || app.quit());
+    /// window.on_shortcut(Key::Function(1), || println!("Help"));
+    /// # }
+    /// ```
+    pub fn on_shortcut(&self, shortcut: impl Into<Shortcut>, handler: impl Fn() + 'static) {
+        if self.is_open() {
+            self.0.shortcuts.set(shortcut.into(), Rc::new(handler));
+        }
+    }
+
+    /// Takes back a [shortcut](Self::on_shortcut).
+    pub fn remove_shortcut(&self, shortcut: impl Into<Shortcut>) {
+        self.0.shortcuts.remove(shortcut.into());
+    }
+
+    /// Lets `handler` decide whether the close button closes the window. It may ask in a dialog first.
+    /// [`close`](Self::close) and [`App::quit`](crate::App::quit) do not ask it.
+    pub fn on_close_request(&self, handler: impl Fn() -> CloseResponse + 'static) {
+        if self.is_open() {
+            self.0.on_close_request.set(Rc::new(handler));
+        }
+    }
+
+    /// Calls `handler` once for each file that is dropped on the window while no dialog is open. Wayland reports none.
+    pub fn on_file_dropped(&self, handler: impl Fn(PathBuf) + 'static) {
+        if self.is_open() {
+            self.0.on_file_dropped.set(Rc::new(handler));
+        }
     }
 
     /// Lays the window out and draws all of it afresh, in device pixels.
@@ -125,13 +237,19 @@ impl Window {
         self.0.platform.borrow().is_some()
     }
 
-    /// Closes the window, and lets go of its views and handlers.
+    /// Closes the window, ends its dialogs, and lets go of its views and handlers.
     pub fn close(&self) {
+        if self.0.lent.get().is_some() {
+            self.change(WindowChange::Hide);
+        }
         drop(self.0.platform.take());
+        self.0.modality.window_is_closing(&self.0.root);
         self.0.root.leave_window();
         self.0.root.subviews().iter().for_each(View::remove_from_superview);
         drop(self.0.content.take());
-        self.0.on_key.clear();
+        self.0.shortcuts.clear();
+        self.0.on_close_request.clear();
+        self.0.on_file_dropped.clear();
         self.0.host.clock.settle();
     }
 
@@ -141,6 +259,24 @@ impl Window {
 
     pub(crate) fn platform(&self) -> Option<Rc<dyn PlatformWindow>> {
         self.0.platform.borrow().clone()
+    }
+
+    pub(super) fn modality(&self) -> &Rc<Modality> {
+        &self.0.modality
+    }
+
+    /// What the user can see without looking past a dialog in this window.
+    pub(crate) fn front(&self) -> View {
+        self.0.modality.scope(&self.0.root).unwrap_or_else(|| self.0.root.clone())
+    }
+
+    pub(crate) fn layout_if_needed(&self) {
+        self.0.host.modes.while_committing(|| self.0.root.layout_if_needed());
+    }
+
+    /// Lets the next commit go ahead without waiting for the display's refresh.
+    pub(super) fn hurry(&self) {
+        self.0.host.clock.restart();
     }
 
     pub(crate) fn commits(&self) -> u64 {
@@ -184,8 +320,33 @@ impl Window {
                 host.clock.set_hidden(true);
                 host.cancel_gestures(root);
             }
-            PlatformEvent::FocusLost => host.cancel_gestures(root),
-            PlatformEvent::CloseRequested => self.close(),
+            PlatformEvent::FocusGained => host.set_active(true),
+            PlatformEvent::FocusLost => {
+                host.set_active(false);
+                host.cancel_gestures(root);
+            }
+            PlatformEvent::CloseRequested | PlatformEvent::FileDropped(_) if self.0.modality.has_dialog() => {}
+            PlatformEvent::CloseRequested => {
+                if self.0.on_close_request.get().is_none_or(|handler| handler() == CloseResponse::Close) {
+                    self.close();
+                }
+            }
+            PlatformEvent::FileDropped(path) => {
+                if let Some(handler) = self.0.on_file_dropped.get() {
+                    handler(path);
+                }
+            }
+            PlatformEvent::ScreenReaderConnected | PlatformEvent::ScreenReaderDisconnected => {
+                host.described.set(matches!(event, PlatformEvent::ScreenReaderConnected));
+                self.0.accessibility.take();
+                self.request_description();
+            }
+            PlatformEvent::Accessibility(request) => {
+                let interpreted = self.0.accessibility.borrow().interpret(request);
+                if let Some((view, request)) = interpreted {
+                    self.0.router.perform(&view, request);
+                }
+            }
             PlatformEvent::Input(input) => self.route(input, time),
         }
     }
@@ -207,6 +368,8 @@ impl Window {
         if let Some(platform) = self.platform().filter(|_| self.can_present()) {
             presented = presenter.present(root, host, &*platform, self.0.size.get())?;
         }
+        self.update_hints();
+        self.update_description();
         if presented.is_some() || self.has_work() {
             host.clock.use_frame(time);
         }
@@ -236,10 +399,46 @@ impl Window {
     fn route(&self, input: Input, time: Instant) {
         let key = if let Input::KeyDown(key) = &input { Some(key.clone()) } else { None };
         if self.0.router.route(input, time) == Response::Ignored
-            && let Some((key, handler)) = key.zip(self.0.on_key.get())
+            && let Some(key) = key.filter(|_| !self.0.modality.has_dialog())
         {
-            handler(key);
+            self.0.shortcuts.perform(&key);
         }
+        if let Some(platform) = self.platform() {
+            self.0.hints.set_cursor(&*platform, self.0.router.cursor());
+        }
+    }
+
+    fn update_hints(&self) {
+        if let Some(platform) = self.platform() {
+            self.0.hints.set_cursor(&*platform, self.0.router.cursor());
+            self.0.hints.set_focus(&*platform, self.0.router.focus());
+        }
+    }
+
+    fn request_description(&self) {
+        if self.0.host.described.get() && self.is_open() {
+            self.0.host.clock.request_commit();
+        }
+    }
+
+    fn update_description(&self) {
+        let Some(platform) = self.platform().filter(|_| self.0.host.described.get()) else { return };
+        let mut tree = self.0.accessibility.take();
+        if let Some(update) = tree.update(&self.title(), &self.front(), self.0.router.key_target()) {
+            platform.update_accessibility(update);
+        }
+        self.0.accessibility.replace(tree);
+    }
+
+    fn change(&self, change: WindowChange) {
+        if let Some(platform) = self.platform() {
+            platform.change(change);
+        }
+    }
+
+    fn lend(&self) -> Result<&dyn PlatformWindow, HandleError> {
+        let platform = self.platform().ok_or(HandleError::Unavailable)?;
+        Ok(&**self.0.lent.get_or_init(|| platform))
     }
 
     fn holds(&self, view: &View) -> bool {
@@ -257,6 +456,23 @@ impl Window {
     fn start_over(&self) {
         self.0.root.set_frame(Rect::at(Point::ZERO, self.0.host.scale.get().logical_size(self.0.size.get())));
         self.0.presenter.start_over(&self.0.root);
+    }
+}
+
+pub(super) fn check_size(size: Size) -> Result<(), Error> {
+    let allowed = 1.0..=MAX_WINDOW_LENGTH;
+    if allowed.contains(&size.width) && allowed.contains(&size.height) { Ok(()) } else { Err(Error::WindowSize(size)) }
+}
+
+impl HasWindowHandle for Window {
+    fn window_handle(&self) -> Result<WindowHandle<'_>, HandleError> {
+        self.lend()?.window_handle()
+    }
+}
+
+impl HasDisplayHandle for Window {
+    fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
+        self.lend()?.display_handle()
     }
 }
 

@@ -1,9 +1,16 @@
-//! Windows: the commit that turns their views into frames, and the routing of their input.
+//! Windows: the commit that turns their views into frames, the routing of their input, and their dialogs.
 
+mod accessibility;
 mod desktop;
+mod dialog;
 mod handle;
+mod hints;
+mod modality;
 mod presenter;
 mod router;
 
 pub(crate) use desktop::Desktop;
-pub use handle::Window;
+pub use dialog::{Answer, Dialog, Responder};
+pub(crate) use handle::Root;
+pub use handle::{CloseResponse, Window};
+pub use modality::Unanswered;

@@ -7,7 +7,10 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use crate::event::{Event, Modifiers, PointerButton, PointerEvent, Response, ScrollEvent, ScrollPhase};
+use super::accessibility::Request;
+use super::modality::Modality;
+use crate::cursor::Cursor;
+use crate::event::{Event, Key, KeyEvent, Modifiers, PointerButton, PointerEvent, Response, ScrollEvent, ScrollPhase};
 use crate::geometry::Point;
 use crate::platform::Input;
 use crate::scroll_physics::GESTURE_QUIET;
@@ -19,6 +22,7 @@ const DOUBLE_CLICK_DISTANCE: f64 = 5.0;
 pub(super) struct Router {
     root: View,
     host: Rc<Host>,
+    modality: Rc<Modality>,
     /// The pointer's last position, which a drag needs after the pointer has left.
     position: Cell<Point>,
     inside: Cell<bool>,
@@ -32,9 +36,9 @@ pub(super) struct Router {
 }
 
 impl Router {
-    pub(super) fn new(root: View, host: Rc<Host>) -> Self {
+    pub(super) fn new(root: View, host: Rc<Host>, modality: Rc<Modality>) -> Self {
         let (position, inside, modifiers, press, hovered, scrolling) = Default::default();
-        Self { root, host, position, inside, modifiers, press, hovered, scrolling }
+        Self { root, host, modality, position, inside, modifiers, press, hovered, scrolling }
     }
 
     pub(super) fn route(&self, input: Input, time: Instant) -> Response {
@@ -45,8 +49,9 @@ impl Router {
             Input::Scroll(delta, phase) => {
                 self.scroll(ScrollEvent { delta, phase, modifiers: self.modifiers.get(), time })
             }
-            Input::KeyDown(key) => self.send(&self.key_target(), &Event::KeyDown(key)),
-            Input::KeyUp(key) => self.send(&self.key_target(), &Event::KeyUp(key)),
+            Input::KeyDown(key) => self.key_down(key),
+            Input::KeyUp(key) => self.key_target().and_then(|target| self.send(&target, &Event::KeyUp(key))),
+            Input::Ime(ime) => self.focus().and_then(|target| self.send(&target, &Event::Ime(ime))),
             Input::PointerLeft => {
                 self.inside.set(false);
                 self.update_hover();
@@ -64,9 +69,29 @@ impl Router {
         Response::handled_if(handler.is_some())
     }
 
+    pub(super) fn perform(&self, view: &View, request: Request) {
+        match request {
+            _ if !self.reaches(view) => {}
+            Request::Focus if view.takes_focus() => self.move_focus_to(view),
+            Request::Focus => {}
+            Request::ScrollIntoView => view.scroll_into_view(),
+            Request::Action(action) => _ = self.send(view, &Event::Accessibility(action)),
+        }
+    }
+
+    /// The focused view, if input can reach it.
+    pub(super) fn focus(&self) -> Option<View> {
+        self.host.focused().filter(|view| self.reaches(view))
+    }
+
+    pub(super) fn cursor(&self) -> Cursor {
+        let pressed = self.host.pressed.borrow().upgrade();
+        pressed.or_else(|| self.hovered.borrow().first()?.upgrade()).map(|view| view.cursor()).unwrap_or_default()
+    }
+
     /// Tells views that the pointer has come or gone, which also happens when they move under it.
     pub(super) fn update_hover(&self) {
-        let under = self.inside.get().then(|| self.root.hit_test(self.position.get())).flatten();
+        let under = self.inside.get().then(|| self.under_pointer()).flatten();
         let new: Vec<_> = under.iter().flat_map(View::ancestry).collect();
         let old = self.hovered.replace(new.iter().map(View::downgrade).collect());
         for view in old.iter().filter_map(WeakView::upgrade).filter(|view| !new.contains(view)) {
@@ -83,7 +108,7 @@ impl Router {
         self.update_hover();
         let Some((pressed, pointer)) = self.held(time) else {
             let event = Event::PointerMoved(self.pointer(PointerButton::Primary, 0, time));
-            return self.send(&self.root.hit_test(position)?, &event);
+            return self.send(&self.under_pointer()?, &event);
         };
         let handler = self.send(&pressed, &Event::PointerDragged(pointer))?;
         self.hand_press(&pressed, &handler);
@@ -97,7 +122,7 @@ impl Router {
             Some(_) => return None,
             None => {}
         }
-        let target = self.root.hit_test(self.position.get())?;
+        let target = self.under_pointer()?;
         let previous = self.press.get().filter(|last| {
             last.button == button
                 && time.saturating_duration_since(last.time) <= DOUBLE_CLICK_TIME
@@ -106,7 +131,8 @@ impl Router {
         let pointer = self.pointer(button, previous.map_or(0, |last| last.click_count) + 1, time);
         self.press.set(Some(pointer));
         self.host.pressed.replace(target.downgrade());
-        if let Some(focusable) = target.ancestry().find(|view| view.focus_policy() != FocusPolicy::Never) {
+        self.host.set_focus_shown(false);
+        if let Some(focusable) = target.ancestry().find(View::takes_focus) {
             focusable.focus();
         }
         let handler = self.send(&target, &Event::PointerDown(pointer))?;
@@ -137,7 +163,7 @@ impl Router {
                 view.deliver(&Event::Scroll(scroll));
                 view
             }
-            None => self.send(&self.root.hit_test(self.position.get())?, &Event::Scroll(scroll))?,
+            None => self.send(&self.under_pointer()?, &Event::Scroll(scroll))?,
         };
         if scroll.phase != ScrollPhase::Lifted {
             self.scrolling.replace(Some((handler.downgrade(), scroll.time)));
@@ -145,16 +171,35 @@ impl Router {
         Some(handler)
     }
 
-    fn key_target(&self) -> View {
-        fn by_default(view: &View) -> Option<View> {
-            match view.focus_policy() {
-                _ if view.is_hidden() => None,
-                FocusPolicy::ByDefault => Some(view.clone()),
-                _ => view.shared_subviews().iter().find_map(by_default),
-            }
+    fn key_down(&self, key: KeyEvent) -> Option<View> {
+        let (is_tab, modifiers) = (key.key == Key::Tab, key.modifiers);
+        if key.key != Key::Other {
+            self.host.set_focus_shown(true);
         }
-        let focused = self.host.focused.borrow().upgrade();
-        focused.or_else(|| by_default(&self.root)).unwrap_or_else(|| self.root.clone())
+        self.send(&self.key_target()?, &Event::KeyDown(key)).or_else(|| {
+            if !is_tab || !(modifiers - Modifiers::SHIFT).is_empty() {
+                return None;
+            }
+            let mut order: Vec<_> = self.scope()?.unhidden_tree().collect();
+            if modifiers == Modifiers::SHIFT {
+                order.reverse();
+            }
+            let after_focus = order.iter().position(View::has_focus).map_or(0, |index| index + 1);
+            order.rotate_left(after_focus);
+            order.into_iter().find(View::takes_focus).inspect(|next| self.move_focus_to(next))
+        })
+    }
+
+    fn move_focus_to(&self, view: &View) {
+        self.host.set_focus_shown(true);
+        view.scroll_into_view();
+        view.focus();
+    }
+
+    pub(super) fn key_target(&self) -> Option<View> {
+        let scope = self.scope()?;
+        let by_default = |view: &View| view.focus_policy() == FocusPolicy::ByDefault && view.is_enabled();
+        self.focus().or_else(|| scope.unhidden_tree().find(by_default)).or(Some(scope))
     }
 
     /// Returns the view that handled `event`.
@@ -165,9 +210,17 @@ impl Router {
         path[1..].iter().rev().find(captures).or_else(|| path.iter().find(handles)).cloned()
     }
 
-    /// A handler may have taken views out of the window.
+    /// A handler may have taken views out of the window, disabled them or opened a dialog over them.
     fn reaches(&self, view: &View) -> bool {
-        view.host().is_some_and(|host| Rc::ptr_eq(&host, &self.host))
+        view.host().is_some() && view.is_enabled() && self.scope().is_some_and(|scope| view.is_descendant_of(&scope))
+    }
+
+    fn scope(&self) -> Option<View> {
+        self.modality.scope(&self.root)
+    }
+
+    fn under_pointer(&self) -> Option<View> {
+        self.scope()?.hit_test(self.position.get())
     }
 
     fn held(&self, time: Instant) -> Option<(View, PointerEvent)> {

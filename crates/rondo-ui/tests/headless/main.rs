@@ -2,15 +2,21 @@
 
 mod animation;
 mod commit;
+mod controls;
+mod dialogs;
 mod image_view;
 mod images;
 mod list_edits;
 mod list_input;
 mod lists;
 mod modes;
+mod paths;
 mod pictures;
 mod repaint;
 mod scrolling;
+mod stacks;
 mod support;
 mod text;
+mod text_field;
 mod tree;
+mod windows;

@@ -5,10 +5,10 @@ use winit::event_loop::EventLoop;
 
 use crate::error::Error;
 
-pub(super) fn event_loop() -> Result<EventLoop<()>, Error> {
+pub(super) fn event_loop<T>() -> Result<EventLoop<T>, Error> {
     #[cfg(all(unix, not(target_vendor = "apple")))]
     let server = unix::Server::from_environment()?;
-    EventLoop::new().map_err(|error| match error {
+    EventLoop::with_user_event().build().map_err(|error| match error {
         EventLoopError::RecreationAttempt => Error::AppExists,
         #[cfg(all(unix, not(target_vendor = "apple")))]
         EventLoopError::Os(_) => server.explain_failure(),

@@ -1,12 +1,12 @@
 //! winit's window events in our own terms.
 
 use winit::dpi::PhysicalPosition;
-use winit::event::{ElementState, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
-use winit::keyboard::{self, ModifiersState, NamedKey};
+use winit::event::{ElementState, Ime, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
+use winit::keyboard::{self, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 use winit::window::Window;
 
-use super::window::{appearance, next_frame};
-use crate::event::{Key, KeyEvent, Modifiers, PointerButton, ScrollDelta, ScrollPhase};
+use super::convert::{appearance, next_frame};
+use crate::event::{ImeEvent, Key, KeyEvent, Modifiers, PointerButton, ScrollDelta, ScrollPhase};
 use crate::geometry::{PixelSize, Point};
 use crate::pixels::Scale;
 use crate::platform::{Input, NextFrame, PlatformEvent};
@@ -41,6 +41,8 @@ impl Translator {
             },
             WindowEvent::Occluded(true) => PlatformEvent::Hidden,
             WindowEvent::Occluded(false) => PlatformEvent::Shown,
+            WindowEvent::DroppedFile(path) => PlatformEvent::FileDropped(path),
+            WindowEvent::Focused(true) => PlatformEvent::FocusGained,
             WindowEvent::Focused(false) => PlatformEvent::FocusLost,
             WindowEvent::CloseRequested => PlatformEvent::CloseRequested,
             WindowEvent::Touch(touch) => return self.touch(touch, &mut |input| emit(PlatformEvent::Input(input))),
@@ -68,9 +70,18 @@ impl Translator {
             // Synthetic presses are keys that were already down when the window got the focus.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
                 let text = event.text.map(String::from).filter(|text| !text.chars().any(char::is_control));
-                let key = KeyEvent { key: key(&event.logical_key), text, modifiers: self.modifiers };
+                let is_command = self.modifiers.intersects(Modifiers::CONTROL | Modifiers::SUPER);
+                let key = match key(&event.logical_key) {
+                    key @ Key::Character(typed) if is_command && is_of_another_script(typed) => {
+                        latin_letter(event.physical_key).map_or(key, Key::Character)
+                    }
+                    key => key,
+                };
+                let key = KeyEvent { key, text, modifiers: self.modifiers, is_repeat: event.repeat };
                 if event.state.is_pressed() { Input::KeyDown(key) } else { Input::KeyUp(key) }
             }
+            WindowEvent::Ime(Ime::Preedit(text, cursor)) => Input::Ime(ImeEvent::Compose { text, cursor }),
+            WindowEvent::Ime(Ime::Commit(text)) => Input::Ime(ImeEvent::Commit(text)),
             _ => return None,
         })
     }
@@ -131,6 +142,21 @@ fn modifiers(state: ModifiersState) -> Modifiers {
         (state.super_key(), Modifiers::SUPER),
     ];
     held.into_iter().filter_map(|(down, modifier)| down.then_some(modifier)).collect()
+}
+
+/// The Latin letters end where the Greek ones begin.
+fn is_of_another_script(character: char) -> bool {
+    character >= '\u{370}'
+}
+
+/// The letter that a key has in the US layout, so that Control+C also copies under a Russian or Greek one.
+fn latin_letter(key: PhysicalKey) -> Option<char> {
+    use KeyCode::*;
+    let codes = [
+        KeyA, KeyB, KeyC, KeyD, KeyE, KeyF, KeyG, KeyH, KeyI, KeyJ, KeyK, KeyL, KeyM, KeyN, KeyO, KeyP, KeyQ, KeyR,
+        KeyS, KeyT, KeyU, KeyV, KeyW, KeyX, KeyY, KeyZ,
+    ];
+    ('a'..='z').zip(codes).find_map(|(letter, code)| (key == code).then_some(letter))
 }
 
 fn key(key: &keyboard::Key) -> Key {

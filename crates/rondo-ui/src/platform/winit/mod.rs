@@ -1,24 +1,31 @@
 //! Real windows. The main loop sleeps in winit's pump, whose handler only queues events.
 
+mod clipboard;
 mod connect;
+mod convert;
 mod input;
+mod native;
+#[cfg(all(unix, not(target_vendor = "apple")))]
+mod portal;
 mod pump;
+#[cfg(all(unix, not(target_vendor = "apple")))]
+mod wayland_clipboard;
 mod window;
 
 use std::rc::Rc;
 
 use rondo_loop::RunLoop;
-use winit::dpi::LogicalSize;
 
 use self::pump::{Pump, PumpWaiter};
 use self::window::{Context, WinitWindow};
-use super::{EventQueue, Platform, PlatformWindow};
+use super::{Clipboard, EventQueue, Platform, PlatformWindow};
 use crate::error::Error;
 use crate::geometry::Size;
 
 pub(crate) struct Winit {
     pump: Rc<Pump>,
     context: Context,
+    clipboard: Clipboard,
 }
 
 impl Winit {
@@ -27,24 +34,31 @@ impl Winit {
         let event_loop = connect::event_loop()?;
         let context =
             Context::new(event_loop.owned_display_handle()).map_err(Error::platform("draw on this display"))?;
+        let clipboard = clipboard::for_display(event_loop.owned_display_handle());
+        #[cfg(all(unix, not(target_vendor = "apple")))]
+        {
+            let proxy = event_loop.create_proxy();
+            portal::watch_appearance(move |preference| _ = proxy.send_event(pump::Message::Preference(preference)));
+        }
         let pump = Rc::new(Pump::new(event_loop, queue));
         RunLoop::current().set_waiter(Box::new(PumpWaiter(pump.clone()))).map_err(|_| Error::AppExists)?;
-        Ok(Self { pump, context })
+        Ok(Self { pump, context, clipboard })
     }
 }
 
 impl Platform for Winit {
     fn open_window(&self, title: &str, size: Size) -> Result<Rc<dyn PlatformWindow>, Error> {
         let attributes = winit::window::Window::default_attributes()
-            .with_title(window::title_text(title))
-            .with_inner_size(LogicalSize::new(size.width, size.height));
-        let window = self.pump.inside(|event_loop| event_loop.create_window(attributes))?;
-        let window = window.map_err(Error::platform("open a window"))?;
-        self.pump.track(&window);
-        Ok(Rc::new(WinitWindow::new(window, &self.context)?))
+            .with_title(convert::title_text(title))
+            .with_inner_size(convert::logical_size(size));
+        Ok(Rc::new(WinitWindow::new(self.pump.open_window(attributes)?, &self.context, self.pump.clone())?))
+    }
+
+    fn clipboard(&self) -> Clipboard {
+        self.clipboard.clone()
     }
 
     fn flush(&self) {
-        self.pump.poll();
+        self.pump.flush();
     }
 }

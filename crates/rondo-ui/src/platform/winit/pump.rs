@@ -2,62 +2,123 @@
 
 use std::cell::{Cell, RefCell};
 use std::io;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::task::{Wake, Waker};
-use std::time::Instant;
 
+use accesskit_winit::Adapter;
 use rondo_loop::{Wait, Waiter};
 use rustc_hash::FxHashMap;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
-use winit::window::Window;
+use winit::window::{WindowAttributes, WindowId};
 
-use super::input::Translator;
+use super::convert::theme;
+use super::native::NativeWindow;
+use crate::color::Appearance;
 use crate::error::Error;
-use crate::platform::{EventQueue, QueuedEvent, WindowId};
+use crate::platform::{EventQueue, QueuedEvent};
 
-type Translators = FxHashMap<winit::window::WindowId, Translator>;
-type Command<'a> = Box<dyn FnOnce(&ActiveEventLoop) + 'a>;
+/// These systems stay inside one pump for as long as a border is dragged.
+const RESIZES_INSIDE_PUMP: bool = cfg!(any(windows, target_os = "macos"));
+
+/// What other threads send into the pump.
+#[derive(Debug)]
+pub(super) enum Message {
+    WakeUp,
+    Accessibility(accesskit_winit::Event),
+    #[cfg_attr(any(windows, target_vendor = "apple"), expect(dead_code, reason = "there winit reports it"))]
+    Preference(Appearance),
+}
+
+impl From<accesskit_winit::Event> for Message {
+    fn from(event: accesskit_winit::Event) -> Self {
+        Self::Accessibility(event)
+    }
+}
+
+/// Why the pump runs.
+enum Errand<'a> {
+    /// The loop is waiting, so no user code is under way.
+    Wait,
+    Flush,
+    Command(Box<dyn FnOnce(&ActiveEventLoop) + 'a>),
+}
 
 pub(super) struct Pump {
-    event_loop: RefCell<EventLoop<()>>,
-    translators: RefCell<Translators>,
+    deferred: RefCell<Vec<Box<dyn FnOnce()>>>,
+    windows: RefCell<FxHashMap<WindowId, Weak<NativeWindow>>>,
+    preference: Cell<Option<Appearance>>,
     queue: Rc<EventQueue>,
     lost: Cell<bool>,
+    proxy: EventLoopProxy<Message>,
+    event_loop: RefCell<EventLoop<Message>>,
 }
 
 impl Pump {
-    pub(super) fn new(event_loop: EventLoop<()>, queue: Rc<EventQueue>) -> Self {
-        Self { event_loop: RefCell::new(event_loop), translators: RefCell::default(), queue, lost: Cell::new(false) }
+    pub(super) fn new(event_loop: EventLoop<Message>, queue: Rc<EventQueue>) -> Self {
+        let (deferred, windows, preference, lost) = Default::default();
+        let proxy = event_loop.create_proxy();
+        Self { deferred, windows, preference, queue, lost, proxy, event_loop: RefCell::new(event_loop) }
     }
 
-    pub(super) fn track(&self, window: &Window) {
-        self.translators.borrow_mut().insert(window.id(), Translator::new(window));
+    /// The appearance that the desktop's settings ask for, where winit cannot tell.
+    pub(super) fn preference(&self) -> Option<Appearance> {
+        self.preference.get()
     }
 
-    /// Runs `command` inside the pump, which is the only place where winit makes windows.
-    pub(super) fn inside<R>(&self, command: impl FnOnce(&ActiveEventLoop) -> R) -> Result<R, Error> {
-        let mut result = None;
-        self.pump(ControlFlow::Poll, Some(Box::new(|event_loop| result = Some(command(event_loop)))));
-        result.ok_or(Error::DisplayLost)
+    pub(super) fn open_window(&self, attributes: WindowAttributes) -> Result<Rc<NativeWindow>, Error> {
+        let failed = Error::platform("open a window");
+        if self.is_pumping() {
+            return Err(failed("layout and drawing cannot do that while a window is being resized".to_owned()));
+        }
+        let mut opened = Err(Error::DisplayLost);
+        let open = |event_loop: &ActiveEventLoop| {
+            // The adapter must see the window before anybody else does.
+            let attributes = attributes.with_visible(false).with_theme(self.preference().map(theme));
+            opened = event_loop.create_window(attributes).map_err(|error| failed(error.to_string())).map(|window| {
+                let adapter = Adapter::with_event_loop_proxy(event_loop, &window, self.proxy.clone());
+                window.set_visible(true);
+                let native = Rc::new(NativeWindow::new(window, adapter, self.queue.clone()));
+                let mut windows = self.windows.borrow_mut();
+                windows.retain(|_, window| window.strong_count() > 0);
+                windows.insert(native.window.id(), Rc::downgrade(&native));
+                native
+            });
+        };
+        self.pump(ControlFlow::Poll, Errand::Command(Box::new(open)));
+        opened
     }
 
-    pub(super) fn poll(&self) {
-        self.pump(ControlFlow::Poll, None);
+    /// Runs `change` inside the next pump. macOS drops the events that a change raises anywhere else.
+    pub(super) fn defer(&self, change: impl FnOnce() + 'static) {
+        self.deferred.borrow_mut().push(Box::new(change));
     }
 
-    fn pump(&self, flow: ControlFlow, command: Option<Command<'_>>) {
+    pub(super) fn flush(&self) {
+        if !self.is_pumping() {
+            self.pump(ControlFlow::Poll, Errand::Flush);
+        }
+    }
+
+    fn is_pumping(&self) -> bool {
+        self.event_loop.try_borrow_mut().is_err()
+    }
+
+    fn window(&self, id: WindowId) -> Option<Rc<NativeWindow>> {
+        self.windows.borrow().get(&id)?.upgrade()
+    }
+
+    fn pump(&self, flow: ControlFlow, errand: Errand<'_>) {
         if self.lost.get() {
             return;
         }
         let mut event_loop = self.event_loop.borrow_mut();
-        event_loop.set_control_flow(flow);
-        let mut handler = Handler { queue: &self.queue, translators: &mut self.translators.borrow_mut(), command };
+        event_loop.set_control_flow(if self.deferred.borrow().is_empty() { flow } else { ControlFlow::Poll });
         // Any timeout, even zero, would start a permanent socket-watching thread on Wayland.
-        if let PumpStatus::Exit(_) = event_loop.pump_app_events(None, &mut handler) {
+        if let PumpStatus::Exit(_) = event_loop.pump_app_events(None, &mut Handler { pump: self, errand }) {
             self.lost.set(true);
             self.queue.push(QueuedEvent::DisplayLost);
         }
@@ -65,32 +126,50 @@ impl Pump {
 }
 
 struct Handler<'a, 'command> {
-    queue: &'a EventQueue,
-    translators: &'a mut Translators,
-    command: Option<Command<'command>>,
+    pump: &'a Pump,
+    errand: Errand<'command>,
 }
 
 // macOS can deliver an event and then sleep within one pump, hence the switch to polling after each.
-impl ApplicationHandler for Handler<'_, '_> {
+impl ApplicationHandler<Message> for Handler<'_, '_> {
     fn resumed(&mut self, _: &ActiveEventLoop) {}
 
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, message: Message) {
         event_loop.set_control_flow(ControlFlow::Poll);
+        match message {
+            Message::WakeUp => {}
+            Message::Accessibility(event) => {
+                if let Some(window) = self.pump.window(event.window_id) {
+                    window.receive_from_adapter(event.window_event);
+                }
+            }
+            Message::Preference(preference) => {
+                self.pump.preference.set(Some(preference));
+                self.pump
+                    .windows
+                    .borrow()
+                    .values()
+                    .filter_map(Weak::upgrade)
+                    .for_each(|window| window.follow(preference));
+            }
+        }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: winit::window::WindowId, event: WindowEvent) {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
         event_loop.set_control_flow(ControlFlow::Poll);
-        if matches!(event, WindowEvent::Destroyed) {
-            self.translators.remove(&id);
-        } else if let Some(translator) = self.translators.get_mut(&id) {
-            // winit's events carry no time.
-            let (id, time) = (WindowId(id.into()), Instant::now());
-            translator.translate(event, &mut |event| self.queue.push(QueuedEvent::Window(id, event, time)));
+        let Some(window) = self.pump.window(id) else { return };
+        let wants_frame = matches!(event, WindowEvent::Resized(_) | WindowEvent::RedrawRequested);
+        window.receive(event);
+        if RESIZES_INSIDE_PUMP && wants_frame && matches!(self.errand, Errand::Wait) {
+            self.pump.queue.redraw_now();
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(command) = self.command.take() {
+        self.pump.deferred.take().into_iter().for_each(|change| change());
+        if matches!(self.errand, Errand::Command(_))
+            && let Errand::Command(command) = std::mem::replace(&mut self.errand, Errand::Flush)
+        {
             command(event_loop);
         }
     }
@@ -100,7 +179,7 @@ pub(super) struct PumpWaiter(pub(super) Rc<Pump>);
 
 impl Waiter for PumpWaiter {
     fn waker(&self) -> Waker {
-        Arc::new(ProxyWaker(self.0.event_loop.borrow().create_proxy())).into()
+        Arc::new(ProxyWaker(self.0.proxy.clone())).into()
     }
 
     fn wait(&mut self, until: Wait) -> io::Result<()> {
@@ -112,16 +191,16 @@ impl Waiter for PumpWaiter {
             Wait::Until(deadline) => ControlFlow::WaitUntil(deadline),
             Wait::Forever => ControlFlow::Wait,
         };
-        self.0.pump(flow, None);
+        self.0.pump(flow, Errand::Wait);
         Ok(())
     }
 }
 
-struct ProxyWaker(EventLoopProxy<()>);
+struct ProxyWaker(EventLoopProxy<Message>);
 
 impl Wake for ProxyWaker {
     fn wake(self: Arc<Self>) {
         // This fails only once the event loop is gone, when there is no sleep left to end.
-        self.0.send_event(()).ok();
+        self.0.send_event(Message::WakeUp).ok();
     }
 }

@@ -5,39 +5,61 @@ use std::num::NonZeroU32;
 use std::rc::Rc;
 use std::time::Duration;
 
-use raw_window_handle::{HasWindowHandle, RawWindowHandle};
+use accesskit::TreeUpdate;
+use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
 use winit::event_loop::OwnedDisplayHandle;
-use winit::window::{Theme, Window};
+use winit::window::Window;
 
+use super::convert::next_frame;
+use super::native::NativeWindow;
+use super::pump::Pump;
 use crate::color::Appearance;
 use crate::error::Error;
 use crate::geometry::PixelSize;
 use crate::pixels::{PixelRect, Scale};
 use crate::platform::interface::PaintBuffer;
-use crate::platform::{NextFrame, PlatformWindow, WindowId};
-
-/// Wayland ends the connection when one message passes 4096 bytes.
-const MAX_TITLE_BYTES: usize = 1024;
+use crate::platform::{NextFrame, PlatformWindow, WindowChange, WindowId};
 
 pub(super) type Context = softbuffer::Context<OwnedDisplayHandle>;
 
 pub(super) struct WinitWindow {
     surface: RefCell<softbuffer::Surface<OwnedDisplayHandle, Rc<Window>>>,
     window: Rc<Window>,
+    native: Rc<NativeWindow>,
     next_frame: NextFrame,
+    pump: Rc<Pump>,
 }
 
 impl WinitWindow {
-    pub(super) fn new(window: Window, context: &Context) -> Result<Self, Error> {
-        let window = Rc::new(window);
+    pub(super) fn new(native: Rc<NativeWindow>, context: &Context, pump: Rc<Pump>) -> Result<Self, Error> {
+        let window = native.window.clone();
         let surface = softbuffer::Surface::new(context, window.clone()).map_err(Error::platform("draw in a window"))?;
-        Ok(Self { surface: RefCell::new(surface), next_frame: next_frame(&window), window })
+        Ok(Self { surface: RefCell::new(surface), next_frame: next_frame(&window), window, native, pump })
+    }
+}
+
+impl Drop for WinitWindow {
+    fn drop(&mut self) {
+        let native = self.native.clone();
+        self.pump.defer(move || drop(native));
+    }
+}
+
+impl HasWindowHandle for WinitWindow {
+    fn window_handle(&self) -> Result<WindowHandle<'_>, HandleError> {
+        self.window.window_handle()
+    }
+}
+
+impl HasDisplayHandle for WinitWindow {
+    fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
+        self.window.display_handle()
     }
 }
 
 impl PlatformWindow for WinitWindow {
     fn id(&self) -> WindowId {
-        WindowId(self.window.id().into())
+        self.native.id()
     }
 
     fn size(&self) -> PixelSize {
@@ -50,7 +72,7 @@ impl PlatformWindow for WinitWindow {
     }
 
     fn appearance(&self) -> Appearance {
-        self.window.theme().map_or(Appearance::Light, appearance)
+        self.pump.preference().or_else(|| self.native.appearance()).unwrap_or_default()
     }
 
     fn refresh_interval(&self) -> Option<Duration> {
@@ -59,8 +81,13 @@ impl PlatformWindow for WinitWindow {
         (millihertz >= 20_000).then(|| Duration::from_secs(1000) / millihertz)
     }
 
-    fn set_title(&self, title: &str) {
-        self.window.set_title(&title_text(title));
+    fn change(&self, change: WindowChange) {
+        let native = self.native.clone();
+        self.pump.defer(move || native.apply(change));
+    }
+
+    fn update_accessibility(&self, update: TreeUpdate) {
+        self.native.update_accessibility(update);
     }
 
     fn present(&self, size: PixelSize, paint: PaintBuffer<'_>) -> Result<NextFrame, Error> {
@@ -77,26 +104,6 @@ impl PlatformWindow for WinitWindow {
         }
         Ok(self.next_frame)
     }
-}
-
-/// Only on Wayland does a redraw request wait for the compositor's frame callback.
-pub(super) fn next_frame(window: &Window) -> NextFrame {
-    match window.window_handle().map(|handle| handle.as_raw()) {
-        Ok(RawWindowHandle::Wayland(_)) => NextFrame::AfterDisplayReady,
-        _ => NextFrame::AfterRefreshInterval,
-    }
-}
-
-pub(super) fn appearance(theme: Theme) -> Appearance {
-    match theme {
-        Theme::Light => Appearance::Light,
-        Theme::Dark => Appearance::Dark,
-    }
-}
-
-/// One short line. A NUL in a title would make winit panic.
-pub(super) fn title_text(title: &str) -> String {
-    title[..title.floor_char_boundary(MAX_TITLE_BYTES)].replace(char::is_control, " ")
 }
 
 fn non_zero(length: u32) -> NonZeroU32 {

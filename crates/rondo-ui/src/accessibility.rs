@@ -1,0 +1,74 @@
+//! What views tell screen readers, and what screen readers ask of views.
+
+use accesskit::{Node, Role};
+
+/// What a view is to a screen reader: an [`accesskit::Node`], to which it dereferences.
+///
+/// The window fills in the bounds, the children, the focus, whether the view is disabled, and its
+/// [accessibility label](crate::View::set_accessibility_label).
+#[derive(Clone, Debug)]
+pub struct Description {
+    pub(crate) node: Node,
+    pub(crate) text_selection: Option<(usize, usize)>,
+}
+
+impl Description {
+    /// A description with only a role.
+    pub fn new(role: Role) -> Self {
+        Self { node: Node::new(role), text_selection: None }
+    }
+
+    /// Makes `text` the value, to be read character by character. The selection runs from the byte `anchor` to the
+    /// byte `caret`.
+    pub fn set_editable_text(&mut self, text: String, anchor: usize, caret: usize) {
+        self.node.set_value(text);
+        self.text_selection = Some((anchor, caret));
+    }
+
+    /// The words that a user would call the view by.
+    pub(crate) fn name(&self) -> Option<&str> {
+        let text = self.node.value().filter(|_| self.node.role() == Role::Label);
+        self.node.label().or(text).or(self.node.placeholder())
+    }
+}
+
+impl std::ops::Deref for Description {
+    type Target = Node;
+
+    fn deref(&self) -> &Node {
+        &self.node
+    }
+}
+
+impl std::ops::DerefMut for Description {
+    fn deref_mut(&mut self) -> &mut Node {
+        &mut self.node
+    }
+}
+
+/// A screen reader's request. A view gets those whose [`accesskit::Action`] its description lists.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum AccessibilityAction {
+    /// Do what a click does.
+    Click,
+    /// Raise the value by a step.
+    Increment,
+    /// Lower the value by a step.
+    Decrement,
+    /// Take this value.
+    SetNumber(f64),
+    /// Take this text.
+    SetText(String),
+    /// Select text.
+    SelectText {
+        /// The byte at which the selection starts.
+        anchor: usize,
+        /// The byte at which it ends, before or after the anchor.
+        caret: usize,
+    },
+    /// Scroll a page towards the start.
+    ScrollBackward,
+    /// Scroll a page towards the end.
+    ScrollForward,
+}

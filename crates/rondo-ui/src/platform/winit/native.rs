@@ -1,0 +1,112 @@
+//! The side of a window that lives inside the pump: its events come in here, and its changes go out.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::time::Instant;
+
+use accesskit::TreeUpdate;
+use accesskit_winit::{Adapter, WindowEvent as AdapterEvent};
+use winit::dpi::LogicalPosition;
+use winit::event::WindowEvent;
+use winit::window::Window;
+
+use super::convert::{appearance, cursor_icon, logical_size, theme, title_text};
+use super::input::Translator;
+use crate::color::Appearance;
+use crate::platform::{EventQueue, PlatformEvent, QueuedEvent, WindowChange, WindowId};
+
+pub(super) struct NativeWindow {
+    adapter: RefCell<Adapter>,
+    has_screen_reader: Cell<bool>,
+    takes_text: Cell<bool>,
+    translator: RefCell<Translator>,
+    queue: Rc<EventQueue>,
+    pub(super) window: Rc<Window>,
+}
+
+impl NativeWindow {
+    pub(super) fn new(window: Window, adapter: Adapter, queue: Rc<EventQueue>) -> Self {
+        Self {
+            adapter: RefCell::new(adapter),
+            has_screen_reader: Cell::default(),
+            takes_text: Cell::default(),
+            translator: RefCell::new(Translator::new(&window)),
+            queue,
+            window: Rc::new(window),
+        }
+    }
+
+    pub(super) fn id(&self) -> WindowId {
+        WindowId(self.window.id().into())
+    }
+
+    pub(super) fn receive(&self, event: WindowEvent) {
+        // For a move or a resize the adapter makes round trips to the X server, whether anybody listens or not.
+        if self.has_screen_reader.get() || !matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_)) {
+            self.adapter.borrow_mut().process_event(&self.window, &event);
+        }
+        self.translator.borrow_mut().translate(event, &mut |event| self.send(event));
+    }
+
+    pub(super) fn receive_from_adapter(&self, event: AdapterEvent) {
+        self.send(match event {
+            AdapterEvent::InitialTreeRequested => {
+                self.has_screen_reader.set(true);
+                self.adapter.borrow_mut().process_event(&self.window, &WindowEvent::Resized(self.window.inner_size()));
+                PlatformEvent::ScreenReaderConnected
+            }
+            AdapterEvent::AccessibilityDeactivated => {
+                self.has_screen_reader.set(false);
+                PlatformEvent::ScreenReaderDisconnected
+            }
+            AdapterEvent::ActionRequested(request) => PlatformEvent::Accessibility(request),
+        });
+    }
+
+    pub(super) fn update_accessibility(&self, update: TreeUpdate) {
+        self.adapter.borrow_mut().update_if_active(|| update);
+    }
+
+    /// For systems where winit does not know the appearance. It colours the title bar too.
+    pub(super) fn follow(&self, preference: Appearance) {
+        self.window.set_theme(Some(theme(preference)));
+        self.send(PlatformEvent::AppearanceChanged(preference));
+    }
+
+    pub(super) fn appearance(&self) -> Option<Appearance> {
+        self.window.theme().map(appearance)
+    }
+
+    pub(super) fn apply(&self, change: WindowChange) {
+        match change {
+            WindowChange::Title(title) => self.window.set_title(&title_text(&title)),
+            WindowChange::Size(size) => {
+                // A size that is granted at once comes with no event.
+                if let Some(granted) = self.window.request_inner_size(logical_size(size)) {
+                    self.receive(WindowEvent::Resized(granted));
+                }
+            }
+            WindowChange::SizeLimits { min, max } => {
+                // Wayland ends the connection if the least size ever passes the greatest.
+                self.window.set_max_inner_size(None::<winit::dpi::Size>);
+                self.window.set_min_inner_size(min.map(logical_size));
+                self.window.set_max_inner_size(max.map(logical_size));
+            }
+            WindowChange::Cursor(cursor) => self.window.set_cursor(cursor_icon(cursor)),
+            WindowChange::TextInput(area) => {
+                if self.takes_text.replace(area.is_some()) != area.is_some() {
+                    self.window.set_ime_allowed(area.is_some());
+                }
+                if let Some(area) = area {
+                    self.window.set_ime_cursor_area(LogicalPosition::new(area.x, area.y), logical_size(area.size()));
+                }
+            }
+            WindowChange::Hide => self.window.set_visible(false),
+        }
+    }
+
+    fn send(&self, event: PlatformEvent) {
+        // winit's events carry no time.
+        self.queue.push(QueuedEvent::Window(self.id(), event, Instant::now()));
+    }
+}

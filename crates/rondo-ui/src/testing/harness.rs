@@ -1,0 +1,176 @@
+//! An app with no display, and the passing of its time.
+
+use std::any::Any;
+use std::rc::Rc;
+use std::time::Duration;
+
+use rondo_loop::VirtualClock;
+
+use super::window::TestWindow;
+use crate::app::App;
+use crate::geometry::Size;
+use crate::images::ImageLoader;
+use crate::platform::QueuedEvent;
+use crate::platform::headless::Headless;
+use crate::text::{FontSource, use_fonts};
+use crate::view::{Census, View};
+use crate::window::{Desktop, Root, Window};
+
+/// An app that is still busy after this much virtual time will never settle.
+const SETTLE_LIMIT: Duration = Duration::from_secs(60);
+
+/// An [`App`] whose windows are buffers in memory, and whose time passes only when told to.
+///
+/// Everything else is the code that runs on a real display: input goes through the same queue, gestures switch the same
+/// modes, and frames are paced, damaged and presented in the same way. Use one per thread; tests may run in parallel.
+///
+/// ```
+/// use rondo_ui::testing::Harness;
+/// use rondo_ui::{Label, ListView, Size};
+///
+/// let harness = Harness::new();
+/// let list = ListView::new(Label::default);
+/// list.set_row_height(30.0);
+/// list.set_rows(1000, |label, index| label.set_text(format!("Row {index}")));
+/// let window = harness.show(&list, Size::new(300.0, 300.0));
+///
+/// window.move_pointer((150.0, 150.0));
+/// window.wheel(2.0);
+/// harness.settle();
+/// assert_eq!(list.visible_rows(), 4..14);
+/// ```
+pub struct Harness {
+    app: App,
+    clock: VirtualClock,
+    census: Rc<Census>,
+}
+
+impl Harness {
+    /// A harness with only the bundled fonts, so that its pixels are the same on every machine.
+    ///
+    /// # Panics
+    /// Inside a run of this thread's loop.
+    pub fn new() -> Self {
+        Self::with_fonts(FontSource::Bundled)
+    }
+
+    /// As [`new`](Self::new), with the fonts that a real window would use.
+    pub fn with_system_fonts() -> Self {
+        Self::with_fonts(FontSource::System)
+    }
+
+    fn with_fonts(fonts: FontSource) -> Self {
+        let clock = VirtualClock::install();
+        use_fonts(fonts);
+        let desktop = Desktop::new(|queue| Ok(Headless::new(queue))).expect("the headless platform cannot fail");
+        Self { app: App(desktop), clock, census: Census::start() }
+    }
+
+    /// The app, for the code under test.
+    pub fn app(&self) -> &App {
+        &self.app
+    }
+
+    /// The clock. Advancing it directly stands for a callback that takes time.
+    pub fn clock(&self) -> &VirtualClock {
+        &self.clock
+    }
+
+    /// Opens a window with `content`, and runs the loop until its first frame has been presented.
+    ///
+    /// # Panics
+    /// If `size` is not one that a window can have.
+    #[track_caller]
+    pub fn show(&self, content: impl AsRef<View>, size: Size) -> TestWindow {
+        let window = self.app.open_window("Test", size).unwrap_or_else(|error| panic!("{error}"));
+        window.set_content(content);
+        self.next_frame();
+        self.window(&window)
+    }
+
+    /// The user's side of one of the app's windows.
+    ///
+    /// # Panics
+    /// If the window is closed, or is not this harness's.
+    #[track_caller]
+    pub fn window(&self, window: &Window) -> TestWindow {
+        let platform = window.platform().and_then(|platform| (platform as Rc<dyn Any>).downcast().ok());
+        TestWindow {
+            window: window.clone(),
+            platform: platform.expect("an open headless window"),
+            app: self.app.clone(),
+        }
+    }
+
+    /// The views made since this harness was, which are alive and in no open window. Of a tree, only the top is listed.
+    ///
+    /// Close the windows and drop your own handles first. Whatever is left is held by a cycle, most often a handler
+    /// that owns its own view.
+    pub fn leaked_views(&self) -> Vec<View> {
+        let is_window_root = |view: &View| view.behavior::<Root>().is_some();
+        View::alive_in(&self.census)
+            .into_iter()
+            .filter(|view| view.superview().is_none() && !is_window_root(view))
+            .collect()
+    }
+
+    /// Ends the connection to the display, as a compositor that crashes does.
+    pub fn lose_display(&self) {
+        self.app.0.queue().push(QueuedEvent::DisplayLost);
+    }
+
+    /// Runs the loop while `duration` passes.
+    #[track_caller]
+    pub fn advance(&self, duration: Duration) {
+        self.run_until(|| false, duration);
+    }
+
+    /// Runs the loop until `condition` holds, for at most `timeout`. Returns whether it does.
+    ///
+    /// # Panics
+    /// Inside layout, drawing or a frame callback.
+    #[track_caller]
+    pub fn run_until(&self, mut condition: impl FnMut() -> bool, timeout: Duration) -> bool {
+        self.app.0.run_until(&mut condition, timeout).unwrap_or_else(|error| panic!("{error}"));
+        condition()
+    }
+
+    /// Delivers the input that waits, and runs the loop until each window has committed once, or owes nothing.
+    #[track_caller]
+    pub fn next_frame(&self) {
+        let count = || self.app.windows().into_iter().map(|window| (window.commits(), window)).collect();
+        let mut before: Vec<_> = count();
+        let committed = || {
+            if self.app.0.queue().len() > 0 {
+                before = count();
+                return false;
+            }
+            before.iter().all(|(commits, window)| !window.owes_commit() || window.commits() > *commits)
+        };
+        self.run_until(committed, SETTLE_LIMIT);
+    }
+
+    /// Runs the loop until no input waits, no gesture or animation goes on, no image is loading, and all of that is on
+    /// screen. The app's own timers do not count.
+    ///
+    /// # Panics
+    /// If that takes more than a minute of virtual time.
+    #[track_caller]
+    pub fn settle(&self) {
+        let is_busy = |window: &Window| window.owes_commit() || window.is_tracking();
+        let is_idle = || {
+            self.app.0.queue().len() == 0 && ImageLoader::current().is_idle() && !self.app.windows().iter().any(is_busy)
+        };
+        // Blocks posted in the last turn may have more to do.
+        for _ in 0..2 {
+            self.advance(Duration::ZERO);
+            assert!(self.run_until(is_idle, SETTLE_LIMIT), "the app is still busy after {SETTLE_LIMIT:?}");
+        }
+    }
+}
+
+impl Default for Harness {
+    fn default() -> Self {
+        Self::new()
+    }
+}

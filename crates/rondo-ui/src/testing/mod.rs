@@ -1,0 +1,7 @@
+//! Driving an app with no display, on a virtual clock.
+
+mod harness;
+mod window;
+
+pub use harness::Harness;
+pub use window::TestWindow;

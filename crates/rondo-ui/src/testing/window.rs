@@ -1,0 +1,292 @@
+//! A headless window as its user and its window system see it.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::time::Duration;
+
+use accesskit::{ActionRequest, Role, TreeUpdate};
+use rondo_loop::{Activity, Mode, Observer, RunLoop};
+
+use crate::app::App;
+use crate::bitmap::Bitmap;
+use crate::color::Appearance;
+use crate::cursor::Cursor;
+use crate::event::{ImeEvent, Key, KeyEvent, Modifiers, PointerButton, ScrollDelta, ScrollPhase};
+use crate::geometry::{Point, Rect, Size};
+use crate::pixels::Scale;
+use crate::platform::headless::{Display, HeadlessWindow};
+use crate::platform::{Input, PlatformEvent};
+use crate::view::View;
+use crate::window::Window;
+
+/// A headless window from the outside: its user's hands, its window system, and its screen.
+///
+/// Input is only queued. It is delivered when the loop next runs, as real input is.
+#[derive(Clone)]
+pub struct TestWindow {
+    pub(super) window: Window,
+    pub(super) platform: Rc<HeadlessWindow>,
+    pub(super) app: App,
+}
+
+impl std::ops::Deref for TestWindow {
+    type Target = Window;
+
+    fn deref(&self) -> &Window {
+        &self.window
+    }
+}
+
+impl TestWindow {
+    /// The views that a screen reader would call `label`: by their title, their text, their
+    /// [accessibility label](View::set_accessibility_label) or their placeholder. Hidden views do not count, nor do those
+    /// behind a dialog.
+    pub fn find_all(&self, label: &str) -> Vec<View> {
+        self.named().filter(|(name, ..)| name == label).map(|(.., view)| view).collect()
+    }
+
+    /// The one view called `label`. Where a caption and a control share the name, it is the control.
+    ///
+    /// # Panics
+    /// If there is none or there are several. The message lists the labels that there are.
+    #[track_caller]
+    pub fn find(&self, label: &str) -> View {
+        let (captions, others): (Vec<_>, Vec<_>) =
+            self.named().filter(|(name, ..)| name == label).partition(|(_, role, _)| *role == Role::Label);
+        match &(if others.is_empty() { captions } else { others })[..] {
+            [(.., view)] => view.clone(),
+            found => panic!("{} views are called {label:?}, among {:?}", found.len(), self.labels()),
+        }
+    }
+
+    /// The label of every view that [`find`](Self::find) can find, in reading order.
+    pub fn labels(&self) -> Vec<String> {
+        self.named().map(|(name, ..)| name).collect()
+    }
+
+    /// Clicks the middle of the view that [`find`](Self::find) finds.
+    ///
+    /// # Panics
+    /// As `find` does, and if that point is scrolled out of sight or covered.
+    #[track_caller]
+    pub fn click_on(&self, label: &str) {
+        let view = self.find(label);
+        let middle = view.frame_in_window().center();
+        let hit = self.window.front().hit_test(middle);
+        let reached = hit.as_ref().is_some_and(|hit| hit.is_descendant_of(&view) || view.is_descendant_of(hit));
+        let in_sight = view.ancestry().all(|view| view.frame_in_window().contains(middle));
+        assert!(reached && in_sight, "a click cannot reach {view:?}: at {middle:?} there is {hit:?}");
+        self.click(middle);
+    }
+
+    /// Calls `user` from the loop once the app's next dialog has opened. [`run_modal`](crate::Dialog::run_modal) returns
+    /// only when it is answered, so say what the user will do before the click that opens it.
+    pub fn on_next_dialog(&self, user: impl FnOnce(&TestWindow) + 'static) {
+        let (opened, mut waiting) = (self.app.0.dialogs_opened(), Some((self.clone(), user)));
+        let watch = move |_| {
+            if let Some((window, user)) = waiting.take_if(|(window, _)| window.app.0.dialogs_opened() > opened) {
+                RunLoop::current().post(move || user(&window));
+            }
+        };
+        Observer::new(Activity::BEFORE_WAITING).in_modes(Mode::MODAL).start(watch).detach();
+    }
+
+    /// Moves the mouse to a point in the window, or outside it.
+    pub fn move_pointer(&self, to: impl Into<Point>) {
+        self.input(Input::PointerMoved(to.into()));
+    }
+
+    /// Presses the primary button at a point.
+    pub fn press(&self, at: impl Into<Point>) {
+        self.move_pointer(at);
+        self.input(Input::PointerDown(PointerButton::Primary));
+    }
+
+    /// Releases the primary button.
+    pub fn release(&self) {
+        self.input(Input::PointerUp(PointerButton::Primary));
+    }
+
+    /// Presses and releases the primary button at a point.
+    pub fn click(&self, at: impl Into<Point>) {
+        self.press(at);
+        self.release();
+    }
+
+    /// Turns the wheel down by some notches, or up if they are negative.
+    pub fn wheel(&self, notches: f64) {
+        self.scroll(ScrollDelta::Notches(Point::new(0.0, notches)), ScrollPhase::Moved);
+    }
+
+    /// Sends any wheel or touchpad event.
+    pub fn scroll(&self, delta: ScrollDelta, phase: ScrollPhase) {
+        self.input(Input::Scroll(delta, phase));
+    }
+
+    /// Sets the modifier keys that are held during later pointer and wheel events.
+    pub fn hold(&self, modifiers: Modifiers) {
+        self.input(Input::Modifiers(modifiers));
+    }
+
+    /// Presses and releases a key.
+    pub fn key(&self, key: Key) {
+        self.key_with(key, Modifiers::NONE);
+    }
+
+    /// Presses and releases a key with modifiers held.
+    pub fn key_with(&self, key: Key, modifiers: Modifiers) {
+        let text = if let Key::Character(character) = key { Some(character.to_string()) } else { None };
+        self.stroke(KeyEvent { key, text, modifiers, is_repeat: false });
+    }
+
+    /// Sends one more press of a key that is being held.
+    pub fn repeat_key(&self, key: Key) {
+        let text = if let Key::Character(character) = key { Some(character.to_string()) } else { None };
+        self.input(Input::KeyDown(KeyEvent { key, text, modifiers: Modifiers::NONE, is_repeat: true }));
+    }
+
+    /// Types `text`, a key at a time. A line feed presses Enter, and a tab Tab.
+    pub fn type_text(&self, text: &str) {
+        for character in text.chars() {
+            let (key, text) = match character {
+                '\n' => (Key::Enter, None),
+                '\t' => (Key::Tab, None),
+                _ => (Key::Character(character.to_lowercase().next().unwrap_or(character)), Some(character.into())),
+            };
+            let modifiers = if character.is_uppercase() { Modifiers::SHIFT } else { Modifiers::NONE };
+            self.stroke(KeyEvent { key, text, modifiers, is_repeat: false });
+        }
+    }
+
+    /// Plays an input method.
+    pub fn ime(&self, event: ImeEvent) {
+        self.input(Input::Ime(event));
+    }
+
+    /// Drops a file on the window.
+    pub fn drop_file(&self, path: impl Into<PathBuf>) {
+        self.send(PlatformEvent::FileDropped(path.into()));
+    }
+
+    /// Resizes the window and sets its scale factor, as a drag to another monitor might.
+    pub fn resize(&self, size: Size, scale_factor: f64) {
+        self.platform.set_scale(Scale::new(scale_factor));
+        self.platform.resize(size.clamped());
+    }
+
+    /// Resizes the window as Windows and macOS do while a border is dragged: at once, with no turn of the loop.
+    pub fn drag_border(&self, size: Size) {
+        self.platform.resize(size.clamped());
+        self.app.0.queue().redraw_now();
+    }
+
+    /// Switches the system between light and dark.
+    pub fn set_system_appearance(&self, appearance: Appearance) {
+        self.send(PlatformEvent::AppearanceChanged(appearance));
+    }
+
+    /// Takes the keyboard back after [`lose_focus`](Self::lose_focus).
+    pub fn gain_focus(&self) {
+        self.send(PlatformEvent::FocusGained);
+    }
+
+    /// Gives the keyboard to another program.
+    pub fn lose_focus(&self) {
+        self.send(PlatformEvent::FocusLost);
+    }
+
+    /// Minimises or covers the window.
+    pub fn hide(&self) {
+        self.send(PlatformEvent::Hidden);
+    }
+
+    /// Brings the window back after [`hide`](Self::hide).
+    pub fn reveal(&self) {
+        self.send(PlatformEvent::Shown);
+    }
+
+    /// Clicks the close button.
+    pub fn request_close(&self) {
+        self.send(PlatformEvent::CloseRequested);
+    }
+
+    /// Sets how many frames old the buffer for each frame is: 1 as on X11 and Windows, which is the default, 2 as on
+    /// Wayland, or 0 for a new buffer as on macOS.
+    pub fn set_buffer_age(&self, age: usize) {
+        self.platform.display.borrow_mut().buffer_age = age;
+    }
+
+    /// Sets the time between the display's refreshes. The default is that of 60 Hz.
+    pub fn set_refresh_interval(&self, interval: Duration) {
+        self.platform.display.borrow_mut().refresh_interval = Some(interval);
+        self.send(PlatformEvent::Moved);
+    }
+
+    /// What the display shows: the sum of all frames presented, each only where it reported damage.
+    pub fn screenshot(&self) -> Bitmap {
+        let Display { size, screen, .. } = &*self.platform.display.borrow();
+        Bitmap::from_window(*size, screen.clone())
+    }
+
+    /// The number of frames presented.
+    pub fn frames(&self) -> u64 {
+        self.platform.display.borrow().frames
+    }
+
+    /// The rectangles that the last frame reported as changed.
+    pub fn damage(&self) -> Vec<Rect> {
+        let scale = Scale::new(self.scale_factor());
+        self.platform.display.borrow().last_damage.rects().map(|rect| scale.logical_rect(rect)).collect()
+    }
+
+    /// The pointer's shape.
+    pub fn cursor(&self) -> Cursor {
+        self.platform.properties.borrow().cursor
+    }
+
+    /// Where an input method would put its window, or `None` if input methods are off.
+    pub fn text_input_area(&self) -> Option<Rect> {
+        self.platform.properties.borrow().text_input_area
+    }
+
+    /// Starts a screen reader.
+    pub fn connect_screen_reader(&self) {
+        self.send(PlatformEvent::ScreenReaderConnected);
+    }
+
+    /// Stops the screen reader.
+    pub fn disconnect_screen_reader(&self) {
+        self.send(PlatformEvent::ScreenReaderDisconnected);
+    }
+
+    /// What the screen reader has been told since the last call.
+    pub fn take_accessibility_updates(&self) -> Vec<TreeUpdate> {
+        std::mem::take(&mut self.platform.properties.borrow_mut().accessibility_updates)
+    }
+
+    /// Makes a request as the screen reader.
+    pub fn request_action(&self, request: ActionRequest) {
+        self.send(PlatformEvent::Accessibility(request));
+    }
+
+    fn named(&self) -> impl Iterator<Item = (String, Role, View)> {
+        self.window.layout_if_needed();
+        self.window.front().unhidden_tree().filter_map(|view| {
+            let description = view.description().filter(|description| description.role() != Role::Dialog)?;
+            Some((description.name()?.to_owned(), description.role(), view))
+        })
+    }
+
+    fn stroke(&self, event: KeyEvent) {
+        self.input(Input::KeyDown(event.clone()));
+        self.input(Input::KeyUp(event));
+    }
+
+    fn input(&self, input: Input) {
+        self.send(PlatformEvent::Input(input));
+    }
+
+    fn send(&self, event: PlatformEvent) {
+        self.platform.send(event);
+    }
+}

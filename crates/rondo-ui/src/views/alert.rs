@@ -1,0 +1,139 @@
+//! A question with a few buttons.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::controls::{Button, ButtonStyle};
+use super::label::Label;
+use super::stack::{Justify, Sizing, Stack};
+use crate::color::Color;
+use crate::event::Key;
+use crate::text::{Text, TextStyle};
+use crate::window::{Answer, Dialog, Unanswered, Window};
+
+const WIDTH: f64 = 360.0;
+const TITLE_LINES: usize = 4;
+const MESSAGE_LINES: usize = 24;
+
+/// A [`Dialog`] with a title, a message and buttons, each of which stands for an answer of type `T`.
+///
+/// ```no_run
+/// # use rondo_ui::{Alert, Choice, Window};
+/// # fn ask(window: &Window) {
+/// let delete = Alert::new("Delete 3 photos?")
+///     .message("This cannot be undone.")
+///     .choices([Choice::cancel("Keep", false), Choice::destructive("Delete", true)])
+///     .run_modal(window);
+/// if delete == Ok(true) { /* … */ }
+/// # }
+/// ```
+#[must_use = "an alert shows only once it is run or shown"]
+pub struct Alert<T> {
+    title: Text,
+    message: Option<Text>,
+    choices: Vec<Choice<T>>,
+}
+
+/// One of an [`Alert`]'s buttons, and the answer that it gives.
+pub struct Choice<T> {
+    title: Text,
+    answer: T,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Plain,
+    Primary,
+    Cancel,
+    Destructive,
+}
+
+impl<T> Choice<T> {
+    /// An ordinary button.
+    pub fn new(title: impl Into<Text>, answer: T) -> Self {
+        Self { title: title.into(), answer, kind: Kind::Plain }
+    }
+
+    /// The button that stands out and starts with the focus, so that Enter presses it.
+    pub fn primary(title: impl Into<Text>, answer: T) -> Self {
+        Self { kind: Kind::Primary, ..Self::new(title, answer) }
+    }
+
+    /// The button that Escape presses. It starts with the focus if no button is primary.
+    pub fn cancel(title: impl Into<Text>, answer: T) -> Self {
+        Self { kind: Kind::Cancel, ..Self::new(title, answer) }
+    }
+
+    /// A button that loses something.
+    pub fn destructive(title: impl Into<Text>, answer: T) -> Self {
+        Self { kind: Kind::Destructive, ..Self::new(title, answer) }
+    }
+}
+
+impl Alert<()> {
+    /// An alert with one button, OK.
+    pub fn new(title: impl Into<Text>) -> Self {
+        Self { title: title.into(), message: None, choices: vec![Choice::primary("OK", ())] }
+    }
+}
+
+impl<T: 'static> Alert<T> {
+    /// Adds smaller text under the title. Up to 24 lines of it show.
+    pub fn message(self, message: impl Into<Text>) -> Self {
+        Self { message: Some(message.into()), ..self }
+    }
+
+    /// Replaces the buttons with these, from left to right.
+    pub fn choices<U>(self, choices: impl IntoIterator<Item = Choice<U>>) -> Alert<U> {
+        Alert { title: self.title, message: self.message, choices: choices.into_iter().collect() }
+    }
+
+    /// See [`Dialog::run_modal`].
+    ///
+    /// # Errors
+    /// If it ends with no button pressed. Escape does that only where no button is for [cancelling](Choice::cancel).
+    pub fn run_modal(self, window: &Window) -> Result<T, Unanswered> {
+        self.into_dialog().run_modal(window)
+    }
+
+    /// See [`Dialog::show`].
+    pub fn show(self, window: &Window) -> Answer<T> {
+        self.into_dialog().show(window)
+    }
+
+    fn into_dialog(self) -> Dialog<T> {
+        let (words, buttons) = (Stack::column().gap(8.0), Stack::row().gap(8.0).justify(Justify::End));
+        // In a small window it is the words that give way, never the buttons.
+        let content = Stack::column().gap(20.0).with_sized(&words, Sizing::Grow(1.0)).with(&buttons);
+        let mut dialog = Dialog::new(content).accessibility_label(self.title.as_str());
+        let title = (self.title, TextStyle::new().size(16.0).bold(), TITLE_LINES);
+        let message = self.message.map(|text| (text, TextStyle::new().color(Color::SECONDARY_LABEL), MESSAGE_LINES));
+        for (text, style, lines) in [title].into_iter().chain(message) {
+            let label = Label::styled(text, style);
+            label.set_line_limit(Some(lines));
+            words.add_subview(label);
+        }
+
+        let has_primary = self.choices.iter().any(|choice| choice.kind == Kind::Primary);
+        for Choice { title, answer, kind } in self.choices {
+            let style = match kind {
+                Kind::Plain | Kind::Cancel => ButtonStyle::Plain,
+                Kind::Primary => ButtonStyle::Primary,
+                Kind::Destructive => ButtonStyle::Destructive,
+            };
+            let (button, responder, answer) =
+                (Button::styled(title, style), dialog.responder(), Rc::new(Cell::new(Some(answer))));
+            let choose = move || answer.take().into_iter().for_each(|answer| responder.answer(answer));
+            if kind == Kind::Cancel {
+                dialog = dialog.on_shortcut(Key::Escape, choose.clone());
+            }
+            if kind == Kind::Primary || kind == Kind::Cancel && !has_primary {
+                dialog = dialog.focus(&button);
+            }
+            button.on_click(choose);
+            buttons.add_subview(button);
+        }
+        dialog.width(WIDTH.max(buttons.size_that_fits(None).width))
+    }
+}

@@ -1,0 +1,222 @@
+//! A knob on a track.
+
+use std::cell::Cell;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+use accesskit::{Action, Role};
+
+use super::look::{RING_ROOM, TRACK, Touch, draw_control, draw_focus_ring};
+use crate::accessibility::{AccessibilityAction, Description};
+use crate::callback::Slot;
+use crate::color::Color;
+use crate::event::{Event, Key, Modifiers, PointerButton, Response};
+use crate::geometry::{Rect, Size};
+use crate::paint::Canvas;
+use crate::view::{Behavior, FocusPolicy, View};
+use crate::views::handle::view_handle;
+
+const KNOB: f64 = 18.0;
+const KNOB_ROOM: f64 = KNOB + 2.0 * RING_ROOM;
+const TRACK_HEIGHT: f64 = 4.0;
+const WIDTH: f64 = 160.0;
+
+/// Chooses a number from a range. The loop runs in [`Mode::TRACKING`](rondo_loop::Mode::TRACKING) while it is dragged.
+/// The arrow keys move it by a step, Page Up and Page Down by a tenth, and Home and End to its ends.
+#[derive(Clone)]
+pub struct Slider {
+    view: View,
+    state: Rc<State>,
+}
+
+view_handle!(Slider, view: View);
+
+#[derive(Default)]
+struct State {
+    min: f64,
+    max: f64,
+    step: Cell<Option<f64>>,
+    value: Cell<f64>,
+    hovered: Cell<bool>,
+    /// During a drag, how far right of the knob's middle the pointer holds it.
+    grip: Cell<Option<f64>>,
+    on_change: Slot<dyn Fn(f64)>,
+}
+
+impl Slider {
+    /// A slider at the start of `range`.
+    ///
+    /// # Panics
+    /// If the range runs backwards, or its length is not finite.
+    #[track_caller]
+    pub fn new(range: RangeInclusive<f64>) -> Self {
+        let (min, max) = range.into_inner();
+        assert!(
+            min <= max && (max - min).is_finite(),
+            "a slider's range must be finite and ascending, not {min}..={max}"
+        );
+        let state = Rc::new(State { min, max, value: Cell::new(min), ..State::default() });
+        Self { view: View::with_behavior(state.clone()), state }
+    }
+
+    /// The chosen number.
+    pub fn value(&self) -> f64 {
+        self.state.value.get()
+    }
+
+    /// Moves the knob to the nearest number that it can take, without calling the handler. A NaN is ignored.
+    pub fn set_value(&self, value: f64) {
+        self.state.store(self, value);
+    }
+
+    /// Allows only the ends of the range, and whole steps from its start. A step that is not positive allows any number.
+    pub fn set_step(&self, step: f64) {
+        self.state.step.set(Some(step).filter(|step| step.is_normal() && *step > 0.0));
+        self.set_value(self.value());
+    }
+
+    /// Calls `handler` with each new number that the user chooses, as [`Button::on_click`](crate::Button::on_click) calls
+    /// its own.
+    pub fn on_change(&self, handler: impl Fn(f64) + 'static) {
+        self.state.on_change.set(Rc::new(handler));
+    }
+}
+
+impl State {
+    /// Returns whether the value changed.
+    fn store(&self, view: &View, value: f64) -> bool {
+        let stepped = match self.step.get() {
+            Some(step) if value < self.max => self.min + ((value - self.min) / step).round() * step,
+            _ => value,
+        };
+        let value = stepped.clamp(self.min, self.max);
+        let changed = !value.is_nan() && self.value.replace(value) != value;
+        if changed {
+            view.set_needs_display();
+        }
+        changed
+    }
+
+    fn choose(&self, view: &View, value: f64) {
+        if self.store(view, value)
+            && let Some(handler) = self.on_change.get()
+        {
+            handler(self.value.get());
+        }
+    }
+
+    fn key_step(&self) -> f64 {
+        self.step.get().unwrap_or((self.max - self.min) / 100.0)
+    }
+
+    /// The line that the knob's middle moves along.
+    fn travel(view: &View) -> Rect {
+        view.bounds().inset(KNOB_ROOM / 2.0, view.bounds().height / 2.0)
+    }
+
+    fn knob(&self, view: &View) -> Rect {
+        let share = if self.min < self.max { (self.value.get() - self.min) / (self.max - self.min) } else { 0.0 };
+        let travel = Self::travel(view);
+        Rect::new(travel.x + share * travel.width, travel.y, 0.0, 0.0).centered(Size::new(KNOB, KNOB))
+    }
+
+    fn value_at(&self, view: &View, x: f64) -> f64 {
+        let travel = Self::travel(view);
+        self.min + (x - travel.x) / travel.width * (self.max - self.min)
+    }
+
+    /// The value that `event` asks for, if it is a request for one.
+    fn requested(&self, event: &Event) -> Option<f64> {
+        let (value, step) = (self.value.get(), self.key_step());
+        let page = step.max((self.max - self.min) / 10.0);
+        Some(match event {
+            Event::KeyDown(key) if key.modifiers == Modifiers::NONE => match key.key {
+                Key::Right | Key::Up => value + step,
+                Key::Left | Key::Down => value - step,
+                Key::PageUp => value + page,
+                Key::PageDown => value - page,
+                Key::Home => self.min,
+                Key::End => self.max,
+                _ => return None,
+            },
+            Event::Accessibility(AccessibilityAction::Increment) => value + step,
+            Event::Accessibility(AccessibilityAction::Decrement) => value - step,
+            Event::Accessibility(AccessibilityAction::SetNumber(number)) => *number,
+            _ => return None,
+        })
+    }
+}
+
+impl Behavior for State {
+    fn size_that_fits(&self, _: &View, max_width: Option<f64>) -> Size {
+        Size::new(WIDTH.min(max_width.unwrap_or(WIDTH)), KNOB_ROOM)
+    }
+
+    fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {
+        let touch = match self.grip.get() {
+            Some(_) => Touch::Pressed,
+            None if self.hovered.get() && view.is_enabled() => Touch::Hovered,
+            None => Touch::None,
+        };
+        let (knob, track) = (self.knob(view), Self::travel(view).inset(-KNOB / 2.0, -TRACK_HEIGHT / 2.0));
+        draw_control(view, canvas, |canvas| {
+            canvas.fill_rounded_rect(track, TRACK_HEIGHT, TRACK);
+            canvas.fill_rounded_rect(track.split_left(knob.center().x - track.x).0, TRACK_HEIGHT, Color::ACCENT);
+            canvas.fill_rounded_rect(knob, KNOB, Color::ACCENT);
+            let eye = if touch == Touch::None { 5.0 } else { 4.0 };
+            canvas.fill_rounded_rect(knob.inset(eye, eye), KNOB, Color::ON_ACCENT);
+            canvas.fill_rounded_rect(knob, KNOB, touch.tint());
+            draw_focus_ring(view, canvas, knob, KNOB);
+        });
+    }
+
+    fn handle_event(&self, view: &View, event: &Event) -> Response {
+        let mut value = self.requested(event);
+        match (event, self.grip.get()) {
+            _ if value.is_some() => {}
+            (Event::PointerDown(pointer), _) if pointer.button == PointerButton::Primary => {
+                let from_knob = pointer.position.x - self.knob(view).center().x;
+                let on_knob = from_knob.abs() <= KNOB / 2.0;
+                self.grip.set(Some(if on_knob { from_knob } else { 0.0 }));
+                view.begin_tracking();
+                value = (!on_knob).then(|| self.value_at(view, pointer.position.x));
+            }
+            (Event::PointerDragged(pointer), Some(grip)) => {
+                value = Some(self.value_at(view, pointer.position.x - grip))
+            }
+            (Event::PointerUp(_) | Event::Cancelled, Some(_)) => {
+                self.grip.set(None);
+                view.end_tracking();
+            }
+            (Event::PointerEntered, _) => self.hovered.set(true),
+            (Event::PointerExited, _) => self.hovered.set(false),
+            (Event::FocusGained | Event::FocusLost, _) => {}
+            _ => return Response::Ignored,
+        }
+        view.set_needs_display();
+        if let Some(value) = value {
+            self.choose(view, value);
+        }
+        Response::Handled
+    }
+
+    fn describe(&self, _: &View) -> Option<Description> {
+        let mut description = Description::new(Role::Slider);
+        description.set_numeric_value(self.value.get());
+        description.set_min_numeric_value(self.min);
+        description.set_max_numeric_value(self.max);
+        description.set_numeric_value_step(self.key_step());
+        [Action::Increment, Action::Decrement, Action::SetValue]
+            .into_iter()
+            .for_each(|action| description.add_action(action));
+        Some(description)
+    }
+
+    fn focus_policy(&self) -> FocusPolicy {
+        FocusPolicy::OnRequest
+    }
+
+    fn type_name(&self) -> &'static str {
+        "Slider"
+    }
+}

@@ -1,0 +1,330 @@
+//! One line of text to edit.
+
+use std::cell::{Cell, RefCell, RefMut};
+use std::rc::Rc;
+use std::time::Duration;
+
+use accesskit::{Action, Role};
+use rondo_loop::Timer;
+
+use super::field_keys::{Command, command};
+use super::look::{HEIGHT, RADIUS, RING_WIDTH, draw_control};
+use crate::accessibility::{AccessibilityAction, Description};
+use crate::callback::Slot;
+use crate::color::Color;
+use crate::cursor::Cursor;
+use crate::event::{Event, ImeEvent, KeyEvent, Modifiers, PointerButton, PointerEvent, Response};
+use crate::geometry::{Point, Rect, Size};
+use crate::paint::Canvas;
+use crate::text::{LineEditor, Motion, TextLayout, TextStyle};
+use crate::view::{Behavior, FocusPolicy, View};
+use crate::views::handle::view_handle;
+
+const WIDTH: f64 = 200.0;
+const PADDING: f64 = 10.0;
+const CARET_WIDTH: f64 = 1.0;
+const BLINK: Duration = Duration::from_millis(500);
+/// After ten seconds without input the caret stays on, and the process can sleep.
+const BLINKS: u32 = 20;
+
+/// A field for one line of text, with selection, the clipboard, undo and input methods.
+///
+/// Each line break in text that is pasted or set becomes a space. Every other character is kept.
+#[derive(Clone)]
+pub struct TextField {
+    view: View,
+    state: Rc<State>,
+}
+
+view_handle!(TextField, view: View);
+
+struct State {
+    editor: RefCell<LineEditor>,
+    placeholder: RefCell<TextLayout>,
+    /// How much of the text has scrolled out at the left.
+    scrolled: Cell<f64>,
+    hovered: Cell<bool>,
+    selecting: Cell<bool>,
+    caret_is_on: Cell<bool>,
+    blink: Cell<Option<Timer>>,
+    on_change: Slot<dyn Fn(String)>,
+    on_submit: Slot<dyn Fn(String)>,
+}
+
+impl TextField {
+    /// An empty field.
+    pub fn new() -> Self {
+        let editor = RefCell::new(LineEditor::new(TextStyle::new()));
+        let placeholder = RefCell::new(TextLayout::new("", TextStyle::new().color(Color::SECONDARY_LABEL)));
+        let (scrolled, hovered, selecting, caret_is_on, blink, on_change, on_submit) = Default::default();
+        let state = Rc::new(State {
+            editor,
+            placeholder,
+            scrolled,
+            hovered,
+            selecting,
+            caret_is_on,
+            blink,
+            on_change,
+            on_submit,
+        });
+        let view = View::with_behavior(state.clone());
+        view.set_cursor(Some(Cursor::Text));
+        Self { view, state }
+    }
+
+    /// The text, without what an input method is still composing.
+    pub fn text(&self) -> String {
+        self.state.editor.borrow().text()
+    }
+
+    /// Replaces the text without calling the handler. Unless it is the same text, the caret goes to its end and the
+    /// undo history is forgotten.
+    pub fn set_text(&self, text: &str) {
+        if self.text() != text {
+            self.state.editor.borrow_mut().set_text(text);
+            self.set_needs_display();
+        }
+    }
+
+    /// Sets the hint that shows while the field is empty. It also names a field that has no accessibility label.
+    pub fn set_placeholder(&self, placeholder: &str) {
+        self.state.placeholder.borrow_mut().set_text(placeholder);
+        self.set_needs_display();
+    }
+
+    /// The text that is selected, if any is.
+    pub fn selected_text(&self) -> Option<String> {
+        self.state.editor.borrow().selected_text()
+    }
+
+    /// Selects all of the text.
+    pub fn select_all(&self) {
+        self.state.editor.borrow_mut().select(0, usize::MAX);
+        self.set_needs_display();
+    }
+
+    /// Calls `handler` with the text after each change that the user makes, as
+    /// [`Button::on_click`](crate::Button::on_click) calls its own.
+    pub fn on_change(&self, handler: impl Fn(String) + 'static) {
+        self.state.on_change.set(Rc::new(handler));
+    }
+
+    /// Calls `handler`, in the same way, when the user presses Enter. Without one, Enter goes on to the field's dialog
+    /// or window.
+    pub fn on_submit(&self, handler: impl Fn(String) + 'static) {
+        self.state.on_submit.set(Rc::new(handler));
+    }
+}
+
+impl Default for TextField {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl State {
+    fn editor(&self, view: &View) -> RefMut<'_, LineEditor> {
+        let mut editor = self.editor.borrow_mut();
+        editor.set_scale_factor(view.scale_factor());
+        editor
+    }
+
+    /// Where the text's top left corner is. It moves no more than it must to keep the caret in sight.
+    fn text_origin(&self, view: &View, editor: &LineEditor) -> Point {
+        let (room, size) = (view.bounds().inset(PADDING, 0.0), editor.size());
+        let overflow = size.width - room.width;
+        let mut scrolled = if editor.is_right_to_left() { overflow } else { 0.0 };
+        if view.has_focus() {
+            let caret = editor.caret().x;
+            scrolled = if overflow > 0.0 { self.scrolled.get().clamp(0.0, overflow) } else { scrolled };
+            scrolled = scrolled.max(caret - room.width).min(caret);
+        }
+        self.scrolled.set(scrolled);
+        let snap = |length: f64| (length * view.scale_factor()).round() / view.scale_factor();
+        Point::new(snap(room.x - scrolled), snap(((room.height - size.height) / 2.0).floor()))
+    }
+
+    /// How far from the text's left edge the pointer is, in the frame that the user sees.
+    fn text_x(&self, pointer: &PointerEvent) -> f64 {
+        pointer.position.x - PADDING + self.scrolled.get()
+    }
+
+    fn press(&self, view: &View, pointer: &PointerEvent) {
+        let (mut editor, x) = (self.editor(view), self.text_x(pointer));
+        self.selecting.set(pointer.click_count < 3);
+        match pointer.click_count {
+            1 if pointer.modifiers.contains(Modifiers::SHIFT) => editor.extend_selection(Motion::To(x)),
+            1 => editor.move_caret(Motion::To(x)),
+            2 => editor.select_word_at(x),
+            _ => editor.select(0, usize::MAX),
+        }
+    }
+
+    fn key(&self, view: &View, key: &KeyEvent) -> Response {
+        let Some(command) = command(key) else { return Response::Ignored };
+        let mut editor = self.editor(view);
+        match command {
+            // The input method has the keys.
+            _ if editor.is_composing() => {}
+            Command::Type(text) => editor.insert(text),
+            Command::Move(motion) => editor.move_caret(motion),
+            Command::Extend(motion) => editor.extend_selection(motion),
+            Command::Delete(motion) => editor.delete(motion),
+            Command::SelectAll => editor.select(0, usize::MAX),
+            Command::Undo => editor.undo(),
+            Command::Redo => editor.redo(),
+            Command::Copy | Command::Cut => {
+                if let Some((text, clipboard)) = editor.selected_text().zip(view.clipboard()) {
+                    match clipboard.set_text(&text) {
+                        Ok(()) if matches!(command, Command::Cut) => editor.paste(""),
+                        Ok(()) => {}
+                        Err(error) => log::warn!("{error}"),
+                    }
+                }
+            }
+            Command::Paste => match view.clipboard().map(|clipboard| clipboard.text()) {
+                Some(Ok(text)) if !text.is_empty() => editor.paste(&text),
+                Some(Err(error)) => log::warn!("{error}"),
+                _ => {}
+            },
+            Command::Submit => {
+                let (Some(handler), text) = (self.on_submit.get(), editor.text()) else { return Response::Ignored };
+                drop(editor);
+                if !key.is_repeat {
+                    handler(text);
+                }
+            }
+        }
+        Response::Handled
+    }
+
+    fn edit(&self, view: &View, event: &Event) -> Response {
+        let editor = || self.editor(view);
+        match event {
+            Event::KeyDown(key) => return self.key(view, key),
+            Event::PointerDown(pointer) if pointer.button == PointerButton::Primary => {
+                if !editor().is_composing() {
+                    self.press(view, pointer);
+                }
+            }
+            Event::PointerDragged(pointer) => {
+                if self.selecting.get() {
+                    editor().extend_selection(Motion::To(self.text_x(pointer)));
+                }
+            }
+            Event::PointerUp(_) | Event::Cancelled => self.selecting.set(false),
+            Event::Ime(ImeEvent::Compose { text, cursor }) => editor().compose(text, *cursor),
+            Event::Ime(ImeEvent::Commit(text)) if !text.is_empty() => editor().insert(text),
+            Event::Accessibility(AccessibilityAction::SetText(text)) => {
+                editor().select(0, usize::MAX);
+                editor().paste(text);
+            }
+            Event::Accessibility(AccessibilityAction::SelectText { anchor, caret }) => editor().select(*anchor, *caret),
+            Event::FocusGained if view.shows_focus() => editor().select(0, usize::MAX),
+            Event::FocusLost => editor().finish_composing(),
+            Event::FocusGained | Event::WindowActivated | Event::WindowDeactivated => {}
+            _ => return Response::Ignored,
+        }
+        Response::Handled
+    }
+
+    fn restart_caret(&self, view: &View) {
+        let shows = view.has_focus() && view.is_in_active_window();
+        self.caret_is_on.set(shows);
+        let (weak, mut blinks) = (view.downgrade(), 0);
+        let blink = move |timer: &Timer| {
+            let Some((this, view)) = weak.upgrade().and_then(|view| Some((view.behavior::<Self>()?, view))) else {
+                return;
+            };
+            blinks += 1;
+            this.caret_is_on.set(blinks % 2 == 0);
+            view.set_needs_display();
+            if blinks == BLINKS {
+                timer.invalidate();
+            }
+        };
+        self.blink.set(shows.then(|| Timer::every(BLINK).start(blink)));
+        view.set_needs_display();
+    }
+}
+
+impl Behavior for State {
+    fn size_that_fits(&self, _: &View, max_width: Option<f64>) -> Size {
+        Size::new(WIDTH.min(max_width.unwrap_or(WIDTH)), HEIGHT)
+    }
+
+    fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {
+        let (editor, bounds) = (self.editor(view), canvas.bounds());
+        let origin = self.text_origin(view, &editor);
+        let place = |rect: Rect| Rect::at(rect.origin() + origin, rect.size());
+        let (border_width, border) = match view.has_focus() {
+            true => (RING_WIDTH, Color::ACCENT),
+            false if self.hovered.get() && view.is_enabled() => (1.0, Color::SECONDARY_LABEL),
+            false => (1.0, Color::CONTROL_BORDER),
+        };
+        draw_control(view, canvas, |canvas| {
+            canvas.fill_rounded_rect(bounds, RADIUS, Color::dynamic(Color::CONTROL, Color::hex(0x16171A)));
+            canvas.stroke_rounded_rect(bounds, RADIUS, border_width, border);
+            canvas.with_clip(bounds.inset(PADDING - 2.0, RING_WIDTH), 0.0, |canvas| {
+                if editor.is_empty() {
+                    canvas.draw_text(&self.placeholder.borrow(), bounds.inset(PADDING, 0.0));
+                }
+                let selection = if view.has_focus() { editor.selection_rects() } else { Vec::new() };
+                let highlight = if view.is_in_active_window() { Color::TEXT_SELECTION } else { Color::SEPARATOR };
+                selection.iter().for_each(|rect| canvas.fill_rect(place(*rect), highlight));
+                canvas.draw_editor(&editor, origin);
+                if self.caret_is_on.get() && selection.is_empty() {
+                    canvas.fill_rect(place(Rect { width: CARET_WIDTH, ..editor.caret() }), Color::LABEL);
+                }
+            });
+        });
+    }
+
+    fn handle_event(&self, view: &View, event: &Event) -> Response {
+        if let Event::PointerEntered | Event::PointerExited = event {
+            self.hovered.set(*event == Event::PointerEntered);
+            view.set_needs_display();
+            return Response::Handled;
+        }
+        // What happens while the submit handler runs, perhaps in a nested run, reports itself.
+        let submits = matches!(event, Event::KeyDown(key) if matches!(command(key), Some(Command::Submit)));
+        let revision = self.editor.borrow().revision();
+        let response = self.edit(view, event);
+        if response == Response::Handled && !submits {
+            self.restart_caret(view);
+            let text =
+                Some(self.editor.borrow()).filter(|editor| editor.revision() != revision).map(|editor| editor.text());
+            if let Some((text, handler)) = text.zip(self.on_change.get()) {
+                handler(text);
+            }
+        }
+        response
+    }
+
+    fn text_input_area(&self, view: &View) -> Option<Rect> {
+        let editor = self.editor(view);
+        let caret = editor.caret();
+        Some(Rect::new(caret.x + self.text_origin(view, &editor).x, 0.0, CARET_WIDTH, view.bounds().height))
+    }
+
+    fn describe(&self, _: &View) -> Option<Description> {
+        let (mut description, editor) = (Description::new(Role::TextInput), self.editor.borrow());
+        let (anchor, caret) = editor.selection();
+        description.set_editable_text(editor.text(), anchor, caret);
+        if let Some(placeholder) = Some(self.placeholder.borrow().text().as_str()).filter(|text| !text.is_empty()) {
+            description.set_placeholder(placeholder);
+        }
+        description.add_action(Action::SetValue);
+        description.add_action(Action::SetTextSelection);
+        Some(description)
+    }
+
+    fn focus_policy(&self) -> FocusPolicy {
+        FocusPolicy::OnRequest
+    }
+
+    fn type_name(&self) -> &'static str {
+        "TextField"
+    }
+}

@@ -1,0 +1,246 @@
+//! taffy's flexbox over one stack, whose subviews are leaves that measure themselves.
+//!
+//! It works in device pixels, so that a view's frame is exactly the size that it asked for at any scale factor.
+
+use taffy::{
+    AlignContent, AlignItems, AvailableSpace, Dimension, FlexDirection, LayoutInput, LayoutOutput, LengthPercentage,
+    LengthPercentageAuto, NodeId, RequestedAxis, RunMode, SizingMode, Style,
+};
+
+use crate::geometry::{Insets, Rect, Size, clamp_length};
+use crate::view::View;
+
+/// How much of a [`Stack`](crate::Stack)'s length a subview gets.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Sizing {
+    /// What it would like. In a row that is too narrow, such views shrink in proportion to their widths.
+    #[default]
+    Fit,
+    /// What it would like, however narrow the row is.
+    Rigid,
+    /// Exactly this much.
+    Fixed(f64),
+    /// A share, by this weight, of what the others leave.
+    Grow(f64),
+}
+
+/// Where subviews sit across a [`Stack`](crate::Stack).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Align {
+    /// At the left of a column, or the top of a row.
+    Start,
+    /// In the middle.
+    Center,
+    /// At the right of a column, or the bottom of a row.
+    End,
+    /// From edge to edge.
+    Stretch,
+}
+
+/// Where subviews sit along a [`Stack`](crate::Stack) that they do not fill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Justify {
+    /// At the top of a column, or the left of a row.
+    Start,
+    /// In the middle.
+    Center,
+    /// At the bottom of a column, or the right of a row.
+    End,
+    /// From end to end, with equal gaps.
+    SpaceBetween,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Arrangement {
+    pub(super) direction: FlexDirection,
+    pub(super) gap: f64,
+    pub(super) padding: Insets,
+    pub(super) align: Align,
+    pub(super) justify: Justify,
+}
+
+const CONTAINER: NodeId = NodeId::new(u64::MAX);
+
+/// One run of the algorithm.
+pub(super) struct Flex {
+    arrangement: Arrangement,
+    scale_factor: f64,
+    container: Style,
+    /// A style is large, so items with the same sizing as their neighbour share one.
+    styles: Vec<Style>,
+    items: Vec<Item>,
+}
+
+struct Item {
+    view: View,
+    sizing: Sizing,
+    style: usize,
+    frame: Rect,
+}
+
+impl Flex {
+    pub(super) fn new(
+        arrangement: Arrangement,
+        scale_factor: f64,
+        items: impl Iterator<Item = (View, Sizing)>,
+    ) -> Self {
+        let items = items.map(|(view, sizing)| Item { view, sizing, style: 0, frame: Rect::default() }).collect();
+        Self { arrangement, scale_factor, container: Style::DEFAULT, styles: Vec::new(), items }
+    }
+
+    /// The stack's size, at `width` or else at the width that it would like.
+    pub(super) fn measure(mut self, width: Option<f64>) -> Size {
+        let size = self.run(RunMode::ComputeSize, width, None).size;
+        Size::new(self.logical(size.width.ceil()), self.logical(size.height.ceil()))
+    }
+
+    pub(super) fn lay_out(mut self, size: Size) {
+        self.run(RunMode::PerformLayout, Some(size.width), Some(size.height));
+        self.items.iter().for_each(|item| item.view.set_frame(item.frame));
+    }
+
+    fn run(&mut self, run_mode: RunMode, width: Option<f64>, height: Option<f64>) -> LayoutOutput {
+        let known = taffy::Size { width, height }.map(|length| length.map(|length| self.device(length)));
+        self.container = self.container_style();
+        let has_length = if self.arrangement.direction == FlexDirection::Row { width } else { height }.is_some();
+        for index in 0..self.items.len() {
+            let sizing = self.items[index].sizing;
+            if index == 0 || self.items[index - 1].sizing != sizing {
+                self.styles.push(self.item_style(sizing, has_length));
+            }
+            self.items[index].style = self.styles.len() - 1;
+        }
+        let input = LayoutInput {
+            run_mode,
+            sizing_mode: SizingMode::InherentSize,
+            known_dimensions: known,
+            parent_size: known,
+            available_space: known.map(|length| length.map_or(AvailableSpace::MaxContent, AvailableSpace::Definite)),
+            ..LayoutInput::HIDDEN
+        };
+        taffy::compute_flexbox_layout(self, CONTAINER, input)
+    }
+
+    fn container_style(&self) -> Style {
+        let Arrangement { direction, gap, padding: Insets { left, top, right, bottom }, align, justify } =
+            self.arrangement;
+        let length = |length| LengthPercentage::length(self.device(length));
+        Style {
+            flex_direction: direction,
+            gap: taffy::Size { width: length(gap), height: length(gap) },
+            padding: taffy::Rect { left, top, right, bottom }.map(length),
+            align_items: match align {
+                Align::Start => AlignItems::START,
+                Align::Center => AlignItems::CENTER,
+                Align::End => AlignItems::END,
+                Align::Stretch => AlignItems::STRETCH,
+            },
+            justify_content: match justify {
+                Justify::Start => AlignContent::START,
+                Justify::Center => AlignContent::CENTER,
+                Justify::End => AlignContent::END,
+                Justify::SpaceBetween => AlignContent::SPACE_BETWEEN,
+            },
+            ..Style::DEFAULT
+        }
+    }
+
+    /// While the stack's own length is unknown there is nothing to share out, and growing views count as they fit.
+    fn item_style(&self, sizing: Sizing, has_length: bool) -> Style {
+        let zero = LengthPercentageAuto::length(0.0);
+        let rigid = Style { flex_shrink: 0.0, min_size: taffy::Size { width: zero, height: zero }, ..Style::DEFAULT };
+        match sizing {
+            Sizing::Fit if has_length && self.arrangement.direction == FlexDirection::Row => {
+                Style { flex_shrink: 1.0, ..rigid }
+            }
+            Sizing::Fixed(length) => {
+                let (length, mut size) = (Dimension::length(self.device(length)), rigid.size);
+                *if self.arrangement.direction == FlexDirection::Row { &mut size.width } else { &mut size.height } =
+                    length;
+                Style { flex_basis: length, size, ..rigid }
+            }
+            // CSS leaves room unshared when the weights add up to less than 1.
+            Sizing::Grow(weight) if has_length => {
+                Style { flex_basis: Dimension::length(0.0), flex_grow: 1024.0 * clamp_length(weight) as f32, ..rigid }
+            }
+            Sizing::Fit | Sizing::Rigid | Sizing::Grow(_) => rigid,
+        }
+    }
+
+    fn device(&self, length: f64) -> f32 {
+        (clamp_length(length) * self.scale_factor).round() as f32
+    }
+
+    fn logical(&self, length: f32) -> f64 {
+        f64::from(length) / self.scale_factor
+    }
+
+    fn style(&self, node: NodeId) -> &Style {
+        if node == CONTAINER { &self.container } else { &self.styles[self.items[usize::from(node)].style] }
+    }
+}
+
+impl taffy::TraversePartialTree for Flex {
+    type ChildIter<'a> = std::iter::Map<std::ops::Range<usize>, fn(usize) -> NodeId>;
+
+    fn child_ids(&self, parent: NodeId) -> Self::ChildIter<'_> {
+        (0..self.child_count(parent)).map(NodeId::from)
+    }
+
+    fn child_count(&self, parent: NodeId) -> usize {
+        if parent == CONTAINER { self.items.len() } else { 0 }
+    }
+
+    fn get_child_id(&self, _: NodeId, index: usize) -> NodeId {
+        index.into()
+    }
+}
+
+impl taffy::LayoutPartialTree for Flex {
+    type CoreContainerStyle<'a> = &'a Style;
+    type CustomIdent = String;
+
+    fn get_core_container_style(&self, node: NodeId) -> &Style {
+        self.style(node)
+    }
+
+    fn set_unrounded_layout(&mut self, node: NodeId, layout: &taffy::Layout) {
+        let (corner, size) = (layout.location, layout.size);
+        let [left, top, right, bottom] = [corner.x, corner.y, corner.x + size.width, corner.y + size.height]
+            .map(|edge| self.logical((edge + 0.5).floor()));
+        self.items[usize::from(node)].frame = Rect::new(left, top, right - left, bottom - top);
+    }
+
+    /// Asks the subview as little as it can, since each answer is something that the layout depends on.
+    fn compute_child_layout(&mut self, node: NodeId, input: LayoutInput) -> LayoutOutput {
+        let Item { view, sizing, .. } = &self.items[usize::from(node)];
+        let mut known = input.known_dimensions;
+        if let Sizing::Fixed(length) = *sizing {
+            let is_row = self.arrangement.direction == FlexDirection::Row;
+            if is_row { &mut known.width } else { &mut known.height }.get_or_insert(self.device(length));
+        }
+        let whole = |width: f32| self.logical((width + 0.01).floor());
+        let width = known.width.unwrap_or_else(|| {
+            let room = input.available_space.width.into_option().map(whole);
+            self.device(view.size_that_fits(room).width.min(room.unwrap_or(f64::MAX)))
+        });
+        let height = known.height.unwrap_or_else(|| match input.axis {
+            RequestedAxis::Horizontal => 0.0,
+            _ => self.device(view.height_that_fits(whole(width))),
+        });
+        LayoutOutput::from_outer_size(taffy::Size { width, height })
+    }
+}
+
+impl taffy::LayoutFlexboxContainer for Flex {
+    type FlexboxContainerStyle<'a> = &'a Style;
+    type FlexboxItemStyle<'a> = &'a Style;
+
+    fn get_flexbox_container_style(&self, node: NodeId) -> &Style {
+        self.style(node)
+    }
+
+    fn get_flexbox_child_style(&self, node: NodeId) -> &Style {
+        self.style(node)
+    }
+}

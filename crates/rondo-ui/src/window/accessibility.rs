@@ -1,0 +1,133 @@
+//! A window's views as an AccessKit tree, which exists only while a screen reader is connected.
+
+use accesskit::{
+    Action, ActionData, ActionRequest, Node, NodeId, Role, TextPosition, TextSelection, TreeId, TreeInfo, TreeUpdate,
+};
+use rustc_hash::FxHashMap;
+
+use crate::accessibility::{AccessibilityAction, Description};
+use crate::geometry::{Point, Rect};
+use crate::view::{View, WeakView};
+
+const WINDOW: NodeId = NodeId(0);
+
+/// What the screen reader has been told.
+#[derive(Default)]
+pub(super) struct AccessibilityTree {
+    nodes: FxHashMap<NodeId, Node>,
+    /// A view's id is even, and the odd one after it is for its text.
+    ids: FxHashMap<WeakView, NodeId>,
+    last_id: u64,
+    focus: Option<NodeId>,
+}
+
+/// A screen reader's request, in the toolkit's terms.
+pub(super) enum Request {
+    Focus,
+    ScrollIntoView,
+    Action(AccessibilityAction),
+}
+
+impl AccessibilityTree {
+    /// Describes `scope` anew, and returns what differs from before.
+    pub(super) fn update(&mut self, title: &str, scope: &View, focus: Option<View>) -> Option<TreeUpdate> {
+        let old = std::mem::take(self);
+        self.last_id = old.last_id;
+        let (mut window, mut children) = (Node::new(Role::Window), Vec::new());
+        self.add(scope, Point::ZERO, &old, &mut children);
+        window.set_label(title);
+        window.set_bounds(device_rect(scope.bounds(), scope.scale_factor()));
+        window.set_children(children);
+        self.nodes.insert(WINDOW, window);
+
+        let mut described = focus.iter().flat_map(View::ancestry).filter_map(|view| self.ids.get(&view.downgrade()));
+        let focus = described.next().copied().unwrap_or(WINDOW);
+        self.focus = Some(focus);
+        let changed = self.nodes.iter().filter(|(id, node)| old.nodes.get(id) != Some(node));
+        let nodes: Vec<_> = changed.map(|(id, node)| (*id, node.clone())).collect();
+        let tree = old.focus.is_none().then(|| TreeInfo {
+            root: WINDOW,
+            toolkit_name: Some("Rondo".into()),
+            toolkit_version: Some(env!("CARGO_PKG_VERSION").into()),
+        });
+        (!nodes.is_empty() || old.focus != self.focus).then_some(TreeUpdate {
+            nodes,
+            tree,
+            tree_id: TreeId::ROOT,
+            focus,
+        })
+    }
+
+    /// `None` if the view has gone, or the request is none that we know.
+    pub(super) fn interpret(&self, request: ActionRequest) -> Option<(View, Request)> {
+        let view = self.ids.iter().find(|(_, id)| **id == request.target_node)?.0.upgrade()?;
+        let action = match (request.action, request.data) {
+            (Action::Focus, _) => return Some((view, Request::Focus)),
+            (Action::ScrollIntoView, _) => return Some((view, Request::ScrollIntoView)),
+            (Action::Click, _) => AccessibilityAction::Click,
+            (Action::Increment, _) => AccessibilityAction::Increment,
+            (Action::Decrement, _) => AccessibilityAction::Decrement,
+            (Action::ScrollUp | Action::ScrollLeft, _) => AccessibilityAction::ScrollBackward,
+            (Action::ScrollDown | Action::ScrollRight, _) => AccessibilityAction::ScrollForward,
+            (Action::SetValue, Some(ActionData::NumericValue(number))) => AccessibilityAction::SetNumber(number),
+            (Action::SetValue, Some(ActionData::Value(text))) => AccessibilityAction::SetText(text.into()),
+            (Action::SetTextSelection, Some(ActionData::SetTextSelection(selection))) => {
+                let text = self.nodes.get(&text_id(request.target_node))?.value()?;
+                let byte =
+                    |at: TextPosition| text.char_indices().nth(at.character_index).map_or(text.len(), |(byte, _)| byte);
+                AccessibilityAction::SelectText { anchor: byte(selection.anchor), caret: byte(selection.focus) }
+            }
+            _ => return None,
+        };
+        Some((view, Request::Action(action)))
+    }
+
+    fn add(&mut self, view: &View, superview_corner: Point, old: &Self, siblings: &mut Vec<NodeId>) {
+        let frame = Rect::at(superview_corner + view.frame().origin(), view.bounds().size());
+        let first_child = siblings.len();
+        for subview in view.shared_subviews().iter().filter(|subview| !subview.is_hidden()) {
+            self.add(subview, frame.origin(), old, siblings);
+        }
+        let Some(Description { mut node, text_selection }) = view.description() else { return };
+        let id = old.ids.get(&view.downgrade()).copied().unwrap_or_else(|| {
+            self.last_id += 2;
+            NodeId(self.last_id)
+        });
+        node.set_children(siblings.split_off(first_child));
+        node.set_bounds(device_rect(frame, view.scale_factor()));
+        node.add_action(Action::ScrollIntoView);
+        if view.takes_focus() {
+            node.add_action(Action::Focus);
+        } else if !view.is_enabled() {
+            node.set_disabled();
+        }
+        if let Some(selection) = text_selection {
+            self.nodes.insert(text_id(id), text_run(&mut node, text_id(id), selection));
+        }
+        self.ids.insert(view.downgrade(), id);
+        self.nodes.insert(id, node);
+        siblings.push(id);
+    }
+}
+
+fn text_id(view: NodeId) -> NodeId {
+    NodeId(view.0 + 1)
+}
+
+/// Gives `field` a child through which its value can be read and selected, and returns that child.
+fn text_run(field: &mut Node, id: NodeId, (anchor, caret): (usize, usize)) -> Node {
+    let (mut run, text) = (Node::new(Role::TextRun), field.value().unwrap_or_default());
+    let position =
+        |byte| TextPosition { node: id, character_index: text[..text.floor_char_boundary(byte)].chars().count() };
+    let selection = TextSelection { anchor: position(anchor), focus: position(caret) };
+    run.set_value(text);
+    run.set_character_lengths(text.chars().map(|character| character.len_utf8() as u8).collect::<Vec<_>>());
+    field.set_text_selection(selection);
+    field.push_child(id);
+    run
+}
+
+fn device_rect(rect: Rect, scale_factor: f64) -> accesskit::Rect {
+    let [left, top, right, bottom] = [rect.x, rect.y, rect.right(), rect.bottom()].map(|edge| edge * scale_factor);
+    accesskit::Rect::new(left, top, right, bottom)
+}

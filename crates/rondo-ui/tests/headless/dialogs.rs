@@ -1,0 +1,182 @@
+//! Alerts and dialogs, run and awaited.
+
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
+
+use rondo_loop::{Mode, RunLoop, Timer};
+use rondo_ui::testing::{Harness, TestWindow};
+use rondo_ui::{Alert, Button, Choice, Dialog, Error, Key, Label, Size, Slider, Stack, TextField, Unanswered, View};
+
+use crate::support::*;
+
+fn question() -> Alert<&'static str> {
+    Alert::new("Save?").choices([
+        Choice::destructive("Discard", "no"),
+        Choice::cancel("Cancel", "stay"),
+        Choice::primary("Save", "yes"),
+    ])
+}
+
+#[test]
+fn an_alert_gives_the_answer_of_its_button_or_key() {
+    let harness = Harness::new();
+    let window = harness.show(View::new(), SIZE);
+    let answer = |user: fn(&TestWindow)| {
+        window.on_next_dialog(user);
+        question().run_modal(&window)
+    };
+    assert_eq!(answer(|user| user.click_on("Discard")), Ok("no"));
+    assert_eq!(answer(|user| user.key(Key::Escape)), Ok("stay"));
+    assert_eq!(answer(|user| user.key(Key::Enter)), Ok("yes"));
+    assert_eq!(answer(|user| user.type_text("\t ")), Ok("no"));
+    window.on_next_dialog(|user| user.key(Key::Escape));
+    assert_eq!(Alert::new("Done").run_modal(&window), Err(Unanswered::Dismissed));
+    harness.settle();
+    assert!(window.labels().is_empty() && harness.leaked_views().is_empty());
+    assert_equals_full_repaint(&window, "after the alerts");
+}
+
+#[test]
+fn meanwhile_common_timers_fire_and_other_windows_paint_but_take_no_input() {
+    let (harness, log, ticks) = (Harness::new(), Log::new(), Log::new());
+    let (clock, behind, beside) = (Label::new("0"), Button::new("Behind"), Button::new("Beside"));
+    let (window, other) = (harness.show(&behind, SIZE), harness.show(Stack::column().with(&beside).with(&clock), SIZE));
+    for (button, window) in [(&behind, &window), (&beside, &other)] {
+        let (click, shortcut, file) = (log.writer(), log.writer(), log.writer());
+        button.on_click(move || click("click"));
+        button.focus();
+        window.on_shortcut(Key::Function(1), move || shortcut("shortcut"));
+        window.on_file_dropped(move |_| file("file"));
+    }
+    let _timers = [Mode::COMMON, Mode::DEFAULT].map(|modes| {
+        let (record, clock) = (ticks.writer(), clock.clone());
+        Timer::every(ms(100)).in_modes(modes).start(move |_| {
+            record(RunLoop::current().current_mode().unwrap());
+            clock.set_text(format!("{}0", clock.text().as_str()));
+        })
+    });
+    let (frames, other_user) = (other.frames(), other.clone());
+    window.on_next_dialog(move |user| {
+        for user in [user, &other_user] {
+            user.click((5.0, 5.0));
+            user.key(Key::Function(1));
+            user.drop_file("a.png");
+            user.request_close();
+        }
+        other_user.type_text(" \t ");
+        let user = user.clone();
+        Timer::after(ms(550)).start(move |_| user.click_on("OK")).detach();
+    });
+    assert_eq!(Alert::new("Wait").run_modal(&window), Ok(()));
+    assert_eq!(ticks.take(), [Mode::MODAL; 5]);
+    assert!(log.take().is_empty() && other.frames() >= frames + 5 && other.is_open() && behind.has_focus());
+
+    other.click_on("Beside");
+    assert_eq!((mode(&harness), log.take()), (Mode::DEFAULT, vec!["click"]));
+}
+
+#[test]
+fn opening_cancels_gestures_everywhere_and_a_gesture_inside_returns_to_modal() {
+    let (harness, log) = (Harness::new(), Log::new());
+    let (window, other) = (harness.show(View::new(), SIZE), harness.show(Slider::new(0.0..=1.0), SIZE));
+    other.press(MIDDLE);
+    assert_eq!(mode(&harness), Mode::TRACKING);
+    let record = log.writer();
+    let _default = Timer::every(ms(1)).in_modes(Mode::DEFAULT).start(move |_| record(()));
+    let answer = Dialog::<()>::new(Slider::new(0.0..=1.0)).show(&window);
+    assert_eq!(mode(&harness), Mode::MODAL);
+    window.press(MIDDLE);
+    assert_eq!(mode(&harness), Mode::TRACKING);
+    window.release();
+    assert_eq!((mode(&harness), log.take().len()), (Mode::MODAL, 0));
+    window.press(MIDDLE);
+    harness.advance(ms(1));
+    drop(answer);
+    assert_eq!(mode(&harness), Mode::DEFAULT);
+}
+
+#[test]
+fn any_view_can_be_awaited() {
+    let (harness, field) = (Harness::new(), TextField::new());
+    let window = harness.show(View::new(), SIZE);
+    let dialog = Dialog::new(Stack::column().with(Label::new("Name")).with(&field));
+    let responder = dialog.responder();
+    field.on_submit(move |text| responder.answer(text));
+    let (mut answer, mut context) = (pin!(dialog.show(&window)), Context::from_waker(Waker::noop()));
+    assert_eq!(answer.as_mut().poll(&mut context), Poll::Pending);
+    window.type_text("Ada\n");
+    harness.settle();
+    assert_eq!(answer.poll(&mut context), Poll::Ready(Ok("Ada".into())));
+}
+
+/// Opens a dialog from a button, and from a button in that another. `innermost` is what the user then does.
+fn nest(innermost: impl FnOnce(&TestWindow, &Harness) + 'static) -> (Vec<String>, Result<(), Error>) {
+    let (harness, log, open) = (std::rc::Rc::new(Harness::new()), Log::new(), Button::new("Open"));
+    let window = harness.show(&open, SIZE);
+    let (host, record) = (window.clone(), log.writer());
+    open.on_click(move || {
+        let (more, inner_host, inner_record) = (Button::new("More"), host.clone(), record.clone());
+        more.on_click(move || inner_record(format!("inner {:?}", question().run_modal(&inner_host))));
+        record(format!("outer {:?}", Dialog::<()>::new(more).run_modal(&host)));
+        host.close();
+    });
+    let inner_harness = harness.clone();
+    window.on_next_dialog(move |user| {
+        user.on_next_dialog(move |user| innermost(user, &inner_harness));
+        user.click_on("More");
+    });
+    window.click_on("Open");
+    let outcome = harness.app().run();
+    drop(open);
+    assert_eq!(harness.leaked_views(), []);
+    (log.take(), outcome)
+}
+
+#[test]
+fn dialogs_nest_and_unwind_however_they_end() {
+    let (log, outcome) = nest(|user, _| [Key::Enter, Key::Escape].into_iter().for_each(|key| user.key(key)));
+    assert_eq!((log, outcome.is_ok()), (vec![r#"inner Ok("yes")"#.into(), "outer Err(Dismissed)".into()], true));
+    let (log, outcome) = nest(|_, harness| harness.app().quit());
+    assert_eq!((log, outcome.is_ok()), (vec!["inner Err(Quitting)".into(), "outer Err(Quitting)".into()], true));
+    let (log, outcome) = nest(|user, _| user.close());
+    assert_eq!(
+        (log, outcome.is_ok()),
+        (vec!["inner Err(WindowClosed)".into(), "outer Err(WindowClosed)".into()], true)
+    );
+    let (log, outcome) = nest(|_, harness| harness.lose_display());
+    assert!(log == ["inner Err(Quitting)", "outer Err(Quitting)"] && matches!(outcome, Err(Error::DisplayLost)));
+}
+
+#[test]
+fn the_focus_comes_back_even_when_the_lower_dialog_ends_first() {
+    let (harness, field) = (Harness::new(), TextField::new());
+    let window = harness.show(&field, SIZE);
+    field.focus();
+    let (lower, upper) = (question().show(&window), Alert::new("Upper").show(&window));
+    drop(lower);
+    assert!(window.find("OK").has_focus());
+    drop(upper);
+    assert!(field.has_focus());
+}
+
+#[test]
+fn the_buttons_stay_in_reach_of_a_small_window_and_a_long_message() {
+    let harness = Harness::new();
+    let window = harness.show(View::new(), Size::new(240.0, 160.0));
+    window.on_next_dialog(|user| user.click_on("OK"));
+    assert_eq!(Alert::new("Failed").message("because ".repeat(100_000)).run_modal(&window), Ok(()));
+}
+
+#[test]
+fn a_dialog_cannot_run_from_layout_or_in_a_closed_window() {
+    let (harness, log) = (Harness::new(), Log::new());
+    let window = harness.show(View::new(), SIZE);
+    let (host, record) = (window.clone(), log.writer());
+    window.set_content(Scripted::default().layout(move |_| record(question().run_modal(&host))).view());
+    harness.settle();
+    window.close();
+    assert_eq!(
+        (log.take(), question().run_modal(&window)),
+        (vec![Err(Unanswered::InsideCommit)], Err(Unanswered::WindowClosed))
+    );
+}

@@ -1,0 +1,189 @@
+//! Rows and columns, and how little a change costs.
+
+use std::rc::Rc;
+
+use rondo_ui::testing::Harness;
+use rondo_ui::{Align, Behavior, Justify, Label, MAX_DEPTH, Rect, Size, Sizing, Stack, View};
+
+use crate::support::*;
+
+const WORDS: &str = "Enough words to wrap onto a second line and then onto some more when the room is narrow";
+
+struct Block(Size, Box<dyn Fn(())>);
+
+impl Behavior for Block {
+    fn size_that_fits(&self, _: &View, _: Option<f64>) -> Size {
+        self.1(());
+        self.0
+    }
+}
+
+fn block(width: f64, height: f64) -> View {
+    View::with_behavior(Rc::new(Block(Size::new(width, height), Box::new(drop))))
+}
+
+fn frames(stack: &Stack) -> Vec<[f64; 4]> {
+    stack.subviews().iter().map(View::frame).map(|Rect { x, y, width, height }| [x, y, width, height]).collect()
+}
+
+#[test]
+fn a_row_shares_what_is_left_by_weight() {
+    let row = Stack::row()
+        .padding((10.0, 20.0))
+        .gap(10.0)
+        .with(block(50.0, 20.0))
+        .with_sized(block(500.0, 40.0), Sizing::Grow(0.1))
+        .with_sized(block(5.0, 40.0), Sizing::Grow(0.3))
+        .with_sized(block(5.0, 60.0), Sizing::Fixed(100.0));
+    assert_eq!(row.size_that_fits(None), Size::new(705.0, 100.0));
+    Harness::new().show(&row, SIZE);
+    let expected = [
+        [10.0, 140.0, 50.0, 20.0],
+        [70.0, 130.0, 50.0, 40.0],
+        [130.0, 130.0, 150.0, 40.0],
+        [290.0, 120.0, 100.0, 60.0],
+    ];
+    assert_eq!(frames(&row), expected);
+}
+
+#[test]
+fn a_narrow_row_shrinks_only_what_may() {
+    let row = Stack::row().align(Align::Stretch).with(block(900.0, 1.0)).with_sized(block(80.0, 1.0), Sizing::Rigid);
+    Harness::new().show(&row, SIZE);
+    assert_eq!(frames(&row), [[0.0, 0.0, 320.0, 300.0], [320.0, 0.0, 80.0, 300.0]]);
+}
+
+#[test]
+fn a_column_aligns_justifies_and_skips_hidden_views() {
+    let (harness, middle) = (Harness::new(), block(10.0, 10.0));
+    let column = Stack::column().gap(10.0).with(block(100.0, 20.0)).with(&middle).with(block(40.0, 30.0));
+    harness.show(&column, SIZE);
+    middle.set_hidden(true);
+    for (align, justify, first, last) in [
+        (Align::Stretch, Justify::Start, [0.0, 0.0, 400.0, 20.0], [0.0, 30.0, 400.0, 30.0]),
+        (Align::Center, Justify::Center, [150.0, 120.0, 100.0, 20.0], [180.0, 150.0, 40.0, 30.0]),
+        (Align::End, Justify::End, [300.0, 240.0, 100.0, 20.0], [360.0, 270.0, 40.0, 30.0]),
+        (Align::Start, Justify::SpaceBetween, [0.0, 0.0, 100.0, 20.0], [0.0, 270.0, 40.0, 30.0]),
+    ] {
+        let column = column.clone().align(align).justify(justify);
+        harness.settle();
+        assert_eq!([frames(&column)[0], frames(&column)[2]], [first, last], "{align:?}");
+    }
+}
+
+#[test]
+fn labels_get_the_room_that_they_ask_for_at_any_scale() {
+    let harness = Harness::new();
+    let (short, long, below) = (Label::new("Title:"), Label::new(WORDS).wrapping(), block(1.0, 1.0));
+    let row = Stack::row().gap(7.0).with_sized(&short, Sizing::Rigid).with_sized(&long, Sizing::Grow(1.0));
+    let window = harness.show(Stack::column().padding(3.0).with(row).with(&below), SIZE);
+    for (width, scale) in [(400.0, 1.0), (333.0, 1.25), (251.0, 1.5), (207.0, 1.75), (300.0, 2.0)] {
+        window.resize(Size::new(width, 300.0), scale);
+        harness.settle();
+        assert_eq!(short.bounds().size(), short.size_that_fits(None), "{scale}");
+        assert_eq!(long.bounds().height, long.height_that_fits(long.bounds().width), "{scale}");
+        assert!(long.bounds().height > 30.0 && (long.frame_in_window().bottom() - below.frame().y).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn new_text_of_the_same_height_measures_nothing_else_and_damages_only_its_label() {
+    for nested in [false, true] {
+        let (harness, measured, label) = (Harness::new(), Log::new(), Label::new("Before"));
+        let witness = || View::with_behavior(Rc::new(Block(Size::new(10.0, 10.0), Box::new(measured.writer()))));
+        let laid_out = Log::new();
+        let (inner, record) = (Stack::column().with(witness()).with(&label), laid_out.writer());
+        // A placement rule runs whenever its superview is laid out.
+        let watch = |stack: &Stack| {
+            let record = record.clone();
+            stack.place(block(0.0, 0.0), move |bounds| (record(()), bounds).1);
+        };
+        let page = if nested { Stack::column().with(witness()).with(&inner) } else { inner.clone() };
+        watch(&inner);
+        watch(&page);
+        let window = harness.show(&page, SIZE);
+        let _ = (measured.take(), laid_out.take());
+
+        label.set_text("Something a good deal longer");
+        harness.settle();
+        assert_eq!((measured.take().len(), laid_out.take().len()), (0, 0));
+        let frame = label.frame_in_window();
+        let inside = |rect: &Rect| rect.y >= frame.y && rect.bottom() <= frame.bottom();
+        assert!(!window.damage().is_empty() && window.damage().iter().all(inside));
+
+        label.set_line_limit(None);
+        label.set_text(WORDS);
+        harness.settle();
+        assert!(!laid_out.take().is_empty() && label.frame().height > frame.height);
+    }
+}
+
+#[test]
+fn a_size_is_up_to_date_straight_after_a_change_deep_inside() {
+    let (_harness, label) = (Harness::new(), Label::new("a"));
+    let outer = Stack::row().with(Stack::column().with(&label));
+    outer.size_that_fits(None);
+    label.set_text(WORDS);
+    assert_eq!(outer.size_that_fits(None), label.size_that_fits(None));
+}
+
+#[test]
+fn any_sequence_of_changes_gives_the_layout_of_a_fresh_tree() {
+    fn build(seed: u64, labels: &mut dyn FnMut() -> Label, depth: u32) -> Stack {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let align = [Align::Start, Align::Center, Align::Stretch][random.usize(..3)];
+        (0..3).fold(if random.bool() { Stack::row() } else { Stack::column() }.gap(3.0).align(align), |stack, _| {
+            let sizing = [Sizing::Fit, Sizing::Fit, Sizing::Grow(1.0), Sizing::Fixed(70.0)][random.usize(..4)];
+            let child: View =
+                if depth == 0 { (*labels()).clone() } else { (*build(random.u64(..), labels, depth - 1)).clone() };
+            stack.with_sized(child, sizing)
+        })
+    }
+    let harness = Harness::new();
+    for seed in 0..12 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let labels: Vec<_> = (0..27).map(|_| Label::new("Label").wrapping()).collect();
+        let mut supply = labels.iter().cloned();
+        let window = harness.show(build(seed, &mut || supply.next().unwrap(), 2), SIZE);
+        for step in 0..25 {
+            match (random.u8(..6), &labels[random.usize(..27)]) {
+                (0, _) => window.resize(Size::new(f64::from(random.u8(..8)) * 60.0 + 200.0, 300.0), 1.0),
+                (1, label) => label.set_hidden(!label.is_hidden()),
+                (_, label) => label.set_text(&WORDS[..random.usize(..30)]),
+            }
+            harness.settle();
+            let copies: Vec<_> = labels.iter().map(|label| Label::new(label.text()).wrapping()).collect();
+            copies.iter().zip(&labels).for_each(|(copy, label)| copy.set_hidden(label.is_hidden()));
+            let mut supply = copies.iter().cloned();
+            let fresh = harness.show(build(seed, &mut || supply.next().unwrap(), 2), window.size());
+            for (label, copy) in labels.iter().zip(&copies).filter(|(label, _)| !label.is_hidden()) {
+                assert_eq!(label.frame_in_window(), copy.frame_in_window(), "seed {seed}, step {step}");
+            }
+            fresh.close();
+        }
+        window.close();
+    }
+}
+
+#[test]
+fn stacks_nest_to_the_greatest_depth() {
+    let (harness, label) = (Harness::new(), Label::new(WORDS).wrapping());
+    let wrap = |inner: View, level| {
+        (*if level % 2 == 0 { Stack::row() } else { Stack::column() }.padding(0.5).with(inner)).clone()
+    };
+    let window = harness.show((0..MAX_DEPTH - 2).fold((*label).clone(), wrap), Size::new(1400.0, 1200.0));
+    label.set_text("Short");
+    harness.settle();
+    assert_eq!(window.find("Short").bounds().height, label.size_that_fits(None).height);
+}
+
+#[test]
+fn nonsense_lengths_count_as_zero_or_are_clamped() {
+    let harness = Harness::new();
+    for length in [f64::NAN, -5.0, f64::INFINITY] {
+        let row = Stack::row().gap(length).padding(length).with_sized(View::new(), Sizing::Fixed(length));
+        let row = row.with_sized(View::new(), Sizing::Grow(length));
+        harness.show(&row, SIZE);
+        assert!(frames(&row).as_flattened().iter().all(|length| length.is_finite() && *length >= 0.0), "{length}");
+    }
+}

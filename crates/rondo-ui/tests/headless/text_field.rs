@@ -1,0 +1,186 @@
+//! Typing, selecting, pasting, undoing and composing.
+
+use rondo_ui::testing::{Harness, TestWindow};
+use rondo_ui::{Cursor, ImeEvent, Key, LineEditor, Modifiers, Motion, Stack, TextField, TextStyle};
+
+use crate::support::*;
+
+const BY_WORD: Modifiers = if cfg!(target_os = "macos") { Modifiers::ALT } else { Modifiers::CONTROL };
+
+fn focused_field() -> (Harness, TestWindow, TextField) {
+    let (harness, field) = (Harness::new(), TextField::new());
+    field.set_placeholder("Name");
+    let window = harness.show(Stack::column().with(&field).with(TextField::new()), SIZE);
+    window.click_on("Name");
+    harness.settle();
+    (harness, window, field)
+}
+
+fn command(window: &TestWindow, letters: &str) {
+    for letter in letters.chars() {
+        let shift = if letter.is_uppercase() { Modifiers::SHIFT } else { Modifiers::NONE };
+        window.key_with(Key::Character(letter.to_ascii_lowercase()), Modifiers::COMMAND | shift);
+    }
+}
+
+fn compose(window: &TestWindow, text: &str) {
+    window.ime(ImeEvent::Compose { text: text.into(), cursor: Some((1, 999)) });
+}
+
+#[test]
+fn it_reports_each_change_and_submits_on_enter() {
+    let ((harness, window, field), changes, submissions) = (focused_field(), Log::new(), Log::new());
+    field.on_change(changes.writer());
+    field.on_submit(submissions.writer());
+    field.set_text("A");
+    window.type_text("dé");
+    [Key::Left, Key::Backspace, Key::Home, Key::Backspace, Key::Delete, Key::Enter]
+        .into_iter()
+        .for_each(|key| window.key(key));
+    harness.settle();
+    assert_eq!(changes.take(), ["Ad", "Adé", "Aé", "é"]);
+    assert_eq!(submissions.take(), ["é"]);
+}
+
+#[test]
+fn keys_and_the_pointer_select() {
+    let (harness, window, field) = focused_field();
+    let selected = || {
+        harness.advance(ms(600));
+        field.selected_text().unwrap_or_default()
+    };
+    window.type_text("one two three");
+    window.key_with(Key::Left, BY_WORD | Modifiers::SHIFT);
+    assert_eq!(selected(), "three");
+    window.click((50.0, 15.0));
+    window.click((50.0, 15.0));
+    assert_eq!(selected(), "two");
+    window.press((2.0, 15.0));
+    window.move_pointer((36.0, 200.0));
+    window.release();
+    assert_eq!(selected(), "one");
+    window.type_text("\t\t");
+    assert_eq!(selected(), "one two three");
+    window.move_pointer((50.0, 15.0));
+    harness.settle();
+    assert_eq!(window.cursor(), Cursor::Text);
+}
+
+#[test]
+fn the_clipboard_and_undo_go_step_by_step() {
+    let (harness, window, field) = focused_field();
+    window.type_text("abc");
+    let after = |letters| {
+        command(&window, letters);
+        harness.settle();
+        field.text()
+    };
+    assert_eq!(
+        ["ax", "v", "v", "z", "z", "z", "z", "z", "Z", "Z"].map(after),
+        ["", "abc", "abcabc", "abc", "", "abc", "", "", "abc", ""]
+    );
+    assert_eq!(harness.app().clipboard().text().unwrap(), "abc");
+    window.type_text("new");
+    assert_eq!(after("Z"), "new");
+}
+
+#[test]
+fn a_megabyte_control_characters_and_nothing_are_all_just_text() {
+    let (harness, window, field) = focused_field();
+    let (prose, word) = ("lorem ipsum שלום ".repeat(50_000), "x".repeat(1 << 20));
+    for (pasted, kept) in
+        [(&*prose, &*prose), (&word, &word), ("a\0\t\x1b[1m\u{202e}\r\nb\n", "a\0\t\x1b[1m\u{202e} b "), ("", "")]
+    {
+        field.set_text("");
+        harness.app().clipboard().set_text(pasted).unwrap();
+        command(&window, "v");
+        harness.settle();
+        assert!(field.text() == kept);
+        assert!(field.frame().contains(window.text_input_area().unwrap().center()));
+        window.type_text("!");
+        window.key(Key::Backspace);
+        command(&window, "ac");
+        harness.settle();
+        assert!(harness.app().clipboard().text().unwrap() == kept);
+        assert_equals_full_repaint(&window, kept.len());
+    }
+}
+
+#[test]
+fn a_composition_shows_but_is_not_text_until_it_is_committed() {
+    let ((harness, window, field), changes) = (focused_field(), Log::new());
+    field.on_change(changes.writer());
+    let (empty, area) = (window.screenshot(), window.text_input_area().unwrap());
+    compose(&window, "にほ");
+    window.key(Key::Backspace);
+    harness.settle();
+    assert!(field.text().is_empty() && window.screenshot() != empty && window.text_input_area().unwrap().x > area.x);
+
+    compose(&window, "");
+    window.ime(ImeEvent::Commit("日本".into()));
+    compose(&window, "ご");
+    window.click((100.0, 45.0));
+    harness.settle();
+    assert_eq!(changes.take(), ["日本", "日本ご"]);
+    assert_eq!(window.text_input_area().unwrap().y, 32.0);
+    field.superview().unwrap().set_enabled(false);
+    harness.settle();
+    assert_eq!(window.text_input_area(), None);
+}
+
+#[test]
+fn the_caret_blinks_only_for_a_while_and_only_in_the_active_window() {
+    let (harness, window, _field) = focused_field();
+    let frames_in = |milliseconds| {
+        harness.settle();
+        let before = window.frames();
+        harness.advance(ms(milliseconds));
+        window.frames() - before
+    };
+    assert_eq!(frames_in(2200), 4);
+    window.lose_focus();
+    assert_eq!(frames_in(2200), 0);
+    window.gain_focus();
+    assert_eq!((frames_in(10_200), frames_in(60_000)), (20, 0));
+}
+
+#[test]
+fn any_edits_can_be_undone_and_redone() {
+    const PIECES: [&str; 9] = ["a", "aa", " ", "é", "e\u{301}", "שלום", "👩‍👩‍👧", "\0", "\n"];
+    const MOTIONS: [Motion; 7] = [
+        Motion::Left,
+        Motion::Right,
+        Motion::WordLeft,
+        Motion::WordRight,
+        Motion::Start,
+        Motion::End,
+        Motion::To(30.0),
+    ];
+    let _fonts = Harness::new();
+    for seed in 0..150 {
+        let (mut random, mut editor) = (fastrand::Rng::with_seed(seed), LineEditor::new(TextStyle::new()));
+        for _ in 0..40 {
+            let (piece, motion) = (PIECES[random.usize(..9)], MOTIONS[random.usize(..7)]);
+            let (before, revision) = (editor.text(), editor.revision());
+            match random.u8(..10) {
+                0 | 1 => editor.insert(piece),
+                2 => editor.paste(piece),
+                3 => editor.delete(motion),
+                4 => editor.move_caret(motion),
+                5 => editor.extend_selection(motion),
+                6 => editor.compose(piece, Some((random.usize(..5), random.usize(..5)))),
+                7 => editor.select(random.usize(..20), random.usize(..20)),
+                8 => editor.compose("", None),
+                _ => editor.undo(),
+            }
+            assert!(editor.text() == before || editor.revision() > revision, "seed {seed}");
+            assert!(editor.caret().x.is_finite());
+        }
+        editor.insert("end");
+        let last = editor.text();
+        (0..41).for_each(|_| editor.undo());
+        assert_eq!(editor.text(), "", "seed {seed}");
+        (0..41).for_each(|_| editor.redo());
+        assert_eq!(editor.text(), last, "seed {seed}");
+    }
+}
