@@ -12,6 +12,8 @@ const MAX_STROKE_WIDTH: f64 = 1024.0;
 const MAX_AREA: i64 = 1 << 26;
 /// How far beyond a tile's reach a segment may end without being cut.
 const SLACK: f64 = 512.0;
+/// A curve whose control points bend by less than this many pixels counts as straight.
+const FLATNESS: f64 = 0.05;
 
 /// Lines and curves, for [`Canvas::fill_path`](crate::Canvas::fill_path) and
 /// [`stroke_path`](crate::Canvas::stroke_path).
@@ -160,7 +162,7 @@ impl Trimmer {
         self.commands
     }
 
-    /// Adds a line or a curve, halving it until each piece is near or unseen. Returns its end.
+    /// Adds a line or a curve, halving it until each piece is unseen, or near and straight. Returns its end.
     fn segment(&mut self, points: &[Point]) -> Point {
         let (seen, end) = (self.seen, points[points.len() - 1]);
         let all = |test: &dyn Fn(Point) -> bool| points.iter().all(|&point| test(point));
@@ -171,9 +173,9 @@ impl Trimmer {
                 || all(&|point| point.y < seen.y)
                 || all(&|point| point.y > seen.bottom())
         };
-        if let (true, &[_, first, second, _]) = (is_near, points) {
-            self.commands.push(Command::CurveTo(self.near(first), self.near(second), self.near(end)));
-        } else if is_near || is_unseen() {
+        // The rasteriser's own strokes of curves are visibly uneven, so it gets only lines.
+        let is_straight = points.windows(3).all(|row| (row[0] + row[2] - row[1] - row[1]).length() < FLATNESS);
+        if is_near && is_straight || is_unseen() {
             self.commands.push(Command::LineTo(self.near(end)));
         } else {
             // De Casteljau's construction.

@@ -56,7 +56,7 @@ fn every_state_of_a_control_looks_different() {
         ];
         for step in steps {
             step();
-            harness.settle();
+            harness.advance(ms(50));
             assert_equals_full_repaint(&window, looks.len());
             assert!(!looks.contains(&window.screenshot()), "{control:?}, state {}", looks.len());
             looks.push(window.screenshot());

@@ -84,6 +84,7 @@ fn opening_cancels_gestures_everywhere_and_a_gesture_inside_returns_to_modal() {
     let record = log.writer();
     let _default = Timer::every(ms(1)).in_modes(Mode::DEFAULT).start(move |_| record(()));
     let answer = Dialog::<()>::new(Slider::new(0.0..=1.0)).show(&window);
+    harness.next_frame();
     assert_eq!(mode(&harness), Mode::MODAL);
     window.press(MIDDLE);
     assert_eq!(mode(&harness), Mode::TRACKING);

@@ -166,7 +166,11 @@ fn any_sequence_of_changes_gives_the_layout_of_a_fresh_tree() {
 }
 
 #[test]
-fn stacks_nest_to_the_greatest_depth() {
+fn stacks_nest_to_the_greatest_depth_on_the_main_thread_of_windows() {
+    std::thread::Builder::new().stack_size(1 << 20).spawn(nest_stacks).unwrap().join().unwrap();
+}
+
+fn nest_stacks() {
     let (harness, label) = (Harness::new(), Label::new(WORDS).wrapping());
     let wrap = |inner: View, level| {
         (*if level % 2 == 0 { Stack::row() } else { Stack::column() }.padding(0.5).with(inner)).clone()

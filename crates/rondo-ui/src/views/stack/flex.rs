@@ -60,15 +60,26 @@ pub(super) struct Arrangement {
 }
 
 const CONTAINER: NodeId = NodeId::new(u64::MAX);
+/// taffy takes kilobytes of the thread's stack. Below this depth, subviews are measured before it runs instead of from
+/// inside it, which costs two more runs.
+const SHALLOW: usize = 32;
+
+/// What a dry run notes down to ask later, in place of asking.
+enum Postponed {
+    Nothing,
+    Widths(Vec<(View, Option<f64>)>),
+    Heights(Vec<(View, f64)>),
+}
 
 /// One run of the algorithm.
 pub(super) struct Flex {
     arrangement: Arrangement,
     scale_factor: f64,
-    container: Style,
+    container: Box<Style>,
     /// A style is large, so items with the same sizing as their neighbour share one.
     styles: Vec<Style>,
     items: Vec<Item>,
+    postponed: Postponed,
 }
 
 struct Item {
@@ -85,7 +96,14 @@ impl Flex {
         items: impl Iterator<Item = (View, Sizing)>,
     ) -> Self {
         let items = items.map(|(view, sizing)| Item { view, sizing, style: 0, frame: Rect::default() }).collect();
-        Self { arrangement, scale_factor, container: Style::DEFAULT, styles: Vec::new(), items }
+        Self {
+            arrangement,
+            scale_factor,
+            container: Box::default(),
+            styles: Vec::new(),
+            items,
+            postponed: Postponed::Nothing,
+        }
     }
 
     /// The stack's size, at `width` or else at the width that it would like.
@@ -100,8 +118,30 @@ impl Flex {
     }
 
     fn run(&mut self, run_mode: RunMode, width: Option<f64>, height: Option<f64>) -> LayoutOutput {
+        let first = self.items.first().map(|item| item.view.clone());
+        if std::iter::successors(first, View::superview).nth(SHALLOW).is_some() {
+            for postponed in [Postponed::Widths(Vec::new()), Postponed::Heights(Vec::new())] {
+                self.postponed = postponed;
+                self.run_taffy(run_mode, width, height);
+                match std::mem::replace(&mut self.postponed, Postponed::Nothing) {
+                    Postponed::Widths(questions) => {
+                        questions.iter().for_each(|(view, room)| _ = view.size_that_fits(*room))
+                    }
+                    Postponed::Heights(questions) => {
+                        questions.iter().for_each(|(view, width)| _ = view.height_that_fits(*width))
+                    }
+                    Postponed::Nothing => {}
+                }
+            }
+        }
+        self.run_taffy(run_mode, width, height)
+    }
+
+    #[inline(never)]
+    fn run_taffy(&mut self, run_mode: RunMode, width: Option<f64>, height: Option<f64>) -> LayoutOutput {
+        self.styles.clear();
         let known = taffy::Size { width, height }.map(|length| length.map(|length| self.device(length)));
-        self.container = self.container_style();
+        *self.container = self.container_style();
         let has_length = if self.arrangement.direction == FlexDirection::Row { width } else { height }.is_some();
         for index in 0..self.items.len() {
             let sizing = self.items[index].sizing;
@@ -219,15 +259,27 @@ impl taffy::LayoutPartialTree for Flex {
             let is_row = self.arrangement.direction == FlexDirection::Row;
             if is_row { &mut known.width } else { &mut known.height }.get_or_insert(self.device(length));
         }
-        let whole = |width: f32| self.logical((width + 0.01).floor());
-        let width = known.width.unwrap_or_else(|| {
-            let room = input.available_space.width.into_option().map(whole);
-            self.device(view.size_that_fits(room).width.min(room.unwrap_or(f64::MAX)))
-        });
-        let height = known.height.unwrap_or_else(|| match input.axis {
-            RequestedAxis::Horizontal => 0.0,
-            _ => self.device(view.height_that_fits(whole(width))),
-        });
+        let scale_factor = self.scale_factor;
+        let whole = |width: f32| f64::from((width + 0.01).floor()) / scale_factor;
+        let room = input.available_space.width.into_option().map(whole);
+        let width = match (known.width, &mut self.postponed) {
+            (Some(width), _) => width,
+            (None, Postponed::Widths(questions)) => {
+                questions.push((view.clone(), room));
+                0.0
+            }
+            (None, _) => self.device(view.size_that_fits(room).width.min(room.unwrap_or(f64::MAX))),
+        };
+        let height = match (known.height, &mut self.postponed) {
+            (Some(height), _) => height,
+            (None, _) if input.axis == RequestedAxis::Horizontal => 0.0,
+            (None, Postponed::Widths(_)) => 0.0,
+            (None, Postponed::Heights(questions)) => {
+                questions.push((view.clone(), whole(width)));
+                0.0
+            }
+            (None, Postponed::Nothing) => self.device(view.height_that_fits(whole(width))),
+        };
         LayoutOutput::from_outer_size(taffy::Size { width, height })
     }
 }
