@@ -120,4 +120,9 @@ fn within_a_gigabyte_200_megapixels_load_and_a_picture_past_the_limit_is_refused
     for name in ["baseline", "progressive"] {
         assert_eq!(written(folder.path(), name), RgbImage::from_pixel(64, 32, image::Rgb([128; 3])));
     }
+
+    // A full decoder would need 1.2 GB for the coefficients that this size asks for.
+    fs::remove_file(folder.path().join("baseline")).unwrap();
+    finish(&mut thumbnails(2600, folder.path()));
+    assert_eq!(written(folder.path(), "progressive").dimensions(), (2600, 1300));
 }
