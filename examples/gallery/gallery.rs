@@ -1,11 +1,11 @@
 //! The window's content, and the state behind it.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use rondo_ui::{
-    Animation, CollectionView, Color, GridView, Label, ListView, Rect, RowAlignment, SelectionMode, TextAlignment,
-    TextStyle, View, Window, bind,
+    Animation, App, CollectionView, Color, Error, GridView, Key, Label, ListView, Rect, RowAlignment, SelectionMode,
+    Shortcut, Size, TextAlignment, TextField, TextStyle, View, Window, bind,
 };
 
 use crate::cells::{PhotoCell, ROW_HEIGHT};
@@ -14,50 +14,73 @@ use crate::photos::{Album, Photo};
 use crate::switch::{Arrangement, switch};
 use crate::viewer::{Request, Viewer};
 
+const SIZE: Size = Size::new(1040.0, 720.0);
+const MIN_SIZE: Size = Size::new(820.0, 320.0);
+
 pub(crate) struct Gallery {
-    window: Window,
+    pub(crate) window: Window,
     photos: Vec<Photo>,
+    /// For each row, the index of its photo, which is also its key.
+    matches: Rc<RefCell<Vec<usize>>>,
     header: Header,
+    filter: TextField,
     list: ListView<PhotoCell>,
     grid: GridView<PhotoCell>,
     arrangement: Cell<Arrangement>,
+    notice: Label,
     viewer: Viewer,
 }
 
 impl Gallery {
-    pub(crate) fn open(window: &Window, Album { title, photos }: Album) -> Rc<Self> {
-        let count = photos.len();
-        let subtitle = format!("{count} picture{}", if count == 1 { "" } else { "s" });
+    pub(crate) fn open(app: &App, Album { title, photos }: Album) -> Result<Rc<Self>, Error> {
+        let window = app.open_window(&format!("{title} – Gallery"), SIZE)?;
+        window.set_size_limits(Some(MIN_SIZE), None)?;
+        let filter = TextField::new();
         let this = Rc::new_cyclic(|this: &Weak<Self>| Self {
-            window: window.clone(),
+            window,
             photos,
-            header: Header::new(&title, &subtitle, &switch(bind(this, Self::arrange))),
+            matches: Rc::default(),
+            header: Header::new(&title, &filter, &switch(bind(this, Self::arrange))),
+            filter,
             list: ListView::new(PhotoCell::row),
             grid: GridView::new(PhotoCell::tile),
             arrangement: Cell::default(),
+            notice: Label::styled("", TextStyle::new().size(17.0).color(Color::SECONDARY_LABEL)),
             viewer: Viewer::new(bind(this, Self::steer_viewer)),
         });
-        this.list.set_row_height(ROW_HEIGHT);
-        this.grid.set_cell_size(220.0, 12.0, PhotoCell::tile_height);
-        this.grid.set_hidden(true);
+        this.build_content();
+        this.add_shortcuts(app.clone());
+        this.apply_filter(String::new());
+        Ok(this)
+    }
+
+    fn build_content(self: &Rc<Self>) {
+        self.filter.set_placeholder("Filter by name");
+        self.filter.on_change(bind(self, Self::apply_filter));
+        self.filter.on_submit(bind(self, |this: &Self, _: String| this.rows().focus()));
+        self.list.set_row_height(ROW_HEIGHT);
+        self.grid.set_cell_size(220.0, 12.0, PhotoCell::tile_height);
+        self.grid.set_hidden(true);
+        self.notice.set_alignment(TextAlignment::Center);
 
         let (page, below_header) = (View::new(), |bounds: Rect| bounds.split_top(header::HEIGHT).1);
-        page.place(&this.header.view, |bounds| bounds.split_top(header::HEIGHT).0);
-        for rows in [&*this.list, &*this.grid] {
-            rows.set_rows(count, bind(&this, Self::fill));
+        page.place(&self.header.view, |bounds| bounds.split_top(header::HEIGHT).0);
+        for rows in [&*self.list, &*self.grid] {
+            let matches = self.matches.clone();
+            rows.set_rows(0, bind(self, Self::fill));
+            rows.set_row_keys(move |row| matches.borrow()[row]);
             rows.set_selection_mode(SelectionMode::Single);
-            rows.on_activate(bind(&this, Self::view_large));
+            rows.on_activate(bind(self, Self::view_large));
             page.place(rows, below_header);
         }
-        if count == 0 {
-            let notice =
-                Label::styled("This folder has no pictures", TextStyle::new().size(17.0).color(Color::SECONDARY_LABEL));
-            notice.set_alignment(TextAlignment::Center);
-            page.place(notice, below_header);
-        }
-        window.set_title(&format!("{title} – Gallery"));
-        window.set_content(page);
-        this
+        page.place(&self.notice, below_header);
+        self.window.set_content(page);
+    }
+
+    fn add_shortcuts(self: &Rc<Self>, app: App) {
+        self.window.on_shortcut(Shortcut::command('q'), move || app.quit());
+        self.window.on_shortcut(Shortcut::command('f'), bind(self, Self::start_filtering));
+        self.window.on_shortcut(Key::Escape, bind(self, Self::clear_filter));
     }
 
     fn rows(&self) -> &CollectionView<PhotoCell> {
@@ -67,8 +90,36 @@ impl Gallery {
         }
     }
 
-    fn fill(&self, cell: &PhotoCell, index: usize) {
-        cell.show(&self.photos[index]);
+    fn photo(&self, row: usize) -> &Photo {
+        &self.photos[self.matches.borrow()[row]]
+    }
+
+    fn fill(&self, cell: &PhotoCell, row: usize) {
+        cell.show(self.photo(row));
+    }
+
+    fn apply_filter(&self, text: String) {
+        let (words, total) = (text.to_lowercase(), self.photos.len());
+        self.matches.replace((0..total).filter(|&index| self.photos[index].matches(&words)).collect());
+        let count = self.matches.borrow().len();
+        self.list.reload_all(count);
+        self.grid.reload_all(count);
+        let all = format!("{total} picture{}", if total == 1 { "" } else { "s" });
+        self.header.subtitle.set_text(if count == total { all } else { format!("{count} of {all}") });
+        self.notice.set_text(if total == 0 { "This folder has no pictures" } else { "No picture has such a name" });
+        self.notice.set_hidden(count > 0);
+    }
+
+    fn start_filtering(&self) {
+        self.steer_viewer(Request::Close);
+        self.filter.focus();
+        self.filter.select_all();
+    }
+
+    fn clear_filter(&self) {
+        self.filter.set_text("");
+        self.apply_filter(String::new());
+        self.rows().focus();
     }
 
     /// Switches between the list and the grid, keeping the selection and the place.
@@ -83,23 +134,23 @@ impl Gallery {
         new.scroll_to_row(old.visible_rows().start, RowAlignment::Top, Animation::Immediate).ok();
     }
 
-    fn view_large(&self, index: usize) {
-        self.viewer.show(&self.photos[index], self.rows().with_cell(index, PhotoCell::thumbnail).flatten());
+    fn view_large(&self, row: usize) {
+        self.viewer.show(self.photo(row), self.rows().with_cell(row, PhotoCell::thumbnail).flatten());
         self.window.add_overlay(&self.viewer.view);
         self.viewer.view.focus();
     }
 
     fn steer_viewer(&self, request: Request) {
         let (rows, shown) = (self.rows(), self.rows().selection().first().unwrap_or(0));
-        let index = match request {
+        let row = match request {
             Request::Close => return self.viewer.view.remove_from_superview(),
             Request::Previous => shown.saturating_sub(1),
             Request::Next => shown + 1,
         };
         // Past the last picture there is no row to select.
-        if rows.set_selection(index..index + 1).is_ok() {
-            rows.scroll_to_row(index, RowAlignment::Nearest, Animation::Immediate).ok();
-            self.view_large(index);
+        if rows.set_selection(row..row + 1).is_ok() {
+            rows.scroll_to_row(row, RowAlignment::Nearest, Animation::Immediate).ok();
+            self.view_large(row);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The bar above the pictures: a title, the loop's mode, and two timers in different modes.
+//! The bar above the pictures: a title, the controls, the loop's mode, and two timers in different modes.
 
 use std::time::Duration;
 
@@ -7,29 +7,45 @@ use rondo_ui::{Color, Label, Rect, TextAlignment, TextStyle, View};
 
 pub(crate) const HEIGHT: f64 = 72.0;
 const MARGIN: f64 = 24.0;
-const GAUGE_WIDTH: f64 = 112.0;
-const SWITCH_WIDTH: f64 = 128.0;
+const GAUGE_WIDTH: f64 = 104.0;
+const SWITCH_WIDTH: f64 = 120.0;
 const TICK: Duration = Duration::from_millis(100);
 const CAPTION: TextStyle = TextStyle::new().size(12.0).color(Color::SECONDARY_LABEL);
 
 pub(crate) struct Header {
     pub(crate) view: View,
+    pub(crate) subtitle: Label,
     _mode: Observer,
     _counters: [Timer; 2],
 }
 
+/// The bar's columns, from left to right.
+struct Columns {
+    titles: Rect,
+    filter: Rect,
+    switch: Rect,
+    gauges: Rect,
+}
+
+fn columns(bar: Rect) -> Columns {
+    let (rest, gauges) = bar.split_left(bar.width - 3.0 * GAUGE_WIDTH - MARGIN / 2.0);
+    let (rest, switch) = rest.split_left(rest.width - SWITCH_WIDTH - MARGIN);
+    let (titles, filter) = rest.split_left((rest.width - 230.0).max(rest.width / 2.0));
+    let (filter, switch) = (filter.inset(6.0, 20.0), switch.inset(MARGIN / 2.0, 21.0));
+    Columns { titles: titles.split_left(MARGIN).1, filter, switch, gauges }
+}
+
 impl Header {
-    pub(crate) fn new(title: &str, subtitle: &str, switch: &View) -> Self {
-        let (view, border) = (View::new(), View::new());
+    pub(crate) fn new(title: &str, filter: &View, switch: &View) -> Self {
+        let (view, border, subtitle) = (View::new(), View::new(), Label::styled("", CAPTION));
         view.set_background(Color::SECONDARY_BACKGROUND);
         border.set_background(Color::SEPARATOR);
         view.place(border, |bar| bar.split_top(bar.height - 1.0).1);
-        let line =
-            |top: f64, height: f64| move |bar: Rect| Rect::new(MARGIN, top, switch_left(bar) - MARGIN - 8.0, height);
+        let line = |y: f64, height: f64| move |bar: Rect| Rect { y, height, ..columns(bar).titles };
         view.place(Label::styled(title, TextStyle::new().size(19.0).bold()), line(13.0, 27.0));
-        view.place(Label::styled(subtitle, CAPTION), line(40.0, 18.0));
-
-        view.place(switch, |bar| Rect::new(switch_left(bar), 21.0, SWITCH_WIDTH, 30.0));
+        view.place(&subtitle, line(40.0, 18.0));
+        view.place(filter, |bar| columns(bar).filter);
+        view.place(switch, |bar| columns(bar).switch);
 
         let mode = gauge(&view, 0, "Run loop mode");
         mode.set_corner_radius(12.0);
@@ -39,23 +55,15 @@ impl Header {
             counter(gauge(&view, 1, "Common timer"), Mode::COMMON),
             counter(gauge(&view, 2, "Default timer"), Mode::DEFAULT),
         ];
-        Self { view, _mode, _counters }
+        Self { view, subtitle, _mode, _counters }
     }
-}
-
-fn switch_left(bar: Rect) -> f64 {
-    gauges_left(bar) - SWITCH_WIDTH - MARGIN
-}
-
-fn gauges_left(bar: Rect) -> f64 {
-    bar.width - 3.0 * GAUGE_WIDTH - MARGIN / 2.0
 }
 
 /// Adds a value with a caption under it, and returns the value's label.
 fn gauge(bar: &View, position: u8, caption: &str) -> Label {
     let (value, caption) = (Label::styled("0", TextStyle::new().size(17.0).bold()), Label::styled(caption, CAPTION));
-    let left = move |bar: Rect| gauges_left(bar) + f64::from(position) * GAUGE_WIDTH;
-    bar.place(&value, move |bar| Rect::new(left(bar) + 12.0, 14.0, GAUGE_WIDTH - 24.0, 24.0));
+    let left = move |bar: Rect| columns(bar).gauges.x + f64::from(position) * GAUGE_WIDTH;
+    bar.place(&value, move |bar| Rect::new(left(bar) + 10.0, 14.0, GAUGE_WIDTH - 20.0, 24.0));
     bar.place(&caption, move |bar| Rect::new(left(bar), 40.0, GAUGE_WIDTH, 18.0));
     value.set_alignment(TextAlignment::Center);
     caption.set_alignment(TextAlignment::Center);

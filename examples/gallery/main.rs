@@ -14,17 +14,17 @@ use std::process::ExitCode;
 use anyhow::{Context, anyhow};
 use clap::Parser;
 use rondo_ui::testing::Harness;
-use rondo_ui::{App, Error, Size};
+use rondo_ui::{App, Error};
 
 use crate::gallery::Gallery;
 use crate::photos::Album;
-
-const WINDOW_SIZE: Size = Size::new(1040.0, 720.0);
 
 /// Browse a folder of pictures.
 ///
 /// Scroll with the wheel, by dragging or with the keys, and watch the header: the loop switches to its tracking mode,
 /// the timer in the common modes keeps counting, and the one in the default mode pauses.
+///
+/// A double click or Enter opens a picture. Ctrl+F filters by name, and Ctrl+Q quits.
 #[derive(Parser)]
 struct Options {
     /// The folder to show [default: generated sample pictures]
@@ -49,16 +49,15 @@ fn run(options: Options) -> anyhow::Result<()> {
         Error::NoDisplay(_) => anyhow!("{error}; start it on a desktop, or pass --screenshot FILE.png"),
         other => other.into(),
     })?;
-    let _gallery = Gallery::open(&app.open_window("Gallery", WINDOW_SIZE)?, album);
+    let _gallery = Gallery::open(&app, album)?;
     Ok(app.run()?)
 }
 
 fn screenshot(album: Album, file: &Path) -> anyhow::Result<()> {
     let harness = Harness::with_system_fonts();
-    let window = harness.app().open_window("Gallery", WINDOW_SIZE)?;
-    let _gallery = Gallery::open(&window, album);
+    let gallery = Gallery::open(harness.app(), album)?;
     harness.settle();
-    let frame = harness.window(&window).screenshot();
+    let frame = harness.window(&gallery.window).screenshot();
     let (size, color) = (frame.size(), image::ColorType::Rgba8);
     image::save_buffer_with_format(file, &frame.to_rgba8(), size.width, size.height, color, image::ImageFormat::Png)
         .with_context(|| format!("cannot write the screenshot to {file:?}"))

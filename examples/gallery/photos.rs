@@ -68,6 +68,11 @@ impl Photo {
         Self { name, origin, detail: OnceCell::new() }
     }
 
+    /// Whether the name holds each of `words`, which are in lower case.
+    pub(crate) fn matches(&self, words: &str) -> bool {
+        words.split_whitespace().all(|word| self.name.to_lowercase().contains(word))
+    }
+
     pub(crate) fn source(&self) -> ImageSource {
         match &self.origin {
             Origin::File(path) => path.into(),

@@ -5,7 +5,8 @@ use std::time::Duration;
 use rondo_loop::Mode;
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
-    Animation, Key, Modifiers, Point, Rect, ScrollAxes, ScrollDelta, ScrollPhase, ScrollView, Scrollable, Size, View,
+    Alert, Animation, Key, Modifiers, Point, Rect, ScrollAxes, ScrollDelta, ScrollPhase, ScrollView, Scrollable, Size,
+    View,
 };
 
 use crate::modes::GESTURES;
@@ -430,6 +431,24 @@ fn every_way_to_end_every_gesture_leaves_tracking_once_both_windows_are_done() {
             harness.settle();
         }
         assert_eq!((mode(&harness), log.take()), (Mode::DEFAULT, vec![2]), "{context}");
+    }
+}
+
+#[test]
+fn a_modal_dialog_ends_the_gestures_of_every_window() {
+    for (name, gesture) in GESTURES {
+        let (harness, log) = (Harness::new(), Log::new());
+        let scrolling = [(); 2].map(|()| show(&harness, ScrollAxes::Vertical));
+        for (view, window) in &scrolling {
+            let end = log.writer();
+            view.on_scroll_end(move || end(()));
+            gesture(window, 0);
+        }
+        assert_eq!(mode(&harness), Mode::TRACKING, "{name}");
+        let answer = Alert::new("Stop").show(&scrolling[0].1);
+        assert_eq!((mode(&harness), log.take().len()), (Mode::MODAL, 2), "{name}");
+        drop(answer);
+        assert_eq!(mode(&harness), Mode::DEFAULT, "{name}");
     }
 }
 
