@@ -23,7 +23,11 @@ fuzz seconds="600":
 
 # Run the tests that open real windows, each under an Xvfb or a sway of its own
 test-windows:
-    cargo test --workspace --test examples -- --ignored
+    cargo test --workspace --test examples -- --ignored --skip soak
+
+# Abuse a real window with random input, posts, vanishing files and dialogs
+soak seconds="30":
+    RONDO_SOAK_SECONDS={{seconds}} cargo test --workspace --test examples -- --ignored --nocapture soak
 
 # Check formatting, lints and documentation
 lint:
@@ -32,4 +36,4 @@ lint:
     RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --all-features
 
 # Everything that gates a change
-ci: lint test test-http test-windows
+ci: lint test test-http test-windows soak

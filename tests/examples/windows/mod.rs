@@ -2,6 +2,7 @@
 
 mod desktop;
 mod scrolling;
+mod soak;
 mod startup;
 mod sway;
 mod xvfb;
