@@ -30,7 +30,7 @@ impl Drop for ItemCall<'_> {
 }
 
 /// Calls an item if it is still valid.
-#[inline]
+#[inline(always)]
 fn call(state: &State, item: &Rc<Item>, callout: Callout) {
     let Some(callbacks) = item.callbacks.borrow().clone() else { return };
     item.calls_in_progress.update(|calls| calls + 1);
@@ -57,6 +57,16 @@ pub(super) fn do_sources(state: &State, mode: Mode, proceed: ControlFlow<()>) ->
     if state.items.borrow().sources.is_empty() {
         return false;
     }
+    let only = state.items.borrow_mut().sources.take_only(mode);
+    match only {
+        Some(source) => call(state, &source, Callout::Source),
+        None => return call_sources(state, mode, proceed),
+    }
+    true
+}
+
+#[inline(never)]
+fn call_sources(state: &State, mode: Mode, proceed: ControlFlow<()>) -> bool {
     let mut sources = ItemList::new();
     state.items.borrow_mut().sources.list(mode, &mut sources);
     let mut called = false;
@@ -67,6 +77,7 @@ pub(super) fn do_sources(state: &State, mode: Mode, proceed: ControlFlow<()>) ->
             break;
         }
     }
+    state.items.borrow_mut().sources.trim();
     called
 }
 

@@ -70,6 +70,9 @@ pub(crate) struct State {
     pub(super) descriptors: RefCell<Descriptors>,
     /// Borrowed throughout a wait. Nothing that a waiter may call needs it.
     pub(super) waiter: RefCell<Box<dyn Waiter>>,
+    /// The waiter's reactor, for as long as it is the one that the loop began with. Polling it directly saves a return
+    /// across the system call, which the processor cannot predict.
+    pub(super) first_reactor: RefCell<Option<Watcher>>,
     pub(super) favour: Cell<Favour>,
     pub(super) turns: Cell<u64>,
     pub(crate) error: Cell<Option<RunError>>,
@@ -93,6 +96,7 @@ impl State {
             blocks: RefCell::default(),
             descriptors: RefCell::new(Descriptors::new(waiter.watcher())),
             clock: RefCell::new(waiter.clock()),
+            first_reactor: RefCell::new(waiter.watcher()),
             waiter: RefCell::new(Box::new(waiter)),
             favour: Cell::new(Favour::Timers),
             turns: Cell::new(0),
@@ -275,6 +279,7 @@ impl State {
     pub(crate) fn set_waiter(&self, waiter: Box<dyn Waiter>) -> Result<Box<dyn Waiter>, SetWaiterError> {
         self.check_waiter_is_free()?;
         self.connect(waiter.waker(), waiter.clock(), waiter.watcher())?;
+        self.first_reactor.take();
         Ok(self.waiter.replace(waiter))
     }
 
@@ -308,6 +313,7 @@ impl State {
         let items = self.items.borrow().all();
         items.iter().for_each(|item| self.invalidate(item));
         self.descriptors.replace(Descriptors::new(None));
+        self.first_reactor.take();
         let unused: Box<dyn Waiter> = Box::new(CalloopWaiter::default());
         // The borrow fails if the process is exiting from inside the waiter.
         let waiter = self.waiter.try_borrow_mut().map(|mut old| mem::replace(&mut *old, unused));

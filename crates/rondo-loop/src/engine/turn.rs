@@ -239,7 +239,7 @@ impl<'a> Run<'a> {
 }
 
 impl Drop for Run<'_> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         // Only a panic leaves anything here.
         self.state.drain_pool(self.pool);

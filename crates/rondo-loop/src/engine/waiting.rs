@@ -58,13 +58,19 @@ impl Drop for Asleep<'_> {
 }
 
 /// Calls the waiter once.
-#[inline]
+#[inline(always)]
 pub(super) fn wait(state: &State, mode: Mode, until: Wait) -> io::Result<()> {
-    let asleep = (until != Wait::Poll && state.inbox.fall_asleep()).then(|| Asleep(&state.inbox));
-    if asleep.is_none() && poll_is_answered(state, mode) {
+    if until != Wait::Poll && state.inbox.fall_asleep() {
+        let _asleep = Asleep(&state.inbox);
+        return state.waiter.borrow_mut().wait(until);
+    }
+    if poll_is_answered(state, mode) {
         return Ok(());
     }
-    state.waiter.borrow_mut().wait(if asleep.is_some() { until } else { Wait::Poll })
+    if let Some(reactor) = &*state.first_reactor.borrow() {
+        return reactor.0.borrow_mut().poll();
+    }
+    state.waiter.borrow_mut().wait(Wait::Poll)
 }
 
 /// Whether descriptors from the last poll are still queued. Asking again would report them all again, which for n

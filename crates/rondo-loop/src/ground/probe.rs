@@ -18,7 +18,7 @@ mod imp {
             Ok(Self(outer))
         }
 
-        #[inline]
+        #[inline(always)]
         pub(crate) fn is_quiet(&self) -> bool {
             let mut events = [MaybeUninit::uninit()];
             epoll::wait(&self.0, &mut events, Some(&Timespec::default())).is_ok_and(|(ready, _)| ready.is_empty())

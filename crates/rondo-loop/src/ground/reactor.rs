@@ -175,7 +175,7 @@ impl Reactor {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn poll(&mut self) -> io::Result<()> {
         if self.watches.is_empty() || !self.busy && self.probe.as_ref().is_some_and(Probe::is_quiet) {
             return Ok(());

@@ -143,6 +143,15 @@ impl Signalled {
         }
     }
 
+    /// The usual case, which needs no list: one item is signalled and it is the mode's. Its signal is cleared.
+    #[inline]
+    pub(crate) fn take_only(&mut self, mode: Mode) -> Option<Rc<Item>> {
+        let is_only = self.0.len() == 1;
+        let (_, item) = self.0.pop_front_if(|entry| is_only && Self::live(entry).is_some() && entry.1.is_in(mode))?;
+        item.take_signal();
+        Some(item)
+    }
+
     /// The mode's signalled items by order, then by rank.
     #[inline]
     pub(crate) fn list(&mut self, mode: Mode, list: &mut ItemList) {
@@ -152,9 +161,7 @@ impl Signalled {
                 list.push(entry.1.clone());
             }
         }
-        if list.len() > 1 {
-            list.sort_by_key(|item| item.order);
-        }
+        list.sort_by_key(|item| item.order);
     }
 
     /// The mode's longest-signalled item.
