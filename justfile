@@ -29,6 +29,16 @@ test-windows:
 soak seconds="30":
     RONDO_SOAK_SECONDS={{seconds}} cargo test --workspace --test examples -- --ignored --nocapture soak
 
+# Check the loop's cross-thread paths in every interleaving
+loom:
+    cargo test --workspace --lib interleavings
+
+# Check the loop's one unsafe module for memory errors and leaks, alone and under random programs
+valgrind:
+    RONDO_PROGRAMS=25 cargo test --workspace --lib --test behaviour \
+        --config 'target."cfg(unix)".runner = "valgrind -q --error-exitcode=1 --leak-check=full --show-leak-kinds=definite,indirect --errors-for-leak-kinds=definite,indirect"' \
+        -- store::inline random_operations blocks:: pools:: teardown::
+
 # Check formatting, lints and documentation
 lint:
     cargo fmt --all --check
@@ -36,4 +46,4 @@ lint:
     RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --all-features
 
 # Everything that gates a change
-ci: lint test test-http test-windows soak
+ci: lint test test-http loom valgrind test-windows soak

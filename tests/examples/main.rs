@@ -3,6 +3,7 @@
 
 mod gallery;
 mod slicing;
+mod run_loop;
 mod support;
 mod thumbnails;
 #[cfg(target_os = "linux")]

@@ -17,6 +17,17 @@ impl Handle {
     ///
     /// It works before that thread has made its loop, and the posts wait. The main thread is the first to use a loop
     /// among those named `main`, which is the name that Rust gives to the thread that runs `fn main`.
+    ///
+    /// ```standalone_crate
+    /// use rondo_loop::{Handle, RunLoop};
+    /// use std::thread;
+    ///
+    /// let on_main = || assert_eq!(thread::current().name(), Some("main"));
+    /// thread::spawn(move || Handle::main().post(on_main)).join().unwrap()?;
+    /// assert!(Handle::main().is_current());
+    /// RunLoop::current().run();
+    /// # Ok::<(), rondo_loop::LoopEnded>(())
+    /// ```
     pub fn main() -> Self {
         static MAIN: LazyLock<Handle> = LazyLock::new(|| Handle(Arc::new(Inbox::new())));
         MAIN.clone()
@@ -25,7 +36,7 @@ impl Handle {
     /// Queues `block` to run once on the loop's thread, in the common modes, and wakes the loop.
     ///
     /// Blocks run in the order in which they were queued. One that is still queued when the loop's thread ends is
-    /// dropped there.
+    /// dropped there. A long backlog is run about 2 ms at a time, with the rest of the turn in between.
     ///
     /// # Errors
     /// The loop's thread has ended.

@@ -1,15 +1,23 @@
 //! What `rondo-loop` promises beyond CFRunLoop's traces. Every test has a thread, and so a loop, of its own.
 
 mod blocks;
+mod channels;
 mod descriptors;
+mod futures;
+mod hosting;
 mod modes;
 mod panics;
+mod performs;
+mod pools;
+mod random_operations;
 mod reentrancy;
 mod runs;
 mod slicer;
+mod slicer_policies;
 mod support;
 mod teardown;
 mod threads;
 mod timers;
+mod tolerance;
 mod virtual_clock;
 mod waiters;

@@ -1,14 +1,8 @@
 //! A panic unwinds out of the run and leaves the loop usable.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use rondo_loop::{Mode, RunLoop, RunResult, Timer, VirtualClock};
 
 use crate::support::*;
-
-fn panics<T>(f: impl FnOnce() -> T) -> bool {
-    catch_unwind(AssertUnwindSafe(f)).is_err()
-}
 
 #[test]
 fn work_listed_behind_a_panic_runs_once_afterwards() {

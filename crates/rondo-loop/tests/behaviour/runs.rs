@@ -76,3 +76,25 @@ fn triggers_merge() {
     run_for(10);
     assert_eq!(calls.get(), 1);
 }
+
+#[test]
+fn a_run_until_a_date_ends_at_it_and_takes_one_turn_if_it_has_passed() {
+    let (clock, log) = (VirtualClock::install(), Log::default());
+    let date = clock.now() + ms(30);
+    keep_alive(Mode::DEFAULT);
+    assert_eq!((RunLoop::current().run_until_date(date), clock.now()), (RunResult::TimedOut, date));
+    log.observe(Activity::BEFORE_TIMERS, "turn");
+    assert_eq!((RunLoop::current().run_until_date(date - ms(1)), log.len()), (RunResult::TimedOut, 1));
+}
+
+#[test]
+fn the_dump_lists_each_modes_items_and_counts_a_crowd() {
+    let _clock = VirtualClock::install();
+    let (line, _timer) = (line!(), Timer::every(ms(16)).in_modes(Mode::named("mine")).start(|_| ()));
+    let _source = Kind::Source.arrange(|| ());
+    (0..103).for_each(|_| RunLoop::current().post(|| ()));
+    let dump = format!("{:#?}", RunLoop::current());
+    let (default, mine) = dump.split_once("mine: [").unwrap();
+    assert!(default.contains("default: [") && default.contains("order 0, signalled") && default.contains("and 3 more"));
+    assert!(mine.contains(&format!("runs.rs:{line}:")) && mine.contains("due in 16ms, every 16ms"), "{dump}");
+}

@@ -1,7 +1,8 @@
 //! Shared by the tests.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
@@ -10,7 +11,7 @@ use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
 use rondo_loop::{
-    Activity, AfterSource, Mode, Observer, Port, RunLoop, RunResult, Slicer, Source, Timer, Wait, Waiter,
+    Activity, AfterSource, Mode, Observer, Perform, Port, RunLoop, RunResult, Slicer, Source, Timer, Wait, Waiter,
 };
 
 /// Bounds a real wait that only a bug could make long.
@@ -40,6 +41,36 @@ pub(crate) fn keep_alive(mode: Mode) {
     Port::new().in_modes(mode).start(|| unreachable!("nothing triggers it")).detach();
 }
 
+pub(crate) fn panics<T>(f: impl FnOnce() -> T) -> bool {
+    catch_unwind(AssertUnwindSafe(f)).is_err()
+}
+
+/// Starts a source that signals itself again after each call, so that the loop never waits.
+pub(crate) fn signal_for_ever(callback: impl Fn() + 'static) {
+    let source = Rc::new(OnceCell::<Source>::new());
+    let own = source.clone();
+    source.get_or_init(|| Source::new().start(move || (callback(), own.get().unwrap().signal()).1)).signal();
+}
+
+/// Waits for a stretch in which the kernel does not run the thread of that name at all.
+#[cfg(target_os = "linux")]
+pub(crate) fn assert_thread_rests(name: &str) {
+    let sample = || {
+        let threads = std::fs::read_dir("/proc/self/task").unwrap();
+        let mut statuses =
+            threads.filter_map(|thread| std::fs::read_to_string(thread.ok()?.path().join("status")).ok());
+        let status = statuses.find(|status| status.starts_with(&format!("Name:\t{name}\n"))).expect("no such thread");
+        let switches: String = status.lines().filter(|line| line.contains("ctxt_switches")).collect();
+        status.contains("(sleeping)").then_some(switches)
+    };
+    let rests = |_| {
+        let before = sample();
+        thread::sleep(ms(300));
+        before.is_some() && sample() == before
+    };
+    assert!((0..30).any(rests), "{name} keeps waking up");
+}
+
 /// Words that callbacks wrote, in order.
 #[derive(Clone, Default)]
 pub(crate) struct Log(Rc<RefCell<Vec<String>>>);
@@ -53,6 +84,12 @@ impl Log {
     pub(crate) fn says<W: ToString>(&self, word: W) -> impl Fn() + Clone + use<W> {
         let (log, word) = (self.clone(), word.to_string());
         move || log.push(&word)
+    }
+
+    /// A callback that writes `word@N`, where N is the milliseconds from now until the call.
+    pub(crate) fn stamps<W: ToString>(&self, word: W) -> impl Fn() + Clone + use<W> {
+        let (log, word, start) = (self.clone(), word.to_string(), RunLoop::current().now());
+        move || log.push(format!("{word}@{}", (RunLoop::current().now() - start).as_millis()))
     }
 
     /// Writes `word` whenever the loop reaches `activity`.
@@ -87,12 +124,17 @@ pub(crate) enum Kind {
     Port,
     Observer,
     Task,
+    Message,
+    Delayed,
+    Ordered,
+    Future,
 }
 
 impl Kind {
     /// Runs `test` for each kind of callback, on a fresh loop.
     pub(crate) fn each(test: fn(Self)) {
-        for kind in [Self::Block, Self::Timer, Self::Source, Self::Port, Self::Observer, Self::Task] {
+        use Kind::*;
+        for kind in [Block, Timer, Source, Port, Observer, Task, Message, Delayed, Ordered, Future] {
             let thread = thread::Builder::new().name(format!("{kind:?}")).spawn(move || test(kind)).unwrap();
             assert!(thread.join().is_ok(), "failed for {kind:?}");
         }
@@ -122,6 +164,14 @@ impl Kind {
                 slicer.push(callback).detach();
                 Box::new(slicer)
             }
+            Self::Message => {
+                let (sender, receiver) = rondo_loop::channel();
+                sender.send(()).unwrap();
+                Box::new(Port::receive(receiver).start(move |()| callback()))
+            }
+            Self::Delayed => Box::new(Perform::after(Duration::ZERO).start(callback)),
+            Self::Ordered => Box::new(Perform::ordered(0).start(callback)),
+            Self::Future => Box::new(RunLoop::current().spawn(async move { callback() })),
         }
     }
 }

@@ -39,7 +39,16 @@ fn callbacks_that_hold_the_loop_are_dropped_with_the_thread() {
     let token = Arc::new(());
     let held = token.clone();
     let fill = move || {
-        for kind in [Kind::Block, Kind::Timer, Kind::Source, Kind::Port, Kind::Observer] {
+        for kind in [
+            Kind::Block,
+            Kind::Timer,
+            Kind::Source,
+            Kind::Port,
+            Kind::Observer,
+            Kind::Message,
+            Kind::Ordered,
+            Kind::Future,
+        ] {
             let captured = (RunLoop::current(), held.clone());
             let handle = kind.arrange(move || drop(captured.clone()));
             Timer::after(LONG).start_once(move || drop(handle)).detach();
@@ -56,7 +65,8 @@ fn destructors_may_use_the_loop_while_it_ends() {
         let run_loop = RunLoop::current();
         let captured = OnDrop(move || {
             run_loop.post(|| unreachable!());
-            let _handles = [Kind::Timer, Kind::Source, Kind::Task].map(|kind| kind.arrange(|| unreachable!()));
+            let _handles = [Kind::Timer, Kind::Source, Kind::Task, Kind::Delayed, Kind::Future]
+                .map(|kind| kind.arrange(|| unreachable!()));
             report.send((Timer::after(ms(0)).start(|_| ()).is_valid(), RunLoop::current().run())).unwrap();
         });
         Timer::after(LONG).start_once(move || drop(captured)).detach();

@@ -125,3 +125,12 @@ fn many_timers_fire_in_order_after_random_edits() {
         }
     }
 }
+
+/// Setting the wall clock takes privileges, so this shows instead that dates come from a clock that ignores it.
+#[test]
+fn the_real_clock_is_the_monotonic_one() {
+    let before = std::time::Instant::now();
+    let timer = Timer::after(LONG).start(|_| ());
+    let (date, after) = (timer.fire_date().unwrap(), std::time::Instant::now());
+    assert!((before + LONG..=after + LONG).contains(&date));
+}
