@@ -18,7 +18,8 @@
 //! ```
 //!
 //! Built on those are [`channel`]s, [`Perform`]s, [`autorelease`] pools, the [`Slicer`], [`LoopThread`], and futures
-//! ([`RunLoop::spawn`]). Another event loop can drive this one through a [`Host`].
+//! ([`RunLoop::spawn`]). Another event loop can drive this one through a [`Host`]. A [`Trace`] and a
+//! [`Watchdog`] show where its time goes.
 //!
 //! Three rules hold throughout:
 //!
@@ -31,6 +32,7 @@
 mod api;
 mod call;
 mod channel;
+mod diagnose;
 mod engine;
 mod futures;
 mod ground;
@@ -54,6 +56,10 @@ pub use api::timer::{Timer, TimerBuilder};
 pub use call::{Call, CallError};
 pub use channel::ends::{Receiver, SendError, Sender, bounded_channel, channel};
 pub use channel::port::ChannelPortBuilder;
+pub use diagnose::labelled;
+pub use diagnose::stalls::{Hang, HangPhase};
+pub use diagnose::trace::Trace;
+pub use diagnose::watchdog::{Watchdog, WatchdogBuilder};
 pub use engine::turn::{AfterSource, RunResult, TurnId};
 pub use futures::descriptors::{readable, writable};
 pub use futures::spawn::{Abandoned, JoinHandle, TaskBuilder};

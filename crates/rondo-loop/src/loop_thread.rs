@@ -115,7 +115,7 @@ fn open_loop() -> io::Result<RunLoop> {
 
 fn serve(quit: &AtomicBool) -> thread::Result<()> {
     let run_loop = RunLoop::current();
-    let _keep_alive = Port::new().start(|| ());
+    let _keep_alive = Port::new().label("resident").start(|| ());
     let mut outcome = Ok(());
     while !quit.load(Relaxed) {
         match catch_unwind(AssertUnwindSafe(|| run_loop.run_until(|| quit.load(Relaxed), Duration::MAX))) {

@@ -9,7 +9,7 @@ use std::time::Duration;
 use crate::api::run_loop::RunLoop;
 use crate::api::source::Source;
 use crate::api::timer::Timer;
-use crate::ground::callout::{Callout, Label};
+use crate::ground::callout::{Callout, Label, Name, Place};
 use crate::ground::mode::Modes;
 
 /// A closure that will run once, later, unless it is cancelled. Dropping the handle cancels it.
@@ -34,19 +34,20 @@ impl Perform {
     /// `performSelector:`. Calls `action` at once, as a callback of this thread's loop, and returns its result.
     #[track_caller]
     pub fn now<R>(action: impl FnOnce() -> R) -> R {
-        RunLoop::current().0.call_out(Callout::Block, Label::caller(), action)
+        let place = Place::caller();
+        RunLoop::current().0.call_out(Callout::Block, || Label::Place(place), action)
     }
 
     /// `performSelector:withObject:afterDelay:`. Begins describing a perform that runs as a one-shot [`Timer`] does.
     /// Even with no delay it waits for the loop.
     pub fn after(delay: Duration) -> PerformBuilder {
-        PerformBuilder { when: When::After(delay), modes: Modes::COMMON, key: None }
+        PerformBuilder { when: When::After(delay), modes: Modes::COMMON, name: None, key: None }
     }
 
     /// `performSelector:target:argument:order:modes:`. Begins describing a perform that runs in the next turn, as a
     /// signalled [`Source`] does: by ascending order, and then oldest first.
     pub fn ordered(order: i32) -> PerformBuilder {
-        PerformBuilder { when: When::Ordered(order), modes: Modes::COMMON, key: None }
+        PerformBuilder { when: When::Ordered(order), modes: Modes::COMMON, name: None, key: None }
     }
 
     /// Drops the closure, unless it has begun.
@@ -83,6 +84,7 @@ enum When {
 pub struct PerformBuilder {
     when: When,
     modes: Modes,
+    name: Name,
     key: Option<PerformKey>,
 }
 
@@ -90,6 +92,12 @@ impl PerformBuilder {
     /// The modes to run in, instead of the common modes.
     pub fn in_modes(mut self, modes: impl Into<Modes>) -> Self {
         self.modes = modes.into();
+        self
+    }
+
+    /// Names it in dumps, traces and the watchdog's reports, instead of the place where it is started.
+    pub fn label(mut self, name: impl AsRef<str>) -> Self {
+        self.name = Some(name.as_ref().into());
         self
     }
 
@@ -113,9 +121,15 @@ impl PerformBuilder {
             action.take().into_iter().for_each(|action| action());
         };
         let carrier = match self.when {
-            When::After(delay) => Carrier::Timer { _timer: Timer::after(delay).in_modes(self.modes).start_once(run) },
+            When::After(delay) => {
+                let mut timer = Timer::after(delay).in_modes(self.modes);
+                timer.name = self.name;
+                Carrier::Timer { _timer: timer.start_once(run) }
+            }
             When::Ordered(order) => {
-                let source = Source::new().order(order).in_modes(self.modes).start(run);
+                let mut source = Source::new().order(order).in_modes(self.modes);
+                source.name = self.name;
+                let source = source.start(run);
                 source.signal();
                 Carrier::Source { _source: source }
             }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-use crate::ground::callout::{Label, Urgency};
+use crate::ground::callout::{Place, Urgency};
 use crate::ground::error::LoopEnded;
 use crate::ground::mode::Modes;
 use crate::store::inbox::{Inbox, News};
@@ -54,7 +54,7 @@ impl Handle {
         modes: impl Into<Modes>,
         block: impl FnOnce() + Send + 'static,
     ) -> Result<(), LoopEnded> {
-        self.0.post(modes.into(), Urgency::Waking, Label::caller(), block)
+        self.0.post(modes.into(), Urgency::Waking, Place::caller(), block)
     }
 
     /// Like [`post_in_modes`](Self::post_in_modes), but a sleeping loop sleeps on, as after `CFRunLoopPerformBlock`.
@@ -64,7 +64,7 @@ impl Handle {
         modes: impl Into<Modes>,
         block: impl FnOnce() + Send + 'static,
     ) -> Result<(), LoopEnded> {
-        self.0.post(modes.into(), Urgency::Quiet, Label::caller(), block)
+        self.0.post(modes.into(), Urgency::Quiet, Place::caller(), block)
     }
 
     /// [`RunLoop::wake_up`](crate::RunLoop::wake_up), from any thread.

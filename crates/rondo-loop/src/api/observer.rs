@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::registration::{Registration, item_verbs};
 use crate::ground::activity::Activity;
-use crate::ground::callout::Callout;
+use crate::ground::callout::{Callout, Name};
 use crate::ground::mode::{Mode, Modes};
 use crate::store::items::{Hooks, Kind};
 
@@ -21,7 +21,7 @@ impl Observer {
     /// Begins describing an observer of `activities`.
     #[expect(clippy::new_ret_no_self, reason = "every item is described first and then started")]
     pub fn new(activities: Activity) -> ObserverBuilder {
-        ObserverBuilder { activities, modes: Modes::COMMON, order: 0, repeats: true }
+        ObserverBuilder { activities, modes: Modes::COMMON, name: None, order: 0, repeats: true }
     }
 }
 
@@ -31,6 +31,7 @@ impl Observer {
 pub struct ObserverBuilder {
     activities: Activity,
     modes: Modes,
+    name: Name,
     order: i32,
     repeats: bool,
 }
@@ -53,7 +54,7 @@ impl ObserverBuilder {
     /// `callback` runs on this thread, in the observer's modes. It may start a nested run, which does not re-enter it.
     #[track_caller]
     pub fn start(self, callback: impl FnMut(Activity) + 'static) -> Observer {
-        let Self { activities, modes, order, repeats } = self;
+        let Self { activities, modes, name, order, repeats } = self;
         // Only this call reaches the cell, and it is never re-entered.
         let callback = RefCell::new(callback);
         let call = move |callout| {
@@ -61,6 +62,6 @@ impl ObserverBuilder {
                 callback.borrow_mut()(activity);
             }
         };
-        Observer(Registration::new(Kind::Observer { activities, repeats }, order, modes, Hooks::default(), call))
+        Observer(Registration::new(Kind::Observer { activities, repeats }, order, modes, name, Hooks::default(), call))
     }
 }

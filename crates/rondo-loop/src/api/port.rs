@@ -4,7 +4,7 @@ use std::io;
 
 use super::registration::{Registration, item_verbs};
 use super::signaller::Signaller;
-use crate::ground::callout::Urgency;
+use crate::ground::callout::{Name, Urgency};
 use crate::ground::error::WatchError;
 use crate::ground::mode::{Mode, Modes};
 use crate::ground::reactor::{AsDescriptor, Descriptor};
@@ -23,7 +23,7 @@ impl Port {
     /// Begins describing a port that only [`trigger`](Self::trigger) makes ready.
     #[expect(clippy::new_ret_no_self, reason = "every item is described first and then started")]
     pub fn new() -> PortBuilder {
-        PortBuilder { modes: Modes::COMMON }
+        PortBuilder { modes: Modes::COMMON, name: None }
     }
 
     /// Begins describing a port that is ready while `descriptor` can be read, has hung up or has failed.
@@ -31,12 +31,12 @@ impl Port {
     /// It takes an `AsFd` on Unix and an `AsSocket` on Windows. The port watches a duplicate, so a peer sees the
     /// connection close only once the port is invalid too.
     pub fn readable(descriptor: &impl AsDescriptor) -> DescriptorPortBuilder {
-        DescriptorPortBuilder { modes: Modes::COMMON, descriptor: Descriptor::readable(descriptor) }
+        DescriptorPortBuilder { modes: Modes::COMMON, name: None, descriptor: Descriptor::readable(descriptor) }
     }
 
     /// Like [`readable`](Self::readable), but ready while `descriptor` can be written.
     pub fn writable(descriptor: &impl AsDescriptor) -> DescriptorPortBuilder {
-        DescriptorPortBuilder { modes: Modes::COMMON, descriptor: Descriptor::writable(descriptor) }
+        DescriptorPortBuilder { modes: Modes::COMMON, name: None, descriptor: Descriptor::writable(descriptor) }
     }
 
     /// Makes the port ready until its next call begins. Repeats merge.
@@ -57,6 +57,7 @@ impl Port {
 #[must_use = "a port does nothing until it is started"]
 pub struct PortBuilder {
     modes: Modes,
+    pub(crate) name: Name,
 }
 
 impl PortBuilder {
@@ -66,7 +67,7 @@ impl PortBuilder {
     /// re-enter it.
     #[track_caller]
     pub fn start(self, callback: impl Fn() + 'static) -> Port {
-        Port(Registration::new(Kind::Port, 0, self.modes, Hooks::default(), move |_| callback()))
+        Port(Registration::new(Kind::Port, 0, self.modes, self.name, Hooks::default(), move |_| callback()))
     }
 }
 
@@ -75,6 +76,7 @@ impl PortBuilder {
 #[must_use = "a port does nothing until it is started"]
 pub struct DescriptorPortBuilder {
     modes: Modes,
+    name: Name,
     descriptor: io::Result<Descriptor>,
 }
 
@@ -90,7 +92,7 @@ impl DescriptorPortBuilder {
     #[track_caller]
     pub fn start(self, callback: impl Fn() + 'static) -> Result<Port, WatchError> {
         let descriptor = self.descriptor.map_err(WatchError)?;
-        let port = Registration::new(Kind::Descriptor, 0, self.modes, Hooks::default(), move |_| callback());
+        let port = Registration::new(Kind::Descriptor, 0, self.modes, self.name, Hooks::default(), move |_| callback());
         port.run_loop.0.watch(&port.item, descriptor)?;
         Ok(Port(port))
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::run_loop::RunLoop;
 use super::signaller::Signaller;
-use crate::ground::callout::{Callout, Label, Urgency};
+use crate::ground::callout::{Callout, Label, Name, Place, Urgency};
 use crate::ground::mode::{Change, Mode, Modes};
 use crate::store::items::{Callbacks, Hooks, Item, Kind};
 
@@ -25,9 +25,17 @@ pub(crate) struct Registration {
 
 impl Registration {
     #[track_caller]
-    pub(crate) fn new(kind: Kind, order: i32, modes: Modes, hooks: Hooks, call: impl Fn(Callout) + 'static) -> Self {
+    pub(crate) fn new(
+        kind: Kind,
+        order: i32,
+        modes: Modes,
+        name: Name,
+        hooks: Hooks,
+        call: impl Fn(Callout) + 'static,
+    ) -> Self {
         let run_loop = RunLoop::current();
-        let item = run_loop.0.new_item(kind, order, Label::caller(), Rc::new(Callbacks { hooks, call }));
+        let label = Label::new(name, Place::caller());
+        let item = run_loop.0.new_item(kind, order, label, Rc::new(Callbacks { hooks, call }));
         let membership = run_loop.0.common.borrow().expand(modes);
         // The handle comes first, so that a panic in a schedule hook invalidates the item.
         let this = Self { run_loop, item, on_drop: OnDrop::Invalidate };
@@ -112,6 +120,12 @@ macro_rules! item_verbs {
         }
 
         $(impl $builder {
+            /// Names it in dumps, traces and the watchdog's reports, instead of the place where it is started.
+            pub fn label(mut self, name: impl AsRef<str>) -> Self {
+                self.name = Some(name.as_ref().into());
+                self
+            }
+
             /// The modes to start in, instead of the common modes.
             pub fn in_modes(mut self, modes: impl Into<Modes>) -> Self {
                 self.modes = modes.into();

@@ -10,7 +10,7 @@ use super::handle::Handle;
 use crate::engine::dump::Dump;
 use crate::engine::state::State;
 use crate::engine::turn::{self, AfterSource, RunResult, TurnId};
-use crate::ground::callout::{Label, Urgency};
+use crate::ground::callout::{Place, Urgency};
 use crate::ground::error::{RunError, SetWaiterError};
 use crate::ground::mode::{Mode, Modes};
 use crate::ground::sync::checked;
@@ -84,6 +84,11 @@ impl RunLoop {
         self.is_running().then(|| TurnId(self.0.frame.turn.get()))
     }
 
+    /// How many turns the loop has begun, in all its runs. It only reads a counter.
+    pub fn turn_count(&self) -> u64 {
+        self.0.turns.get()
+    }
+
     /// Whether a run is in progress.
     pub fn is_running(&self) -> bool {
         self.current_mode().is_some()
@@ -112,14 +117,14 @@ impl RunLoop {
     #[inline]
     #[track_caller]
     pub fn post_in_modes(&self, modes: impl Into<Modes>, block: impl FnOnce() + 'static) {
-        self.0.post(modes.into(), Urgency::Waking, Label::caller(), block);
+        self.0.post(modes.into(), Urgency::Waking, Place::caller(), block);
     }
 
     /// Like [`post_in_modes`](Self::post_in_modes), but the loop may sleep with the block queued, as after
     /// `CFRunLoopPerformBlock`.
     #[track_caller]
     pub fn post_without_waking(&self, modes: impl Into<Modes>, block: impl FnOnce() + 'static) {
-        self.0.post(modes.into(), Urgency::Quiet, Label::caller(), block);
+        self.0.post(modes.into(), Urgency::Quiet, Place::caller(), block);
     }
 
     /// Keeps the innermost run's present turn from sleeping. It does nothing once that turn's wait is over, or outside

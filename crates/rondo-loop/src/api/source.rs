@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::registration::{Registration, item_verbs};
 use super::signaller::Signaller;
-use crate::ground::callout::Urgency;
+use crate::ground::callout::{Name, Urgency};
 use crate::ground::mode::{Mode, Modes};
 use crate::store::items::{Hooks, Kind};
 
@@ -23,7 +23,7 @@ impl Source {
     /// Begins describing a source.
     #[expect(clippy::new_ret_no_self, reason = "every item is described first and then started")]
     pub fn new() -> SourceBuilder {
-        SourceBuilder { modes: Modes::COMMON, order: 0, hooks: Hooks::default() }
+        SourceBuilder { modes: Modes::COMMON, name: None, order: 0, hooks: Hooks::default() }
     }
 
     /// Asks for one call. Repeats merge, and no run in one of the source's modes sleeps until it has been made.
@@ -47,6 +47,7 @@ impl Source {
 #[must_use = "a source does nothing until it is started"]
 pub struct SourceBuilder {
     modes: Modes,
+    pub(crate) name: Name,
     order: i32,
     hooks: Hooks,
 }
@@ -76,7 +77,7 @@ impl SourceBuilder {
     /// re-enter it.
     #[track_caller]
     pub fn start(self, callback: impl Fn() + 'static) -> Source {
-        Source(Registration::new(Kind::Source, self.order, self.modes, self.hooks, move |_| callback()))
+        Source(Registration::new(Kind::Source, self.order, self.modes, self.name, self.hooks, move |_| callback()))
     }
 }
 

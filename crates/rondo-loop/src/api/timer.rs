@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::registration::{OnDrop, item_verbs};
 use super::run_loop::RunLoop;
-use crate::ground::callout::Label;
+use crate::ground::callout::{Name, Place};
 use crate::ground::clock::Period;
 use crate::ground::mode::{Change, Mode, Modes};
 use crate::store::inline::LocalFn;
@@ -27,12 +27,24 @@ impl Timer {
     /// Begins describing a timer that fires once, `delay` after it starts.
     #[inline]
     pub fn after(delay: Duration) -> TimerBuilder {
-        TimerBuilder { first: First::After(delay), period: None, tolerance: Duration::ZERO, modes: Modes::COMMON }
+        TimerBuilder {
+            first: First::After(delay),
+            period: None,
+            tolerance: Duration::ZERO,
+            modes: Modes::COMMON,
+            name: None,
+        }
     }
 
     /// Begins describing a timer that fires once, at `date`. A date in the past means now.
     pub fn at(date: Instant) -> TimerBuilder {
-        TimerBuilder { first: First::At(date), period: None, tolerance: Duration::ZERO, modes: Modes::COMMON }
+        TimerBuilder {
+            first: First::At(date),
+            period: None,
+            tolerance: Duration::ZERO,
+            modes: Modes::COMMON,
+            name: None,
+        }
     }
 
     /// Begins describing a timer that fires every `period`, first one period after it starts.
@@ -79,6 +91,7 @@ pub struct TimerBuilder {
     period: Option<Period>,
     tolerance: Duration,
     modes: Modes,
+    pub(crate) name: Name,
 }
 
 impl TimerBuilder {
@@ -126,7 +139,10 @@ impl TimerBuilder {
             First::At(date) => state.date(date),
         };
         let membership = state.common.borrow().expand(self.modes);
-        let key = state.timers.borrow_mut().insert(membership, date, Label::caller(), callback);
+        let key = state.timers.borrow_mut().insert(membership, date, Place::caller(), callback);
+        if let Some(name) = self.name {
+            state.timers.borrow_mut().set_name(key, name);
+        }
         if !self.tolerance.is_zero() {
             state.timers.borrow_mut().set_tolerance(key, self.tolerance);
         }

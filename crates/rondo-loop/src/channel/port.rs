@@ -8,14 +8,14 @@ use super::ends::Receiver;
 use crate::api::port::Port;
 use crate::api::run_loop::RunLoop;
 use crate::ground::budget::Budget;
-use crate::ground::callout::Urgency;
+use crate::ground::callout::{Name, Urgency};
 use crate::ground::mode::Modes;
 use crate::store::items::Item;
 
 impl Port {
     /// Begins describing a port that is ready while `receiver` has messages.
     pub fn receive<T>(receiver: Receiver<T>) -> ChannelPortBuilder<T> {
-        ChannelPortBuilder { receiver, modes: Modes::COMMON, on_close: None }
+        ChannelPortBuilder { receiver, modes: Modes::COMMON, name: None, on_close: None }
     }
 }
 
@@ -24,6 +24,7 @@ impl Port {
 pub struct ChannelPortBuilder<T> {
     receiver: Receiver<T>,
     modes: Modes,
+    name: Name,
     on_close: Option<Box<dyn FnOnce()>>,
 }
 
@@ -31,6 +32,12 @@ impl<T: 'static> ChannelPortBuilder<T> {
     /// The modes to start in, instead of the common modes.
     pub fn in_modes(mut self, modes: impl Into<Modes>) -> Self {
         self.modes = modes.into();
+        self
+    }
+
+    /// Names it in dumps, traces and the watchdog's reports, instead of the place where it is started.
+    pub fn label(mut self, name: impl AsRef<str>) -> Self {
+        self.name = Some(name.as_ref().into());
         self
     }
 
@@ -47,7 +54,7 @@ impl<T: 'static> ChannelPortBuilder<T> {
     /// with the next message. Invalidating the port drops the receiver.
     #[track_caller]
     pub fn start(self, callback: impl Fn(T) + 'static) -> Port {
-        let Self { receiver, modes, on_close } = self;
+        let Self { receiver, modes, name, on_close } = self;
         let delivery = Rc::new(Delivery {
             run_loop: RunLoop::current(),
             item: OnceCell::new(),
@@ -55,7 +62,9 @@ impl<T: 'static> ChannelPortBuilder<T> {
             on_close: on_close.into(),
         });
         let own = delivery.clone();
-        let port = Port::new().in_modes(modes).start(move || own.deliver(&callback));
+        let mut builder = Port::new().in_modes(modes);
+        builder.name = name;
+        let port = builder.start(move || own.deliver(&callback));
         delivery.item.get_or_init(|| Rc::downgrade(&port.0.item));
         delivery.receiver.bell.connect(port.signaller());
         delivery.update_readiness(&port.0.item);

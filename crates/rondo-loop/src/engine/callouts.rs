@@ -9,7 +9,7 @@ use std::rc::Rc;
 use super::state::State;
 use crate::ground::activity::Activity;
 use crate::ground::budget::Budget;
-use crate::ground::callout::{Callout, Urgency};
+use crate::ground::callout::{Callout, Label, Urgency};
 use crate::ground::mode::Mode;
 use crate::store::blocks::{Batch, Jobs};
 use crate::store::items::{Item, ItemList, Kind};
@@ -35,7 +35,7 @@ fn call(state: &State, item: &Rc<Item>, callout: Callout) {
     let Some(callbacks) = item.callbacks.borrow().clone() else { return };
     item.calls_in_progress.update(|calls| calls + 1);
     let _call = ItemCall(state, item);
-    state.call_out(callout, item.label, || (callbacks.call)(callout));
+    state.call_out(callout, || item.label.clone(), || (callbacks.call)(callout));
 }
 
 #[inline(always)]
@@ -111,7 +111,7 @@ pub(super) fn do_blocks(state: &State, mode: Mode) {
 fn run_blocks(state: &State, mode: Mode) {
     fn run<F: ?Sized>(state: &State, jobs: &mut VecDeque<Job<F>>, mut go_on: impl FnMut() -> bool) -> bool {
         while let Some(job) = jobs.pop_front() {
-            state.call_out(Callout::Block, job.label, || job.closure.call());
+            state.call_out(Callout::Block, move || Label::Place(job.place), || job.closure.call());
             if !go_on() {
                 return false;
             }
@@ -156,9 +156,13 @@ pub(super) fn fire_timers(state: &State, mode: Mode) {
     loop {
         let Some((firing, callback)) = state.timers.borrow_mut().start_next(|| state.now()) else { return };
         let mut call = TimerCall { state, firing, reusable: None };
-        state.call_out(Callout::Timer, firing.label, || match callback {
-            TimerCallback::Once(closure) => closure.call(),
-            TimerCallback::Reusable(reusable) => (call.reusable.insert(reusable).call)(firing.key),
-        });
+        state.call_out(
+            Callout::Timer,
+            move || state.timers.borrow().label_of(&firing),
+            || match callback {
+                TimerCallback::Once(closure) => closure.call(),
+                TimerCallback::Reusable(reusable) => (call.reusable.insert(reusable).call)(firing.key),
+            },
+        );
     }
 }

@@ -47,8 +47,8 @@ impl Dump {
         for timer in state.timers.borrow().summaries() {
             dump.add(timer.membership, Section::Timers, || describe_timer(&timer, state.now()));
         }
-        state.blocks.borrow().for_each(|modes, label| {
-            dump.add(common.expand(modes), Section::Blocks, || format!("block {label}"));
+        state.blocks.borrow().for_each(|modes, place| {
+            dump.add(common.expand(modes), Section::Blocks, || format!("block {place}"));
         });
         dump
     }

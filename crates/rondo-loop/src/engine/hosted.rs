@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::task::{Wake, Waker};
 use std::time::Duration;
 
+use super::monitor::Span;
 use super::state::{Frame, State};
 use super::turn::{AfterSource, Run, RunResult, Turn};
 use super::waiting::{choose_event, next_wait, update_descriptors};
@@ -86,6 +87,7 @@ impl HostedRun {
         let result = match turn {
             None => run.enter(),
             Some(mut turn) => {
+                let _span = state.monitor.span(|| Span::Turn(mode));
                 state.collect_mail();
                 update_descriptors(state, mode);
                 run.after_wait(&mut turn, choose_event(state, mode));
@@ -97,9 +99,10 @@ impl HostedRun {
             run.exit();
             return ControlFlow::Break(result);
         }
+        let span = state.monitor.span(|| Span::Turn(mode));
         let turn = run.before_wait();
         let wait = if turn.polls { Wait::Poll } else { next_wait(state, mode, Moment::NEVER) };
-        drop(run);
+        drop((span, run));
         let sleeps = wait != Wait::Poll && !frame.stopped.get() && !frame.woken.get() && state.inbox.fall_asleep();
         self.paused = Some((frame, turn));
         ControlFlow::Continue(if sleeps { wait } else { Wait::Poll })

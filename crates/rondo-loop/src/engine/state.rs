@@ -10,8 +10,9 @@ use std::task::Waker;
 use std::time::Instant;
 
 use super::descriptors::Descriptors;
+use super::monitor::{Callback, Monitor, Span};
 use crate::ground::calloop_waiter::CalloopWaiter;
-use crate::ground::callout::{Callout, Label, Urgency};
+use crate::ground::callout::{Callout, Label, Place, Urgency};
 use crate::ground::clock::{Clock, Moment};
 use crate::ground::error::{RunError, SetWaiterError, WatchError};
 use crate::ground::mode::{Change, CommonModes, Mode, Modes};
@@ -65,6 +66,7 @@ pub(crate) struct State {
     pub(crate) common: RefCell<CommonModes>,
     pub(crate) timers: RefCell<TimerTable>,
     pub(crate) items: RefCell<ItemTable>,
+    pub(crate) monitor: Monitor,
     pub(crate) pools: Pools,
     pub(super) blocks: RefCell<BlockQueue>,
     pub(super) descriptors: RefCell<Descriptors>,
@@ -74,7 +76,7 @@ pub(crate) struct State {
     /// across the system call, which the processor cannot predict.
     pub(super) first_reactor: RefCell<Option<Watcher>>,
     pub(super) favour: Cell<Favour>,
-    pub(super) turns: Cell<u64>,
+    pub(crate) turns: Cell<u64>,
     pub(crate) error: Cell<Option<RunError>>,
     pub(crate) epoch: Instant,
     clock: RefCell<Clock>,
@@ -92,6 +94,7 @@ impl State {
             common: RefCell::new(CommonModes::new()),
             timers: RefCell::default(),
             items: RefCell::default(),
+            monitor: Monitor::default(),
             pools: Pools::default(),
             blocks: RefCell::default(),
             descriptors: RefCell::new(Descriptors::new(waiter.watcher())),
@@ -127,18 +130,13 @@ impl State {
         self.ended.get()
     }
 
-    /// The one door through which every callback is called.
-    #[inline]
-    pub(crate) fn call_out<R>(&self, callout: Callout, label: Label, call: impl FnOnce() -> R) -> R {
-        if log::max_level() >= log::Level::Trace {
-            self.trace(callout, label);
-        }
+    /// The one door through which every callback is called. The label is made only if something is listening.
+    #[inline(always)]
+    pub(crate) fn call_out<R>(&self, callout: Callout, label: impl FnOnce() -> Label, call: impl FnOnce() -> R) -> R {
+        let _span = self
+            .monitor
+            .span(move || Span::Callback(Callback { callout, label: label(), mode: self.frame.mode.get() }));
         call()
-    }
-
-    #[cold]
-    fn trace(&self, callout: Callout, label: Label) {
-        log::trace!("{callout} from {label}, in {}", self.frame.mode.get().map_or("no run", Mode::name));
     }
 
     /// Gives other threads' stop and wake-up to the run that is innermost now.
@@ -183,20 +181,24 @@ impl State {
 
     #[inline(never)]
     fn release_values(&self, mark: PoolMark) {
-        self.call_out(Callout::Release, Label::caller(), || {
-            while let Some(value) = self.pools.pop_above(mark) {
-                drop(value);
-            }
-        });
+        self.call_out(
+            Callout::Release,
+            || Label::Name("release pool".into()),
+            || {
+                while let Some(value) = self.pools.pop_above(mark) {
+                    drop(value);
+                }
+            },
+        );
     }
 
     /// The job is made last, where it will be stored: moving a fresh one costs more than the rest of a post.
     #[inline]
-    pub(crate) fn post(&self, modes: Modes, urgency: Urgency, label: Label, block: impl FnOnce() + 'static) {
+    pub(crate) fn post(&self, modes: Modes, urgency: Urgency, place: Place, block: impl FnOnce() + 'static) {
         if !self.has_ended() {
             // Blocks that other threads have already sent are older.
             self.collect_mail();
-            self.blocks.borrow_mut().push(modes, urgency, || LocalJob::local(label, block));
+            self.blocks.borrow_mut().push(modes, urgency, || LocalJob::local(place, block));
         }
     }
 
@@ -251,7 +253,7 @@ impl State {
         let old = self.items.borrow_mut().set_membership(item, new);
         for (hook, these, those) in [(&callbacks.hooks.cancel, old, new), (&callbacks.hooks.schedule, new, old)] {
             if let Some(hook) = hook {
-                these.beyond(those).for_each(|mode| self.call_out(Callout::Hook, item.label, || hook(mode)));
+                these.beyond(those).for_each(|mode| self.call_out(Callout::Hook, || item.label.clone(), || hook(mode)));
             }
         }
     }

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::callouts::{do_blocks, do_port, do_sources, fire_timers, notify};
+use super::monitor::Span;
 use super::state::{Frame, State};
 use super::waiting::{Event, choose_event, next_wait, update_descriptors, wait};
 use crate::ground::activity::Activity;
@@ -89,6 +90,7 @@ pub(crate) fn run(
         if let Some(result) = result {
             break result;
         }
+        let _span = state.monitor.span(move || Span::Turn(mode));
         let mut turn = run.before_wait();
         let event = run.wait(&mut turn, condition);
         run.after_wait(&mut turn, event);

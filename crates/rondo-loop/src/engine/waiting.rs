@@ -3,6 +3,7 @@
 use std::io;
 use std::rc::Rc;
 
+use super::monitor::Span;
 use super::state::{Favour, State};
 use crate::ground::callout::Urgency;
 use crate::ground::clock::Moment;
@@ -61,7 +62,7 @@ impl Drop for Asleep<'_> {
 #[inline(always)]
 pub(super) fn wait(state: &State, mode: Mode, until: Wait) -> io::Result<()> {
     if until != Wait::Poll && state.inbox.fall_asleep() {
-        let _asleep = Asleep(&state.inbox);
+        let (_asleep, _span) = (Asleep(&state.inbox), state.monitor.span(|| Span::Sleep));
         return state.waiter.borrow_mut().wait(until);
     }
     if poll_is_answered(state, mode) {

@@ -10,7 +10,7 @@ use super::context::with_task_modes;
 use crate::api::port::Port;
 use crate::api::run_loop::RunLoop;
 use crate::engine::turn::RunResult;
-use crate::ground::callout::{Callout, Label};
+use crate::ground::callout::{Callout, Label, Place};
 use crate::ground::error::RunError;
 use crate::ground::mode::Mode;
 
@@ -30,10 +30,10 @@ impl RunLoop {
     /// The loop could not wait, or could not run at all. The future is dropped.
     #[track_caller]
     pub fn block_on_in_mode<F: IntoFuture>(&self, mode: Mode, future: F) -> Result<F::Output, RunError> {
-        let (label, mut future) = (Label::caller(), pin!(future.into_future()));
+        let (place, mut future) = (Place::caller(), pin!(future.into_future()));
         let woken = Rc::new(Cell::new(false));
         let its_woken = woken.clone();
-        let port = Port::new().in_modes(mode).start(move || its_woken.set(true));
+        let port = Port::new().in_modes(mode).label("block_on").start(move || its_woken.set(true));
         port.trigger();
         let waker = Waker::from(port.signaller());
         let mut poll = || with_task_modes(mode.into(), || future.as_mut().poll(&mut Context::from_waker(&waker)));
@@ -42,7 +42,7 @@ impl RunLoop {
             // A callback must be `'static` and a condition need not, so the condition does the polling.
             let is_done = || {
                 if output.is_pending() && woken.take() {
-                    output = self.0.call_out(Callout::Future, label, &mut poll);
+                    output = self.0.call_out(Callout::Future, || Label::Place(place), &mut poll);
                 }
                 output.is_ready()
             };

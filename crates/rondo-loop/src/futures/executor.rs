@@ -120,7 +120,9 @@ impl Executor {
         let (run_loop, port) = (RunLoop::current(), OnceCell::new());
         let executor = Rc::new(Self { run_loop, modes, tasks: RefCell::default(), last_id: Cell::new(0), queue, port });
         let own = executor.clone();
-        executor.port.get_or_init(|| Port::receive(woken).in_modes(modes).start(move |id| own.poll(id)));
+        executor
+            .port
+            .get_or_init(|| Port::receive(woken).in_modes(modes).label("futures").start(move |id| own.poll(id)));
         executor
     }
 
@@ -138,7 +140,7 @@ impl Executor {
         task.waker.is_queued.swap(false, AcqRel);
         let (waker, ending) = (Waker::from(task.waker.clone()), Ending(self, id));
         let poll = || with_task_modes(self.modes, || future.as_mut().poll(&mut Context::from_waker(&waker)));
-        if self.run_loop.0.call_out(Callout::Future, task.label, poll).is_pending() {
+        if self.run_loop.0.call_out(Callout::Future, || task.label.clone(), poll).is_pending() {
             std::mem::forget(ending);
             task.future.set(Some(future));
             if task.missed_turn.take() {

@@ -8,7 +8,7 @@ use futures_channel::oneshot;
 
 use super::executor::TaskRef;
 use crate::api::run_loop::RunLoop;
-use crate::ground::callout::Label;
+use crate::ground::callout::{Label, Name, Place};
 use crate::ground::mode::Modes;
 
 impl RunLoop {
@@ -35,9 +35,9 @@ impl RunLoop {
         self.task().spawn(future)
     }
 
-    /// Begins describing a task, for one that runs in other modes.
+    /// Begins describing a task, to give it other modes or a name.
     pub fn task(&self) -> TaskBuilder {
-        TaskBuilder { modes: Modes::COMMON }
+        TaskBuilder { modes: Modes::COMMON, name: None }
     }
 }
 
@@ -46,6 +46,7 @@ impl RunLoop {
 #[must_use = "a task does nothing until it is spawned"]
 pub struct TaskBuilder {
     modes: Modes,
+    name: Name,
 }
 
 impl TaskBuilder {
@@ -55,13 +56,19 @@ impl TaskBuilder {
         self
     }
 
+    /// Names it in dumps, traces and the watchdog's reports, instead of the place where it is spawned.
+    pub fn label(mut self, name: impl AsRef<str>) -> Self {
+        self.name = Some(name.as_ref().into());
+        self
+    }
+
     /// See [`RunLoop::spawn`].
     #[track_caller]
     pub fn spawn<T: 'static>(self, future: impl Future<Output = T> + 'static) -> JoinHandle<T> {
         let (sender, output) = oneshot::channel();
         // A detached task's output is dropped.
         let future = Box::pin(async move { _ = sender.send(future.await) });
-        JoinHandle { task: TaskRef::spawn(self.modes, Label::caller(), future), output }
+        JoinHandle { task: TaskRef::spawn(self.modes, Label::new(self.name, Place::caller()), future), output }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::panic::Location;
+use std::sync::Arc;
 
 use super::activity::Activity;
 
@@ -15,9 +16,9 @@ pub(crate) enum Urgency {
 
 /// The place where a callback was registered.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Label(&'static Location<'static>);
+pub(crate) struct Place(&'static Location<'static>);
 
-impl Label {
+impl Place {
     #[inline]
     #[track_caller]
     pub(crate) const fn caller() -> Self {
@@ -25,9 +26,34 @@ impl Label {
     }
 }
 
-impl fmt::Display for Label {
+impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
+    }
+}
+
+/// The name that a builder's `label` gave, if any.
+pub(crate) type Name = Option<Arc<str>>;
+
+/// What dumps, traces and the watchdog call a callback.
+#[derive(Clone, Debug)]
+pub(crate) enum Label {
+    Place(Place),
+    Name(Arc<str>),
+}
+
+impl Label {
+    pub(crate) fn new(name: Name, place: Place) -> Self {
+        name.map_or(Self::Place(place), Self::Name)
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Place(place) => place.fmt(f),
+            Self::Name(name) => name.fmt(f),
+        }
     }
 }
 
@@ -47,20 +73,23 @@ pub(crate) enum Callout {
     Future,
     /// The drops of a release pool.
     Release,
+    /// Code that was given a name with `labelled`.
+    Section,
 }
 
-impl fmt::Display for Callout {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
+impl Callout {
+    pub(crate) fn kind(self) -> &'static str {
+        match self {
             Self::Block => "block",
             Self::Timer => "timer",
             Self::Source => "source",
-            Self::Hook => "source hook",
+            Self::Hook => "hook",
             Self::Port => "port",
+            Self::Observer(_) => "observer",
             Self::Task => "task",
             Self::Future => "future",
             Self::Release => "release",
-            Self::Observer(activity) => return write!(f, "observer of {activity:?}"),
-        })
+            Self::Section => "section",
+        }
     }
 }

@@ -16,7 +16,7 @@ use crate::api::run_loop::RunLoop;
 use crate::api::timer::Timer;
 use crate::engine::turn::TurnId;
 use crate::ground::activity::Activity;
-use crate::ground::callout::{Callout, Label};
+use crate::ground::callout::{Callout, Label, Name, Place};
 use crate::ground::mode::Modes;
 use crate::store::job::LocalJob;
 
@@ -39,6 +39,7 @@ struct Queue {
     tasks: RefCell<Backlog>,
     bound: Cell<Option<NonZeroUsize>>,
     gate: RefCell<Gate>,
+    name: RefCell<Name>,
     last_turn: Cell<Option<TurnId>>,
     /// Present exactly while there are tasks.
     drivers: RefCell<Option<(Observer, Timer)>>,
@@ -57,6 +58,7 @@ impl Slicer {
             tasks: RefCell::default(),
             bound: Cell::new(None),
             gate: RefCell::default(),
+            name: RefCell::default(),
             last_turn: Cell::new(None),
             drivers: RefCell::new(None),
         }))
@@ -76,6 +78,13 @@ impl Slicer {
             self.0.drivers.take();
             self.0.update_drivers();
         }
+    }
+
+    /// Names its tasks in traces and the watchdog's reports, instead of the places where they are pushed.
+    #[must_use]
+    pub fn label(self, name: impl AsRef<str>) -> Self {
+        self.0.name.replace(Some(name.as_ref().into()));
+        self
     }
 
     /// [`set_bound`](Self::set_bound), for use while building.
@@ -121,7 +130,7 @@ impl Slicer {
         if self.0.run_loop.0.has_ended() {
             return SlicerTask { queue: Weak::new(), ticket: Ticket::default() };
         }
-        let ticket = self.0.tasks.borrow_mut().push(priority, LocalJob::local(Label::caller(), task));
+        let ticket = self.0.tasks.borrow_mut().push(priority, LocalJob::local(Place::caller(), task));
         let task = SlicerTask { queue: Rc::downgrade(&self.0), ticket };
         self.0.update_drivers();
         self.0.enforce_bound();
@@ -186,8 +195,9 @@ impl Queue {
             Observer::new(Activity::BEFORE_WAITING)
                 .order(Slicer::ORDER)
                 .in_modes(modes)
+                .label("slicer")
                 .start(move |_| step(Driver::BeforeWaiting)),
-            Timer::every(STARVATION_LIMIT).in_modes(modes).start(move |_| guard_step(Driver::Guard)),
+            Timer::every(STARVATION_LIMIT).in_modes(modes).label("slicer").start(move |_| guard_step(Driver::Guard)),
         )
     }
 
@@ -226,7 +236,8 @@ impl Queue {
     fn run_one(self: &Rc<Self>, start: Instant) {
         let Some(task) = self.tasks.borrow_mut().pop_next() else { return };
         self.update_drivers();
-        self.run_loop.0.call_out(Callout::Task, task.label, || task.closure.call());
+        let label = || Label::new(self.name.borrow().clone(), task.place);
+        self.run_loop.0.call_out(Callout::Task, label, || task.closure.call());
         let end = self.run_loop.now();
         self.gate.borrow_mut().record_task(end - start);
         self.set_guard(end + STARVATION_LIMIT);

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::mem;
 
 use super::job::{LocalJob, SendJob};
-use crate::ground::callout::{Label, Urgency};
+use crate::ground::callout::{Place, Urgency};
 use crate::ground::mode::Modes;
 
 /// The largest buffer kept for reuse, in blocks. A burst beyond it gives its memory back.
@@ -115,16 +115,16 @@ impl BlockQueue {
             || self.newest.segments.iter().any(|segment| segment.urgency >= urgency && matches(segment.modes))
     }
 
-    /// Each block's modes and label, oldest first.
-    pub(crate) fn for_each(&self, mut visit: impl FnMut(Modes, Label)) {
+    /// Each block's modes and place, oldest first.
+    pub(crate) fn for_each(&self, mut visit: impl FnMut(Modes, Place)) {
         for Segment { modes, jobs, .. } in &self.older {
             match jobs {
-                Jobs::Local(jobs) => jobs.iter().for_each(|job| visit(*modes, job.label)),
-                Jobs::Sent(jobs) => jobs.iter().for_each(|job| visit(*modes, job.label)),
+                Jobs::Local(jobs) => jobs.iter().for_each(|job| visit(*modes, job.place)),
+                Jobs::Sent(jobs) => jobs.iter().for_each(|job| visit(*modes, job.place)),
             }
         }
         for Segment { modes, jobs, .. } in &self.newest.segments {
-            jobs.iter().for_each(|job| visit(*modes, job.label));
+            jobs.iter().for_each(|job| visit(*modes, job.place));
         }
     }
 

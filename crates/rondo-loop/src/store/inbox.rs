@@ -12,7 +12,7 @@ use std::task::Waker;
 use super::blocks::Posts;
 use super::items::ItemId;
 use super::job::SendJob;
-use crate::ground::callout::{Label, Urgency};
+use crate::ground::callout::{Place, Urgency};
 use crate::ground::error::LoopEnded;
 use crate::ground::mode::Modes;
 use crate::ground::reactor::WatchId;
@@ -91,10 +91,10 @@ impl Inbox {
         &self,
         modes: Modes,
         urgency: Urgency,
-        label: Label,
+        place: Place,
         block: impl FnOnce() + Send + 'static,
     ) -> Result<(), LoopEnded> {
-        self.deliver(urgency, |mail| mail.blocks.push(modes, urgency, || SendJob::send(label, block)))
+        self.deliver(urgency, |mail| mail.blocks.push(modes, urgency, || SendJob::send(place, block)))
     }
 
     pub(crate) fn signal(&self, item: &Arc<RemoteItem>) -> Result<(), LoopEnded> {

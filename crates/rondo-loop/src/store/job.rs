@@ -1,11 +1,11 @@
 //! Closures that wait to be called once.
 
 use super::inline::Inline;
-use crate::ground::callout::Label;
+use crate::ground::callout::Place;
 
 pub(crate) struct Job<Dyn: ?Sized> {
     pub(crate) closure: Inline<Dyn>,
-    pub(crate) label: Label,
+    pub(crate) place: Place,
 }
 
 pub(crate) type LocalJob = Job<dyn FnOnce()>;
@@ -13,14 +13,14 @@ pub(crate) type SendJob = Job<dyn FnOnce() + Send>;
 
 impl LocalJob {
     #[inline]
-    pub(crate) fn local(label: Label, f: impl FnOnce() + 'static) -> Self {
-        Self { closure: Inline::local(f), label }
+    pub(crate) fn local(place: Place, f: impl FnOnce() + 'static) -> Self {
+        Self { closure: Inline::local(f), place }
     }
 }
 
 impl SendJob {
     #[inline]
-    pub(crate) fn send(label: Label, f: impl FnOnce() + Send + 'static) -> Self {
-        Self { closure: Inline::send(f), label }
+    pub(crate) fn send(place: Place, f: impl FnOnce() + Send + 'static) -> Self {
+        Self { closure: Inline::send(f), place }
     }
 }

@@ -5,14 +5,16 @@
 //! own, with a second heap for the ends of their tolerances, so the others pay nothing for them.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::mem;
+use std::sync::Arc;
 use std::time::Duration;
 
 use slab::Slab;
 
 use super::inline::LocalFn;
 use super::timer_heap::{Entry, TimerHeap};
-use crate::ground::callout::Label;
+use crate::ground::callout::{Label, Place};
 use crate::ground::clock::{Moment, Period};
 use crate::ground::mode::{Mode, Modes};
 
@@ -42,14 +44,14 @@ pub(crate) struct Node {
     date: Moment,
     rank: u32,
     lane: u32,
-    label: Label,
+    place: Place,
     /// `None` in mid-callback.
     callback: Option<TimerCallback>,
 }
 
 impl Node {
     const BLANK: Self =
-        Self { serial: 0, date: Moment::NEVER, rank: 0, lane: 0, label: Label::caller(), callback: None };
+        Self { serial: 0, date: Moment::NEVER, rank: 0, lane: 0, place: Place::caller(), callback: None };
 
     fn period(&self) -> Option<Duration> {
         match &self.callback {
@@ -146,7 +148,7 @@ pub(crate) struct DueList {
 #[derive(Clone, Copy)]
 pub(crate) struct Firing {
     pub(crate) key: TimerKey,
-    pub(crate) label: Label,
+    place: Place,
     rank: u32,
 }
 
@@ -156,6 +158,8 @@ pub(crate) struct TimerTable {
     lanes: Vec<Lane>,
     /// By slot. It means something only for the timers of tolerant lanes.
     tolerances: Vec<Duration>,
+    /// By serial number, for the few timers that have one.
+    names: BTreeMap<u64, Arc<str>>,
     due: DueList,
     /// The source of serial numbers and ranks.
     counter: u64,
@@ -167,7 +171,7 @@ impl TimerTable {
         &mut self,
         membership: Modes,
         date: Moment,
-        label: Label,
+        place: Place,
         callback: TimerCallback,
     ) -> TimerKey {
         let (rank, lane) = (self.next_rank(), self.join_lane(membership, Timing::Exact));
@@ -176,7 +180,7 @@ impl TimerTable {
         // Filled in place, because the slab's copy of a freshly written node stalls the processor.
         let node = self.nodes.0.vacant_entry().insert(Node::BLANK);
         (node.serial, node.date, node.rank, node.lane) = (serial, date, rank, lane);
-        (node.label, node.callback) = (label, Some(callback));
+        (node.place, node.callback) = (place, Some(callback));
         self.enqueue(lane, Entry { date, rank, slot });
         TimerKey { slot, serial }
     }
@@ -187,7 +191,27 @@ impl TimerTable {
         self.nodes.get(key)?;
         let Node { lane, callback, .. } = self.nodes.0.try_remove(key.slot as usize)?;
         self.leave_lane(lane);
+        if !self.names.is_empty() {
+            self.forget_name(key);
+        }
         callback
+    }
+
+    #[inline(never)]
+    fn forget_name(&mut self, key: TimerKey) {
+        self.names.remove(&key.serial);
+    }
+
+    pub(crate) fn set_name(&mut self, key: TimerKey, name: Arc<str>) {
+        self.names.insert(key.serial, name);
+    }
+
+    pub(crate) fn label_of(&self, firing: &Firing) -> Label {
+        self.label(firing.key.serial, firing.place)
+    }
+
+    fn label(&self, serial: u64, place: Place) -> Label {
+        Label::new(self.names.get(&serial).cloned(), place)
     }
 
     /// Empties the table. The caller drops the result once the table is no longer borrowed.
@@ -285,7 +309,7 @@ impl TimerTable {
     pub(crate) fn summaries(&self) -> Vec<TimerSummary> {
         let summarise = |(_, node): (_, &Node)| TimerSummary {
             membership: self.lanes[node.lane as usize].membership,
-            label: node.label,
+            label: self.label(node.serial, node.place),
             date: node.date,
             period: node.period(),
         };
@@ -378,7 +402,7 @@ impl TimerTable {
                 && let Some(callback) = node.callback.take()
             {
                 let key = TimerKey { slot: entry.slot, serial: node.serial };
-                return Some((Firing { key, label: node.label, rank: node.rank }, callback));
+                return Some((Firing { key, place: node.place, rank: node.rank }, callback));
             }
         }
     }

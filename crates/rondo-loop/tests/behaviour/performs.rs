@@ -105,7 +105,7 @@ fn a_resident_thread_may_drop_itself() {
 fn an_idle_resident_thread_is_never_scheduled() {
     let resident = LoopThread::spawn("idle").unwrap();
     resident.handle().post_and_wait(|| ()).unwrap();
-    assert_thread_rests("idle");
+    crate::resting::assert_thread_rests("idle");
 }
 
 #[test]

@@ -1,0 +1,20 @@
+//! Finding out where a loop's time goes.
+
+pub(crate) mod stalls;
+pub(crate) mod trace;
+pub(crate) mod watchdog;
+
+use crate::api::run_loop::RunLoop;
+use crate::ground::callout::{Callout, Label};
+
+/// Calls `body` at once, under a name of its own in a [`Trace`](crate::Trace) and in a
+/// [`Watchdog`](crate::Watchdog)'s reports. It names a part of a callback, or a posted block, which has no builder.
+///
+/// ```
+/// # use rondo_loop::{RunLoop, labelled};
+/// # fn save() {}
+/// RunLoop::current().post(|| labelled("save", save));
+/// ```
+pub fn labelled<R>(name: &str, body: impl FnOnce() -> R) -> R {
+    RunLoop::current().0.call_out(Callout::Section, || Label::Name(name.into()), body)
+}

@@ -1,0 +1,150 @@
+//! A second thread that notices a stuck callback.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle, Thread};
+use std::time::{Duration, Instant};
+use std::{fmt, io, mem};
+
+use super::stalls::{Hang, Stalls};
+use crate::api::run_loop::RunLoop;
+use crate::engine::monitor::{Listener, Span};
+use crate::ground::sync::lock;
+
+/// Reports any callback that holds this thread's loop for too long, while it is still stuck. Dropping it ends the watch.
+///
+/// Sleeping, a nested run that is turning, and a suspended process are not hangs. The watchdog's thread looks eight
+/// times per threshold while callbacks run and once more after the last, and then sleeps for as long as the loop does.
+///
+/// ```
+/// let _watchdog = rondo_loop::Watchdog::new(std::time::Duration::from_millis(100)).start()?;
+/// # Ok::<(), std::io::Error>(())
+/// ```
+#[must_use = "dropping a watchdog ends the watch"]
+pub struct Watchdog {
+    run_loop: RunLoop,
+    leash: Rc<Leash>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Watchdog {
+    /// Begins describing a watchdog for callbacks that last longer than `threshold`, in real time.
+    #[expect(clippy::new_ret_no_self, reason = "every item is described first and then started")]
+    pub fn new(threshold: Duration) -> WatchdogBuilder {
+        WatchdogBuilder { threshold, hook: Box::new(|hang| log::warn!("{hang}")) }
+    }
+}
+
+impl Drop for Watchdog {
+    fn drop(&mut self) {
+        self.run_loop.0.monitor.remove(&self.leash);
+        lock(&self.leash.shared).quit = true;
+        self.leash.thread.unpark();
+        // A loop ends in a thread-local destructor, where joining deadlocks on Windows.
+        if let Some(thread) = self.thread.take().filter(|_| !self.run_loop.0.has_ended()) {
+            _ = thread.join();
+        }
+    }
+}
+
+impl fmt::Debug for Watchdog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Watchdog").finish_non_exhaustive()
+    }
+}
+
+type Hook = Box<dyn FnMut(Hang) + Send>;
+
+/// A [`Watchdog`] that has not started.
+#[must_use = "a watchdog does nothing until it is started"]
+pub struct WatchdogBuilder {
+    threshold: Duration,
+    hook: Hook,
+}
+
+impl WatchdogBuilder {
+    /// Gives reports to `hook` instead of logging them as warnings.
+    ///
+    /// It runs on the watchdog's thread. It must not wait for the loop, because dropping the watchdog waits for it.
+    pub fn on_hang(mut self, hook: impl FnMut(Hang) + Send + 'static) -> Self {
+        self.hook = Box::new(hook);
+        self
+    }
+
+    /// Watches the callbacks that begin from now on, in every mode.
+    ///
+    /// # Errors
+    /// The thread cannot be started.
+    pub fn start(self) -> io::Result<Watchdog> {
+        let shared = Arc::new(Mutex::new(Shared { stalls: Stalls::new(self.threshold), dozing: false, quit: false }));
+        let its_shared = shared.clone();
+        let thread =
+            thread::Builder::new().name("rondo-watchdog".into()).spawn(move || watch(&its_shared, self.hook))?;
+        let (run_loop, leash) = (RunLoop::current(), Rc::new(Leash { shared, thread: thread.thread().clone() }));
+        run_loop.0.monitor.add(leash.clone());
+        Ok(Watchdog { run_loop, leash, thread: Some(thread) })
+    }
+}
+
+impl fmt::Debug for WatchdogBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("WatchdogBuilder").field("threshold", &self.threshold).finish_non_exhaustive()
+    }
+}
+
+struct Shared {
+    stalls: Stalls,
+    /// The watchdog waits with no timeout, and the loop must wake it.
+    dozing: bool,
+    quit: bool,
+}
+
+/// The loop's end of the watch.
+struct Leash {
+    shared: Arc<Mutex<Shared>>,
+    thread: Thread,
+}
+
+impl Leash {
+    fn update(&self, update: impl FnOnce(&mut Stalls, Instant)) {
+        let mut shared = lock(&self.shared);
+        update(&mut shared.stalls, Instant::now());
+        if shared.stalls.is_in_callback() && mem::take(&mut shared.dozing) || !shared.stalls.reports.is_empty() {
+            drop(shared);
+            self.thread.unpark();
+        }
+    }
+}
+
+impl Listener for Leash {
+    fn begin(&self, span: &Span) {
+        self.update(|stalls, now| stalls.begin(span, now));
+    }
+
+    fn end(&self) {
+        self.update(Stalls::end);
+    }
+}
+
+fn watch(shared: &Mutex<Shared>, mut hook: Hook) {
+    let mut was_dozing = false;
+    loop {
+        let mut state = lock(shared);
+        // Having been woken, it stays up for one interval. Otherwise each short callback would cost a system call.
+        let pause = state.stalls.look(Instant::now()).or(was_dozing.then(|| state.stalls.interval()));
+        (state.dozing, was_dozing) = (pause.is_none(), pause.is_none());
+        let (reports, quit) = (mem::take(&mut state.stalls.reports), state.quit);
+        drop(state);
+        if reports.is_empty() && !quit {
+            pause.map_or_else(thread::park, thread::park_timeout);
+        }
+        // The hook may itself park and so use up a wake-up, which is why a look follows it at once.
+        for hang in reports {
+            _ = catch_unwind(AssertUnwindSafe(|| hook(hang)));
+        }
+        if quit {
+            return;
+        }
+    }
+}
