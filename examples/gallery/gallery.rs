@@ -80,6 +80,8 @@ impl Gallery {
     fn add_shortcuts(self: &Rc<Self>, app: App) {
         self.window.on_shortcut(Shortcut::command('q'), move || app.quit());
         self.window.on_shortcut(Shortcut::command('f'), bind(self, Self::start_filtering));
+        let toggle = |this: &Self| this.window.set_shows_diagnostics(!this.window.shows_diagnostics());
+        self.window.on_shortcut(Key::Function(12), bind(self, toggle));
         self.window.on_shortcut(Key::Escape, bind(self, Self::clear_filter));
     }
 

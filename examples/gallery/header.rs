@@ -50,7 +50,7 @@ impl Header {
         let mode = gauge(&view, 0, "Run loop mode");
         mode.set_corner_radius(12.0);
         // The driver starts a new run for each mode, so every change of mode is an entry.
-        let _mode = Observer::new(Activity::ENTRY).start(move |_| show_mode(&mode));
+        let _mode = Observer::new(Activity::ENTRY).label("show mode").start(move |_| show_mode(&mode));
         let _counters = [
             counter(gauge(&view, 1, "Common timer"), Mode::COMMON),
             counter(gauge(&view, 2, "Default timer"), Mode::DEFAULT),

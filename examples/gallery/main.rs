@@ -8,11 +8,13 @@ mod samples;
 mod switch;
 mod viewer;
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, anyhow};
 use clap::Parser;
+use rondo_loop::Trace;
 use rondo_ui::testing::Harness;
 use rondo_ui::{App, Error};
 
@@ -24,7 +26,7 @@ use crate::photos::Album;
 /// Scroll with the wheel, by dragging or with the keys, and watch the header: the loop switches to its tracking mode,
 /// the timer in the common modes keeps counting, and the one in the default mode pauses.
 ///
-/// A double click or Enter opens a picture. Ctrl+F filters by name, and Ctrl+Q quits.
+/// A double click or Enter opens a picture. Ctrl+F filters by name, F12 shows what each frame costs, and Ctrl+Q quits.
 #[derive(Parser)]
 struct Options {
     /// The folder to show [default: generated sample pictures]
@@ -32,6 +34,9 @@ struct Options {
     /// Write the window to a PNG file once its pictures have loaded, and exit; needs no display
     #[arg(long, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
+    /// On quitting, write the loop's turns and callbacks to a Chrome trace, for ui.perfetto.dev
+    #[arg(long, value_name = "FILE.json")]
+    trace: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
@@ -42,9 +47,21 @@ fn main() -> ExitCode {
 
 fn run(options: Options) -> anyhow::Result<()> {
     let album = options.dir.as_deref().map_or_else(|| Ok(Album::samples()), Album::read)?;
-    if let Some(file) = options.screenshot {
-        return screenshot(album, &file);
+    // The file is made first, so that a wrong path is not found out only after the run that was to be recorded.
+    let trace_file =
+        options.trace.map(|path| File::create(&path).with_context(|| format!("cannot write the trace to {path:?}")));
+    let trace = trace_file.transpose()?.map(|file| (Trace::start(), file));
+    let outcome = match options.screenshot {
+        Some(file) => screenshot(album, &file),
+        None => browse(album),
+    };
+    if let Some((trace, file)) = trace {
+        trace.write_json(file).context("cannot write the trace")?;
     }
+    outcome
+}
+
+fn browse(album: Album) -> anyhow::Result<()> {
     let app = App::new().map_err(|error| match error {
         Error::NoDisplay(_) => anyhow!("{error}; start it on a desktop, or pass --screenshot FILE.png"),
         other => other.into(),

@@ -2,8 +2,8 @@
 //! unless asked for: `just test-windows`.
 
 mod gallery;
-mod slicing;
 mod run_loop;
+mod slicing;
 mod support;
 mod thumbnails;
 #[cfg(target_os = "linux")]

@@ -1,6 +1,7 @@
 //! Real windows, real input events and the pixels that a display server shows.
 
 mod desktop;
+mod gallery;
 mod hosted;
 mod scrolling;
 mod soak;

@@ -6,6 +6,7 @@ use std::num::NonZeroUsize;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
 use std::{fmt, mem, thread};
 
 use rondo_loop::{Handle, Mode, Modes, Slicer, SlicerTask, Source};
@@ -42,6 +43,8 @@ pub enum InstallPolicy {
 pub struct ImageStatistics {
     /// Jobs that are queued, running or waiting for their install.
     pub jobs: usize,
+    /// Those of them that wait for their install: the backlog of the loader's slicer.
+    pub waiting_installs: usize,
     /// Installs so far, those of errors included.
     pub installs: u64,
     /// Calls of [`ImageLoader::cached`] that found a picture.
@@ -151,7 +154,7 @@ impl ImageLoader {
         let loader = Rc::new(Loader {
             serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
             workshop: Workshop::new(pool, Self::DEFAULT_BUDGET),
-            slicer: Slicer::new(),
+            slicer: Slicer::new().label("image"),
             loads: RefCell::default(),
             keep_alive: Cell::default(),
             freshness: Rc::default(),
@@ -246,6 +249,7 @@ impl ImageLoader {
         let usage = self.0.workshop.memory.usage();
         ImageStatistics {
             jobs: self.0.loads.borrow().len(),
+            waiting_installs: self.0.slicer.len(),
             installs: self.0.installs.get(),
             cache_hits: self.0.cache_hits.get(),
             cache_misses: self.0.cache_misses.get(),
@@ -254,6 +258,11 @@ impl ImageLoader {
             waiting_bytes: usage.waiting,
             budget_bytes: usage.budget,
         }
+    }
+
+    /// Keeps installs out of the moments just before the next frame.
+    pub(crate) fn set_next_frame(&self, time: Option<Instant>) {
+        self.0.slicer.set_deadline(time);
     }
 }
 

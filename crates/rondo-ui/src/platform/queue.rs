@@ -24,7 +24,7 @@ impl EventQueue {
     /// `deliver` is called when events wait, and takes them with [`pop`](Self::pop). For `redraw`, see
     /// [`redraw_now`](Self::redraw_now).
     pub(crate) fn new(deliver: impl Fn() + 'static, redraw: impl Fn() + 'static) -> Self {
-        Self { events: RefCell::default(), port: Port::new().start(deliver), redraw: Box::new(redraw) }
+        Self { events: RefCell::default(), port: Port::new().label("input").start(deliver), redraw: Box::new(redraw) }
     }
 
     pub(crate) fn push(&self, event: QueuedEvent) {

@@ -115,7 +115,7 @@ impl FrameClock {
         self.timer.take();
     }
 
-    fn next_frame(&self) -> Option<Instant> {
+    pub(crate) fn next_frame(&self) -> Option<Instant> {
         self.last_frame.get().map(|last| last + if self.can_present() { self.interval() } else { UNSEEN_INTERVAL })
     }
 

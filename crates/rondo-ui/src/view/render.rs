@@ -8,14 +8,23 @@ use crate::pixels::{Offset, PixelRect};
 
 type Replay<'a> = &'a dyn Fn(&View, &mut Surface<'_>, Offset, PixelRect);
 
-/// Applies `damage` to `surface`, from the drawing that was last composed. It runs no user code.
-pub(crate) fn render(root: &View, surface: &mut Surface<'_>, damage: &Damage, appearance: Appearance) {
+/// Applies `damage` to `surface`, from the drawing that was last composed and any that lies `above` it. It runs no user code.
+pub(crate) fn render(
+    root: &View,
+    above: Option<&DisplayList>,
+    surface: &mut Surface<'_>,
+    damage: &Damage,
+    appearance: Appearance,
+) {
     surface.move_pixels(damage.moved);
     for rect in damage.repaint.rects() {
         surface.fill(rect, Color::BACKGROUND.to_pixel(appearance));
         paint(root, surface, Offset::ZERO, rect, &|view, surface, at, clip| {
             surface.replay(&view.0.display_list.borrow(), at, clip);
         });
+        if let Some(list) = above {
+            surface.replay(list, Offset::ZERO, rect);
+        }
     }
 }
 

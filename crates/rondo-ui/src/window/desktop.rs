@@ -4,17 +4,19 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
-use rondo_loop::{Activity, Mode, Observer, RunLoop, Slicer};
+use rondo_loop::{Activity, Mode, Observer, RunLoop, Slicer, labelled};
 
 use super::handle::{Window, check_size};
 use super::modality::Modality;
 use crate::error::Error;
 use crate::geometry::Size;
+use crate::images::ImageLoader;
 use crate::platform::{Clipboard, EventQueue, Platform, QueuedEvent, WindowId};
 use crate::schedule::ModeStack;
 
 /// After the slicer, so that what its task changed shows in the same turn.
 const COMMIT_ORDER: i32 = Slicer::ORDER + 1_000_000;
+const COMMIT_LABEL: &str = "commit";
 
 pub(crate) struct Desktop {
     platform: Box<dyn Platform>,
@@ -44,8 +46,9 @@ impl Desktop {
         let observers = [
             Observer::new(Activity::BEFORE_WAITING | Activity::EXIT)
                 .order(COMMIT_ORDER)
+                .label(COMMIT_LABEL)
                 .start(move |activity| if activity == Activity::EXIT { commit_and_flush() } else { commit() }),
-            Observer::new(Activity::ENTRY).start(move |_| guard()),
+            Observer::new(Activity::ENTRY).label("run guard").start(move |_| guard()),
         ];
         let modality = Rc::new(Modality::default());
         let (modes, (windows, failure)) = (modality.modes.clone(), Default::default());
@@ -57,7 +60,7 @@ impl Desktop {
     pub(crate) fn open_window(&self, title: &str, size: Size) -> Result<Window, Error> {
         check_size(size)?;
         let platform = self.platform.open_window(title, size)?;
-        let commit = with_desktop(&self.this, Self::commit_and_flush);
+        let commit = with_desktop(&self.this, |this| labelled(COMMIT_LABEL, || this.commit_and_flush()));
         let window = Window::new(platform, title, self.modality.clone(), self.clipboard(), commit);
         self.windows.borrow_mut().push(window.clone());
         Ok(window)
@@ -145,7 +148,9 @@ impl Desktop {
         let windows = self.windows();
         drop(self.windows.replace(windows.clone()));
         let commit = |window: &Window| window.commit().map_err(|error| self.fail(error)) == Ok(true);
-        self.modes.while_committing(|| windows.iter().map(commit).fold(false, |any, presented| any | presented))
+        let presented = self.modes.while_committing(|| windows.iter().map(commit).fold(false, |any, one| any | one));
+        ImageLoader::current().set_next_frame(windows.iter().filter_map(Window::next_commit).min());
+        presented
     }
 
     /// For commits that no wait follows at once: a long callback must not hold the frame back.

@@ -8,6 +8,7 @@ use std::time::Instant;
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
 
 use super::accessibility::AccessibilityTree;
+use super::diagnostics::Diagnostics;
 use super::hints::Hints;
 use super::modality::Modality;
 use super::presenter::Presenter;
@@ -232,6 +233,18 @@ impl Window {
         })
     }
 
+    /// Whether the diagnostics overlay is on.
+    pub fn shows_diagnostics(&self) -> bool {
+        self.0.presenter.diagnostics.borrow().is_some()
+    }
+
+    /// Turns on or off an overlay with a graph of frame times, the loop's mode and turns per second, the backlog of
+    /// images, the cache's use, and flashes over what each frame repaints. While on, it redraws four times a second.
+    pub fn set_shows_diagnostics(&self, shows: bool) {
+        self.0.presenter.diagnostics.replace((shows && self.is_open()).then(|| Diagnostics::new(&self.0.host)));
+        self.start_over();
+    }
+
     /// Whether the window has not been closed.
     pub fn is_open(&self) -> bool {
         self.0.platform.borrow().is_some()
@@ -247,6 +260,7 @@ impl Window {
         self.0.root.leave_window();
         self.0.root.subviews().iter().for_each(View::remove_from_superview);
         drop(self.0.content.take());
+        self.0.presenter.diagnostics.take();
         self.0.shortcuts.clear();
         self.0.on_close_request.clear();
         self.0.on_file_dropped.clear();
@@ -289,6 +303,11 @@ impl Window {
 
     pub(crate) fn owes_commit(&self) -> bool {
         self.0.host.clock.is_owed()
+    }
+
+    /// When the commit that is owed will be due, unless it is due already.
+    pub(super) fn next_commit(&self) -> Option<Instant> {
+        self.0.host.clock.next_frame().filter(|_| self.owes_commit())
     }
 
     pub(super) fn handle(&self, event: PlatformEvent, time: Instant) {
@@ -355,6 +374,7 @@ impl Window {
     pub(super) fn commit(&self) -> Result<bool, Error> {
         let State { host, root, router, presenter, .. } = &*self.0;
         let Some(time) = host.clock.due_frame() else { return Ok(false) };
+        presenter.diagnose(Diagnostics::begin_commit);
         if host.is_animating() {
             host.clock.use_frame(time);
             host.run_frame_callbacks(time);
@@ -368,6 +388,7 @@ impl Window {
         if let Some(platform) = self.platform().filter(|_| self.can_present()) {
             presented = presenter.present(root, host, &*platform, self.0.size.get())?;
         }
+        presenter.diagnose(Diagnostics::end_commit);
         self.update_hints();
         self.update_description();
         if presented.is_some() || self.has_work() {

@@ -2,6 +2,7 @@
 
 mod accessibility;
 mod desktop;
+mod diagnostics;
 mod dialog;
 mod handle;
 mod hints;

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use super::diagnostics::Diagnostics;
 use crate::error::Error;
 use crate::geometry::PixelSize;
 use crate::paint::{Damage, DamageHistory, Surface};
@@ -12,6 +13,7 @@ use crate::view::{Host, View, compose, render};
 pub(super) struct Presenter {
     history: RefCell<DamageHistory>,
     next: Cell<Frame>,
+    pub(super) diagnostics: RefCell<Option<Diagnostics>>,
 }
 
 /// How much of the last frame the next one can rely on.
@@ -33,6 +35,12 @@ impl Presenter {
         root.mark_for_commit();
     }
 
+    pub(super) fn diagnose(&self, step: impl FnOnce(&mut Diagnostics)) {
+        if let Some(diagnostics) = &mut *self.diagnostics.borrow_mut() {
+            step(diagnostics);
+        }
+    }
+
     /// Returns `None` if the frame would look like the last one.
     pub(super) fn present(
         &self,
@@ -50,13 +58,16 @@ impl Presenter {
             self.history.take();
             damage = Damage::everything(size);
         }
+        self.diagnose(|diagnostics| diagnostics.annotate(&mut damage, host, size));
         let mut next_frame = None;
         if !damage.is_empty() {
             let changed = damage.changed();
             let mut history = self.history.borrow_mut();
             history.push(damage);
+            let diagnostics = self.diagnostics.borrow();
+            let above = diagnostics.as_ref().map(Diagnostics::drawing);
             next_frame = Some(window.present(size, &mut |pixels, age| {
-                render(root, &mut Surface::new(pixels, size), &history.since(age, size), host.appearance.get());
+                render(root, above, &mut Surface::new(pixels, size), &history.since(age, size), host.appearance.get());
                 changed.clone()
             })?);
         }

@@ -3,6 +3,7 @@
 mod animation;
 mod commit;
 mod controls;
+mod diagnostics;
 mod dialogs;
 mod image_view;
 mod images;
