@@ -1,5 +1,7 @@
 //! What lists cost, headless, with presenting included. With a display, also a busy log in a real window.
 
+mod support;
+
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
@@ -12,6 +14,8 @@ use rondo_ui::{
     Animation, App, Appearance, CollectionView, Color, DisplayLink, GridView, Label, ListView, Point, RowAlignment,
     ScrollDelta, ScrollPhase, Size,
 };
+
+use crate::support::frame_time;
 
 const WINDOW: Size = Size::new(1280.0, 800.0);
 const FRAMES: usize = 400;
@@ -46,30 +50,15 @@ fn wrapping_label() -> Label {
     label
 }
 
-/// The median time of `change` and the frame that shows it, in microseconds.
-fn frame_time(harness: &Harness, mut change: impl FnMut(usize)) -> f64 {
-    let mut times: Vec<_> = (0..FRAMES)
-        .map(|frame| {
-            harness.advance(Duration::from_millis(20));
-            let start = Instant::now();
-            change(frame);
-            harness.next_frame();
-            start.elapsed()
-        })
-        .collect();
-    times.sort_unstable();
-    times[FRAMES / 2].as_secs_f64() * 1e6
-}
-
 /// Every view draws again, from text that is already shaped, and every pixel is painted and presented.
 fn full_repaint(harness: &Harness, window: &TestWindow) -> f64 {
-    frame_time(harness, |frame| window.set_appearance(Some([Appearance::Dark, Appearance::Light][frame % 2])))
+    frame_time(harness, FRAMES, |frame| window.set_appearance(Some([Appearance::Dark, Appearance::Light][frame % 2])))
 }
 
 /// 6000 pixels a second at 60 Hz.
 fn scroll(harness: &Harness, window: &TestWindow) -> f64 {
     window.move_pointer((100.0, 100.0));
-    frame_time(harness, |frame| {
+    frame_time(harness, FRAMES, |frame| {
         let direction = if frame / 100 % 2 == 0 { 1.0 } else { -1.0 };
         window.scroll(ScrollDelta::Pixels(Point::new(0.0, 100.0 * direction)), ScrollPhase::Moved);
     })
@@ -127,15 +116,19 @@ fn self_measured_rows(name: &str, count: usize, text: fn(usize) -> String) {
         shift.set(frame + 1);
         list.reload_all(count);
     };
-    report(&format!("{name}: new text in every visible row"), frame_time(&harness, refill), repaint);
+    report(&format!("{name}: new text in every visible row"), frame_time(&harness, FRAMES, refill), repaint);
     let jump = |_| list.scroll_to_row(random.usize(..count), RowAlignment::Top, Animation::Immediate).unwrap();
-    report(&format!("{name}: jump to any row"), frame_time(&harness, jump), repaint);
-    report(&format!("{name}: insert at the top"), frame_time(&harness, |_| list.insert_rows(0..1).unwrap()), repaint);
+    report(&format!("{name}: jump to any row"), frame_time(&harness, FRAMES, jump), repaint);
+    report(
+        &format!("{name}: insert at the top"),
+        frame_time(&harness, FRAMES, |_| list.insert_rows(0..1).unwrap()),
+        repaint,
+    );
     let insert_and_show = |_| {
         list.insert_rows(0..1).unwrap();
         list.scroll_to(Point::ZERO, Animation::Immediate);
     };
-    report(&format!("{name}: insert at the top, and show it"), frame_time(&harness, insert_and_show), repaint);
+    report(&format!("{name}: insert at the top, and show it"), frame_time(&harness, FRAMES, insert_and_show), repaint);
 }
 
 /// A thread appends 10,000 lines a second, in a post each millisecond, to a list that keeps the last 20,000.
