@@ -107,7 +107,11 @@ impl ScrollAxis {
     pub(crate) fn set_extent(&mut self, extent: Extent) {
         let stretch = self.stretch();
         self.extent = extent;
-        self.position = self.position.clamp(extent.min + stretch.min(0.0), extent.max + stretch.max(0.0));
+        let position = self.position.clamp(extent.min + stretch.min(0.0), extent.max + stretch.max(0.0));
+        if let Motion::Fling { from, .. } = &mut self.motion {
+            *from += position - self.position;
+        }
+        self.position = position;
         if let Motion::Spring { from, edge, .. } = &mut self.motion {
             let moved = extent.clamp(self.position) - *edge;
             if stretch != 0.0 && extent.clamp(self.position) == self.position {
@@ -129,7 +133,8 @@ impl ScrollAxis {
                 (*from, *to) = (*from + by, *to + by)
             }
         }
-        self.extent = Extent { min: self.extent.min + by, max: extent.max, ..self.extent };
+        // Rounding must not carry the start past the end.
+        self.extent = Extent { min: (self.extent.min + by).min(extent.max), max: extent.max, ..self.extent };
         self.set_extent(extent);
     }
 
@@ -269,5 +274,19 @@ impl VelocityTracker {
         let distance = samples.iter().skip(1).fold(Point::ZERO, |sum, &(_, delta)| sum + delta);
         let seconds = (last - first).as_secs_f64();
         Point::new(distance.x / seconds, distance.y / seconds)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn content_that_fits_follows_its_end_whatever_the_rounding() {
+        let mut axis = ScrollAxis::default();
+        for start in [-1000.0, 0.1, 1000.0, 0.1] {
+            axis.follow_end(Extent::new(start, 50.0, 300.0));
+            assert!((axis.position() - start).abs() < 1e-9);
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 use rondo_ui::testing::{Harness, TestWindow};
-use rondo_ui::{Animation, Key, Label, ListView, RowAlignment, ScrollPhase, Selection, SelectionMode};
+use rondo_ui::{Animation, Key, Label, ListView, RowAlignment, ScrollPhase, Selection, SelectionMode, View};
 
 use crate::lists::frame_of;
 use crate::scrolling::swipe;
@@ -257,4 +257,89 @@ fn a_list_can_be_edited_from_its_own_fill() {
     harness.settle();
     assert_eq!(list.visible_rows(), 0..3);
     assert_equals_full_repaint(&window, "after the edit");
+}
+
+#[test]
+fn the_place_survives_rows_whose_heights_must_be_found_again() {
+    let reload: fn(&ListView<View>) = |list| list.reload_all(20);
+    let replace_last: fn(&ListView<View>) = |list| {
+        list.remove_rows(19..20).unwrap();
+        list.insert_rows(19..20).unwrap();
+    };
+    // Near the start, deep inside a row that is higher than the viewport, and near the end.
+    for (row, into) in [(0, 30.0), (10, 500.0), (17, 20.0), (18, 90.0)] {
+        for edit in [reload, replace_last] {
+            let (harness, list) = (Harness::new(), ListView::new(View::new));
+            list.set_row_heights(|row| if row == 10 || row == 19 { 1000.0 } else { 100.0 });
+            list.set_rows(20, |_, _| {});
+            let window = harness.show(&list, SIZE);
+            window.move_pointer(MIDDLE);
+            list.scroll_to_row(row, RowAlignment::Top, Animation::Immediate).unwrap();
+            harness.settle();
+            window.wheel(into / 60.0);
+            harness.settle();
+            edit(&list);
+            harness.settle();
+            assert_eq!(frame_of(&list, row).y, -into, "row {row}");
+        }
+    }
+}
+
+#[test]
+fn the_place_survives_two_reloads_in_one_frame() {
+    let harness = Harness::new();
+    let model = Model::new(&harness, 1000);
+    model.start_at(&harness, 300);
+    let number = model.being_read();
+    let top = model.top_of(number);
+    for _ in 0..2 {
+        model.rearrange(|rows| rows.rotate_left(3));
+        assert!(model.selected().is_empty());
+    }
+    harness.settle();
+    assert_eq!(model.top_of(number), top);
+}
+
+#[test]
+fn coasting_goes_on_inside_the_rows_that_are_left() {
+    let harness = Harness::new();
+    let model = Model::new(&harness, 1000);
+    model.start_at(&harness, 900);
+    swipe(&harness, &model.window, -20.0, ScrollPhase::Lifted);
+    model.remove(200..1000);
+    for _ in 0..20 {
+        harness.next_frame();
+        assert!(frame_of(&model.list, model.list.visible_rows().end - 1).bottom() >= 300.0);
+    }
+    assert!(model.list.visible_rows().end < 200);
+}
+
+#[test]
+fn a_row_is_reached_although_a_fill_on_the_way_edits_the_list() {
+    let (harness, list) = (Harness::new(), ListView::new(Label::default));
+    let inner = list.clone();
+    list.set_rows(1000, move |label, row| {
+        label.set_line_limit(None);
+        label.set_text("line\n".repeat(row / 100));
+        if row == 500 && inner.row_count() == 1000 {
+            inner.insert_rows(1000..1010).unwrap();
+        }
+    });
+    let _window = harness.show(&list, SIZE);
+    list.scroll_to_row(500, RowAlignment::Bottom, Animation::Immediate).unwrap();
+    harness.settle();
+    assert_eq!(frame_of(&list, 500).bottom(), 300.0);
+}
+
+#[test]
+fn a_reload_that_brings_no_more_rows_does_not_ask_for_more_again() {
+    let (harness, log) = (Harness::new(), Log::new());
+    let (list, _window) = show_list(&harness, 5);
+    let (inner, note) = (list.clone(), log.writer());
+    list.on_near_end(move || {
+        note(inner.row_count());
+        inner.reload_all((inner.row_count() + 5).min(15));
+    });
+    harness.advance(ms(500));
+    assert_eq!(log.take(), [5, 10, 15]);
 }

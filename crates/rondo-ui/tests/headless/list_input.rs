@@ -1,5 +1,8 @@
 //! Selecting and activating rows.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{Color, GridView, Key, Modifiers, SelectionMode, View};
 
@@ -112,4 +115,26 @@ fn a_click_acts_on_the_row_that_was_pressed_although_rows_arrived_meanwhile() {
     window.release();
     harness.settle();
     assert_eq!(log.take(), [11]);
+}
+
+#[test]
+fn a_click_survives_a_reload_unless_another_row_has_come_under_it() {
+    for (keyed, keys_shift, expected) in [(false, 0, &[1][..]), (true, 0, &[1]), (true, 50, &[])] {
+        let (harness, log, shift) = (Harness::new(), Log::new(), Rc::new(Cell::new(0)));
+        let (list, window) = show_list(&harness, 100);
+        list.on_activate(log.writer());
+        if keyed {
+            let shift = shift.clone();
+            list.set_row_keys(move |row| if row == 1 { 1000 + shift.get() } else { row });
+        }
+        harness.settle();
+        window.press((50.0, 45.0));
+        harness.next_frame();
+        shift.set(keys_shift);
+        list.reload_all(100);
+        harness.next_frame();
+        window.release();
+        harness.settle();
+        assert_eq!(log.take(), expected);
+    }
 }

@@ -332,3 +332,71 @@ fn impossible_counts_and_sizes_are_clamped() {
         assert_eq!([&fixed, &given].map(|list| frame_of(list, MAX_ROWS - 1).height), [height; 2]);
     }
 }
+
+#[test]
+fn an_animated_scroll_reaches_either_end_of_rows_of_unknown_height() {
+    for count in [300, 1_000_000] {
+        let (harness, list) = (Harness::new(), ListView::new(View::new));
+        list.set_row_heights(move |row| if row.abs_diff(count / 2) < 40 { 20.0 } else { 70.0 });
+        for (offset, row, top) in [(0.0, 0, 0.0), (f64::INFINITY, count - 1, 230.0)] {
+            list.set_rows(count, |_, _| {});
+            list.scroll_to_row(count / 2, RowAlignment::Top, Animation::Immediate).unwrap();
+            let _window = harness.show(&list, SIZE);
+            list.scroll_to(Point::new(0.0, offset), Animation::Animated);
+            harness.settle();
+            assert_eq!(frame_of(&list, row).y, top);
+        }
+    }
+}
+
+#[test]
+fn a_glide_to_a_row_takes_over_from_momentum_and_gives_way_to_the_wheel() {
+    let (harness, list) = (Harness::new(), paragraphs(100_000));
+    let window = harness.show(&list, SIZE);
+    window.move_pointer(MIDDLE);
+    crate::scrolling::swipe(&harness, &window, 20.0, ScrollPhase::Lifted);
+    list.scroll_to_row(50_001, RowAlignment::Top, Animation::Animated).unwrap();
+    harness.settle();
+    assert_eq!(frame_of(&list, 50_001).y, 0.0);
+
+    list.scroll_to(Point::ZERO, Animation::Animated);
+    harness.advance(ms(50));
+    window.wheel(1.0);
+    harness.settle();
+    assert!(list.visible_rows().start > 10_000, "the wheel stops the glide where it is");
+}
+
+#[test]
+fn headers_that_come_later_do_not_cover_the_first_row() {
+    let harness = Harness::new();
+    let (list, _window) = show_list(&harness, 100);
+    for height in [20.0, 50.0, 10.0] {
+        list.set_section_headers(height, View::new, |_, _| {});
+        harness.settle();
+        assert_eq!((frame_of(&list, 0).y, list.scroll_offset().y), (height, 0.0));
+    }
+}
+
+#[test]
+fn taking_hold_of_the_thumb_moves_nothing() {
+    let harness = Harness::new();
+    let (list, window) = show_list(&harness, 1_000_000);
+    list.scroll_to_row(501_234, RowAlignment::Top, Animation::Immediate).unwrap();
+    harness.settle();
+    window.press((394.0, 150.0));
+    window.move_pointer((393.0, 150.0));
+    harness.next_frame();
+    assert_eq!(frame_of(&list, 501_234).y, 0.0);
+}
+
+#[test]
+fn an_infinite_frame_gets_a_bounded_number_of_cells() {
+    let (harness, page, list, grid) = (Harness::new(), View::new(), stripes(100_000_000), GridView::new(View::new));
+    list.set_row_height(128.0);
+    grid.set_cell_size(128.0, 0.0, |_| 300.0);
+    grid.set_rows(100_000_000, |_, _| {});
+    page.place(&list, |bounds| Rect { height: f64::INFINITY, ..bounds });
+    page.place(&grid, |bounds| Rect { width: f64::INFINITY, ..bounds });
+    let _window = harness.show(&page, SIZE);
+    assert_eq!((list.visible_rows(), grid.visible_rows()), (0..256, 0..256));
+}

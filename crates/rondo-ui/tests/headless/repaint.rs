@@ -5,12 +5,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use fastrand::Rng;
+use rondo_loop::Mode;
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
     Animation, Appearance, Bitmap, CollectionView, Color, GridView, Key, Label, ListView, PixelSize, Point, Rect,
     RowAlignment, ScrollAxes, ScrollDelta, ScrollPhase, ScrollView, SelectionMode, Size, View,
 };
 
+use crate::lists::frame_of;
 use crate::support::*;
 
 const SEEDS: u64 = 48;
@@ -24,6 +26,7 @@ struct World {
     patches: Vec<View>,
     scroll_view: ScrollView,
     collection: CollectionView<Label>,
+    has_headers: bool,
     rows: Rc<RefCell<Vec<u32>>>,
 }
 
@@ -74,7 +77,8 @@ impl World {
         collection.set_row_keys(move |row| keys.borrow()[row]);
         collection.set_selection_mode(SelectionMode::Multiple);
         collection.set_sticks_to_bottom(seed.is_multiple_of(5));
-        if random.bool() {
+        let has_headers = random.bool();
+        if has_headers {
             collection
                 .set_section_headers(18.0, Label::default, |label, section| label.set_text(format!("Part {section}")));
             collection.set_section_sizes(&[7, 0, 30, 2, 40, 71]);
@@ -92,7 +96,7 @@ impl World {
         let window = harness.show(&page, Size::new(320.0, 220.0));
         window.set_buffer_age((seed / 4 % 3) as usize);
         window.resize(Size::new(320.0, 220.0), [1.0, 1.25, 1.5, 2.0][seed as usize % 4]);
-        Self { random, window, page, patches, scroll_view, collection, rows }
+        Self { random, window, page, patches, scroll_view, collection, has_headers, rows }
     }
 
     fn act(&mut self) {
@@ -198,6 +202,33 @@ impl World {
             assert_eq!(text.as_str().split(' ').next(), Some(&*self.rows.borrow()[row].to_string()), "{context}");
         }
     }
+
+    /// Between the first row and the last, only headers and spacing leave any of the viewport bare.
+    fn check_cover(&self, context: &str) {
+        let (rows, viewport) = (self.collection.visible_rows(), self.collection.frame_in_window());
+        let slack = if self.has_headers { 6.0 * 18.0 + 4.0 } else { 4.0 };
+        let mut covered = viewport.y;
+        for row in rows.clone() {
+            let frame = frame_of(&self.collection, row);
+            assert!(row == 0 || frame.y <= covered + slack, "{context}: a gap above row {row}");
+            covered = frame.bottom();
+        }
+        assert!(rows.end == self.rows.borrow().len() || covered + slack >= viewport.bottom(), "{context}: a gap below");
+        assert_eq!(rows.is_empty(), self.rows.borrow().is_empty(), "{context}");
+    }
+
+    /// Once the user lets go, frames stop, the loop leaves Tracking and nothing stays stretched.
+    fn check_rest(&self, harness: &Harness, context: &str) {
+        self.window.release();
+        harness.settle();
+        assert_eq!(mode(harness), Mode::DEFAULT, "{context}");
+        for view in [&*self.collection, &*self.scroll_view] {
+            let offset = view.scroll_offset();
+            view.scroll_to(offset, Animation::Immediate);
+            harness.settle();
+            assert!((view.scroll_offset() - offset).length() < 0.01, "{context}: stretched at {offset:?}");
+        }
+    }
 }
 
 #[test]
@@ -212,6 +243,8 @@ fn every_frame_equals_a_full_repaint() {
             let context = format!("seed {seed}, step {step}");
             assert_equals_full_repaint(&world.window, &context);
             world.check_cells(&context);
+            world.check_cover(&context);
         }
+        world.check_rest(&harness, &format!("seed {seed}"));
     }
 }

@@ -464,3 +464,33 @@ fn focus_loss_ends_a_drag_with_no_release_and_leaves_nothing_stretched() {
     window.move_pointer((200.0, 0.0));
     assert_eq!((at_rest(&harness, &view), mode(&harness)), (0.0, Mode::DEFAULT));
 }
+
+#[test]
+fn a_press_that_stops_an_inner_view_can_still_drag_the_outer_one() {
+    let harness = Harness::new();
+    let (outer, inner, window) = nested(&harness, ScrollAxes::Horizontal);
+    for phase in [ScrollPhase::Moved, ScrollPhase::Moved, ScrollPhase::Lifted] {
+        window.scroll(ScrollDelta::Pixels(Point::new(10.0, 0.0)), phase);
+        harness.advance(ms(10));
+    }
+    window.press(MIDDLE);
+    harness.advance(ms(20));
+    let stopped = inner.scroll_offset();
+    for y in [149.0, 140.0, 100.0] {
+        window.move_pointer((200.0, y));
+    }
+    harness.advance(ms(200));
+    window.release();
+    assert_eq!((at_rest(&harness, &outer), inner.scroll_offset()), (50.0, stopped));
+    assert_eq!(mode(&harness), Mode::DEFAULT);
+}
+
+#[test]
+fn using_one_scrollbar_does_not_leave_the_other_axis_stretched() {
+    let harness = Harness::new();
+    let (view, window) = show(&harness, ScrollAxes::Both);
+    window.scroll(ScrollDelta::Pixels(Point::new(-80.0, 0.0)), ScrollPhase::Moved);
+    window.click((394.0, 10.0));
+    harness.settle();
+    assert_eq!(view.scroll_offset(), Point::ZERO);
+}

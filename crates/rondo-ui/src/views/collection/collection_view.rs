@@ -126,7 +126,7 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         headers.set_fill(fill);
         let old = self.state.headers.get();
         self.state.headers.set(headers);
-        self.change(|state| state.geometry.borrow_mut().set_header_height(height));
+        self.change(|state| state.set_header_height(height));
         old.iter().flat_map(|old| old.views()).for_each(|header| header.remove_from_superview());
     }
 
@@ -148,7 +148,6 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     /// If there is no such row.
     pub fn scroll_to_row(&self, row: usize, alignment: RowAlignment, animation: Animation) -> Result<(), RowError> {
         check(&(row..row.saturating_add(1)), self.row_count())?;
-        self.state.scroller.cancel_request();
         self.change(|state| state.aim_at(row, alignment, animation));
         Ok(())
     }
@@ -211,7 +210,7 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     }
 
     /// Calls `handler` from the loop, in the common modes, when the first row is within two viewports. It is called
-    /// again only after scrolling away, or after rows were added there.
+    /// again only after scrolling away, after rows were added there, or after a reload to another count.
     pub fn on_near_start(&self, handler: impl Fn() + 'static) {
         self.state.handlers.on_near_start.set(Rc::new(handler));
         self.change(|state| state.lookahead.told_start.set(false));

@@ -52,7 +52,10 @@ impl Collection {
         self.choice.cursor_key.take();
         self.choice.cursor.take();
         self.choice.pivot.take();
+        self.choice.pressed.take();
         self.lost_places.take();
+        self.lookahead.forget_ends();
+        self.scroller.cancel_request();
         self.cells.reindex(|_, _| None);
         self.scroller.update(Axis::Vertical, |axis| {
             axis.jump_to(if self.sticks_to_bottom.get() { f64::INFINITY } else { f64::NEG_INFINITY });
@@ -69,6 +72,10 @@ impl Collection {
         if self.handlers.key_of.get().is_some() && self.anchor.get().is_some() && self.lost_places.borrow().is_none() {
             self.lost_places.replace(Some(self.visible_places()));
         }
+        // A handler that found no more rows, and reloads all the same, must not be asked again for ever.
+        if count != self.count() {
+            self.lookahead.forget_ends();
+        }
         self.geometry.borrow_mut().set_count(count);
         let last = count.checked_sub(1);
         self.anchor
@@ -79,15 +86,21 @@ impl Collection {
         self.target.take();
         let choice = &self.choice;
         choice.rows.replace_with(|rows| rows.truncated(count));
-        choice.pressed.take();
         choice.keys_are_ahead.set(true);
         for row in [&choice.cursor, &choice.pivot] {
             row.set(row.get().filter(|&row| row < count));
         }
-        self.lookahead.told_start.set(false);
-        self.lookahead.told_end.set(false);
         self.lookahead.announced.take();
         self.version.update(|version| version + 1);
+    }
+
+    /// The row being read makes way, so that the header at the top does not come to cover it.
+    pub(super) fn set_header_height(&self, height: f64) {
+        let mut geometry = self.geometry.borrow_mut();
+        let old = geometry.header_height();
+        geometry.set_header_height(height);
+        let grown = geometry.header_height() - old;
+        self.anchor.set(self.anchor.get().map(|anchor| Anchor { top: anchor.top + grown, ..anchor }));
     }
 
     pub(super) fn invalidate_headers(&self) {
@@ -105,8 +118,8 @@ impl Collection {
 
     /// After a reload, finds the selected rows and the row being read again, in one pass over the keys.
     pub(super) fn follow_keys(&self) {
-        let places = self.lost_places.take();
         let Some(key_of) = self.handlers.key_of.get().filter(|_| self.choice.keys_are_ahead.take()) else { return };
+        let places = self.lost_places.borrow().clone();
         let (selected_keys, cursor_key) = (self.choice.keys.borrow().clone(), self.choice.cursor_key.get());
         let ranks: HashMap<_, _> =
             places.iter().flatten().enumerate().map(|(rank, &(key, top))| (key, (rank, top))).collect();

@@ -26,12 +26,19 @@ impl Collection {
         Response::handled_if(match event {
             Event::PointerDown(pointer) if wants_clicks && pointer.button == PointerButton::Primary => {
                 self.follow_keys();
-                self.choice.pressed.set(self.row_under(pointer.position));
-                self.choice.pressed.get().is_some()
+                let row = self.row_under(pointer.position);
+                self.choice.pressed.set(row);
+                self.choice.pressed_key.set(row.and_then(|row| self.key_at(row)));
+                row.is_some()
             }
             // Rows are chosen on release, because a press may yet become a drag.
             Event::PointerUp(pointer) => {
-                let row = self.choice.pressed.take().filter(|&row| self.row_under(pointer.position) == Some(row));
+                let Some(pressed) = self.choice.pressed.take() else { return Response::Ignored };
+                self.follow_keys();
+                let row = self.row_under(pointer.position).filter(|&row| match self.choice.pressed_key.get() {
+                    None => row == pressed,
+                    key => key == self.key_at(row),
+                });
                 row.inspect(|&row| self.click(view, row, pointer)).is_some()
             }
             Event::Cancelled => self.choice.pressed.take().is_some(),

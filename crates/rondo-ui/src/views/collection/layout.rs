@@ -23,6 +23,8 @@ const FILL_PER_FRAME: f64 = 0.34;
 /// In viewports: how close an end is when it is reported, and how far ahead rows are announced.
 const NEAR_END: f64 = 2.0;
 const ANNOUNCED: f64 = MOST_AHEAD + 1.0;
+/// No screen is larger. A view that is would need cells without bound.
+const MAX_VIEWPORT: f64 = 32_768.0;
 const GRID_CORNER: f64 = 10.0;
 
 /// User code changed the rows in mid-layout. That has asked for another, so this one just stops.
@@ -40,8 +42,11 @@ impl<'a> Pass<'a> {
     pub(super) fn run(list: &'a Collection, view: &'a View) {
         list.follow_keys();
         let sizing = list.sizing.borrow().clone();
-        let pass = Self { list, view, bounds: view.bounds(), sizing, version: list.version.get() };
-        if pass.bounds.width > 0.0 && pass.bounds.height > 0.0 && pass.lay_out().is_ok() {
+        let [width, height] = [view.bounds().width, view.bounds().height].map(|length| length.min(MAX_VIEWPORT));
+        let pass = Self { list, view, bounds: Rect::new(0.0, 0.0, width, height), sizing, version: list.version.get() };
+        if width > 0.0 && height > 0.0 && pass.lay_out().and_then(|()| pass.check()).is_ok() {
+            list.laid_out.set(pass.version);
+            list.lost_places.take();
             list.scroller.finish_layout(view);
         }
     }
@@ -50,8 +55,11 @@ impl<'a> Pass<'a> {
         let list = self.list;
         self.fit_columns()?;
         let sticks = list.sticks_to_bottom.get() && list.axis().is_bound_for_end();
+        if !sticks && list.target.get().is_none() && list.laid_out.get() != self.version {
+            self.measure_in_place()?;
+        }
         self.update_extent(sticks);
-        let steered_away = list.scroller.is_in_gesture() && list.target.get().is_some_and(|target| target.started);
+        let steered_away = !list.scroller.is_programmed() && list.target.get().is_some_and(|target| target.started);
         if list.scroller.apply_request() || steered_away {
             list.target.take();
         }
@@ -61,6 +69,9 @@ impl<'a> Pass<'a> {
         } else {
             let target = self.start_for_target()?;
             self.fill_viewport(target)?;
+            if target.is_some() {
+                list.target.take();
+            }
             self.fill_ahead()?;
             self.place_cells();
             self.report();
@@ -78,6 +89,20 @@ impl<'a> Pass<'a> {
         Ok(())
     }
 
+    /// An edit can turn the rows in sight into estimates. Unless they are measured first, content that only seems too
+    /// short moves the viewport.
+    fn measure_in_place(&self) -> Result<(), RowsChanged> {
+        let (list, viewport) = (self.list, self.viewport());
+        let stayed = (viewport.start - list.lookahead.last_position.get()).abs() < self.bounds.height;
+        let Some(anchor) = list.anchor.get().filter(|_| stayed) else { return Ok(()) };
+        self.recycle()?;
+        self.load(anchor.row)?;
+        if list.span(anchor.row).end >= viewport.start - self.bounds.height {
+            self.walk(viewport, |row| self.load(row).map(|()| true))?;
+        }
+        Ok(())
+    }
+
     fn update_extent(&self, follow_end: bool) {
         let extent = Extent::new(self.list.origin(), self.list.geometry.borrow().height(), self.bounds.height);
         self.list
@@ -86,9 +111,10 @@ impl<'a> Pass<'a> {
     }
 
     /// Starts or steers a glide to the target row. Returns the target once this frame must show it exactly.
+    /// It stays set until then, because user code may cut this layout short.
     fn start_for_target(&self) -> Result<Option<Target>, RowsChanged> {
         let list = self.list;
-        let Some(mut target) = list.target.take() else { return Ok(None) };
+        let Some(mut target) = list.target.get() else { return Ok(None) };
         if target.animation == Animation::Immediate && list.cells.get(target.row).is_some() {
             self.load(target.row)?;
         }
@@ -98,7 +124,10 @@ impl<'a> Pass<'a> {
             target.alignment = match list.axis().position() {
                 position if position > top || bottom > top => RowAlignment::Top,
                 position if position < bottom => RowAlignment::Bottom,
-                _ => return Ok(None),
+                _ => {
+                    list.target.take();
+                    return Ok(None);
+                }
             };
         }
         let position = self.position_for(target.row, target.alignment);
@@ -106,6 +135,7 @@ impl<'a> Pass<'a> {
             list.scroller.move_to(Axis::Vertical, position, Animation::Animated);
         }
         if target.animation == Animation::Immediate || !list.axis().is_moving() {
+            list.target.set(Some(target));
             return Ok(Some(target));
         }
         // The rows on the way are measured as they pass, which moves the target.
@@ -260,7 +290,7 @@ impl<'a> Pass<'a> {
         if !list.cells.is_filled(row) {
             let holder = list.cells.fill(row, |cell| self.view.insert_or_panic(cell, 0));
             self.check()?;
-            holder.key.set(list.handlers.key_of.get().map(|key_of| key_of(row)));
+            holder.key.set(list.key_at(row));
             self.check()?;
         }
         let height = match (&self.sizing, list.cells.get(row)) {

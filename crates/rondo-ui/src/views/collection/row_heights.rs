@@ -45,6 +45,10 @@ impl RowHeights {
 
     /// The height of all rows before `row`, which may be one past the last.
     pub(super) fn offset_of(&self, row: usize) -> f64 {
+        // Every layout asks for both ends, and must not walk there and back.
+        if row == 0 || row == self.totals.rows {
+            return if row == 0 { 0.0 } else { self.length(self.totals) };
+        }
         let Cursor { chunk, before } = self.seek(|totals| totals.rows <= row);
         self.length(self.chunks.get(chunk).map_or(before, |chunk| before + chunk.first(row - before.rows)))
     }
@@ -223,6 +227,16 @@ mod tests {
                 assert_eq!(heights.offset_of(row), offset, "seed {seed}");
                 assert_eq!(heights.row_at(offset + 0.5), row, "seed {seed}");
             }
+        }
+    }
+
+    #[test]
+    fn asking_for_the_ends_walks_past_no_chunks() {
+        let mut heights = RowHeights::new(1000);
+        (0..1000).step_by(2).for_each(|row| heights.set(row, 20.0));
+        heights.offset_of(500);
+        for (row, offset) in [(0, 0.0), (1000, 20_000.0)] {
+            assert_eq!((heights.offset_of(row), heights.cursor.get().before.rows), (offset, 500));
         }
     }
 

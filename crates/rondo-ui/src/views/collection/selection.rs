@@ -16,7 +16,7 @@ pub enum SelectionMode {
     Multiple,
 }
 
-/// A set of row indices, kept as ranges, so that selecting millions of rows costs no more than selecting one.
+/// A set of row indices, kept as ranges, so that a run of millions takes no more memory than one row.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Selection(Vec<Range<usize>>);
 

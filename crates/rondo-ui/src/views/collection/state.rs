@@ -66,6 +66,7 @@ pub(super) struct Choice {
     pub(super) pivot: Cell<Option<usize>>,
     pub(super) cursor_key: Cell<Option<Identity>>,
     pub(super) pressed: Cell<Option<usize>>,
+    pub(super) pressed_key: Cell<Option<Identity>>,
 }
 
 /// What is prepared beyond the viewport.
@@ -80,6 +81,13 @@ pub(super) struct Lookahead {
     /// Whether each end has been reported since the viewport came near it or the rows there changed.
     pub(super) told_start: Cell<bool>,
     pub(super) told_end: Cell<bool>,
+}
+
+impl Lookahead {
+    pub(super) fn forget_ends(&self) {
+        self.told_start.set(false);
+        self.told_end.set(false);
+    }
 }
 
 #[derive(Default)]
@@ -102,10 +110,12 @@ pub(super) struct Collection {
     pub(super) target: Cell<Option<Target>>,
     pub(super) visible: RefCell<Range<usize>>,
     pub(super) sticks_to_bottom: Cell<bool>,
-    /// After a reload: the keys of the rows that were visible, each with its top, the anchor's first.
+    /// From a reload until its layout: the keys of the rows that were visible, each with its top, the anchor's first.
     pub(super) lost_places: RefCell<Option<Vec<(Identity, f64)>>>,
     /// Counts changes to the rows, so that layout notices when user code has made one under it.
     pub(super) version: Cell<u64>,
+    /// The version that the last whole layout saw.
+    pub(super) laid_out: Cell<u64>,
     pub(super) choice: Choice,
     pub(super) lookahead: Lookahead,
     pub(super) handlers: Handlers,
@@ -125,6 +135,7 @@ impl Collection {
             sticks_to_bottom: Cell::default(),
             lost_places: RefCell::default(),
             version: Cell::default(),
+            laid_out: Cell::default(),
             choice: Choice::default(),
             lookahead: Lookahead::default(),
             handlers: Handlers::default(),
@@ -172,11 +183,16 @@ impl Collection {
         first..if self.span(last).start < positions.end { self.line(last).end } else { last }
     }
 
+    pub(super) fn key_at(&self, row: usize) -> Option<Identity> {
+        self.handlers.key_of.get().map(|key_of| key_of(row))
+    }
+
     pub(super) fn anchor_at(&self, row: usize) {
         self.anchor.set(Some(Anchor { row, top: self.span(row).start }));
     }
 
     pub(super) fn aim_at(&self, row: usize, alignment: RowAlignment, animation: Animation) {
+        self.scroller.cancel_request();
         self.target.set(Some(Target { row, alignment, animation, started: false }));
     }
 }

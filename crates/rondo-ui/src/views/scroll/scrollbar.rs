@@ -33,8 +33,8 @@ pub(super) enum BarAction {
 enum Hold {
     #[default]
     None,
-    /// By a point this far from the thumb's start.
-    Thumb(f64),
+    /// At this point of the track, when the thumb was at this share of its travel.
+    Thumb { at: f64, share: f64 },
     /// At this point of the track, paging in this direction.
     Track { at: f64, direction: f64 },
 }
@@ -44,6 +44,8 @@ pub(super) struct Scrollbar {
     act: Box<dyn Fn(BarAction)>,
     /// The thumb's start and length, and how far it can travel.
     thumb: Cell<(f64, f64, f64)>,
+    /// Where the thumb is in its travel, unrounded: one pixel can stand for thousands of rows.
+    share: Cell<f64>,
     hovered: Cell<bool>,
     hold: Cell<Hold>,
     repeat: Cell<Option<Timer>>,
@@ -51,8 +53,8 @@ pub(super) struct Scrollbar {
 
 impl Scrollbar {
     pub(super) fn view(axis: Axis, act: impl Fn(BarAction) + 'static) -> View {
-        let (thumb, hovered, hold, repeat) = Default::default();
-        let view = View::with_behavior(Rc::new(Self { axis, act: Box::new(act), thumb, hovered, hold, repeat }));
+        let (thumb, share, hovered, hold, repeat) = Default::default();
+        let view = View::with_behavior(Rc::new(Self { axis, act: Box::new(act), thumb, share, hovered, hold, repeat }));
         view.set_hidden(true);
         view
     }
@@ -72,7 +74,8 @@ impl Scrollbar {
         let full = (track * extent.viewport / (extent.viewport + extent.travel())).max(MIN_THUMB).min(track);
         // Past an edge the thumb is squeezed against it.
         let length = (full - (position - extent.clamp(position)).abs()).max(full.min(8.0));
-        let start = MARGIN + (track - length) * (extent.clamp(position) - extent.min) / extent.travel();
+        this.share.set((extent.clamp(position) - extent.min) / extent.travel());
+        let start = MARGIN + (track - length) * this.share.get();
         let align = |length: f64| (length * bar.scale_factor()).round() / bar.scale_factor();
         let thumb = (align(start), align(length), track - full);
         if this.thumb.replace(thumb) != thumb {
@@ -84,7 +87,7 @@ impl Scrollbar {
         (self.act)(BarAction::Press);
         let (start, length, _) = self.thumb.get();
         if (start..start + length).contains(&at) {
-            return self.hold.set(Hold::Thumb(at - start));
+            return self.hold.set(Hold::Thumb { at, share: self.share.get() });
         }
         self.hold.set(Hold::Track { at, direction: (at - start).signum() });
         self.page();
@@ -110,7 +113,9 @@ impl Scrollbar {
 
     fn drag(&self, at: f64) {
         match self.hold.get() {
-            Hold::Thumb(grip) => (self.act)(BarAction::Drag((at - grip - MARGIN) / self.thumb.get().2.max(1.0))),
+            Hold::Thumb { at: from, share } => {
+                (self.act)(BarAction::Drag(share + (at - from) / self.thumb.get().2.max(1.0)))
+            }
             Hold::Track { direction, .. } => self.hold.set(Hold::Track { at, direction }),
             Hold::None => {}
         }

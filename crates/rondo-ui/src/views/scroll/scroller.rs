@@ -67,6 +67,10 @@ pub(crate) struct Scroller {
     sampled: Cell<Option<Instant>>,
     frame_requested: Cell<bool>,
     request: Cell<Option<(Point, Animation)>>,
+    /// The offset that an animated request is on its way to.
+    goal: Cell<Option<Point>>,
+    /// Whether the program has started a glide since the user last did anything.
+    programmed: Cell<bool>,
     reported: Cell<Point>,
     pub(super) on_begin: Slot<dyn Fn()>,
     pub(super) on_move: Slot<dyn Fn(Point)>,
@@ -109,8 +113,8 @@ impl Scroller {
         Point::new(x, y)
     }
 
-    pub(crate) fn is_in_gesture(&self) -> bool {
-        self.in_gesture.get()
+    pub(crate) fn is_programmed(&self) -> bool {
+        self.programmed.get()
     }
 
     /// The offset is applied at layout, when the content's size is known.
@@ -120,16 +124,35 @@ impl Scroller {
 
     pub(crate) fn cancel_request(&self) {
         self.request.take();
+        self.goal.take();
     }
 
     /// Returns whether an offset had been asked for.
     pub(crate) fn apply_request(&self) -> bool {
-        let Some((offset, animation)) = self.request.take() else { return false };
-        for axis in Axis::BOTH {
-            let offset = if axis.of(offset).is_nan() { 0.0 } else { axis.of(offset) };
-            self.move_to(axis, self.axis(axis).extent().min + offset, animation);
-        }
+        let Some((offset, animation)) = self.request.take() else {
+            self.steer_to_goal();
+            return false;
+        };
+        Axis::BOTH.into_iter().for_each(|axis| self.move_to(axis, self.position_of(axis, offset), animation));
+        self.goal.set((animation == Animation::Animated).then_some(offset));
         true
+    }
+
+    /// A list measures the rows that a glide passes, which moves both ends of its content.
+    fn steer_to_goal(&self) {
+        let Some(goal) = self.goal.take().filter(|_| self.is_programmed()) else { return };
+        for axis in Axis::BOTH {
+            let position = self.position_of(axis, goal);
+            self.update(
+                axis,
+                |state| if state.is_moving() { state.retarget(position) } else { state.jump_to(position) },
+            );
+        }
+        self.goal.set(self.is_moving().then_some(goal));
+    }
+
+    fn position_of(&self, axis: Axis, offset: Point) -> f64 {
+        self.axis(axis).extent().min + if axis.of(offset).is_nan() { 0.0 } else { axis.of(offset) }
     }
 
     pub(crate) fn move_to(&self, axis: Axis, position: f64, animation: Animation) {
@@ -138,6 +161,7 @@ impl Scroller {
             Animation::Animated => {
                 let start = self.motion_start();
                 self.update(axis, |state| state.glide_to(position, start, PROGRAMMED_GLIDE));
+                self.programmed.set(true);
                 self.request_frame();
             }
         }
@@ -195,7 +219,6 @@ impl Scroller {
         let (Some(press), at) = (self.press.get(), pointer.window_position) else { return false };
         let from = match self.grip.get() {
             Grip::Pointer(last) => last,
-            Grip::Caught => press,
             _ if (press - at).length() >= DRAG_THRESHOLD && self.accepts(press - at) => press,
             _ => return false,
         };
@@ -273,7 +296,7 @@ impl Scroller {
             BarAction::Drag(share) => self.update(axis, |state| state.jump_to(extent.min + share * extent.travel())),
             BarAction::Page(direction) => self.glide(self.page(axis, direction)),
             BarAction::Release => {
-                self.grip.set(Grip::None);
+                self.let_go(Point::ZERO, RunLoop::current().now());
                 return self.settle();
             }
         }
@@ -306,6 +329,9 @@ impl Scroller {
     fn glide(&self, delta: Point) {
         let start = self.motion_start();
         self.each_axis(|axis, state| {
+            if self.is_programmed() {
+                state.stop();
+            }
             if axis.of(delta) != 0.0 {
                 state.glide_by(axis.of(delta), start, STEP_GLIDE);
             }
@@ -362,6 +388,7 @@ impl Scroller {
 
     fn take_grip(&self, grip: Grip) {
         self.grip.set(grip);
+        self.programmed.set(false);
         if !self.is_held() {
             let this = self.this.clone();
             self.quiet.set(Some(Timer::after(GESTURE_QUIET).start(move |_| {
