@@ -20,12 +20,14 @@ impl Handle {
     ///
     /// ```standalone_crate
     /// use rondo_loop::{Handle, RunLoop};
-    /// use std::thread;
+    /// use std::{sync::mpsc, thread};
     ///
-    /// let on_main = || assert_eq!(thread::current().name(), Some("main"));
+    /// let (report, ran_on) = mpsc::channel();
+    /// let on_main = move || report.send(thread::current().id()).unwrap();
     /// thread::spawn(move || Handle::main().post(on_main)).join().unwrap()?;
     /// assert!(Handle::main().is_current());
     /// RunLoop::current().run();
+    /// assert_eq!(ran_on.try_recv(), Ok(thread::current().id()));
     /// # Ok::<(), rondo_loop::LoopEnded>(())
     /// ```
     pub fn main() -> Self {

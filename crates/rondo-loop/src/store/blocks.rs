@@ -153,13 +153,16 @@ impl BlockQueue {
         });
     }
 
-    /// Takes back a batch's buffers. Blocks that were left in it return to the front of the queue.
+    /// Takes back a batch's buffers. Blocks that were left at its end return to the front of the queue.
     pub(crate) fn give_back(&mut self, mut batch: Batch) {
+        if batch.last().is_some_and(|last| !last.jobs.is_empty()) {
+            let done = batch.partition_point(|segment| segment.jobs.is_empty());
+            self.older.splice(..0, batch.drain(done..));
+        }
         while let Some(segment) = batch.pop() {
             match segment.jobs {
-                Jobs::Local(used) if used.is_empty() => keep_better(&mut self.newest.spare, used),
-                Jobs::Sent(used) if used.is_empty() => keep_better(&mut self.spare_sent, used),
-                _ => self.older.insert(0, segment),
+                Jobs::Local(used) => keep_better(&mut self.newest.spare, used),
+                Jobs::Sent(used) => keep_better(&mut self.spare_sent, used),
             }
         }
         self.spare_batch = batch;

@@ -1,6 +1,6 @@
 //! A panic unwinds out of the run and leaves the loop usable.
 
-use rondo_loop::{Mode, RunLoop, RunResult, Timer, VirtualClock};
+use rondo_loop::{Mode, Port, RunLoop, RunResult, Source, Timer, VirtualClock};
 
 use crate::support::*;
 
@@ -55,4 +55,23 @@ fn a_panic_in_the_waiter_leaves_the_loop_awake_and_usable() {
     assert!(panics(|| RunLoop::current().run()));
     RunLoop::current().handle().post(|| RunLoop::current().stop()).unwrap();
     assert_eq!((RunLoop::current().run(), unparker.wakes()), (RunResult::Stopped, 0));
+}
+
+#[test]
+fn a_panic_in_a_hook_a_condition_or_a_descriptor_port_leaves_nothing_behind() {
+    let (_clock, run_loop) = (VirtualClock::install(), RunLoop::current());
+    assert!(panics(|| Source::new().on_schedule(|_| panic!("on purpose")).start(|| ())));
+    assert!(panics(|| drop(Source::new().on_cancel(|_| panic!("on purpose")).start(|| ()))));
+
+    let closing = Port::receive(rondo_loop::channel::<()>().1).on_close(|| panic!("on purpose")).start(|()| ());
+    assert!(panics(|| run_loop.run()) && !closing.is_valid());
+
+    let socket = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    let port = Port::writable(&socket).start(|| panic!("on purpose")).unwrap();
+    assert!(panics(|| run_loop.run()) && panics(|| run_loop.run()));
+    drop(port);
+
+    run_loop.post(|| ());
+    assert!(panics(|| run_loop.run_until(|| panic!("on purpose"), LONG)));
+    assert_eq!((run_loop.current_mode(), run_loop.run()), (None, RunResult::Finished));
 }
