@@ -6,6 +6,7 @@ use std::fmt;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
+use crate::api::registration::builder_verbs;
 use crate::api::run_loop::RunLoop;
 use crate::api::source::Source;
 use crate::api::timer::Timer;
@@ -89,17 +90,7 @@ pub struct PerformBuilder {
 }
 
 impl PerformBuilder {
-    /// The modes to run in, instead of the common modes.
-    pub fn in_modes(mut self, modes: impl Into<Modes>) -> Self {
-        self.modes = modes.into();
-        self
-    }
-
-    /// Names it in dumps, traces and the watchdog's reports, instead of the place where it is started.
-    pub fn label(mut self, name: impl AsRef<str>) -> Self {
-        self.name = Some(name.as_ref().into());
-        self
-    }
+    builder_verbs!();
 
     /// Lets `key` cancel it.
     pub fn key(mut self, key: &PerformKey) -> Self {

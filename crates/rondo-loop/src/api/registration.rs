@@ -120,19 +120,26 @@ macro_rules! item_verbs {
         }
 
         $(impl $builder {
-            /// Names it in dumps, traces and the watchdog's reports, instead of the place where it is started.
-            pub fn label(mut self, name: impl AsRef<str>) -> Self {
-                self.name = Some(name.as_ref().into());
-                self
-            }
-
-            /// The modes to start in, instead of the common modes.
-            pub fn in_modes(mut self, modes: impl Into<Modes>) -> Self {
-                self.modes = modes.into();
-                self
-            }
+            $crate::api::registration::builder_verbs!();
         })+
     };
 }
 
-pub(crate) use item_verbs;
+/// The settings that every builder has, for its fields `name` and `modes`.
+macro_rules! builder_verbs {
+    () => {
+        /// Names it in dumps, traces and the watchdog's reports, instead of the place where it is started.
+        pub fn label(mut self, name: impl AsRef<str>) -> Self {
+            self.name = Some(name.as_ref().into());
+            self
+        }
+
+        /// The modes to start in, instead of the common modes.
+        pub fn in_modes(mut self, modes: impl Into<Modes>) -> Self {
+            self.modes = modes.into();
+            self
+        }
+    };
+}
+
+pub(crate) use {builder_verbs, item_verbs};

@@ -6,6 +6,7 @@ use std::rc::{Rc, Weak};
 
 use super::ends::Receiver;
 use crate::api::port::Port;
+use crate::api::registration::builder_verbs;
 use crate::api::run_loop::RunLoop;
 use crate::ground::budget::Budget;
 use crate::ground::callout::{Name, Urgency};
@@ -29,17 +30,7 @@ pub struct ChannelPortBuilder<T> {
 }
 
 impl<T: 'static> ChannelPortBuilder<T> {
-    /// The modes to start in, instead of the common modes.
-    pub fn in_modes(mut self, modes: impl Into<Modes>) -> Self {
-        self.modes = modes.into();
-        self
-    }
-
-    /// Names it in dumps, traces and the watchdog's reports, instead of the place where it is started.
-    pub fn label(mut self, name: impl AsRef<str>) -> Self {
-        self.name = Some(name.as_ref().into());
-        self
-    }
+    builder_verbs!();
 
     /// Calls `callback`, as the port's last call, when the senders are gone and every message has been delivered.
     pub fn on_close(mut self, callback: impl FnOnce() + 'static) -> Self {

@@ -7,6 +7,7 @@ use std::task::{Context, Poll};
 use futures_channel::oneshot;
 
 use super::executor::TaskRef;
+use crate::api::registration::builder_verbs;
 use crate::api::run_loop::RunLoop;
 use crate::ground::callout::{Label, Name, Place};
 use crate::ground::mode::Modes;
@@ -41,7 +42,7 @@ impl RunLoop {
     }
 }
 
-/// A task that has not been spawned.
+/// A task that has not been spawned. Its modes are also those of its sleeps and descriptor waits.
 #[derive(Debug)]
 #[must_use = "a task does nothing until it is spawned"]
 pub struct TaskBuilder {
@@ -50,17 +51,7 @@ pub struct TaskBuilder {
 }
 
 impl TaskBuilder {
-    /// The modes to be polled in, instead of the common modes. The task's sleeps and descriptor waits use them too.
-    pub fn in_modes(mut self, modes: impl Into<Modes>) -> Self {
-        self.modes = modes.into();
-        self
-    }
-
-    /// Names it in dumps, traces and the watchdog's reports, instead of the place where it is spawned.
-    pub fn label(mut self, name: impl AsRef<str>) -> Self {
-        self.name = Some(name.as_ref().into());
-        self
-    }
+    builder_verbs!();
 
     /// See [`RunLoop::spawn`].
     #[track_caller]
