@@ -10,12 +10,13 @@ use accesskit::{Node, Role};
 pub struct Description {
     pub(crate) node: Node,
     pub(crate) text_selection: Option<(usize, usize)>,
+    pub(crate) is_current: bool,
 }
 
 impl Description {
     /// A description with only a role.
     pub fn new(role: Role) -> Self {
-        Self { node: Node::new(role), text_selection: None }
+        Self { node: Node::new(role), text_selection: None, is_current: false }
     }
 
     /// Makes `text` the value, to be read character by character. The selection runs from the byte `anchor` to the
@@ -23,6 +24,11 @@ impl Description {
     pub fn set_editable_text(&mut self, text: String, anchor: usize, caret: usize) {
         self.node.set_value(text);
         self.text_selection = Some((anchor, caret));
+    }
+
+    /// Makes this the item to announce while its superview has the focus, as the row at a list's cursor is.
+    pub fn set_current(&mut self) {
+        self.is_current = true;
     }
 
     /// The words that a user would call the view by.
@@ -50,7 +56,7 @@ impl std::ops::DerefMut for Description {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum AccessibilityAction {
-    /// Do what a click does.
+    /// Do what a click does. A view that ignores this gets a press and a release in its middle instead.
     Click,
     /// Raise the value by a step.
     Increment,

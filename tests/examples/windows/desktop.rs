@@ -1,11 +1,14 @@
 //! What the tests need of a display server.
 
-use std::process::{Child, Command};
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use image::RgbImage;
 
 pub(super) const SCREEN: (u32, u32) = (1280, 800);
+/// An address with no bus, so that the tests do not follow the appearance of the desktop that they run on.
+pub(super) const NO_BUS: (&str, &str) = ("DBUS_SESSION_BUS_ADDRESS", "disabled:");
 const PATIENCE: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(20);
 
@@ -17,6 +20,17 @@ pub(super) trait Desktop {
     fn move_pointer(&mut self, x: u32, y: u32);
     /// Sends wheel events that winit takes for an even number of notches down.
     fn wheel(&mut self, notches: u32);
+    fn click(&mut self);
+    /// Gives the keyboard to the window with this title.
+    fn activate(&mut self, title: &str);
+    fn type_text(&mut self, text: &str);
+    /// Presses a key, named as in X11, with or without `ctrl+` before it.
+    fn key(&mut self, key: &str);
+    fn resize(&mut self, title: &str, width: u32, height: u32);
+    /// What another program would paste.
+    fn clipboard(&self) -> String;
+    /// Copies as another program.
+    fn copy(&self, text: &str) -> Process;
     fn screenshot(&self) -> RgbImage;
 
     fn launch(&self, command: &mut Command) -> Process {
@@ -52,6 +66,18 @@ pub(super) struct Process(pub(super) Child);
 impl Process {
     pub(super) fn spawn(command: &mut Command) -> Self {
         Self(command.spawn().unwrap_or_else(|error| panic!("cannot start {:?}: {error}", command.get_program())))
+    }
+
+    /// Starts `command` with `input` on its standard input.
+    pub(super) fn feed(command: &mut Command, input: &str) -> Self {
+        let mut process = Self::spawn(command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()));
+        process.0.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        process
+    }
+
+    /// Waits for the process to end by itself.
+    pub(super) fn exit_code(&mut self) -> Option<i32> {
+        poll(|| self.0.try_wait().unwrap()).expect("the process did not end").code()
     }
 
     /// Waits for two seconds in which none of the process's threads runs at all.

@@ -1,8 +1,10 @@
 //! Real windows, real input events and the pixels that a display server shows.
 
+mod controls;
 mod desktop;
 mod gallery;
 mod hosted;
+mod portal;
 mod scrolling;
 mod soak;
 mod startup;

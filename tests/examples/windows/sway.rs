@@ -7,22 +7,25 @@ use std::process::{Command, Stdio};
 use image::RgbImage;
 use tempfile::TempDir;
 use wayland_client::globals::{GlobalListContents, registry_queue_init};
-use wayland_client::protocol::wl_pointer::{Axis, AxisSource};
+use wayland_client::protocol::wl_pointer::{Axis, AxisSource, ButtonState};
 use wayland_client::protocol::wl_registry::{self, WlRegistry};
 use wayland_client::{Connection, Dispatch, EventQueue, QueueHandle, delegate_noop};
 use wayland_protocols_wlr::virtual_pointer::v1::client::zwlr_virtual_pointer_manager_v1::ZwlrVirtualPointerManagerV1;
 use wayland_protocols_wlr::virtual_pointer::v1::client::zwlr_virtual_pointer_v1::ZwlrVirtualPointerV1;
 
-use super::desktop::{Desktop, Process, SCREEN, poll};
-use crate::support::succeed;
+use super::desktop::{Desktop, NO_BUS, Process, SCREEN, poll};
+use crate::support::{finish, succeed};
 
 const SOCKET: &str = "wayland-1";
+const LEFT_BUTTON: u32 = 0x110;
 const NOBODY: u32 = 65534;
 
 pub(super) struct Sway {
     pointer: ZwlrVirtualPointerV1,
     queue: EventQueue<Client>,
-    _compositor: Process,
+    /// Without one that stays, the seat would lose its keyboard, and windows their focus, after each key.
+    keyboard: Option<Process>,
+    compositor: Process,
     runtime_dir: TempDir,
 }
 
@@ -44,6 +47,20 @@ impl Dispatch<WlRegistry, GlobalListContents> for Client {
 }
 
 impl Sway {
+    pub(super) fn swaymsg(&self, command: &str) {
+        let files = std::fs::read_dir(self.runtime_dir.path()).unwrap().map(|file| file.unwrap().path());
+        let socket = { files }.find(|file| file.extension().is_some_and(|extension| extension == "sock")).unwrap();
+        succeed(Command::new("swaymsg").arg("-s").arg(socket).arg(command));
+    }
+
+    pub(super) fn crash(&mut self) {
+        self.compositor.0.kill().unwrap();
+    }
+
+    fn wtype(&self, arguments: &[&str]) {
+        succeed(self.connect(&mut Command::new("wtype")).args(arguments));
+    }
+
     fn end_pointer_frame(&mut self) {
         self.pointer.frame();
         self.queue.roundtrip(&mut Client).unwrap();
@@ -54,7 +71,9 @@ impl Desktop for Sway {
     fn start() -> Self {
         let runtime_dir = tempfile::tempdir().unwrap();
         let (folder, (width, height)) = (runtime_dir.path(), SCREEN);
-        let config = format!("output HEADLESS-1 resolution {width}x{height}\ndefault_border none\nxwayland disable\n");
+        let config = format!(
+            "output HEADLESS-1 resolution {width}x{height}\ndefault_border none\ndefault_floating_border none\nxwayland disable\n"
+        );
         std::fs::write(folder.join("config"), config).unwrap();
         let mut command = Command::new("sway");
         command.arg("-c").arg(folder.join("config")).stderr(Stdio::null());
@@ -76,11 +95,11 @@ impl Desktop for Sway {
         let manager: ZwlrVirtualPointerManagerV1 = globals.bind(&queue.handle(), 1..=1, ()).unwrap();
         let pointer = manager.create_virtual_pointer(None, &queue.handle(), ());
         queue.roundtrip(&mut Client).unwrap();
-        Self { pointer, queue, _compositor: compositor, runtime_dir }
+        Self { pointer, queue, keyboard: None, compositor, runtime_dir }
     }
 
     fn connect<'a>(&self, command: &'a mut Command) -> &'a mut Command {
-        command.env("XDG_RUNTIME_DIR", self.runtime_dir.path()).env("WAYLAND_DISPLAY", SOCKET)
+        command.env("XDG_RUNTIME_DIR", self.runtime_dir.path()).env("WAYLAND_DISPLAY", SOCKET).envs([NO_BUS])
     }
 
     fn move_pointer(&mut self, x: u32, y: u32) {
@@ -94,6 +113,42 @@ impl Desktop for Sway {
             self.pointer.axis_source(AxisSource::Wheel);
             self.end_pointer_frame();
         }
+    }
+
+    fn click(&mut self) {
+        for state in [ButtonState::Pressed, ButtonState::Released] {
+            self.pointer.button(0, LEFT_BUTTON, state);
+            self.end_pointer_frame();
+        }
+    }
+
+    fn activate(&mut self, title: &str) {
+        self.keyboard = Some(Process::spawn(self.connect(&mut Command::new("wtype")).args(["-s", "600000"])));
+        self.swaymsg(&format!("[title={title}] focus"));
+    }
+
+    fn type_text(&mut self, text: &str) {
+        self.wtype(&[text]);
+    }
+
+    fn key(&mut self, key: &str) {
+        match key.strip_prefix("ctrl+") {
+            // The keyboard must outlast what the key does with the clipboard.
+            Some(key) => self.wtype(&["-M", "ctrl", "-k", key, "-m", "ctrl", "-s", "300"]),
+            None => self.wtype(&["-k", key]),
+        }
+    }
+
+    fn resize(&mut self, title: &str, width: u32, height: u32) {
+        self.swaymsg(&format!("[title={title}] floating enable, resize set {width} {height}, move position 0 0"));
+    }
+
+    fn clipboard(&self) -> String {
+        String::from_utf8(finish(self.connect(&mut Command::new("wl-paste")).arg("--no-newline")).stdout).unwrap()
+    }
+
+    fn copy(&self, text: &str) -> Process {
+        Process::feed(self.connect(&mut Command::new("wl-copy")).args(["--foreground", "--type", "text/plain"]), text)
     }
 
     fn screenshot(&self) -> RgbImage {

@@ -8,8 +8,8 @@ use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
 use x11rb::rust_connection::RustConnection;
 
-use super::desktop::{Desktop, Process, SCREEN};
-use crate::support::succeed;
+use super::desktop::{Desktop, NO_BUS, Process, SCREEN};
+use crate::support::{finish, succeed};
 
 pub(super) struct Xvfb {
     display: String,
@@ -35,7 +35,7 @@ impl Desktop for Xvfb {
     }
 
     fn connect<'a>(&self, command: &'a mut Command) -> &'a mut Command {
-        command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1")
+        command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1").envs([NO_BUS])
     }
 
     fn move_pointer(&mut self, x: u32, y: u32) {
@@ -45,6 +45,37 @@ impl Desktop for Xvfb {
     fn wheel(&mut self, notches: u32) {
         // winit counts both the press and the release of a synthetic wheel button.
         self.xdotool(&format!("click --repeat {} --delay 20 5", notches / 2));
+    }
+
+    fn click(&mut self) {
+        self.xdotool("click 1");
+    }
+
+    fn activate(&mut self, title: &str) {
+        self.xdotool(&format!("search --name {title} windowfocus --sync"));
+    }
+
+    fn type_text(&mut self, text: &str) {
+        succeed(self.connect(&mut Command::new("xdotool")).args(["type", text]));
+    }
+
+    fn key(&mut self, key: &str) {
+        self.xdotool(&format!("key {key}"));
+    }
+
+    fn resize(&mut self, title: &str, width: u32, height: u32) {
+        self.xdotool(&format!("search --name {title} windowsize {width} {height}"));
+    }
+
+    fn clipboard(&self) -> String {
+        String::from_utf8(
+            finish(self.connect(&mut Command::new("xclip")).args(["-o", "-selection", "clipboard"])).stdout,
+        )
+        .unwrap()
+    }
+
+    fn copy(&self, text: &str) -> Process {
+        Process::feed(self.connect(&mut Command::new("xclip")).args(["-quiet", "-selection", "clipboard"]), text)
     }
 
     fn screenshot(&self) -> RgbImage {

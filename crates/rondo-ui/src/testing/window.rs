@@ -19,6 +19,8 @@ use crate::platform::{Input, PlatformEvent};
 use crate::view::View;
 use crate::window::Window;
 
+const NAMED_AFTER_CONTENT: [Role; 3] = [Role::Dialog, Role::ListItem, Role::ListBoxOption];
+
 /// A headless window from the outside: its user's hands, its window system, and its screen.
 ///
 /// Input is only queued. It is delivered when the loop next runs, as real input is.
@@ -272,7 +274,8 @@ impl TestWindow {
     fn named(&self) -> impl Iterator<Item = (String, Role, View)> {
         self.window.layout_if_needed();
         self.window.front().unhidden_tree().filter_map(|view| {
-            let description = view.description().filter(|description| description.role() != Role::Dialog)?;
+            let description =
+                view.description().filter(|description| !NAMED_AFTER_CONTENT.contains(&description.role()))?;
             Some((description.name()?.to_owned(), description.role(), view))
         })
     }

@@ -76,6 +76,14 @@ pub trait Behavior: Any {
         None
     }
 
+    /// What `subview` is to a screen reader, if it does not say so itself.
+    fn describe_subview(&self, subview: &View) -> Option<Description> {
+        None
+    }
+
+    /// Puts `subviews`, which come from back to front, in the order in which Tab and screen readers visit them.
+    fn sort_for_reading(&self, subviews: &mut [View]) {}
+
     /// Whether this view takes keys.
     fn focus_policy(&self) -> FocusPolicy {
         FocusPolicy::Never

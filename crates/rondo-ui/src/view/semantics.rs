@@ -14,19 +14,28 @@ impl View {
     }
 
     pub(crate) fn description(&self) -> Option<Description> {
-        let mut description = self.0.behavior.describe(self);
+        let mut description =
+            self.0.behavior.describe(self).or_else(|| self.superview()?.0.behavior.describe_subview(self));
         if let Some(label) = &*self.0.accessibility_label.borrow() {
             description.get_or_insert_with(|| Description::new(Role::Group)).set_label(&**label);
         }
         description
     }
 
-    /// This view and those inside it that are not hidden, each before its subviews.
+    /// The subviews that are not hidden, in reading order.
+    pub(crate) fn unhidden_subviews(&self) -> Vec<View> {
+        let mut subviews = self.subviews();
+        subviews.retain(|subview| !subview.is_hidden());
+        self.0.behavior.sort_for_reading(&mut subviews);
+        subviews
+    }
+
+    /// This view and those inside it that are not hidden, in reading order.
     pub(crate) fn unhidden_tree(&self) -> impl Iterator<Item = View> + use<> {
         let mut waiting = vec![self.clone()];
         std::iter::from_fn(move || {
-            let view = std::iter::from_fn(|| waiting.pop()).find(|view| !view.is_hidden())?;
-            waiting.extend(view.shared_subviews().iter().rev().cloned());
+            let view = waiting.pop()?;
+            waiting.extend(view.unhidden_subviews().into_iter().rev());
             Some(view)
         })
     }

@@ -19,6 +19,7 @@ pub(super) struct AccessibilityTree {
     ids: FxHashMap<WeakView, NodeId>,
     last_id: u64,
     focus: Option<NodeId>,
+    current_items: Vec<WeakView>,
 }
 
 /// A screen reader's request, in the toolkit's terms.
@@ -40,6 +41,8 @@ impl AccessibilityTree {
         window.set_children(children);
         self.nodes.insert(WINDOW, window);
 
+        let mut current_items = self.current_items.iter().filter_map(WeakView::upgrade);
+        let focus = current_items.find(|item| item.superview() == focus).or(focus);
         let mut described = focus.iter().flat_map(View::ancestry).filter_map(|view| self.ids.get(&view.downgrade()));
         let focus = described.next().copied().unwrap_or(WINDOW);
         self.focus = Some(focus);
@@ -85,10 +88,10 @@ impl AccessibilityTree {
     fn add(&mut self, view: &View, superview_corner: Point, old: &Self, siblings: &mut Vec<NodeId>) {
         let frame = Rect::at(superview_corner + view.frame().origin(), view.bounds().size());
         let first_child = siblings.len();
-        for subview in view.shared_subviews().iter().filter(|subview| !subview.is_hidden()) {
+        for subview in &view.unhidden_subviews() {
             self.add(subview, frame.origin(), old, siblings);
         }
-        let Some(Description { mut node, text_selection }) = view.description() else { return };
+        let Some(Description { mut node, text_selection, is_current }) = view.description() else { return };
         let id = old.ids.get(&view.downgrade()).copied().unwrap_or_else(|| {
             self.last_id += 2;
             NodeId(self.last_id)
@@ -104,6 +107,7 @@ impl AccessibilityTree {
         if let Some(selection) = text_selection {
             self.nodes.insert(text_id(id), text_run(&mut node, text_id(id), selection));
         }
+        self.current_items.extend(is_current.then(|| view.downgrade()));
         self.ids.insert(view.downgrade(), id);
         self.nodes.insert(id, node);
         siblings.push(id);

@@ -363,7 +363,7 @@ impl Window {
             PlatformEvent::Accessibility(request) => {
                 let interpreted = self.0.accessibility.borrow().interpret(request);
                 if let Some((view, request)) = interpreted {
-                    self.0.router.perform(&view, request);
+                    self.0.router.perform(&view, request, time);
                 }
             }
             PlatformEvent::Input(input) => self.route(input, time),

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::accessibility::Request;
 use super::modality::Modality;
+use crate::accessibility::AccessibilityAction;
 use crate::cursor::Cursor;
 use crate::event::{Event, Key, KeyEvent, Modifiers, PointerButton, PointerEvent, Response, ScrollEvent, ScrollPhase};
 use crate::geometry::Point;
@@ -69,12 +70,25 @@ impl Router {
         Response::handled_if(handler.is_some())
     }
 
-    pub(super) fn perform(&self, view: &View, request: Request) {
+    pub(super) fn perform(&self, view: &View, request: Request, time: Instant) {
         match request {
             _ if !self.reaches(view) => {}
             Request::Focus if view.takes_focus() => self.move_focus_to(view),
             Request::Focus => {}
             Request::ScrollIntoView => view.scroll_into_view(),
+            Request::Action(AccessibilityAction::Click) => {
+                if view.deliver(&Event::Accessibility(AccessibilityAction::Click)) == Response::Ignored {
+                    let position = view.frame_in_window().center();
+                    let click = PointerEvent {
+                        position,
+                        window_position: position,
+                        ..self.pointer(PointerButton::Primary, 1, time)
+                    };
+                    if let Some(handler) = self.send(view, &Event::PointerDown(click)) {
+                        self.send(&handler, &Event::PointerUp(click));
+                    }
+                }
+            }
             Request::Action(action) => _ = self.send(view, &Event::Accessibility(action)),
         }
     }

@@ -2,7 +2,10 @@
 
 use rondo_loop::Mode;
 use rondo_ui::testing::{Harness, TestWindow};
-use rondo_ui::{Button, Checkbox, Key, Modifiers, Point, ProgressBar, Shortcut, Size, Slider, Stack, TextField, View};
+use rondo_ui::{
+    Button, Checkbox, Key, ListView, Modifiers, Point, ProgressBar, ScrollAxes, ScrollView, Shortcut, Size, Slider,
+    Stack, TextField, View,
+};
 
 use crate::support::*;
 
@@ -228,5 +231,24 @@ fn any_controls_handler_may_remove_its_view_close_its_window_or_run_the_loop() {
         window.type_text(if which >= 3 { "a\n" } else { "" });
         harness.settle();
         assert_eq!((log.take().len(), mode(&harness)), (1, Mode::DEFAULT), "control {which}");
+    }
+}
+
+#[test]
+fn tab_scrolls_to_the_control_that_it_reaches_also_in_recycled_cells() {
+    let harness = Harness::new();
+    let column = (0..40).fold(Stack::column(), |column, row| column.with(Button::new(row.to_string())));
+    let list = ListView::new(|| Button::new(""));
+    list.set_rows(40, |button, row| button.set_title(row.to_string()));
+    for page in [ScrollView::new(column, ScrollAxes::Vertical).as_ref(), list.as_ref()] {
+        let window = harness.show(page, SIZE);
+        window.key(Key::Tab);
+        for row in 0..40 {
+            window.key(Key::Tab);
+            harness.settle();
+            let button = window.find(&row.to_string());
+            let frame = button.frame_in_window();
+            assert!(button.has_focus() && frame.y >= 0.0 && frame.bottom() <= SIZE.height, "{page:?}, row {row}");
+        }
     }
 }

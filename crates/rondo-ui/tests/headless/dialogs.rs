@@ -1,8 +1,5 @@
 //! Alerts and dialogs, run and awaited.
 
-use std::pin::pin;
-use std::task::{Context, Poll, Waker};
-
 use rondo_loop::{Mode, RunLoop, Timer};
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{Alert, Button, Choice, Dialog, Error, Key, Label, Size, Slider, Stack, TextField, Unanswered, View};
@@ -103,11 +100,14 @@ fn any_view_can_be_awaited() {
     let dialog = Dialog::new(Stack::column().with(Label::new("Name")).with(&field));
     let responder = dialog.responder();
     field.on_submit(move |text| responder.answer(text));
-    let (mut answer, mut context) = (pin!(dialog.show(&window)), Context::from_waker(Waker::noop()));
-    assert_eq!(answer.as_mut().poll(&mut context), Poll::Pending);
+    let (host, log) = (window.clone(), Log::new());
+    let record = log.writer();
+    let _task = RunLoop::current().spawn(async move { record(dialog.show(&host).await) });
+    harness.settle();
+    assert_eq!((mode(&harness), log.take()), (Mode::MODAL, vec![]));
     window.type_text("Ada\n");
     harness.settle();
-    assert_eq!(answer.poll(&mut context), Poll::Ready(Ok("Ada".into())));
+    assert_eq!((mode(&harness), log.take()), (Mode::DEFAULT, vec![Ok("Ada".into())]));
 }
 
 /// Opens a dialog from a button, and from a button in that another. `innermost` is what the user then does.

@@ -1,5 +1,6 @@
 //! The toolkit as its users drive it, on the headless platform and the virtual clock.
 
+mod accessibility;
 mod animation;
 mod commit;
 mod controls;

@@ -5,13 +5,15 @@ use std::marker::PhantomData;
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::accessibility::sort_by_place;
 use super::cells::{Cells, Identity};
 use super::edit::{Edit, RowError, check};
 use super::layout::Pass;
 use super::selection::{Selection, SelectionMode};
 use super::state::{Collection, RowAlignment, Sizing};
+use crate::accessibility::Description;
 use crate::event::{Event, Response};
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::view::{Behavior, FocusPolicy, View};
 use crate::views::handle::view_handle;
 use crate::views::scroll::{Animation, Axis, Scrollable};
@@ -238,6 +240,22 @@ impl Behavior for Collection {
 
     fn can_scroll(&self, direction: Point) -> bool {
         self.scroller.can_move(direction)
+    }
+
+    fn scroll_to_show(&self, view: &View, rect: Rect) {
+        self.show_cell_at(view, rect);
+    }
+
+    fn describe(&self, _: &View) -> Option<Description> {
+        Some(self.describe_list())
+    }
+
+    fn describe_subview(&self, subview: &View) -> Option<Description> {
+        self.describe_cell(subview)
+    }
+
+    fn sort_for_reading(&self, subviews: &mut [View]) {
+        sort_by_place(subviews);
     }
 
     fn focus_policy(&self) -> FocusPolicy {

@@ -1,5 +1,6 @@
 //! Lists and grids, on one core that keeps cells only for the rows in and near the viewport.
 
+mod accessibility;
 mod cells;
 mod collection_view;
 mod edit;

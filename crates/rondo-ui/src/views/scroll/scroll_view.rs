@@ -3,9 +3,12 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use accesskit::Role;
+
 use super::axis::{Axis, ScrollAxes};
 use super::scrollable::Scrollable;
-use super::scroller::Scroller;
+use super::scroller::{Animation, Scroller};
+use crate::accessibility::Description;
 use crate::event::{Event, Response};
 use crate::geometry::{Point, Rect, Size};
 use crate::scroll_physics::Extent;
@@ -51,6 +54,7 @@ impl ScrollView {
     pub fn set_content_size(&self, size: Size) {
         self.state.content_size.set(Some(size.clamped()));
         self.set_needs_layout();
+        self.invalidate_size();
     }
 }
 
@@ -64,7 +68,10 @@ impl State {
 impl Behavior for State {
     fn layout(&self, view: &View) {
         let viewport = view.bounds().size();
-        let wanted = self.wanted(Some(viewport.width));
+        let wanted = match self.axes {
+            ScrollAxes::Vertical => Size::new(viewport.width, self.height_that_fits(view, viewport.width)),
+            _ => self.wanted(None),
+        };
         let align = |length: f64| view.scale().align(length);
         let length =
             |wanted: f64, viewport: f64, fixed: bool| if fixed { viewport } else { align(wanted).max(viewport) };
@@ -83,6 +90,30 @@ impl Behavior for State {
     fn size_that_fits(&self, _: &View, max_width: Option<f64>) -> Size {
         let wanted = self.wanted(max_width);
         Size::new(wanted.width.min(max_width.unwrap_or(f64::INFINITY)), wanted.height)
+    }
+
+    fn height_that_fits(&self, _: &View, width: f64) -> f64 {
+        match (self.axes, self.content_size.get()) {
+            (ScrollAxes::Vertical, None) => self.content.height_that_fits(width),
+            _ => self.wanted(None).height,
+        }
+    }
+
+    fn scroll_to_show(&self, view: &View, rect: Rect) {
+        // If not all of it fits, its start shows.
+        let way = |start: f64, end: f64, room: f64| (end - room).max(0.0).min(start);
+        let way = Point::new(
+            way(rect.x, rect.right(), view.bounds().width),
+            way(rect.y, rect.bottom(), view.bounds().height),
+        );
+        if way != Point::ZERO {
+            self.scroller.request_offset(way - self.content.frame().origin(), Animation::Immediate);
+            view.set_needs_layout();
+        }
+    }
+
+    fn describe(&self, _: &View) -> Option<Description> {
+        Some(self.scroller.describe(Role::ScrollView))
     }
 
     fn capture_event(&self, view: &View, event: &Event) -> Response {

@@ -4,13 +4,15 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 use std::time::{Duration, Instant};
 
+use accesskit::{Action, Role};
 use rondo_loop::{RunLoop, Timer};
 
 use super::axis::Axis;
 use super::scrollbar::{BarAction, Scrollbar};
+use crate::accessibility::{AccessibilityAction, Description};
 use crate::callback::Slot;
 use crate::event::{
-    Event, Key, KeyEvent, Modifiers, PointerButton, PointerEvent, Response, ScrollDelta, ScrollEvent, ScrollPhase,
+    Event, Key, Modifiers, PointerButton, PointerEvent, Response, ScrollDelta, ScrollEvent, ScrollPhase,
 };
 use crate::geometry::{Point, clamp_coordinate};
 use crate::scroll_physics::{Extent, GESTURE_QUIET, ScrollAxis, VelocityTracker};
@@ -203,7 +205,9 @@ impl Scroller {
                 true
             }
             Event::Scroll(scroll) => self.scroll(scroll),
-            Event::KeyDown(key) => self.key(key),
+            Event::KeyDown(key) => self.key(key.key, key.modifiers),
+            Event::Accessibility(AccessibilityAction::ScrollBackward) => self.key(Key::PageUp, Modifiers::NONE),
+            Event::Accessibility(AccessibilityAction::ScrollForward) => self.key(Key::PageDown, Modifiers::NONE),
             // A press that merely passed through this view has not disturbed its motion.
             Event::Cancelled if self.in_gesture.get() && (!view.is_tracking() || self.grip.get() == Grip::Caught) => {
                 self.each_axis(|_, state| state.jump_to(state.position()));
@@ -213,6 +217,14 @@ impl Scroller {
             }
             _ => false,
         })
+    }
+
+    pub(crate) fn describe(&self, role: Role) -> Description {
+        let mut description = Description::new(role);
+        description.set_clips_children();
+        description.add_action(Action::ScrollUp);
+        description.add_action(Action::ScrollDown);
+        description
     }
 
     fn drag(&self, pointer: &PointerEvent) -> bool {
@@ -262,11 +274,11 @@ impl Scroller {
         true
     }
 
-    fn key(&self, key: &KeyEvent) -> bool {
+    fn key(&self, key: Key, modifiers: Modifiers) -> bool {
         // Keys that name no axis scroll the vertical one, unless only the other can move.
         let main = if self.axis(Axis::Vertical).extent().travel() > 0.0 { Axis::Vertical } else { Axis::Horizontal };
         let extent = self.axis(main).extent();
-        let delta = match (key.key, key.modifiers) {
+        let delta = match (key, modifiers) {
             (Key::Up, Modifiers::NONE) => Axis::Vertical.vector(-STEP),
             (Key::Down, Modifiers::NONE) => Axis::Vertical.vector(STEP),
             (Key::Left, Modifiers::NONE) => Axis::Horizontal.vector(-STEP),
@@ -276,7 +288,7 @@ impl Scroller {
             (Key::Home | Key::End, Modifiers::NONE | Modifiers::COMMAND)
                 if extent.travel() > 0.0 && !self.is_held() =>
             {
-                self.update(main, |state| state.jump_to(if key.key == Key::Home { extent.min } else { extent.max }));
+                self.update(main, |state| state.jump_to(if key == Key::Home { extent.min } else { extent.max }));
                 self.take_grip(Grip::Events);
                 return true;
             }

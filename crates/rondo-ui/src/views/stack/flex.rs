@@ -245,9 +245,10 @@ impl taffy::LayoutPartialTree for Flex {
     }
 
     fn set_unrounded_layout(&mut self, node: NodeId, layout: &taffy::Layout) {
+        // Halves go down, as they do where text is centred, so that captions share the baseline of their controls.
         let (corner, size) = (layout.location, layout.size);
         let [left, top, right, bottom] = [corner.x, corner.y, corner.x + size.width, corner.y + size.height]
-            .map(|edge| self.logical((edge + 0.5).floor()));
+            .map(|edge| self.logical((edge - 0.5).ceil()));
         self.items[usize::from(node)].frame = Rect::new(left, top, right - left, bottom - top);
     }
 

@@ -1,0 +1,182 @@
+//! What a screen reader finds and can do, through the library that AccessKit's own adapters use.
+
+use std::rc::Rc;
+
+use accesskit_consumer::{NodeRef, Tree, TreeChangeHandler};
+use rondo_ui::accesskit::{Action, ActionData, ActionRequest, Role, Toggled};
+use rondo_ui::testing::{Harness, TestWindow};
+use rondo_ui::{
+    Alert, Behavior, Button, Checkbox, Description, Key, Label, ProgressBar, SelectionMode, Slider, Stack, TextField,
+    View,
+};
+
+use crate::support::*;
+
+struct Deaf;
+
+impl TreeChangeHandler for Deaf {
+    fn node_added(&mut self, _: &NodeRef<'_>) {}
+    fn node_updated(&mut self, _: &NodeRef<'_>, _: &NodeRef<'_>) {}
+    fn focus_moved(&mut self, _: Option<&NodeRef<'_>>, _: Option<&NodeRef<'_>>) {}
+    fn node_removed(&mut self, _: &NodeRef<'_>) {}
+}
+
+struct Reader<'a> {
+    harness: &'a Harness,
+    window: &'a TestWindow,
+    tree: Tree,
+}
+
+impl<'a> Reader<'a> {
+    fn connect(harness: &'a Harness, window: &'a TestWindow) -> Self {
+        window.connect_screen_reader();
+        harness.settle();
+        let [first] = window.take_accessibility_updates().try_into().unwrap();
+        Self { harness, window, tree: Tree::new(first, true) }
+    }
+
+    /// Returns how many nodes changed.
+    fn listen(&mut self) -> usize {
+        self.harness.settle();
+        let updates = self.window.take_accessibility_updates();
+        let changed = updates.iter().map(|update| update.nodes.len()).sum();
+        updates.into_iter().for_each(|update| self.tree.update_and_process_changes(update, &mut Deaf));
+        changed
+    }
+
+    fn all(&self, role: Role) -> Vec<NodeRef<'_>> {
+        fn tree(node: NodeRef<'_>) -> Vec<NodeRef<'_>> {
+            [node].into_iter().chain(node.children().flat_map(tree)).collect()
+        }
+        tree(self.tree.state().root()).into_iter().filter(|node| node.role() == role).collect()
+    }
+
+    fn first(&self, role: Role) -> NodeRef<'_> {
+        self.all(role)[0]
+    }
+
+    fn request(&mut self, role: Role, action: Action, data: Option<ActionData>) {
+        let (target_node, target_tree) = self.first(role).locate();
+        assert!(self.first(role).data().supports_action(action));
+        self.window.request_action(ActionRequest { action, target_tree, target_node, data });
+        self.listen();
+    }
+
+    fn focus(&self) -> Option<String> {
+        self.tree.state().focus()?.label()
+    }
+}
+
+#[test]
+fn nothing_is_described_until_a_reader_connects_or_after_it_leaves() {
+    struct Watched(Box<dyn Fn(())>);
+    impl Behavior for Watched {
+        fn describe(&self, _: &View) -> Option<Description> {
+            self.0(());
+            None
+        }
+    }
+    let (harness, asked, label) = (Harness::new(), Log::new(), Label::new("One"));
+    let window = harness
+        .show(Stack::row().with(&label).with(View::with_behavior(Rc::new(Watched(Box::new(asked.writer()))))), SIZE);
+    let is_asked = |text| {
+        label.set_text(text);
+        harness.settle();
+        !asked.take().is_empty()
+    };
+    assert!(!is_asked("Two"));
+    window.connect_screen_reader();
+    assert!(is_asked("Three"));
+    window.disconnect_screen_reader();
+    assert!(!is_asked("Four"));
+}
+
+#[test]
+fn every_control_can_be_read_and_worked() {
+    let (harness, clicks) = (Harness::new(), Log::new());
+    let (button, slider, field, bar) =
+        (Button::new("Go"), Slider::new(0.0..=10.0), TextField::new(), ProgressBar::new());
+    let record = clicks.writer();
+    button.on_click(move || record(()));
+    slider.set_step(2.0);
+    field.set_accessibility_label("Name");
+    let page = Stack::column()
+        .with(Label::new("Form"))
+        .with(&button)
+        .with(Checkbox::new("On"))
+        .with(slider)
+        .with(&field)
+        .with(&bar);
+    let window = harness.show(page, SIZE);
+    window.resize(SIZE, 2.0);
+    harness.settle();
+    let mut reader = Reader::connect(&harness, &window);
+    assert_eq!(reader.first(Role::Label).value().unwrap(), "Form");
+    assert_eq!(reader.first(Role::Button).bounding_box().unwrap().y0, 2.0 * button.frame_in_window().y);
+
+    reader.request(Role::Button, Action::Click, None);
+    reader.request(Role::CheckBox, Action::Click, None);
+    reader.request(Role::Slider, Action::SetValue, Some(ActionData::NumericValue(4.2)));
+    reader.request(Role::Slider, Action::Increment, None);
+    assert_eq!((clicks.take().len(), reader.first(Role::CheckBox).toggled()), (1, Some(Toggled::True)));
+    assert_eq!(reader.first(Role::Slider).numeric_value(), Some(6.0));
+
+    reader.request(Role::TextInput, Action::Focus, None);
+    reader.request(Role::TextInput, Action::SetValue, Some(ActionData::Value("Zoë Ó".into())));
+    assert_eq!(
+        (reader.focus().unwrap(), reader.first(Role::TextInput).document_range().text()),
+        ("Name".into(), "Zoë Ó".into())
+    );
+    let mut selection = *reader.first(Role::TextInput).data().text_selection().unwrap();
+    selection.anchor.character_index = 2;
+    reader.request(Role::TextInput, Action::SetTextSelection, Some(ActionData::SetTextSelection(selection)));
+    assert_eq!(field.selected_text().unwrap(), "ë Ó");
+
+    bar.set_progress(0.5);
+    button.set_enabled(false);
+    assert_eq!(reader.listen(), 2);
+    assert!(
+        reader.first(Role::Button).is_disabled() && reader.first(Role::ProgressIndicator).numeric_value() == Some(50.0)
+    );
+}
+
+#[test]
+fn a_dialog_stands_alone_and_takes_the_focus() {
+    let harness = Harness::new();
+    let window = harness.show(Checkbox::new("Behind"), SIZE);
+    let mut reader = Reader::connect(&harness, &window);
+    let _answer = Alert::new("Saved").show(&window);
+    reader.listen();
+    assert!(reader.all(Role::CheckBox).is_empty() && reader.first(Role::Dialog).label().unwrap() == "Saved");
+    assert_eq!(reader.focus().unwrap(), "OK");
+    reader.request(Role::Button, Action::Click, None);
+    assert_eq!((reader.all(Role::CheckBox).len(), reader.all(Role::Dialog).len()), (1, 0));
+}
+
+#[test]
+fn a_huge_list_shows_the_rows_in_sight_in_order_and_can_be_walked() {
+    let harness = Harness::new();
+    let (list, window) = show_list(&harness, 100_000_000);
+    list.set_selection_mode(SelectionMode::Single);
+    let mut reader = Reader::connect(&harness, &window);
+    assert_eq!(reader.first(Role::ListBox).data().size_of_set(), Some(100_000_000));
+    for _ in 0..5 {
+        reader.request(Role::ListBox, Action::ScrollDown, None);
+    }
+    let rows = reader.all(Role::ListBoxOption);
+    let places: Vec<_> = rows.iter().map(|row| row.data().position_in_set().unwrap()).collect();
+    assert!(
+        places.len() < 60
+            && places[0] > 0
+            && places.is_sorted()
+            && list.visible_rows().all(|row| places.contains(&row))
+    );
+    assert!(rows.iter().zip(&places).all(|(row, place)| row.label() == Some(format!("Row {place}"))));
+
+    reader.request(Role::ListBoxOption, Action::Click, None);
+    assert_eq!(list.selection().first(), Some(places[0]));
+    window.key(Key::End);
+    reader.listen();
+    assert_eq!(reader.focus().unwrap(), "Row 99999999");
+    assert_eq!(reader.tree.state().focus().unwrap().is_selected(), Some(true));
+}
