@@ -16,7 +16,7 @@ use crate::controls::form::Form;
 use crate::support::*;
 
 /// A compositor may draw the pointer into its screenshots, so it waits in a corner that is not compared.
-const CORNER: u32 = 40;
+const CORNER: f64 = 32.0;
 
 pub(super) struct Twin {
     harness: Harness,
@@ -38,7 +38,7 @@ impl Twin {
         let twin = self.window.screenshot();
         let mut places =
             (0..twin.size().height).flat_map(|y| (0..twin.size().width).map(move |x| (x, y))).collect::<Vec<_>>();
-        places.retain(|&(x, y)| x >= CORNER || y >= CORNER);
+        places.retain(|&(x, y)| f64::from(x.max(y)) >= CORNER * self.window.scale_factor());
         let same = |screen: &RgbImage, (x, y)| screen.get_pixel(x, y).0 == twin.pixel(x, y).to_be_bytes()[1..];
         desktop.expect(what, |screen| places.iter().all(|&place| same(screen, place)));
     }
