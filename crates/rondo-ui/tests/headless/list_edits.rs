@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 use rondo_ui::testing::{Harness, TestWindow};
-use rondo_ui::{Animation, Key, Label, ListView, RowAlignment, ScrollPhase, Selection, SelectionMode, View};
+use rondo_ui::{Animation, Key, Label, ListView, RowAlignment, ScrollPhase, Selection, SelectionMode, Size, View};
 
 use crate::lists::frame_of;
 use crate::scrolling::swipe;
@@ -342,4 +342,64 @@ fn a_reload_that_brings_no_more_rows_does_not_ask_for_more_again() {
     });
     harness.advance(ms(500));
     assert_eq!(log.take(), [5, 10, 15]);
+}
+
+#[test]
+fn among_rows_of_any_height_edits_anywhere_keep_the_place_or_the_end() {
+    let first = std::env::var("RONDO_SEED").map_or(0, |seed| seed.parse().unwrap());
+    for seed in first..first + 60 {
+        let (harness, mut random, list) = (Harness::new(), Rng::with_seed(seed), ListView::new(View::new));
+        let (rows, sticks) = (Rc::new(RefCell::new(Vec::from_iter(0..60_usize))), seed % 2 == 0);
+        let (heights, keys, mut numbers) = (rows.clone(), rows.clone(), 60..);
+        list.set_row_heights(move |row| [8.0, 30.0, 30.0, 70.0, 120.0, 30.0, 800.0][heights.borrow()[row] % 7]);
+        list.set_row_keys(move |row| keys.borrow()[row]);
+        list.set_sticks_to_bottom(sticks);
+        list.set_rows(60, |_, _| {});
+        let window = harness.show(&list, Size::new(40.0, 300.0));
+        window.move_pointer((5.0, 5.0));
+        let is_at_end = || {
+            let last = list.row_count() - 1;
+            list.visible_rows().contains(&last) && frame_of(&list, last).bottom() <= 300.0
+        };
+        for step in 0..12 {
+            harness.settle();
+            let offset = list.scroll_offset();
+            window.wheel(f64::from(random.i8(-40..40)) / 2.0);
+            harness.settle();
+            let visible = list.visible_rows();
+            let row = visible.clone().find(|&row| frame_of(&list, row).y >= 0.0).unwrap_or(visible.start);
+            let (number, top, was_at_end) = (rows.borrow()[row], frame_of(&list, row).y, is_at_end());
+            let is_read = list.scroll_offset() != offset;
+            for _ in 0..random.u8(1..4) {
+                let mut rows = rows.borrow_mut();
+                let row = rows.iter().position(|&other| other == number).unwrap();
+                let (at, count) = (random.usize(..=rows.len()), random.usize(1..30));
+                match random.u8(..5) {
+                    0 | 1 => {
+                        rows.splice(at..at, numbers.by_ref().take(count));
+                        list.insert_rows(at..at + count).unwrap();
+                    }
+                    2 | 3 => {
+                        let range = at..(at + count).min(if at <= row { row } else { rows.len() });
+                        rows.drain(range.clone());
+                        list.remove_rows(range).unwrap();
+                    }
+                    _ => {
+                        random.shuffle(&mut rows);
+                        list.reload_all(rows.len());
+                    }
+                }
+            }
+            harness.next_frame();
+            let (context, row) = (format!("seed {seed}, step {step}"), rows.borrow().iter().position(|&n| n == number));
+            let now = list.with_cell(row.unwrap(), |cell| cell.frame_in_window().y);
+            if sticks && was_at_end {
+                assert!(is_at_end(), "{context}");
+            } else if is_read && now != Some(top) {
+                let is_at_start = list.scroll_offset().y == 0.0;
+                let was_pushed = now.is_some_and(|now| if now < top { is_at_start } else { is_at_end() });
+                assert!(was_pushed, "{context}: from {top} to {now:?}");
+            }
+        }
+    }
 }

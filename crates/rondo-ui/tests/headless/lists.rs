@@ -1,11 +1,12 @@
 //! What lists and grids show, and what that costs.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
-    Animation, CollectionView, Color, GridView, Key, Label, ListView, MAX_ROWS, Point, Rect, RowAlignment, RowError,
-    ScrollDelta, ScrollPhase, Size, View,
+    Animation, Behavior, CollectionView, Color, GridView, Key, Label, ListView, MAX_ROWS, Point, Rect, RowAlignment,
+    RowError, ScrollDelta, ScrollPhase, Size, View,
 };
 
 use crate::support::*;
@@ -399,4 +400,18 @@ fn an_infinite_frame_gets_a_bounded_number_of_cells() {
     page.place(&grid, |bounds| Rect { width: f64::INFINITY, ..bounds });
     let _window = harness.show(&page, SIZE);
     assert_eq!((list.visible_rows(), grid.visible_rows()), (0..256, 0..256));
+}
+
+#[test]
+fn a_cell_is_measured_at_the_width_that_it_gets() {
+    struct Banner;
+    impl Behavior for Banner {
+        fn height_that_fits(&self, _: &View, width: f64) -> f64 {
+            width / 4.0
+        }
+    }
+    let (harness, list) = (Harness::new(), ListView::new(|| View::with_behavior(Rc::new(Banner))));
+    list.set_rows(10, |_, _| {});
+    let _window = harness.show(&list, SIZE);
+    assert_eq!(frame_of(&list, 1), Rect::new(0.0, 100.0, 400.0, 100.0));
 }

@@ -8,7 +8,6 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::callback::Slot;
-use crate::geometry::Size;
 use crate::view::{Behavior, View};
 
 /// A user's key or kind, reduced to 64 bits.
@@ -45,8 +44,8 @@ impl Holder {
 struct Wrapper;
 
 impl Behavior for Wrapper {
-    fn size_that_fits(&self, view: &View, max_width: Option<f64>) -> Size {
-        view.shared_subviews().first().map_or(Size::ZERO, |cell| cell.size_that_fits(max_width))
+    fn height_that_fits(&self, view: &View, width: f64) -> f64 {
+        view.shared_subviews().first().map_or(0.0, |cell| cell.height_that_fits(width))
     }
 }
 

@@ -295,7 +295,7 @@ impl<'a> Pass<'a> {
         }
         let height = match (&self.sizing, list.cells.get(row)) {
             (Sizing::Given(height_of), _) => height_of(row),
-            (Sizing::Measured, Some(holder)) => holder.view.size_that_fits(Some(self.bounds.width)).height,
+            (Sizing::Measured, Some(holder)) => holder.view.height_that_fits(self.bounds.width),
             _ => return Ok(()),
         };
         self.check()?;

@@ -11,7 +11,7 @@ use crate::views::handle::view_handle;
 
 /// A scrolling column of rows, shown in recycled cells of type `C`. Most methods are [`CollectionView`]'s.
 ///
-/// By default each row is as high as its cell [asks to be](View::size_that_fits) at the list's width. Rows not yet
+/// By default each row is as high as its cell [asks to be](View::height_that_fits) at the list's width. Rows not yet
 /// seen count as the mean of those that were. Every height is clamped to between 1 and a million; NaN counts as 1.
 ///
 /// ```
