@@ -415,3 +415,15 @@ fn a_cell_is_measured_at_the_width_that_it_gets() {
     let _window = harness.show(&list, SIZE);
     assert_eq!(frame_of(&list, 1), Rect::new(0.0, 100.0, 400.0, 100.0));
 }
+
+#[test]
+fn a_row_that_only_touches_the_viewport_is_not_visible() {
+    let (harness, list) = (Harness::new(), stripes(1000));
+    list.set_row_height(25.3);
+    let _window = harness.show(&list, Size::new(40.0, 253.0));
+    for row in (0..900).step_by(23) {
+        list.scroll_to_row(row, RowAlignment::Top, Animation::Immediate).unwrap();
+        harness.next_frame();
+        assert_eq!(list.visible_rows(), row..row + 10);
+    }
+}

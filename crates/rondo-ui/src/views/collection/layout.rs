@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cells::Cells;
-use super::state::{Anchor, Collection, RowAlignment, Sizing, Target};
+use super::state::{Anchor, Collection, ROUNDING, RowAlignment, Sizing, Target};
 use crate::color::Color;
 use crate::geometry::Rect;
 use crate::scroll_physics::Extent;
@@ -208,7 +208,7 @@ impl<'a> Pass<'a> {
         let first = list.row_at(viewport.start);
         let next =
             Some(list.line(first).end).filter(|&next| next < list.count() && list.span(next).start < viewport.end);
-        let row = next.filter(|_| list.span(first).start < viewport.start - 0.01).unwrap_or(first);
+        let row = next.filter(|_| list.span(first).start < viewport.start - ROUNDING).unwrap_or(first);
         // In a grid, staying with the same row keeps it in sight while the number of columns changes.
         if !list.anchor.get().is_some_and(|anchor| list.line(row).contains(&anchor.row)) {
             list.anchor_at(row);

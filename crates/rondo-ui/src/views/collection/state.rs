@@ -16,6 +16,9 @@ use crate::callback::Slot;
 use crate::scroll_physics::ScrollAxis;
 use crate::views::scroll::{Animation, Axis, Scroller};
 
+/// Positions that differ by less than this differ only by rounding.
+pub(super) const ROUNDING: f64 = 0.01;
+
 /// Where in the viewport a row is brought.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RowAlignment {
@@ -179,6 +182,7 @@ impl Collection {
         if self.count() == 0 {
             return 0..0;
         }
+        let positions = positions.start + ROUNDING..positions.end - ROUNDING;
         let (first, last) = (self.row_at(positions.start), self.row_at(positions.end));
         first..if self.span(last).start < positions.end { self.line(last).end } else { last }
     }
