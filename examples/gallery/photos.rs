@@ -18,6 +18,8 @@ pub(crate) struct Album {
 
 pub(crate) struct Photo {
     pub(crate) name: String,
+    /// The name in lower case, for sorting and filtering.
+    folded: String,
     origin: Origin,
     /// Asked for only when the row nears the screen, so that a huge folder opens at once.
     detail: OnceCell<String>,
@@ -42,7 +44,7 @@ impl Album {
             };
             anyhow!("cannot read the folder {dir:?}: {error}; {cure}, or pass none to see sample pictures")
         })?;
-        photos.sort_by(|a, b| natord::compare_ignore_case(&a.name, &b.name).then_with(|| a.name.cmp(&b.name)));
+        photos.sort_unstable_by(|a, b| natord::compare(&a.folded, &b.folded).then_with(|| a.name.cmp(&b.name)));
         let full = dir.canonicalize().unwrap_or_else(|_| dir.into());
         Ok(Self { title: full.file_name().unwrap_or(full.as_os_str()).display().to_string(), photos })
     }
@@ -65,12 +67,12 @@ fn list(dir: &Path) -> io::Result<Vec<Photo>> {
 
 impl Photo {
     fn new(name: String, origin: Origin) -> Self {
-        Self { name, origin, detail: OnceCell::new() }
+        Self { folded: name.to_lowercase(), name, origin, detail: OnceCell::new() }
     }
 
     /// Whether the name holds each of `words`, which are in lower case.
     pub(crate) fn matches(&self, words: &str) -> bool {
-        words.split_whitespace().all(|word| self.name.to_lowercase().contains(word))
+        words.split_whitespace().all(|word| self.folded.contains(word))
     }
 
     pub(crate) fn source(&self) -> ImageSource {
