@@ -14,7 +14,7 @@ test:
 
 # Run the tests of pictures from URLs, against loopback servers of their own
 test-http:
-    cargo test --workspace --features rondo-ui/http --test http
+    cargo test --workspace --features http --test http
 
 # Fuzz the JPEG DC path; needs cargo-fuzz and a C++ compiler
 fuzz seconds="600":

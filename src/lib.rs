@@ -4,6 +4,16 @@
 mod manual {
     #[doc = include_str!("../README.md")]
     struct Readme;
+    #[doc = include_str!("../docs/diagnosing.md")]
+    struct Diagnosing;
+    #[doc = include_str!("../docs/futures.md")]
+    struct Futures;
+    #[doc = include_str!("../docs/images.md")]
+    struct Images;
+    #[doc = include_str!("../docs/run-loop.md")]
+    struct RunLoop;
     #[doc = include_str!("../docs/scrolling.md")]
     struct Scrolling;
+    #[doc = include_str!("../docs/tutorial.md")]
+    struct Tutorial;
 }
