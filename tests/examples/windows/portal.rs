@@ -33,8 +33,9 @@ fn windows_follow_the_portal_and_still_sleep() {
     std::fs::write(&config, format!("<busconfig><listen>unix:path={}</listen>{policy}</busconfig>", socket.display()))
         .unwrap();
     let mut command = Command::new("dbus-daemon");
-    let mut daemon =
-        Process::spawn(command.arg("--print-address").arg("--config-file").arg(config).stdout(Stdio::piped()));
+    let mut daemon = Process::spawn(
+        command.arg("--print-address").arg("--config-file").arg(config).stdout(Stdio::piped()).stderr(Stdio::null()),
+    );
     let address = BufReader::new(daemon.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
     let portal = zbus::connection::Builder::address(&*address).unwrap().name("org.freedesktop.portal.Desktop").unwrap();
     let portal = block_on(portal.serve_at(PATH, DarkSettings).unwrap().build()).unwrap();

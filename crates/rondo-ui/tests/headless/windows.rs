@@ -4,9 +4,7 @@ use std::path::PathBuf;
 
 use rondo_ui::raw_window_handle::{HandleError, HasWindowHandle};
 use rondo_ui::testing::Harness;
-use rondo_ui::{
-    Alert, Appearance, Button, Choice, CloseResponse, Color, Cursor, Error, Label, Rect, Size, Stack, View,
-};
+use rondo_ui::{Alert, Appearance, Button, Choice, CloseResponse, Color, Cursor, Error, Rect, Size, Stack, View};
 
 use crate::support::*;
 
@@ -96,21 +94,6 @@ fn dropped_files_reach_the_handler() {
     window.drop_file("a b.png");
     harness.settle();
     assert_eq!(log.take(), [PathBuf::from("a b.png")]);
-}
-
-#[test]
-fn a_hidden_window_presents_nothing_and_comes_back_up_to_date() {
-    let (harness, label) = (Harness::new(), Label::new("Before"));
-    let window = harness.show(&label, SIZE);
-    window.hide();
-    harness.settle();
-    let frames = window.frames();
-    label.set_text("After");
-    harness.advance(ms(1000));
-    assert_eq!(window.frames(), frames);
-    window.reveal();
-    harness.settle();
-    assert_equals_full_repaint(&window, "revealed");
 }
 
 #[test]

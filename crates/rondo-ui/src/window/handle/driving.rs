@@ -1,0 +1,146 @@
+//! What the loop does with a window: handing it the platform's events, and committing it.
+
+use std::time::Instant;
+
+use super::{CloseResponse, State, Window};
+use crate::error::Error;
+use crate::event::Response;
+use crate::platform::{Input, NextFrame, PlatformEvent};
+use crate::window::diagnostics::Diagnostics;
+
+impl Window {
+    pub(in crate::window) fn handle(&self, event: PlatformEvent, time: Instant) {
+        let State { host, root, .. } = &*self.0;
+        match event {
+            PlatformEvent::Resized(size) if size == self.0.size.replace(size) => {}
+            PlatformEvent::Resized(_) | PlatformEvent::Exposed => self.start_over(),
+            PlatformEvent::ScaleChanged(scale) => {
+                host.scale.set(scale);
+                root.enter_window(host);
+                self.start_over();
+            }
+            PlatformEvent::AppearanceChanged(appearance) => {
+                self.0.system_appearance.set(appearance);
+                self.update_appearance();
+            }
+            PlatformEvent::Moved => {
+                host.clock.set_interval(self.platform().and_then(|window| window.refresh_interval()))
+            }
+            PlatformEvent::DisplayReady => {
+                host.clock.display_is_ready();
+                self.request_what_is_owed();
+            }
+            PlatformEvent::Shown => {
+                host.clock.set_hidden(false);
+                self.request_what_is_owed();
+            }
+            PlatformEvent::Hidden => {
+                host.clock.set_hidden(true);
+                host.cancel_gestures(root);
+            }
+            PlatformEvent::FocusGained => host.set_active(true),
+            PlatformEvent::FocusLost => {
+                host.set_active(false);
+                host.cancel_gestures(root);
+            }
+            PlatformEvent::CloseRequested | PlatformEvent::FileDropped(_) if self.0.modality.has_dialog() => {}
+            PlatformEvent::CloseRequested => {
+                if self.0.on_close_request.get().is_none_or(|handler| handler() == CloseResponse::Close) {
+                    self.close();
+                }
+            }
+            PlatformEvent::FileDropped(path) => {
+                if let Some(handler) = self.0.on_file_dropped.get() {
+                    handler(path);
+                }
+            }
+            PlatformEvent::ScreenReaderConnected | PlatformEvent::ScreenReaderDisconnected => {
+                host.described.set(matches!(event, PlatformEvent::ScreenReaderConnected));
+                self.0.accessibility.take();
+                self.request_description();
+            }
+            PlatformEvent::Accessibility(request) => {
+                let interpreted = self.0.accessibility.borrow().interpret(request);
+                if let Some((view, request)) = interpreted {
+                    self.0.router.perform(&view, request, time);
+                }
+            }
+            PlatformEvent::Input(input) => self.route(input, time),
+        }
+    }
+
+    /// Animates, lays out, draws and presents, if a frame is owed and due. Returns whether it presented.
+    pub(in crate::window) fn commit(&self) -> Result<bool, Error> {
+        let State { host, root, router, presenter, .. } = &*self.0;
+        let Some(time) = host.clock.due_frame() else { return Ok(false) };
+        presenter.diagnose(Diagnostics::begin_commit);
+        if host.is_animating() {
+            host.clock.use_frame(time);
+            host.run_frame_callbacks(time);
+        }
+        if root.needs_layout() {
+            root.layout_if_needed();
+            router.update_hover();
+            root.layout_if_needed();
+        }
+        let mut presented = None;
+        if let Some(platform) = self.platform().filter(|_| self.can_present()) {
+            presented = presenter.present(root, host, &*platform, self.0.size.get())?;
+        }
+        presenter.diagnose(Diagnostics::end_commit);
+        self.update_hints();
+        self.update_description();
+        if presented.is_some() || self.has_work() {
+            host.clock.use_frame(time);
+        }
+        if presented == Some(NextFrame::AfterDisplayReady) {
+            host.clock.await_display();
+        }
+        host.clock.settle();
+        self.request_what_is_owed();
+        Ok(presented.is_some())
+    }
+
+    fn request_what_is_owed(&self) {
+        if self.has_work() {
+            self.0.host.clock.request_commit();
+        }
+    }
+
+    fn has_work(&self) -> bool {
+        let State { host, root, .. } = &*self.0;
+        self.is_open() && (host.is_animating() || root.needs_layout() || root.needs_compose() && self.can_present())
+    }
+
+    fn can_present(&self) -> bool {
+        self.0.host.clock.can_present() && self.0.size.get().area() > 0
+    }
+
+    fn route(&self, input: Input, time: Instant) {
+        let key = if let Input::KeyDown(key) = &input { Some(key.clone()) } else { None };
+        if self.0.router.route(input, time) == Response::Ignored
+            && let Some(key) = key.filter(|_| !self.0.modality.has_dialog())
+        {
+            self.0.shortcuts.perform(&key);
+        }
+        if let Some(platform) = self.platform() {
+            self.0.hints.set_cursor(&*platform, self.0.router.cursor());
+        }
+    }
+
+    fn update_hints(&self) {
+        if let Some(platform) = self.platform() {
+            self.0.hints.set_cursor(&*platform, self.0.router.cursor());
+            self.0.hints.set_focus(&*platform, self.0.router.focus());
+        }
+    }
+
+    fn update_description(&self) {
+        let Some(platform) = self.platform().filter(|_| self.0.host.described.get()) else { return };
+        let mut tree = self.0.accessibility.take();
+        if let Some(update) = tree.update(&self.title(), &self.front(), self.0.router.key_target()) {
+            platform.update_accessibility(update);
+        }
+        self.0.accessibility.replace(tree);
+    }
+}
