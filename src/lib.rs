@@ -14,6 +14,10 @@ mod manual {
     struct RunLoop;
     #[doc = include_str!("../docs/scrolling.md")]
     struct Scrolling;
+    #[doc = include_str!("../docs/testing.md")]
+    struct Testing;
     #[doc = include_str!("../docs/tutorial.md")]
     struct Tutorial;
+    #[doc = include_str!("../docs/views.md")]
+    struct Views;
 }

@@ -5,7 +5,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
+use accesskit::Role;
+
 use super::handle::view_handle;
+use crate::accessibility::Description;
 use crate::bitmap::Bitmap;
 use crate::callback::Slot;
 use crate::color::Color;
@@ -341,6 +344,10 @@ impl Behavior for State {
         if let Some(task) = &*self.task.borrow() {
             task.set_priority(priority);
         }
+    }
+
+    fn describe(&self, _: &View) -> Option<Description> {
+        Some(Description::new(Role::Image))
     }
 
     fn type_name(&self) -> &'static str {

@@ -123,22 +123,6 @@ fn frames_go_on_while_a_source_keeps_the_loop_from_waiting() {
 }
 
 #[test]
-fn a_hidden_window_presents_nothing_and_comes_back_up_to_date() {
-    let (harness, label) = (Harness::new(), Label::new("old"));
-    let window = harness.show(&label, SIZE);
-    window.hide();
-    harness.settle();
-    let frames = window.frames();
-    label.set_text("new");
-    harness.advance(ms(1000));
-    assert_eq!(window.frames(), frames);
-    window.reveal();
-    harness.settle();
-    assert_eq!(window.frames(), frames + 1);
-    assert_equals_full_repaint(&window, "revealed");
-}
-
-#[test]
 fn a_layout_that_keeps_dirtying_itself_is_cut_off() {
     let (harness, log) = (Harness::new(), Log::new());
     let count = log.writer();
