@@ -4,7 +4,7 @@ use std::any::Any;
 use std::rc::Rc;
 use std::time::Duration;
 
-use rondo_loop::VirtualClock;
+use rondo_loop::{Mode, Timer, VirtualClock};
 
 use super::window::TestWindow;
 use crate::app::App;
@@ -128,9 +128,12 @@ impl Harness {
     /// Runs the loop until `condition` holds, for at most `timeout`. Returns whether it does.
     ///
     /// # Panics
-    /// Inside layout, drawing or a frame callback.
+    /// Inside layout, drawing or a frame callback, and if a dialog's nested run goes on for a minute past `timeout`.
     #[track_caller]
     pub fn run_until(&self, mut condition: impl FnMut() -> bool, timeout: Duration) -> bool {
+        let _watchdog = Timer::after(timeout.saturating_add(SETTLE_LIMIT))
+            .in_modes(Mode::MODAL)
+            .start(|_| panic!("nobody answers the dialog; say what the user does with `on_next_dialog` first"));
         self.app.0.run_until(&mut condition, timeout).unwrap_or_else(|error| panic!("{error}"));
         condition()
     }

@@ -98,7 +98,7 @@ impl LineEditor {
     pub fn delete(&mut self, motion: Motion) {
         let (x, is_collapsed) = (self.device_x(motion), self.inner.borrow().raw_selection().is_collapsed());
         self.edit(EditKind::Deleting, |driver| match motion {
-            Motion::Left => driver.backdelete(),
+            Motion::Left => backdelete(driver),
             Motion::Right => driver.delete(),
             Motion::WordLeft => driver.backdelete_word(),
             Motion::WordRight => driver.delete_word(),
@@ -276,6 +276,19 @@ impl LineEditor {
 fn select(driver: &mut Driver<'_>, (anchor, caret): Selection) {
     let [anchor, caret] = [anchor, caret].map(|byte| driver.editor.raw_text().floor_char_boundary(byte));
     driver.select_byte_range(anchor, caret);
+}
+
+/// parley takes a whole emoji, but only half of a flag.
+fn backdelete(driver: &mut Driver<'_>) {
+    let selection = *driver.editor.raw_selection();
+    let before = selection.focus().logical_clusters(driver.layout())[0].map(|cluster| cluster.text_range());
+    let is_flag = |text: &str| text.starts_with(|first| matches!(first, '\u{1f1e6}'..='\u{1f1ff}'));
+    if let Some(cluster) = before.filter(|_| selection.is_collapsed())
+        && driver.editor.raw_text().get(cluster.clone()).is_some_and(is_flag)
+    {
+        driver.select_byte_range(cluster.start, cluster.end);
+    }
+    driver.backdelete();
 }
 
 fn extend(driver: &mut Driver<'_>, motion: Motion, x: f32) {

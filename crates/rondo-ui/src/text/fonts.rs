@@ -101,8 +101,11 @@ impl Shaper {
         builder.push_default(StyleProperty::OverflowWrap(OverflowWrap::Anywhere));
         base_properties(base).for_each(|property| builder.push_default(property));
         for (range, style) in spans.iter().take_while(|(range, _)| range.start < string.len()) {
-            let range = range.start..string.ceil_char_boundary(range.end);
-            properties(*style).for_each(|property| builder.push(property, range.clone()));
+            // Where the text was cut, either end may fall inside the ellipsis.
+            let range = string.ceil_char_boundary(range.start)..string.ceil_char_boundary(range.end);
+            if !range.is_empty() {
+                properties(*style).for_each(|property| builder.push(property, range.clone()));
+            }
         }
         builder.build_into(layout, string);
     }

@@ -68,12 +68,23 @@ impl View {
         }
     }
 
-    /// Adds `subview` so that `index` others, or all if there are fewer, are behind it.
+    /// Adds `subview` so that `index` others, or all if there are fewer, are behind it. A view that is already here
+    /// only changes its place in the order: it keeps its presses, its focus and its [rule](Self::place).
     ///
     /// # Errors
     /// If the tree would get a cycle or pass [`MAX_DEPTH`]. Nothing changes then.
     pub fn insert_subview(&self, subview: impl AsRef<View>, index: usize) -> Result<(), HierarchyError> {
         let subview = subview.as_ref();
+        if subview.superview().as_ref() == Some(self) {
+            self.edit_subviews(|subviews| {
+                remove(subviews, subview);
+                subviews.insert(index.min(subviews.len()), subview.clone());
+            });
+            subview.mark_for_compose(Needs::REPAINT);
+            return Ok(());
+        }
+        // A superview that was dropped has left its rule behind.
+        subview.0.placement.clear();
         // Leaving a superview runs handlers, which may change either tree.
         loop {
             if self.is_descendant_of(subview) {
@@ -98,11 +109,7 @@ impl View {
     /// Takes this view out of its superview. Presses and gestures inside it are cancelled, and it loses the focus.
     pub fn remove_from_superview(&self) {
         let Some(superview) = self.0.superview.replace(WeakView::default()).upgrade() else { return };
-        superview.edit_subviews(|subviews| {
-            if let Some(index) = subviews.iter().rposition(|subview| subview == self) {
-                subviews.remove(index);
-            }
-        });
+        superview.edit_subviews(|subviews| remove(subviews, self));
         superview.mark_for_compose(Needs::empty());
         self.0.placement.clear();
         self.leave_window();
@@ -155,5 +162,13 @@ impl View {
 
     fn height(&self) -> usize {
         1 + self.shared_subviews().iter().map(View::height).max().unwrap_or(0)
+    }
+}
+
+/// Searches from both ends, so that emptying a view in either order needs no long searches.
+fn remove(subviews: &mut Vec<View>, view: &View) {
+    let mut inwards = (0..subviews.len()).flat_map(|index| [subviews.len() - 1 - index, index]);
+    if let Some(index) = inwards.find(|&index| subviews[index] == *view) {
+        subviews.remove(index);
     }
 }

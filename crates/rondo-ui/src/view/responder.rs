@@ -87,6 +87,7 @@ impl View {
     }
 
     /// Sends the window's keys to this view. It does nothing unless the view is in a window, enabled and not hidden.
+    /// A view behind a dialog gets no keys, and loses the focus again when the dialog ends.
     pub fn focus(&self) {
         if let Some(host) = self.live_host() {
             host.set_focus(Some(self));
@@ -112,6 +113,14 @@ impl View {
     /// Whether this view is in a gesture.
     pub fn is_tracking(&self) -> bool {
         self.host().is_some_and(|host| host.tracking.borrow().iter().any(|(view, _)| view.is(self)))
+    }
+
+    /// Gives the focus back without its seeming to have come by Tab, which would make a field select its text.
+    pub(crate) fn restore_focus(&self) {
+        let Some(host) = self.host() else { return };
+        let shown = host.focus_is_shown.replace(false);
+        self.focus();
+        host.set_focus_shown(shown);
     }
 
     pub(crate) fn can_scroll(&self, direction: Point) -> bool {

@@ -65,7 +65,7 @@ impl<T> Choice<T> {
         Self { kind: Kind::Cancel, ..Self::new(title, answer) }
     }
 
-    /// A button that loses something.
+    /// A button that loses something. It starts with the focus only if there is no other kind.
     pub fn destructive(title: impl Into<Text>, answer: T) -> Self {
         Self { kind: Kind::Destructive, ..Self::new(title, answer) }
     }
@@ -115,8 +115,9 @@ impl<T: 'static> Alert<T> {
             words.add_subview(label);
         }
 
-        let has_primary = self.choices.iter().any(|choice| choice.kind == Kind::Primary);
-        for Choice { title, answer, kind } in self.choices {
+        let first = |kind| self.choices.iter().position(|choice| choice.kind == kind);
+        let focused = [Kind::Primary, Kind::Cancel, Kind::Plain].into_iter().find_map(first);
+        for (index, Choice { title, answer, kind }) in self.choices.into_iter().enumerate() {
             let style = match kind {
                 Kind::Plain | Kind::Cancel => ButtonStyle::Plain,
                 Kind::Primary => ButtonStyle::Primary,
@@ -128,7 +129,7 @@ impl<T: 'static> Alert<T> {
             if kind == Kind::Cancel {
                 dialog = dialog.on_shortcut(Key::Escape, choose.clone());
             }
-            if kind == Kind::Primary || kind == Kind::Cancel && !has_primary {
+            if Some(index) == focused {
                 dialog = dialog.focus(&button);
             }
             button.on_click(choose);

@@ -93,7 +93,7 @@ impl Modality {
         drop(layers);
         view.remove_from_superview();
         if let Some(previous) = previous_focus.upgrade() {
-            previous.focus();
+            previous.restore_focus();
         }
     }
 

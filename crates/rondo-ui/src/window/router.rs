@@ -124,7 +124,7 @@ impl Router {
             let event = Event::PointerMoved(self.pointer(PointerButton::Primary, 0, time));
             return self.send(&self.under_pointer()?, &event);
         };
-        let handler = self.send(&pressed, &Event::PointerDragged(pointer))?;
+        let handler = self.send_while_pressed(&pressed, &Event::PointerDragged(pointer))?;
         self.hand_press(&pressed, &handler);
         Some(handler)
     }
@@ -149,7 +149,7 @@ impl Router {
         if let Some(focusable) = target.ancestry().find(View::takes_focus) {
             focusable.focus();
         }
-        let handler = self.send(&target, &Event::PointerDown(pointer))?;
+        let handler = self.send_while_pressed(&target, &Event::PointerDown(pointer))?;
         self.hand_press(&target, &handler);
         Some(handler)
     }
@@ -157,7 +157,15 @@ impl Router {
     fn pointer_up(&self, button: PointerButton, time: Instant) -> Option<View> {
         let (pressed, pointer) = self.held(time).filter(|(_, pointer)| pointer.button == button)?;
         self.host.pressed.take();
-        self.send(&pressed, &Event::PointerUp(pointer))
+        let arrived = Cell::new(false);
+        let handler = self.send_where(&pressed, &Event::PointerUp(pointer), |view| {
+            arrived.update(|arrived| arrived || *view == pressed);
+            true
+        });
+        if !arrived.get() {
+            cancel(&pressed);
+        }
+        handler
     }
 
     /// Gives the press to the view that handled one of its events, unless it ended meanwhile.
@@ -165,7 +173,7 @@ impl Router {
         if from != to && self.host.pressed.borrow().is(from) {
             self.host.pressed.replace(to.downgrade());
             for view in from.ancestry().take_while(|view| view != to) {
-                view.deliver(&Event::Cancelled);
+                cancel(&view);
             }
         }
     }
@@ -218,9 +226,20 @@ impl Router {
 
     /// Returns the view that handled `event`.
     fn send(&self, target: &View, event: &Event) -> Option<View> {
+        self.send_where(target, event, |_| true)
+    }
+
+    /// A handler on the way may end the press, and a view that heard of it after that would wait for its end for ever.
+    fn send_while_pressed(&self, target: &View, event: &Event) -> Option<View> {
+        self.send_where(target, event, |_| self.host.pressed.borrow().is(target))
+    }
+
+    /// Asks `admits` just before each view would see `event`.
+    fn send_where(&self, target: &View, event: &Event, admits: impl Fn(&View) -> bool) -> Option<View> {
         let path: Vec<_> = target.ancestry().collect();
-        let captures = |view: &&View| self.reaches(view) && view.offer_capture(event) == Response::Handled;
-        let handles = |view: &&View| self.reaches(view) && view.deliver(event) == Response::Handled;
+        let sees = |view: &View| self.reaches(view) && admits(view);
+        let captures = |view: &&View| sees(view) && view.offer_capture(event) == Response::Handled;
+        let handles = |view: &&View| sees(view) && view.deliver(event) == Response::Handled;
         path[1..].iter().rev().find(captures).or_else(|| path.iter().find(handles)).cloned()
     }
 
@@ -246,4 +265,10 @@ impl Router {
         let position = self.position.get();
         PointerEvent { position, window_position: position, button, click_count, modifiers: self.modifiers.get(), time }
     }
+}
+
+/// Tells `view` that another has its press, and pops its mode whatever it does.
+fn cancel(view: &View) {
+    view.end_tracking();
+    view.deliver(&Event::Cancelled);
 }

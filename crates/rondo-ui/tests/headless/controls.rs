@@ -1,10 +1,12 @@
 //! Buttons, checkboxes, sliders and progress bars; focus and shortcuts.
 
+use std::rc::Rc;
+
 use rondo_loop::Mode;
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
-    Button, Checkbox, Key, ListView, Modifiers, Point, ProgressBar, ScrollAxes, ScrollView, Shortcut, Size, Slider,
-    Stack, TextField, View,
+    Alert, Behavior, Button, Checkbox, Event, Key, ListView, Modifiers, Point, ProgressBar, Response, ScrollAxes,
+    ScrollView, Shortcut, Size, Slider, Stack, TextField, View,
 };
 
 use crate::support::*;
@@ -251,4 +253,72 @@ fn tab_scrolls_to_the_control_that_it_reaches_also_in_recycled_cells() {
             assert!(button.has_focus() && frame.y >= 0.0 && frame.bottom() <= SIZE.height, "{page:?}, row {row}");
         }
     }
+}
+
+#[test]
+fn a_stepped_slider_takes_round_numbers_and_the_nearest_of_its_stops() {
+    let (harness, log, slider) = (Harness::new(), Log::new(), Slider::new(-0.3..=0.32));
+    slider.set_step(0.1);
+    slider.on_change(log.writer());
+    let window = harness.show(&slider, SIZE);
+    slider.focus();
+    [[Key::Right; 8], [Key::Left; 8]].as_flattened().iter().for_each(|key| window.key(*key));
+    harness.settle();
+    let values: Vec<_> = log.take().iter().map(f64::to_string).collect();
+    assert_eq!(values.join(" "), "-0.2 -0.1 0 0.1 0.2 0.3 0.32 0.3 0.2 0.1 0 -0.1 -0.2 -0.3");
+    for (given, kept) in [(0.315, 0.32), (0.305, 0.3)] {
+        slider.set_value(given);
+        assert_eq!(slider.value(), kept);
+    }
+}
+
+#[test]
+fn a_press_that_ends_while_the_focus_moves_starts_no_drag() {
+    let (harness, slider, page) = (Harness::new(), Slider::new(0.0..=1.0), Stack::column());
+    let window = harness.show(page.clone().with(&slider), SIZE);
+    let host = window.clone();
+    let validate = Scripted::default().event(move |_, event| {
+        if *event == Event::FocusLost {
+            Alert::new("That is no date").run_modal(&host).unwrap();
+        }
+        Response::Ignored
+    });
+    page.add_subview(validate.view());
+    page.subviews()[1].focus();
+    window.on_next_dialog(|user| user.key(Key::Enter));
+    window.click((200.0, 10.0));
+    harness.advance(ms(100));
+    assert_eq!((mode(&harness), slider.value()), (Mode::DEFAULT, 0.0));
+}
+
+#[test]
+fn a_press_whose_release_is_captured_is_cancelled() {
+    struct KeepsReleases;
+    impl Behavior for KeepsReleases {
+        fn capture_event(&self, _: &View, event: &Event) -> Response {
+            Response::handled_if(matches!(event, Event::PointerUp(_)))
+        }
+    }
+    let (harness, page) = (Harness::new(), View::with_behavior(Rc::new(KeepsReleases)));
+    page.place(Slider::new(0.0..=1.0), |bounds| bounds);
+    harness.show(&page, SIZE).click(MIDDLE);
+    assert_eq!(mode(&harness), Mode::DEFAULT);
+}
+
+#[test]
+fn a_view_whose_drag_is_taken_over_stops_tracking() {
+    let tracker = Scripted::default().event(|view, event| {
+        if let Event::PointerDown(_) = event {
+            view.begin_tracking();
+        }
+        Response::handled_if(matches!(event, Event::PointerDown(_)))
+    });
+    let page = Scripted::default().event(|_, event| Response::handled_if(matches!(event, Event::PointerDragged(_))));
+    let (harness, page) = (Harness::new(), page.view());
+    page.place(tracker.view(), |bounds| bounds);
+    let window = harness.show(&page, SIZE);
+    window.press(MIDDLE);
+    window.move_pointer((10.0, 10.0));
+    window.release();
+    assert_eq!(mode(&harness), Mode::DEFAULT);
 }

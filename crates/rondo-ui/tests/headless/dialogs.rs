@@ -181,3 +181,36 @@ fn a_dialog_cannot_run_from_layout_or_in_a_closed_window() {
         (vec![Err(Unanswered::InsideCommit)], Err(Unanswered::WindowClosed))
     );
 }
+
+#[test]
+fn typing_goes_on_where_a_dialog_interrupted_it() {
+    let (harness, field) = (Harness::new(), TextField::new());
+    let window = harness.show(&field, SIZE);
+    window.type_text("\tDear ");
+    harness.settle();
+    window.on_next_dialog(|user| user.key(Key::Enter));
+    Alert::new("Saved").run_modal(&window).unwrap();
+    window.type_text("Ada");
+    harness.settle();
+    assert_eq!(field.text(), "Dear Ada");
+}
+
+#[test]
+fn enter_does_not_press_a_destructive_button_just_because_it_is_first() {
+    let harness = Harness::new();
+    let window = harness.show(View::new(), SIZE);
+    window.on_next_dialog(|user| user.key(Key::Enter));
+    let alert = Alert::new("Delete?").choices([Choice::destructive("Delete", true), Choice::new("Keep", false)]);
+    assert_eq!(alert.run_modal(&window), Ok(false));
+}
+
+#[test]
+#[should_panic(expected = "on_next_dialog")]
+fn a_dialog_that_nobody_answers_fails_the_test_instead_of_hanging_it() {
+    let (harness, open) = (Harness::new(), Button::new("Open"));
+    let window = harness.show(&open, SIZE);
+    let host = window.clone();
+    open.on_click(move || _ = question().run_modal(&host));
+    window.click_on("Open");
+    harness.settle();
+}

@@ -88,3 +88,22 @@ fn any_string_at_any_size_is_just_text() {
         }
     }
 }
+
+#[test]
+fn styled_text_can_be_cut_anywhere() {
+    const PIECES: [&str; 14] =
+        ["", "a", "word ", " ", "\n", "\r\n", "e\u{301}", "שלום", "👩‍👩‍👧", "\0", "\u{202e}", "\t", "日本", "fi"];
+    let (harness, label) = (Harness::new(), Label::default());
+    let window = harness.show(&label, SIZE);
+    for seed in 0..600 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let styles = [TextStyle::new(), TextStyle::new().bold().underline(), TextStyle::new().size(30.0)];
+        let text = (0..random.usize(..7))
+            .fold(Text::default(), |text, _| text.span(PIECES[random.usize(..14)], styles[random.usize(..3)]));
+        label.set_text(text);
+        label.set_line_limit([None, Some(1), Some(2)][random.usize(..3)]);
+        window.resize(Size::new(f64::from(random.u8(1..60)), 40.0), 1.0);
+        harness.settle();
+        assert_equals_full_repaint(&window, seed);
+    }
+}

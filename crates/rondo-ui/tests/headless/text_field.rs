@@ -184,3 +184,15 @@ fn any_edits_can_be_undone_and_redone() {
         assert_eq!(editor.text(), last, "seed {seed}");
     }
 }
+
+#[test]
+fn backspace_takes_a_whole_emoji_or_flag() {
+    let (harness, window, field) = focused_field();
+    for (text, left) in [("a👩‍👩‍👧", "a"), ("a👍🏽", "a"), ("🇩🇪🇫🇷", "🇩🇪"), ("🇫🇷a", "🇫🇷")]
+    {
+        field.set_text(text);
+        window.key(Key::Backspace);
+        harness.settle();
+        assert_eq!(field.text(), left);
+    }
+}

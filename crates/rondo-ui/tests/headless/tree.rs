@@ -1,7 +1,7 @@
 //! The view tree and the routing of input through it.
 
 use rondo_ui::testing::Harness;
-use rondo_ui::{Color, Error, Event, HierarchyError, MAX_DEPTH, Point, Rect, Response, Size, View};
+use rondo_ui::{Color, Error, Event, HierarchyError, MAX_DEPTH, Point, Rect, Response, Size, Slider, View};
 
 use crate::support::*;
 
@@ -85,4 +85,34 @@ fn impossible_sizes_are_clamped_or_refused() {
         assert_eq!(window.screenshot().pixel(399, 299), pixel(color));
         assert!(matches!(harness.app().open_window("", Size::new(length, 100.0)), Err(Error::WindowSize(_))));
     }
+}
+
+#[test]
+fn a_view_that_is_brought_to_the_front_keeps_its_press_its_focus_and_its_place() {
+    let (harness, page, slider, cover) = (Harness::new(), View::new(), Slider::new(0.0..=1.0), View::new());
+    cover.set_background(Color::BLACK);
+    page.place(&slider, |bounds| bounds);
+    page.place(&cover, |bounds| bounds.split_left(100.0).0);
+    let window = harness.show(&page, SIZE);
+    window.press(MIDDLE);
+    harness.advance(ms(50));
+    page.add_subview(&slider);
+    harness.advance(ms(50));
+    assert_eq!(page.subviews(), [cover, (*slider).clone()]);
+    assert!(slider.has_focus() && slider.is_tracking());
+    assert_equals_full_repaint(&window, "in front");
+    window.release();
+    window.resize(Size::new(500.0, 300.0), 1.0);
+    harness.settle();
+    assert_eq!(slider.frame().width, 500.0);
+}
+
+#[test]
+fn a_placement_rule_ends_with_its_superview() {
+    let (harness, page, view, frame) = (Harness::new(), View::new(), View::new(), Rect::new(1.0, 2.0, 3.0, 4.0));
+    View::new().place(&view, |bounds| bounds);
+    page.add_subview(&view);
+    view.set_frame(frame);
+    harness.show(&page, SIZE);
+    assert_eq!(view.frame(), frame);
 }

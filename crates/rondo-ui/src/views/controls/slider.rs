@@ -85,16 +85,29 @@ impl Slider {
 impl State {
     /// Returns whether the value changed.
     fn store(&self, view: &View, value: f64) -> bool {
-        let stepped = match self.step.get() {
-            Some(step) if value < self.max => self.min + ((value - self.min) / step).round() * step,
-            _ => value,
-        };
-        let value = stepped.clamp(self.min, self.max);
+        let value = value.clamp(self.min, self.max);
+        let stop = self.nearest_step(value).clamp(self.min, self.max);
+        let value = if self.max - value < (stop - value).abs() { self.max } else { stop };
         let changed = !value.is_nan() && self.value.replace(value) != value;
         if changed {
             view.set_needs_display();
         }
         changed
+    }
+
+    /// With no more decimals than the start and the step have, so that three steps of 0.1 make 0.3.
+    fn nearest_step(&self, value: f64) -> f64 {
+        let Some(step) = self.step.get() else { return value };
+        let decimals = |number: f64| number.to_string().split_once('.').map_or(0, |(_, digits)| digits.len());
+        let stop = self.min + ((value - self.min) / step).round() * step;
+        // Adding zero turns -0 into 0.
+        format!("{stop:.*}", decimals(self.min).max(decimals(step))).parse().unwrap_or(stop) + 0.0
+    }
+
+    /// The end of the range may be less than a step above the number before it.
+    fn step_down(&self) -> f64 {
+        let (value, nearest) = (self.value.get(), self.nearest_step(self.value.get()));
+        if nearest < value { nearest } else { value - self.key_step() }
     }
 
     fn choose(&self, view: &View, value: f64) {
@@ -132,7 +145,7 @@ impl State {
         Some(match event {
             Event::KeyDown(key) if key.modifiers == Modifiers::NONE => match key.key {
                 Key::Right | Key::Up => value + step,
-                Key::Left | Key::Down => value - step,
+                Key::Left | Key::Down => self.step_down(),
                 Key::PageUp => value + page,
                 Key::PageDown => value - page,
                 Key::Home => self.min,
@@ -140,7 +153,7 @@ impl State {
                 _ => return None,
             },
             Event::Accessibility(AccessibilityAction::Increment) => value + step,
-            Event::Accessibility(AccessibilityAction::Decrement) => value - step,
+            Event::Accessibility(AccessibilityAction::Decrement) => self.step_down(),
             Event::Accessibility(AccessibilityAction::SetNumber(number)) => *number,
             _ => return None,
         })
