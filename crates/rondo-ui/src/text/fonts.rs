@@ -63,6 +63,8 @@ pub(super) fn with_shaper<R>(work: impl FnOnce(&mut Shaper) -> R) -> R {
 pub(super) struct Shaper {
     fonts: FontContext,
     scratch: LayoutContext<Color>,
+    /// The first family of the system's interface font.
+    interface_family: Option<String>,
 }
 
 impl Shaper {
@@ -77,8 +79,10 @@ impl Shaper {
             let renamed = FontInfoOverride { family_name: Some(name), ..FontInfoOverride::default() };
             collection.register_fonts(Blob::new(Arc::new(data)), Some(renamed));
         }
+        let first = collection.generic_families(GenericFamily::SystemUi).next();
+        let interface_family = first.and_then(|id| collection.family_name(id)).map(String::from);
         let fonts = FontContext { collection, source_cache: SourceCache::default() };
-        let mut shaper = Self { fonts, scratch: LayoutContext::new() };
+        let mut shaper = Self { fonts, scratch: LayoutContext::new(), interface_family };
         // The first text opens the default font and plans its shaping.
         shaper.shape("a", TextStyle::new(), &[], Scale::ONE, &mut Layout::new());
         shaper
@@ -99,7 +103,14 @@ impl Shaper {
     ) {
         let mut builder = self.scratch.ranged_builder(&mut self.fonts, string, scale.factor() as f32, true);
         builder.push_default(StyleProperty::OverflowWrap(OverflowWrap::Anywhere));
-        base_properties(base).for_each(|property| builder.push_default(property));
+        // The interface font stands for a list of a hundred fallbacks, which ASCII never needs.
+        let sole_family = self.interface_family.as_deref().filter(|_| base.family.is_none() && string.is_ascii());
+        for property in base_properties(base) {
+            match (&property, sole_family) {
+                (StyleProperty::FontFamily(_), Some(name)) => builder.push_default(parley::FontFamily::named(name)),
+                _ => builder.push_default(property),
+            }
+        }
         for (range, style) in spans.iter().take_while(|(range, _)| range.start < string.len()) {
             // Where the text was cut, either end may fall inside the ellipsis.
             let range = string.ceil_char_boundary(range.start)..string.ceil_char_boundary(range.end);
