@@ -221,6 +221,9 @@ pub(crate) struct Host {
     pub(super) tracking: RefCell<Vec<(WeakView, ModeGuard)>>,
     pub(crate) pressed: RefCell<WeakView>,
     pub(crate) focused: RefCell<WeakView>,
+    /// The window's top dialog, and the view behind it that last asked for the focus.
+    pub(crate) dialog: RefCell<WeakView>,
+    pub(crate) awaiting_focus: RefCell<WeakView>,
     /// Whether the user last moved about with keys rather than with the pointer.
     pub(super) focus_is_shown: Cell<bool>,
     /// Whether the window has the keyboard.
@@ -238,7 +241,7 @@ impl Host {
         appearance: Appearance,
         clipboard: Clipboard,
     ) -> Self {
-        let (stale, animating, tracking, pressed, focused) = Default::default();
+        let (stale, animating, tracking, pressed, focused, dialog, awaiting_focus) = Default::default();
         Self {
             clock,
             modes,
@@ -249,6 +252,8 @@ impl Host {
             tracking,
             pressed,
             focused,
+            dialog,
+            awaiting_focus,
             focus_is_shown: false.into(),
             active: true.into(),
             described: false.into(),

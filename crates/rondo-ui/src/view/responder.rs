@@ -87,9 +87,13 @@ impl View {
     }
 
     /// Sends the window's keys to this view. It does nothing unless the view is in a window, enabled and not hidden.
-    /// A view behind a dialog gets no keys, and loses the focus again when the dialog ends.
+    /// A view behind a dialog gets the focus when the dialog ends.
     pub fn focus(&self) {
-        if let Some(host) = self.live_host() {
+        let Some(host) = self.live_host() else { return };
+        let dialog = host.dialog.borrow().upgrade();
+        if dialog.is_some_and(|dialog| !self.is_descendant_of(&dialog)) {
+            host.awaiting_focus.replace(self.downgrade());
+        } else {
             host.set_focus(Some(self));
         }
     }

@@ -73,6 +73,9 @@ impl Modality {
         let previous_focus = view.host().map(|host| host.focused.borrow().clone()).unwrap_or_default();
         let layer = Layer { view: view.clone(), previous_focus, abandon, _mode: self.modes.push(Mode::MODAL) };
         self.layers.borrow_mut().push(layer);
+        if let Some(host) = view.host() {
+            host.dialog.replace(view.downgrade());
+        }
         self.opened.update(|opened| opened + 1);
         let roots = self.roots.borrow().clone();
         for root in roots.iter().filter_map(WeakView::upgrade) {
@@ -90,10 +93,17 @@ impl Modality {
         if let Some(above) = layers[index..].iter_mut().find(|layer| layer.view.superview() == view.superview()) {
             above.previous_focus = std::mem::take(&mut previous_focus);
         }
+        let (host, top) = (view.host(), layers.iter().rfind(|layer| layer.view.superview() == view.superview()));
+        if let Some(host) = &host {
+            host.dialog.replace(top.map(|layer| layer.view.downgrade()).unwrap_or_default());
+        }
         drop(layers);
         view.remove_from_superview();
         if let Some(previous) = previous_focus.upgrade() {
             previous.restore_focus();
+        }
+        if let Some(waiting) = host.and_then(|host| host.awaiting_focus.take().upgrade()) {
+            waiting.focus();
         }
     }
 

@@ -214,3 +214,20 @@ fn a_dialog_that_nobody_answers_fails_the_test_instead_of_hanging_it() {
     window.click_on("Open");
     harness.settle();
 }
+
+#[test]
+fn a_view_behind_dialogs_that_asks_for_the_focus_gets_it_when_the_last_ends() {
+    let (harness, behind) = (Harness::new(), TextField::new());
+    let window = harness.show(&behind, SIZE);
+    let [(lower, lower_answer), (upper, upper_answer)] = [(); 2].map(|()| {
+        let field = TextField::new();
+        (field.clone(), Dialog::<()>::new(field).show(&window))
+    });
+    behind.focus();
+    let focus = || [&behind, &lower, &upper].map(|field| field.has_focus());
+    assert_eq!(focus(), [false, false, true]);
+    drop(upper_answer);
+    assert_eq!(focus(), [false, true, false]);
+    drop(lower_answer);
+    assert_eq!(focus(), [true, false, false]);
+}
