@@ -8,4 +8,5 @@ pub(crate) mod items;
 pub(crate) mod job;
 pub(crate) mod pools;
 pub(crate) mod timer_heap;
+mod timer_joins;
 pub(crate) mod timers;

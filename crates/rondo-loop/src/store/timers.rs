@@ -14,6 +14,7 @@ use slab::Slab;
 
 use super::inline::LocalFn;
 use super::timer_heap::{Entry, TimerHeap};
+use super::timer_joins::Joins;
 use crate::ground::callout::{Label, Place};
 use crate::ground::clock::{Moment, Period};
 use crate::ground::mode::{Mode, Modes};
@@ -160,6 +161,7 @@ pub(crate) struct TimerTable {
     tolerances: Vec<Duration>,
     /// By serial number, for the few timers that have one.
     names: BTreeMap<u64, Arc<str>>,
+    joins: Joins,
     due: DueList,
     /// The source of serial numbers and ranks.
     counter: u64,
@@ -325,20 +327,26 @@ impl TimerTable {
     pub(crate) fn set_membership(&mut self, key: TimerKey, membership: Modes) {
         let Some(old) = self.nodes.get(key).map(|node| node.lane) else { return };
         let new = self.join_lane(membership, self.lanes[old as usize].timing());
-        let was_in_no_mode = self.lanes[old as usize].membership.is_empty();
+        let joined = membership.beyond(self.lanes[old as usize].membership);
         self.leave_lane(old);
         if new != old {
             let rank = self.next_rank();
             let node = &mut self.nodes.0[key.slot as usize];
             node.lane = new;
-            if was_in_no_mode && node.callback.is_some() {
-                node.rank = rank;
-            }
+            joined.for_each(|mode| self.joins.record(key.slot, mode, node.rank, rank));
             self.requeue(key.slot);
         }
     }
 
     pub(crate) fn add_common_timers_to(&mut self, mode: Mode) {
+        let joins = |modes: Modes| modes.contains(Mode::COMMON) && !modes.contains(mode);
+        let joining = self.nodes.0.iter().filter(|(_, node)| joins(self.lanes[node.lane as usize].membership));
+        let mut joining: Vec<_> = joining.map(|(slot, node)| (node.rank, slot as u32)).collect();
+        joining.sort_unstable();
+        for (dated, slot) in joining {
+            let rank = self.next_rank();
+            self.joins.record(slot, mode, dated, rank);
+        }
         for lane in self.lanes.iter_mut().filter(|lane| lane.membership.contains(Mode::COMMON)) {
             lane.membership = lane.membership.with(mode);
         }
@@ -385,6 +393,7 @@ impl TimerTable {
         }
         due.entries.sort_unstable_by_key(|&entry| Reverse(entry));
         due.entries.dedup();
+        self.joins.order_ties(mode, &mut due.entries);
     }
 
     /// Begins the call of the next listed timer that is still valid, still due and still in some mode.

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use rondo_loop::{Mode, RunLoop, RunResult, Source, Timer, VirtualClock};
+use rondo_loop::{Mode, Modes, RunLoop, RunResult, Source, Timer, VirtualClock};
 
 use crate::support::*;
 
@@ -133,4 +133,21 @@ fn the_real_clock_is_the_monotonic_one() {
     let timer = Timer::after(LONG).start(|_| ());
     let (date, after) = (timer.fire_date().unwrap(), std::time::Instant::now());
     assert!((before + LONG..=after + LONG).contains(&date));
+}
+
+#[test]
+fn equal_dates_are_ordered_by_when_the_timers_joined_the_mode_that_runs() {
+    for (mode, expected) in [(Mode::DEFAULT, "a b c"), (Mode::MODAL, "b a c"), (Mode::TRACKING, "a c b")] {
+        let (clock, log) = (VirtualClock::install(), Log::default());
+        let date = clock.now() + ms(10);
+        let [a, b, c] = ["a", "b", "c"].map(|name| Timer::at(date).in_modes(Modes::NONE).start_once(log.says(name)));
+        [&c, &b, &a].into_iter().for_each(|timer| timer.add_to_mode(Mode::MODAL));
+        [&a, &b, &c].into_iter().for_each(|timer| timer.add_to_mode(Mode::COMMON));
+        [&b, &a, &c].into_iter().for_each(|timer| timer.add_to_mode(Mode::TRACKING));
+        c.set_fire_date(date);
+        b.remove_from_mode(Mode::TRACKING);
+        b.add_to_mode(Mode::TRACKING);
+        run_mode(mode, LONG);
+        assert_eq!(log.take(), expected, "in {mode}");
+    }
 }
