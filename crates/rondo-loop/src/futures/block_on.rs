@@ -43,6 +43,10 @@ impl RunLoop {
             let is_done = || {
                 if output.is_pending() && woken.take() {
                     output = self.0.call_out(Callout::Future, || Label::Place(place), &mut poll);
+                    // A run nested in the poll may have served the port, which then would not prevent the sleep.
+                    if woken.get() {
+                        self.wake_up();
+                    }
                 }
                 output.is_ready()
             };

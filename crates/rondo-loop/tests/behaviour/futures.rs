@@ -158,3 +158,21 @@ fn a_dropped_call_does_not_begin() {
     block_on(kept).unwrap();
     assert_eq!(RAN.take(), [2]);
 }
+
+#[test]
+fn block_on_keeps_wake_ups_that_come_in_runs_nested_in_its_future() {
+    let (clock, mut polls) = (VirtualClock::install(), 0);
+    let _limit = rondo_loop::Timer::after(LONG).start_once(|| panic!("a wake-up was lost"));
+    let start = clock.now();
+    let future = poll_fn(|context| {
+        polls += 1;
+        if polls == 5 {
+            return Poll::Ready(());
+        }
+        context.waker().wake_by_ref();
+        run_for(0);
+        Poll::Pending
+    });
+    RunLoop::current().block_on(future).unwrap();
+    assert_eq!(clock.now(), start);
+}
