@@ -29,7 +29,7 @@ const STARVATION_LIMIT: Duration = Duration::from_millis(16);
 /// sources keep the loop from that point for 16 ms, a timer runs one task instead. The slicer keeps its modes from
 /// being empty exactly while it has tasks.
 ///
-/// Clones are the same queue. Dropping the last one drops the tasks that have not run.
+/// Clones are the same queue. Dropping the last one drops the tasks that have not run, as does the thread's end.
 #[derive(Clone)]
 pub struct Slicer(Rc<Queue>);
 
@@ -188,16 +188,14 @@ impl Queue {
 
     fn start_drivers(self: &Rc<Self>) -> (Observer, Timer) {
         let modes = self.modes.get();
-        let queue = Rc::downgrade(self);
-        let step = move |driver| queue.upgrade().iter().for_each(|queue| queue.step(driver));
-        let guard_step = step.clone();
+        let (observers, guards) = (Link(Rc::downgrade(self)), Link(Rc::downgrade(self)));
         (
             Observer::new(Activity::BEFORE_WAITING)
                 .order(Slicer::ORDER)
                 .in_modes(modes)
                 .label("slicer")
-                .start(move |_| step(Driver::BeforeWaiting)),
-            Timer::every(STARVATION_LIMIT).in_modes(modes).label("slicer").start(move |_| guard_step(Driver::Guard)),
+                .start(move |_| observers.step(Driver::BeforeWaiting)),
+            Timer::every(STARVATION_LIMIT).in_modes(modes).label("slicer").start(move |_| guards.step(Driver::Guard)),
         )
     }
 
@@ -242,6 +240,24 @@ impl Queue {
         self.gate.borrow_mut().record_task(end - start);
         self.set_guard(end + STARVATION_LIMIT);
         self.run_loop.0.frame.served_waking_work.set(true);
+    }
+}
+
+/// How a driver reaches its queue.
+struct Link(Weak<Queue>);
+
+impl Link {
+    fn step(&self, driver: Driver) {
+        self.0.upgrade().inspect(|queue| queue.step(driver));
+    }
+}
+
+impl Drop for Link {
+    /// Tasks end with the loop, or one that holds its own slicer would never be dropped.
+    fn drop(&mut self) {
+        if let Some(queue) = self.0.upgrade().filter(|queue| queue.run_loop.0.has_ended()) {
+            Slicer(queue).clear();
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use rondo_loop::{LoopEnded, RunLoop, RunResult, Timer};
+use rondo_loop::{LoopEnded, RunLoop, RunResult, Slicer, Timer};
 
 use crate::support::*;
 
@@ -82,4 +82,17 @@ fn handles_may_outlive_the_loop() {
         // Touched before the loop exists, so on most platforms destroyed after it.
         KEPT.with_borrow_mut(|kept| kept.push(kind.arrange(|| unreachable!())));
     });
+}
+
+#[test]
+fn tasks_that_hold_their_slicer_are_dropped_with_the_thread() {
+    let token = Arc::new(());
+    let held = token.clone();
+    let fill = move || {
+        let slicer = Slicer::new();
+        let captured = (slicer.clone(), slicer.push(|| unreachable!()), held);
+        slicer.push(move || drop(captured)).detach();
+    };
+    thread::spawn(fill).join().unwrap();
+    assert_eq!(Arc::strong_count(&token), 1);
 }
