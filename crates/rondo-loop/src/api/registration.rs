@@ -35,7 +35,7 @@ impl Registration {
     ) -> Self {
         let run_loop = RunLoop::current();
         let label = Label::new(name, Place::caller());
-        let item = run_loop.0.new_item(kind, order, label, Rc::new(Callbacks { hooks, call }));
+        let item = run_loop.0.new_item(kind, order, label, Rc::new(Callbacks { hooks: hooks.if_any(), call }));
         let membership = run_loop.0.common.borrow().expand(modes);
         // The handle comes first, so that a panic in a schedule hook invalidates the item.
         let this = Self { run_loop, item, on_drop: OnDrop::Invalidate };

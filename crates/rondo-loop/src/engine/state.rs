@@ -250,10 +250,12 @@ impl State {
     }
 
     fn move_item(&self, item: &Rc<Item>, new: Modes, callbacks: &Callbacks) {
-        let old = self.items.borrow_mut().set_membership(item, new);
-        for (hook, these, those) in [(&callbacks.hooks.cancel, old, new), (&callbacks.hooks.schedule, new, old)] {
-            if let Some(hook) = hook {
-                these.beyond(those).for_each(|mode| self.call_out(Callout::Hook, || item.label.clone(), || hook(mode)));
+        self.items.borrow_mut().set_membership(item, new);
+        let Some(hooks) = &callbacks.hooks else { return };
+        for mode in hooks.scheduled().into_iter().chain(new.beyond(Modes::NONE)) {
+            // An earlier hook may have moved the source again.
+            if let Some(hook) = hooks.owed(mode, item.is_in(mode)) {
+                self.call_out(Callout::Hook, || item.label.clone(), || hook(mode));
             }
         }
     }

@@ -27,11 +27,39 @@ pub(crate) enum Kind {
 pub(crate) struct Hooks {
     pub(crate) schedule: Option<Rc<dyn Fn(Mode)>>,
     pub(crate) cancel: Option<Rc<dyn Fn(Mode)>>,
+    /// The modes that the hooks have been told the source is in.
+    scheduled: RefCell<Vec<Mode>>,
+}
+
+impl Hooks {
+    pub(crate) fn if_any(self) -> Option<Box<Self>> {
+        (self.schedule.is_some() || self.cancel.is_some()).then(|| Box::new(self))
+    }
+
+    /// The hook that has yet to hear that the source is, or is not, in `mode`. It counts as told from now on.
+    pub(crate) fn owed(&self, mode: Mode, is_in_mode: bool) -> Option<&dyn Fn(Mode)> {
+        let mut scheduled = self.scheduled.borrow_mut();
+        match (scheduled.iter().position(|&known| known == mode), is_in_mode) {
+            (None, true) => {
+                scheduled.push(mode);
+                self.schedule.as_deref()
+            }
+            (Some(index), false) => {
+                scheduled.swap_remove(index);
+                self.cancel.as_deref()
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn scheduled(&self) -> Vec<Mode> {
+        self.scheduled.borrow().clone()
+    }
 }
 
 /// An item's user code. A call holds its own reference, so invalidation cannot drop a closure that is running.
 pub(crate) struct Callbacks<F: ?Sized = dyn Fn(Callout)> {
-    pub(crate) hooks: Hooks,
+    pub(crate) hooks: Option<Box<Hooks>>,
     pub(crate) call: F,
 }
 
@@ -245,8 +273,7 @@ impl ItemTable {
         self.valid.remove(&item.id);
     }
 
-    /// Returns the membership that the item had.
-    pub(crate) fn set_membership(&mut self, item: &Rc<Item>, new: Modes) -> Modes {
+    pub(crate) fn set_membership(&mut self, item: &Rc<Item>, new: Modes) {
         let old = item.membership.replace(new);
         for mode in old.beyond(new) {
             self.modes[mode.index()].remove(item);
@@ -257,7 +284,6 @@ impl ItemTable {
             }
             self.modes[mode.index()].add(item);
         }
-        old
     }
 
     #[inline]

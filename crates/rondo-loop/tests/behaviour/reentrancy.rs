@@ -1,9 +1,9 @@
 //! Callbacks that change the loop or run it.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use rondo_loop::{Mode, RunLoop, RunResult, Timer, VirtualClock};
+use rondo_loop::{Mode, Modes, RunLoop, RunResult, Source, Timer, VirtualClock};
 
 use crate::support::*;
 
@@ -92,4 +92,23 @@ fn a_callbacks_destructor_may_use_the_loop() {
         run_for(1);
         assert_eq!(log.len(), 6);
     });
+}
+
+#[test]
+fn hooks_stay_paired_when_one_changes_its_own_source() {
+    let edits: [fn(&Source); 2] = [Source::invalidate, |source| source.remove_from_mode(Mode::MODAL)];
+    RunLoop::current().add_common_mode(Mode::MODAL);
+    for edit in edits {
+        let (log, source) = (Log::default(), Rc::new(OnceCell::new()));
+        let (joins, leaves, own) = (log.clone(), log.clone(), source.clone());
+        let builder = Source::new().in_modes(Modes::NONE).on_cancel(move |mode| leaves.push(format!("-{mode}")));
+        let builder = builder.on_schedule(move |mode| {
+            joins.push(format!("+{mode}"));
+            edit(own.get().unwrap());
+        });
+        let source = source.get_or_init(|| builder.start(|| ()));
+        source.add_to_mode(Mode::COMMON);
+        source.invalidate();
+        assert_eq!(log.take(), "+default -default");
+    }
 }
