@@ -79,9 +79,10 @@ pub(super) fn wait(state: &State, mode: Mode, until: Wait) -> io::Result<()> {
 #[inline]
 fn poll_is_answered(state: &State, mode: Mode) -> bool {
     let ports = &state.items.borrow().ports;
+    // The walk comes last, or n ready ports of other kinds would each be walked n times.
     !ports.is_empty()
-        && ports.in_mode(mode, Urgency::Quiet).any(|port| port.kind == Kind::Descriptor)
         && state.descriptors.borrow_mut().skip_poll()
+        && ports.in_mode(mode, Urgency::Quiet).any(|port| port.kind == Kind::Descriptor)
 }
 
 #[inline]
