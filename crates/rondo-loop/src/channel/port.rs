@@ -41,8 +41,8 @@ impl<T: 'static> ChannelPortBuilder<T> {
     /// Adds the port to this thread's loop, until the handle is dropped or the channel is closed and empty.
     ///
     /// `callback` runs on this thread, in the port's modes, once for each message. One turn delivers a batch: the
-    /// messages that were queued when it began, or as many as take about 2 ms. A nested run re-enters the callback
-    /// with the next message. Invalidating the port drops the receiver.
+    /// messages that were queued when it began, cut short after about 2 ms once 64 have been delivered. A nested run
+    /// re-enters the callback with the next message. Invalidating the port drops the receiver.
     #[track_caller]
     pub fn start(self, callback: impl Fn(T) + 'static) -> Port {
         let Self { receiver, modes, name, on_close } = self;
