@@ -29,7 +29,7 @@ test-windows:
 soak seconds="30":
     RONDO_SOAK_SECONDS={{seconds}} cargo test --workspace --test examples -- --ignored --nocapture soak
 
-# Check the loop's cross-thread paths in every interleaving
+# Check the loop's cross-thread paths in every interleaving; `test` includes this
 loom:
     cargo test --workspace --lib interleavings
 
@@ -61,4 +61,4 @@ lint:
     RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --all-features
 
 # Everything that gates a change
-ci: lint test test-http loom valgrind test-windows soak
+ci: lint test test-http valgrind test-windows soak
