@@ -1,10 +1,11 @@
 //! An app with no display, and the passing of its time.
 
 use std::any::Any;
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use rondo_loop::{Mode, Timer, VirtualClock};
+use rondo_loop::{Mode, Observer, Timer, VirtualClock};
 
 use super::window::TestWindow;
 use crate::app::App;
@@ -40,6 +41,8 @@ const SETTLE_LIMIT: Duration = Duration::from_secs(60);
 /// assert_eq!(list.visible_rows(), 4..14);
 /// ```
 pub struct Harness {
+    /// What waits for a dialog. It holds the app, so it is kept out here.
+    dialog_watchers: Rc<RefCell<Vec<Observer>>>,
     app: App,
     clock: VirtualClock,
     census: Rc<Census>,
@@ -63,7 +66,7 @@ impl Harness {
         let clock = VirtualClock::install();
         use_fonts(fonts);
         let desktop = Desktop::new(|queue| Ok(Headless::new(queue))).expect("the headless platform cannot fail");
-        Self { app: App(desktop), clock, census: Census::start() }
+        Self { dialog_watchers: Rc::default(), app: App(desktop), clock, census: Census::start() }
     }
 
     /// The app, for the code under test.
@@ -99,6 +102,7 @@ impl Harness {
             window: window.clone(),
             platform: platform.expect("an open headless window"),
             app: self.app.clone(),
+            dialog_watchers: Rc::downgrade(&self.dialog_watchers),
         }
     }
 
@@ -160,9 +164,10 @@ impl Harness {
     /// If that takes more than a minute of virtual time.
     #[track_caller]
     pub fn settle(&self) {
-        let is_busy = |window: &Window| window.owes_commit() || window.is_tracking();
         let is_idle = || {
-            self.app.0.queue().len() == 0 && ImageLoader::current().is_idle() && !self.app.windows().iter().any(is_busy)
+            self.app.0.queue().len() == 0
+                && ImageLoader::current().is_idle()
+                && !self.app.windows().iter().any(Window::is_busy)
         };
         // Blocks posted in the last turn may have more to do.
         for _ in 0..2 {

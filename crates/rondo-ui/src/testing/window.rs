@@ -1,7 +1,8 @@
 //! A headless window as its user and its window system see it.
 
+use std::cell::RefCell;
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use accesskit::{ActionRequest, Role, TreeUpdate};
@@ -29,6 +30,7 @@ pub struct TestWindow {
     pub(super) window: Window,
     pub(super) platform: Rc<HeadlessWindow>,
     pub(super) app: App,
+    pub(super) dialog_watchers: Weak<RefCell<Vec<Observer>>>,
 }
 
 impl std::ops::Deref for TestWindow {
@@ -82,7 +84,8 @@ impl TestWindow {
     }
 
     /// Calls `user` from the loop once the app's next dialog has opened. [`run_modal`](crate::Dialog::run_modal) returns
-    /// only when it is answered, so say what the user will do before the click that opens it.
+    /// only when it is answered, so say what the user will do before the click that opens it. If none opens, `user` is
+    /// dropped with the harness.
     pub fn on_next_dialog(&self, user: impl FnOnce(&TestWindow) + 'static) {
         let (opened, mut waiting) = (self.app.0.dialogs_opened(), Some((self.clone(), user)));
         let watch = move |_| {
@@ -90,7 +93,9 @@ impl TestWindow {
                 RunLoop::current().post(move || user(&window));
             }
         };
-        Observer::new(Activity::BEFORE_WAITING).in_modes(Mode::MODAL).start(watch).detach();
+        if let Some(watchers) = self.dialog_watchers.upgrade() {
+            watchers.borrow_mut().push(Observer::new(Activity::BEFORE_WAITING).in_modes(Mode::MODAL).start(watch));
+        }
     }
 
     /// Moves the mouse to a point in the window, or outside it.

@@ -4,6 +4,7 @@ mod accessibility;
 mod desktop;
 mod diagnostics;
 mod dialog;
+mod focus_ring;
 mod handle;
 mod hints;
 mod modality;

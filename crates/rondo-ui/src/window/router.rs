@@ -7,6 +7,8 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use rondo_loop::Timer;
+
 use super::accessibility::Request;
 use super::modality::Modality;
 use crate::accessibility::AccessibilityAction;
@@ -32,14 +34,16 @@ pub(super) struct Router {
     press: Cell<Option<PointerEvent>>,
     /// The views under the pointer, innermost first.
     hovered: RefCell<Vec<WeakView>>,
+    /// Set while layout has moved other views under the pointer, and they have not been told.
+    hover_timer: RefCell<Option<Timer>>,
     /// The view that has the wheel or touchpad gesture, and the time of its last event.
     scrolling: RefCell<Option<(WeakView, Instant)>>,
 }
 
 impl Router {
-    pub(super) fn new(root: View, host: Rc<Host>, modality: Rc<Modality>) -> Self {
-        let (position, inside, modifiers, press, hovered, scrolling) = Default::default();
-        Self { root, host, modality, position, inside, modifiers, press, hovered, scrolling }
+    pub(super) fn new(root: View, host: Rc<Host>, modality: Rc<Modality>) -> Rc<Self> {
+        let (position, inside, modifiers, press, hovered, hover_timer, scrolling) = Default::default();
+        Rc::new(Self { root, host, modality, position, inside, modifiers, press, hovered, hover_timer, scrolling })
     }
 
     pub(super) fn route(&self, input: Input, time: Instant) -> Response {
@@ -103,10 +107,38 @@ impl Router {
         pressed.or_else(|| self.hovered.borrow().first()?.upgrade()).map(|view| view.cursor()).unwrap_or_default()
     }
 
-    /// Tells views that the pointer has come or gone, which also happens when they move under it.
-    pub(super) fn update_hover(&self) {
-        let under = self.inside.get().then(|| self.under_pointer()).flatten();
-        let new: Vec<_> = under.iter().flat_map(View::ancestry).collect();
+    /// Call after layout, which may have moved other views under the pointer. They hear of it outside the commit, where
+    /// a run can start, and at `next_frame`, when the loop wakes anyway if things are still moving.
+    pub(super) fn check_hover(self: &Rc<Self>, next_frame: Instant) {
+        if self.owes_hover()
+            || self.views_under_pointer().map(|view| view.downgrade()).eq(self.hovered.borrow().clone())
+        {
+            return;
+        }
+        let this = Rc::downgrade(self);
+        self.hover_timer.replace(Some(Timer::at(next_frame).label("hover").start(move |_| {
+            if let Some(this) = this.upgrade() {
+                this.update_hover();
+                // The commit shapes the pointer.
+                if this.root.host().is_some() {
+                    this.host.clock.request_commit();
+                }
+            }
+        })));
+    }
+
+    pub(super) fn owes_hover(&self) -> bool {
+        self.hover_timer.borrow().is_some()
+    }
+
+    fn views_under_pointer(&self) -> impl Iterator<Item = View> {
+        self.inside.get().then(|| self.under_pointer()).flatten().into_iter().flat_map(|view| view.ancestry())
+    }
+
+    /// Tells views that the pointer has come or gone.
+    fn update_hover(&self) {
+        self.hover_timer.take();
+        let new: Vec<_> = self.views_under_pointer().collect();
         let old = self.hovered.replace(new.iter().map(View::downgrade).collect());
         for view in old.iter().filter_map(WeakView::upgrade).filter(|view| !new.contains(view)) {
             view.deliver(&Event::PointerExited);

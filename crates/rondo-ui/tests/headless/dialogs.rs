@@ -1,8 +1,12 @@
 //! Alerts and dialogs, run and awaited.
 
+use std::rc::Rc;
+
 use rondo_loop::{Mode, RunLoop, Timer};
 use rondo_ui::testing::{Harness, TestWindow};
-use rondo_ui::{Alert, Button, Choice, Dialog, Error, Key, Label, Size, Slider, Stack, TextField, Unanswered, View};
+use rondo_ui::{
+    Alert, Button, Choice, Dialog, Error, Event, Key, Label, Response, Size, Slider, Stack, TextField, Unanswered, View,
+};
 
 use crate::support::*;
 
@@ -230,4 +234,33 @@ fn a_view_behind_dialogs_that_asks_for_the_focus_gets_it_when_the_last_ends() {
     assert_eq!(focus(), [false, true, false]);
     drop(lower_answer);
     assert_eq!(focus(), [true, false, false]);
+}
+
+#[test]
+fn a_view_that_layout_moves_under_the_pointer_may_run_a_dialog() {
+    let (harness, page, answers) = (Harness::new(), View::new(), Log::new());
+    let window = harness.show(&page, SIZE);
+    window.move_pointer(MIDDLE);
+    harness.settle();
+    let (note, parent) = (answers.writer(), (*window).clone());
+    let asks = Scripted::default().event(move |view, event| {
+        if *event == Event::PointerEntered {
+            view.set_interactive(false);
+            note(Alert::new("Hello").run_modal(&parent));
+        }
+        Response::Ignored
+    });
+    window.on_next_dialog(|window| window.key(Key::Enter));
+    page.place(asks.view(), |bounds| bounds);
+    harness.settle();
+    assert_eq!(answers.take(), [Ok(())]);
+}
+
+#[test]
+fn waiting_for_a_dialog_that_never_opens_ends_with_the_harness() {
+    let (harness, content, held) = (Harness::new(), View::new(), Rc::new(()));
+    let (weak, share) = (content.downgrade(), held.clone());
+    harness.show(content, SIZE).on_next_dialog(move |_| drop(share));
+    drop(harness);
+    assert_eq!((weak.upgrade(), Rc::strong_count(&held)), (None, 1));
 }

@@ -4,7 +4,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use rondo_ui::testing::{Harness, TestWindow};
-use rondo_ui::{Color, GridView, Key, Modifiers, SelectionMode, View};
+use rondo_ui::{
+    Button, Color, GridView, Key, Label, ListView, Modifiers, Selection, SelectionMode, Size, Sizing, Stack, View,
+};
 
 use crate::lists::frame_of;
 use crate::support::*;
@@ -137,4 +139,79 @@ fn a_click_survives_a_reload_unless_another_row_has_come_under_it() {
         harness.settle();
         assert_eq!(log.take(), expected);
     }
+}
+
+#[test]
+fn select_all_asks_a_long_keyed_list_for_no_keys() {
+    let (harness, asked) = (Harness::new(), Rc::new(Cell::new(0)));
+    let (list, window) = show_list(&harness, 100_000_000);
+    let counter = asked.clone();
+    list.set_selection_mode(SelectionMode::Multiple);
+    list.set_row_keys(move |row| {
+        counter.update(|asked| asked + 1);
+        assert!(counter.get() < 1000, "keys are asked for by the row");
+        row
+    });
+    window.key_with(Key::Character('a'), Modifiers::COMMAND);
+    harness.settle();
+    assert_eq!(list.selection(), (0..100_000_000).into());
+    window.key(Key::Home);
+    window.key_with(Key::End, Modifiers::SHIFT);
+    window.key_with(Key::Up, Modifiers::SHIFT);
+    harness.settle();
+    assert_eq!(list.selection(), (0..99_999_999).into());
+}
+
+#[test]
+fn a_selection_too_large_for_keys_never_comes_to_hold_other_rows() {
+    const ROWS: usize = 100_001;
+    let (harness, changes, step) = (Harness::new(), Log::new(), Rc::new(Cell::new(1)));
+    let (list, _window) = show_list(&harness, ROWS);
+    let (note, every) = (changes.writer(), step.clone());
+    list.on_selection_change(move || note(()));
+    list.set_row_keys(move |row| row * every.get());
+    let reload = |every: usize, count: usize| {
+        step.set(every);
+        list.reload_all(count);
+        harness.settle();
+        (list.selection(), changes.take().len())
+    };
+    list.set_selection(0..ROWS).unwrap();
+    assert_eq!(reload(1, ROWS), ((0..ROWS).into(), 0));
+    assert_eq!(reload(50_000, 3), ((0..3).into(), 0));
+    assert_eq!(reload(1, ROWS), (Selection::from_iter([0, 50_000, 100_000]), 0));
+    list.set_selection(0..ROWS).unwrap();
+    assert_eq!(reload(1, ROWS + 1), (Selection::default(), 1));
+
+    list.set_rows(2_000_000, |_, _| {});
+    list.set_selection(5..1_500_000).unwrap();
+    assert_eq!(reload(1, 10), (Selection::default(), 1));
+}
+
+#[test]
+fn a_list_shows_a_ring_while_the_keys_work_it() {
+    let (harness, list) = (Harness::new(), ListView::new(Label::default));
+    list.set_row_height(ROW_HEIGHT);
+    list.set_rows(100, |label, row| label.set_text(row.to_string()));
+    let page = Stack::column().padding(20.0).with_sized(&list, Sizing::Grow(1.0)).with(Button::new("Next"));
+    let window = harness.show(page, SIZE);
+    let has_ring = || {
+        harness.settle();
+        assert_equals_full_repaint(&window, "the ring");
+        let (screen, frame) = (window.screenshot(), list.frame_in_window());
+        let corners = [(frame.x, frame.y), (frame.right() - 1.0, frame.bottom() - 1.0)];
+        corners.map(|(x, y)| screen.pixel(x as u32, y as u32)) == [pixel(Color::ACCENT); 2]
+    };
+    assert!(!has_ring());
+    window.key(Key::Tab);
+    assert!(has_ring());
+    window.key(Key::PageDown);
+    window.resize(Size::new(300.0, 350.0), 1.0);
+    assert!(has_ring());
+    window.key(Key::Tab);
+    assert!(!has_ring());
+    window.key(Key::Tab);
+    assert!(has_ring());
+    window.click((100.0, 100.0));
+    assert!(!has_ring() && list.has_focus());
 }

@@ -76,6 +76,7 @@ impl Collection {
         if count != self.count() {
             self.lookahead.forget_ends();
         }
+        self.clear_unless_followed(count);
         self.geometry.borrow_mut().set_count(count);
         let last = count.checked_sub(1);
         self.anchor
@@ -116,8 +117,16 @@ impl Collection {
         rows.filter_map(|row| Some((self.cells.get(row)?.key.get()?, self.span(row).start))).collect()
     }
 
-    /// After a reload, finds the selected rows and the row being read again, in one pass over the keys.
+    /// Makes the keys and the indices agree again after the rows have changed.
     pub(super) fn follow_keys(&self) {
+        self.find_keys();
+        if self.lacks_keys() && !self.choice.keys_are_ahead.get() && self.can_keep_keys() {
+            self.remember_keys();
+        }
+    }
+
+    /// After a reload, finds the selected rows and the row being read again, in one pass over the keys.
+    fn find_keys(&self) {
         let Some(key_of) = self.handlers.key_of.get().filter(|_| self.choice.keys_are_ahead.take()) else { return };
         let places = self.lost_places.borrow().clone();
         let (selected_keys, cursor_key) = (self.choice.keys.borrow().clone(), self.choice.cursor_key.get());
@@ -137,7 +146,9 @@ impl Collection {
                 best = Some((rank, Anchor { row, top }));
             }
         }
-        self.choice.rows.replace(Selection::from_iter(selected));
+        if !selected_keys.is_empty() {
+            self.choice.rows.replace(Selection::from_iter(selected));
+        }
         self.choice.cursor.set(cursor);
         self.choice.pivot.set(cursor);
         if !ranks.is_empty() {

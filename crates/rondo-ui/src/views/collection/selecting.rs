@@ -1,8 +1,15 @@
 //! Changing the selection.
 
+use std::collections::HashSet;
+
 use super::selection::{Selection, SelectionMode};
 use super::state::Collection;
 use crate::event::Modifiers;
+
+// A reload says afterwards that the rows have changed, so keys must be taken when rows are selected. These limits keep
+// that quick. All the rows of a list need no keys to stay selected through sorting and filtering, so theirs is lower.
+const MAX_KEYS: usize = 1_000_000;
+const MAX_KEYS_OF_ALL_ROWS: usize = 100_000;
 
 impl Collection {
     /// Returns whether the selected rows changed.
@@ -17,9 +24,33 @@ impl Collection {
     pub(super) fn remember_keys(&self) {
         if let Some(key_of) = self.handlers.key_of.get() {
             let rows = self.choice.rows.borrow().clone();
-            let keys = rows.rows().map(&*key_of).collect();
+            let mut keys = HashSet::new();
+            if self.can_keep_keys() {
+                keys.reserve(rows.len());
+                keys.extend(rows.rows().map(&*key_of));
+            }
             self.choice.keys.replace(keys);
             self.choice.cursor_key.set(self.choice.cursor.get().map(&*key_of));
+        }
+    }
+
+    pub(super) fn can_keep_keys(&self) -> bool {
+        let selected = self.choice.rows.borrow().len();
+        selected <= if selected == self.count() { MAX_KEYS_OF_ALL_ROWS } else { MAX_KEYS }
+    }
+
+    /// Whether the selection was too large for its keys to be taken.
+    pub(super) fn lacks_keys(&self) -> bool {
+        self.handlers.key_of.get().is_some()
+            && self.choice.keys.borrow().is_empty()
+            && !self.choice.rows.borrow().is_empty()
+    }
+
+    /// Before a reload to `count` rows, clears a selection that it might turn into one of other rows.
+    pub(super) fn clear_unless_followed(&self, count: usize) {
+        if self.lacks_keys() && (self.choice.rows.borrow().len() < self.count() || count > self.count()) {
+            self.choice.rows.take();
+            self.handlers.on_selection_change.post();
         }
     }
 

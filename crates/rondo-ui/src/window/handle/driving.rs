@@ -80,9 +80,10 @@ impl Window {
         }
         if root.needs_layout() {
             root.layout_if_needed();
-            router.update_hover();
-            root.layout_if_needed();
+            router.check_hover(time + host.clock.interval());
         }
+        self.0.focus_ring.follow(root, router.focus());
+        root.layout_if_needed();
         let mut presented = None;
         if let Some(platform) = self.platform().filter(|_| self.can_present()) {
             presented = presenter.present(root, host, &*platform, self.0.size.get())?;

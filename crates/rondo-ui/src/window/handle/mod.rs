@@ -11,6 +11,7 @@ use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowH
 
 use super::accessibility::AccessibilityTree;
 use super::diagnostics::Diagnostics;
+use super::focus_ring::FocusRing;
 use super::hints::Hints;
 use super::modality::Modality;
 use super::presenter::Presenter;
@@ -66,7 +67,8 @@ struct State {
     content: RefCell<Option<View>>,
     chosen_appearance: Cell<Option<Appearance>>,
     system_appearance: Cell<Appearance>,
-    router: Router,
+    router: Rc<Router>,
+    focus_ring: FocusRing,
     presenter: Presenter,
     hints: Hints,
     modality: Rc<Modality>,
@@ -103,6 +105,7 @@ impl Window {
             root,
             content: RefCell::default(),
             chosen_appearance: Cell::default(),
+            focus_ring: FocusRing::default(),
             presenter: Presenter::default(),
             hints: Hints::default(),
             modality,
@@ -298,8 +301,9 @@ impl Window {
         self.0.host.clock.commits()
     }
 
-    pub(crate) fn is_tracking(&self) -> bool {
-        self.0.host.is_tracking()
+    /// Whether a frame, a gesture or an event for its views is still to come.
+    pub(crate) fn is_busy(&self) -> bool {
+        self.owes_commit() || self.0.host.is_tracking() || self.0.router.owes_hover()
     }
 
     pub(crate) fn owes_commit(&self) -> bool {
