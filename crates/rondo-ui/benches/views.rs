@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use rondo_ui::testing::Harness;
-use rondo_ui::{Key, Label, Modifiers, Rect, ScrollAxes, ScrollView, Size, Sizing, Stack, TextField, TextStyle, View};
+use rondo_ui::{Label, Rect, ScrollAxes, ScrollView, Size, Sizing, Stack, TextStyle, View};
 
 const ROUNDS: usize = 5;
 const CHANGES: usize = 101;
@@ -88,17 +88,6 @@ fn round(harness: &Harness, arrange: Arrange, count: usize) -> Round {
     Round { first_frame, changes, damage_stayed_inside }
 }
 
-fn paste(harness: &Harness, bytes: usize) -> [f64; 2] {
-    let field = TextField::new();
-    let window = harness.show(&field, Size::new(400.0, 32.0));
-    harness.app().clipboard().set_text(&"ten bytes ".repeat(bytes / 10)).unwrap();
-    field.focus();
-    [Modifiers::COMMAND, Modifiers::NONE].map(|modifiers| {
-        window.key_with(Key::Character('v'), modifiers);
-        time(|| harness.settle()).as_secs_f64() * 1e3
-    })
-}
-
 fn main() {
     let harness = Harness::new();
     let arrangements: [(&str, Arrange); 4] = [
@@ -119,9 +108,5 @@ fn main() {
             many / few,
             100.0 * one / many
         );
-    }
-    for bytes in [100_000, 1_000_000] {
-        let [pasting, typing] = paste(&harness, bytes);
-        println!("pasting {bytes} bytes into a field: {pasting:.0} ms, and then one key: {typing:.0} ms");
     }
 }

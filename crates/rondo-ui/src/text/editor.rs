@@ -1,18 +1,17 @@
 //! One line of text being edited.
 
-use std::cell::RefCell;
+use std::ops::Range;
 
-use parley::{BoundingBox, PlainEditor, PlainEditorDriver};
+use parley::Cursor;
 
 use super::TextStyle;
-use super::fonts::{base_properties, with_shaper};
-use super::glyphs::{self, Mark};
+use super::excerpt::{Excerpt, Line, Place};
+use super::fonts::{Layout, Setting};
+use super::glyphs::Mark;
 use super::history::{EditKind, History, Selection};
-use crate::color::Color;
-use crate::geometry::{Rect, Size, clamp_coordinate};
+use super::viewport::Viewport;
+use crate::geometry::{Rect, clamp_length};
 use crate::pixels::{Offset, PixelRect, Scale};
-
-type Driver<'a> = PlainEditorDriver<'a, Color>;
 
 /// A way for the caret to go.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,47 +29,60 @@ pub enum Motion {
     Start,
     /// To the end of the text.
     End,
-    /// To this distance from the text's left edge.
+    /// To this distance from the viewport's left edge.
     To(f64),
 }
 
 /// The text, selection, composition and undo history behind a [`TextField`](crate::TextField), for views that edit
 /// text in their own way. [`Canvas::draw_editor`](crate::Canvas::draw_editor) draws it.
 ///
-/// Each line break that it is given becomes a space. Every other character is kept. Positions in the text are bytes,
-/// and lengths are logical pixels from the text's top left corner.
+/// Each line break that it is given becomes a space. Every other character is kept. Only the part of the line in and
+/// near its [viewport](Self::set_viewport) is shaped, so a key costs little in text of any length. Positions in the
+/// text are bytes, and lengths are logical pixels from the viewport's top left corner.
 pub struct LineEditor {
-    /// In a cell because it is shaped only once somebody looks.
-    inner: RefCell<PlainEditor<Color>>,
+    line: Line,
+    anchor: Place,
+    caret: Place,
+    /// The word that a double click chose, which a drag then extends by words.
+    first_word: Option<Range<usize>>,
+    viewport: Viewport,
     history: History,
-    scale: Scale,
     revision: u64,
 }
 
 impl LineEditor {
     /// An editor with no text.
     pub fn new(style: TextStyle) -> Self {
-        let mut inner = PlainEditor::new(1.0);
-        base_properties(style).for_each(|property| _ = inner.edit_styles().insert(property));
-        Self { inner: RefCell::new(inner), history: History::default(), scale: Scale::ONE, revision: 0 }
+        let (line, anchor, caret, first_word, history, revision) = Default::default();
+        let viewport = Viewport::new(Setting::new(style, Scale::ONE));
+        Self { line, anchor, caret, first_word, viewport, history, revision }
     }
 
-    /// Shapes the text for a view's [scale factor](crate::View::scale_factor). Call it before measuring or drawing.
-    pub fn set_scale_factor(&mut self, scale_factor: f64) {
-        let scale = Scale::new(scale_factor);
-        if std::mem::replace(&mut self.scale, scale) != scale {
-            self.inner.get_mut().set_scale(scale.factor() as f32);
-        }
+    /// Sets the width in which the text shows, and its view's [scale factor](crate::View::scale_factor).
+    pub fn set_viewport(&mut self, width: f64, scale_factor: f64) {
+        self.viewport.resize(&self.line, clamp_length(width), Scale::new(scale_factor));
+    }
+
+    /// Scrolls no more than it must to show the caret. Call this or [`scroll_to_start`](Self::scroll_to_start) before
+    /// drawing; nothing else scrolls.
+    pub fn scroll_to_caret(&mut self) {
+        self.viewport.scroll_to(&self.line, self.caret);
+    }
+
+    /// Shows the start of the text, as a field without the focus does.
+    pub fn scroll_to_start(&mut self) {
+        self.viewport.scroll_to_start(&self.line);
     }
 
     /// The text, without what an input method is still composing.
     pub fn text(&self) -> String {
-        self.inner.borrow().text().to_string()
+        let Range { start, end } = self.line.composition.clone().unwrap_or_default();
+        [&self.line.text[..start], &self.line.text[end..]].concat()
     }
 
     /// Whether there is nothing to show, not even a composition.
     pub fn is_empty(&self) -> bool {
-        self.inner.borrow().raw_text().is_empty()
+        self.line.text.is_empty()
     }
 
     /// A number that grows with each change to [`text`](Self::text).
@@ -80,56 +92,60 @@ impl LineEditor {
 
     /// Replaces the text, puts the caret at its end, and forgets the undo history.
     pub fn set_text(&mut self, text: &str) {
-        self.history = History::default();
-        self.load(&one_line(text), (usize::MAX, usize::MAX));
+        let text = one_line(text);
+        self.revision += u64::from(self.text() != text);
+        (self.line, self.history) = (Line { text, composition: None }, History::default());
+        self.show_change(0, Place::after(self.line.text.len()));
     }
 
     /// Types `text` over the selection, or in place of the composition. A run of typing is undone as one.
     pub fn insert(&mut self, text: &str) {
-        self.replace(EditKind::Typing, text);
+        self.commit(EditKind::Typing, self.replaced_range(), &one_line(text));
     }
 
     /// As [`insert`](Self::insert), in an undo step of its own. Empty text deletes the selection.
     pub fn paste(&mut self, text: &str) {
-        self.replace(EditKind::Single, text);
+        self.commit(EditKind::Single, self.replaced_range(), &one_line(text));
     }
 
     /// Deletes the selection, or if there is none, what `motion` would pass over.
     pub fn delete(&mut self, motion: Motion) {
-        let (x, is_collapsed) = (self.device_x(motion), self.inner.borrow().raw_selection().is_collapsed());
-        self.edit(EditKind::Deleting, |driver| match motion {
-            Motion::Left => backdelete(driver),
-            Motion::Right => driver.delete(),
-            Motion::WordLeft => driver.backdelete_word(),
-            Motion::WordRight => driver.delete_word(),
-            Motion::Start | Motion::End | Motion::To(_) => {
-                if is_collapsed {
-                    extend(driver, motion, x);
-                }
-                driver.delete_selection();
-            }
-        });
+        self.finish_composing();
+        let (line, from) = (&self.line, self.caret.byte);
+        let to = match motion {
+            _ if self.anchor.byte != from => self.anchor,
+            Motion::Left => self.find(from, |excerpt| Place::before(excerpt.backspace_from(line, from))),
+            Motion::Right => self.find(from, |excerpt| Place::before(excerpt.delete_from(from))),
+            Motion::WordLeft => self.step(self.caret, Cursor::previous_logical_word),
+            Motion::WordRight => self.step(self.caret, Cursor::next_logical_word),
+            Motion::Start | Motion::End | Motion::To(_) => self.destination(motion),
+        };
+        self.commit(EditKind::Deleting, from.min(to.byte)..from.max(to.byte), "");
     }
 
     /// Shows an input method's provisional text, as [`ImeEvent::Compose`](crate::ImeEvent::Compose) gives it.
     pub fn compose(&mut self, text: &str, cursor: Option<(usize, usize)>) {
         if text.is_empty() {
-            return self.drive(|driver| driver.clear_compose());
+            return self.line.composition.clone().map_or((), |range| self.commit(EditKind::Typing, range, ""));
         }
-        let text = one_line(text);
-        let cursor = cursor.map(|(start, end)| (text.floor_char_boundary(start), text.floor_char_boundary(end)));
-        self.edit(EditKind::Typing, |driver| driver.set_compose(&text, cursor));
+        let (text, range) = (one_line(text), self.replaced_range());
+        self.revision += u64::from(!self.is_composing() && !range.is_empty());
+        self.replace(EditKind::Typing, range.clone(), &text);
+        self.line.composition = Some(range.start..range.start + text.len());
+        let (anchor, caret) = cursor.unwrap_or_default();
+        self.show_change(range.start, Place::before(range.start + text.floor_char_boundary(caret)));
+        self.anchor = self.nearest_place(Place::before(range.start + text.floor_char_boundary(anchor)));
     }
 
     /// Whether an input method's provisional text is showing.
     pub fn is_composing(&self) -> bool {
-        self.inner.borrow().is_composing()
+        self.line.composition.is_some()
     }
 
     /// Keeps the provisional text as it stands.
     pub fn finish_composing(&mut self) {
-        if self.is_composing() {
-            self.drive(|driver| driver.finish_compose());
+        if let Some(composition) = self.line.composition.take() {
+            self.viewport.reshape(&self.line, self.caret.byte, composition.start);
             self.revision += 1;
         }
     }
@@ -146,160 +162,162 @@ impl LineEditor {
 
     /// The selection's anchor and its caret, which are equal when nothing is selected.
     pub fn selection(&self) -> (usize, usize) {
-        let inner = self.inner.borrow();
-        match inner.raw_compose() {
+        match &self.line.composition {
             Some(composition) => (composition.start, composition.start),
-            None => (inner.raw_selection().anchor().index(), inner.raw_selection().focus().index()),
+            None => (self.anchor.byte, self.caret.byte),
         }
     }
 
     /// The text that is selected, if any is.
     pub fn selected_text(&self) -> Option<String> {
-        self.inner.borrow().selected_text().map(String::from)
+        let selected = &self.line.text[self.replaced_range()];
+        (!selected.is_empty() && !self.is_composing()).then(|| selected.into())
     }
 
     /// Selects from `anchor` to `caret`. Each moves back to the nearest place where a caret can be.
     pub fn select(&mut self, anchor: usize, caret: usize) {
-        self.navigate(|driver| select(driver, (anchor, caret)));
+        self.end_edits();
+        self.set_selection(self.nearest_place(Place::before(anchor)), self.nearest_place(Place::before(caret)));
     }
 
-    /// Selects the word at a distance from the text's left edge.
+    /// Selects all of the text.
+    pub fn select_all(&mut self) {
+        self.select(0, self.line.text.len());
+    }
+
+    /// Selects the word at a distance from the viewport's left edge. [`Motion::To`] then extends it by words.
     pub fn select_word_at(&mut self, x: f64) {
-        let x = self.device_x(Motion::To(x));
-        self.navigate(|driver| driver.select_word_at_point(x, 1.0));
+        self.end_edits();
+        let word = self.word_at(x);
+        self.set_selection(Place::before(word.start), Place::after(word.end));
+        self.first_word = Some(word);
     }
 
     /// Moves the caret, and selects nothing.
     pub fn move_caret(&mut self, motion: Motion) {
-        let x = self.device_x(motion);
-        self.navigate(|driver| match motion {
-            Motion::Left => driver.move_left(),
-            Motion::Right => driver.move_right(),
-            Motion::WordLeft => driver.move_word_left(),
-            Motion::WordRight => driver.move_word_right(),
-            Motion::Start => driver.move_to_text_start(),
-            Motion::End => driver.move_to_text_end(),
-            Motion::To(_) => driver.move_to_point(x, 1.0),
-        });
+        self.end_edits();
+        let anchor_is_left = || self.viewport.caret(self.anchor).x < self.caret().x;
+        let place = match motion {
+            Motion::Left | Motion::Right if self.anchor.byte != self.caret.byte => {
+                if anchor_is_left() == (motion == Motion::Left) { self.anchor } else { self.caret }
+            }
+            _ => self.destination(motion),
+        };
+        self.set_selection(place, place);
     }
 
     /// Moves the caret, and leaves the anchor.
     pub fn extend_selection(&mut self, motion: Motion) {
-        let x = self.device_x(motion);
-        self.navigate(|driver| extend(driver, motion, x));
+        self.end_edits();
+        let (Motion::To(x), Some(first)) = (motion, self.first_word.clone()) else {
+            return self.set_selection(self.anchor, self.destination(motion));
+        };
+        match self.word_at(x) {
+            word if word.start < first.start => self.set_selection(Place::after(first.end), Place::before(word.start)),
+            word => self.set_selection(Place::before(first.start), Place::after(word.end)),
+        }
+        self.first_word = Some(first);
     }
 
-    /// The room that the text takes. An empty text still has the height of a line.
-    pub fn size(&self) -> Size {
-        let (width, height) = self.drive(|driver| (driver.layout().full_width(), driver.layout().height()));
-        Size::new(f64::from(width.ceil()) / self.scale.factor(), f64::from(height.ceil()) / self.scale.factor())
+    /// The height of the line, also when it is empty.
+    pub fn height(&self) -> f64 {
+        self.viewport.height()
     }
 
-    /// Whether the text starts at its right edge.
-    pub fn is_right_to_left(&self) -> bool {
-        self.drive(|driver| driver.layout().is_rtl())
-    }
-
-    /// Where the caret is. It has no width.
+    /// Where the caret is, or some place outside the viewport if it is far away. It has no width.
     pub fn caret(&self) -> Rect {
-        self.logical(self.drive(|driver| {
-            let caret = driver.editor.raw_selection().focus();
-            caret.geometry(driver.layout(), 0.0)
-        }))
+        self.viewport.caret(self.caret)
     }
 
-    /// What to highlight. Text of mixed direction can need several rectangles.
+    /// What to highlight in and near the viewport. Text of mixed direction can need several rectangles.
     pub fn selection_rects(&self) -> Vec<Rect> {
-        let boxes = self.drive(|driver| driver.editor.selection_geometry());
-        boxes.into_iter().map(|(bounds, _)| self.logical(bounds)).collect()
+        self.viewport.highlights(self.anchor, self.caret)
     }
 
     pub(crate) fn for_each_mark(&self, origin: Offset, clip: PixelRect, draw: &mut dyn FnMut(Mark<'_>)) {
-        self.drive(|driver| glyphs::for_each_mark(driver.layout(), origin, clip, draw));
+        self.viewport.for_each_mark(origin, clip, draw);
     }
 
-    fn drive<R>(&self, work: impl FnOnce(&mut Driver<'_>) -> R) -> R {
-        with_shaper(|shaper| {
-            let inner = &mut *self.inner.borrow_mut();
-            let mut driver = shaper.drive(inner);
-            driver.refresh_layout();
-            work(&mut driver)
-        })
+    /// What typing replaces: the composition, or else the selection.
+    fn replaced_range(&self) -> Range<usize> {
+        let (anchor, caret) = (self.anchor.byte, self.caret.byte);
+        self.line.composition.clone().unwrap_or(anchor.min(caret)..anchor.max(caret))
     }
 
-    fn replace(&mut self, kind: EditKind, text: &str) {
-        self.edit(kind, |driver| {
-            driver.clear_compose();
-            driver.insert_or_replace_selection(&one_line(text));
-        });
+    fn commit(&mut self, kind: EditKind, range: Range<usize>, text: &str) {
+        let old = if self.is_composing() { "" } else { &self.line.text[range.clone()] };
+        self.revision += u64::from(old != text);
+        self.replace(kind, range.clone(), text);
+        let place = if text.is_empty() { Place::before } else { Place::after };
+        self.show_change(range.start, place(range.start + text.len()));
     }
 
-    fn edit(&mut self, kind: EditKind, change: impl FnOnce(&mut Driver<'_>)) {
-        let before = self.text();
-        self.history.begin(kind, &before, self.selection());
-        self.drive(change);
-        self.revision += u64::from(self.inner.borrow().text() != before.as_str());
+    fn replace(&mut self, kind: EditKind, range: Range<usize>, text: &str) {
+        self.history.record(kind, &self.line.text, range.clone(), text.len(), self.selection());
+        self.line.text.replace_range(range, text);
+        self.line.composition = None;
     }
 
-    fn navigate(&mut self, change: impl FnOnce(&mut Driver<'_>)) {
+    /// Shapes the line, which has changed from the byte `start` on, and puts the caret down with nothing selected.
+    fn show_change(&mut self, start: usize, caret: Place) {
+        self.viewport.reshape(&self.line, caret.byte, start);
+        let place = self.nearest_place(caret);
+        self.set_selection(place, place);
+    }
+
+    fn set_selection(&mut self, anchor: Place, caret: Place) {
+        (self.anchor, self.caret, self.first_word) = (anchor, caret, None);
+        self.viewport.surround(&self.line, caret.byte);
+    }
+
+    fn end_edits(&mut self) {
         self.finish_composing();
-        let selection = self.selection();
-        self.history.end_run(self.inner.get_mut().raw_text(), selection);
-        self.drive(change);
+        self.history.end_run(&self.line.text, self.selection());
     }
 
-    fn travel(&mut self, step: fn(&mut History, &mut String) -> Option<Selection>) {
-        self.navigate(|_| {});
-        let mut text = self.text();
-        if let Some(selection) = step(&mut self.history, &mut text) {
-            self.load(&text, selection);
+    fn travel(&mut self, step: fn(&mut History, &mut String) -> Option<(usize, Selection)>) {
+        self.end_edits();
+        if let Some((start, (anchor, caret))) = step(&mut self.history, &mut self.line.text) {
+            self.revision += 1;
+            self.show_change(start, Place::before(caret));
+            self.anchor = self.nearest_place(Place::before(anchor));
         }
     }
 
-    fn load(&mut self, text: &str, selection: Selection) {
-        self.revision += u64::from(self.inner.borrow().text() != text);
-        self.inner.get_mut().set_text(text);
-        self.drive(|driver| select(driver, selection));
+    fn destination(&self, motion: Motion) -> Place {
+        match motion {
+            Motion::Left => self.step(self.caret, Cursor::previous_visual),
+            Motion::Right => self.step(self.caret, Cursor::next_visual),
+            Motion::WordLeft => self.step(self.caret, Cursor::previous_visual_word),
+            Motion::WordRight => self.step(self.caret, Cursor::next_visual_word),
+            Motion::Start => Place::before(0),
+            Motion::End => Place::after(self.line.text.len()),
+            Motion::To(x) => self.viewport.place_at(x),
+        }
     }
 
-    fn device_x(&self, motion: Motion) -> f32 {
-        if let Motion::To(x) = motion { (clamp_coordinate(x) * self.scale.factor()) as f32 } else { 0.0 }
+    fn nearest_place(&self, place: Place) -> Place {
+        self.step(Place { byte: self.line.text.floor_char_boundary(place.byte), ..place }, Cursor::refresh)
     }
 
-    fn logical(&self, bounds: BoundingBox) -> Rect {
-        let [x, y, width, height] =
-            [bounds.x0, bounds.y0, bounds.width(), bounds.height()].map(|length| length / self.scale.factor());
-        Rect::new(x, y, width, height)
+    fn step(&self, from: Place, step: fn(&Cursor, &Layout) -> Cursor) -> Place {
+        self.find(from.byte, |excerpt| excerpt.step(from, step))
+    }
+
+    fn find(&self, near: usize, place: impl Fn(&Excerpt) -> Place) -> Place {
+        self.viewport.ask(&self.line, near, place, |place| [place.byte; 2])
+    }
+
+    fn word_at(&self, x: f64) -> Range<usize> {
+        let byte = self.viewport.character_at(x);
+        self.viewport.ask(&self.line, byte, |excerpt| excerpt.word_around(byte), |word| [word.start, word.end])
     }
 }
 
-fn select(driver: &mut Driver<'_>, (anchor, caret): Selection) {
-    let [anchor, caret] = [anchor, caret].map(|byte| driver.editor.raw_text().floor_char_boundary(byte));
-    driver.select_byte_range(anchor, caret);
-}
-
-/// parley takes a whole emoji, but only half of a flag.
-fn backdelete(driver: &mut Driver<'_>) {
-    let selection = *driver.editor.raw_selection();
-    let before = selection.focus().logical_clusters(driver.layout())[0].map(|cluster| cluster.text_range());
-    let is_flag = |text: &str| text.starts_with(|first| matches!(first, '\u{1f1e6}'..='\u{1f1ff}'));
-    if let Some(cluster) = before.filter(|_| selection.is_collapsed())
-        && driver.editor.raw_text().get(cluster.clone()).is_some_and(is_flag)
-    {
-        driver.select_byte_range(cluster.start, cluster.end);
-    }
-    driver.backdelete();
-}
-
-fn extend(driver: &mut Driver<'_>, motion: Motion, x: f32) {
-    match motion {
-        Motion::Left => driver.select_left(),
-        Motion::Right => driver.select_right(),
-        Motion::WordLeft => driver.select_word_left(),
-        Motion::WordRight => driver.select_word_right(),
-        Motion::Start => driver.select_to_text_start(),
-        Motion::End => driver.select_to_text_end(),
-        Motion::To(_) => driver.extend_selection_to_point(x, 1.0),
+impl std::fmt::Debug for LineEditor {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = f.debug_struct("LineEditor");
+        fields.field("text", &self.text()).field("selection", &self.selection()).finish_non_exhaustive()
     }
 }
 

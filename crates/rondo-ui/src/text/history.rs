@@ -1,6 +1,7 @@
 //! Undo and redo for a string. A step keeps only the part that it changed.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 const MAX_STEPS: usize = 1000;
 
@@ -19,8 +20,8 @@ pub(super) enum EditKind {
 pub(super) struct History {
     undo: VecDeque<Step>,
     redo: Vec<Step>,
-    /// The run that is going on, with the text and the selection from before it.
-    run: Option<(EditKind, String, Selection)>,
+    /// The run that is going on.
+    run: Option<(EditKind, Step)>,
 }
 
 struct Step {
@@ -34,46 +35,60 @@ struct Step {
 }
 
 impl History {
-    /// Call before each edit.
-    pub(super) fn begin(&mut self, kind: EditKind, text: &str, selection: Selection) {
-        if kind == EditKind::Single || self.run.as_ref().is_none_or(|(running, ..)| *running != kind) {
+    /// Call before `range` of `text` is replaced with `length` bytes.
+    pub(super) fn record(
+        &mut self,
+        kind: EditKind,
+        text: &str,
+        range: Range<usize>,
+        length: usize,
+        selection: Selection,
+    ) {
+        let goes_on = self.run.as_ref().is_some_and(|(running, step)| {
+            *running == kind && kind != EditKind::Single && range.start <= step.range().end && step.start <= range.end
+        });
+        if !goes_on {
             self.end_run(text, selection);
-            self.run = Some((kind, text.into(), selection));
         }
+        let empty = Step { start: range.start, other: String::new(), length: 0, other_selection: selection, selection };
+        let (_, step) = self.run.get_or_insert((kind, empty));
+        let (start, end) = (step.start.min(range.start), step.range().end.max(range.end));
+        step.other.push_str(&text[step.range().end..end]);
+        step.other.insert_str(0, &text[start..step.start]);
+        (step.start, step.length) = (start, end - start - range.len() + length);
     }
 
     /// Call before the caret moves, and before undoing or redoing.
     pub(super) fn end_run(&mut self, text: &str, selection: Selection) {
-        let Some((_, before, other_selection)) = self.run.take().filter(|(_, before, _)| before != text) else {
-            return;
-        };
-        let start = shared_length(before.chars(), text.chars());
-        let end = shared_length(before[start..].chars().rev(), text[start..].chars().rev());
-        let (other, length) = (before[start..before.len() - end].into(), text.len() - start - end);
+        let Some((_, step)) = self.run.take().filter(|(_, step)| text[step.range()] != step.other) else { return };
         if self.undo.len() == MAX_STEPS {
             self.undo.pop_front();
         }
-        self.undo.push_back(Step { start, other, length, other_selection, selection });
+        self.undo.push_back(Step { selection, ..step });
         self.redo.clear();
     }
 
-    pub(super) fn undo(&mut self, text: &mut String) -> Option<Selection> {
+    /// Returns the first byte that changed, and the selection to go back to.
+    pub(super) fn undo(&mut self, text: &mut String) -> Option<(usize, Selection)> {
         self.redo.push(self.undo.pop_back()?.cross(text));
-        self.redo.last().map(|step| step.selection)
+        self.redo.last().map(|step| (step.start, step.selection))
     }
 
-    pub(super) fn redo(&mut self, text: &mut String) -> Option<Selection> {
+    pub(super) fn redo(&mut self, text: &mut String) -> Option<(usize, Selection)> {
         self.undo.push_back(self.redo.pop()?.cross(text));
-        self.undo.back().map(|step| step.selection)
+        self.undo.back().map(|step| (step.start, step.selection))
     }
 }
 
 impl Step {
+    fn range(&self) -> Range<usize> {
+        self.start..self.start + self.length
+    }
+
     /// Takes `text` to the other side, and returns the way back.
     fn cross(self, text: &mut String) -> Self {
-        let range = self.start..self.start + self.length;
-        let other = text[range.clone()].into();
-        text.replace_range(range, &self.other);
+        let other = text[self.range()].into();
+        text.replace_range(self.range(), &self.other);
         Self {
             other,
             length: self.other.len(),
@@ -82,8 +97,4 @@ impl Step {
             ..self
         }
     }
-}
-
-fn shared_length(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
-    a.zip(b).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
 }

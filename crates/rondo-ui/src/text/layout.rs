@@ -2,9 +2,11 @@
 
 use std::cell::{RefCell, RefMut};
 
-use parley::{Alignment, AlignmentOptions};
+use parley::Alignment;
 
-use super::fonts::{Layout, with_shaper};
+use super::block::{self, Block, Wrapping};
+use super::ellipsis;
+use super::fonts::{Layout, Setting};
 use super::glyphs::{self, Mark};
 use super::{Text, TextStyle};
 use crate::geometry::{PixelSize, Size, clamp_length};
@@ -12,6 +14,7 @@ use crate::pixels::{Offset, PixelRect, Scale};
 
 /// No line shows more bytes than this, so with a line limit the rest need not be shaped.
 const MAX_LINE_BYTES: usize = 4096;
+const MIN_LINE_BYTES: usize = 128;
 
 /// Where lines sit in their width.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,24 +29,24 @@ pub enum TextAlignment {
 }
 
 /// Text that is ready to measure and [draw](crate::Canvas::draw_text). Keep it between draws: it remembers its
-/// shaping until the text, the style or the scale factor changes.
+/// shaping until the style or the scale factor changes, and that of the paragraphs that new text leaves as they were.
 pub struct TextLayout {
     text: Text,
     style: TextStyle,
     alignment: TextAlignment,
     line_limit: Option<usize>,
-    cache: RefCell<Shaped>,
+    cache: RefCell<Lines>,
 }
 
 #[derive(Default)]
-struct Shaped {
-    /// `None` when `whole` is out of date.
-    scale: Option<Scale>,
-    /// The width in device pixels for which the lines were broken.
-    width: Option<u32>,
-    whole: Layout,
+struct Lines {
+    /// What the rest was last made for, unless it is out of date.
+    made_for: Option<(Setting, Wrapping)>,
+    /// With a line limit there is one, which may be only the start of the text.
+    blocks: Vec<Block>,
     /// The text with an ellipsis, if the whole does not fit.
     cut: Option<Box<Layout>>,
+    size: PixelSize,
 }
 
 impl TextLayout {
@@ -60,8 +63,15 @@ impl TextLayout {
 
     /// Replaces the text.
     pub fn set_text(&mut self, text: impl Into<Text>) {
-        self.text = text.into();
-        self.invalidate();
+        let old = std::mem::replace(&mut self.text, text.into());
+        let lines = self.cache.get_mut();
+        lines.made_for = None;
+        match &mut lines.blocks[..] {
+            [] => {}
+            [only] if self.line_limit.is_some() => only.reuse(0..0),
+            [only] if block::is_single(self.text.as_str()) => only.reuse(0..self.text.as_str().len()),
+            _ => block::divide(&mut lines.blocks, &old, &self.text),
+        }
     }
 
     /// The style of text outside any span.
@@ -72,27 +82,36 @@ impl TextLayout {
     /// Sets the style of text outside any span.
     pub fn set_style(&mut self, style: TextStyle) {
         self.style = style;
-        self.invalidate();
+    }
+
+    /// Where lines sit in their width.
+    pub fn alignment(&self) -> TextAlignment {
+        self.alignment
     }
 
     /// Sets where lines sit in their width.
     pub fn set_alignment(&mut self, alignment: TextAlignment) {
         self.alignment = alignment;
-        self.invalidate();
+    }
+
+    /// The most lines that the text wraps to.
+    pub fn line_limit(&self) -> Option<usize> {
+        self.line_limit
     }
 
     /// Wraps to at most this many lines (at least one), the last of which may end in an ellipsis. `None` is no limit.
     pub fn set_line_limit(&mut self, lines: Option<usize>) {
-        self.line_limit = lines.map(|lines| lines.max(1));
-        self.invalidate();
+        let limit = lines.map(|lines| lines.max(1));
+        if std::mem::replace(&mut self.line_limit, limit) != limit {
+            self.cache.take();
+        }
     }
 
     /// The room that the text takes within `max_width`, at a view's [scale factor](crate::View::scale_factor).
     pub fn size(&self, max_width: Option<f64>, scale_factor: f64) -> Size {
         let scale = Scale::new(scale_factor);
-        let width = max_width.map_or(u32::MAX, |width| scale.snap(clamp_length(width)) as u32);
-        let layout = self.lines(width, scale);
-        scale.logical_size(PixelSize::new(layout.width().ceil() as u32, layout.height().ceil() as u32))
+        let wrapping = self.wrapping(max_width.map(|width| scale.snap(clamp_length(width)) as u32));
+        scale.logical_size(self.lines(scale, wrapping).size)
     }
 
     pub(crate) fn for_each_mark(
@@ -102,71 +121,92 @@ impl TextLayout {
         scale: Scale,
         draw: &mut dyn FnMut(Mark<'_>),
     ) {
-        let layout = self.lines(frame.size().width, scale);
-        let spare = frame.size().height as i32 - layout.height().ceil() as i32;
+        let wrapping = self.wrapping(Some(frame.size().width));
+        let Lines { blocks, cut, size, .. } = &mut *self.lines(scale, wrapping);
+        let spare = frame.size().height as i32 - size.height as i32;
+        let is_one_line = blocks.len() == 1 && cut.as_deref().unwrap_or(&blocks[0].layout).len() <= 1;
         // Of several lines that overflow, the first matters most.
-        let top = if layout.len() > 1 { spare.max(0) / 2 } else { spare / 2 };
-        glyphs::for_each_mark(&layout, frame.origin() + Offset::new(0, top), clip, draw);
-    }
-
-    fn invalidate(&mut self) {
-        self.cache.get_mut().scale = None;
-    }
-
-    fn lines(&self, width: u32, scale: Scale) -> RefMut<'_, Layout> {
-        let mut cache = self.cache.borrow_mut();
-        if cache.scale != Some(scale) {
-            let string = self.text.as_str();
-            let shown = self.line_limit.map_or(usize::MAX, |lines| lines.saturating_mul(MAX_LINE_BYTES));
-            self.shape(&string[..string.floor_char_boundary(shown)], scale, &mut cache.whole);
-            (cache.scale, cache.width) = (Some(scale), None);
+        let origin = frame.origin() + Offset::new(0, if is_one_line { spare } else { spare.max(0) } / 2);
+        if let Some(cut) = cut {
+            return glyphs::for_each_mark(cut, origin, clip, draw);
         }
-        if cache.width != Some(width) {
-            self.wrap(&mut cache.whole, width);
-            cache.cut = self.line_limit.and_then(|limit| self.cut(&cache.whole, limit, width, scale));
-            cache.width = Some(width);
+        let mut top = f64::from(origin.y);
+        for block in blocks {
+            // Glyphs may reach out of their lines.
+            let height = f64::from(block.layout.height());
+            if top + 2.0 * height > clip.top.into() && top - height < clip.bottom.into() {
+                block.align(wrapping);
+                glyphs::for_each_mark(&block.layout, Offset::new(origin.x, (top + 0.5).floor() as i32), clip, draw);
+            }
+            top += height;
         }
-        RefMut::map(cache, |cache| cache.cut.as_deref_mut().unwrap_or(&mut cache.whole))
     }
 
-    fn shape(&self, string: &str, scale: Scale, layout: &mut Layout) {
-        with_shaper(|shaper| shaper.shape(string, self.style, &self.text.spans, scale, layout));
-    }
-
-    fn wrap(&self, layout: &mut Layout, width: u32) {
+    fn wrapping(&self, width: Option<u32>) -> Wrapping {
         let alignment = match self.alignment {
             TextAlignment::Start => Alignment::Start,
             TextAlignment::Center => Alignment::Center,
             TextAlignment::End => Alignment::End,
         };
-        layout.set_alignment(alignment, AlignmentOptions::default());
-        layout.break_all_lines((width != u32::MAX).then_some(width as f32));
+        Wrapping { width, alignment }
     }
 
-    /// The longest start of the text that fits in `limit` lines with an ellipsis, unless `whole` fits as it is.
-    fn cut(&self, whole: &Layout, limit: usize, width: u32, scale: Scale) -> Option<Box<Layout>> {
-        whole.get(limit)?;
-        // The last line may take the start of the word that was wrapped away from it.
-        let runs = whole.lines().skip(limit - 1).take(2).flat_map(|line| line.runs());
-        let mut clusters: Vec<_> = runs.flat_map(|run| run.clusters()).collect();
-        clusters.sort_by_key(|cluster| cluster.text_range().start);
-        let mut ends = vec![whole.get(limit - 1)?.text_range().start];
-        let mut room = width as f32;
-        for cluster in clusters {
-            room -= cluster.advance();
-            if room < 0.0 || cluster.is_hard_line_break() {
+    fn lines(&self, scale: Scale, wrapping: Wrapping) -> RefMut<'_, Lines> {
+        let (mut lines, setting) = (self.cache.borrow_mut(), Setting::new(self.style, scale));
+        if lines.made_for != Some((setting, wrapping)) {
+            match self.line_limit {
+                Some(limit) => lines.make_limited(&self.text, limit, setting, wrapping),
+                None => lines.make_all(&self.text, setting, wrapping),
+            }
+            lines.size = match &lines.cut {
+                Some(cut) => stacked_size([&**cut]),
+                None => stacked_size(lines.blocks.iter().map(|block| &block.layout)),
+            };
+            lines.made_for = Some((setting, wrapping));
+        }
+        lines
+    }
+}
+
+impl Lines {
+    fn make_all(&mut self, text: &Text, setting: Setting, wrapping: Wrapping) {
+        if self.blocks.is_empty() {
+            block::divide(&mut self.blocks, text, text);
+        }
+        let setting = if self.blocks.len() > 1 { setting.within(text.as_str()) } else { setting };
+        self.blocks.iter_mut().for_each(|block| block.measure(text, setting, wrapping));
+    }
+
+    fn make_limited(&mut self, text: &Text, limit: usize, setting: Setting, wrapping: Wrapping) {
+        if self.blocks.is_empty() {
+            self.blocks = vec![Block::default()];
+        }
+        let block = &mut self.blocks[0];
+        // A byte for every two pixels overfills the lines of nearly any text. Only where it does not is more shaped.
+        let likely = wrapping.width.map_or(MAX_LINE_BYTES, |width| (width as usize / 2).next_power_of_two());
+        for line_bytes in [likely.clamp(MIN_LINE_BYTES, MAX_LINE_BYTES), MAX_LINE_BYTES] {
+            let end = text.as_str().floor_char_boundary(limit.saturating_mul(line_bytes));
+            if end > block.range.end {
+                block.reuse(0..end);
+            }
+            block.measure(text, setting, wrapping);
+            if block.layout.len() > limit {
                 break;
             }
-            ends.push(cluster.text_range().end);
         }
-        let mut cut = Box::new(Layout::new());
-        for end in ends.into_iter().rev() {
-            self.shape(&format!("{}…", self.text.as_str()[..end].trim_end()), scale, &mut cut);
-            self.wrap(&mut cut, width);
-            if cut.len() <= limit {
-                break;
-            }
-        }
-        Some(cut)
+        self.cut = ellipsis::cut(text, &block.layout, limit, setting, wrapping).map(Box::new);
+    }
+}
+
+fn stacked_size<'a>(layouts: impl IntoIterator<Item = &'a Layout>) -> PixelSize {
+    let stack =
+        |(width, height): (f32, f64), layout: &Layout| (width.max(layout.width()), height + f64::from(layout.height()));
+    let (width, height) = layouts.into_iter().fold((0.0, 0.0), stack);
+    PixelSize::new(width.ceil() as u32, height.ceil() as u32)
+}
+
+impl std::fmt::Debug for TextLayout {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("TextLayout").field(&self.text.as_str()).finish_non_exhaustive()
     }
 }

@@ -1,11 +1,16 @@
 //! Styled text, shaped by parley and turned into cached glyph images.
 
+mod block;
 mod editor;
+mod ellipsis;
+mod excerpt;
+mod fallback;
 mod fonts;
 mod glyphs;
 mod history;
 mod layout;
 mod styled;
+mod viewport;
 
 pub use editor::{LineEditor, Motion};
 pub(crate) use fonts::{FontSource, use_fonts};

@@ -8,7 +8,7 @@ use crate::color::Color;
 const MAX_FONT_SIZE: f64 = 1024.0;
 
 /// A typeface. Characters that it lacks come from the system's other fonts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FontFamily {
     /// The system's interface font.
@@ -84,8 +84,10 @@ impl TextStyle {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Text {
     string: String,
-    pub(super) spans: Vec<(Range<usize>, TextStyle)>,
+    spans: Vec<Span>,
 }
+
+pub(super) type Span = (Range<usize>, TextStyle);
 
 impl Text {
     /// Appends `string` in `style`.
@@ -100,6 +102,14 @@ impl Text {
     /// The characters, without their styles.
     pub fn as_str(&self) -> &str {
         &self.string
+    }
+
+    /// The spans of a part of the text, cut to that part and counted from its start.
+    pub(super) fn spans_in(&self, part: Range<usize>) -> impl Iterator<Item = Span> {
+        let Range { start, end } = part;
+        let from_start = &self.spans[self.spans.partition_point(|(range, _)| range.end <= start)..];
+        let inside = from_start.iter().take_while(move |(range, _)| range.start < end);
+        inside.map(move |(range, style)| (range.start.max(start) - start..range.end.min(end) - start, *style))
     }
 }
 

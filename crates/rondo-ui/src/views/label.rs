@@ -41,7 +41,8 @@ impl Label {
         self.state.0.borrow().text().clone()
     }
 
-    /// Replaces the text. Setting the same text again costs only the comparison.
+    /// Replaces the text. Setting the same text again costs only the comparison, and in a label that
+    /// [wraps](Self::wrapping), so do the paragraphs that stay the same.
     pub fn set_text(&self, text: impl Into<Text>) {
         let text = text.into();
         if *self.state.0.borrow().text() != text {
@@ -58,12 +59,16 @@ impl Label {
 
     /// Sets where lines sit in the label's width.
     pub fn set_alignment(&self, alignment: TextAlignment) {
-        self.change(|layout| layout.set_alignment(alignment));
+        if self.state.0.borrow().alignment() != alignment {
+            self.change(|layout| layout.set_alignment(alignment));
+        }
     }
 
     /// Wraps to at most this many lines. `None` is no limit.
     pub fn set_line_limit(&self, lines: Option<usize>) {
-        self.change(|layout| layout.set_line_limit(lines));
+        if self.state.0.borrow().line_limit() != lines {
+            self.change(|layout| layout.set_line_limit(lines));
+        }
     }
 
     /// Returns the label, wrapping to as many lines as its text needs.

@@ -1,7 +1,7 @@
 //! Labels.
 
 use rondo_ui::testing::Harness;
-use rondo_ui::{Bitmap, Color, Label, Size, Text, TextAlignment, TextStyle};
+use rondo_ui::{Bitmap, Color, Label, Size, Text, TextAlignment, TextLayout, TextStyle};
 
 use crate::support::*;
 
@@ -106,4 +106,112 @@ fn styled_text_can_be_cut_anywhere() {
         harness.settle();
         assert_equals_full_repaint(&window, seed);
     }
+}
+
+/// Paragraphs of a few dozen to a few hundred bytes, with every kind of place to break.
+fn prose(random: &mut fastrand::Rng, paragraphs: usize) -> Vec<String> {
+    const WORDS: [&str; 16] = [
+        "a ",
+        "word ",
+        "office ",
+        "AVAWAY ",
+        "well-known ",
+        "(so) ",
+        "3.14 ",
+        "é",
+        "e\u{301} ",
+        "שלום ",
+        "日本語",
+        "   ",
+        "\t",
+        "no\u{a0}break ",
+        "soft\u{ad}hyphen ",
+        "Donaudampfschifffahrtsgesellschaft",
+    ];
+    let paragraph = |_| {
+        let (kinds, words) = (random.usize(2..=WORDS.len()), random.usize(..70));
+        let text: String = (0..words).map(|_| WORDS[random.usize(..kinds)]).collect();
+        text + [".\n", " \n", "\r\n"][random.usize(..3)]
+    };
+    (0..paragraphs).map(paragraph).collect()
+}
+
+#[test]
+fn a_label_that_is_edited_and_resized_looks_like_a_new_one() {
+    let harness = Harness::new();
+    for seed in 0..12 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (mut paragraphs, mut width) = (prose(&mut random, 1 + seed as usize % 6), random.u32(150..500));
+        let (label, limit) = (Label::default(), [None, None, Some(3)][seed as usize % 3]);
+        let window = harness.show(&label, SIZE);
+        let (mut bold, mut alignment) = (0, TextAlignment::Start);
+        for step in 0..30 {
+            match random.u8(..12) {
+                0 => paragraphs.insert(random.usize(..=paragraphs.len()), prose(&mut random, 1).concat()),
+                1 if paragraphs.len() > 1 => _ = paragraphs.remove(random.usize(..paragraphs.len())),
+                2 => bold = random.usize(..paragraphs.len()),
+                3 => alignment = [TextAlignment::Start, TextAlignment::Center, TextAlignment::End][random.usize(..3)],
+                _ => width = width + random.u32(..9) - 4,
+            }
+            let style = |index| if index == bold { TextStyle::new().bold() } else { TextStyle::new() };
+            let text =
+                (0..).zip(&paragraphs).fold(Text::default(), |text, (index, part)| text.span(part, style(index)));
+            let (new, size) = (Label::default(), Size::new(width.into(), 300.0));
+            for label in [&label, &new] {
+                label.set_line_limit(limit);
+                label.set_alignment(alignment);
+                label.set_text(text.clone());
+            }
+            window.resize(size, 1.0);
+            let fresh = harness.show(&new, size);
+            harness.settle();
+            assert!(window.screenshot() == fresh.screenshot(), "seed {seed}, step {step}");
+            fresh.close();
+        }
+        window.close();
+    }
+}
+
+#[test]
+fn a_new_width_gives_the_size_that_a_first_one_would() {
+    let _fonts = Harness::new();
+    for seed in 0..40 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let text = prose(&mut random, 1).concat();
+        let wrapping = || {
+            let mut layout = TextLayout::new(text.trim_end_matches(['\r', '\n']), TextStyle::new());
+            layout.set_line_limit(None);
+            layout
+        };
+        let (kept, first) = (wrapping(), random.u32(..700));
+        for width in (first..first + 40).chain((first..first + 40).rev()).map(|width| Some(width.into())).chain([None])
+        {
+            assert_eq!(kept.size(width, 1.0), wrapping().size(width, 1.0), "seed {seed}, width {width:?}");
+        }
+    }
+}
+
+#[test]
+fn long_text_has_the_lines_and_the_direction_that_it_would_have_in_one_piece() {
+    let harness = Harness::new();
+    for (seed, start) in [(1, ""), (2, "שלום\n"), (3, "\n\n")] {
+        let text = start.to_owned() + &prose(&mut fastrand::Rng::with_seed(seed), 12).concat() + "last";
+        // Under a line limit, the text is not divided.
+        let [divided, whole] = [None, Some(10_000)].map(|limit| {
+            let label = Label::new(&text);
+            label.set_line_limit(limit);
+            let size = label.size_that_fits(Some(400.0));
+            let picture = harness.show(&label, Size::new(400.0, size.height)).screenshot();
+            let last_line = (size.height as u32 - 12..size.height as u32).flat_map(|y| (0..200).map(move |x| (x, y)));
+            (size, last_line.map(|(x, y)| picture.pixel(x, y)).any(|found| found != pixel(Color::WHITE)))
+        });
+        assert_eq!((divided, divided.1), (whole, seed != 2));
+    }
+}
+
+#[test]
+fn a_line_is_filled_however_many_bytes_that_takes() {
+    let _harness = Harness::new();
+    let label = Label::new(format!("i{}", "\u{200b}".repeat(5)).repeat(200));
+    assert!(label.size_that_fits(Some(300.0)).width > 280.0);
 }

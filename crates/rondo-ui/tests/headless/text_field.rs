@@ -1,7 +1,7 @@
 //! Typing, selecting, pasting, undoing and composing.
 
 use rondo_ui::testing::{Harness, TestWindow};
-use rondo_ui::{Cursor, ImeEvent, Key, LineEditor, Modifiers, Motion, Stack, TextField, TextStyle};
+use rondo_ui::{Color, Cursor, ImeEvent, Key, LineEditor, Modifiers, Motion, Size, Stack, TextField, TextStyle};
 
 use crate::support::*;
 
@@ -159,18 +159,24 @@ fn any_edits_can_be_undone_and_redone() {
     let _fonts = Harness::new();
     for seed in 0..150 {
         let (mut random, mut editor) = (fastrand::Rng::with_seed(seed), LineEditor::new(TextStyle::new()));
+        let first: String = (0..if seed % 5 == 0 { 600 } else { 0 }).map(|_| PIECES[random.usize(..8)]).collect();
+        editor.set_viewport(100.0, 1.0);
+        editor.set_text(&first);
         for _ in 0..40 {
             let (piece, motion) = (PIECES[random.usize(..9)], MOTIONS[random.usize(..7)]);
             let (before, revision) = (editor.text(), editor.revision());
-            match random.u8(..10) {
+            match random.u8(..13) {
                 0 | 1 => editor.insert(piece),
                 2 => editor.paste(piece),
                 3 => editor.delete(motion),
                 4 => editor.move_caret(motion),
                 5 => editor.extend_selection(motion),
                 6 => editor.compose(piece, Some((random.usize(..5), random.usize(..5)))),
-                7 => editor.select(random.usize(..20), random.usize(..20)),
+                7 => editor.select(random.usize(..20 + first.len()), random.usize(..20 + first.len())),
                 8 => editor.compose("", None),
+                9 => editor.select_word_at(30.0),
+                10 => editor.scroll_to_start(),
+                11 => editor.scroll_to_caret(),
                 _ => editor.undo(),
             }
             assert!(editor.text() == before || editor.revision() > revision, "seed {seed}");
@@ -179,7 +185,7 @@ fn any_edits_can_be_undone_and_redone() {
         editor.insert("end");
         let last = editor.text();
         (0..41).for_each(|_| editor.undo());
-        assert_eq!(editor.text(), "", "seed {seed}");
+        assert_eq!(editor.text(), first, "seed {seed}");
         (0..41).for_each(|_| editor.redo());
         assert_eq!(editor.text(), last, "seed {seed}");
     }
@@ -195,4 +201,87 @@ fn backspace_takes_a_whole_emoji_or_flag() {
         harness.settle();
         assert_eq!(field.text(), left);
     }
+}
+
+fn long_editor(text: &str) -> LineEditor {
+    let mut editor = LineEditor::new(TextStyle::new());
+    editor.set_viewport(300.0, 1.0);
+    editor.set_text(text);
+    editor
+}
+
+#[test]
+fn the_caret_walks_through_a_long_line_with_no_jump_on_screen() {
+    let _fonts = Harness::new();
+    for (unit, forwards, backwards) in
+        [("one two ", Motion::Right, Motion::Left), ("שלום לך ", Motion::Left, Motion::Right)]
+    {
+        let text = unit.repeat(1200 / unit.len());
+        let mut editor = long_editor(&text);
+        editor.move_caret(Motion::Start);
+        editor.scroll_to_caret();
+        let bytes: Vec<_> = text.char_indices().map(|(byte, _)| byte).chain([text.len()]).collect();
+        let there = bytes[1..].iter().map(|byte| (forwards, byte));
+        for (motion, &byte) in there.chain(bytes.iter().rev().skip(1).map(|byte| (backwards, byte))) {
+            let before = editor.caret().x;
+            editor.move_caret(motion);
+            editor.scroll_to_caret();
+            let x = editor.caret().x;
+            assert_eq!(editor.selection(), (byte, byte));
+            assert!((x - before).abs() < 15.0 && (-0.5..=300.5).contains(&x), "at {byte}, from {before} to {x}");
+        }
+    }
+}
+
+#[test]
+fn words_flags_and_selections_are_whole_however_long_the_line() {
+    let _fonts = Harness::new();
+    let (word, flags) = ("x".repeat(5000), "🇩🇪".repeat(300));
+    let mut editor = long_editor(&format!("a {word} b {word}"));
+    editor.delete(Motion::WordLeft);
+    assert!(editor.text() == format!("a {word} b "));
+    editor.select(2500, 2500);
+    editor.scroll_to_caret();
+    editor.select_word_at(150.0);
+    assert_eq!(editor.selection(), (2, 5002));
+    editor.move_caret(Motion::Left);
+    assert_eq!(editor.selection(), (2, 2));
+    editor.extend_selection(Motion::End);
+    editor.insert("!");
+    assert_eq!(editor.text(), "a !");
+    editor.undo();
+    assert_eq!(editor.selection(), (2, 5005));
+
+    for start in ["", "abcd"] {
+        editor.set_text(&format!("{start}{flags}"));
+        editor.delete(Motion::Left);
+        assert!(editor.text() == format!("{start}{}", &flags[8..]));
+    }
+}
+
+#[test]
+fn a_wide_field_is_full_of_a_long_text_from_edge_to_edge() {
+    let (harness, field) = (Harness::new(), TextField::new());
+    field.set_text(&"█\u{200b}\u{200b}".repeat(5000));
+    let window = harness.show(&field, Size::new(2000.0, 32.0));
+    for focused in [false, true] {
+        if focused {
+            field.focus();
+        }
+        harness.settle();
+        let screen = window.screenshot();
+        assert!((12..1988).all(|x| screen.pixel(x, 16) != pixel(Color::CONTROL)), "focused: {focused}");
+    }
+}
+
+#[test]
+fn a_drag_after_a_double_click_selects_by_words() {
+    let _fonts = Harness::new();
+    let mut editor = long_editor("one two three");
+    editor.select_word_at(40.0);
+    let selected = [70.0, 10.0].map(|x| {
+        editor.extend_selection(Motion::To(x));
+        editor.selected_text().unwrap()
+    });
+    assert_eq!(selected, ["two three", "one two"]);
 }

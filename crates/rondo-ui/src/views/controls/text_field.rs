@@ -29,7 +29,8 @@ const BLINKS: u32 = 20;
 
 /// A field for one line of text, with selection, the clipboard, undo and input methods.
 ///
-/// Each line break in text that is pasted or set becomes a space. Every other character is kept.
+/// Each line break in text that is pasted or set becomes a space. Every other character is kept, and text of
+/// any length can be edited.
 #[derive(Clone)]
 pub struct TextField {
     view: View,
@@ -41,8 +42,6 @@ view_handle!(TextField, view: View);
 struct State {
     editor: RefCell<LineEditor>,
     placeholder: RefCell<TextLayout>,
-    /// How much of the text has scrolled out at the left.
-    scrolled: Cell<f64>,
     hovered: Cell<bool>,
     selecting: Cell<bool>,
     caret_is_on: Cell<bool>,
@@ -56,18 +55,9 @@ impl TextField {
     pub fn new() -> Self {
         let editor = RefCell::new(LineEditor::new(TextStyle::new()));
         let placeholder = RefCell::new(TextLayout::new("", TextStyle::new().color(Color::SECONDARY_LABEL)));
-        let (scrolled, hovered, selecting, caret_is_on, blink, on_change, on_submit) = Default::default();
-        let state = Rc::new(State {
-            editor,
-            placeholder,
-            scrolled,
-            hovered,
-            selecting,
-            caret_is_on,
-            blink,
-            on_change,
-            on_submit,
-        });
+        let (hovered, selecting, caret_is_on, blink, on_change, on_submit) = Default::default();
+        let state =
+            Rc::new(State { editor, placeholder, hovered, selecting, caret_is_on, blink, on_change, on_submit });
         let view = View::with_behavior(state.clone());
         view.set_cursor(Some(Cursor::Text));
         Self { view, state }
@@ -100,7 +90,7 @@ impl TextField {
 
     /// Selects all of the text.
     pub fn select_all(&self) {
-        self.state.editor.borrow_mut().select(0, usize::MAX);
+        self.state.editor.borrow_mut().select_all();
         self.set_needs_display();
     }
 
@@ -126,38 +116,29 @@ impl Default for TextField {
 impl State {
     fn editor(&self, view: &View) -> RefMut<'_, LineEditor> {
         let mut editor = self.editor.borrow_mut();
-        editor.set_scale_factor(view.scale_factor());
+        editor.set_viewport(view.bounds().width - 2.0 * PADDING, view.scale_factor());
         editor
     }
 
-    /// Where the text's top left corner is. It moves no more than it must to keep the caret in sight.
-    fn text_origin(&self, view: &View, editor: &LineEditor) -> Point {
-        let (room, size) = (view.bounds().inset(PADDING, 0.0), editor.size());
-        let overflow = size.width - room.width;
-        let mut scrolled = if editor.is_right_to_left() { overflow } else { 0.0 };
+    /// The editor as the next frame shows it. Events find it as the last frame did.
+    fn scrolled_editor(&self, view: &View) -> RefMut<'_, LineEditor> {
+        let mut editor = self.editor(view);
         if view.has_focus() {
-            let caret = editor.caret().x;
-            scrolled = if overflow > 0.0 { self.scrolled.get().clamp(0.0, overflow) } else { scrolled };
-            scrolled = scrolled.max(caret - room.width).min(caret);
+            editor.scroll_to_caret();
+        } else {
+            editor.scroll_to_start();
         }
-        self.scrolled.set(scrolled);
-        let snap = |length: f64| (length * view.scale_factor()).round() / view.scale_factor();
-        Point::new(snap(room.x - scrolled), snap(((room.height - size.height) / 2.0).floor()))
-    }
-
-    /// How far from the text's left edge the pointer is, in the frame that the user sees.
-    fn text_x(&self, pointer: &PointerEvent) -> f64 {
-        pointer.position.x - PADDING + self.scrolled.get()
+        editor
     }
 
     fn press(&self, view: &View, pointer: &PointerEvent) {
-        let (mut editor, x) = (self.editor(view), self.text_x(pointer));
+        let (mut editor, x) = (self.editor(view), pointer.position.x - PADDING);
         self.selecting.set(pointer.click_count < 3);
         match pointer.click_count {
             1 if pointer.modifiers.contains(Modifiers::SHIFT) => editor.extend_selection(Motion::To(x)),
             1 => editor.move_caret(Motion::To(x)),
             2 => editor.select_word_at(x),
-            _ => editor.select(0, usize::MAX),
+            _ => editor.select_all(),
         }
     }
 
@@ -171,7 +152,7 @@ impl State {
             Command::Move(motion) => editor.move_caret(motion),
             Command::Extend(motion) => editor.extend_selection(motion),
             Command::Delete(motion) => editor.delete(motion),
-            Command::SelectAll => editor.select(0, usize::MAX),
+            Command::SelectAll => editor.select_all(),
             Command::Undo => editor.undo(),
             Command::Redo => editor.redo(),
             Command::Copy | Command::Cut => {
@@ -210,18 +191,18 @@ impl State {
             }
             Event::PointerDragged(pointer) => {
                 if self.selecting.get() {
-                    editor().extend_selection(Motion::To(self.text_x(pointer)));
+                    editor().extend_selection(Motion::To(pointer.position.x - PADDING));
                 }
             }
             Event::PointerUp(_) | Event::Cancelled => self.selecting.set(false),
             Event::Ime(ImeEvent::Compose { text, cursor }) => editor().compose(text, *cursor),
             Event::Ime(ImeEvent::Commit(text)) if !text.is_empty() => editor().insert(text),
             Event::Accessibility(AccessibilityAction::SetText(text)) => {
-                editor().select(0, usize::MAX);
+                editor().select_all();
                 editor().paste(text);
             }
             Event::Accessibility(AccessibilityAction::SelectText { anchor, caret }) => editor().select(*anchor, *caret),
-            Event::FocusGained if view.shows_focus() => editor().select(0, usize::MAX),
+            Event::FocusGained if view.shows_focus() => editor().select_all(),
             Event::FocusLost => editor().finish_composing(),
             Event::FocusGained | Event::WindowActivated | Event::WindowDeactivated => {}
             _ => return Response::Ignored,
@@ -255,8 +236,9 @@ impl Behavior for State {
     }
 
     fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {
-        let (editor, bounds) = (self.editor(view), canvas.bounds());
-        let origin = self.text_origin(view, &editor);
+        let (editor, bounds) = (self.scrolled_editor(view), canvas.bounds());
+        let snap = |length: f64| (length * view.scale_factor()).round() / view.scale_factor();
+        let origin = Point::new(snap(PADDING), snap(((bounds.height - editor.height()) / 2.0).floor()));
         let place = |rect: Rect| Rect::at(rect.origin() + origin, rect.size());
         let (border_width, border) = match view.has_focus() {
             true => (RING_WIDTH, Color::ACCENT),
@@ -293,9 +275,8 @@ impl Behavior for State {
         let response = self.edit(view, event);
         if response == Response::Handled && !submits {
             self.restart_caret(view);
-            let text =
-                Some(self.editor.borrow()).filter(|editor| editor.revision() != revision).map(|editor| editor.text());
-            if let Some((text, handler)) = text.zip(self.on_change.get()) {
+            if let Some(handler) = self.on_change.get().filter(|_| self.editor.borrow().revision() != revision) {
+                let text = self.editor.borrow().text();
                 handler(text);
             }
         }
@@ -303,9 +284,7 @@ impl Behavior for State {
     }
 
     fn text_input_area(&self, view: &View) -> Option<Rect> {
-        let editor = self.editor(view);
-        let caret = editor.caret();
-        Some(Rect::new(caret.x + self.text_origin(view, &editor).x, 0.0, CARET_WIDTH, view.bounds().height))
+        Some(Rect::new(PADDING + self.scrolled_editor(view).caret().x, 0.0, CARET_WIDTH, view.bounds().height))
     }
 
     fn describe(&self, _: &View) -> Option<Description> {
