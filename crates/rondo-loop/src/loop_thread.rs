@@ -10,9 +10,9 @@ use crate::api::handle::Handle;
 use crate::api::port::Port;
 use crate::api::run_loop::RunLoop;
 use crate::call::Call;
-use crate::engine::turn::RunResult;
 use crate::ground::calloop_waiter::CalloopWaiter;
 use crate::ground::error::LoopEnded;
+use crate::ground::run::RunResult;
 use crate::ground::waiter::{Wait, Waiter};
 
 /// A thread that runs its loop in the default mode, and sleeps without waking while it has nothing to do.

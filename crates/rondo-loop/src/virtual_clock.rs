@@ -1,7 +1,7 @@
 //! A clock for tests, on which sleeping takes no time.
 
 use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::task::Waker;
@@ -20,24 +20,24 @@ const DEFAULT_PATIENCE: Duration = Duration::from_secs(30);
 /// Stands in for [`Duration::MAX`], which no `Instant` can be moved by.
 const LONGEST_STEP: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
 
-type OutsideEvent = (Instant, Box<dyn FnOnce()>);
+type OutsideEvent = Box<dyn FnOnce()>;
 
 struct Timeline {
     now: Rc<Cell<Instant>>,
     /// By date, then by when they were scheduled.
-    events: RefCell<VecDeque<OutsideEvent>>,
+    events: RefCell<BTreeMap<(Instant, u64), OutsideEvent>>,
+    scheduled: Cell<u64>,
     patience: Cell<Duration>,
 }
 
 impl Timeline {
     fn next_event(&self) -> Option<Instant> {
-        self.events.borrow().front().map(|(date, _)| *date)
+        self.events.borrow().first_key_value().map(|((date, _), _)| *date)
     }
 
     fn advance_to(&self, target: Instant) {
-        loop {
-            let event = self.events.borrow_mut().pop_front_if(|(date, _)| *date <= target);
-            let Some((date, action)) = event else { break };
+        while self.next_event().is_some_and(|date| date <= target) {
+            let Some(((date, _), action)) = self.events.borrow_mut().pop_first() else { break };
             self.now.update(|now| now.max(date));
             action();
         }
@@ -67,7 +67,12 @@ impl VirtualClock {
     pub fn install() -> Self {
         let run_loop = RunLoop::current();
         let now = Rc::new(Cell::new(run_loop.now()));
-        let timeline = Rc::new(Timeline { now, events: RefCell::default(), patience: Cell::new(DEFAULT_PATIENCE) });
+        let timeline = Rc::new(Timeline {
+            now,
+            events: RefCell::default(),
+            scheduled: Cell::new(0),
+            patience: Cell::new(DEFAULT_PATIENCE),
+        });
         let inbox = run_loop.0.inbox.clone();
         let waiter = VirtualWaiter { timeline: timeline.clone(), inbox, real: CalloopWaiter::default() };
         if let Err(error) = run_loop.set_waiter(Box::new(waiter)) {
@@ -91,9 +96,8 @@ impl VirtualClock {
     ///
     /// The action may do what a [`Waiter`] may. It is no event for the loop, which sleeps on unless the action wakes it.
     pub fn schedule(&self, date: Instant, action: impl FnOnce() + 'static) {
-        let mut events = self.0.events.borrow_mut();
-        let index = events.partition_point(|(other, _)| *other <= date);
-        events.insert(index, (date, Box::new(action)));
+        self.0.scheduled.update(|count| count + 1);
+        self.0.events.borrow_mut().insert((date, self.0.scheduled.get()), Box::new(action));
     }
 
     /// How much real time one sleep may block for before the run panics. The default is 30 seconds.

@@ -38,8 +38,7 @@ impl Handle {
     /// Queues `block` to run once on the loop's thread, in the common modes, and wakes the loop.
     ///
     /// Blocks run in the order in which they were queued. One that is still queued when the loop's thread ends is
-    /// dropped there. A long backlog is run about 2 ms at a time, but at least 64 blocks, with the rest of the turn in
-    /// between.
+    /// dropped there. A backlog is run 2 ms at a time, with the rest of the turn in between.
     ///
     /// # Errors
     /// The loop's thread has ended.

@@ -5,9 +5,9 @@ use std::{fmt, thread};
 
 use super::run_loop::RunLoop;
 use crate::engine::hosted::HostedRun;
-use crate::engine::turn::RunResult;
 use crate::ground::error::SetWaiterError;
 use crate::ground::mode::Mode;
+use crate::ground::run::RunResult;
 use crate::ground::waiter::Wait;
 
 /// Lets an event loop that already owns this thread, such as winit's `run_app`, drive the thread's [`RunLoop`].
@@ -15,8 +15,8 @@ use crate::ground::waiter::Wait;
 /// The host calls [`resume`](Self::resume) each time that it is about to sleep, and sleeps no longer than it is told.
 /// Observers see one long run, whose waits are the host's. The `hosted` example shows it with winit.
 ///
-/// The host's own handlers are outside that run. They may post, start items and autorelease, and the next `resume`
-/// sees it. A nested run sleeps in the loop's own [`Waiter`](crate::Waiter), and the host waits until it returns.
+/// The host's own handlers are outside that run. They may post, start items, autorelease and stop it, and the next
+/// `resume` sees that. A nested run sleeps in the loop's own [`Waiter`](crate::Waiter), and the host waits until it returns.
 ///
 /// Dropping this ends the run, and leaves the loop able to run by itself again.
 #[must_use = "the loop is hosted only until this is dropped"]
@@ -39,7 +39,8 @@ impl Host {
 
     /// Finishes the turn that was waiting, takes the next as far as its wait, and says how long the host may sleep.
     ///
-    /// An empty mode does not end the run. A stop does, with `Break`, and the next call begins a new run.
+    /// An empty mode does not end the run. A stop does, with `Break`, and the next call begins a new run. A stop that
+    /// comes between two calls is kept for the second, unless it comes during another run, which it ends instead.
     pub fn resume(&mut self) -> ControlFlow<RunResult, Wait> {
         self.run.resume(&self.run_loop.0)
     }

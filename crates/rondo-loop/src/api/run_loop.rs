@@ -9,10 +9,11 @@ use std::time::{Duration, Instant};
 use super::handle::Handle;
 use crate::engine::dump::Dump;
 use crate::engine::state::State;
-use crate::engine::turn::{self, AfterSource, RunResult, TurnId};
+use crate::engine::turn;
 use crate::ground::callout::{Place, Urgency};
 use crate::ground::error::{RunError, SetWaiterError};
 use crate::ground::mode::{Mode, Modes};
+use crate::ground::run::{AfterSource, RunResult, TurnId};
 use crate::ground::sync::checked;
 use crate::ground::waiter::Waiter;
 use crate::store::inbox::Inbox;
@@ -54,7 +55,13 @@ impl RunLoop {
     /// While the thread is ending this may be a loop that has ended, which drops whatever it is given.
     #[inline]
     pub fn current() -> Self {
-        CURRENT.try_with(|owner| owner.0.clone()).unwrap_or_else(|_| Self::ended())
+        Self::with_current(Self::clone).unwrap_or_else(Self::ended)
+    }
+
+    /// `None` once the thread's loop has begun to end.
+    #[inline]
+    pub(super) fn with_current<R>(action: impl FnOnce(&Self) -> R) -> Option<R> {
+        CURRENT.try_with(|owner| action(&owner.0)).ok()
     }
 
     #[cold]
@@ -106,7 +113,8 @@ impl RunLoop {
 
     /// Queues `block` to run once on this thread, in the common modes. No run sleeps while it could run the block.
     ///
-    /// Blocks run in the order in which they were queued, and cannot be cancelled.
+    /// Blocks run in the order in which they were queued, and cannot be cancelled. One step of a turn runs all that
+    /// this thread has queued, however long they take, so give slow work to a [`Slicer`](crate::Slicer).
     #[inline]
     #[track_caller]
     pub fn post(&self, block: impl FnOnce() + 'static) {
@@ -135,8 +143,8 @@ impl RunLoop {
 
     /// Ends the innermost run once its turn is complete.
     ///
-    /// Outside a run it does nothing. Where a request must not be missed, keep it in a flag and use
-    /// [`run_until`](Self::run_until).
+    /// Outside a run it does nothing, unless the loop has a [`Host`](crate::Host). Where a request must not be missed,
+    /// keep it in a flag and use [`run_until`](Self::run_until).
     pub fn stop(&self) {
         self.0.frame.stopped.set(true);
     }

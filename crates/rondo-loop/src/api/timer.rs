@@ -1,9 +1,12 @@
 //! Timers.
 
+use std::fmt;
+use std::marker::PhantomData;
 use std::time::{Duration, Instant};
 
 use super::registration::{OnDrop, item_verbs};
 use super::run_loop::RunLoop;
+use crate::engine::state::State;
 use crate::ground::callout::{Name, Place};
 use crate::ground::clock::Period;
 use crate::ground::mode::{Change, Mode, Modes};
@@ -17,7 +20,6 @@ use crate::store::timers::{Reusable, TimerCallback, TimerKey};
 ///
 /// The real clock is that of [`Instant`], which ignores changes to the wall clock. On Linux and macOS it stands still
 /// while the machine is suspended, so a suspend postpones every timer.
-#[derive(Debug)]
 #[must_use = "dropping a timer invalidates it; keep it or call `detach`"]
 pub struct Timer(TimerRef);
 
@@ -27,24 +29,12 @@ impl Timer {
     /// Begins describing a timer that fires once, `delay` after it starts.
     #[inline]
     pub fn after(delay: Duration) -> TimerBuilder {
-        TimerBuilder {
-            first: First::After(delay),
-            period: None,
-            tolerance: Duration::ZERO,
-            modes: Modes::COMMON,
-            name: None,
-        }
+        TimerBuilder::new(First::After(delay))
     }
 
     /// Begins describing a timer that fires once, at `date`. A date in the past means now.
     pub fn at(date: Instant) -> TimerBuilder {
-        TimerBuilder {
-            first: First::At(date),
-            period: None,
-            tolerance: Duration::ZERO,
-            modes: Modes::COMMON,
-            name: None,
-        }
+        TimerBuilder::new(First::At(date))
     }
 
     /// Begins describing a timer that fires every `period`, first one period after it starts.
@@ -54,26 +44,31 @@ impl Timer {
 
     /// When it is next due. `None` if it is invalid, or if the date is centuries away.
     pub fn fire_date(&self) -> Option<Instant> {
-        let state = &self.0.run_loop.0;
-        state.timers.borrow_mut().date(self.0.key)?.instant(state.epoch)
+        self.0.with(|state, key| state.timers.borrow_mut().date(key)?.instant(state.epoch))
     }
 
     /// Moves its next firing to `date`, from which a repeating timer then counts. A date in the past means now.
     ///
     /// A one-shot timer is invalid after its call, even if the call gave it a new date.
     pub fn set_fire_date(&self, date: Instant) {
-        let state = &self.0.run_loop.0;
-        state.timers.borrow_mut().set_date(self.0.key, state.date(date));
+        self.0.with(|state, key| state.timers.borrow_mut().set_date(key, state.date(date)));
     }
 
     /// How late it may fire. See [`TimerBuilder::tolerance`].
     pub fn tolerance(&self) -> Duration {
-        self.0.run_loop.0.timers.borrow_mut().tolerance(self.0.key)
+        self.0.with(|state, key| state.timers.borrow_mut().tolerance(key))
     }
 
     /// Changes how late it may fire. See [`TimerBuilder::tolerance`].
     pub fn set_tolerance(&self, tolerance: Duration) {
-        self.0.run_loop.0.timers.borrow_mut().set_tolerance(self.0.key, tolerance);
+        self.0.with(|state, key| state.timers.borrow_mut().set_tolerance(key, tolerance));
+    }
+}
+
+impl fmt::Debug for Timer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (date, modes) = (self.fire_date(), self.0.membership());
+        f.debug_struct("Timer").field("fire_date", &date).field("modes", &modes).finish_non_exhaustive()
     }
 }
 
@@ -95,6 +90,11 @@ pub struct TimerBuilder {
 }
 
 impl TimerBuilder {
+    #[inline]
+    fn new(first: First) -> Self {
+        Self { first, period: None, tolerance: Duration::ZERO, modes: Modes::COMMON, name: None }
+    }
+
     /// Fires again every `period` after the first date. With a zero period it is due on every turn.
     pub fn repeating(mut self, period: Duration) -> Self {
         self.period = Some(Period::new(period));
@@ -117,9 +117,9 @@ impl TimerBuilder {
     #[inline]
     #[track_caller]
     pub fn start(self, mut callback: impl FnMut(&Timer) + 'static) -> Timer {
-        let lend = |key| Timer(TimerRef { run_loop: RunLoop::current(), key, on_drop: OnDrop::Keep });
+        let lend = |key| Timer(TimerRef::new(key, OnDrop::Keep));
         let reusable = Box::new(Reusable { period: self.period, call: move |key| callback(&lend(key)) });
-        self.register(TimerCallback::Reusable(reusable))
+        self.register(TimerCallback::Reusable(Some(reusable)))
     }
 
     /// Like [`start`](Self::start), for a callback that can run only once. The timer does not repeat.
@@ -146,43 +146,61 @@ impl TimerBuilder {
         if !self.tolerance.is_zero() {
             state.timers.borrow_mut().set_tolerance(key, self.tolerance);
         }
-        let timer = TimerRef { run_loop, key, on_drop: OnDrop::Invalidate };
-        if timer.run_loop.0.has_ended() {
-            timer.invalidate();
+        if state.has_ended() {
+            remove(state, key);
         }
-        Timer(timer)
+        Timer(TimerRef::new(key, OnDrop::Invalidate))
     }
 }
 
-#[derive(Debug)]
+#[inline]
+fn remove(state: &State, key: TimerKey) {
+    let callback = state.timers.borrow_mut().remove(key);
+    drop(callback);
+}
+
+/// It cannot leave its thread, so it needs no pointer to find its loop.
 struct TimerRef {
-    run_loop: RunLoop,
     key: TimerKey,
     on_drop: OnDrop,
+    run_loop: PhantomData<RunLoop>,
 }
 
 impl TimerRef {
+    #[inline]
+    fn new(key: TimerKey, on_drop: OnDrop) -> Self {
+        Self { key, on_drop, run_loop: PhantomData }
+    }
+
+    /// Once the loop has begun to end, which invalidates its timers, the result is the default.
+    #[inline]
+    fn with<R: Default>(&self, action: impl FnOnce(&State, TimerKey) -> R) -> R {
+        RunLoop::with_current(|run_loop| action(&run_loop.0, self.key)).unwrap_or_default()
+    }
+
+    fn membership(&self) -> Option<Modes> {
+        self.with(|state, key| state.timers.borrow_mut().membership(key))
+    }
+
     fn change_modes(&self, change: Change) {
-        let state = &self.run_loop.0;
-        let mut timers = state.timers.borrow_mut();
-        if let Some(membership) = timers.membership(self.key) {
-            let membership = state.common.borrow().apply(membership, change);
-            timers.set_membership(self.key, membership);
+        if let Some(old) = self.membership() {
+            self.with(|state, key| {
+                state.timers.borrow_mut().set_membership(key, state.common.borrow().apply(old, change));
+            });
         }
     }
 
     fn is_in_mode(&self, mode: Mode) -> bool {
-        self.run_loop.0.timers.borrow_mut().membership(self.key).is_some_and(|modes| modes.contains(mode))
+        self.membership().is_some_and(|modes| modes.contains(mode))
     }
 
     #[inline]
     fn invalidate(&self) {
-        let callback = self.run_loop.0.timers.borrow_mut().remove(self.key);
-        drop(callback);
+        self.with(remove);
     }
 
     fn is_valid(&self) -> bool {
-        self.run_loop.0.timers.borrow_mut().date(self.key).is_some()
+        self.membership().is_some()
     }
 }
 

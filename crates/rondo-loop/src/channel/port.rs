@@ -41,7 +41,7 @@ impl<T: 'static> ChannelPortBuilder<T> {
     /// Adds the port to this thread's loop, until the handle is dropped or the channel is closed and empty.
     ///
     /// `callback` runs on this thread, in the port's modes, once for each message. One turn delivers a batch: the
-    /// messages that were queued when it began, cut short after about 2 ms once 64 have been delivered. A nested run
+    /// messages that were queued when it began, cut short once it has lasted 2 ms. A nested run
     /// re-enters the callback with the next message. Invalidating the port drops the receiver.
     #[track_caller]
     pub fn start(self, callback: impl Fn(T) + 'static) -> Port {
@@ -80,8 +80,8 @@ impl<T> Delivery<T> {
     fn deliver(&self, callback: &impl Fn(T)) {
         let Some(port) = self.item.get().and_then(Weak::upgrade) else { return };
         let (state, queue) = (&self.run_loop.0, &self.receiver.queue);
-        let mut budget = Budget::new();
-        for _ in 0..queue.len().max(1) {
+        let mut budget = Budget::default();
+        for _ in (0..queue.len().max(1)).take_while(|_| budget.allows_call(state.instant())) {
             let message = self.receiver.try_recv();
             // Before the call, so that a nested run, or the run after a panic, carries on with the queue.
             self.update_readiness(&port);
@@ -89,9 +89,6 @@ impl<T> Delivery<T> {
             callback(message);
             if !port.is_valid() {
                 return;
-            }
-            if !budget.allows_another(|| state.now()) {
-                break;
             }
         }
         if queue.is_closed() && queue.is_empty() {

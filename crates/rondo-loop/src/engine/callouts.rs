@@ -3,7 +3,6 @@
 
 use std::collections::VecDeque;
 use std::mem;
-use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use super::state::State;
@@ -11,8 +10,9 @@ use crate::ground::activity::Activity;
 use crate::ground::budget::Budget;
 use crate::ground::callout::{Callout, Label, Urgency};
 use crate::ground::mode::Mode;
+use crate::ground::run::AfterSource;
 use crate::store::blocks::{Batch, Jobs};
-use crate::store::items::{Item, ItemList, Kind};
+use crate::store::items::{Item, ItemList, Kind, Signalled};
 use crate::store::job::Job;
 use crate::store::timers::{Firing, Reusable, TimerCallback};
 
@@ -51,41 +51,46 @@ fn call_observers(state: &State, mode: Mode, activity: Activity) {
     observers.iter().for_each(|observer| call(state, observer, Callout::Observer(activity)));
 }
 
-/// Calls the mode's signalled sources, or only the first if `proceed` says to break. Returns whether it called any.
+/// Calls the mode's signalled sources, or only the first if the run returns after one. Returns whether it called any.
 #[inline(always)]
-pub(super) fn do_sources(state: &State, mode: Mode, proceed: ControlFlow<()>) -> bool {
-    if state.items.borrow().sources.is_empty() {
-        return false;
+pub(super) fn do_sources(state: &State, mode: Mode, after_source: AfterSource) -> bool {
+    let mut items = state.items.borrow_mut();
+    let Some(sources) = items.sources(mode) else { return false };
+    if sources.may_be_several() && after_source == AfterSource::Continue {
+        let listed = sources.list();
+        drop(items);
+        return call_sources(state, mode, listed);
     }
-    let only = state.items.borrow_mut().sources.take_only(mode);
-    match only {
-        Some(source) => call(state, &source, Callout::Source),
-        None => return call_sources(state, mode, proceed),
-    }
+    let first = sources.take_first();
+    drop(items);
+    let Some(source) = first else { return false };
+    call(state, &source, Callout::Source);
     true
 }
 
 #[inline(never)]
-fn call_sources(state: &State, mode: Mode, proceed: ControlFlow<()>) -> bool {
-    let mut sources = ItemList::new();
-    state.items.borrow_mut().sources.list(mode, &mut sources);
-    let mut called = false;
-    for source in sources.iter().filter(|source| source.take_signal()) {
+fn call_sources(state: &State, mode: Mode, listed: ItemList) -> bool {
+    for source in listed.iter().filter(|source| source.take_signal()) {
         call(state, source, Callout::Source);
-        called = true;
-        if proceed.is_break() {
-            break;
-        }
     }
-    state.items.borrow_mut().sources.trim();
-    called
+    state.items.borrow_mut().sources(mode).into_iter().for_each(Signalled::trim);
+    !listed.is_empty()
+}
+
+struct PortCall<'a>(&'a State, &'a Item);
+
+impl Drop for PortCall<'_> {
+    fn drop(&mut self) {
+        self.0.reconsider_parking(self.1);
+    }
 }
 
 /// Returns whether the port was still there to be called.
 pub(super) fn do_port(state: &State, mode: Mode, port: &Rc<Item>) -> bool {
     let deliver = port.is_in(mode) && port.take_signal();
     if deliver {
-        state.items.borrow_mut().ports.trim();
+        state.items.borrow_mut().ports(mode).into_iter().for_each(Signalled::trim);
+        let _call = PortCall(state, port);
         call(state, port, Callout::Port);
     }
     deliver
@@ -110,25 +115,22 @@ pub(super) fn do_blocks(state: &State, mode: Mode) {
 #[inline(never)]
 fn run_blocks(state: &State, mode: Mode) {
     fn run<F: ?Sized>(state: &State, jobs: &mut VecDeque<Job<F>>, mut go_on: impl FnMut() -> bool) -> bool {
-        while let Some(job) = jobs.pop_front() {
+        while let Some(job) = jobs.pop_front_if(|_| go_on()) {
             state.call_out(Callout::Block, move || Label::Place(job.place), || job.closure.call());
-            if !go_on() {
-                return false;
-            }
         }
-        true
+        jobs.is_empty()
     }
 
-    let taken = state.blocks.borrow_mut().take(|modes| state.common.borrow().matches(modes, mode));
+    let taken = state.blocks.borrow_mut().take(state.common.borrow().filter(mode));
     let mut batch = BlockBatch(state, taken);
-    let mut budget = Budget::new();
+    let mut budget = Budget::default();
     for segment in &mut batch.1 {
         state.frame.served_waking_work.update(|served| served || segment.urgency == Urgency::Waking);
         let go_on = match &mut segment.jobs {
             Jobs::Local(jobs) => run(state, jobs, || true),
             Jobs::Sent(jobs) if segment.urgency == Urgency::Quiet => run(state, jobs, || true),
             // Other threads can post faster than this one runs, and then each batch would be longer than the last.
-            Jobs::Sent(jobs) => run(state, jobs, || budget.allows_another(|| state.now())),
+            Jobs::Sent(jobs) => run(state, jobs, || budget.allows_call(state.instant())),
         };
         if !go_on {
             break;
@@ -161,7 +163,10 @@ pub(super) fn fire_timers(state: &State, mode: Mode) {
             move || state.timers.borrow().label_of(&firing),
             || match callback {
                 TimerCallback::Once(closure) => closure.call(),
-                TimerCallback::Reusable(reusable) => (call.reusable.insert(reusable).call)(firing.key),
+                TimerCallback::Reusable(reusable) => {
+                    call.reusable = reusable;
+                    call.reusable.iter_mut().for_each(|reusable| (reusable.call)(firing.key));
+                }
             },
         );
     }

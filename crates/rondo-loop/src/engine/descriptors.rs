@@ -3,10 +3,9 @@
 //! All of a loop's descriptors share one set, whatever their modes. One that turns ready when it cannot be served is
 //! *parked* until it can, so changing mode costs nothing for quiet ports, and a nested run cannot spin.
 
-use std::collections::BTreeMap;
-use std::io;
-use std::rc::Rc;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::{io, mem};
 
 use super::watcher_thread::{Command, WatcherThread};
 use crate::ground::callout::Urgency;
@@ -24,7 +23,11 @@ enum Backend {
 pub(crate) struct Descriptors {
     backend: Backend,
     watched: BTreeMap<WatchId, Descriptor>,
-    parked: Vec<Rc<Item>>,
+    /// Ports that `parked_in` cannot serve, and will not until they change modes or a call of theirs ends.
+    parked: BTreeSet<ItemId>,
+    parked_in: Mode,
+    /// Parked too, but to be looked at again.
+    in_doubt: BTreeSet<ItemId>,
     /// How many descriptors the waiter last reported, counted down by `skip_poll`.
     last_found: usize,
     /// Ready descriptors that have not yet been sorted into signalled and parked.
@@ -34,7 +37,15 @@ pub(crate) struct Descriptors {
 impl Descriptors {
     pub(super) fn new(watcher: Option<Watcher>) -> Self {
         let backend = watcher.map_or(Backend::Thread(None), Backend::Waiter);
-        Self { backend, watched: BTreeMap::new(), parked: Vec::new(), last_found: 0, reported: Vec::new() }
+        Self {
+            backend,
+            watched: BTreeMap::new(),
+            parked: BTreeSet::new(),
+            parked_in: Mode::DEFAULT,
+            in_doubt: BTreeSet::new(),
+            last_found: 0,
+            reported: Vec::new(),
+        }
     }
 
     /// The same descriptors under another waiter.
@@ -59,12 +70,20 @@ impl Descriptors {
 
     pub(super) fn unwatch(&mut self, port: ItemId) {
         let id = WatchId(port.0);
-        self.parked.retain(|parked| parked.id != port);
+        self.parked.remove(&port);
+        self.in_doubt.remove(&port);
         if self.watched.remove(&id).is_some() {
             match &self.backend {
                 Backend::Waiter(watcher) => watcher.0.borrow_mut().unwatch(id),
                 Backend::Thread(thread) => thread.iter().for_each(|thread| thread.send(Command::Unwatch(id))),
             }
+        }
+    }
+
+    /// The port has changed modes, or a call of it has ended.
+    pub(super) fn reconsider(&mut self, port: ItemId) {
+        if self.parked.remove(&port) {
+            self.in_doubt.insert(port);
         }
     }
 
@@ -75,9 +94,10 @@ impl Descriptors {
     }
 
     #[inline]
-    pub(super) fn need_sorting(&self) -> bool {
+    pub(super) fn need_sorting(&self, mode: Mode) -> bool {
         !self.reported.is_empty()
-            || !self.parked.is_empty()
+            || !self.in_doubt.is_empty()
+            || !self.parked.is_empty() && self.parked_in != mode
             || matches!(&self.backend, Backend::Waiter(watcher) if !watcher.0.borrow().ready.is_empty())
     }
 
@@ -92,6 +112,9 @@ impl Descriptors {
                 self.reported.append(ready);
             }
         }
+        if mem::replace(&mut self.parked_in, mode) != mode {
+            self.in_doubt.append(&mut self.parked);
+        }
         let can_serve = |port: &Item| port.is_in(mode) && !port.is_calling();
         for id in self.reported.drain(..) {
             let Some(port) = items.get(ItemId(id.0)).cloned() else { continue };
@@ -103,10 +126,14 @@ impl Descriptors {
                 Backend::Waiter(watcher) => watcher.0.borrow_mut().set_parked(id, true),
                 Backend::Thread(_) => {}
             }
-            self.parked.push(port);
+            self.parked.insert(port.id);
         }
-        for port in self.parked.extract_if(.., |port| can_serve(port) && !port.is_signalled()) {
-            let id = WatchId(port.id.0);
+        while let Some(port) = self.in_doubt.pop_first() {
+            if !items.get(port).is_some_and(|port| can_serve(port) && !port.is_signalled()) {
+                self.parked.insert(port);
+                continue;
+            }
+            let id = WatchId(port.0);
             match &self.backend {
                 Backend::Waiter(watcher) => watcher.0.borrow_mut().set_parked(id, false),
                 Backend::Thread(thread) => thread.iter().for_each(|thread| thread.send(Command::Unpark(id))),

@@ -54,7 +54,7 @@ impl Dump {
     }
 
     fn add(&mut self, modes: Modes, section: Section, line: impl Fn() -> String) {
-        for mode in modes.beyond(Modes::NONE) {
+        for mode in modes.runnable() {
             let (_, dump) = self.modes.entry(mode.index()).or_insert_with(|| (mode, ModeDump::default()));
             let lines = &mut dump.0[section as usize];
             if lines.listed.len() < LISTED { lines.listed.push(line()) } else { lines.unlisted += 1 }

@@ -7,11 +7,12 @@ use std::time::Duration;
 
 use super::monitor::Span;
 use super::state::{Frame, State};
-use super::turn::{AfterSource, Run, RunResult, Turn};
+use super::turn::{Run, Turn};
 use super::waiting::{choose_event, next_wait, update_descriptors};
 use crate::ground::clock::Moment;
 use crate::ground::error::{SetWaiterError, WatchError};
 use crate::ground::mode::Mode;
+use crate::ground::run::{AfterSource, RunResult};
 use crate::ground::waiter::Wait;
 use crate::store::pools::PoolMark;
 

@@ -1,10 +1,8 @@
-//! What a loop holds, and the edits that can be made to it.
+//! What a loop holds, and how it takes in work.
 //!
 //! Each part has a cell of its own, borrowed for one step at a time and never across user code or a user's `Drop`.
 
 use std::cell::{Cell, RefCell};
-use std::mem;
-use std::rc::Rc;
 use std::sync::Arc;
 use std::task::Waker;
 use std::time::Instant;
@@ -15,12 +13,12 @@ use crate::ground::calloop_waiter::CalloopWaiter;
 use crate::ground::callout::{Callout, Label, Place, Urgency};
 use crate::ground::clock::{Clock, Moment};
 use crate::ground::error::{RunError, SetWaiterError, WatchError};
-use crate::ground::mode::{Change, CommonModes, Mode, Modes};
-use crate::ground::reactor::{Descriptor, Watcher};
+use crate::ground::mode::{CommonModes, Mode, Modes};
+use crate::ground::reactor::Watcher;
 use crate::ground::waiter::Waiter;
 use crate::store::blocks::BlockQueue;
 use crate::store::inbox::{Inbox, News};
-use crate::store::items::{Callbacks, Item, ItemTable, Kind};
+use crate::store::items::ItemTable;
 use crate::store::job::LocalJob;
 use crate::store::pools::{PoolMark, Pools};
 use crate::store::timers::TimerTable;
@@ -81,7 +79,7 @@ pub(crate) struct State {
     pub(crate) epoch: Instant,
     clock: RefCell<Clock>,
     pub(super) hosted: Cell<bool>,
-    ended: Cell<bool>,
+    pub(super) ended: Cell<bool>,
 }
 
 impl State {
@@ -205,7 +203,7 @@ impl State {
     /// Whether a block of at least this urgency could run in `mode`.
     #[inline]
     pub(super) fn has_block(&self, mode: Mode, urgency: Urgency) -> bool {
-        self.blocks.borrow().any(urgency, |modes| self.common.borrow().matches(modes, mode))
+        self.blocks.borrow().any(urgency, self.common.borrow().filter(mode))
     }
 
     #[inline(always)]
@@ -218,65 +216,6 @@ impl State {
         !self.timers.borrow().has_timer(mode) && {
             self.collect_mail();
             !self.has_block(mode, Urgency::Quiet)
-        }
-    }
-
-    /// Makes an item that is in no mode yet.
-    pub(crate) fn new_item(&self, kind: Kind, order: i32, label: Label, callbacks: Rc<Callbacks>) -> Rc<Item> {
-        let item = self.items.borrow_mut().insert(kind, order, label, callbacks);
-        if self.has_ended() {
-            self.invalidate(&item);
-        }
-        item
-    }
-
-    pub(crate) fn watch(&self, port: &Item, descriptor: Descriptor) -> Result<(), WatchError> {
-        if !port.is_valid() {
-            return Ok(());
-        }
-        self.descriptors.borrow_mut().watch(port.id, descriptor, &self.inbox).map_err(WatchError)
-    }
-
-    pub(crate) fn change_modes(&self, item: &Rc<Item>, change: Change) {
-        let membership = self.common.borrow().apply(item.membership(), change);
-        self.set_membership(item, membership);
-    }
-
-    pub(crate) fn set_membership(&self, item: &Rc<Item>, membership: Modes) {
-        let callbacks = item.callbacks.borrow().clone();
-        if let Some(callbacks) = callbacks {
-            self.move_item(item, membership, &callbacks);
-        }
-    }
-
-    fn move_item(&self, item: &Rc<Item>, new: Modes, callbacks: &Callbacks) {
-        self.items.borrow_mut().set_membership(item, new);
-        let Some(hooks) = &callbacks.hooks else { return };
-        for mode in hooks.scheduled().into_iter().chain(new.beyond(Modes::NONE)) {
-            // An earlier hook may have moved the source again.
-            if let Some(hook) = hooks.owed(mode, item.is_in(mode)) {
-                self.call_out(Callout::Hook, || item.label.clone(), || hook(mode));
-            }
-        }
-    }
-
-    pub(crate) fn invalidate(&self, item: &Rc<Item>) {
-        let Some(callbacks) = item.callbacks.take() else { return };
-        self.items.borrow_mut().forget(item);
-        if item.kind == Kind::Descriptor {
-            self.descriptors.borrow_mut().unwatch(item.id);
-        }
-        self.move_item(item, Modes::NONE, &callbacks);
-    }
-
-    pub(crate) fn add_common_mode(&self, mode: Mode) {
-        if !self.common.borrow_mut().mark(mode) {
-            return;
-        }
-        self.timers.borrow_mut().add_common_timers_to(mode);
-        let items = self.items.borrow().all();
-        for item in items.iter().filter(|item| item.is_in(Mode::COMMON)) {
-            self.change_modes(item, Change::Add(mode));
         }
     }
 
@@ -303,24 +242,5 @@ impl State {
         self.inbox.set_waiter(waker, clock.is_manual());
         self.clock.replace(clock);
         Ok(())
-    }
-
-    /// Drops everything that the loop holds, which also breaks the cycles through callbacks that hold the loop.
-    pub(crate) fn end(&self) {
-        self.ended.set(true);
-        let blocks = self.blocks.take();
-        self.inbox.close();
-        drop(blocks);
-        self.drain_pool(PoolMark::BOTTOM);
-        let timers = self.timers.borrow_mut().clear();
-        drop(timers);
-        let items = self.items.borrow().all();
-        items.iter().for_each(|item| self.invalidate(item));
-        self.descriptors.replace(Descriptors::new(None));
-        self.first_reactor.take();
-        let unused: Box<dyn Waiter> = Box::new(CalloopWaiter::default());
-        // The borrow fails if the process is exiting from inside the waiter.
-        let waiter = self.waiter.try_borrow_mut().map(|mut old| mem::replace(&mut *old, unused));
-        drop(waiter);
     }
 }

@@ -1,6 +1,5 @@
 //! Runs and turns.
 
-use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::callouts::{do_blocks, do_port, do_sources, fire_timers, notify};
@@ -11,39 +10,10 @@ use crate::ground::activity::Activity;
 use crate::ground::clock::Moment;
 use crate::ground::error::RunError;
 use crate::ground::mode::Mode;
+use crate::ground::run::{AfterSource, RunResult};
 use crate::ground::waiter::Wait;
 use crate::store::pools::PoolMark;
 use crate::store::timers::DueList;
-
-/// Why a run ended. When several reasons hold at once, the first in this list is given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum RunResult {
-    /// The loop could not wait. [`RunLoop::take_error`](crate::RunLoop::take_error) says why.
-    Failed,
-    /// The run's condition held.
-    ConditionMet,
-    /// A source or port was called, in a run with [`AfterSource::Return`].
-    HandledSource,
-    /// The timeout passed.
-    TimedOut,
-    /// The run was stopped.
-    Stopped,
-    /// The mode has no timer, source, port or block. Observers do not count.
-    Finished,
-}
-
-/// What a run does once it has called a source or a port. Timers and blocks are neither.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum AfterSource {
-    /// Keep running.
-    Continue,
-    /// Call no more signalled sources, finish the turn and return [`RunResult::HandledSource`].
-    Return,
-}
-
-/// Names a turn of one loop. A turn that began later has a greater id, nested or not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct TurnId(pub(crate) u64);
 
 /// What a turn has learnt so far.
 #[derive(Default)]
@@ -148,11 +118,7 @@ impl<'a> Run<'a> {
         notify(state, mode, Activity::BEFORE_TIMERS);
         notify(state, mode, Activity::BEFORE_SOURCES);
         do_blocks(state, mode);
-        let proceed = match self.after_source {
-            AfterSource::Continue => ControlFlow::Continue(()),
-            AfterSource::Return => ControlFlow::Break(()),
-        };
-        let handled_source = do_sources(state, mode, proceed);
+        let handled_source = do_sources(state, mode, self.after_source);
         if handled_source {
             do_blocks(state, mode);
         }

@@ -10,7 +10,7 @@ use crate::ground::clock::Moment;
 use crate::ground::mode::Mode;
 use crate::ground::waiter::Wait;
 use crate::store::inbox::Inbox;
-use crate::store::items::{Item, Kind};
+use crate::store::items::{Item, Kind, Signalled};
 
 pub(super) enum Event {
     Timers,
@@ -20,7 +20,7 @@ pub(super) enum Event {
 #[inline(always)]
 pub(super) fn update_descriptors(state: &State, mode: Mode) {
     let mut descriptors = state.descriptors.borrow_mut();
-    if descriptors.need_sorting() {
+    if descriptors.need_sorting(mode) {
         descriptors.sort(mode, &mut state.items.borrow_mut());
     }
 }
@@ -34,9 +34,9 @@ pub(super) fn next_wait(state: &State, mode: Mode, deadline: Moment) -> Wait {
     let finished = frame.served_waking_work.get() && state.is_empty(mode);
     update_descriptors(state, mode);
     let has_work = {
-        let items = state.items.borrow();
-        items.ports.in_mode(mode, Urgency::Quiet).next().is_some()
-            || items.sources.in_mode(mode, Urgency::Waking).next().is_some()
+        let mut items = state.items.borrow_mut();
+        items.ports(mode).and_then(Signalled::first).is_some()
+            || items.sources(mode).is_some_and(|sources| sources.any(Urgency::Waking, |_| true))
             || state.has_block(mode, Urgency::Waking)
     };
     if has_work || finished || frame.woken.get() || frame.stopped.get() {
@@ -78,23 +78,27 @@ pub(super) fn wait(state: &State, mode: Mode, until: Wait) -> io::Result<()> {
 /// ready descriptors is n² reports.
 #[inline]
 fn poll_is_answered(state: &State, mode: Mode) -> bool {
-    let ports = &state.items.borrow().ports;
     // The walk comes last, or n ready ports of other kinds would each be walked n times.
-    !ports.is_empty()
-        && state.descriptors.borrow_mut().skip_poll()
-        && ports.in_mode(mode, Urgency::Quiet).any(|port| port.kind == Kind::Descriptor)
+    state.items.borrow_mut().ports(mode).is_some_and(|ports| {
+        state.descriptors.borrow_mut().skip_poll() && ports.any(Urgency::Quiet, |port| port.kind == Kind::Descriptor)
+    })
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn choose_event(state: &State, mode: Mode) -> Option<Event> {
-    if state.timers.borrow().is_empty() && state.items.borrow().ports.is_empty() {
+    if state.timers.borrow().is_empty() && state.items.borrow_mut().ports(mode).is_none() {
         return None;
     }
+    choose_in_rotation(state, mode)
+}
+
+#[inline(never)]
+fn choose_in_rotation(state: &State, mode: Mode) -> Option<Event> {
     let timers = || {
         let date = state.timers.borrow_mut().next_date(mode);
         (date != Moment::NEVER && date <= state.now()).then_some(Event::Timers)
     };
-    let port = || state.items.borrow_mut().ports.oldest(mode).map(Event::Port);
+    let port = || state.items.borrow_mut().ports(mode).and_then(Signalled::first).map(Event::Port);
     let event = match state.favour.get() {
         Favour::Timers => timers().or_else(port),
         Favour::Ports => port().or_else(timers),

@@ -9,10 +9,10 @@ use std::time::Duration;
 use super::context::with_task_modes;
 use crate::api::port::Port;
 use crate::api::run_loop::RunLoop;
-use crate::engine::turn::RunResult;
 use crate::ground::callout::{Callout, Label, Place};
 use crate::ground::error::RunError;
 use crate::ground::mode::Mode;
+use crate::ground::run::RunResult;
 
 impl RunLoop {
     /// [`block_on_in_mode`](Self::block_on_in_mode) in the default mode.

@@ -1,31 +1,17 @@
 //! Bounds a batch of work that other threads supply.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::clock::Moment;
-
-/// The clock is read once in this many calls, and never in a smaller batch.
-const STRIDE: u32 = 32;
 const LIMIT: Duration = Duration::from_millis(2);
 
-pub(crate) struct Budget {
-    calls: u32,
-    end: Option<Moment>,
-}
+/// When the batch must end. Any one call may be slow, so the clock is read before each.
+#[derive(Default)]
+pub(crate) struct Budget(Option<Instant>);
 
 impl Budget {
+    /// The first call is always allowed.
     #[inline]
-    pub(crate) fn new() -> Self {
-        Self { calls: 0, end: None }
-    }
-
-    /// Counts a call that has been made.
-    #[inline]
-    pub(crate) fn allows_another(&mut self, now: impl FnOnce() -> Moment) -> bool {
-        self.calls = self.calls.wrapping_add(1);
-        !self.calls.is_multiple_of(STRIDE) || {
-            let now = now();
-            now < *self.end.get_or_insert(now.plus(LIMIT))
-        }
+    pub(crate) fn allows_call(&mut self, now: Instant) -> bool {
+        now < *self.0.get_or_insert_with(|| now + LIMIT)
     }
 }

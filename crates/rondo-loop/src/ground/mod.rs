@@ -9,5 +9,6 @@ pub(crate) mod error;
 pub(crate) mod mode;
 mod probe;
 pub(crate) mod reactor;
+pub(crate) mod run;
 pub(crate) mod sync;
 pub(crate) mod waiter;

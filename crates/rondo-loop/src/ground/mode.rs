@@ -1,7 +1,7 @@
 //! Modes and sets of modes.
 
-use std::fmt;
 use std::sync::{LazyLock, Mutex};
+use std::{fmt, iter};
 
 use super::sync::lock;
 
@@ -51,6 +51,10 @@ impl Mode {
     #[inline]
     pub(crate) fn index(self) -> usize {
         self.0 as usize
+    }
+
+    pub(crate) fn from_index(index: usize) -> Self {
+        Self(index as u32)
     }
 }
 
@@ -102,13 +106,26 @@ impl Modes {
     }
 
     /// The modes in the set, in the order in which they were first named.
+    #[inline]
     pub fn iter(self) -> impl Iterator<Item = Mode> {
-        let (bits, large) = match self.0.checked_sub(Self::LARGE) {
-            Some(index) => (0, lock(&LARGE_SETS)[index as usize]),
-            None => (self.0, &[][..]),
-        };
-        let small = (0..u64::BITS - bits.leading_zeros()).filter(move |bit| bits >> bit & 1 != 0);
-        small.chain(large.iter().copied()).map(Mode)
+        let (mut bits, large) = if self.0 < Self::LARGE { (self.0, &[][..]) } else { (0, self.large_members()) };
+        let mut large = large.iter().copied();
+        iter::from_fn(move || {
+            let lowest = (bits != 0).then(|| bits.trailing_zeros());
+            bits &= bits.wrapping_sub(1);
+            lowest.or_else(|| large.next()).map(Mode)
+        })
+    }
+
+    /// The members, leaving out the common label.
+    #[inline]
+    pub(crate) fn runnable(self) -> impl Iterator<Item = Mode> {
+        self.iter().filter(|&mode| mode != Mode::COMMON)
+    }
+
+    #[cold]
+    fn large_members(self) -> &'static [u32] {
+        lock(&LARGE_SETS)[(self.0 - Self::LARGE) as usize]
     }
 
     #[cold]
@@ -122,9 +139,9 @@ impl Modes {
         self.iter().chain([mode]).collect()
     }
 
-    /// The members that `other` lacks, leaving out the common label.
+    /// The runnable members that `other` lacks.
     pub(crate) fn beyond(self, other: Self) -> impl Iterator<Item = Mode> {
-        self.iter().filter(move |&mode| mode != Mode::COMMON && !other.contains(mode))
+        self.runnable().filter(move |&mode| !other.contains(mode))
     }
 }
 
@@ -178,7 +195,7 @@ impl CommonModes {
     }
 
     pub(crate) fn modes(&self) -> Modes {
-        self.0.beyond(Modes::NONE).collect()
+        self.0.runnable().collect()
     }
 
     /// Returns false if the mode was common already.
@@ -188,10 +205,9 @@ impl CommonModes {
         new
     }
 
-    /// Whether a block queued for `modes` may run in `mode`.
     #[inline]
-    pub(crate) fn matches(&self, modes: Modes, mode: Mode) -> bool {
-        modes.contains(mode) || modes.contains(Mode::COMMON) && self.0.contains(mode)
+    pub(crate) fn filter(&self, mode: Mode) -> ModeFilter {
+        ModeFilter { mode, is_common: self.0.contains(mode) }
     }
 
     /// The membership of an item that starts in `modes`.
@@ -213,6 +229,20 @@ impl CommonModes {
                 membership.iter().filter(|&mode| !gone.contains(mode)).collect()
             }
         }
+    }
+}
+
+/// Picks the blocks that may run in one mode.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct ModeFilter {
+    mode: Mode,
+    is_common: bool,
+}
+
+impl ModeFilter {
+    #[inline]
+    pub(crate) fn matches(self, modes: Modes) -> bool {
+        self.is_common && modes.contains(Mode::COMMON) || modes.contains(self.mode)
     }
 }
 

@@ -14,10 +14,10 @@ use self::gate::{Driver, Gate, Verdict};
 use crate::api::observer::Observer;
 use crate::api::run_loop::RunLoop;
 use crate::api::timer::Timer;
-use crate::engine::turn::TurnId;
 use crate::ground::activity::Activity;
 use crate::ground::callout::{Callout, Label, Name, Place};
 use crate::ground::mode::Modes;
+use crate::ground::run::TurnId;
 use crate::store::job::LocalJob;
 
 /// How long busy sources may keep a task waiting: about a frame.

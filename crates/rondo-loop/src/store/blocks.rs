@@ -8,7 +8,7 @@ use std::mem;
 
 use super::job::{LocalJob, SendJob};
 use crate::ground::callout::{Place, Urgency};
-use crate::ground::mode::Modes;
+use crate::ground::mode::{ModeFilter, Modes};
 
 /// The largest buffer kept for reuse, in blocks. A burst beyond it gives its memory back.
 const SPARE_LIMIT: usize = 1 << 14;
@@ -77,6 +77,20 @@ impl Jobs {
     }
 }
 
+impl Segment<Jobs> {
+    /// Takes over the blocks of the segment after it, if the two are alike.
+    fn absorb(&mut self, later: &mut Self) -> bool {
+        if later.urgency == self.urgency && later.modes == self.modes {
+            match (&mut self.jobs, &mut later.jobs) {
+                (Jobs::Local(own), Jobs::Local(later)) => own.append(later),
+                (Jobs::Sent(own), Jobs::Sent(later)) => own.append(later),
+                _ => {}
+            }
+        }
+        later.jobs.is_empty()
+    }
+}
+
 /// Segments that have been taken out to run.
 pub(crate) type Batch = Vec<Segment<Jobs>>;
 
@@ -85,6 +99,8 @@ pub(crate) struct BlockQueue {
     /// Everything here is older than everything in `newest`.
     older: Vec<Segment<Jobs>>,
     newest: Posts<LocalJob>,
+    /// The last filter, and how many of `older` it has passed over, so that each turn does not look at them again.
+    passed: Option<(ModeFilter, usize)>,
     spare_batch: Batch,
     spare_sent: VecDeque<SendJob>,
 }
@@ -109,10 +125,16 @@ impl BlockQueue {
         self.older.is_empty() && self.newest.segments.is_empty()
     }
 
+    /// How many of `older` are known not to match.
+    fn passed_by(&self, filter: ModeFilter) -> usize {
+        self.passed.filter(|(last, _)| *last == filter).map_or(0, |(_, count)| count)
+    }
+
     /// Whether a block of at least this urgency matches.
-    pub(crate) fn any(&self, urgency: Urgency, matches: impl Fn(Modes) -> bool) -> bool {
-        self.older.iter().any(|segment| segment.urgency >= urgency && matches(segment.modes))
-            || self.newest.segments.iter().any(|segment| segment.urgency >= urgency && matches(segment.modes))
+    pub(crate) fn any(&self, urgency: Urgency, filter: ModeFilter) -> bool {
+        let older = &self.older[self.passed_by(filter)..];
+        older.iter().any(|segment| segment.urgency >= urgency && filter.matches(segment.modes))
+            || self.newest.segments.iter().any(|segment| segment.urgency >= urgency && filter.matches(segment.modes))
     }
 
     /// Each block's modes and place, oldest first.
@@ -128,29 +150,26 @@ impl BlockQueue {
         }
     }
 
-    pub(crate) fn take(&mut self, matches: impl Fn(Modes) -> bool) -> Batch {
-        let mut batch = mem::take(&mut self.spare_batch);
-        batch.extend(self.older.extract_if(.., |segment| matches(segment.modes)));
-        // Blocks that stay can still be joined by later posts, so a paused mode's backlog stays in few segments.
-        for Segment { modes, urgency, jobs } in self.newest.segments.extract_if(.., |s| matches(s.modes)) {
-            batch.push(Segment { modes, urgency, jobs: Jobs::Local(jobs) });
-        }
-        self.merge_older();
+    pub(crate) fn take(&mut self, filter: ModeFilter) -> Batch {
+        let (mut batch, start) = (mem::take(&mut self.spare_batch), self.passed_by(filter));
+        self.newest.move_to(&mut self.older, Jobs::Local);
+        batch.extend(self.older.extract_if(start.., |segment| filter.matches(segment.modes)));
+        self.merge_from(start);
+        self.passed = Some((filter, self.older.len()));
         batch
     }
 
     /// Joins neighbours that the removal of other segments has brought together.
-    fn merge_older(&mut self) {
-        self.older.dedup_by(|later, earlier| {
-            if later.urgency == earlier.urgency && later.modes == earlier.modes {
-                match (&mut earlier.jobs, &mut later.jobs) {
-                    (Jobs::Local(earlier), Jobs::Local(later)) => earlier.append(later),
-                    (Jobs::Sent(earlier), Jobs::Sent(later)) => earlier.append(later),
-                    _ => {}
-                }
+    fn merge_from(&mut self, start: usize) {
+        let mut kept = start;
+        for index in start..self.older.len() {
+            let (earlier, later) = self.older.split_at_mut(index);
+            if !earlier[..kept].last_mut().is_some_and(|last| last.absorb(&mut later[0])) {
+                self.older.swap(kept, index);
+                kept += 1;
             }
-            later.jobs.is_empty()
-        });
+        }
+        self.older.truncate(kept);
     }
 
     /// Takes back a batch's buffers. Blocks that were left at its end return to the front of the queue.
@@ -158,6 +177,7 @@ impl BlockQueue {
         if batch.last().is_some_and(|last| !last.jobs.is_empty()) {
             let done = batch.partition_point(|segment| segment.jobs.is_empty());
             self.older.splice(..0, batch.drain(done..));
+            self.passed = None;
         }
         while let Some(segment) = batch.pop() {
             match segment.jobs {

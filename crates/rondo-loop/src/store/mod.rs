@@ -7,6 +7,4 @@ pub(crate) mod inline;
 pub(crate) mod items;
 pub(crate) mod job;
 pub(crate) mod pools;
-pub(crate) mod timer_heap;
-mod timer_joins;
 pub(crate) mod timers;

@@ -177,3 +177,32 @@ fn a_regular_file_is_refused_and_leaves_nothing_behind() {
         assert_eq!(RunLoop::current().run(), RunResult::Finished);
     });
 }
+
+#[test]
+fn a_parked_socket_is_served_once_its_port_joins_the_mode_that_runs() {
+    under_each_waiter(|| {
+        let (socket, log) = (socket(), Log::default());
+        let port = Port::readable(&*socket).in_modes(Mode::DEFAULT).start(reader(&socket, &log)).unwrap();
+        socket.send(b"a").unwrap();
+        (0..20).for_each(|_| assert_eq!(turns_of_a_sleep(Mode::TRACKING), 1));
+        port.add_to_mode(Mode::TRACKING);
+        assert_eq!(
+            RunLoop::current().run_in_mode_until(Mode::TRACKING, || log.len() == 1, LONG),
+            RunResult::ConditionMet
+        );
+    });
+}
+
+#[test]
+fn a_socket_is_watched_again_after_its_callback_panics() {
+    under_each_waiter(|| {
+        let (socket, log) = (socket(), Log::default());
+        let (read, heard) = (reader(&socket, &log), log.clone());
+        let _port =
+            Port::readable(&*socket).start(move || (read(), assert_ne!(heard.len(), 1, "on purpose")).1).unwrap();
+        socket.send(b"a").unwrap();
+        assert!(panics(|| run_mode(Mode::DEFAULT, LONG)));
+        socket.send(b"b").unwrap();
+        run_until(|| log.len() == 2);
+    });
+}

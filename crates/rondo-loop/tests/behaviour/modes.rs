@@ -1,6 +1,6 @@
 //! Modes.
 
-use rondo_loop::{Mode, Modes, RunLoop, Timer, VirtualClock};
+use rondo_loop::{Mode, Modes, RunLoop, Source, Timer, VirtualClock};
 
 use crate::support::*;
 
@@ -43,4 +43,32 @@ fn there_is_no_limit_on_the_number_of_modes() {
         run_mode(mode, LONG);
         assert_eq!(log.take(), format!("block {n}"));
     }
+}
+
+#[test]
+fn a_signal_keeps_its_place_while_its_source_changes_modes() {
+    let log = Log::default();
+    let sources = ["a", "b", "c"].map(|name| Source::new().in_modes(Mode::DEFAULT).start(log.says(name)));
+    sources.iter().for_each(Source::signal);
+    for source in [&sources[2], &sources[0], &sources[1], &sources[0]] {
+        source.remove_from_mode(Mode::MODAL);
+        source.add_to_mode(Mode::MODAL);
+    }
+    sources[1].remove_from_mode(Mode::MODAL);
+    run_mode(Mode::MODAL, ms(0));
+    assert_eq!(log.take(), "a c");
+    run_for(0);
+    assert_eq!(log.take(), "b");
+}
+
+#[test]
+fn a_block_that_was_passed_over_runs_once_its_mode_is_common() {
+    let log = Log::default();
+    keep_alive(Mode::MODAL);
+    RunLoop::current().post(log.says("ran"));
+    run_mode(Mode::MODAL, ms(0));
+    assert_eq!(log.take(), "");
+    RunLoop::current().add_common_mode(Mode::MODAL);
+    run_mode(Mode::MODAL, ms(0));
+    assert_eq!(log.take(), "ran");
 }

@@ -1,10 +1,12 @@
 //! Far more work than usual.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
-use rondo_loop::{Activity, RunLoop, RunResult, Slicer, Timer, VirtualClock, autorelease, sleep};
+use rondo_loop::{
+    Activity, AfterSource, Mode, Observer, RunLoop, RunResult, Slicer, Timer, VirtualClock, autorelease, sleep,
+};
 
 use crate::support::*;
 
@@ -43,4 +45,42 @@ fn a_million_timers_fire_in_order_and_on_time() {
     timers.truncate(900_000);
     assert_eq!(RunLoop::current().run(), RunResult::Finished);
     assert_eq!((fired.0.get(), Rc::strong_count(&fired), RunLoop::current().turn_count()), (900_000, 1, 1000));
+}
+
+/// Enough that work for each pair of them would not end.
+const MANY: usize = 100_000;
+
+#[test]
+fn many_observers_keep_their_order_as_most_come_and_go() {
+    let (calls, mut rng) = (Rc::new(RefCell::new(Vec::new())), fastrand::Rng::with_seed(1));
+    let start = |number| {
+        let (order, calls) = (rng.i32(0..100), calls.clone());
+        Observer::new(Activity::ENTRY).order(order).start(move |_| calls.borrow_mut().push((order, number)))
+    };
+    let mut observers: Vec<_> = (0..MANY).map(start).collect();
+    rng.shuffle(&mut observers);
+    observers.truncate(1000);
+    keep_alive(Mode::DEFAULT);
+    run_for(0);
+    assert!(calls.borrow().len() == 1000 && calls.borrow().is_sorted());
+}
+
+#[test]
+fn much_work_waits_through_many_turns_of_another_mode_and_then_runs_in_order() {
+    for kind in [Kind::Block, Kind::Source, Kind::Port] {
+        let (run_loop, calls) = (RunLoop::current(), Rc::new(Cell::new(0)));
+        let arrange = |number| {
+            let calls = calls.clone();
+            // It keeps the blocks from being stored as one run of like ones.
+            run_loop.post_in_modes(Mode::DEFAULT, || ());
+            kind.arrange(move || assert_eq!(calls.replace(number + 1), number))
+        };
+        let _items: Vec<_> = (0..MANY).map(arrange).collect();
+        keep_alive(Mode::MODAL);
+        (0..MANY).for_each(|_| assert_eq!(run_mode(Mode::MODAL, Duration::ZERO), RunResult::TimedOut));
+        assert_eq!(calls.get(), 0);
+        while calls.get() < MANY {
+            assert_ne!(run_loop.run_in_mode(Mode::DEFAULT, Duration::ZERO, AfterSource::Return), RunResult::Finished);
+        }
+    }
 }

@@ -151,3 +151,10 @@ fn equal_dates_are_ordered_by_when_the_timers_joined_the_mode_that_runs() {
         assert_eq!(log.take(), expected, "in {mode}");
     }
 }
+
+#[test]
+fn a_timer_prints_itself_and_not_its_loop() {
+    let timers = ["one", "other"].map(|name| Timer::after(LONG).label(name).in_modes(Mode::MODAL).start(|_| ()));
+    let text = format!("{:?}", timers[0]);
+    assert!(text.contains("{modal}") && !text.contains("other"), "{text}");
+}

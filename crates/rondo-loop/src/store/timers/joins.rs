@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::timer_heap::Entry;
+use super::queue::Entry;
 use crate::ground::mode::Mode;
 
 struct Join {
