@@ -1,5 +1,6 @@
 //! A run whose sleeping another loop does. It is put aside at the wait, and taken up again when the host calls.
 
+use std::mem;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::task::{Wake, Waker};
@@ -32,6 +33,14 @@ pub(crate) struct HostedRun {
     pool: PoolMark,
     /// The run, and the turn that has reached its wait.
     paused: Option<(Frame, Turn)>,
+    /// A stop has come that no run has answered.
+    stopped: bool,
+}
+
+/// Whether a stop has come while no run was in progress. Runs that began since have left it in the outermost frame.
+fn take_stray_stop(state: &State) -> bool {
+    state.collect_requests();
+    state.frame.mode.get().is_none() && state.frame.stopped.take()
 }
 
 impl HostedRun {
@@ -41,7 +50,9 @@ impl HostedRun {
         // With no watcher, a thread watches the descriptors.
         state.connect(Arc::new(BothWakers(wake, waiter.waker())).into(), waiter.clock(), None)?;
         state.hosted.set(true);
-        Ok(Self { mode: Mode::DEFAULT, pool: state.pools.mark(), paused: None })
+        // One from before there was a host was meant for no run.
+        take_stray_stop(state);
+        Ok(Self { mode: Mode::DEFAULT, pool: state.pools.mark(), paused: None, stopped: false })
     }
 
     pub(crate) fn detach(state: &State) -> Result<(), WatchError> {
@@ -70,6 +81,7 @@ impl HostedRun {
     /// Ends the run, if one is paused. The turn's event stays for a later run.
     pub(crate) fn exit(&mut self, state: &State) {
         if let Some((frame, turn)) = self.paused.take() {
+            self.stopped |= take_stray_stop(state) | frame.stopped.get();
             let run = self.push(state, &frame);
             run.end_wait(&turn);
             run.exit();
@@ -84,6 +96,9 @@ impl HostedRun {
         state.inbox.get_up();
         let (frame, turn) = self.paused.take().unzip();
         let frame = frame.unwrap_or_else(|| Frame::new(mode, state.turns.get()));
+        if take_stray_stop(state) | mem::take(&mut self.stopped) {
+            frame.stopped.set(true);
+        }
         let mut run = self.push(state, &frame);
         let result = match turn {
             None => run.enter(),

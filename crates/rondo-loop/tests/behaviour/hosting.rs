@@ -129,3 +129,36 @@ fn a_hosted_loop_outlasts_a_panic() {
     assert!(panics(|| host.resume()));
     assert_eq!((settle(&mut host), log.take().as_str()), (Wait::Forever, "next"));
 }
+
+#[test]
+fn a_stop_between_two_resumes_is_kept_whatever_the_hosts_handler_does_next() {
+    let stops: [fn(); 2] = [|| RunLoop::current().handle().stop(), || RunLoop::current().stop()];
+    let handlers: [fn(&mut Host); 4] = [
+        |_| (),
+        |_| assert_eq!(run_for(1), RunResult::TimedOut),
+        |_| assert_eq!(run_mode(Mode::MODAL, LONG), RunResult::Finished),
+        |host| host.set_mode(Mode::TRACKING),
+    ];
+    let _clock = VirtualClock::install();
+    keep_alive(Mode::DEFAULT);
+    for (stop, handler) in stops.into_iter().flat_map(|stop| handlers.map(|handler| (stop, handler))) {
+        // With no host it is meant for no run.
+        stop();
+        let (mut host, _wakes) = attach();
+        settle(&mut host);
+        stop();
+        handler(&mut host);
+        assert_eq!(host.resume(), Break(RunResult::Stopped));
+        assert_eq!(settle(&mut host), Wait::Forever);
+    }
+}
+
+#[test]
+fn a_stop_during_a_handlers_run_ends_only_that_run() {
+    let (mut host, _wakes) = attach();
+    settle(&mut host);
+    keep_alive(Mode::DEFAULT);
+    RunLoop::current().post(|| RunLoop::current().handle().stop());
+    assert_eq!(run_mode(Mode::DEFAULT, LONG), RunResult::Stopped);
+    assert_eq!(settle(&mut host), Wait::Forever);
+}
