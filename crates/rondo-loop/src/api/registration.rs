@@ -36,11 +36,15 @@ impl Registration {
         let run_loop = RunLoop::current();
         let label = Label::new(name, Place::caller());
         let item = run_loop.0.new_item(kind, order, label, Rc::new(Callbacks { hooks: hooks.if_any(), call }));
-        let membership = run_loop.0.common.borrow().expand(modes);
         // The handle comes first, so that a panic in a schedule hook invalidates the item.
         let this = Self { run_loop, item, on_drop: OnDrop::Invalidate };
-        this.run_loop.0.set_membership(&this.item, membership);
+        this.set_modes(modes);
         this
+    }
+
+    pub(crate) fn set_modes(&self, modes: Modes) {
+        let membership = self.run_loop.0.common.borrow().expand(modes);
+        self.run_loop.0.set_membership(&self.item, membership);
     }
 
     #[inline]

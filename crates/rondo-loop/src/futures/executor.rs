@@ -1,38 +1,59 @@
-//! Polls tasks. Those with the same modes share a channel of woken tasks, and so one port and one batch a turn.
+//! Polls tasks. Those with the same modes share a queue of woken tasks, and so one port and one batch a turn.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::VecDeque;
+use std::mem;
 use std::pin::Pin;
 use std::rc::{Rc, Weak};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::AcqRel};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{AcqRel, Relaxed};
+use std::sync::{Arc, Mutex};
 use std::task::{Context, Wake, Waker};
+
+use slab::Slab;
 
 use super::context::with_task_modes;
 use crate::api::port::Port;
 use crate::api::run_loop::RunLoop;
-use crate::channel::ends::{Sender, channel};
+use crate::api::signaller::Signaller;
+use crate::ground::budget::Budget;
 use crate::ground::callout::{Callout, Label};
 use crate::ground::mode::Modes;
+use crate::ground::sync::lock;
+
+/// The room that an executor keeps while it is idle, in tasks.
+const SPARE_LIMIT: usize = 1 << 10;
 
 thread_local! {
-    static EXECUTORS: RefCell<HashMap<Modes, Weak<Executor>>> = RefCell::default();
+    static EXECUTORS: RefCell<Vec<(Modes, Weak<Executor>)>> = const { RefCell::new(Vec::new()) };
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct TaskId(u64);
+/// Slots are reused, serial numbers are not.
+#[derive(Clone, Copy, Debug)]
+struct TaskId {
+    slot: usize,
+    serial: u64,
+}
+
+/// The tasks to poll, in the order in which they were woken.
+struct Woken {
+    ids: Mutex<VecDeque<TaskId>>,
+    port: Signaller,
+}
+
+impl Woken {
+    /// Returns whether the port has to be told. Behind another task it has not: it stays ready until all are taken.
+    fn push(&self, id: TaskId) -> bool {
+        let mut ids = lock(&self.ids);
+        ids.push_back(id);
+        ids.len() == 1
+    }
+}
 
 struct TaskWaker {
     id: TaskId,
     is_queued: AtomicBool,
-    queue: Sender<TaskId>,
-}
-
-impl TaskWaker {
-    fn enqueue(&self) {
-        // If the executor is gone, so is the task.
-        _ = self.queue.try_send(self.id);
-    }
+    woken: Arc<Woken>,
 }
 
 impl Wake for TaskWaker {
@@ -41,29 +62,42 @@ impl Wake for TaskWaker {
     }
 
     fn wake_by_ref(self: &Arc<Self>) {
-        if !self.is_queued.swap(true, AcqRel) {
-            self.enqueue();
+        if !self.is_queued.swap(true, AcqRel) && self.woken.push(self.id) {
+            // If the loop has ended, so has the task.
+            _ = self.woken.port.signal();
         }
     }
 }
 
-struct Task {
-    /// Absent during a poll.
-    future: Cell<Option<Pin<Box<dyn Future<Output = ()>>>>>,
-    /// Its turn came in a run that it had started itself.
-    missed_turn: Cell<bool>,
+/// What a poll takes out of its task.
+struct Body {
+    future: Pin<Box<dyn Future<Output = ()>>>,
     waker: Arc<TaskWaker>,
     label: Label,
 }
 
-/// Owned by its port's callback. The port is valid exactly while there are tasks.
+impl Drop for Body {
+    /// Wakers that outlive the task do nothing.
+    fn drop(&mut self) {
+        self.waker.is_queued.store(true, Relaxed);
+    }
+}
+
+struct Task {
+    serial: u64,
+    /// Absent during a poll.
+    body: Option<Body>,
+    /// Its turn came in a run that it had started itself.
+    missed_turn: bool,
+}
+
+/// Owned by its port's callback. The port is in the executor's modes exactly while there are tasks.
 struct Executor {
-    run_loop: RunLoop,
     modes: Modes,
-    tasks: RefCell<BTreeMap<TaskId, Rc<Task>>>,
-    last_id: Cell<u64>,
-    queue: Sender<TaskId>,
-    port: OnceCell<Port>,
+    tasks: RefCell<Slab<Task>>,
+    last_serial: Cell<u64>,
+    woken: Arc<Woken>,
+    port: Port,
 }
 
 /// Reaches a task without keeping it.
@@ -73,17 +107,11 @@ pub(super) struct TaskRef(Weak<Executor>, TaskId);
 impl TaskRef {
     pub(super) fn spawn(modes: Modes, label: Label, future: Pin<Box<dyn Future<Output = ()>>>) -> Self {
         let executor = Executor::for_modes(modes);
-        executor.last_id.update(|id| id + 1);
-        let id = TaskId(executor.last_id.get());
-        let waker = Arc::new(TaskWaker { id, is_queued: AtomicBool::new(false), queue: executor.queue.clone() });
-        waker.wake_by_ref();
-        let task = Task { future: Cell::new(Some(future)), missed_turn: Cell::new(false), waker, label };
-        executor.tasks.borrow_mut().insert(id, Rc::new(task));
-        Self(Rc::downgrade(&executor), id)
+        Self(Rc::downgrade(&executor), executor.insert(label, future))
     }
 
     pub(super) fn is_alive(&self) -> bool {
-        self.0.upgrade().is_some_and(|executor| executor.tasks.borrow().contains_key(&self.1))
+        self.0.upgrade().is_some_and(|executor| executor.with_task(self.1, |_| ()).is_some())
     }
 
     pub(super) fn cancel(&self) {
@@ -106,45 +134,103 @@ impl Drop for Ending<'_> {
 
 impl Executor {
     fn for_modes(modes: Modes) -> Rc<Self> {
+        let find = |table: &RefCell<Vec<(Modes, Weak<Self>)>>| {
+            table.borrow().iter().find(|(known, _)| *known == modes).and_then(|(_, executor)| executor.upgrade())
+        };
         // While the thread is ending there may be no table, and then each task has an executor to itself.
-        let known = EXECUTORS.try_with(|table| table.borrow().get(&modes).and_then(Weak::upgrade)).ok().flatten();
-        known.filter(|known| known.port.get().is_some_and(Port::is_valid)).unwrap_or_else(|| {
+        EXECUTORS.try_with(find).ok().flatten().unwrap_or_else(|| {
             let executor = Self::start(modes);
-            _ = EXECUTORS.try_with(|table| table.borrow_mut().insert(modes, Rc::downgrade(&executor)));
+            _ = EXECUTORS.try_with(|table| table.borrow_mut().push((modes, Rc::downgrade(&executor))));
             executor
         })
     }
 
     fn start(modes: Modes) -> Rc<Self> {
-        let (queue, woken) = channel();
-        let (run_loop, port) = (RunLoop::current(), OnceCell::new());
-        let executor = Rc::new(Self { run_loop, modes, tasks: RefCell::default(), last_id: Cell::new(0), queue, port });
-        let own = executor.clone();
-        executor
-            .port
-            .get_or_init(|| Port::receive(woken).in_modes(modes).label("futures").start(move |id| own.poll(id)));
-        executor
+        let owner = Rc::new(OnceCell::<Rc<Self>>::new());
+        let own = owner.clone();
+        let port = Port::new().in_modes(Modes::NONE).label("futures").start(move || {
+            own.get().inspect(|executor| executor.poll_batch());
+        });
+        let woken = Arc::new(Woken { ids: Mutex::default(), port: port.signaller() });
+        let executor = Self { modes, tasks: RefCell::default(), last_serial: Cell::new(0), woken, port };
+        owner.get_or_init(|| Rc::new(executor)).clone()
+    }
+
+    fn run_loop(&self) -> &RunLoop {
+        &self.port.0.run_loop
+    }
+
+    fn with_task<R>(&self, id: TaskId, action: impl FnOnce(&mut Task) -> R) -> Option<R> {
+        self.tasks.borrow_mut().get_mut(id.slot).filter(|task| task.serial == id.serial).map(action)
+    }
+
+    fn insert(&self, label: Label, future: Pin<Box<dyn Future<Output = ()>>>) -> TaskId {
+        self.last_serial.update(|serial| serial + 1);
+        let id = TaskId { slot: self.tasks.borrow().vacant_key(), serial: self.last_serial.get() };
+        if self.tasks.borrow().is_empty() {
+            self.port.0.set_modes(self.modes);
+        }
+        let waker = Arc::new(TaskWaker { id, is_queued: AtomicBool::new(true), woken: self.woken.clone() });
+        let body = Some(Body { future, waker, label });
+        self.tasks.borrow_mut().insert(Task { serial: id.serial, body, missed_turn: false });
+        self.enqueue(id);
+        id
+    }
+
+    fn enqueue(&self, id: TaskId) {
+        self.woken.push(id);
+        self.port.trigger();
     }
 
     fn remove(&self, id: TaskId) {
-        let task = self.tasks.borrow_mut().remove(&id);
-        if self.tasks.borrow().is_empty() {
-            self.port.get().inspect(|port| port.invalidate());
+        let task = self.with_task(id, |_| ()).map(|()| self.tasks.borrow_mut().remove(id.slot));
+        if task.is_some() && self.tasks.borrow().is_empty() {
+            self.port.0.set_modes(Modes::NONE);
+            let mut ids = lock(&self.woken.ids);
+            ids.clear();
+            ids.shrink_to(SPARE_LIMIT);
+            if self.tasks.borrow().capacity() > SPARE_LIMIT {
+                self.tasks.take();
+            }
         }
         drop(task);
     }
 
+    fn poll_batch(&self) {
+        let (woken, mut budget) = (lock(&self.woken.ids).len(), Budget::default());
+        for _ in (0..woken).take_while(|_| woken == 1 || budget.allows_call(self.run_loop().now())) {
+            let mut ids = lock(&self.woken.ids);
+            let Some(id) = ids.pop_front() else { return };
+            // Before the poll, so that a nested run, or the run after a panic, carries on with the queue.
+            if ids.is_empty() {
+                self.port.0.item.take_signal();
+            } else {
+                self.port.trigger();
+            }
+            drop(ids);
+            self.poll(id);
+        }
+    }
+
     fn poll(&self, id: TaskId) {
-        let Some(task) = self.tasks.borrow().get(&id).cloned() else { return };
-        let Some(mut future) = task.future.take() else { return task.missed_turn.set(true) };
-        task.waker.is_queued.swap(false, AcqRel);
-        let (waker, ending) = (Waker::from(task.waker.clone()), Ending(self, id));
-        let poll = || with_task_modes(self.modes, || future.as_mut().poll(&mut Context::from_waker(&waker)));
-        if self.run_loop.0.call_out(Callout::Future, || task.label.clone(), poll).is_pending() {
-            std::mem::forget(ending);
-            task.future.set(Some(future));
-            if task.missed_turn.take() {
-                task.waker.enqueue();
+        let begin = |task: &mut Task| {
+            task.missed_turn = task.body.is_none();
+            task.body.take()
+        };
+        let Some(Some(mut body)) = self.with_task(id, begin) else { return };
+        body.waker.is_queued.swap(false, AcqRel);
+        let (waker, ending) = (Waker::from(body.waker.clone()), Ending(self, id));
+        let poll = || with_task_modes(self.modes, || body.future.as_mut().poll(&mut Context::from_waker(&waker)));
+        if self.run_loop().0.call_out(Callout::Future, || body.label.clone(), poll).is_pending() {
+            mem::forget(ending);
+            // A task that was cancelled meanwhile is dropped here, outside the borrow.
+            let mut body = Some(body);
+            let end = |task: &mut Task| {
+                task.body = body.take();
+                task.missed_turn
+            };
+            if self.with_task(id, end) == Some(true) {
+                self.enqueue(id);
             }
         }
     }

@@ -153,3 +153,30 @@ fn a_backlog_of_slow_posts_or_messages_does_not_hold_up_a_timer() {
         run_until(|| Arc::strong_count(&runs) == 1);
     }
 }
+
+#[test]
+fn a_slow_post_message_or_poll_ends_its_batch_however_many_quick_ones_came_first() {
+    thread_local!(static CLOCK: VirtualClock = VirtualClock::install());
+    fn work(cost: u64) {
+        CLOCK.with(|clock| clock.advance(ms(cost)));
+    }
+    let (clock, run_loop, log) = (CLOCK.with(Clone::clone), RunLoop::current(), Log::default());
+    let (sender, receiver) = channel();
+    let _port = Port::receive(receiver).start(work);
+    let ways: [(&dyn Fn(u64), &str); 3] = [
+        // A turn runs blocks before and after its wait.
+        (&|cost| run_loop.handle().post(move || work(cost)).unwrap(), "frame@5 frame@15 frame@25"),
+        (&|cost| sender.send(cost).unwrap(), "frame@0 frame@5 frame@10 frame@15 frame@20 frame@25"),
+        (
+            &|cost| run_loop.spawn(async move { work(cost) }).detach(),
+            "frame@0 frame@5 frame@10 frame@15 frame@20 frame@25",
+        ),
+    ];
+    for (send, frames) in ways {
+        let (start, stamp) = (clock.now(), log.stamps("frame"));
+        let _frames = rondo_loop::Observer::new(rondo_loop::Activity::BEFORE_WAITING).start(move |_| stamp());
+        [0; 1000].into_iter().chain([5; 6]).for_each(send);
+        run_until(|| clock.now() == start + ms(30));
+        assert_eq!(log.take(), frames);
+    }
+}

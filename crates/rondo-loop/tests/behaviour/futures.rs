@@ -176,3 +176,17 @@ fn block_on_keeps_wake_ups_that_come_in_runs_nested_in_its_future() {
     RunLoop::current().block_on(future).unwrap();
     assert_eq!(clock.now(), start);
 }
+
+#[test]
+fn a_stale_waker_or_handle_does_not_reach_a_later_task() {
+    let (_clock, log, run_loop) = (VirtualClock::install(), Log::default(), RunLoop::current());
+    let mut first = run_loop.spawn(poll_fn(|context| Poll::Ready(context.waker().clone())));
+    let waker = block_on(&mut first).unwrap();
+    let say = log.says("poll");
+    let later = run_loop.spawn(poll_fn(move |_| (say(), Poll::<()>::Pending).1));
+    run_for(1);
+    waker.wake();
+    drop(first);
+    run_for(1);
+    assert_eq!((log.take().as_str(), later.is_finished()), ("poll", false));
+}
