@@ -149,7 +149,7 @@ impl Player {
             }
             Action::Send(name) => {
                 let Item::Port(port) = self.item(name) else { panic!("`{name}` is not a port") };
-                port.trigger();
+                port.signal();
             }
             Action::Perform(name, modes) => {
                 let (this, name) = (self.clone(), name.clone());

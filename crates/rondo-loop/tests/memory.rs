@@ -26,7 +26,7 @@ fn cancelled_and_rearmed_items_do_not_pile_up() {
             }
             if round % 16 == 0 {
                 Source::new().start(|| ()).signal();
-                Port::new().start(|| ()).trigger();
+                Port::new().start(|| ()).signal();
             }
         }
     };

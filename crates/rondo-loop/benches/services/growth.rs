@@ -72,9 +72,9 @@ fn signalled(callback: impl Fn() + 'static) -> Source {
     source
 }
 
-fn triggered(callback: impl Fn() + 'static) -> Port {
+fn ready(callback: impl Fn() + 'static) -> Port {
     let port = Port::new().start(callback);
-    port.trigger();
+    port.signal();
     port
 }
 
@@ -120,7 +120,7 @@ pub(crate) fn report(filter: &str) {
 
     item_rows!(filter, "timer", &COUNTS, || Timer::after(HOUR).start_once(|| ()));
     item_rows!(filter, "signalled source", &COUNTS, || signalled(|| ()));
-    item_rows!(filter, "ready port", &COUNTS, || triggered(|| ()));
+    item_rows!(filter, "ready port", &COUNTS, || ready(|| ()));
     item_rows!(filter, "observer", &COUNTS, || Observer::new(Activity::EXIT).order(fastrand::i32(..)).start(|_| ()));
     item_rows!(filter, "socket port", &SOCKET_COUNTS, || writable(|| ()));
     row(filter, "parked socket port: remove", &SOCKET_COUNTS, |count| {
@@ -137,7 +137,7 @@ pub(crate) fn report(filter: &str) {
 
     turns_beside(filter, "timers", &COUNTS, || Timer::after(Duration::ZERO).start_once(|| ()));
     turns_beside(filter, "sources", &COUNTS, || signalled(|| ()));
-    turns_beside(filter, "ports", &COUNTS, || triggered(|| ()));
+    turns_beside(filter, "ports", &COUNTS, || ready(|| ()));
     turns_beside(filter, "sockets", &SOCKET_COUNTS, || writable(|| ()));
     turns_beside(filter, "blocks", &COUNTS, || {
         RunLoop::current().post_in_modes(fastrand::choice([Mode::DEFAULT, Mode::TRACKING]).unwrap(), || ());
@@ -145,7 +145,7 @@ pub(crate) fn report(filter: &str) {
 
     let one_source = || turn(Mode::DEFAULT, AfterSource::Return);
     row(filter, "serve sources, a run each", &COUNTS, |count| serve(count, signalled, one_source));
-    row(filter, "serve ports", &COUNTS, |count| serve(count, triggered, one_source));
+    row(filter, "serve ports", &COUNTS, |count| serve(count, ready, one_source));
     row(filter, "serve sockets", &SOCKET_COUNTS, |count| serve(count, writable, one_source));
     row(filter, "serve sockets under a host", &SOCKET_COUNTS, |count| {
         let mut host = Host::attach(|| ()).unwrap();

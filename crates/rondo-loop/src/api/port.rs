@@ -20,7 +20,7 @@ pub struct Port(pub(crate) Registration);
 item_verbs!(Port, PortBuilder, DescriptorPortBuilder);
 
 impl Port {
-    /// Begins describing a port that only [`trigger`](Self::trigger) makes ready.
+    /// Begins describing a port that only [`signal`](Self::signal) makes ready.
     #[expect(clippy::new_ret_no_self, reason = "every item is described first and then started")]
     pub fn new() -> PortBuilder {
         PortBuilder { modes: Modes::COMMON, name: None }
@@ -42,17 +42,17 @@ impl Port {
     /// Makes the port ready until its next call begins. Repeats merge.
     ///
     /// It may be called from inside [`Waiter::wait`](crate::Waiter::wait), and then the same turn sees it.
-    pub fn trigger(&self) {
+    pub fn signal(&self) {
         self.0.signal(Urgency::Waking);
     }
 
-    /// A way to [`trigger`](Self::trigger) it from any thread.
+    /// A way to [`signal`](Self::signal) it from any thread.
     pub fn signaller(&self) -> Signaller {
         self.0.signaller()
     }
 }
 
-/// A manually triggered [`Port`] that has not started.
+/// A [`Port`] that is ready when it is signalled, and has not started.
 #[derive(Debug)]
 #[must_use = "a port does nothing until it is started"]
 pub struct PortBuilder {
@@ -63,7 +63,7 @@ pub struct PortBuilder {
 impl PortBuilder {
     /// Adds the port to this thread's loop, until the handle is dropped.
     ///
-    /// `callback` runs on this thread, in the port's modes. It may trigger the port again, and a nested run can
+    /// `callback` runs on this thread, in the port's modes. It may signal the port again, and a nested run can
     /// re-enter it.
     #[track_caller]
     pub fn start(self, callback: impl Fn() + 'static) -> Port {

@@ -8,8 +8,7 @@ use crate::ground::error::LoopEnded;
 use crate::store::inbox::{Inbox, RemoteItem};
 use crate::store::items::ItemId;
 
-/// Signals a [`Source`](crate::Source), or triggers a [`Port`](crate::Port), from any thread. It does not keep the item
-/// valid.
+/// Signals a [`Source`](crate::Source) or a [`Port`](crate::Port) from any thread. It does not keep the item valid.
 ///
 /// It converts into a [`Waker`].
 #[derive(Clone)]

@@ -34,7 +34,7 @@ impl RunLoop {
         let woken = Rc::new(Cell::new(false));
         let its_woken = woken.clone();
         let port = Port::new().in_modes(mode).label("block_on").start(move || its_woken.set(true));
-        port.trigger();
+        port.signal();
         let waker = Waker::from(port.signaller());
         let mut poll = || with_task_modes(mode.into(), || future.as_mut().poll(&mut Context::from_waker(&waker)));
         let mut output = Poll::Pending;

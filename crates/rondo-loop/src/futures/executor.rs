@@ -179,7 +179,7 @@ impl Executor {
 
     fn enqueue(&self, id: TaskId) {
         self.woken.push(id);
-        self.port.trigger();
+        self.port.signal();
     }
 
     fn remove(&self, id: TaskId) {
@@ -205,7 +205,7 @@ impl Executor {
             if ids.is_empty() {
                 self.port.0.item.take_signal();
             } else {
-                self.port.trigger();
+                self.port.signal();
             }
             drop(ids);
             self.poll(id);

@@ -15,7 +15,7 @@ pub enum RunError {
     #[error("the run loop cannot wait: {0}")]
     Waiter(io::Error),
     /// The run was started from inside [`Waiter::wait`](crate::Waiter::wait).
-    #[error("a run cannot start inside the loop's waiter; post the work or trigger a port instead")]
+    #[error("a run cannot start inside the loop's waiter; post the work or signal a port instead")]
     InsideWaiter,
     /// [`block_on`](crate::RunLoop::block_on) was given [`Mode::COMMON`](crate::Mode::COMMON), or its thread is ending.
     #[error("nothing can run in the common pseudo-mode, or on a thread that is ending")]

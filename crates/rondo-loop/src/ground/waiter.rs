@@ -31,7 +31,7 @@ pub trait Waiter {
     /// Every turn calls this at least once, with [`Wait::Poll`] if it has work. Returning early is harmless: if
     /// nothing is ready the loop waits again, and observers see no turn.
     ///
-    /// The waiter may trigger ports, signal sources, post blocks and start timers from in here, and the same turn
+    /// The waiter may signal ports and sources, post blocks and start timers from in here, and the same turn
     /// sees them. None of that invokes the waker, so return afterwards instead of blocking. Starting a run fails with
     /// [`RunError::InsideWaiter`](crate::RunError::InsideWaiter).
     ///

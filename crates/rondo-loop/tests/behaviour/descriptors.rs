@@ -114,12 +114,12 @@ fn an_always_writable_socket_does_not_starve_its_reader() {
 }
 
 #[test]
-fn a_socket_port_that_keeps_triggering_itself_does_not_starve_another() {
+fn a_socket_port_that_keeps_signalling_itself_does_not_starve_another() {
     under_each_waiter(|| {
         let (idle, socket, log) = (socket(), socket(), Log::default());
         let busy = Port::readable(&*idle).start(|| ()).unwrap();
-        busy.trigger();
-        let _again = Observer::new(Activity::BEFORE_TIMERS).start(move |_| busy.trigger());
+        busy.signal();
+        let _again = Observer::new(Activity::BEFORE_TIMERS).start(move |_| busy.signal());
         let _port = Port::readable(&*socket).start(reader(&socket, &log)).unwrap();
         socket.send(b"a").unwrap();
         run_until(|| log.len() == 1);

@@ -173,7 +173,7 @@ impl World {
             }
             6 => {
                 let port = Port::new().in_modes(modes).start(any());
-                port.trigger();
+                port.signal();
                 self.keep(port);
             }
             7 => {
@@ -217,7 +217,7 @@ impl World {
         } else if let Some(source) = handle.downcast_ref::<Source>() {
             if change == 2 { source.remove_from_mode(self.mode()) } else { source.signaller().signal().unwrap() }
         } else if let Some(port) = handle.downcast_ref::<Port>() {
-            if change == 2 { port.invalidate() } else { port.trigger() }
+            if change == 2 { port.invalidate() } else { port.signal() }
         }
     }
 

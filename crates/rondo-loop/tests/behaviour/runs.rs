@@ -53,9 +53,9 @@ fn busy_ports_and_timers_take_turns() {
         let this = port.clone();
         let callback = move || {
             say();
-            this.get().unwrap().trigger();
+            this.get().unwrap().signal();
         };
-        port.get_or_init(|| Port::new().start(callback)).trigger();
+        port.get_or_init(|| Port::new().start(callback)).signal();
     }
     let say = log.says("timer");
     let _timer = Timer::after(ms(0)).repeating(ms(1)).start(move |timer| {
@@ -72,7 +72,7 @@ fn triggers_merge() {
     let counter = calls.clone();
     let _clock = VirtualClock::install();
     let port = Port::new().start(move || counter.update(|calls| calls + 1));
-    (0..3).for_each(|_| port.trigger());
+    (0..3).for_each(|_| port.signal());
     run_for(10);
     assert_eq!(calls.get(), 1);
 }

@@ -38,7 +38,7 @@ pub(crate) fn run_until(condition: impl FnMut() -> bool) {
 
 /// Keeps `mode` from being empty.
 pub(crate) fn keep_alive(mode: Mode) {
-    Port::new().in_modes(mode).start(|| unreachable!("nothing triggers it")).detach();
+    Port::new().in_modes(mode).start(|| unreachable!("nothing signals it")).detach();
 }
 
 pub(crate) fn panics<T>(f: impl FnOnce() -> T) -> bool {
@@ -136,7 +136,7 @@ impl Kind {
             }
             Self::Port => {
                 let port = Port::new().start(callback);
-                port.trigger();
+                port.signal();
                 Box::new(port)
             }
             Self::Observer => Box::new(Observer::new(Activity::BEFORE_WAITING).once().start(move |_| callback())),

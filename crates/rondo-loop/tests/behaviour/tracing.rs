@@ -58,7 +58,7 @@ fn every_builder_takes_a_name() {
         slicer.push(|| ()),
     );
     source.signal();
-    port.trigger();
+    port.signal();
     sender.send(()).unwrap();
     (0..10).for_each(|_| _ = run_for(0));
     drop(descriptor);

@@ -16,7 +16,7 @@ fn a_port_triggered_inside_the_wait_is_served_by_the_same_turn() {
     let port = Port::new().start(log.says("port"));
     log.observe(Activity::BEFORE_TIMERS, "turn");
     let unparker = install_waiter(move |_| {
-        port.trigger();
+        port.signal();
         Ok(())
     });
     run_until(|| log.len() == 2);

@@ -29,7 +29,7 @@ impl EventQueue {
 
     pub(crate) fn push(&self, event: QueuedEvent) {
         self.events.borrow_mut().push_back(event);
-        self.port.trigger();
+        self.port.signal();
     }
 
     /// Gets resized windows repainted without a turn of the loop, for systems that keep the thread while a border is
@@ -54,7 +54,7 @@ impl EventQueue {
     pub(crate) fn pop(&self) -> Option<QueuedEvent> {
         let event = self.events.borrow_mut().pop_front();
         if self.len() > 0 {
-            self.port.trigger();
+            self.port.signal();
         }
         event
     }

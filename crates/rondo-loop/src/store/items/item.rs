@@ -13,7 +13,7 @@ use crate::ground::mode::{Mode, Modes};
 pub(crate) enum Kind {
     Source,
     Port,
-    /// A port that a descriptor triggers.
+    /// A port that a descriptor signals.
     Descriptor,
     Observer {
         activities: Activity,
