@@ -3,7 +3,8 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
-use std::sync::mpsc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, mpsc};
 use std::task::{Context, Poll};
 use std::{fmt, io};
 
@@ -39,36 +40,45 @@ fn catch<R>(action: impl FnOnce() -> R) -> Result<R, CallError> {
 /// The result of a closure that runs on another thread. Any executor can await it.
 ///
 /// The closure is already on its way. Dropping this cancels it, unless it has begun.
-#[must_use = "dropping a call cancels it"]
-pub struct Call<R>(oneshot::Receiver<Result<R, CallError>>);
+#[must_use = "dropping a call cancels it; await it or call `detach`"]
+pub struct Call<R> {
+    result: oneshot::Receiver<Result<R, CallError>>,
+    is_detached: Arc<AtomicBool>,
+}
 
 /// The caller's virtual clock is let go only after the caller has been told, whether or not the closure ran.
 struct Reply<R> {
     result: oneshot::Sender<Result<R, CallError>>,
+    is_detached: Arc<AtomicBool>,
     _hold: Option<ClockHold>,
 }
 
 impl<R: Send + 'static> Call<R> {
+    /// Gives up the result and lets the closure run.
+    pub fn detach(self) {
+        self.is_detached.store(true, SeqCst);
+    }
+
     /// The call, and the job that completes it.
     pub(crate) fn new(
         hold: Option<ClockHold>,
         action: impl FnOnce() -> R + Send + 'static,
     ) -> (Self, impl FnOnce() + Send + 'static) {
-        let (result, call) = oneshot::channel();
-        let reply = Reply { result, _hold: hold };
-        (Self(call), move || reply.answer(action))
+        let ((sender, result), is_detached) = (oneshot::channel(), Arc::<AtomicBool>::default());
+        let reply = Reply { result: sender, is_detached: is_detached.clone(), _hold: hold };
+        (Self { result, is_detached }, move || reply.answer(action))
     }
 
     pub(crate) fn failed(error: CallError) -> Self {
-        let (result, call) = oneshot::channel();
-        _ = result.send(Err(error));
-        Self(call)
+        let (sender, result) = oneshot::channel();
+        _ = sender.send(Err(error));
+        Self { result, is_detached: Arc::default() }
     }
 }
 
 impl<R> Reply<R> {
     fn answer(self, action: impl FnOnce() -> R) {
-        if !self.result.is_canceled() {
+        if !self.result.is_canceled() || self.is_detached.load(SeqCst) {
             // The caller may have lost interest meanwhile.
             _ = self.result.send(catch(action));
         }
@@ -79,7 +89,7 @@ impl<R> Future for Call<R> {
     type Output = Result<R, CallError>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
-        Pin::new(&mut self.0).poll(context).map(|result| result.unwrap_or(Err(CallError::LoopEnded)))
+        Pin::new(&mut self.result).poll(context).map(|result| result.unwrap_or(Err(CallError::LoopEnded)))
     }
 }
 

@@ -24,7 +24,7 @@
 //! Three rules hold throughout:
 //!
 //! - Whatever names no mode joins the common modes.
-//! - Dropping an item's handle invalidates the item, unless the handle was detached.
+//! - Dropping a handle invalidates its item, or cancels its work, unless the handle was detached.
 //! - A panic in a callback unwinds out of the run and leaves the loop usable.
 //!
 //! The crate knows nothing of windows. A toolkit makes the loop sleep in its own event pump with a [`Waiter`].
@@ -74,5 +74,6 @@ pub use ground::run::{AfterSource, RunResult, TurnId};
 pub use ground::waiter::{Wait, Waiter};
 pub use loop_thread::LoopThread;
 pub use perform::{Perform, PerformBuilder, PerformKey};
-pub use slicer::{Slicer, SlicerTask};
+pub use slicer::Slicer;
+pub use slicer::task::SlicerTask;
 pub use virtual_clock::VirtualClock;

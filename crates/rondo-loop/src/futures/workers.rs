@@ -19,9 +19,10 @@ static WORKERS: Workers = Workers::new();
 /// Runs `action` on a worker thread, and returns its result as a future. Up to 64 run at once, and the rest wait in
 /// order. A [`VirtualClock`](crate::VirtualClock) on the calling thread waits for it.
 ///
-/// The end of the process does not wait for workers.
+/// Dropping the [`Call`] cancels `action`, unless it has begun. The end of the process does not wait for workers.
 pub fn unblock<R: Send + 'static>(action: impl FnOnce() -> R + Send + 'static) -> Call<R> {
-    WORKERS.call(thread::Builder::new().name("rondo-worker".into()), action)
+    let (call, job) = Call::new(Some(RunLoop::current().handle().hold_clock()), action);
+    WORKERS.submit(Box::new(job)).map_or_else(|error| Call::failed(CallError::NoWorker(error)), |()| call)
 }
 
 type Job = Box<dyn FnOnce() + Send>;
@@ -42,19 +43,10 @@ impl Workers {
         Self { queue: Mutex::new(Queue { jobs: VecDeque::new(), threads: 0, busy: 0 }), job_arrived: Condvar::new() }
     }
 
-    fn call<R: Send + 'static>(
-        &'static self,
-        builder: thread::Builder,
-        action: impl FnOnce() -> R + Send + 'static,
-    ) -> Call<R> {
-        let (call, job) = Call::new(Some(RunLoop::current().handle().hold_clock()), action);
-        self.submit(builder, Box::new(job)).map_or_else(|error| Call::failed(CallError::NoWorker(error)), |()| call)
-    }
-
-    fn submit(&'static self, builder: thread::Builder, job: Job) -> io::Result<()> {
+    fn submit(&'static self, job: Job) -> io::Result<()> {
         let mut queue = lock(&self.queue);
         if queue.busy + queue.jobs.len() >= queue.threads && queue.threads < MOST_WORKERS {
-            match builder.spawn(|| self.serve()) {
+            match thread::Builder::new().name("rondo-worker".into()).spawn(|| self.serve()) {
                 Ok(_) => queue.threads += 1,
                 Err(error) if queue.threads == 0 => return Err(error),
                 Err(error) => log::debug!("going on with {} workers: {error}", queue.threads),

@@ -150,13 +150,15 @@ fn workers_run_side_by_side() {
 }
 
 #[test]
-fn a_dropped_call_does_not_begin() {
+fn a_dropped_call_does_not_begin_and_a_detached_one_does() {
     thread_local!(static RAN: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
     let handle = RunLoop::current().handle();
-    let [dropped, kept] = [1, 2].map(|number| handle.call(move || RAN.with_borrow_mut(|ran| ran.push(number))));
+    let [dropped, detached, kept] =
+        [1, 2, 3].map(|number| handle.call(move || RAN.with_borrow_mut(|ran| ran.push(number))));
     drop(dropped);
+    detached.detach();
     block_on(kept).unwrap();
-    assert_eq!(RAN.take(), [2]);
+    assert_eq!(RAN.take(), [2, 3]);
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! A slicer's priorities, bound and deadline.
 
-use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use rondo_loop::{Activity, Observer, RunLoop, Slicer, Timer, VirtualClock};
@@ -21,8 +20,8 @@ fn tasks_run_by_priority_and_then_by_age() {
 fn the_bound_drops_the_oldest_whatever_its_priority() {
     let (log, slicer) = (Log::default(), Slicer::new().bounded(3));
     let tasks = [9, 1, 2, 3].map(|priority| slicer.push_with_priority(priority, log.says(priority)));
-    assert_eq!(tasks.each_ref().map(|task| task.is_waiting()), [false, true, true, true]);
-    slicer.set_bound(NonZeroUsize::new(2));
+    assert_eq!(tasks.each_ref().map(|task| task.is_pending()), [false, true, true, true]);
+    slicer.set_bound(Some(2));
     RunLoop::current().run();
     assert_eq!(log.take(), "3 2");
 }
@@ -95,4 +94,14 @@ fn busy_sources_and_a_deadline_together_do_not_starve_a_task() {
     signal_for_ever(move || clock.advance(ms(1)));
     run_for(50);
     assert_eq!(log.take(), "task@21 task@37");
+}
+
+#[test]
+fn a_task_is_cancelled_through_a_handle_that_is_kept() {
+    let (log, slicer) = (Log::default(), Slicer::new());
+    let tasks = ["a", "b"].map(|name| slicer.push(log.says(name)));
+    tasks[0].cancel();
+    assert_eq!(tasks.each_ref().map(|task| task.is_pending()), [false, true]);
+    RunLoop::current().run();
+    assert_eq!((log.take().as_str(), RunLoop::current().turn_count()), ("b", 1));
 }
