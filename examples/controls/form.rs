@@ -150,7 +150,7 @@ impl Form {
             .with(&title)
             .with(buttons);
         let dialog = Dialog::new(content).accessibility_label("Rename the window").width(320.0);
-        let [on_cancel, on_done, on_enter] = [(); 3].map(|()| dialog.responder());
+        let [on_cancel, on_done, on_enter] = [(); 3].map(|()| dialog.handle());
         cancel.on_click(move || on_cancel.dismiss());
         done.on_click(move || on_done.answer(()));
         title.on_submit(move |_| on_enter.answer(()));

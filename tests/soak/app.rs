@@ -115,8 +115,8 @@ fn open_dialogs(window: Window, tally: Rc<Tally>) -> Timer {
         let content =
             Stack::column().padding(12.0).with(TextField::new()).with_sized(rows, rondo_ui::Sizing::Grow(1.0));
         let dialog = Dialog::<()>::new(content).width(400.0).height(300.0);
-        let responder = dialog.responder();
-        Timer::after(Duration::from_millis(random.u64(..900))).start_once(move || responder.answer(())).detach();
+        let handle = dialog.handle();
+        Timer::after(Duration::from_millis(random.u64(..900))).start_once(move || handle.answer(())).detach();
         tally.dialogs.update(|count| count + 1);
         tally.open_dialogs.update(|count| count + 1);
         let (window, tally, nests) = (window.clone(), tally.clone(), random.bool());

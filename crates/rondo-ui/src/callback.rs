@@ -23,30 +23,30 @@ use rondo_loop::RunLoop;
 /// let this = Rc::new(Names { list: ListView::new(Label::default), names: vec!["Ada".into()] });
 /// this.list.set_rows(this.names.len(), bind(&this, Names::fill));
 /// ```
-pub fn bind<T, Arguments, M: Method<T, Arguments>>(target: &impl Target<T>, method: M) -> M::Bound {
+pub fn bind<T, Arguments, M: BindMethod<T, Arguments>>(target: &impl BindTarget<T>, method: M) -> M::Bound {
     method.bind(target.to_weak())
 }
 
 /// What [`bind`] can hold weakly: an `Rc`, or the `Weak` that `Rc::new_cyclic` lends.
-pub trait Target<T> {
+pub trait BindTarget<T> {
     /// A weak reference to the target.
     fn to_weak(&self) -> Weak<T>;
 }
 
-impl<T> Target<T> for Rc<T> {
+impl<T> BindTarget<T> for Rc<T> {
     fn to_weak(&self) -> Weak<T> {
         Rc::downgrade(self)
     }
 }
 
-impl<T> Target<T> for Weak<T> {
+impl<T> BindTarget<T> for Weak<T> {
     fn to_weak(&self) -> Weak<T> {
         self.clone()
     }
 }
 
 /// What [`bind`] takes: a function of `&T` and then nothing, a value, or a reference and a value.
-pub trait Method<T, Arguments> {
+pub trait BindMethod<T, Arguments> {
     /// The callback, which takes the arguments after `&T`.
     type Bound;
 
@@ -56,7 +56,7 @@ pub trait Method<T, Arguments> {
 
 macro_rules! method {
     ($($name:ident: $generic:ident as $passed:ty),*) => {
-        impl<T: 'static, $($generic,)* F: Fn(&T, $($passed),*) + 'static> Method<T, ($($generic,)*)> for F {
+        impl<T: 'static, $($generic,)* F: Fn(&T, $($passed),*) + 'static> BindMethod<T, ($($generic,)*)> for F {
             type Bound = Box<dyn Fn($($passed),*)>;
 
             fn bind(self, target: Weak<T>) -> Self::Bound {

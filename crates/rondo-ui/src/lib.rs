@@ -16,6 +16,22 @@
 //! paints what is damaged and presents it, at most once per refresh. A scroll gesture moves the loop into
 //! [`Mode::TRACKING`](rondo_loop::Mode::TRACKING), and decoded images arrive one per turn. Timers, posts and the rest
 //! of the loop are in [`rondo_loop`].
+//!
+//! | For | Start at |
+//! |---|---|
+//! | Windows | [`App`], [`Window`], [`Shortcut`], [`Clipboard`] |
+//! | Layout | [`Stack`], [`View::place`] |
+//! | Text | [`Label`], [`Text`], [`TextStyle`] |
+//! | Controls | [`Button`], [`Checkbox`], [`Slider`], [`ProgressBar`], [`TextField`], and [`bind`] for their handlers |
+//! | Scrolling | [`ScrollView`], [`ListView`], [`GridView`] |
+//! | Pictures | [`ImageView`], [`ImageSource`], [`ImageLoader`] |
+//! | Dialogs | [`Alert`], [`Dialog`] |
+//! | Animation | [`Tween`], [`DisplayLink`] |
+//! | Views of your own | [`Behavior`], [`Canvas`], [`Event`], [`TextLayout`], [`LineEditor`] |
+//! | Tests | [`testing::Harness`] |
+//!
+//! Every ready-made view dereferences to [`View`], and so has its methods too. Getters are nouns, `set_*` changes a
+//! view and never calls its handlers, and `on_*` sets a handler in place of the last. Lengths are logical pixels.
 
 mod accessibility;
 mod app;
@@ -44,11 +60,14 @@ pub use accessibility::{AccessibilityAction, Description};
 pub use accesskit;
 pub use app::App;
 pub use bitmap::Bitmap;
-pub use callback::{Method, Target, bind};
+pub use callback::{BindMethod, BindTarget, bind};
 pub use color::{Appearance, Color};
 pub use cursor::Cursor;
 pub use error::Error;
-pub use event::*;
+pub use event::{
+    Event, ImeEvent, Key, KeyEvent, Modifiers, PointerButton, PointerEvent, Response, ScrollDelta, ScrollEvent,
+    ScrollPhase,
+};
 pub use geometry::{Insets, MAX_LENGTH, MAX_WINDOW_LENGTH, PixelSize, Point, Rect, Size};
 pub use images::*;
 pub use paint::{Canvas, Path};
@@ -60,5 +79,9 @@ pub use text::{FontFamily, LineEditor, Motion, Text, TextAlignment, TextLayout, 
 pub use view::{
     Behavior, DisplayLink, Easing, FocusPolicy, HierarchyError, MAX_DEPTH, Tween, View, Visibility, WeakView,
 };
-pub use views::*;
-pub use window::{Answer, CloseResponse, Dialog, Responder, Unanswered, Window};
+pub use views::{
+    Alert, Align, Animation, Button, ButtonStyle, Checkbox, Choice, CollectionView, GridView, ImageState, ImageView,
+    Justify, Label, ListView, MAX_ROWS, ProgressBar, RowAlignment, RowError, ScrollAxes, ScrollView, Scrollable,
+    Selection, SelectionMode, Sizing, Slider, Stack, TextField,
+};
+pub use window::{Answer, CloseResponse, Dialog, DialogHandle, Unanswered, Window};

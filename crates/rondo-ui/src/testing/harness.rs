@@ -182,3 +182,9 @@ impl Default for Harness {
         Self::new()
     }
 }
+
+impl std::fmt::Debug for Harness {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Harness").field("app", &self.app).finish_non_exhaustive()
+    }
+}

@@ -116,8 +116,14 @@ impl TestWindow {
 
     /// Presses and releases the primary button at a point.
     pub fn click(&self, at: impl Into<Point>) {
-        self.press(at);
-        self.release();
+        self.click_with(at, PointerButton::Primary);
+    }
+
+    /// Presses and releases any button at a point.
+    pub fn click_with(&self, at: impl Into<Point>, button: PointerButton) {
+        self.move_pointer(at);
+        self.input(Input::PointerDown(button));
+        self.input(Input::PointerUp(button));
     }
 
     /// Turns the wheel down by some notches, or up if they are negative.
@@ -142,14 +148,12 @@ impl TestWindow {
 
     /// Presses and releases a key with modifiers held.
     pub fn key_with(&self, key: Key, modifiers: Modifiers) {
-        let text = if let Key::Character(character) = key { Some(character.to_string()) } else { None };
-        self.stroke(KeyEvent { key, text, modifiers, is_repeat: false });
+        self.stroke(key_event(key, modifiers));
     }
 
     /// Sends one more press of a key that is being held.
     pub fn repeat_key(&self, key: Key) {
-        let text = if let Key::Character(character) = key { Some(character.to_string()) } else { None };
-        self.input(Input::KeyDown(KeyEvent { key, text, modifiers: Modifiers::NONE, is_repeat: true }));
+        self.input(Input::KeyDown(KeyEvent { is_repeat: true, ..key_event(key, Modifiers::NONE) }));
     }
 
     /// Types `text`, a key at a time. A line feed presses Enter, and a tab Tab.
@@ -297,4 +301,15 @@ impl TestWindow {
     fn send(&self, event: PlatformEvent) {
         self.platform.send(event);
     }
+}
+
+impl std::fmt::Debug for TestWindow {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("TestWindow").field(&self.window).finish()
+    }
+}
+
+fn key_event(key: Key, modifiers: Modifiers) -> KeyEvent {
+    let text = if let Key::Character(character) = key { Some(character.to_string()) } else { None };
+    KeyEvent { key, text, modifiers, is_repeat: false }
 }

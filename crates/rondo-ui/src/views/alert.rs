@@ -27,6 +27,7 @@ const MESSAGE_LINES: usize = 24;
 /// if delete == Ok(true) { /* … */ }
 /// # }
 /// ```
+#[derive(Clone, Debug)]
 #[must_use = "an alert shows only once it is run or shown"]
 pub struct Alert<T> {
     title: Text,
@@ -35,13 +36,14 @@ pub struct Alert<T> {
 }
 
 /// One of an [`Alert`]'s buttons, and the answer that it gives.
+#[derive(Clone, Debug)]
 pub struct Choice<T> {
     title: Text,
     answer: T,
     kind: Kind,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
     Plain,
     Primary,
@@ -123,9 +125,9 @@ impl<T: 'static> Alert<T> {
                 Kind::Primary => ButtonStyle::Primary,
                 Kind::Destructive => ButtonStyle::Destructive,
             };
-            let (button, responder, answer) =
-                (Button::styled(title, style), dialog.responder(), Rc::new(Cell::new(Some(answer))));
-            let choose = move || answer.take().into_iter().for_each(|answer| responder.answer(answer));
+            let (button, handle, answer) =
+                (Button::styled(title, style), dialog.handle(), Rc::new(Cell::new(Some(answer))));
+            let choose = move || answer.take().into_iter().for_each(|answer| handle.answer(answer));
             if kind == Kind::Cancel {
                 dialog = dialog.on_shortcut(Key::Escape, choose.clone());
             }

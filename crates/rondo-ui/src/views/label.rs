@@ -44,10 +44,7 @@ impl Label {
     /// Replaces the text. Setting the same text again costs only the comparison, and in a label that
     /// [wraps](Self::wrapping), so do the paragraphs that stay the same.
     pub fn set_text(&self, text: impl Into<Text>) {
-        let text = text.into();
-        if *self.state.0.borrow().text() != text {
-            self.change(|layout| layout.set_text(text));
-        }
+        replace_text(self, &self.state.0, text.into());
     }
 
     /// Sets the style of text outside any span.
@@ -82,6 +79,15 @@ impl Label {
         change(&mut self.state.0.borrow_mut());
         self.invalidate_size();
         self.set_needs_display();
+    }
+}
+
+/// Gives `view` new text to be measured and drawn by, unless it is the same.
+pub(super) fn replace_text(view: &View, layout: &RefCell<TextLayout>, text: Text) {
+    if *layout.borrow().text() != text {
+        layout.borrow_mut().set_text(text);
+        view.invalidate_size();
+        view.set_needs_display();
     }
 }
 

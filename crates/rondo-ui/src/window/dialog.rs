@@ -6,23 +6,13 @@ use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
-use accesskit::Role;
-
 use super::handle::Window;
 use super::modality::Unanswered;
-use crate::accessibility::Description;
-use crate::color::Color;
-use crate::event::{Event, Key, Response};
-use crate::geometry::{Rect, Size, clamp_length};
-use crate::paint::Canvas;
-use crate::shortcut::{Shortcut, Shortcuts};
-use crate::view::{Behavior, View, WeakView};
-
-const MARGIN: f64 = 16.0;
-const PADDING: f64 = 20.0;
-const RADIUS: f64 = 12.0;
-const SHADE: Color = Color::dynamic(Color::BLACK.with_alpha(0.3), Color::BLACK.with_alpha(0.5));
-const CARD: Color = Color::dynamic(Color::BACKGROUND, Color::SECONDARY_BACKGROUND);
+use super::sheet::Sheet;
+use crate::event::Key;
+use crate::geometry::clamp_length;
+use crate::shortcut::Shortcut;
+use crate::view::{View, WeakView};
 
 /// Any view on a card in the middle of a window, until it gives an answer of type `T`. For a question with a few
 /// buttons, see [`Alert`](crate::Alert).
@@ -35,8 +25,8 @@ const CARD: Color = Color::dynamic(Color::BACKGROUND, Color::SECONDARY_BACKGROUN
 /// # fn ask(window: &Window) -> Option<String> {
 /// let name = TextField::new();
 /// let dialog = Dialog::new(Stack::column().gap(8.0).with(Label::new("Name")).with(&name));
-/// let responder = dialog.responder();
-/// name.on_submit(move |text| responder.answer(text));
+/// let handle = dialog.handle();
+/// name.on_submit(move |text| handle.answer(text));
 /// dialog.run_modal(window).ok()
 /// # }
 /// ```
@@ -58,13 +48,13 @@ impl<T: 'static> Dialog<T> {
             first_focus: WeakView::default(),
             outcome: Rc::new(Outcome { result, settled, waker, close }),
         };
-        let responder = dialog.responder();
-        dialog.on_shortcut(Key::Escape, move || responder.dismiss())
+        let handle = dialog.handle();
+        dialog.on_shortcut(Key::Escape, move || handle.dismiss())
     }
 
     /// What the content's handlers end the dialog with. It does not keep the content alive.
-    pub fn responder(&self) -> Responder<T> {
-        Responder(self.outcome.clone())
+    pub fn handle(&self) -> DialogHandle<T> {
+        DialogHandle(self.outcome.clone())
     }
 
     /// Names the dialog for screen readers.
@@ -143,9 +133,9 @@ impl<T: 'static> Dialog<T> {
 }
 
 /// Ends a [`Dialog`]. Only the first call counts.
-pub struct Responder<T>(Rc<Outcome<T>>);
+pub struct DialogHandle<T>(Rc<Outcome<T>>);
 
-impl<T> Responder<T> {
+impl<T> DialogHandle<T> {
     /// Closes the dialog with this answer.
     pub fn answer(&self, answer: T) {
         self.0.settle(Ok(answer));
@@ -157,7 +147,7 @@ impl<T> Responder<T> {
     }
 }
 
-impl<T> Clone for Responder<T> {
+impl<T> Clone for DialogHandle<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
@@ -215,52 +205,20 @@ impl<T> Outcome<T> {
     }
 }
 
-/// Shades the window, and draws the card under the content.
-struct Sheet {
-    content: View,
-    title: Option<String>,
-    width: Option<f64>,
-    height: Option<f64>,
-    shortcuts: Shortcuts,
+impl<T> std::fmt::Debug for Dialog<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Dialog").field(&self.sheet.content).finish_non_exhaustive()
+    }
 }
 
-impl Behavior for Sheet {
-    fn layout(&self, view: &View) {
-        let room = view.bounds().inset(MARGIN + PADDING, MARGIN + PADDING);
-        let width = self.width.unwrap_or_else(|| self.content.size_that_fits(Some(room.width)).width).min(room.width);
-        let height = self.height.unwrap_or_else(|| self.content.height_that_fits(width)).min(room.height);
-        let frame = room.centered(Size::new(width, height));
-        if self.content.frame() != frame {
-            self.content.set_frame(frame);
-            view.set_needs_display();
-        }
+impl<T> std::fmt::Debug for DialogHandle<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("DialogHandle").field("ended", &self.0.settled.get()).finish()
     }
+}
 
-    fn draw(&self, _: &View, canvas: &mut Canvas<'_>) {
-        let card = self.content.frame().inset(-PADDING, -PADDING);
-        canvas.fill_rect(canvas.bounds(), SHADE);
-        for spread in [2.0, 4.0, 6.0, 8.0, 10.0, 12.0] {
-            let shadow = Rect { y: card.y + 4.0, ..card }.inset(-spread, -spread);
-            canvas.fill_rounded_rect(shadow, RADIUS + spread, Color::BLACK.with_alpha(0.02));
-        }
-        canvas.fill_rounded_rect(card, RADIUS, CARD);
-        canvas.stroke_rounded_rect(card, RADIUS, 1.0, Color::dynamic(Color::CLEAR, Color::SEPARATOR));
-    }
-
-    fn handle_event(&self, _: &View, event: &Event) -> Response {
-        if let Event::KeyDown(key) = event { self.shortcuts.perform(key) } else { Response::Ignored }
-    }
-
-    fn describe(&self, _: &View) -> Option<Description> {
-        let mut description = Description::new(Role::Dialog);
-        description.set_modal();
-        if let Some(title) = &self.title {
-            description.set_label(title.as_str());
-        }
-        Some(description)
-    }
-
-    fn type_name(&self) -> &'static str {
-        "Dialog"
+impl<T> std::fmt::Debug for Answer<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Answer").finish_non_exhaustive()
     }
 }

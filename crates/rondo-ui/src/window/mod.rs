@@ -10,9 +10,10 @@ mod hints;
 mod modality;
 mod presenter;
 mod router;
+mod sheet;
 
 pub(crate) use desktop::Desktop;
-pub use dialog::{Answer, Dialog, Responder};
+pub use dialog::{Answer, Dialog, DialogHandle};
 pub(crate) use handle::Root;
 pub use handle::{CloseResponse, Window};
 pub use modality::Unanswered;

@@ -12,7 +12,7 @@ use crate::view::{View, WeakView};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Unanswered {
-    /// The user pressed Escape, or the program [dismissed](crate::Responder::dismiss) it.
+    /// The user pressed Escape, or the program [dismissed](crate::DialogHandle::dismiss) it.
     #[error("the dialog was dismissed")]
     Dismissed,
     /// Its window closed.

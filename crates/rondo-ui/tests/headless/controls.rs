@@ -5,8 +5,8 @@ use std::rc::Rc;
 use rondo_loop::Mode;
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
-    Alert, Behavior, Button, Checkbox, Event, Key, ListView, Modifiers, Point, ProgressBar, Response, ScrollAxes,
-    ScrollView, Shortcut, Size, Slider, Stack, TextField, View,
+    Alert, Behavior, Button, Checkbox, Event, Key, ListView, Modifiers, Point, PointerButton, ProgressBar, Response,
+    ScrollAxes, ScrollView, Shortcut, Size, Slider, Stack, TextField, View,
 };
 
 use crate::support::*;
@@ -321,4 +321,31 @@ fn a_view_whose_drag_is_taken_over_stops_tracking() {
     window.move_pointer((10.0, 10.0));
     window.release();
     assert_eq!(mode(&harness), Mode::DEFAULT);
+}
+
+#[test]
+fn a_new_range_keeps_the_value_inside_it_and_tells_no_handler() {
+    let (harness, slider, changes) = (Harness::new(), Slider::new(0.0..=10.0), Log::new());
+    let window = harness.show(&slider, SIZE);
+    slider.on_change(changes.writer());
+    slider.set_value(8.0);
+    for (range, value) in [(0.0..=100.0, 8.0), (0.0..=5.0, 5.0), (6.0..=7.0, 6.0)] {
+        slider.set_range(range.clone());
+        harness.settle();
+        assert_eq!((slider.range(), slider.value(), changes.take()), (range, value, vec![]));
+        assert_equals_full_repaint(&window, value);
+    }
+}
+
+#[test]
+fn only_the_primary_button_clicks() {
+    let (harness, button, clicks) = (Harness::new(), Button::new("Go"), Log::new());
+    let (window, note) = (harness.show(&button, SIZE), clicks.writer());
+    button.on_click(move || note(()));
+    let counts = [PointerButton::Secondary, PointerButton::Middle, PointerButton::Primary].map(|pressed| {
+        window.click_with(MIDDLE, pressed);
+        harness.settle();
+        clicks.take().len()
+    });
+    assert_eq!(counts, [0, 0, 1]);
 }

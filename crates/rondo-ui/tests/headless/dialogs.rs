@@ -102,8 +102,8 @@ fn any_view_can_be_awaited() {
     let (harness, field) = (Harness::new(), TextField::new());
     let window = harness.show(View::new(), SIZE);
     let dialog = Dialog::new(Stack::column().with(Label::new("Name")).with(&field));
-    let responder = dialog.responder();
-    field.on_submit(move |text| responder.answer(text));
+    let handle = dialog.handle();
+    field.on_submit(move |text| handle.answer(text));
     let (host, log) = (window.clone(), Log::new());
     let record = log.writer();
     let _task = RunLoop::current().spawn(async move { record(dialog.show(&host).await) });

@@ -16,6 +16,7 @@ use crate::paint::Canvas;
 use crate::text::{Text, TextAlignment, TextLayout, TextStyle};
 use crate::view::{Behavior, FocusPolicy, View};
 use crate::views::handle::view_handle;
+use crate::views::label::replace_text;
 
 const PADDING: f64 = 14.0;
 /// A button that is short of room gives up most of its padding before any of its title.
@@ -72,10 +73,7 @@ impl Button {
 
     /// Replaces the title.
     pub fn set_title(&self, title: impl Into<Text>) {
-        let title = title.into();
-        self.state.title.borrow_mut().set_text(title);
-        self.invalidate_size();
-        self.set_needs_display();
+        replace_text(self, &self.state.title, title.into());
     }
 
     /// Changes the style.

@@ -16,6 +16,7 @@ use crate::paint::{Canvas, Path};
 use crate::text::{Text, TextLayout, TextStyle};
 use crate::view::{Behavior, FocusPolicy, View};
 use crate::views::handle::view_handle;
+use crate::views::label::replace_text;
 
 const BOX: f64 = 18.0;
 const BOX_RADIUS: f64 = 4.0;
@@ -47,12 +48,14 @@ impl Checkbox {
         Self { view: View::with_behavior(state.clone()), state }
     }
 
+    /// The title.
+    pub fn title(&self) -> Text {
+        self.state.title.borrow().text().clone()
+    }
+
     /// Replaces the title.
     pub fn set_title(&self, title: impl Into<Text>) {
-        let title = title.into();
-        self.state.title.borrow_mut().set_text(title);
-        self.invalidate_size();
-        self.set_needs_display();
+        replace_text(self, &self.state.title, title.into());
     }
 
     /// Whether it is on.

@@ -33,8 +33,8 @@ view_handle!(Slider, view: View);
 
 #[derive(Default)]
 struct State {
-    min: f64,
-    max: f64,
+    min: Cell<f64>,
+    max: Cell<f64>,
     step: Cell<Option<f64>>,
     value: Cell<f64>,
     hovered: Cell<bool>,
@@ -50,13 +50,32 @@ impl Slider {
     /// If the range runs backwards, or its length is not finite.
     #[track_caller]
     pub fn new(range: RangeInclusive<f64>) -> Self {
+        let state = Rc::new(State { value: Cell::new(*range.start()), ..State::default() });
+        let slider = Self { view: View::with_behavior(state.clone()), state };
+        slider.set_range(range);
+        slider
+    }
+
+    /// The least and the greatest number.
+    pub fn range(&self) -> RangeInclusive<f64> {
+        self.state.min.get()..=self.state.max.get()
+    }
+
+    /// Replaces the range, and moves the knob to the nearest number that it can now take, without calling the handler.
+    ///
+    /// # Panics
+    /// As [`new`](Self::new) does.
+    #[track_caller]
+    pub fn set_range(&self, range: RangeInclusive<f64>) {
         let (min, max) = range.into_inner();
         assert!(
             min <= max && (max - min).is_finite(),
             "a slider's range must be finite and ascending, not {min}..={max}"
         );
-        let state = Rc::new(State { min, max, value: Cell::new(min), ..State::default() });
-        Self { view: View::with_behavior(state.clone()), state }
+        self.state.min.set(min);
+        self.state.max.set(max);
+        self.set_value(self.value());
+        self.set_needs_display();
     }
 
     /// The chosen number.
@@ -83,11 +102,15 @@ impl Slider {
 }
 
 impl State {
+    fn length(&self) -> f64 {
+        self.max.get() - self.min.get()
+    }
+
     /// Returns whether the value changed.
     fn store(&self, view: &View, value: f64) -> bool {
-        let value = value.clamp(self.min, self.max);
-        let stop = self.nearest_step(value).clamp(self.min, self.max);
-        let value = if self.max - value < (stop - value).abs() { self.max } else { stop };
+        let value = value.clamp(self.min.get(), self.max.get());
+        let stop = self.nearest_step(value).clamp(self.min.get(), self.max.get());
+        let value = if self.max.get() - value < (stop - value).abs() { self.max.get() } else { stop };
         let changed = !value.is_nan() && self.value.replace(value) != value;
         if changed {
             view.set_needs_display();
@@ -99,9 +122,9 @@ impl State {
     fn nearest_step(&self, value: f64) -> f64 {
         let Some(step) = self.step.get() else { return value };
         let decimals = |number: f64| number.to_string().split_once('.').map_or(0, |(_, digits)| digits.len());
-        let stop = self.min + ((value - self.min) / step).round() * step;
+        let stop = self.min.get() + ((value - self.min.get()) / step).round() * step;
         // Adding zero turns -0 into 0.
-        format!("{stop:.*}", decimals(self.min).max(decimals(step))).parse().unwrap_or(stop) + 0.0
+        format!("{stop:.*}", decimals(self.min.get()).max(decimals(step))).parse().unwrap_or(stop) + 0.0
     }
 
     /// The end of the range may be less than a step above the number before it.
@@ -119,7 +142,7 @@ impl State {
     }
 
     fn key_step(&self) -> f64 {
-        self.step.get().unwrap_or((self.max - self.min) / 100.0)
+        self.step.get().unwrap_or(self.length() / 100.0)
     }
 
     /// The line that the knob's middle moves along.
@@ -128,28 +151,28 @@ impl State {
     }
 
     fn knob(&self, view: &View) -> Rect {
-        let share = if self.min < self.max { (self.value.get() - self.min) / (self.max - self.min) } else { 0.0 };
+        let share = if self.length() > 0.0 { (self.value.get() - self.min.get()) / self.length() } else { 0.0 };
         let travel = Self::travel(view);
         Rect::new(travel.x + share * travel.width, travel.y, 0.0, 0.0).centered(Size::new(KNOB, KNOB))
     }
 
     fn value_at(&self, view: &View, x: f64) -> f64 {
         let travel = Self::travel(view);
-        self.min + (x - travel.x) / travel.width * (self.max - self.min)
+        self.min.get() + (x - travel.x) / travel.width * self.length()
     }
 
     /// The value that `event` asks for, if it is a request for one.
     fn requested(&self, event: &Event) -> Option<f64> {
         let (value, step) = (self.value.get(), self.key_step());
-        let page = step.max((self.max - self.min) / 10.0);
+        let page = step.max(self.length() / 10.0);
         Some(match event {
             Event::KeyDown(key) if key.modifiers == Modifiers::NONE => match key.key {
                 Key::Right | Key::Up => value + step,
                 Key::Left | Key::Down => self.step_down(),
                 Key::PageUp => value + page,
                 Key::PageDown => value - page,
-                Key::Home => self.min,
-                Key::End => self.max,
+                Key::Home => self.min.get(),
+                Key::End => self.max.get(),
                 _ => return None,
             },
             Event::Accessibility(AccessibilityAction::Increment) => value + step,
@@ -216,8 +239,8 @@ impl Behavior for State {
     fn describe(&self, _: &View) -> Option<Description> {
         let mut description = Description::new(Role::Slider);
         description.set_numeric_value(self.value.get());
-        description.set_min_numeric_value(self.min);
-        description.set_max_numeric_value(self.max);
+        description.set_min_numeric_value(self.min.get());
+        description.set_max_numeric_value(self.max.get());
         description.set_numeric_value_step(self.key_step());
         [Action::Increment, Action::Decrement, Action::SetValue]
             .into_iter()
