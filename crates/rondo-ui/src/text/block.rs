@@ -48,6 +48,10 @@ impl Block {
         (self.range, self.shaped) = (range, None);
     }
 
+    pub(super) fn unshaped_bytes(&self, setting: Setting) -> usize {
+        if self.shaped == Some(setting) { 0 } else { self.range.len() }
+    }
+
     /// Gives the layout the lines and the size that it has under `wrapping`. They may not be aligned yet.
     pub(super) fn measure(&mut self, text: &Text, setting: Setting, wrapping: Wrapping) {
         if self.shaped != Some(setting) {

@@ -25,6 +25,7 @@ pub(super) fn candidates(family: FontFamily) -> impl Iterator<Item = FontFamilyN
 }
 
 /// Remembers which of one typeface's candidates is the first to have each character.
+#[derive(Clone)]
 pub(super) struct Fallbacks {
     family: FontFamily,
     /// The candidates that have been looked at, in their order.

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
+use parking_lot::Mutex;
 use parley::fontique::{Blob, Collection, CollectionOptions, FontInfoOverride, SourceCache};
 use parley::{BaseDirection, FontContext, LayoutContext, OverflowWrap, StyleProperty};
 use rustc_hash::FxHashMap;
@@ -78,6 +79,29 @@ pub(super) fn shape(string: &str, setting: Setting, spans: impl IntoIterator<Ite
     with_shaper(|shaper| shaper.shape(string, setting, spans, layout));
 }
 
+/// Runs `work`, which may [`shape`], for each item, on this thread and on others with its fonts: `threads` in all, if
+/// there are so many cores.
+pub(super) fn shape_each<T: Send>(items: &mut [T], threads: usize, work: impl Fn(&mut T) + Sync) {
+    if threads <= 1 {
+        return items.iter_mut().for_each(work);
+    }
+    let queue = Mutex::new(items.iter_mut());
+    let drain = || std::iter::from_fn(|| queue.lock().next()).for_each(&work);
+    thread::scope(|scope| {
+        for _ in 1..threads.min(thread::available_parallelism().map_or(1, usize::from)) {
+            let (fonts, fallbacks) = with_shaper(|shaper| (shaper.fonts.clone(), shaper.fallbacks.clone()));
+            let help = move || {
+                let ready = Some(Shaper { fonts, scratch: LayoutContext::new(), fallbacks });
+                FONTS.set(Fonts { loading: None, ready });
+                drain();
+            };
+            // If no thread can start, this one does it all.
+            thread::Builder::new().name("rondo-shaping".into()).spawn_scoped(scope, help).ok();
+        }
+        drain();
+    });
+}
+
 fn with_shaper<R>(work: impl FnOnce(&mut Shaper) -> R) -> R {
     FONTS.with_borrow_mut(|Fonts { loading, ready }| {
         let loaded = || loading.take().and_then(|thread| thread.join().ok());
@@ -103,7 +127,8 @@ impl Shaper {
             let renamed = FontInfoOverride { family_name: Some(name), ..FontInfoOverride::default() };
             collection.register_fonts(Blob::new(Arc::new(data)), Some(renamed));
         }
-        let fonts = FontContext { collection, source_cache: SourceCache::default() };
+        // Shared, so that a font has one identity, and one set of glyph images, whichever thread opened it.
+        let fonts = FontContext { collection, source_cache: SourceCache::new_shared() };
         let mut shaper = Self { fonts, scratch: LayoutContext::new(), fallbacks: FxHashMap::default() };
         // The first text opens the default font and plans its shaping.
         shaper.shape("a", Setting::PLAIN, [], &mut Layout::new());

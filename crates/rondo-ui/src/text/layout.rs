@@ -6,7 +6,7 @@ use parley::Alignment;
 
 use super::block::{self, Block, Wrapping};
 use super::ellipsis;
-use super::fonts::{Layout, Setting};
+use super::fonts::{Layout, Setting, shape_each};
 use super::glyphs::{self, Mark};
 use super::{Text, TextStyle};
 use crate::geometry::{PixelSize, Size, clamp_length};
@@ -15,6 +15,8 @@ use crate::pixels::{Offset, PixelRect, Scale};
 /// No line shows more bytes than this, so with a line limit the rest need not be shaped.
 const MAX_LINE_BYTES: usize = 4096;
 const MIN_LINE_BYTES: usize = 128;
+/// Less is shaped sooner than a thread gets ready for it.
+const BYTES_PER_THREAD: usize = 16_384;
 
 /// Where lines sit in their width.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -174,7 +176,9 @@ impl Lines {
             block::divide(&mut self.blocks, text, text);
         }
         let setting = if self.blocks.len() > 1 { setting.within(text.as_str()) } else { setting };
-        self.blocks.iter_mut().for_each(|block| block.measure(text, setting, wrapping));
+        let unshaped: usize = self.blocks.iter().map(|block| block.unshaped_bytes(setting)).sum();
+        let threads = (unshaped / BYTES_PER_THREAD).min(self.blocks.len());
+        shape_each(&mut self.blocks, threads, |block| block.measure(text, setting, wrapping));
     }
 
     fn make_limited(&mut self, text: &Text, limit: usize, setting: Setting, wrapping: Wrapping) {
@@ -182,15 +186,16 @@ impl Lines {
             self.blocks = vec![Block::default()];
         }
         let block = &mut self.blocks[0];
-        // A byte for every two pixels overfills the lines of nearly any text. Only where it does not is more shaped.
-        let likely = wrapping.width.map_or(MAX_LINE_BYTES, |width| (width as usize / 2).next_power_of_two());
-        for line_bytes in [likely.clamp(MIN_LINE_BYTES, MAX_LINE_BYTES), MAX_LINE_BYTES] {
+        // A byte for every four pixels overfills the lines of most text. Only where it does not is more shaped.
+        let likely = wrapping.width.map_or(MAX_LINE_BYTES, |width| (width as usize / 4).next_power_of_two());
+        let more = |&bytes: &usize| (bytes < MAX_LINE_BYTES).then(|| (2 * bytes).min(MAX_LINE_BYTES));
+        for line_bytes in std::iter::successors(Some(likely.clamp(MIN_LINE_BYTES, MAX_LINE_BYTES)), more) {
             let end = text.as_str().floor_char_boundary(limit.saturating_mul(line_bytes));
             if end > block.range.end {
                 block.reuse(0..end);
             }
             block.measure(text, setting, wrapping);
-            if block.layout.len() > limit {
+            if block.layout.len() > limit || end == text.as_str().len() {
                 break;
             }
         }

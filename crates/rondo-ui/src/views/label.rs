@@ -7,10 +7,16 @@ use accesskit::Role;
 
 use super::handle::view_handle;
 use crate::accessibility::Description;
-use crate::geometry::Size;
+use crate::geometry::{Rect, Size};
 use crate::paint::Canvas;
 use crate::text::{Text, TextAlignment, TextLayout, TextStyle};
 use crate::view::{Behavior, View};
+
+/// All of a view is recorded once any of it shows. So a label that is taller than a screen is drawn by subviews, each
+/// a band of this many device pixels, of which only those in sight cost anything.
+const BAND_HEIGHT: u32 = 256;
+const MIN_BANDS: u32 = 5;
+const MAX_BANDS: u32 = 4096;
 
 /// Text, centred between the top and the bottom of its frame. By default it is one line that ends in an ellipsis
 /// when it does not fit. It is shaped only when measured or visible.
@@ -78,7 +84,7 @@ impl Label {
     fn change(&self, change: impl FnOnce(&mut TextLayout)) {
         change(&mut self.state.0.borrow_mut());
         self.invalidate_size();
-        self.set_needs_display();
+        self.set_needs_display_throughout();
     }
 }
 
@@ -87,7 +93,7 @@ pub(super) fn replace_text(view: &View, layout: &RefCell<TextLayout>, text: Text
     if *layout.borrow().text() != text {
         layout.borrow_mut().set_text(text);
         view.invalidate_size();
-        view.set_needs_display();
+        view.set_needs_display_throughout();
     }
 }
 
@@ -97,13 +103,55 @@ impl Default for Label {
     }
 }
 
+fn band_frames(label: &View) -> impl ExactSizeIterator<Item = Rect> + use<> {
+    let (bounds, scale) = (label.bounds(), label.scale());
+    let height = scale.snap_size(bounds.size()).height;
+    let step = BAND_HEIGHT.max(height.div_ceil(MAX_BANDS));
+    let count = Some(height.div_ceil(step)).filter(|&count| count >= MIN_BANDS).unwrap_or(0);
+    let step = f64::from(step) / scale.factor();
+    (0..count).map(move |index| Rect { y: f64::from(index) * step, height: step, ..bounds })
+}
+
+struct Band;
+
+impl Behavior for Band {
+    fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {
+        if let Some(label) = view.superview()
+            && let Some(state) = label.behavior::<State>()
+        {
+            canvas.draw_text(&state.0.borrow(), Rect { y: -view.frame().y, ..label.bounds() });
+        }
+    }
+
+    fn type_name(&self) -> &'static str {
+        "LabelBand"
+    }
+}
+
 impl Behavior for State {
+    fn layout(&self, view: &View) {
+        let mut spare = view.subviews().into_iter().filter(|subview| subview.behavior::<Band>().is_some());
+        for (index, frame) in band_frames(view).enumerate() {
+            let band = spare.next().unwrap_or_else(|| {
+                let band = View::with_behavior(Rc::new(Band));
+                band.set_interactive(false);
+                view.insert_or_panic(&band, index);
+                band
+            });
+            band.set_frame(frame);
+            band.set_needs_display();
+        }
+        spare.rev().for_each(|band| band.remove_from_superview());
+    }
+
     fn size_that_fits(&self, view: &View, max_width: Option<f64>) -> Size {
         self.0.borrow().size(max_width, view.scale_factor())
     }
 
-    fn draw(&self, _: &View, canvas: &mut Canvas<'_>) {
-        canvas.draw_text(&self.0.borrow(), canvas.bounds());
+    fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {
+        if band_frames(view).len() == 0 {
+            canvas.draw_text(&self.0.borrow(), canvas.bounds());
+        }
     }
 
     fn describe(&self, _: &View) -> Option<Description> {

@@ -1,5 +1,8 @@
 //! Labels.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use rondo_ui::testing::Harness;
 use rondo_ui::{Bitmap, Color, Label, Size, Text, TextAlignment, TextLayout, TextStyle};
 
@@ -214,4 +217,32 @@ fn a_line_is_filled_however_many_bytes_that_takes() {
     let _harness = Harness::new();
     let label = Label::new(format!("i{}", "\u{200b}".repeat(5)).repeat(200));
     assert!(label.size_that_fits(Some(300.0)).width > 280.0);
+}
+
+#[test]
+fn a_label_taller_than_a_screen_looks_like_its_text_drawn_at_once() {
+    let harness = Harness::new();
+    // The first text is enough for several threads.
+    let texts = [prose(&mut fastrand::Rng::with_seed(1), 200).concat(), "word\n".repeat(100), "short".into()];
+    let (label, reference) =
+        (Label::default().wrapping(), Rc::new(RefCell::new(TextLayout::new("", TextStyle::new()))));
+    reference.borrow_mut().set_line_limit(None);
+    let text = reference.clone();
+    let at_once = Scripted::default().draw(move |canvas| canvas.draw_text(&text.borrow(), canvas.bounds())).view();
+    let windows = [harness.show(&label, SIZE), harness.show(&at_once, SIZE)];
+    for text in &texts {
+        label.set_text(text);
+        // Growing in steps keeps the reference on one thread.
+        for end in (10_000..text.len()).step_by(10_000).map(|end| text.floor_char_boundary(end)).chain([text.len()]) {
+            reference.borrow_mut().set_text(&text[..end]);
+            reference.borrow().size(Some(200.0), 1.0);
+        }
+        at_once.set_needs_display();
+        for (height, scale) in [(1500.0, 1.0), (1401.0, 1.0), (1401.0, 1.25), (300.0, 1.0), (1500.0, 1.0)] {
+            windows.iter().for_each(|window| window.resize(Size::new(200.0, height), scale));
+            harness.settle();
+            assert!(windows[0].screenshot() == windows[1].screenshot(), "{} bytes, {height} at {scale}", text.len());
+        }
+        assert_eq!(label.size_that_fits(Some(200.0)), reference.borrow().size(Some(200.0), 1.0));
+    }
 }
