@@ -69,7 +69,13 @@ pub use event::{
     ScrollPhase,
 };
 pub use geometry::{Insets, MAX_LENGTH, MAX_WINDOW_LENGTH, PixelSize, Point, Rect, Size};
-pub use images::*;
+#[cfg(feature = "http")]
+pub use images::DownloadLimits;
+pub use images::{
+    Cancellation, ContentMode, ImageData, ImageDelivery, ImageError, ImageErrorKind, ImageKey, ImageLoader,
+    ImageProvider, ImageRequest, ImageSource, ImageStatistics, ImageTask, InstallPolicy, MAX_DECODE_BYTES,
+    MAX_IMAGE_PIXELS, Pace, Priority, Progress,
+};
 pub use paint::{Canvas, Path};
 pub use platform::Clipboard;
 pub use raw_window_handle;

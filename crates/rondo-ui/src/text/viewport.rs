@@ -52,6 +52,9 @@ impl Viewport {
         let x = |this: &Self| this.excerpt.reaches(steady).then(|| this.caret(Place::after(steady)).x);
         let before = x(self);
         self.middle = middle;
+        if line.text.len() < LEAST_REACH {
+            self.reach = LEAST_REACH;
+        }
         loop {
             self.excerpt.shape(line, Excerpt::range_around(line, middle, self.reach), self.setting);
             if self.is_filled() {
