@@ -8,8 +8,8 @@ use std::ops::Range;
 use parley::{Alignment, AlignmentOptions, BreakReason, Line};
 use rustc_hash::FxHashMap;
 
-use super::Text;
 use super::fonts::{Layout, Setting, shape};
+use super::styled::Text;
 use crate::color::Color;
 
 /// A block has a cost of its own, so short paragraphs share one.

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use parley::Cursor;
 
-use super::TextStyle;
 use super::excerpt::{Excerpt, Line, Place};
 use super::fonts::{Layout, Setting};
 use super::glyphs::Mark;
 use super::history::{EditKind, History, Selection};
+use super::styled::TextStyle;
 use super::viewport::Viewport;
 use crate::geometry::{Rect, clamp_length};
 use crate::pixels::{Offset, PixelRect, Scale};

@@ -1,8 +1,8 @@
 //! Cutting text to a number of lines.
 
-use super::Text;
 use super::block::Wrapping;
 use super::fonts::{Layout, Setting, shape};
+use super::styled::Text;
 
 /// The longest start of `text` that fits in `limit` lines with an ellipsis, unless `whole`, its lines, fit as they are.
 pub(super) fn cut(text: &Text, whole: &Layout, limit: usize, setting: Setting, wrapping: Wrapping) -> Option<Layout> {

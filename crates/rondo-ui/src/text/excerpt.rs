@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use parley::{Affinity, BoundingBox, Cursor, Selection};
 
-use super::TextStyle;
 use super::fonts::{Layout, Setting, shape};
+use super::styled::TextStyle;
 
 /// A line's text, with what an input method is composing in it.
 #[derive(Default)]

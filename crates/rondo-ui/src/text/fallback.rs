@@ -7,7 +7,7 @@ use parley::fontique::{QueryFamily, QueryStatus};
 use parley::{FontContext, FontFamilyName, GenericFamily};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::FontFamily;
+use super::styled::FontFamily;
 
 // The bundled faces get names of their own, so that they never hide an installed family.
 pub(super) const BUNDLED_SANS: &str = "Rondo Bundled Sans";

@@ -10,8 +10,7 @@ use parley::{BaseDirection, FontContext, LayoutContext, OverflowWrap, StylePrope
 use rustc_hash::FxHashMap;
 
 use super::fallback::{BUNDLED_MONO, BUNDLED_SANS, Fallbacks, candidates};
-use super::styled::Span;
-use super::{FontFamily, TextStyle};
+use super::styled::{FontFamily, Span, TextStyle};
 use crate::color::Color;
 use crate::pixels::Scale;
 

@@ -8,7 +8,7 @@ use super::block::{self, Block, Wrapping};
 use super::ellipsis;
 use super::fonts::{Layout, Setting, shape_each};
 use super::glyphs::{self, Mark};
-use super::{Text, TextStyle};
+use super::styled::{Text, TextStyle};
 use crate::geometry::{PixelSize, Size, clamp_length};
 use crate::pixels::{Offset, PixelRect, Scale};
 
