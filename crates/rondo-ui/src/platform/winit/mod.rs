@@ -3,6 +3,7 @@
 mod clipboard;
 mod connect;
 mod convert;
+mod frames;
 mod input;
 mod native;
 #[cfg(all(unix, not(target_vendor = "apple")))]
@@ -11,20 +12,23 @@ mod pump;
 #[cfg(all(unix, not(target_vendor = "apple")))]
 mod wayland_clipboard;
 mod window;
+#[cfg(all(unix, not(target_vendor = "apple")))]
+mod x11_frames;
 
 use std::rc::Rc;
 
 use rondo_loop::RunLoop;
 
+use self::frames::Frames;
 use self::pump::{Pump, PumpWaiter};
-use self::window::{Context, WinitWindow};
+use self::window::WinitWindow;
 use super::{Clipboard, EventQueue, Platform, PlatformWindow};
 use crate::error::Error;
 use crate::geometry::Size;
 
 pub(crate) struct Winit {
     pump: Rc<Pump>,
-    context: Context,
+    frames: Frames,
     clipboard: Clipboard,
 }
 
@@ -32,8 +36,10 @@ impl Winit {
     /// Connects to the display, and makes this thread's loop wait for it.
     pub(crate) fn connect(queue: Rc<EventQueue>) -> Result<Self, Error> {
         let event_loop = connect::event_loop()?;
-        let context =
-            Context::new(event_loop.owned_display_handle()).map_err(Error::platform("draw on this display"))?;
+        #[cfg(all(unix, not(target_vendor = "apple")))]
+        let frames = Frames::new(x11_frames::channel(event_loop.owned_display_handle())?)?;
+        #[cfg(not(all(unix, not(target_vendor = "apple"))))]
+        let frames = Frames::new(Rc::new(event_loop.owned_display_handle()))?;
         let clipboard = clipboard::for_display(event_loop.owned_display_handle());
         #[cfg(all(unix, not(target_vendor = "apple")))]
         {
@@ -42,7 +48,7 @@ impl Winit {
         }
         let pump = Rc::new(Pump::new(event_loop, queue));
         RunLoop::current().set_waiter(Box::new(PumpWaiter(pump.clone()))).map_err(|_| Error::AppExists)?;
-        Ok(Self { pump, context, clipboard })
+        Ok(Self { pump, frames, clipboard })
     }
 }
 
@@ -51,7 +57,7 @@ impl Platform for Winit {
         let attributes = winit::window::Window::default_attributes()
             .with_title(convert::title_text(title))
             .with_inner_size(convert::logical_size(size));
-        Ok(Rc::new(WinitWindow::new(self.pump.open_window(attributes)?, &self.context, self.pump.clone())?))
+        Ok(Rc::new(WinitWindow::new(self.pump.open_window(attributes)?, &self.frames, self.pump.clone())?))
     }
 
     fn clipboard(&self) -> Clipboard {

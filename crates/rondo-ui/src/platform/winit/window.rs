@@ -1,29 +1,26 @@
-//! A winit window with its softbuffer surface.
+//! A winit window with its surface.
 
 use std::cell::RefCell;
-use std::num::NonZeroU32;
 use std::rc::Rc;
 use std::time::Duration;
 
 use accesskit::TreeUpdate;
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
-use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use super::convert::next_frame;
+use super::frames::{Frames, WindowSurface};
 use super::native::NativeWindow;
 use super::pump::Pump;
 use crate::color::Appearance;
 use crate::error::Error;
 use crate::geometry::PixelSize;
-use crate::pixels::{PixelRect, Scale};
+use crate::pixels::Scale;
 use crate::platform::interface::PaintBuffer;
 use crate::platform::{NextFrame, PlatformWindow, WindowChange, WindowId};
 
-pub(super) type Context = softbuffer::Context<OwnedDisplayHandle>;
-
 pub(super) struct WinitWindow {
-    surface: RefCell<softbuffer::Surface<OwnedDisplayHandle, Rc<Window>>>,
+    surface: RefCell<WindowSurface>,
     window: Rc<Window>,
     native: Rc<NativeWindow>,
     next_frame: NextFrame,
@@ -31,9 +28,9 @@ pub(super) struct WinitWindow {
 }
 
 impl WinitWindow {
-    pub(super) fn new(native: Rc<NativeWindow>, context: &Context, pump: Rc<Pump>) -> Result<Self, Error> {
+    pub(super) fn new(native: Rc<NativeWindow>, frames: &Frames, pump: Rc<Pump>) -> Result<Self, Error> {
         let window = native.window.clone();
-        let surface = softbuffer::Surface::new(context, window.clone()).map_err(Error::platform("draw in a window"))?;
+        let surface = frames.surface(window.clone())?;
         Ok(Self { surface: RefCell::new(surface), next_frame: next_frame(&window), window, native, pump })
     }
 }
@@ -91,31 +88,10 @@ impl PlatformWindow for WinitWindow {
     }
 
     fn present(&self, size: PixelSize, paint: PaintBuffer<'_>) -> Result<NextFrame, Error> {
-        let failed = Error::platform("present a frame");
-        let mut surface = self.surface.borrow_mut();
-        surface.resize(non_zero(size.width), non_zero(size.height)).map_err(&failed)?;
-        let mut buffer = surface.buffer_mut().map_err(&failed)?;
-        let age = buffer.age().into();
-        let damage: Vec<_> = paint(&mut buffer, age).rects().map(buffer_rect).collect();
-        self.window.pre_present_notify();
-        buffer.present_with_damage(&damage).map_err(&failed)?;
+        self.surface.borrow_mut().present(size, paint)?;
         if self.next_frame == NextFrame::AfterDisplayReady {
             self.window.request_redraw();
         }
         Ok(self.next_frame)
-    }
-}
-
-fn non_zero(length: u32) -> NonZeroU32 {
-    NonZeroU32::new(length).unwrap_or(NonZeroU32::MIN)
-}
-
-fn buffer_rect(rect: PixelRect) -> softbuffer::Rect {
-    let size = rect.size();
-    softbuffer::Rect {
-        x: rect.left as u32,
-        y: rect.top as u32,
-        width: non_zero(size.width),
-        height: non_zero(size.height),
     }
 }
