@@ -49,11 +49,18 @@ impl View {
 
     /// Hides or shows this view. Hiding cancels the presses and gestures inside it, and takes the focus from it.
     pub fn set_hidden(&self, hidden: bool) {
+        if self.is_hidden() != hidden {
+            self.invalidate_superview();
+            self.set_hidden_in_place(hidden);
+        }
+    }
+
+    /// For a superview's own layout, which need not be told.
+    pub(crate) fn set_hidden_in_place(&self, hidden: bool) {
         if !self.restyle(|look| look.hidden = hidden) {
             return;
         }
         self.mark_for_commit();
-        self.invalidate_superview();
         self.update_presence();
         if let Some(host) = self.host().filter(|_| hidden) {
             host.release(self);

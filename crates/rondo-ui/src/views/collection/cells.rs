@@ -115,7 +115,7 @@ impl Cells {
             self.put_away(other);
         }
         holder.filled.set(true);
-        holder.view.set_hidden(false);
+        holder.view.set_hidden_in_place(false);
         if let Some(fill) = self.fill.get() {
             fill(&*holder.cell, index);
         }
@@ -147,7 +147,7 @@ impl Cells {
     }
 
     fn put_away(&self, holder: Rc<Holder>) {
-        holder.view.set_hidden(true);
+        holder.view.set_hidden_in_place(true);
         self.spare.borrow_mut().push(holder);
     }
 
