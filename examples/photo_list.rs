@@ -48,19 +48,19 @@ fn run(Options { size, rows, dir }: Options) -> anyhow::Result<()> {
     let app = App::new()?;
     let mut files = Vec::new();
     for entry in dir.iter().map(fs_err::read_dir).collect::<Result<Vec<_>, _>>()?.into_iter().flatten() {
-        let path = entry?.path();
-        files.push((path.clone(), path.metadata().map_or(0, |file| file.len() / 1024)));
+        files.push(entry?.path());
     }
     files.sort();
 
     let list = ListView::new(make_row);
     list.set_row_height(96.0);
     list.set_rows(rows.unwrap_or(files.len()), move |Row(_, image, [name, detail]), index| {
-        let file = files.get(index).inspect(|(path, _)| image.load(path));
+        let file = files.get(index).inspect(|path| image.load(*path));
         image.set_hidden(file.is_none());
-        let title = file.and_then(|(path, _)| path.file_name()).map(|name| name.display().to_string());
+        let title = file.and_then(|path| path.file_name()).map(|name| name.display().to_string());
         name.set_text(title.unwrap_or_else(|| format!("Row {}", index + 1)));
-        detail.set_text(format!("{} KB", file.map_or(index as u64 + 1, |(_, kilobytes)| *kilobytes)));
+        let kilobytes = file.map_or(index as u64 + 1, |path| path.metadata().map_or(0, |file| file.len() / 1024));
+        detail.set_text(format!("{kilobytes} KB"));
     });
 
     let (page, clock, start) = (View::new(), Label::styled("0.0 s", TEXT), Instant::now());
