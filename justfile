@@ -39,12 +39,12 @@ valgrind:
         --config 'target."cfg(unix)".runner = "valgrind -q --error-exitcode=1 --leak-check=full --show-leak-kinds=definite,indirect --errors-for-leak-kinds=definite,indirect"' \
         -- store::inline random_operations blocks:: pools:: teardown::
 
-# Compare with other toolkits and loops, then time the rest; needs Debian, about half an hour and a quiet machine
+# Compare with other toolkits and loops, then time the rest; needs Debian, what `.ci/run` installs, about half an hour and a quiet machine
 bench:
     cargo build --release --example photo_list
     benches/scroll/compare -- target/release/examples/photo_list
     benches/loops/run
-    xvfb-run --server-args='-screen 0 1280x800x24' cargo bench --workspace --bench '*'
+    cargo bench --workspace --bench '*'
 
 # Build and run the gallery outside the checkout: from the packages, from a git URL, and by `cargo install`
 check-install:

@@ -7,10 +7,21 @@ use std::time::Duration;
 use image::{Rgb, RgbImage};
 use process_control::{ChildExt, Control};
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Profile {
+    Debug,
+    Release,
+}
+
 /// A command for an example, with no display.
 pub(crate) fn example(name: &str) -> Command {
+    example_in(Profile::Debug, name)
+}
+
+pub(crate) fn example_in(profile: Profile, name: &str) -> Command {
     // `--workspace` gives the features of the README's test command, and so reuses what that has built.
-    let build = escargot::CargoBuild::new().example(name).arg("--workspace").run();
+    let build = escargot::CargoBuild::new().example(name).arg("--workspace");
+    let build = if profile == Profile::Release { build.release() } else { build }.run();
     let mut command = build.unwrap_or_else(|error| panic!("cannot build {name}: {error}")).command();
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
     command

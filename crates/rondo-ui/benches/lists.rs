@@ -1,18 +1,14 @@
-//! What lists cost, headless, with presenting included. With a display, also a busy log in a real window.
+//! What lists cost, headless, with presenting included.
 
 mod support;
 
-use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
-use std::ops::ControlFlow;
+use std::cell::Cell;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
 
-use rondo_loop::{RunLoop, Timer};
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
-    Animation, App, Appearance, CollectionView, Color, DisplayLink, GridView, Label, ListView, Point, RowAlignment,
-    ScrollDelta, ScrollPhase, Size,
+    Animation, Appearance, CollectionView, Color, GridView, Label, ListView, Point, RowAlignment, ScrollDelta,
+    ScrollPhase, Size,
 };
 
 use crate::support::frame_time;
@@ -131,74 +127,9 @@ fn self_measured_rows(name: &str, count: usize, text: fn(usize) -> String) {
     report(&format!("{name}: insert at the top, and show it"), frame_time(&harness, FRAMES, insert_and_show), repaint);
 }
 
-/// A thread appends 10,000 lines a second, in a post each millisecond, to a list that keeps the last 20,000.
-fn busy_log(app: &App) -> Result<(), rondo_ui::Error> {
-    const KEPT: usize = 20_000;
-    const SECONDS: u64 = 4;
-    thread_local!(static LOG: RefCell<Option<(ListView<Label>, VecDeque<String>)>> = const { RefCell::new(None) });
-    let list = ListView::new(wrapping_label);
-    list.set_rows(0, |label, row| LOG.with_borrow(|log| label.set_text(&log.as_ref().unwrap().1[row])));
-    list.set_sticks_to_bottom(true);
-    app.open_window("Log", WINDOW)?.set_content(&list);
-    LOG.set(Some((list.clone(), VecDeque::new())));
-
-    let (main, start) = (RunLoop::current().handle(), Instant::now());
-    let append = |new: Vec<String>| {
-        LOG.with_borrow_mut(|log| {
-            let (list, lines) = log.as_mut().unwrap();
-            list.insert_rows(lines.len()..lines.len() + new.len()).unwrap();
-            lines.extend(new);
-            list.remove_rows(0..lines.drain(..lines.len().saturating_sub(KEPT)).len()).unwrap();
-        });
-    };
-    std::thread::spawn(move || {
-        for tick in 0.. {
-            std::thread::sleep((start + Duration::from_millis(tick)).saturating_duration_since(Instant::now()));
-            let lines = (tick * 10..tick * 10 + 10)
-                .map(|line| format!("{line:08} INFO served /items/{} in {} ms", line * 7919 % 1000, line % 97));
-            let lines = lines.collect();
-            if main.post(move || append(lines)).is_err() {
-                return;
-            }
-        }
-    });
-
-    let frames = Rc::new(RefCell::new(Vec::new()));
-    let times = frames.clone();
-    let _link = DisplayLink::start(&list, move |_| {
-        times.borrow_mut().push(Instant::now());
-        ControlFlow::Continue(())
-    });
-    let (app_handle, mut cpu, mut periods) = (app.clone(), cpu_time::ProcessTime::now(), 0);
-    let _report = Timer::every(Duration::from_secs(SECONDS)).start(move |_| {
-        let (times, used) = (frames.take(), std::mem::replace(&mut cpu, cpu_time::ProcessTime::now()).elapsed());
-        let gap = times.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap_or_default();
-        periods += 1;
-        println!(
-            "log at {:>2} s: {:.1} frames/s, longest gap {gap:.1?}, {:.1}% of a core, {:.1} MB",
-            periods * SECONDS,
-            times.len() as f64 / SECONDS as f64,
-            100.0 * used.as_secs_f64() / SECONDS as f64,
-            memory_stats::memory_stats().map_or(f64::NAN, |memory| memory.physical_mem as f64 / 1e6),
-        );
-        if periods == 4 {
-            app_handle.quit();
-        }
-    });
-    app.run()
-}
-
-fn main() -> Result<(), rondo_ui::Error> {
-    // The virtual clock stays with its thread.
-    let headless = std::thread::spawn(|| {
-        scrolled_frames();
-        self_measured_rows("a million short rows", 1_000_000, |row| {
-            format!("Row {row}{}", "\nand more".repeat(row % 3))
-        });
-        self_measured_rows("a million paragraphs", 1_000_000, sentence);
-        self_measured_rows("ten million paragraphs", 10_000_000, sentence);
-    });
-    headless.join().expect("the headless cases do not panic");
-    let app = App::new().inspect_err(|error| println!("the log in a real window is left out: {error}"));
-    app.map_or(Ok(()), |app| busy_log(&app))
+fn main() {
+    scrolled_frames();
+    self_measured_rows("a million short rows", 1_000_000, |row| format!("Row {row}{}", "\nand more".repeat(row % 3)));
+    self_measured_rows("a million paragraphs", 1_000_000, sentence);
+    self_measured_rows("ten million paragraphs", 10_000_000, sentence);
 }

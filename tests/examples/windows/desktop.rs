@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 
 use image::RgbImage;
 
-pub(super) const SCREEN: (u32, u32) = (1280, 800);
+pub(crate) const SCREEN: (u32, u32) = (1280, 800);
 /// An address with no bus, so that the tests do not follow the appearance of the desktop that they run on.
-pub(super) const NO_BUS: (&str, &str) = ("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+pub(crate) const NO_BUS: (&str, &str) = ("DBUS_SESSION_BUS_ADDRESS", "disabled:");
 const PATIENCE: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(20);
 
 /// A private display server whose screen is [`SCREEN`], and that puts a window at its top left corner.
-pub(super) trait Desktop {
+pub(crate) trait Desktop {
     fn start() -> Self;
     /// Points `command` at this server.
     fn connect<'a>(&self, command: &'a mut Command) -> &'a mut Command;
@@ -49,7 +49,7 @@ pub(super) trait Desktop {
 }
 
 /// Another process has its own clock, so these tests can only look again until it has done its part.
-pub(super) fn poll<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
+pub(crate) fn poll<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
     let deadline = Instant::now() + PATIENCE;
     while Instant::now() < deadline {
         if let Some(found) = look() {
@@ -61,27 +61,27 @@ pub(super) fn poll<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
 }
 
 /// A child that ends with the test.
-pub(super) struct Process(pub(super) Child);
+pub(crate) struct Process(pub(crate) Child);
 
 impl Process {
-    pub(super) fn spawn(command: &mut Command) -> Self {
+    pub(crate) fn spawn(command: &mut Command) -> Self {
         Self(command.spawn().unwrap_or_else(|error| panic!("cannot start {:?}: {error}", command.get_program())))
     }
 
     /// Starts `command` with `input` on its standard input.
-    pub(super) fn feed(command: &mut Command, input: &str) -> Self {
+    pub(crate) fn feed(command: &mut Command, input: &str) -> Self {
         let mut process = Self::spawn(command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()));
         process.0.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
         process
     }
 
     /// Waits for the process to end by itself.
-    pub(super) fn exit_code(&mut self) -> Option<i32> {
+    pub(crate) fn exit_code(&mut self) -> Option<i32> {
         poll(|| self.0.try_wait().unwrap()).expect("the process did not end").code()
     }
 
     /// Waits for two seconds in which none of the process's threads runs at all.
-    pub(super) fn assert_falls_asleep(&self) {
+    pub(crate) fn assert_falls_asleep(&self) {
         let slept = poll(|| {
             let before = self.context_switches();
             std::thread::sleep(Duration::from_secs(2));

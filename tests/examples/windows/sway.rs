@@ -20,12 +20,12 @@ const SOCKET: &str = "wayland-1";
 const LEFT_BUTTON: u32 = 0x110;
 const NOBODY: u32 = 65534;
 
-pub(super) struct Sway {
+pub(crate) struct Sway {
     pointer: ZwlrVirtualPointerV1,
     queue: EventQueue<Client>,
     /// Without one that stays, the seat would lose its keyboard, and windows their focus, after each key.
     keyboard: Option<Process>,
-    compositor: Process,
+    pub(crate) compositor: Process,
     runtime_dir: TempDir,
 }
 
@@ -47,13 +47,13 @@ impl Dispatch<WlRegistry, GlobalListContents> for Client {
 }
 
 impl Sway {
-    pub(super) fn swaymsg(&self, command: &str) {
+    pub(crate) fn swaymsg(&self, command: &str) {
         let files = std::fs::read_dir(self.runtime_dir.path()).unwrap().map(|file| file.unwrap().path());
         let socket = { files }.find(|file| file.extension().is_some_and(|extension| extension == "sock")).unwrap();
         succeed(Command::new("swaymsg").arg("-s").arg(socket).arg(command));
     }
 
-    pub(super) fn crash(&mut self) {
+    pub(crate) fn crash(&mut self) {
         self.compositor.0.kill().unwrap();
     }
 

@@ -11,27 +11,31 @@ use x11rb::rust_connection::RustConnection;
 use super::desktop::{Desktop, NO_BUS, Process, SCREEN};
 use crate::support::{finish, succeed};
 
-pub(super) struct Xvfb {
+pub(crate) struct Xvfb {
     display: String,
     connection: RustConnection,
-    server: Process,
+    pub(crate) server: Process,
 }
 
 impl Xvfb {
-    pub(super) fn xdotool(&self, arguments: &str) {
-        succeed(self.connect(&mut Command::new("xdotool")).args(arguments.split(' ')));
-    }
-}
-
-impl Desktop for Xvfb {
-    fn start() -> Self {
-        let screen = format!("{}x{}x24", SCREEN.0, SCREEN.1);
+    pub(crate) fn with_screen((width, height): (u32, u32)) -> Self {
+        let screen = format!("{width}x{height}x24");
         let mut command = Command::new("Xvfb");
         command.args(["-displayfd", "1", "-screen", "0", &screen, "-nolisten", "tcp", "-noreset", "-nocursor"]);
         let mut server = Process::spawn(command.stdout(Stdio::piped()).stderr(Stdio::null()));
         let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().expect("Xvfb ended").unwrap();
         let display = format!(":{number}");
         Self { connection: RustConnection::connect(Some(&display)).unwrap().0, display, server }
+    }
+
+    pub(crate) fn xdotool(&self, arguments: &str) {
+        succeed(self.connect(&mut Command::new("xdotool")).args(arguments.split(' ')));
+    }
+}
+
+impl Desktop for Xvfb {
+    fn start() -> Self {
+        Self::with_screen(SCREEN)
     }
 
     fn connect<'a>(&self, command: &'a mut Command) -> &'a mut Command {
