@@ -6,6 +6,9 @@ use crate::color::{Appearance, Color};
 use crate::paint::{Damage, DisplayList, Surface};
 use crate::pixels::{Offset, PixelRect};
 
+/// A band of this many pixels stays in the processor's cache while backgrounds and text are painted over each other.
+const BAND_AREA: u32 = 1 << 19;
+
 type Replay<'a> = &'a dyn Fn(&View, &mut Surface<'_>, Offset, PixelRect);
 
 /// Applies `damage` to `surface`, from the drawing that was last composed and any that lies `above` it. It runs no user code.
@@ -17,7 +20,7 @@ pub(crate) fn render(
     appearance: Appearance,
 ) {
     surface.move_pixels(damage.moved);
-    for rect in damage.repaint.rects() {
+    for rect in damage.repaint.rects().flat_map(bands) {
         surface.fill(rect, Color::BACKGROUND.to_pixel(appearance));
         paint(root, surface, Offset::ZERO, rect, &|view, surface, at, clip| {
             surface.replay(&view.0.display_list.borrow(), at, clip);
@@ -26,6 +29,12 @@ pub(crate) fn render(
             surface.replay(list, Offset::ZERO, rect);
         }
     }
+}
+
+fn bands(rect: PixelRect) -> impl Iterator<Item = PixelRect> {
+    let height = BAND_AREA.div_ceil(rect.size().width);
+    let tops = (rect.top..rect.bottom).step_by(height as usize);
+    tops.map(move |top| PixelRect { top, bottom: rect.bottom.min(top + height as i32), ..rect })
 }
 
 /// Draws every visible view afresh, using and changing nothing that frames keep.

@@ -248,3 +248,18 @@ fn every_frame_equals_a_full_repaint() {
         world.check_rest(&harness, &format!("seed {seed}"));
     }
 }
+
+#[test]
+fn a_window_that_is_painted_in_bands_shows_no_seam() {
+    let (harness, page, mut random) = (Harness::new(), View::new(), Rng::with_seed(1));
+    for index in 0..60 {
+        let patch = patch(&mut random);
+        patch.set_frame(Rect::new(f64::from(index % 6) * 150.0, f64::from(index) * 12.0, 170.0, 110.0));
+        patch.set_opacity([1.0, 0.6][index as usize % 2]);
+        page.add_subview(&patch);
+    }
+    let window = harness.show(&page, SIZE);
+    window.resize(Size::new(1000.0, 800.0), 1.5);
+    harness.next_frame();
+    assert_equals_full_repaint(&window, "1.8 megapixels");
+}
