@@ -30,7 +30,7 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     assert_eq!(whole, decode(1 + file.len() % 13, height), "the buffer's size changed the result");
     let top = decode(32 << 10, height.div_ceil(2));
     if let Some(whole) = whole {
-        assert_eq!(whole.len() as u32, 4 * width.div_ceil(dc::BLOCK) * height.div_ceil(dc::BLOCK));
+        assert_eq!(whole.len() as u32, width.div_ceil(dc::BLOCK) * height.div_ceil(dc::BLOCK));
         assert!(top.is_some_and(|top| whole.starts_with(&top)), "the top rows differ when read alone");
     }
 });

@@ -48,13 +48,7 @@ impl Bitmap {
 
     /// The pixels as R, G, B, A bytes with straight alpha, which is what image encoders take.
     pub fn to_rgba8(&self) -> Vec<u8> {
-        let straighten = |pixel: &u32| {
-            let [alpha, red, green, blue] = pixel.to_be_bytes();
-            let divisor = u32::from(alpha.max(1));
-            let straight = |channel: u8| ((u32::from(channel) * 255 + divisor / 2) / divisor).min(255) as u8;
-            [straight(red), straight(green), straight(blue), alpha]
-        };
-        self.pixels.iter().flat_map(straighten).collect()
+        self.pixels.iter().flat_map(|argb| unpremultiplied(argb.rotate_left(8).to_be_bytes())).collect()
     }
 
     /// Window pixels have no alpha of their own.
@@ -67,6 +61,13 @@ impl Bitmap {
     pub(crate) fn row(&self, y: usize) -> &[u32] {
         &self.pixels[y * self.size.width as usize..][..self.size.width as usize]
     }
+}
+
+/// From premultiplied R, G, B, A to straight alpha.
+pub(crate) fn unpremultiplied([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
+    let divisor = u16::from(alpha.max(1));
+    let divide = |level: u8| ((u16::from(level.min(alpha)) * 255 + divisor / 2) / divisor) as u8;
+    if alpha == 255 { [red, green, blue, alpha] } else { [divide(red), divide(green), divide(blue), alpha] }
 }
 
 impl std::fmt::Debug for Bitmap {

@@ -2,20 +2,26 @@
 
 use std::sync::Arc;
 
+use fast_image_resize::MulDiv;
+use fast_image_resize::images::TypedImage;
+use fast_image_resize::pixels::U8x4;
 use hashlink::LruCache;
 use moxcms::{CmsError, ColorProfile, DataColorSpace, Layout, Transform8BitExecutor, TransformOptions};
 use parking_lot::Mutex;
+
+use crate::bitmap::unpremultiplied;
 
 type Pixel = [u8; 4];
 
 /// What the four bytes of a pixel mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Channels {
-    StraightRgba,
     /// Also every opaque RGB or grey picture.
     PremultipliedRgba,
     /// The fourth byte is 255.
     YCbCr,
+    /// The same with levels from 16 to 235 or 240, as in video and in lossy WebP.
+    StudioYCbCr,
     Cmyk,
     /// As JPEG stores inks: 255 is none.
     InvertedCmyk,
@@ -26,9 +32,9 @@ pub(super) enum Channels {
 /// A conversion that is for other channels is ignored.
 pub(super) fn to_srgb(pixels: &mut [Pixel], channels: Channels, conversion: Option<&Conversion>) {
     match channels {
-        Channels::StraightRgba => premultiply(pixels),
         Channels::PremultipliedRgba | Channels::Cmyk => {}
         Channels::YCbCr => update(pixels, ycbcr_to_rgb),
+        Channels::StudioYCbCr => update(pixels, studio_ycbcr_to_rgb),
         Channels::InvertedCmyk => update(pixels, |inks| inks.map(|ink| !ink)),
         Channels::Ycck => update(pixels, |[y, cb, cr, black]| ycbcr_to_rgb([y, cb, cr, !black])),
     }
@@ -50,13 +56,8 @@ pub(super) fn to_srgb(pixels: &mut [Pixel], channels: Channels, conversion: Opti
 }
 
 pub(super) fn premultiply(pixels: &mut [Pixel]) {
-    update(pixels, |[r, g, b, a]| [times(r, a), times(g, a), times(b, a), a]);
-}
-
-fn unpremultiplied([red, green, blue, alpha]: Pixel) -> Pixel {
-    let divisor = u16::from(alpha.max(1));
-    let divide = |value: u8| ((u16::from(value.min(alpha)) * 255 + divisor / 2) / divisor) as u8;
-    [divide(red), divide(green), divide(blue), alpha]
+    let row = TypedImage::<U8x4>::from_buffer(pixels.len() as u32, 1, pixels.as_flattened_mut());
+    MulDiv::new().multiply_alpha_inplace_typed(&mut row.expect("bytes are aligned")).expect("U8x4 has alpha");
 }
 
 fn update(pixels: &mut [Pixel], convert: impl Fn(Pixel) -> Pixel) {
@@ -73,6 +74,13 @@ fn ycbcr_to_rgb([y, cb, cr, fourth]: Pixel) -> Pixel {
     let (cb, cr) = (i32::from(cb) - 128, i32::from(cr) - 128);
     let channel = |chroma: i32| (i32::from(y) + ((chroma + (1 << 15)) >> 16)).clamp(0, 255) as u8;
     [channel(91_881 * cr), channel(-22_553 * cb - 46_802 * cr), channel(116_130 * cb), fourth]
+}
+
+/// The formulas of ITU-R BT.601, with 16 bits of fraction.
+fn studio_ycbcr_to_rgb([y, cb, cr, fourth]: Pixel) -> Pixel {
+    let (y, cb, cr) = (i32::from(y) - 16, i32::from(cb) - 128, i32::from(cr) - 128);
+    let channel = |chroma: i32| ((76_309 * y + chroma + (1 << 15)) >> 16).clamp(0, 255) as u8;
+    [channel(104_597 * cr), channel(-25_675 * cb - 53_279 * cr), channel(132_201 * cb), fourth]
 }
 
 /// The way from one ICC profile to sRGB.
@@ -109,13 +117,20 @@ impl Conversion {
     }
 
     fn apply(&self, pixels: &mut [Pixel]) {
-        let source = match self.space {
-            DataColorSpace::Gray if pixels.iter().any(|&[red, green, blue, _]| red != green || red != blue) => return,
-            DataColorSpace::Gray => pixels.iter().flat_map(|&[grey, _, _, alpha]| [grey, alpha]).collect(),
-            _ => pixels.as_flattened().to_vec(),
-        };
-        if let Err(error) = self.transform.transform(&source, pixels.as_flattened_mut()) {
-            log::debug!("ICC profile ignored: {error}");
+        /// The transform cannot work in place, so it gets copies of so many pixels.
+        const RUN: usize = 4096;
+        let is_grey = self.space == DataColorSpace::Gray;
+        if is_grey && pixels.iter().any(|&[red, green, blue, _]| red != green || red != blue) {
+            return;
+        }
+        for pixels in pixels.chunks_mut(RUN) {
+            let source = match is_grey {
+                true => pixels.iter().flat_map(|&[grey, _, _, alpha]| [grey, alpha]).collect(),
+                false => pixels.as_flattened().to_vec(),
+            };
+            if let Err(error) = self.transform.transform(&source, pixels.as_flattened_mut()) {
+                return log::debug!("ICC profile ignored: {error}");
+            }
         }
     }
 }

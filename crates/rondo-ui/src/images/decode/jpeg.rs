@@ -2,7 +2,6 @@
 
 use std::io::{Read, Seek, SeekFrom};
 
-use image::metadata::Orientation;
 use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
@@ -12,8 +11,10 @@ use zune_jpeg::{JpegDecoder, JpegScale};
 use super::color::Channels;
 use super::dc;
 use super::input::Input;
-use super::plan::{self, MAX_DECODE_BYTES, Plan, Reserve, area};
-use super::raster::{Raster, room_to_widen, widen};
+use super::layout::Layout;
+use super::orientation::Orientation;
+use super::plan::{MAX_DECODE_BYTES, Plan, Reserve, area};
+use super::raster::{Decoded, Raster};
 use crate::geometry::PixelSize;
 use crate::images::cancellation::Cancellation;
 use crate::images::error::ImageErrorKind;
@@ -26,7 +27,7 @@ pub(super) fn decode(
     target: Target,
     cancellation: &Cancellation,
     reserve: Reserve<'_>,
-) -> Result<(Raster, Plan), ImageErrorKind> {
+) -> Result<Decoded, ImageErrorKind> {
     let header = Header::read(&mut input)?;
     let plan = Plan::new(header.size, header.orientation, target)?;
     // Rather than hold hundreds of megabytes of coefficients, or refuse the file, enlarge the averages a little.
@@ -39,7 +40,7 @@ pub(super) fn decode(
     } else {
         reduced(&mut input, &header, &plan, cancellation, reserve)?
     };
-    Ok((Raster { icc_profile: header.icc_profile, ..raster }, plan))
+    Ok(Decoded { raster, plan, icc_profile: header.icc_profile })
 }
 
 struct Header {
@@ -58,7 +59,7 @@ impl Header {
         let mut decoder = JpegDecoder::new_with_options(input, options());
         decoder.decode_headers().map_err(cause)?;
         let (width, height) = decoder.dimensions().unwrap_or_default();
-        let orientation = plan::orientation(decoder.exif().map(Vec::as_slice));
+        let orientation = Orientation::from_exif(decoder.exif().map(Vec::as_slice));
         let coefficient_bytes = match decoder.buffers_all_coefficients() {
             Some(true) => decoder.raw_output().layout().iter().flatten().map(|plane| 2 * plane.byte_size as u64).sum(),
             _ => 0,
@@ -95,10 +96,7 @@ fn block_averages(
     reserve(plan.memory(blocks, area(blocks) * 2 * header.color_space.num_components() as u64)?)?;
     input.rewind()?;
     match dc::decode(input, (header.size.width, header.size.height), plan.rows_needed()) {
-        Ok(bytes) => {
-            let size = PixelSize::new(blocks.width, (bytes.len() / 4) as u32 / blocks.width);
-            Ok(Some(Raster { size, bytes, channels, icc_profile: None, reduction: dc::BLOCK }))
-        }
+        Ok(pixels) => Ok(Some(Raster { width: blocks.width, pixels, channels, reduction: dc::BLOCK })),
         Err(dc::Failure::Io(error)) => Err(error.into()),
         Err(dc::Failure::Declined(part)) => {
             log::trace!("JPEG left to zune-jpeg because of its {part}");
@@ -140,10 +138,13 @@ fn reduced(
     decoder.set_incremental_mode(!is_whole);
     let cancellation = cancellation.clone();
     decoder.set_cancel(move || cancellation.is_cancelled());
-    let mut bytes = room_to_widen(size, color_space.num_components());
-    decoder.decode_into(&mut bytes).map_err(cause)?;
-    widen(&mut bytes, color_space.num_components());
-    Ok(Raster { size, bytes, channels, icc_profile: None, reduction })
+    let layout = match color_space {
+        ColorSpace::Luma => Layout::Grey,
+        ColorSpace::RGB => Layout::Rgb,
+        _ => Layout::Raster,
+    };
+    let pixels = layout.read_widened(size.area(), |samples| decoder.decode_into(samples)).map_err(cause)?;
+    Ok(Raster { width: size.width, pixels, channels, reduction })
 }
 
 /// Allows every size that the format does: the plan applies our own limits.

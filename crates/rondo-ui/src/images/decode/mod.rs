@@ -1,29 +1,33 @@
 //! From encoded bytes to a bitmap of the wanted size.
 //!
 //! A format's module reads the header, makes a [`Plan`], asks for the memory, and decodes a [`Raster`] at the smallest
-//! size that it can. The raster is then scaled, and only the few pixels that remain are converted to sRGB and turned
-//! upright.
+//! size that it can, most of them through the [`reducer`]. The raster is then scaled, and only the few pixels that
+//! remain are converted to sRGB and turned upright.
 
+mod bmp;
 mod color;
 mod dc;
-mod formats;
+mod gif;
 mod input;
 mod jpeg;
+mod layout;
+mod orientation;
 mod plan;
 mod png;
 mod raster;
 mod reducer;
 mod tiff;
+mod webp;
 
 use std::io::{Read, Seek};
 
 use image::ImageFormat;
-use image::metadata::Orientation;
 
 pub(super) use self::input::ReadSeek;
+use self::orientation::Orientation;
 pub use self::plan::{MAX_DECODE_BYTES, MAX_IMAGE_PIXELS};
 use self::plan::{Plan, Reserve};
-use self::raster::Raster;
+use self::raster::{Decoded, Raster};
 use super::cancellation::Cancellation;
 use super::error::ImageErrorKind;
 use super::target::Target;
@@ -45,25 +49,27 @@ pub(super) fn decode(
     input.seek_relative(-(signature.len() as i64))?;
 
     use ImageFormat::{Bmp, Gif, Jpeg, Png, Tiff, WebP};
-    let (raster, plan) = match image::guess_format(&signature) {
+    let decoded = match image::guess_format(&signature) {
         Ok(Jpeg) => jpeg::decode(input, target, cancellation, reserve)?,
-        Ok(Png) if let Some(reduced) = png::decode(&mut input, target, reserve)? => reduced,
+        Ok(Png) => png::decode(input, target, reserve)?,
+        Ok(WebP) => webp::decode(input, target, reserve)?,
+        Ok(Gif) => gif::decode(input, target, reserve)?,
+        Ok(Bmp) => bmp::decode(input, target, reserve)?,
         Ok(Tiff) => tiff::decode(input, target, reserve)?,
-        Ok(format @ (Bmp | Gif | Png | WebP)) => formats::decode(input, format, target, reserve)?,
         _ if BIG_TIFF.iter().any(|start| signature.starts_with(start)) => tiff::decode(input, target, reserve)?,
         _ if signature.is_empty() => return Err(ImageErrorKind::Empty),
         _ => return Err(ImageErrorKind::UnknownFormat),
     };
     cancellation.check()?;
-    raster.into_bitmap(&plan)
+    decoded.into_bitmap()
 }
 
 /// Brings pixels that a provider made to the wanted size.
 pub(super) fn resize(bitmap: Bitmap, target: Target, reserve: Reserve<'_>) -> Result<Bitmap, ImageErrorKind> {
-    let plan = Plan::new(bitmap.size(), Orientation::NoTransforms, target)?;
+    let plan = Plan::new(bitmap.size(), Orientation::default(), target)?;
     if plan.output == bitmap.size() {
         return Ok(bitmap);
     }
     reserve(plan.memory(bitmap.size(), size_of_val(bitmap.pixels()) as u64)?)?;
-    Raster::from_bitmap(&bitmap).into_bitmap(&plan)
+    Decoded { raster: Raster::from_bitmap(&bitmap), plan, icc_profile: None }.into_bitmap()
 }

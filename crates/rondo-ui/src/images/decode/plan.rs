@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use image::metadata::Orientation;
-
+use super::orientation::Orientation;
 use crate::geometry::PixelSize;
 use crate::images::error::ImageErrorKind;
 use crate::images::target::Target;
@@ -13,6 +12,9 @@ pub const MAX_IMAGE_PIXELS: u64 = 1_000_000_000;
 
 /// The most memory that one decode may need, as estimated from the header. One that needs more is refused.
 pub const MAX_DECODE_BYTES: u64 = 768 << 20;
+
+/// A longer ICC profile in a BMP or WebP is ignored.
+pub(super) const MAX_PROFILE_BYTES: usize = 16 << 20;
 
 /// Waits until a decode may use so many bytes, in place of whatever it asked for before.
 pub(super) type Reserve<'a> = &'a mut dyn FnMut(usize) -> Result<(), ImageErrorKind>;
@@ -43,22 +45,14 @@ impl Plan {
             _ => return Err(ImageErrorKind::TooLarge(picture)),
         }
 
-        use Orientation::{
-            FlipHorizontal, FlipVertical, Rotate90, Rotate90FlipH, Rotate180, Rotate270, Rotate270FlipH,
-        };
-        let size = match orientation {
-            Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH => {
-                PixelSize::new(target.size.height, target.size.width)
-            }
-            _ => target.size,
-        };
+        let size = orientation.turned(target.size);
         let scaled = Target { size, ..target }.scaled(picture);
         let output = PixelSize::new(scaled.width.min(size.width), scaled.height.min(size.height));
         let (mut across, mut down) = (middle(output.width, scaled.width), middle(output.height, scaled.height));
-        if matches!(orientation, FlipHorizontal | Rotate180 | Rotate270 | Rotate270FlipH) {
+        if orientation.mirrors_across {
             across = mirrored(across);
         }
-        if matches!(orientation, FlipVertical | Rotate180 | Rotate90 | Rotate270FlipH) {
+        if orientation.mirrors_down {
             down = mirrored(down);
         }
         Ok(Self { picture, scaled, output, across, down, orientation })
@@ -77,7 +71,9 @@ impl Plan {
     /// How many of the picture's rows, from the top, have a bearing on the output.
     pub(super) fn rows_needed(&self) -> u32 {
         const FILTER_RADIUS: f64 = 3.0;
-        let fraction = (self.down.end + FILTER_RADIUS / f64::from(self.scaled.height)).min(1.0);
+        // When it enlarges, the filter's radius is in pixels of the picture.
+        let radius = FILTER_RADIUS / f64::from(self.scaled.height.min(self.picture.height));
+        let fraction = (self.down.end + radius).min(1.0);
         (fraction * f64::from(self.picture.height)).ceil() as u32
     }
 
@@ -90,13 +86,6 @@ impl Plan {
             _ => Err(ImageErrorKind::TooLarge(self.picture)),
         }
     }
-}
-
-/// What a block of EXIF data, if there is one, says about the way up.
-pub(super) fn orientation(exif: Option<&[u8]>) -> Orientation {
-    // Some writers of other formats keep the prefix that the data has in a JPEG.
-    exif.and_then(|exif| Orientation::from_exif_chunk(exif.strip_prefix(b"Exif\0\0").unwrap_or(exif)))
-        .unwrap_or(Orientation::NoTransforms)
 }
 
 pub(super) fn area(size: PixelSize) -> u64 {

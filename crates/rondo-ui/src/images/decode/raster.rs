@@ -2,52 +2,58 @@
 
 use std::ops::Range;
 
-use fast_image_resize::images::Image;
+use bytemuck::{cast_slice, cast_slice_mut};
+use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{PixelType, ResizeOptions, Resizer};
-use image::{DynamicImage, RgbaImage};
 
 use super::color::{self, Channels, Conversion};
 use super::plan::Plan;
 use crate::bitmap::Bitmap;
-use crate::geometry::PixelSize;
 use crate::images::error::ImageErrorKind;
 
-/// Four bytes a pixel, in the picture's own colours and orientation. Rows past [`Plan::rows_needed`] may be left off.
-pub(super) struct Raster {
-    pub(super) size: PixelSize,
-    pub(super) bytes: Vec<u8>,
-    pub(super) channels: Channels,
+/// What a format's module makes of a file.
+pub(super) struct Decoded {
+    pub(super) raster: Raster,
+    pub(super) plan: Plan,
     pub(super) icc_profile: Option<Vec<u8>>,
+}
+
+impl Decoded {
+    pub(super) fn into_bitmap(self) -> Result<Bitmap, ImageErrorKind> {
+        let Self { raster, plan, icc_profile } = self;
+        let channels = raster.channels;
+        let mut pixels = raster.scale(&plan)?;
+        color::to_srgb(cast_slice_mut(&mut pixels), channels, icc_profile.and_then(Conversion::cached).as_ref());
+        for pixel in &mut pixels {
+            // The filter overshoots at edges, and a premultiplied colour must not exceed its alpha.
+            let [red, green, blue, alpha] = pixel.to_ne_bytes().map(u32::from);
+            *pixel = alpha << 24 | red.min(alpha) << 16 | green.min(alpha) << 8 | blue.min(alpha);
+        }
+        let upright = plan.orientation.apply(pixels, plan.output.width as usize);
+        Ok(Bitmap::new(plan.orientation.turned(plan.output), upright))
+    }
+}
+
+/// Pixels in the picture's own colours and orientation. Rows past [`Plan::rows_needed`] may be left off.
+pub(super) struct Raster {
+    pub(super) width: u32,
+    /// The bytes of each are the channels, in the order in which they lie in memory.
+    pub(super) pixels: Vec<u32>,
+    pub(super) channels: Channels,
     /// How many of the picture's pixels, each way, one of these stands for.
     pub(super) reduction: u32,
 }
 
 impl Raster {
     pub(super) fn from_bitmap(bitmap: &Bitmap) -> Self {
-        let bytes = bitmap.pixels().iter().flat_map(|argb| argb.rotate_left(8).to_be_bytes()).collect();
-        Self { size: bitmap.size(), bytes, channels: Channels::PremultipliedRgba, icc_profile: None, reduction: 1 }
+        let pixels = bitmap.pixels().iter().map(|argb| argb.rotate_left(8).to_be()).collect();
+        Self { width: bitmap.size().width, pixels, channels: Channels::PremultipliedRgba, reduction: 1 }
     }
 
-    pub(super) fn into_bitmap(mut self, plan: &Plan) -> Result<Bitmap, ImageErrorKind> {
-        if self.channels == Channels::StraightRgba {
-            // Otherwise the colour of invisible pixels would bleed into their neighbours.
-            color::premultiply(self.bytes.as_chunks_mut().0);
-            self.channels = Channels::PremultipliedRgba;
+    fn scale(self, plan: &Plan) -> Result<Vec<u32>, ImageErrorKind> {
+        if plan.output == plan.picture && plan.scaled == plan.picture {
+            return Ok(self.pixels);
         }
-        let (channels, icc_profile) = (self.channels, self.icc_profile.take());
-        let mut bytes = self.scale(plan)?;
-        color::to_srgb(bytes.as_chunks_mut().0, channels, icc_profile.and_then(Conversion::cached).as_ref());
-
-        let stored = RgbaImage::from_raw(plan.output.width, plan.output.height, bytes);
-        let mut upright = DynamicImage::from(stored.expect("scaling yields the planned size"));
-        upright.apply_orientation(plan.orientation);
-        // The filter overshoots at edges, and a premultiplied colour must not exceed its alpha.
-        let pack = |&[r, g, b, a]: &[u8; 4]| u32::from_be_bytes([a, r.min(a), g.min(a), b.min(a)]);
-        let pixels = upright.as_bytes().as_chunks().0.iter().map(pack).collect();
-        Ok(Bitmap::new(PixelSize::new(upright.width(), upright.height()), pixels))
-    }
-
-    fn scale(self, plan: &Plan) -> Result<Vec<u8>, ImageErrorKind> {
         // A reduced raster's last row and column may stand for less than a full share of the picture.
         let locate = |span: &Range<f64>, picture: u32, raster: u32| {
             let extent = f64::from(picture) / f64::from(self.reduction);
@@ -55,39 +61,18 @@ impl Raster {
             let length = (span.end * extent).min(f64::from(raster)) - start;
             (start, if start + length > f64::from(raster) { length.next_down() } else { length })
         };
-        let (left, width) = locate(&plan.across, plan.picture.width, self.size.width);
-        let (top, height) = locate(&plan.down, plan.picture.height, self.size.height);
+        let rows = (self.pixels.len() / self.width as usize) as u32;
+        let (left, width) = locate(&plan.across, plan.picture.width, self.width);
+        let (top, height) = locate(&plan.down, plan.picture.height, rows);
         let options = ResizeOptions::new().crop(left, top, width, height).use_alpha(false);
 
-        let source = Image::from_vec_u8(self.size.width, self.size.height, self.bytes, PixelType::U8x4)
+        let mut pixels = vec![0; plan.output.area()];
+        let source = ImageRef::new(self.width, rows, cast_slice(&self.pixels), PixelType::U8x4)
             .map_err(ImageErrorKind::damaged)?;
-        let mut scaled = Image::new(plan.output.width, plan.output.height, PixelType::U8x4);
+        let mut scaled =
+            Image::from_slice_u8(plan.output.width, plan.output.height, cast_slice_mut(&mut pixels), PixelType::U8x4)
+                .map_err(ImageErrorKind::damaged)?;
         Resizer::new().resize(&source, &mut scaled, &options).map_err(ImageErrorKind::damaged)?;
-        Ok(scaled.into_vec())
-    }
-}
-
-/// A zeroed buffer for pixels of so many bytes, which [`widen`] will not have to move.
-pub(super) fn room_to_widen(size: PixelSize, bytes_per_pixel: usize) -> Vec<u8> {
-    let mut bytes = vec![0; size.area() * 4];
-    bytes.truncate(size.area() * bytes_per_pixel);
-    bytes
-}
-
-/// Gives each pixel of one (grey), two (grey and alpha) or three bytes four, within the same allocation.
-pub(super) fn widen(bytes: &mut Vec<u8>, bytes_per_pixel: usize) {
-    fn spread<const N: usize>(bytes: &mut Vec<u8>, widen: impl Fn([u8; N]) -> [u8; 4]) {
-        let count = bytes.len() / N;
-        bytes.reserve_exact(count * 4 - bytes.len());
-        bytes.resize(count * 4, 0);
-        for index in (0..count).rev() {
-            bytes.as_chunks_mut().0[index] = widen(bytes.as_chunks().0[index]);
-        }
-    }
-    match bytes_per_pixel {
-        1 => spread(bytes, |[grey]| [grey, grey, grey, 255]),
-        2 => spread(bytes, |[grey, alpha]| [grey, grey, grey, alpha]),
-        3 => spread(bytes, |[red, green, blue]| [red, green, blue, 255]),
-        _ => {}
+        Ok(pixels)
     }
 }

@@ -13,6 +13,7 @@ fn every_format() -> Vec<Vec<u8>> {
     use ImageFormat::{Bmp, Gif, Png, Tiff, WebP};
     let picture = photo(96, 64, 30);
     let mut files = Vec::from([Bmp, Gif, Png, Tiff, WebP].map(|format| encode(picture.clone(), format)));
+    files.push(lossy_webp(&picture, &[]));
     files.push(jpeg(&picture, |_| {}));
     files.push(jpeg(&picture, |encoder| encoder.set_restart_interval(3)));
     files.push(jpeg(&picture, |encoder| encoder.set_progressive(true)));
@@ -77,12 +78,12 @@ fn a_truncated_file_gives_an_error_or_the_whole_picture() {
 }
 
 #[test]
-fn a_jpeg_with_changed_bytes_causes_no_panic() {
+fn a_file_with_changed_bytes_causes_no_panic() {
     let mut random = fastrand::Rng::with_seed(7);
-    for file in every_format().iter().filter(|file| file.starts_with(&[0xFF, 0xD8])) {
+    for file in every_format() {
         for _ in 0..300 {
             let mut file = file.clone();
-            let reach = if random.bool() { 700 } else { file.len() };
+            let reach = [60, 700, file.len()][random.usize(..3)].min(file.len());
             file[random.usize(..reach)] = random.u8(..);
             if let Err(error) = load(fit(bytes(&file), 8)) {
                 assert!(!matches!(error.kind(), ImageErrorKind::Panicked(_)), "{error}");
@@ -97,8 +98,8 @@ fn a_picture_past_the_limits_is_refused_from_its_header() {
     let frame = memchr::memmem::find(&huge_jpeg, &[0xFF, 0xC0]).unwrap();
     huge_jpeg[frame + 5..][..4].copy_from_slice(&[60_000u16.to_be_bytes(); 2].concat());
     let mut huge_bmp = encode(photo(8, 8, 0), ImageFormat::Bmp);
-    huge_bmp[18..26].copy_from_slice(&[20_000u32.to_le_bytes(); 2].concat());
-    for (file, side) in [(huge_jpeg, 60_000), (huge_bmp, 20_000)] {
+    huge_bmp[18..26].copy_from_slice(&[40_000u32.to_le_bytes(); 2].concat());
+    for (file, side) in [(huge_jpeg, 60_000), (huge_bmp, 40_000)] {
         let error = load(fit(bytes(&file), 64)).unwrap_err();
         assert!(matches!(error.kind(), ImageErrorKind::TooLarge(size) if size.width == side), "{error}");
     }

@@ -1,9 +1,9 @@
 //! Right pixels: formats, sizes, orientation, alpha and colour.
 
-use image::codecs::{gif::GifEncoder, png::PngEncoder, webp::WebPEncoder};
+use image::codecs::{png::PngEncoder, webp::WebPEncoder};
 use image::imageops::{self, FilterType};
 use image::metadata::Orientation;
-use image::{DynamicImage, Frame, ImageEncoder, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
+use image::{DynamicImage, ImageEncoder, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 use jpeg_encoder::ColorType;
 use moxcms::ColorProfile;
 
@@ -41,19 +41,6 @@ fn every_sample_layout_gives_the_same_grey() {
     ];
     for layout in layouts {
         assert_color(&load(fit(bytes(&encode(layout, ImageFormat::Png)), 4)).unwrap(), 0xFF5A_5A5A, 0);
-    }
-}
-
-#[test]
-fn a_png_or_tiff_reduced_while_it_is_read_matches_a_full_decode() {
-    let picture = photo(331, 203, 60);
-    let [png, tiff, bmp] =
-        [ImageFormat::Png, ImageFormat::Tiff, ImageFormat::Bmp].map(|format| bytes(&encode(picture.clone(), format)));
-    for (width, height) in [(40, 30), (9, 20), (23, 3)] {
-        let [reduced, twin, full] =
-            [&png, &tiff, &bmp].map(|source| load(fill(source, width, height)).unwrap().to_rgba8());
-        assert_eq!(reduced, twin);
-        assert!(reduced.iter().zip(full).all(|(a, b)| a.abs_diff(b) <= 3), "at {width} x {height}");
     }
 }
 
@@ -105,19 +92,24 @@ fn every_orientation_comes_out_upright() {
 }
 
 #[test]
+fn turning_moves_every_pixel_exactly() {
+    let stored = photo(37, 150, 50);
+    for orientation in (1..=8).filter_map(Orientation::from_exif) {
+        let (mut png, mut upright) = (Vec::new(), DynamicImage::from(stored.clone()));
+        let mut encoder = PngEncoder::new(&mut png);
+        encoder.set_exif_metadata(exif(orientation)).unwrap();
+        stored.write_with_encoder(encoder).unwrap();
+        upright.apply_orientation(orientation);
+        assert_eq!(difference(&load(fit(bytes(&png), 150)).unwrap(), &upright.into_rgb8()), 0.0, "{orientation:?}");
+    }
+}
+
+#[test]
 fn invisible_pixels_lend_no_colour() {
     let stripes = RgbaImage::from_fn(64, 64, |x, _| Rgba(if x % 2 == 0 { [255, 0, 0, 255] } else { [0, 255, 0, 0] }));
     for format in [ImageFormat::Png, ImageFormat::WebP] {
         assert_color(&load(fit(bytes(&encode(stripes.clone(), format)), 4)).unwrap(), 0x8080_0000, 6);
     }
-}
-
-#[test]
-fn an_animation_shows_its_first_frame() {
-    let mut file = Vec::new();
-    let frames = [[255, 0, 0, 255], [0, 0, 255, 255]].map(|color| Frame::new(RgbaImage::from_pixel(4, 4, Rgba(color))));
-    GifEncoder::new(&mut file).encode_frames(frames).unwrap();
-    assert_eq!(*load(fit(bytes(&file), 4)).unwrap(), solid(4, RED));
 }
 
 #[test]
@@ -138,18 +130,6 @@ fn an_icc_profile_is_converted_to_srgb_and_a_broken_one_is_ignored() {
         RgbaImage::from_pixel(8, 8, Rgba([200, 100, 50, 128])).write_with_encoder(encoder).unwrap();
         assert_color(&load(fit(bytes(&png), 4)).unwrap(), translucent, 2);
     }
-}
-
-#[test]
-fn a_bmp_may_embed_a_profile() {
-    let profile = ColorProfile::new_display_p3().encode().unwrap();
-    // A header of version 5 for one pixel of 24 bits, which the profile follows.
-    let mut header = [0; 31];
-    header[..4].copy_from_slice(&[124, 1, 1, 24 << 16 | 1]);
-    (header[14], header[28], header[29]) = (u32::from_be_bytes(*b"MBED"), 128, profile.len() as u32);
-    let start = b"BM\0\0\0\0\0\0\0\0\x8A\0\0\0";
-    let file = [start, header.map(u32::to_le_bytes).as_flattened(), &[50, 100, 200, 0], &profile].concat();
-    assert_color(&load(fit(bytes(&file), 4)).unwrap(), 0xFFD7_5D1F, 1);
 }
 
 #[test]

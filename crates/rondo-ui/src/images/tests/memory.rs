@@ -66,7 +66,7 @@ fn a_running_decode_takes_its_room_from_the_cache() {
         load_with(&loader, fit(red("a"), side)).unwrap();
     }
     let before = loader.statistics();
-    let (source, gates) = gated("large", encode(photo(250, 250, 70), ImageFormat::Bmp));
+    let (source, gates) = gated("large", encode(photo(250, 250, 70), ImageFormat::WebP));
     let load = Watched::start(&loader, fit(source, 10), Priority::Visible);
     let gate = gates.recv_timeout(PATIENCE).unwrap();
     let during = loader.statistics();
@@ -81,7 +81,7 @@ fn a_running_decode_takes_its_room_from_the_cache() {
 fn decodes_larger_than_the_budget_run_alone() {
     let loader = loader(4);
     loader.set_budget(BUDGET);
-    let file = encode(photo(250, 250, 70), ImageFormat::Bmp);
+    let file = encode(photo(250, 250, 70), ImageFormat::WebP);
     let (source, gates) = gated("large", file);
     let loads: Vec<_> = (10..14).map(|side| Watched::start(&loader, fit(&source, side), Priority::Visible)).collect();
     drop(source);
@@ -126,9 +126,12 @@ fn prefetches_do_not_pile_up_while_installs_are_held_back() {
 }
 
 #[test]
-fn a_large_jpeg_or_png_needs_a_fraction_of_its_full_size() {
+fn a_large_picture_needs_a_fraction_of_its_full_size() {
     let picture = photo(1600, 1200, 8);
-    for file in [encode(picture.clone(), ImageFormat::Png), jpeg(&picture, |_| {})] {
+    let indices: Vec<_> = picture.pixels().map(|pixel| pixel[0]).collect();
+    let gif = gif_of((1600, 1200), [gif::Frame::from_indexed_pixels(1600, 1200, indices, None)]);
+    let [png, bmp] = [ImageFormat::Png, ImageFormat::Bmp].map(|format| encode(picture.clone(), format));
+    for file in [png, bmp, gif, jpeg(&picture, |_| {})] {
         let (loader, (source, gates)) = (loader(1), gated("large", file));
         let load = Watched::start(&loader, fill(source, 32, 22), Priority::Visible);
         let gate = gates.recv_timeout(PATIENCE).unwrap();

@@ -56,6 +56,25 @@ pub(super) fn jpeg_of(
     file
 }
 
+/// A profile that is not empty puts other chunks before the picture's.
+pub(super) fn lossy_webp(picture: &RgbImage, icc_profile: &[u8]) -> Vec<u8> {
+    let (mut file, mut params) = (Vec::new(), image_webp::EncoderParams::default());
+    params.use_lossy = true;
+    let mut encoder = image_webp::WebPEncoder::new(&mut file);
+    encoder.set_params(params);
+    encoder.set_icc_profile(icc_profile.to_vec());
+    encoder.encode(picture, picture.width(), picture.height(), image_webp::ColorType::Rgb8).unwrap();
+    file
+}
+
+/// Index N of its palette is the colour (N, 0, 255 - N).
+pub(super) fn gif_of((width, height): (u16, u16), frames: impl IntoIterator<Item = gif::Frame<'static>>) -> Vec<u8> {
+    let palette: Vec<_> = (0..=255).flat_map(|index| [index, 0, 255 - index]).collect();
+    let mut encoder = gif::Encoder::new(Vec::new(), width, height, &palette).unwrap();
+    frames.into_iter().for_each(|frame| encoder.write_frame(&frame).unwrap());
+    encoder.into_inner().unwrap()
+}
+
 /// An ICC profile for a press whose cyan prints as middle grey, and whose other inks do not show.
 pub(super) fn grey_ink_profile() -> Vec<u8> {
     let ramp: Vec<u8> = (0..=255).collect();

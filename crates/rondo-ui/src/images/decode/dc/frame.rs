@@ -93,11 +93,11 @@ impl Frame {
     }
 
     /// Four bytes a block: its components' averages, with grey repeated three times and 255 for a missing fourth.
-    pub(super) fn averages(&self) -> Option<Vec<u8>> {
+    pub(super) fn averages(&self) -> Option<Vec<u32>> {
         let (width, height) = self.blocks;
         let mut rows: [_; 4] = std::array::from_fn(|_| vec![u8::MAX; width.next_multiple_of(self.mcu_across)]);
         let mut levels = Vec::new();
-        let mut pixels = vec![[0; 4]; width * height];
+        let mut pixels = vec![0; width * height];
         for (y, pixels) in pixels.chunks_exact_mut(width).enumerate() {
             for (component, row) in self.components.iter().zip(&mut rows) {
                 let (precision, repeat_down) = (component.precision?, self.mcu_down / component.down);
@@ -111,7 +111,7 @@ impl Frame {
             let [a, b, c, d] = &rows;
             interleave(if self.components.len() == 1 { [a, a, a, d] } else { [a, b, c, d] }, pixels);
         }
-        Some(pixels.into_flattened())
+        Some(pixels)
     }
 }
 
@@ -130,8 +130,8 @@ fn stretch(levels: &[u8], row: &mut [u8]) {
 }
 
 #[inline(never)] // As a function of its own it is vectorised, since its arguments are known not to overlap.
-fn interleave([a, b, c, d]: [&[u8]; 4], pixels: &mut [[u8; 4]]) {
+fn interleave([a, b, c, d]: [&[u8]; 4], pixels: &mut [u32]) {
     for ((((pixel, &a), &b), &c), &d) in pixels.iter_mut().zip(a).zip(b).zip(c).zip(d) {
-        *pixel = (u32::from(a) | u32::from(b) << 8 | u32::from(c) << 16 | u32::from(d) << 24).to_le_bytes();
+        *pixel = (u32::from(a) | u32::from(b) << 8 | u32::from(c) << 16 | u32::from(d) << 24).to_le();
     }
 }

@@ -36,7 +36,7 @@ const FIRST_APPLICATION: u8 = 0xE0;
 const COMMENT: u8 = 0xFE;
 
 /// The block averages of the top `rows_needed` rows of a picture of `size`, as [`Frame::averages`] lays them out.
-pub(super) fn decode(input: &mut dyn BufRead, size: (u32, u32), rows_needed: u32) -> Result<Vec<u8>, Failure> {
+pub(super) fn decode(input: &mut dyn BufRead, size: (u32, u32), rows_needed: u32) -> Result<Vec<u32>, Failure> {
     let mut stream = Stream::new(input);
     let mut settings = Settings::default();
     let mut frame = None;

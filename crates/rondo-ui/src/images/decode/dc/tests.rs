@@ -10,7 +10,7 @@ use super::*;
 use crate::geometry::PixelSize;
 
 fn decode(input: &mut dyn BufRead, size: PixelSize, rows: u32) -> Result<Vec<u8>, Failure> {
-    super::decode(input, (size.width, size.height), rows)
+    super::decode(input, (size.width, size.height), rows).map(|pixels| bytemuck::cast_slice(&pixels).to_vec())
 }
 
 /// Flat areas, whose blocks end at once, and noise, whose blocks run to the last coefficient with long codes.

@@ -6,16 +6,16 @@ mod fax;
 mod file;
 mod samples;
 
-use image::metadata::Orientation;
 use tiff::tags::{PlanarConfiguration, Tag};
 
 use self::fax::Fax;
 use self::file::{Tiff, cause, number};
 use self::samples::Samples;
 use super::input::Input;
+use super::orientation::Orientation;
 use super::plan::{Plan, Reserve, area};
-use super::raster::Raster;
-use super::reducer::{self, Reducer};
+use super::raster::Decoded;
+use super::reducer::Reducer;
 use crate::geometry::PixelSize;
 use crate::images::error::ImageErrorKind;
 use crate::images::target::Target;
@@ -26,12 +26,11 @@ struct Chunk {
     stride: usize,
 }
 
-pub(super) fn decode(input: Input, target: Target, reserve: Reserve<'_>) -> Result<(Raster, Plan), ImageErrorKind> {
+pub(super) fn decode(input: Input, target: Target, reserve: Reserve<'_>) -> Result<Decoded, ImageErrorKind> {
     let mut tiff = file::open(input)?;
     let (width, height) = tiff.dimensions().map_err(cause)?;
-    let orientation =
-        number(&mut tiff, Tag::Orientation).and_then(|code| Orientation::from_exif(code.try_into().ok()?));
-    let plan = Plan::new(PixelSize::new(width, height), orientation.unwrap_or(Orientation::NoTransforms), target)?;
+    let orientation = number(&mut tiff, Tag::Orientation).map(Orientation::from_tag).unwrap_or_default();
+    let plan = Plan::new(PixelSize::new(width, height), orientation, target)?;
     let mut icc_profile = tiff.get_tag_u8_vec(Tag::IccProfile).ok();
     let samples = Samples::new(&mut tiff, &mut icc_profile)?;
     let fax = Fax::new(&mut tiff)?;
@@ -45,26 +44,25 @@ pub(super) fn decode(input: Input, target: Target, reserve: Reserve<'_>) -> Resu
     let band = PixelSize::new(across.saturating_mul(chunk_width), band_height);
     let band_bytes = area(band).saturating_mul((samples.per_pixel * samples.depth.bits()) as u64) / 8;
     // Some decompressors hold a second copy of a chunk.
-    let working = band_bytes.saturating_mul(2).saturating_add(u64::from(width) * (32 + samples.per_pixel as u64));
-    reserve(plan.memory(plan.reduced(reducer::reduction(&plan)), working)?)?;
+    let working = band_bytes.saturating_mul(2).saturating_add(u64::from(width) * (4 + samples.per_pixel as u64));
+    let mut reducer = Reducer::new(&plan, samples.layout(), working, reserve)?;
+    let rows = reducer.rows_needed() as u32;
 
     file::start_on_pixels(&mut tiff);
-    let mut reducer = Reducer::new(&plan);
     let (mut levels, mut pixels) = (vec![0; width as usize * samples.per_pixel], vec![[0; 4]; width as usize]);
-    for band in 0..down {
+    for band in 0..rows.div_ceil(chunk_height) {
         let indices = (0..planes as u32).flat_map(|plane| (0..across).map(move |x| (plane * down + band) * across + x));
         let chunks = indices.map(|index| read_chunk(&mut tiff, fax.as_ref(), index)).collect::<Result<Vec<_>, _>>()?;
-        for y in 0..chunk_height.min(height - band * chunk_height) as usize {
+        for y in 0..chunk_height.min(rows - band * chunk_height) as usize {
             for (plane, chunks) in chunks.chunks(across as usize).enumerate() {
                 for (chunk, levels) in chunks.iter().zip(levels.chunks_mut(chunk_width as usize * samples.per_pixel)) {
-                    samples.unpack(&chunk.bytes[y * chunk.stride..], levels[plane..].iter_mut().step_by(planes));
+                    samples.unpack(&chunk.bytes[y * chunk.stride..], &mut levels[plane..], planes);
                 }
             }
-            samples.to_pixels(&levels, &mut pixels);
-            reducer.push(pixels.as_flattened());
+            reducer.push(samples.to_pixels(&levels, &mut pixels));
         }
     }
-    Ok((reducer.finish(icc_profile), plan))
+    Ok(Decoded { raster: reducer.finish(), plan, icc_profile })
 }
 
 fn read_chunk(tiff: &mut Tiff, fax: Option<&Fax>, index: u32) -> Result<Chunk, ImageErrorKind> {

@@ -5,6 +5,7 @@ use tiff::tags::{SampleFormat, Tag};
 
 use super::file::{self, Tiff, cause, number};
 use crate::images::decode::color::{self, Channels, Conversion};
+use crate::images::decode::layout::Layout;
 use crate::images::error::ImageErrorKind;
 
 #[derive(Clone, Copy)]
@@ -86,8 +87,21 @@ impl Samples {
         Ok(Self { per_pixel, depth, colors, alpha })
     }
 
-    /// Brings the samples at the start of `bytes` to levels from 0 to 255.
-    pub(super) fn unpack<'a>(&self, bytes: &[u8], levels: impl Iterator<Item = &'a mut u8>) {
+    /// That of the rows from [`to_pixels`](Self::to_pixels).
+    pub(super) fn layout(&self) -> Layout {
+        if matches!(self.colors, Colors::Rgb) && self.per_pixel == 3 { Layout::Rgb } else { Layout::Raster }
+    }
+
+    /// Brings the samples at the start of `bytes` to levels from 0 to 255, which it puts `step` apart.
+    pub(super) fn unpack(&self, bytes: &[u8], levels: &mut [u8], step: usize) {
+        // Without the stepping, the usual case is a plain copy.
+        match step {
+            1 => self.unpack_into(bytes, levels.iter_mut()),
+            _ => self.unpack_into(bytes, levels.iter_mut().step_by(step)),
+        }
+    }
+
+    fn unpack_into<'a>(&self, bytes: &[u8], levels: impl Iterator<Item = &'a mut u8>) {
         match self.depth {
             Depth::Byte => levels.zip(bytes).for_each(|(level, &byte)| *level = byte),
             Depth::Packed(bits) => {
@@ -107,8 +121,16 @@ impl Samples {
         }
     }
 
-    /// Turns a row of levels into premultiplied RGBA.
-    pub(super) fn to_pixels(&self, levels: &[u8], pixels: &mut [[u8; 4]]) {
+    /// A row of levels as the reducer takes it. `pixels` is room for those that have to be converted.
+    pub(super) fn to_pixels<'a>(&self, levels: &'a [u8], pixels: &'a mut [[u8; 4]]) -> &'a [u8] {
+        if self.layout() == Layout::Rgb {
+            return levels;
+        }
+        self.premultiplied_rgba(levels, pixels);
+        pixels.as_flattened()
+    }
+
+    fn premultiplied_rgba(&self, levels: &[u8], pixels: &mut [[u8; 4]]) {
         let pairs = pixels.iter_mut().zip(levels.chunks_exact(self.per_pixel));
         match &self.colors {
             Colors::Table(table) => pairs.for_each(|(pixel, levels)| *pixel = table[usize::from(levels[0])]),
