@@ -11,11 +11,13 @@ mod freshness;
 mod http;
 mod job;
 mod loader;
+mod loads;
 mod memory;
 mod pool;
 mod provider;
 mod source;
 mod target;
+mod task;
 #[cfg(test)]
 mod tests;
 
@@ -25,8 +27,9 @@ pub use self::error::{ImageError, ImageErrorKind};
 pub(crate) use self::freshness::Watch;
 #[cfg(feature = "http")]
 pub use self::http::DownloadLimits;
-pub use self::loader::{ImageLoader, ImageStatistics, ImageTask, InstallPolicy};
+pub use self::loader::{ImageLoader, ImageStatistics, InstallPolicy};
 pub use self::pool::Priority;
 pub use self::provider::{ImageData, ImageDelivery, ImageKey, ImageProvider, Pace, Progress};
 pub use self::source::{ImageRequest, ImageSource};
 pub use self::target::ContentMode;
+pub use self::task::ImageTask;
