@@ -14,7 +14,7 @@ use anyhow::Context;
 use clap::Parser;
 use image::{ImageFormat, ImageReader, Rgb, RgbImage};
 use rondo_loop::{Activity, Observer, RunLoop, Slicer, TurnId};
-use rondo_ui::{ContentMode, ImageLoader, ImageRequest, ImageSource, PixelSize, Priority};
+use rondo_ui::{ContentMode, ImageLoader, ImagePriority, ImageRequest, ImageSource, PixelSize};
 
 const SCREENFUL: usize = 8;
 const THUMBNAIL: PixelSize = PixelSize::new(128, 88);
@@ -48,7 +48,7 @@ fn on_workers(photos: &[Photo], done: Done) {
         let (name, done) = (name.clone(), done.clone());
         let request = ImageRequest::new(ImageSource::from_bytes(file.clone()), THUMBNAIL, ContentMode::Fit);
         let install = move |loaded: Result<_, _>| done(loaded.map(drop).context(name));
-        ImageLoader::current().load(request, Priority::Visible, install).detach();
+        ImageLoader::current().load(request, ImagePriority::Visible, install).detach();
     }
 }
 

@@ -11,7 +11,7 @@ use anyhow::{Context, anyhow, ensure};
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use rondo_loop::RunLoop;
-use rondo_ui::{Bitmap, ContentMode, ImageError, ImageLoader, ImageRequest, PixelSize, Priority};
+use rondo_ui::{Bitmap, ContentMode, ImageError, ImageLoader, ImagePriority, ImageRequest, PixelSize};
 
 /// Write OUT_DIR/NAME.EXT.png for each picture IN_DIR/NAME.EXT.
 ///
@@ -48,7 +48,7 @@ impl Batch {
             self.bar.inc(1);
             self.load_next();
         };
-        ImageLoader::current().load(request, Priority::Visible, finish).detach();
+        ImageLoader::current().load(request, ImagePriority::Visible, finish).detach();
     }
 
     fn save(&self, path: &Path, loaded: Result<Arc<Bitmap>, ImageError>) -> anyhow::Result<()> {

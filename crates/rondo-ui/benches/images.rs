@@ -11,7 +11,7 @@ use std::path::Path;
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 use rondo_loop::RunLoop;
 use rondo_ui::testing::Harness;
-use rondo_ui::{ContentMode, ImageLoader, ImageRequest, ImageSource, Label, ListView, PixelSize, Priority, Size};
+use rondo_ui::{ContentMode, ImageLoader, ImagePriority, ImageRequest, ImageSource, Label, ListView, PixelSize, Size};
 
 use crate::support::median;
 
@@ -29,7 +29,7 @@ fn report(name: &str, file: &[u8]) {
     for (size, mode) in TARGETS {
         let load = |_| {
             let request = ImageRequest::new(&source, size, mode);
-            loader.load(request, Priority::Visible, |loaded| drop(loaded.unwrap())).detach();
+            loader.load(request, ImagePriority::Visible, |loaded| drop(loaded.unwrap())).detach();
             RunLoop::current().run();
         };
         print!("{:>10.1}", median(RUNS, || loader.invalidate(&source), load) / 1e3);

@@ -72,9 +72,9 @@ pub use geometry::{Insets, MAX_LENGTH, MAX_WINDOW_LENGTH, PixelSize, Point, Rect
 #[cfg(feature = "http")]
 pub use images::DownloadLimits;
 pub use images::{
-    Cancellation, ContentMode, ImageData, ImageDelivery, ImageError, ImageErrorKind, ImageKey, ImageLoader,
-    ImageProvider, ImageRequest, ImageSource, ImageStatistics, ImageTask, InstallPolicy, MAX_DECODE_BYTES,
-    MAX_IMAGE_PIXELS, Pace, Priority, Progress,
+    ContentMode, ImageData, ImageDelivery, ImageError, ImageErrorKind, ImageKey, ImageLoader, ImagePace, ImagePriority,
+    ImageProgress, ImageProvider, ImageRequest, ImageSource, ImageStatistics, ImageTask, InstallPolicy,
+    MAX_DECODE_BYTES, MAX_IMAGE_PIXELS,
 };
 pub use paint::{Canvas, Path};
 pub use platform::Clipboard;

@@ -1,6 +1,5 @@
 //! The flag by which a load learns that nobody wants it any more.
 
-use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -10,7 +9,7 @@ use super::error::ImageErrorKind;
 
 /// Tells whether a load has lost its last requester. Clones share one flag, which any thread may read.
 #[derive(Clone, Default)]
-pub struct Cancellation(Arc<Shared>);
+pub(super) struct Cancellation(Arc<Shared>);
 
 #[derive(Default)]
 struct Shared {
@@ -20,7 +19,7 @@ struct Shared {
 
 impl Cancellation {
     /// Whether the result would be thrown away. Cheap enough for an inner loop.
-    pub fn is_cancelled(&self) -> bool {
+    pub(super) fn is_cancelled(&self) -> bool {
         self.0.cancelled.load(Ordering::Relaxed)
     }
 
@@ -44,11 +43,5 @@ impl Cancellation {
         *self.0.interrupt.lock() = Some(Box::new(interrupt));
         let result = (!self.is_cancelled()).then(work);
         self.0.interrupt.lock().take().and(result)
-    }
-}
-
-impl fmt::Debug for Cancellation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Cancellation").field(&self.is_cancelled()).finish()
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use ureq::Agent;
 
 use super::error::ImageErrorKind;
-use super::provider::{ImageData, ImageDelivery, ImageKey, ImageProvider, Pace, Progress};
+use super::provider::{ImageData, ImageDelivery, ImageKey, ImagePace, ImageProgress, ImageProvider};
 use super::source::ImageSource;
 
 /// When a download is given up.
@@ -54,15 +54,15 @@ impl ImageProvider for UrlProvider {
         ImageKey::new(self.url.replacen(credentials.unwrap_or_default(), "", 1), version)
     }
 
-    fn pace(&self) -> Pace {
-        Pace::Slow
+    fn pace(&self) -> ImagePace {
+        ImagePace::Slow
     }
 
     fn provide(&self, delivery: ImageDelivery) {
         // Cancelling shuts a whole agent down, so each thread has its own, with the connections that it keeps open.
         thread_local!(static AGENT: Cell<Option<Agent>> = const { Cell::new(None) });
         let agent = AGENT.take().unwrap_or_else(Agent::new_with_defaults);
-        let (cancellation, to_shut_down) = (delivery.cancellation(), agent.clone());
+        let (cancellation, to_shut_down) = (&delivery.cancellation, agent.clone());
         let body = cancellation.interrupting(move || to_shut_down.shutdown(), || self.download(&agent, &delivery));
         if let Some(body) = body {
             AGENT.set(Some(agent));
@@ -86,7 +86,7 @@ impl UrlProvider {
             if received.max(total.unwrap_or(0)) > self.limits.bytes {
                 return Err(ureq::Error::BodyExceedsLimit(self.limits.bytes));
             }
-            delivery.report_progress(Progress { received, total });
+            delivery.report_progress(ImageProgress { received, total });
             match reader.read(&mut buffer)? {
                 0 => return Ok(bytes),
                 count => bytes.extend_from_slice(&buffer[..count]),

@@ -15,8 +15,8 @@ use super::decode;
 use super::error::ImageErrorKind;
 use super::freshness::Hits;
 use super::memory::{Claim, Memory, Picture};
-use super::pool::{Pool, Priority, Ticket};
-use super::provider::{Content, ImageData, ImageDelivery, Pace, Progress};
+use super::pool::{ImagePriority, Pool, Ticket};
+use super::provider::{Content, ImageData, ImageDelivery, ImagePace, ImageProgress};
 use super::source::{ImageRequest, SourceId};
 
 /// As many as a browser opens connections to one host.
@@ -46,15 +46,20 @@ impl Workshop {
     }
 
     /// Queues `step`, and holds the virtual clock until it is over.
-    fn submit(&self, pace: Pace, ticket: Ticket, step: impl FnOnce() + Send + 'static) -> Result<(), ImageErrorKind> {
+    fn submit(
+        &self,
+        pace: ImagePace,
+        ticket: Ticket,
+        step: impl FnOnce() + Send + 'static,
+    ) -> Result<(), ImageErrorKind> {
         let hold = self.home.hold_clock();
         let work = move || {
             step();
             drop(hold);
         };
         let pool = match pace {
-            Pace::Quick => &self.workers,
-            Pace::Slow => &self.slow_threads,
+            ImagePace::Quick => &self.workers,
+            ImagePace::Slow => &self.slow_threads,
         };
         pool.submit(ticket, work).map_err(|error| ImageErrorKind::NoWorker(error.into()))
     }
@@ -76,8 +81,8 @@ impl Workshop {
                 report(changed);
             }
         };
-        self.workers.admit(ticket, Priority::Ahead(0));
-        if self.submit(Pace::Quick, ticket, step).is_err() {
+        self.workers.admit(ticket, ImagePriority::Ahead(0));
+        if self.submit(ImagePace::Quick, ticket, step).is_err() {
             self.workers.revoke(ticket);
         }
     }
@@ -98,11 +103,16 @@ type Report = Box<dyn Fn(Ticket, News) + Send + Sync>;
 pub(super) struct JobHandle(Arc<Job>);
 
 impl JobHandle {
-    pub(super) fn start(workshop: Arc<Workshop>, request: ImageRequest, priority: Priority, report: Report) -> Self {
+    pub(super) fn start(
+        workshop: Arc<Workshop>,
+        request: ImageRequest,
+        priority: ImagePriority,
+        report: Report,
+    ) -> Self {
         let (ticket, cancellation) = (Ticket::next(), Cancellation::default());
         let job = Arc::new(Job { workshop, request, ticket, cancellation, progress: Mutex::default(), report });
         job.pools().for_each(|pool| pool.admit(ticket, priority));
-        job.queue(Pace::Quick, Job::look_up);
+        job.queue(ImagePace::Quick, Job::look_up);
         Self(job)
     }
 
@@ -114,11 +124,11 @@ impl JobHandle {
         self.0.ticket
     }
 
-    pub(super) fn set_priority(&self, priority: Priority) {
+    pub(super) fn set_priority(&self, priority: ImagePriority) {
         self.0.pools().for_each(|pool| pool.set_priority(self.0.ticket, priority));
     }
 
-    pub(super) fn take_progress(&self) -> Option<Progress> {
+    pub(super) fn take_progress(&self) -> Option<ImageProgress> {
         self.0.progress.lock().take()
     }
 
@@ -142,7 +152,7 @@ struct Job {
     ticket: Ticket,
     cancellation: Cancellation,
     /// The latest report, until the loader takes it.
-    progress: Mutex<Option<Progress>>,
+    progress: Mutex<Option<ImageProgress>>,
     report: Report,
 }
 
@@ -151,7 +161,7 @@ impl Job {
         [&*self.workshop.workers, &*self.workshop.slow_threads].into_iter()
     }
 
-    fn queue(self: &Arc<Self>, pace: Pace, step: impl FnOnce(&Arc<Self>) + Send + 'static) {
+    fn queue(self: &Arc<Self>, pace: ImagePace, step: impl FnOnce(&Arc<Self>) + Send + 'static) {
         let job = self.clone();
         let guarded = move || {
             if let Err(panic) = catch_unwind(AssertUnwindSafe(|| step(&job))) {
@@ -171,8 +181,8 @@ impl Job {
             self.finish(Ok(picture));
         } else if let Some(file) = memory.original(&source.id, stamp) {
             self.finish(self.decode(ImageData::from_bytes(file), stamp));
-        } else if source.provider.pace() == Pace::Slow {
-            self.queue(Pace::Slow, move |job| job.fetch(stamp));
+        } else if source.provider.pace() == ImagePace::Slow {
+            self.queue(ImagePace::Slow, move |job| job.fetch(stamp));
         } else {
             self.fetch(stamp);
         }
@@ -188,7 +198,7 @@ impl Job {
         };
         let job = self.clone();
         let on_answer = move |answer| match answer {
-            Ok(data) => job.queue(Pace::Quick, move |job| job.finish(job.decode(data, stamp))),
+            Ok(data) => job.queue(ImagePace::Quick, move |job| job.finish(job.decode(data, stamp))),
             Err(error) => job.finish(Err(error)),
         };
         let delivery = ImageDelivery::new(self.request.target, self.cancellation.clone(), on_progress, on_answer);

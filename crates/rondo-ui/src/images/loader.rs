@@ -12,7 +12,7 @@ use super::error::ImageError;
 use super::freshness::Watch;
 use super::job::Workshop;
 use super::loads::{Callback, Loads};
-use super::pool::{Pool, Priority};
+use super::pool::{ImagePriority, Pool};
 use super::source::{ImageRequest, ImageSource};
 use super::task::ImageTask;
 use crate::bitmap::Bitmap;
@@ -99,7 +99,7 @@ impl ImageLoader {
     pub fn load(
         &self,
         request: ImageRequest,
-        priority: Priority,
+        priority: ImagePriority,
         callback: impl FnOnce(Result<Arc<Bitmap>, ImageError>) + 'static,
     ) -> ImageTask {
         self.start(request, priority, Some(Box::new(callback)))
@@ -107,7 +107,7 @@ impl ImageLoader {
 
     /// Brings a picture into the cache once nothing more urgent is waiting. Errors go unreported.
     pub fn prefetch(&self, request: ImageRequest) -> ImageTask {
-        self.start(request, Priority::Prefetch, None)
+        self.start(request, ImagePriority::Prefetch, None)
     }
 
     /// Forgets `source` at every size. Loads of it that are under way start again, for the same requesters, and the
@@ -160,7 +160,7 @@ impl ImageLoader {
         self.0.slicer.set_deadline(time);
     }
 
-    fn start(&self, request: ImageRequest, priority: Priority, callback: Option<Callback>) -> ImageTask {
+    fn start(&self, request: ImageRequest, priority: ImagePriority, callback: Option<Callback>) -> ImageTask {
         ImageTask::new(&self.0, &self.0.join(request, priority, callback))
     }
 }

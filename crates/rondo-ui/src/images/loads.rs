@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 use super::error::ImageError;
 use super::freshness::{Freshness, Hits};
 use super::job::{JobHandle, News, Outcome, Workshop};
-use super::pool::{Priority, Ticket};
-use super::provider::Progress;
+use super::pool::{ImagePriority, Ticket};
+use super::provider::ImageProgress;
 use super::source::{ImageRequest, RequestId, SourceId};
 use crate::bitmap::Bitmap;
 use crate::callback::Slot;
@@ -41,12 +41,12 @@ pub(super) struct Loads {
 struct Load {
     job: JobHandle,
     /// The most urgent first.
-    requesters: BTreeMap<(Priority, Ticket), Rc<Requester>>,
+    requesters: BTreeMap<(ImagePriority, Ticket), Rc<Requester>>,
     install: Option<SlicerTask>,
 }
 
 impl Load {
-    fn priority(&self) -> Option<Priority> {
+    fn priority(&self) -> Option<ImagePriority> {
         self.requesters.keys().next().map(|&(priority, _)| priority)
     }
 }
@@ -55,15 +55,15 @@ pub(super) type Callback = Box<dyn FnOnce(Result<Arc<Bitmap>, ImageError>)>;
 
 pub(super) struct Requester {
     request: RequestId,
-    priority: Cell<Priority>,
+    priority: Cell<ImagePriority>,
     arrival: Ticket,
-    pub(super) on_progress: Slot<dyn Fn(Progress)>,
+    pub(super) on_progress: Slot<dyn Fn(ImageProgress)>,
     /// A prefetch has none, and neither has a load that was answered or cancelled.
     callback: RefCell<Option<Callback>>,
 }
 
 impl Requester {
-    fn place(&self) -> (Priority, Ticket) {
+    fn place(&self) -> (ImagePriority, Ticket) {
         (self.priority.get(), self.arrival)
     }
 }
@@ -130,7 +130,12 @@ impl Loads {
     }
 
     /// Adds a requester to the load of `request`, which starts if it is the first.
-    pub(super) fn join(&self, request: ImageRequest, priority: Priority, callback: Option<Callback>) -> Rc<Requester> {
+    pub(super) fn join(
+        &self,
+        request: ImageRequest,
+        priority: ImagePriority,
+        callback: Option<Callback>,
+    ) -> Rc<Requester> {
         let id = request.id();
         let requester = Rc::new(Requester {
             request: id.clone(),
@@ -151,7 +156,7 @@ impl Loads {
         requester
     }
 
-    pub(super) fn set_priority(&self, requester: &Requester, priority: Priority) {
+    pub(super) fn set_priority(&self, requester: &Requester, priority: ImagePriority) {
         let old_place = requester.place();
         if requester.priority.replace(priority) == priority {
             return;
@@ -179,7 +184,7 @@ impl Loads {
         self.workshop.memory.remove_source(source);
         let mut outdated = Vec::new();
         for (_, load) in self.by_request.borrow_mut().iter_mut().filter(|(id, _)| id.source == *source) {
-            let job = self.start_job(load.job.request().clone(), load.priority().unwrap_or(Priority::Prefetch));
+            let job = self.start_job(load.job.request().clone(), load.priority().unwrap_or(ImagePriority::Prefetch));
             outdated.push((mem::replace(&mut load.job, job), load.install.take()));
         }
         self.freshness.announce(|id| id == source);
@@ -189,7 +194,7 @@ impl Loads {
         Address { serial: self.serial, home: self.workshop.home.clone() }
     }
 
-    fn start_job(&self, request: ImageRequest, priority: Priority) -> JobHandle {
+    fn start_job(&self, request: ImageRequest, priority: ImagePriority) -> JobHandle {
         let (address, id) = (self.address(), request.id());
         let report = move |ticket, news| {
             let id = id.clone();

@@ -21,15 +21,14 @@ mod task;
 #[cfg(test)]
 mod tests;
 
-pub use self::cancellation::Cancellation;
 pub use self::decode::{MAX_DECODE_BYTES, MAX_IMAGE_PIXELS};
 pub use self::error::{ImageError, ImageErrorKind};
 pub(crate) use self::freshness::Watch;
 #[cfg(feature = "http")]
 pub use self::http::DownloadLimits;
 pub use self::loader::{ImageLoader, ImageStatistics, InstallPolicy};
-pub use self::pool::Priority;
-pub use self::provider::{ImageData, ImageDelivery, ImageKey, ImageProvider, Pace, Progress};
+pub use self::pool::ImagePriority;
+pub use self::provider::{ImageData, ImageDelivery, ImageKey, ImagePace, ImageProgress, ImageProvider};
 pub use self::source::{ImageRequest, ImageSource};
 pub use self::target::ContentMode;
 pub use self::task::ImageTask;

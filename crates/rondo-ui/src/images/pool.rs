@@ -12,7 +12,7 @@ use thread_priority::{ThreadPriority, ThreadPriorityValue};
 
 /// How soon a picture is needed. The more urgent compares as less, and equals are served in the order of their arrival.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Priority {
+pub enum ImagePriority {
     /// It is on screen.
     Visible,
     /// It is this many pixels from coming into view. The nearest is first.
@@ -45,8 +45,8 @@ pub(super) struct Pool {
 #[derive(Default)]
 struct State {
     /// Of the tickets that are still valid.
-    priorities: FxHashMap<Ticket, Priority>,
-    queue: BTreeMap<(Priority, Ticket), Work>,
+    priorities: FxHashMap<Ticket, ImagePriority>,
+    queue: BTreeMap<(ImagePriority, Ticket), Work>,
     workers: usize,
     busy_workers: usize,
     closed: bool,
@@ -58,11 +58,11 @@ impl Pool {
     }
 
     /// Makes `ticket` valid in this pool.
-    pub(super) fn admit(&self, ticket: Ticket, priority: Priority) {
+    pub(super) fn admit(&self, ticket: Ticket, priority: ImagePriority) {
         self.state.lock().priorities.insert(ticket, priority);
     }
 
-    pub(super) fn set_priority(&self, ticket: Ticket, priority: Priority) {
+    pub(super) fn set_priority(&self, ticket: Ticket, priority: ImagePriority) {
         let mut state = self.state.lock();
         if let Some(old) = state.priorities.get_mut(&ticket).map(|current| mem::replace(current, priority))
             && let Some(work) = state.queue.remove(&(old, ticket))

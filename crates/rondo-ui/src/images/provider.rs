@@ -24,8 +24,8 @@ pub trait ImageProvider: Send + Sync + 'static {
     fn provide(&self, delivery: ImageDelivery);
 
     /// Whether [`provide`](Self::provide) may wait. By default it may not.
-    fn pace(&self) -> Pace {
-        Pace::Quick
+    fn pace(&self) -> ImagePace {
+        ImagePace::Quick
     }
 
     /// For a picture that can change under one key, as a file can: a number that changes with it.
@@ -39,7 +39,7 @@ pub trait ImageProvider: Send + Sync + 'static {
 
 /// Where an [`ImageProvider`] is asked for its picture. In both places the most urgent request is first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pace {
+pub enum ImagePace {
     /// On one of the workers that also decode.
     Quick,
     /// On one of six threads that are set aside for waiting, and so hold up neither files nor decodes.
@@ -48,14 +48,14 @@ pub enum Pace {
 
 /// How much of a picture's data has arrived.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Progress {
+pub struct ImageProgress {
     /// The bytes so far.
     pub received: u64,
     /// The bytes in all, if that is known.
     pub total: Option<u64>,
 }
 
-impl Progress {
+impl ImageProgress {
     /// The share that has arrived, from 0 to 1, if the total is known.
     pub fn fraction(self) -> Option<f64> {
         self.total.map(|total| (self.received as f64 / total as f64).min(1.0))
@@ -126,8 +126,8 @@ type Answer = Result<ImageData, ImageErrorKind>;
 /// The loader's order for one picture. Dropping it unanswered fails the load with [`ImageErrorKind::Abandoned`].
 pub struct ImageDelivery {
     target: Target,
-    cancellation: Cancellation,
-    on_progress: Box<dyn Fn(Progress) + Send>,
+    pub(super) cancellation: Cancellation,
+    on_progress: Box<dyn Fn(ImageProgress) + Send>,
     on_answer: Option<Box<dyn FnOnce(Answer) + Send>>,
 }
 
@@ -135,7 +135,7 @@ impl ImageDelivery {
     pub(super) fn new(
         target: Target,
         cancellation: Cancellation,
-        on_progress: impl Fn(Progress) + Send + 'static,
+        on_progress: impl Fn(ImageProgress) + Send + 'static,
         on_answer: impl FnOnce(Answer) + Send + 'static,
     ) -> Self {
         Self { target, cancellation, on_progress: Box::new(on_progress), on_answer: Some(Box::new(on_answer)) }
@@ -151,13 +151,13 @@ impl ImageDelivery {
         self.target.mode
     }
 
-    /// Tells when the picture is no longer wanted.
-    pub fn cancellation(&self) -> &Cancellation {
-        &self.cancellation
+    /// Whether the picture is no longer wanted. Cheap enough for an inner loop.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancellation.is_cancelled()
     }
 
     /// Tells the requesters how far the load is. Reports that come faster than the loop turns are merged.
-    pub fn report_progress(&self, progress: Progress) {
+    pub fn report_progress(&self, progress: ImageProgress) {
         (self.on_progress)(progress);
     }
 

@@ -3,8 +3,8 @@
 use std::rc::{Rc, Weak};
 
 use super::loads::{Loads, Requester};
-use super::pool::Priority;
-use super::provider::Progress;
+use super::pool::ImagePriority;
+use super::provider::ImageProgress;
 
 /// One requester's interest in a picture. Dropping it cancels the load, and the job too unless others share it.
 #[derive(Debug)]
@@ -20,7 +20,7 @@ impl ImageTask {
     }
 
     /// Moves the job in the queue, where it has the priority of its most urgent requester.
-    pub fn set_priority(&self, priority: Priority) {
+    pub fn set_priority(&self, priority: ImagePriority) {
         if let Some((loads, requester)) = self.loads.upgrade().zip(self.requester.upgrade()) {
             loads.set_priority(&requester, priority);
         }
@@ -28,7 +28,7 @@ impl ImageTask {
 
     /// Calls `handler` with the provider's reports, as of a download, until the load ends or is cancelled. Files
     /// report nothing. It runs on this thread, in the common modes, and may start a nested run.
-    pub fn on_progress(&self, handler: impl Fn(Progress) + 'static) {
+    pub fn on_progress(&self, handler: impl Fn(ImageProgress) + 'static) {
         if let Some(requester) = self.requester.upgrade() {
             requester.on_progress.set(Rc::new(handler));
         }

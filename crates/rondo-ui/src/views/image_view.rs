@@ -14,7 +14,7 @@ use crate::callback::Slot;
 use crate::color::Color;
 use crate::geometry::{Rect, Size};
 use crate::images::{
-    ContentMode, ImageError, ImageLoader, ImageRequest, ImageSource, ImageTask, Priority, Progress, Watch,
+    ContentMode, ImageError, ImageLoader, ImagePriority, ImageProgress, ImageRequest, ImageSource, ImageTask, Watch,
 };
 use crate::paint::Canvas;
 use crate::view::{Behavior, DisplayLink, Tween, View, Visibility, WeakView};
@@ -62,7 +62,7 @@ struct State {
     /// Whether `request` is to be checked against its source at the next layout.
     recheck: Cell<bool>,
     watch: Cell<Option<Watch>>,
-    progress: Cell<Option<Progress>>,
+    progress: Cell<Option<ImageProgress>>,
     preview: RefCell<Option<Arc<Bitmap>>>,
     placeholder: Cell<Color>,
     fade_in: Cell<Duration>,
@@ -105,7 +105,7 @@ impl ImageView {
     }
 
     /// How far the load under way is, if its source tells, as a URL does. The placeholder shows this as a thin bar.
-    pub fn progress(&self) -> Option<Progress> {
+    pub fn progress(&self) -> Option<ImageProgress> {
         self.state.progress.get()
     }
 
@@ -279,7 +279,7 @@ impl State {
             Some(preview) => self.draw_bitmap(canvas, preview),
             None => canvas.fill_rect(canvas.bounds(), self.placeholder.get()),
         }
-        if let Some(fraction) = self.progress.get().and_then(Progress::fraction) {
+        if let Some(fraction) = self.progress.get().and_then(ImageProgress::fraction) {
             let Rect { width, height, .. } = canvas.bounds();
             let bar = Rect::new(0.0, height - PROGRESS_BAR_HEIGHT, width * fraction, PROGRESS_BAR_HEIGHT);
             canvas.fill_rect(bar, Color::ACCENT);
@@ -331,10 +331,10 @@ impl Behavior for State {
 
     fn visibility_changed(&self, view: &View, visibility: Visibility) {
         let priority = match visibility {
-            Visibility::OnScreen => Priority::Visible,
+            Visibility::OnScreen => ImagePriority::Visible,
             Visibility::OffScreen if self.request.borrow().is_none() => return view.set_needs_layout(),
             // It has been scrolled past.
-            Visibility::OffScreen => Priority::Prefetch,
+            Visibility::OffScreen => ImagePriority::Prefetch,
             Visibility::Absent if self.task.borrow().is_none() && !self.recheck.get() => return,
             Visibility::Absent => {
                 self.end_load();
@@ -355,10 +355,10 @@ impl Behavior for State {
     }
 }
 
-fn priority(view: &View) -> Priority {
+fn priority(view: &View) -> ImagePriority {
     match view.distance_from_sight() {
-        None => Priority::Visible,
-        Some(distance) => Priority::Ahead((distance - distance % DISTANCE_STEP) as u32),
+        None => ImagePriority::Visible,
+        Some(distance) => ImagePriority::Ahead((distance - distance % DISTANCE_STEP) as u32),
     }
 }
 

@@ -172,10 +172,10 @@ fn progress_shows_as_a_bar_on_the_placeholder() {
     harness.advance(ms(50));
     let [order] = pictures.take_deliveries().try_into().unwrap();
     for received in [100, 300, 600] {
-        order.1.report_progress(Progress { received, total: Some(1000) });
+        order.1.report_progress(ImageProgress { received, total: Some(1000) });
     }
     harness.advance(ms(50));
-    assert_eq!(image.progress().and_then(Progress::fraction), Some(0.6));
+    assert_eq!(image.progress().and_then(ImageProgress::fraction), Some(0.6));
     assert_eq!([59, 60].map(|x| window.screenshot().pixel(x, 99)), [Color::ACCENT, Color::PLACEHOLDER].map(pixel));
     deliver(order);
     harness.settle();
@@ -260,15 +260,15 @@ fn a_view_that_is_hidden_or_dropped_cancels_its_load() {
     let pending = || {
         harness.advance(ms(50));
         let [(_, delivery)] = pictures.take_deliveries().try_into().unwrap();
-        assert!(!delivery.cancellation().is_cancelled());
+        assert!(!delivery.is_cancelled());
         delivery
     };
     let first = pending();
     image.set_hidden(true);
-    assert!(first.cancellation().is_cancelled());
+    assert!(first.is_cancelled());
     image.set_hidden(false);
     let second = pending();
     drop(image);
     window.set_content(View::new());
-    assert!(second.cancellation().is_cancelled());
+    assert!(second.is_cancelled());
 }

@@ -145,7 +145,7 @@ fn rows_share_one_load_that_lasts_while_any_of_them_wants_it() {
     // Each step leaves behind some of the rows that asked, and in the end all that asked first.
     (0..100).step_by(5).for_each(jump);
     let [shared] = pictures.take_deliveries().try_into().unwrap();
-    assert!(!shared.1.cancellation().is_cancelled());
+    assert!(!shared.1.is_cancelled());
     deliver(shared);
     harness.settle();
     assert_eq!((placeholders_among(&list, &window, |_| 0), ImageLoader::current().statistics().installs), (0, 1));
@@ -153,7 +153,7 @@ fn rows_share_one_load_that_lasts_while_any_of_them_wants_it() {
     jump(300);
     let [(_, unwanted)] = pictures.take_deliveries().try_into().unwrap();
     jump(50);
-    assert!(unwanted.cancellation().is_cancelled());
+    assert!(unwanted.is_cancelled());
 }
 
 #[test]

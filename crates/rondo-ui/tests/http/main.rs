@@ -43,7 +43,7 @@ struct Load {
 }
 
 impl Load {
-    fn with(loader: &ImageLoader, request: ImageRequest, priority: Priority) -> Self {
+    fn with(loader: &ImageLoader, request: ImageRequest, priority: ImagePriority) -> Self {
         let result = Rc::new(RefCell::new(None));
         let slot = result.clone();
         Self { task: loader.load(request, priority, move |loaded| *slot.borrow_mut() = Some(loaded)), result }
@@ -53,7 +53,7 @@ impl Load {
         Self::with(
             &ImageLoader::current(),
             request(ImageSource::from_url_with_limits(url, limits), 8),
-            Priority::Visible,
+            ImagePriority::Visible,
         )
     }
 
@@ -207,7 +207,7 @@ fn progress_is_reported_as_the_body_arrives() {
     connection.promise(file.len());
     for received in [1000, 2000] {
         connection.send(&file[received - 1000..received]);
-        run_until(|| latest.get() == Some(Progress { received: received as u64, total: Some(file.len() as u64) }));
+        run_until(|| latest.get() == Some(ImageProgress { received: received as u64, total: Some(file.len() as u64) }));
     }
     connection.send(&file[2000..]);
     load.assert_blue();
@@ -220,16 +220,16 @@ fn stalled_downloads_hold_up_no_file_and_cancelling_one_starts_the_most_urgent()
     let start = |path: &str, priority| {
         Load::with(&loader, request(ImageSource::from_url_with_limits(server.url(path), NO_LIMITS), 8), priority)
     };
-    let stall = |nth| (start(&format!("/{nth}"), Priority::Visible), server.expect(&format!("/{nth}")));
+    let stall = |nth| (start(&format!("/{nth}"), ImagePriority::Visible), server.expect(&format!("/{nth}")));
     let mut stalled: Vec<_> = (0..6).map(stall).collect();
-    let _waiting = start("/waiting", Priority::Ahead(5));
-    let promoted = start("/promoted", Priority::Ahead(9));
+    let _waiting = start("/waiting", ImagePriority::Ahead(5));
+    let promoted = start("/promoted", ImagePriority::Ahead(9));
 
     let path = folder.path().join("local.bmp");
     std::fs::write(&path, picture()).unwrap();
-    Load::with(&loader, request(path, 8), Priority::Prefetch).assert_blue();
+    Load::with(&loader, request(path, 8), ImagePriority::Prefetch).assert_blue();
 
-    promoted.task.set_priority(Priority::Visible);
+    promoted.task.set_priority(ImagePriority::Visible);
     let (load, connection) = stalled.pop().unwrap();
     drop(load);
     connection.assert_hung_up();

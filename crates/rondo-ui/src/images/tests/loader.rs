@@ -37,7 +37,7 @@ fn a_loaded_picture_is_cached_and_no_callback_runs_inside_load() {
     assert!(Arc::ptr_eq(&first, &loader.cached(&request).unwrap()));
     assert!(loader.cached(&fit(red("a"), 5)).is_none());
 
-    let again = Watched::start(&loader, request, Priority::Visible);
+    let again = Watched::start(&loader, request, ImagePriority::Visible);
     assert!(!again.is_done() && !loader.is_idle());
     assert!(Arc::ptr_eq(&first, &again.wait().unwrap()));
     let statistics = loader.statistics();
@@ -53,7 +53,7 @@ fn no_turn_installs_two_pictures_and_the_clock_waits_for_the_workers() {
         let turns = turns.clone();
         let note_turn =
             move |loaded: Loaded| turns.borrow_mut().push((RunLoop::current().current_turn(), loaded.is_ok()));
-        loader.load(fit(bytes(&file), 8), Priority::Visible, note_turn).detach();
+        loader.load(fit(bytes(&file), 8), ImagePriority::Visible, note_turn).detach();
     }
     run_until(|| loader.is_idle());
     assert_eq!(turns.borrow().iter().filter(|(_, loaded)| *loaded).count(), 40);
@@ -64,7 +64,7 @@ fn no_turn_installs_two_pictures_and_the_clock_waits_for_the_workers() {
 #[test]
 fn a_run_lasts_exactly_as_long_as_the_loads() {
     let loader = loader(1);
-    let load = Watched::start(&loader, fit(red("a"), 4), Priority::Visible);
+    let load = Watched::start(&loader, fit(red("a"), 4), ImagePriority::Visible);
     assert_eq!(RunLoop::current().run_until(|| false, Duration::from_secs(1)), RunResult::Finished);
     assert!(load.is_done());
 }
@@ -74,12 +74,13 @@ fn installs_go_on_during_tracking_unless_held_back() {
     let (loader, run_loop) = (loader(1), RunLoop::current());
     run_loop.add_common_mode(Mode::TRACKING);
     let scroll = || run_loop.run_in_mode(Mode::TRACKING, Duration::from_secs(1), AfterSource::Continue);
-    let during = Watched::start(&loader, fit(red("a"), 4), Priority::Visible);
+    let during = Watched::start(&loader, fit(red("a"), 4), ImagePriority::Visible);
     scroll();
     assert!(during.is_done());
 
     loader.set_install_policy(InstallPolicy::AfterTracking);
-    let held: Vec<_> = (1..=5).map(|side| Watched::start(&loader, fit(red("b"), side), Priority::Visible)).collect();
+    let held: Vec<_> =
+        (1..=5).map(|side| Watched::start(&loader, fit(red("b"), side), ImagePriority::Visible)).collect();
     scroll();
     assert!(!held.iter().any(Watched::is_done) && loader.statistics().waiting_bytes > 0);
     let mut installs = loader.statistics().installs;
@@ -99,20 +100,20 @@ fn jobs_start_by_priority_then_by_arrival_and_cancelled_ones_never() {
         let order = order.clone();
         loader.load(fit(provided(name, move |_| order.lock().push(name)), 4), priority, drop)
     };
-    let left_behind = start("left behind", Priority::Visible);
-    let (promoted, demoted) = (start("promoted", Priority::Prefetch), start("demoted", Priority::Visible));
+    let left_behind = start("left behind", ImagePriority::Visible);
+    let (promoted, demoted) = (start("promoted", ImagePriority::Prefetch), start("demoted", ImagePriority::Visible));
     let _others = [
-        start("prefetch", Priority::Prefetch),
-        start("far", Priority::Ahead(500)),
-        start("near", Priority::Ahead(20)),
-        start("shared", Priority::Ahead(900)),
-        start("first visible", Priority::Visible),
-        start("second visible", Priority::Visible),
-        start("shared", Priority::Ahead(10)),
+        start("prefetch", ImagePriority::Prefetch),
+        start("far", ImagePriority::Ahead(500)),
+        start("near", ImagePriority::Ahead(20)),
+        start("shared", ImagePriority::Ahead(900)),
+        start("first visible", ImagePriority::Visible),
+        start("second visible", ImagePriority::Visible),
+        start("shared", ImagePriority::Ahead(10)),
     ];
-    drop((left_behind, start("far", Priority::Visible)));
-    promoted.set_priority(Priority::Ahead(0));
-    demoted.set_priority(Priority::Ahead(100));
+    drop((left_behind, start("far", ImagePriority::Visible)));
+    promoted.set_priority(ImagePriority::Ahead(0));
+    demoted.set_priority(ImagePriority::Ahead(100));
     drop(blocker);
     run_until(|| loader.is_idle());
     let expected = ["first visible", "second visible", "promoted", "shared", "near", "demoted", "far", "prefetch"];
@@ -122,11 +123,11 @@ fn jobs_start_by_priority_then_by_arrival_and_cancelled_ones_never() {
 #[test]
 fn equal_requests_share_a_job_that_outlives_any_one_of_them() {
     let (loader, (source, deliveries)) = (loader(2), by_hand("a"));
-    let [first, second, third] = [(); 3].map(|()| Watched::start(&loader, fill(&source, 4, 4), Priority::Visible));
+    let [first, second, third] = [(); 3].map(|()| Watched::start(&loader, fill(&source, 4, 4), ImagePriority::Visible));
     let delivery = deliveries.recv_timeout(PATIENCE).unwrap();
     assert_eq!((delivery.size(), delivery.mode()), (PixelSize::new(4, 4), ContentMode::Fill));
     drop(first.task);
-    assert!(!delivery.cancellation().is_cancelled());
+    assert!(!delivery.is_cancelled());
     delivery.complete(Ok(solid(16, RED).into()));
     let bitmap = second.wait().unwrap();
     assert_eq!(*bitmap, solid(4, RED));
@@ -138,12 +139,12 @@ fn equal_requests_share_a_job_that_outlives_any_one_of_them() {
 #[test]
 fn a_job_ends_with_its_last_requester_and_its_late_answer_reaches_nobody() {
     let (loader, (source, deliveries)) = (loader(1), by_hand("a"));
-    let old = Watched::start(&loader, fit(&source, 4), Priority::Visible);
+    let old = Watched::start(&loader, fit(&source, 4), ImagePriority::Visible);
     let old_delivery = deliveries.recv_timeout(PATIENCE).unwrap();
     drop(old.task);
-    assert!(old_delivery.cancellation().is_cancelled() && loader.is_idle());
+    assert!(old_delivery.is_cancelled() && loader.is_idle());
 
-    let new = Watched::start(&loader, fit(&source, 4), Priority::Visible);
+    let new = Watched::start(&loader, fit(&source, 4), ImagePriority::Visible);
     old_delivery.complete(Ok(solid(4, RED).into()));
     pass(Duration::from_secs(1));
     assert!(!new.is_done(), "a delivery that is kept for later holds neither the worker nor the clock");
@@ -155,7 +156,7 @@ fn a_job_ends_with_its_last_requester_and_its_late_answer_reaches_nobody() {
 #[test]
 fn a_load_cancelled_just_before_its_install_uses_no_install() {
     let loader = loader(1);
-    let load = Watched::start(&loader, fit(red("a"), 4), Priority::Visible);
+    let load = Watched::start(&loader, fit(red("a"), 4), ImagePriority::Visible);
     loader.set_install_policy(InstallPolicy::AfterTracking);
     RunLoop::current().add_common_mode(Mode::TRACKING);
     RunLoop::current().run_in_mode(Mode::TRACKING, Duration::from_secs(1), AfterSource::Continue);
@@ -170,11 +171,11 @@ fn a_callback_may_cancel_load_and_run_the_loop() {
     let loader = loader(1);
     let (victim, finished) = (Rc::new(Cell::new(None)), Rc::new(Cell::new(false)));
     let (inner, to_cancel, done) = (loader.clone(), victim.clone(), finished.clone());
-    let _task = loader.load(fit(red("a"), 4), Priority::Visible, move |_| {
+    let _task = loader.load(fit(red("a"), 4), ImagePriority::Visible, move |_| {
         drop(to_cancel.take());
         done.set(load_with(&inner, fit(red("a"), 4)).is_ok());
     });
-    victim.set(Some(loader.load(fit(red("a"), 4), Priority::Visible, |_| panic!("this load was cancelled"))));
+    victim.set(Some(loader.load(fit(red("a"), 4), ImagePriority::Visible, |_| panic!("this load was cancelled"))));
     run_until(|| finished.get());
 }
 
@@ -188,7 +189,7 @@ fn invalidating_drops_every_size_and_restarts_loads_under_way() {
     run_until(|| loader.is_idle());
     assert!(loader.cached(&fit(&source, 2)).is_some());
 
-    let load = Watched::start(&loader, fit(&source, 4), Priority::Visible);
+    let load = Watched::start(&loader, fit(&source, 4), ImagePriority::Visible);
     answer(RED);
     loader.invalidate(&source);
     assert!(loader.cached(&fit(&source, 2)).is_none() && loader.cached(&fit(red("other"), 2)).is_some());
@@ -237,10 +238,10 @@ fn dropping_the_loader_cancels_its_loads_and_ends_its_workers() {
         FAREWELL.set(Some(farewell.clone()));
         sender.send(delivery).unwrap();
     });
-    let load = Watched::start(&loader, fit(source, 4), Priority::Visible);
+    let load = Watched::start(&loader, fit(source, 4), ImagePriority::Visible);
     let delivery = deliveries.recv_timeout(PATIENCE).unwrap();
     drop(loader);
-    assert!(delivery.cancellation().is_cancelled());
+    assert!(delivery.is_cancelled());
     delivery.complete(Ok(solid(4, RED).into()));
     assert_eq!(worker_ended.recv_timeout(PATIENCE), Err(mpsc::RecvTimeoutError::Disconnected));
     pass(Duration::from_secs(1));
@@ -254,7 +255,7 @@ fn a_thread_may_end_with_loads_under_way() {
         ImageLoader::current().prefetch(fit(source, 4)).detach();
         deliveries.recv_timeout(PATIENCE).unwrap()
     });
-    assert!(delivery.join().unwrap().cancellation().is_cancelled());
+    assert!(delivery.join().unwrap().is_cancelled());
 }
 
 #[test]

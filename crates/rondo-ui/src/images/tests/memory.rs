@@ -67,7 +67,7 @@ fn a_running_decode_takes_its_room_from_the_cache() {
     }
     let before = loader.statistics();
     let (source, gates) = gated("large", encode(photo(250, 250, 70), ImageFormat::WebP));
-    let load = Watched::start(&loader, fit(source, 10), Priority::Visible);
+    let load = Watched::start(&loader, fit(source, 10), ImagePriority::Visible);
     let gate = gates.recv_timeout(PATIENCE).unwrap();
     let during = loader.statistics();
     assert!(during.decoding_bytes >= 250 * 250 * 4 && (1..before.cached_bytes).contains(&during.cached_bytes));
@@ -83,7 +83,8 @@ fn decodes_larger_than_the_budget_run_alone() {
     loader.set_budget(BUDGET);
     let file = encode(photo(250, 250, 70), ImageFormat::WebP);
     let (source, gates) = gated("large", file);
-    let loads: Vec<_> = (10..14).map(|side| Watched::start(&loader, fit(&source, side), Priority::Visible)).collect();
+    let loads: Vec<_> =
+        (10..14).map(|side| Watched::start(&loader, fit(&source, side), ImagePriority::Visible)).collect();
     drop(source);
     std::thread::scope(|scope| {
         let (sender, arrivals) = mpsc::channel();
@@ -133,7 +134,7 @@ fn a_large_picture_needs_a_fraction_of_its_full_size() {
     let [png, bmp] = [ImageFormat::Png, ImageFormat::Bmp].map(|format| encode(picture.clone(), format));
     for file in [png, bmp, gif, jpeg(&picture, |_| {})] {
         let (loader, (source, gates)) = (loader(1), gated("large", file));
-        let load = Watched::start(&loader, fill(source, 32, 22), Priority::Visible);
+        let load = Watched::start(&loader, fill(source, 32, 22), ImagePriority::Visible);
         let gate = gates.recv_timeout(PATIENCE).unwrap();
         assert!((1..picture.len() / 4).contains(&loader.statistics().decoding_bytes));
         drop((gates, gate));

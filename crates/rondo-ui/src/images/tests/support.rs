@@ -133,7 +133,7 @@ pub(super) struct Watched {
 }
 
 impl Watched {
-    pub(super) fn start(loader: &ImageLoader, request: ImageRequest, priority: Priority) -> Self {
+    pub(super) fn start(loader: &ImageLoader, request: ImageRequest, priority: ImagePriority) -> Self {
         let result = Rc::new(RefCell::new(None));
         let slot = result.clone();
         Self { task: loader.load(request, priority, move |loaded| *slot.borrow_mut() = Some(loaded)), result }
@@ -152,7 +152,7 @@ impl Watched {
 
 #[track_caller]
 pub(super) fn load_with(loader: &ImageLoader, request: ImageRequest) -> Loaded {
-    Watched::start(loader, request, Priority::Visible).wait()
+    Watched::start(loader, request, ImagePriority::Visible).wait()
 }
 
 #[track_caller]
