@@ -3,14 +3,18 @@
 //! Each step takes at most 31 of the 56 bits that a refill provides. The next look-up can therefore come before the next
 //! refill, and need not wait for it.
 
-use super::stream::Bits;
+use std::hint::{cold_path, select_unpredictable};
+
+use super::stream::{Bits, Cursor};
 
 // The tables that these two widths lead to have to share the processor's first cache.
 const SHORT_CODE: u32 = 9;
 const STRIDE_WINDOW: u32 = 12;
 const LONGEST_CODE: u32 = 16;
 const COEFFICIENTS: u32 = 64;
-const END_OF_BLOCK: u8 = 128;
+const END_OF_BLOCK: u32 = 128;
+/// The index of a stride that goes nowhere, after those of all windows.
+const STAND_STILL: usize = 1 << STRIDE_WINDOW;
 
 #[derive(Clone, Copy, Default)]
 struct Code {
@@ -34,11 +38,20 @@ impl Code {
     }
 
     /// How many coefficients an AC symbol passes. The end of a block takes the place of one, and adds [`END_OF_BLOCK`].
-    fn coefficients(self) -> u8 {
+    fn coefficients(self) -> u32 {
         match (self.symbol >> 4, self.value_bits()) {
             (..15, 0) => END_OF_BLOCK + 1,
-            (zeros, _) => zeros + 1,
+            (zeros, _) => u32::from(zeros) + 1,
         }
+    }
+
+    /// The value at the end of `bits`, which are the code's [`total_bits`](Self::total_bits).
+    #[inline(always)]
+    fn value(self, bits: u32) -> i32 {
+        let all_ones = (1 << self.value_bits()) - 1;
+        let value = bits as i32 & all_ones;
+        // A value that starts with a zero bit is negative.
+        value - select_unpredictable(value <= all_ones >> 1, all_ones, 0)
     }
 }
 
@@ -85,10 +98,16 @@ impl Table {
     pub(super) fn read_difference(&self, bits: &mut Bits<'_, '_>) -> Option<i32> {
         let code = self.find(bits.peek(LONGEST_CODE) as u16)?;
         bits.refill();
-        let all_ones = (1 << code.value_bits()) - 1;
-        let value = bits.take(code.total_bits.into()) as i32 & all_ones;
-        // A value that starts with a zero bit is negative.
-        Some(value - std::hint::select_unpredictable(value <= all_ones >> 1, all_ones, 0))
+        Some(code.value(bits.take(code.total_bits.into())))
+    }
+
+    /// The same at a cursor.
+    #[inline(always)]
+    pub(super) fn read_difference_at(&self, data: &[u8], cursor: &mut Cursor) -> Option<i32> {
+        let bits = cursor.peek(data, u32::BITS);
+        let code = self.find((bits >> (u32::BITS - LONGEST_CODE)) as u16)?;
+        cursor.skip(code.total_bits.into());
+        Some(code.value(bits >> (u32::BITS - u32::from(code.total_bits))))
     }
 }
 
@@ -100,26 +119,42 @@ struct Stride {
     coefficients: u8,
 }
 
+impl Stride {
+    /// Adds to the coefficients that a block has `passed`, and returns the bits to skip, unless it does not fit.
+    #[inline(always)]
+    fn take(self, passed: &mut u32) -> Option<u32> {
+        // A block whose last coefficient is not zero has no end-of-block symbol, so a stride that does not fit may
+        // have been misread from the next block.
+        let sum = *passed + u32::from(self.coefficients);
+        (sum % END_OF_BLOCK <= COEFFICIENTS).then(|| {
+            *passed = sum;
+            self.bits.into()
+        })
+    }
+}
+
 /// Passes over AC coefficients several symbols at a time, without working out their values.
 pub(super) struct Skipper<'a> {
     table: &'a Table,
-    strides: Box<[Stride; 1 << STRIDE_WINDOW]>,
+    strides: Box<[Stride; STAND_STILL + 1]>,
 }
 
 impl<'a> Skipper<'a> {
     pub(super) fn new(table: &'a Table) -> Self {
-        const NEVER_FITS: Stride = Stride { bits: 0, coefficients: END_OF_BLOCK - 1 };
+        const NEVER_FITS: Stride = Stride { bits: 0, coefficients: COEFFICIENTS as u8 };
         let mut strides = Box::new([NEVER_FITS; _]);
-        for (window, stride) in (0u16..).zip(strides.iter_mut()) {
+        strides[STAND_STILL].coefficients = 0;
+        for (window, stride) in (0u16..).zip(&mut strides[..STAND_STILL]) {
             let (mut bits, mut coefficients) = (0, 0);
             while bits < STRIDE_WINDOW
-                && u32::from(coefficients) < COEFFICIENTS
+                && coefficients < COEFFICIENTS
                 && let Some(code) = table.find(window << (LONGEST_CODE - STRIDE_WINDOW + bits))
                 && bits + u32::from(code.length()) <= STRIDE_WINDOW
+                && (coefficients + code.coefficients()) % END_OF_BLOCK < COEFFICIENTS
             {
                 bits += u32::from(code.total_bits);
                 coefficients += code.coefficients();
-                *stride = Stride { bits: bits as u8, coefficients };
+                *stride = Stride { bits: bits as u8, coefficients: coefficients as u8 };
             }
         }
         Self { table, strides }
@@ -129,22 +164,39 @@ impl<'a> Skipper<'a> {
     #[inline(always)]
     pub(super) fn skip_block(&self, bits: &mut Bits<'_, '_>) -> Option<()> {
         let mut passed = 1;
-        loop {
+        while passed < COEFFICIENTS {
             let stride = self.strides[bits.peek(STRIDE_WINDOW) as usize];
             bits.refill();
-            // A block whose last coefficient is not zero has no end-of-block symbol, so a stride that does not fit
-            // may have been misread from the next block.
-            if passed + u32::from(stride.coefficients % END_OF_BLOCK) <= COEFFICIENTS {
-                bits.skip(stride.bits.into());
-                passed += u32::from(stride.coefficients);
-            } else {
-                let code = self.table.find(bits.peek(LONGEST_CODE) as u16)?;
-                bits.skip(code.total_bits.into());
-                passed += u32::from(code.coefficients());
-            }
-            if passed >= COEFFICIENTS {
-                return Some(());
+            let length = stride.take(&mut passed).or_else(|| self.take_symbol(bits.peek(LONGEST_CODE), &mut passed));
+            bits.skip(length?);
+        }
+        Some(())
+    }
+
+    /// The same for several cursors at once. Those that arrive first wait, which spares a mispredicted branch each.
+    #[inline(always)]
+    pub(super) fn skip_blocks<const N: usize>(&self, data: &[u8], cursors: &mut [Cursor; N]) -> Option<()> {
+        let mut passed = [1; N];
+        while passed.iter().fold(false, |any, &passed| any | (passed < COEFFICIENTS)) {
+            for (cursor, passed) in cursors.iter_mut().zip(&mut passed) {
+                let pattern = cursor.peek(data, LONGEST_CODE);
+                let window = (pattern >> (LONGEST_CODE - STRIDE_WINDOW)) as usize;
+                let stride = self.strides[select_unpredictable(*passed < COEFFICIENTS, window, STAND_STILL)];
+                let length = stride.take(passed).or_else(|| {
+                    cold_path();
+                    self.take_symbol(pattern, passed)
+                });
+                cursor.skip(length?);
             }
         }
+        Some(())
+    }
+
+    /// As [`Stride::take`], for only the symbol with which these 16 bits start.
+    #[inline(always)]
+    fn take_symbol(&self, pattern: u32, passed: &mut u32) -> Option<u32> {
+        let code = self.table.find(pattern as u16)?;
+        *passed = COEFFICIENTS.min(*passed + code.coefficients());
+        Some(code.total_bits.into())
     }
 }

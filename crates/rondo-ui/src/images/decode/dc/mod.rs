@@ -10,6 +10,7 @@
 
 mod frame;
 mod huffman;
+mod scan;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -19,9 +20,10 @@ use std::io::BufRead;
 pub(super) use self::frame::BLOCK;
 use self::frame::{Frame, Precision};
 use self::huffman::{Skipper, Table};
+use self::scan::{Block, Scan};
 pub(super) use self::stream::Failure;
 use self::stream::Failure::Declined;
-use self::stream::{Bits, FIRST_RESTART, Stream};
+use self::stream::Stream;
 
 const BASELINE_FRAME: u8 = 0xC0;
 const EXTENDED_FRAME: u8 = 0xC1;
@@ -101,17 +103,6 @@ impl Settings {
     }
 }
 
-/// One of the blocks that each MCU of a scan holds.
-struct Block<'a> {
-    component: usize,
-    /// Its place in the frame's coefficients for the first MCU, and how far that moves with each MCU across and down.
-    start: usize,
-    across: usize,
-    down: usize,
-    dc_table: Option<&'a Table>,
-    skipper: Option<&'a Skipper<'a>>,
-}
-
 /// Reads a scan's header (B.2.3) and then, if it has any, its DC coefficients.
 fn read_scan(stream: &mut Stream<'_>, settings: &Settings, frame: &mut Frame) -> Result<(), Failure> {
     let header = stream.segment()?;
@@ -156,64 +147,8 @@ fn read_scan(stream: &mut Stream<'_>, settings: &Settings, frame: &mut Frame) ->
     let scan = Scan { blocks, grid, restart_interval: settings.restart_interval, missing_bits };
     let coefficients = &mut frame.coefficients;
     match (settings.progressive, refines) {
-        (false, _) => scan.read(stream, coefficients, |bits, block, last| {
-            *last = last.wrapping_add(block.dc_table?.read_difference(bits)?);
-            block.skipper?.skip_block(bits)
-        }),
-        (true, false) => scan.read(stream, coefficients, |bits, block, last| {
-            *last = last.wrapping_add(block.dc_table?.read_difference(bits)?);
-            Some(())
-        }),
-        (true, true) => scan.read(stream, coefficients, |bits, _, last| {
-            bits.refill();
-            *last = bits.take(1) as i32;
-            Some(())
-        }),
-    }
-}
-
-struct Scan<'a> {
-    blocks: Vec<Block<'a>>,
-    /// Columns and rows of MCUs.
-    grid: (usize, usize),
-    restart_interval: usize,
-    missing_bits: u8,
-}
-
-impl Scan<'_> {
-    /// Calls `read_block` for each block, to replace the last value of its component with the block's own.
-    #[inline(never)]
-    fn read(
-        &self,
-        stream: &mut Stream<'_>,
-        coefficients: &mut [i16],
-        read_block: impl Fn(&mut Bits<'_, '_>, &Block<'_>, &mut i32) -> Option<()>,
-    ) -> Result<(), Failure> {
-        let mut bits = Bits::new(stream);
-        let mut last = [0; 4];
-        let interval = if self.restart_interval == 0 { usize::MAX } else { self.restart_interval };
-        let (mut until_restart, mut restarts) = (interval, 0);
-        let (columns, rows) = self.grid;
-        for row in 0..rows {
-            for column in 0..columns {
-                if until_restart == 0 {
-                    if bits.take_aligned_byte() != FIRST_RESTART + restarts {
-                        return bits.check().and(Err(Declined("restart marker")));
-                    }
-                    (last, until_restart, restarts) = ([0; 4], interval, (restarts + 1) % 8);
-                }
-                until_restart -= 1;
-                for block in &self.blocks {
-                    let value = &mut last[block.component];
-                    if read_block(&mut bits, block, value).is_none() {
-                        return bits.check().and(Err(Declined("Huffman code")));
-                    }
-                    coefficients[block.start + row * block.down + column * block.across] |=
-                        (*value << self.missing_bits) as i16;
-                }
-            }
-            bits.check()?;
-        }
-        Ok(())
+        (false, _) => scan.read_sequential(stream, coefficients),
+        (true, false) => scan.read_high_bits(stream, coefficients),
+        (true, true) => scan.read_next_bit(stream, coefficients),
     }
 }

@@ -2,8 +2,15 @@
 
 use std::io::{self, BufRead};
 
-pub(super) const FIRST_RESTART: u8 = 0xD0;
+const FIRST_RESTART: u8 = 0xD0;
 const LAST_RESTART: u8 = 0xD7;
+/// No more data than about this is held in order to have several restart intervals at hand.
+const LONGEST_WINDOW: usize = 1 << 20;
+
+/// The second byte of the marker that ends a scan's `nth` restart interval.
+pub(super) fn restart_marker(nth: usize) -> u8 {
+    FIRST_RESTART + (nth % 8) as u8
+}
 
 /// Why a file yields no averages.
 #[derive(Debug)]
@@ -24,6 +31,8 @@ pub(super) struct Stream<'a> {
     input: &'a mut dyn BufRead,
     /// Entropy-coded data without its stuffing. Of a restart marker, the second byte remains.
     window: Vec<u8>,
+    /// Where in the window the restart markers are.
+    markers: Vec<usize>,
     /// How many zeros were added to the window after the end of the data.
     padding: usize,
     after_ff: bool,
@@ -33,13 +42,13 @@ pub(super) struct Stream<'a> {
 
 impl<'a> Stream<'a> {
     pub(super) fn new(input: &'a mut dyn BufRead) -> Self {
-        Self { input, window: Vec::new(), padding: 0, after_ff: false, end: None }
+        Self { input, window: Vec::new(), markers: Vec::new(), padding: 0, after_ff: false, end: None }
     }
 
     /// Passes over whatever is left of a scan, and returns the second byte of the marker after it.
     pub(super) fn next_marker(&mut self) -> io::Result<u8> {
         loop {
-            self.window.clear();
+            self.discard(self.window.len());
             self.padding = 0;
             match self.end.take() {
                 Some(end) => return end,
@@ -57,6 +66,27 @@ impl<'a> Stream<'a> {
         Ok(segment)
     }
 
+    /// The data of `count` restart intervals or more, and where the marker after each lies. Returns `None` if they
+    /// are too long, or too near the end of the scan.
+    pub(super) fn peek_intervals(&mut self, count: usize) -> Option<(&[u8], &[usize])> {
+        loop {
+            // A cursor looks a word ahead.
+            let ready = self.markers.partition_point(|&marker| marker + size_of::<u64>() <= self.window.len());
+            if ready >= count {
+                return Some((&self.window, &self.markers[..ready]));
+            } else if self.end.is_some() || self.window.len() > LONGEST_WINDOW {
+                return None;
+            }
+            self.unstuff();
+        }
+    }
+
+    /// Drops so many bytes from the front of the window.
+    pub(super) fn discard(&mut self, used: usize) {
+        self.window.drain(..used);
+        self.markers.retain_mut(|marker| marker.checked_sub(used).map(|moved| *marker = moved).is_some());
+    }
+
     /// Moves one buffer of input to the window, or less if a marker ends the data.
     fn unstuff(&mut self) {
         let buffer = match self.input.fill_buf() {
@@ -71,7 +101,10 @@ impl<'a> Stream<'a> {
                 match byte {
                     0x00 => self.window.push(0xFF),
                     0xFF => {}
-                    FIRST_RESTART..=LAST_RESTART => self.window.push(byte),
+                    FIRST_RESTART..=LAST_RESTART => {
+                        self.markers.push(self.window.len());
+                        self.window.push(byte);
+                    }
                     marker => self.end = Some(Ok(marker)),
                 }
                 (self.after_ff, rest) = (byte == 0xFF, tail);
@@ -88,7 +121,7 @@ impl<'a> Stream<'a> {
     /// Drops the `used` bytes at the front of the window and returns the next eight.
     #[cold]
     fn slide(&mut self, used: usize) -> [u8; 8] {
-        self.window.drain(..used);
+        self.discard(used);
         loop {
             match (self.window.first_chunk(), &self.end) {
                 (Some(word), _) => return *word,
@@ -99,6 +132,34 @@ impl<'a> Stream<'a> {
                 }
             }
         }
+    }
+}
+
+/// A position, in bits, in the data from [`Stream::peek_intervals`].
+///
+/// Each look takes longer than with [`Bits`], but several cursors fit in the processor's registers.
+#[derive(Clone, Copy)]
+pub(super) struct Cursor(usize);
+
+impl Cursor {
+    pub(super) fn at(byte: usize) -> Self {
+        Self(8 * byte)
+    }
+
+    /// The next `count` bits, from 1 to 32, without using them up. Far past the last interval they are zeros.
+    #[inline(always)]
+    pub(super) fn peek(self, data: &[u8], count: u32) -> u32 {
+        let word = data.get(self.0 / 8..self.0 / 8 + 8).and_then(<[u8]>::first_chunk);
+        word.map_or(0, |&word| (u64::from_be_bytes(word) << (self.0 % 8) >> (64 - count)) as u32)
+    }
+
+    #[inline(always)]
+    pub(super) fn skip(&mut self, count: u32) {
+        self.0 += count as usize;
+    }
+
+    pub(super) fn next_whole_byte(self) -> usize {
+        self.0.div_ceil(8)
     }
 }
 

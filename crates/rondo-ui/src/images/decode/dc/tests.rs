@@ -6,6 +6,7 @@ use jpeg_encoder::{ColorType, Encoder, SamplingFactor};
 use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, JpegScale};
 
+use super::stream::restart_marker;
 use super::*;
 use crate::geometry::PixelSize;
 
@@ -138,12 +139,36 @@ fn only_the_needed_part_of_a_file_is_read() {
 }
 
 #[test]
+fn restart_intervals_of_any_length_change_nothing() {
+    let size = PixelSize::new(200, 330);
+    for quality in [60, 100] {
+        let with_interval =
+            |mcus| encode(size, ColorType::Ycbcr, quality, |encoder| encoder.set_restart_interval(mcus));
+        let plain = with_interval(0);
+        for file in [1, 2, 5, 13, 25, 40, 200].map(with_interval) {
+            for (buffer, rows) in [(7, 330), (1 << 15, 330), (1 << 15, 130)] {
+                let pixels = decode(&mut BufReader::with_capacity(buffer, &file[..]), size, rows).unwrap();
+                assert_eq!(pixels, decode(&mut &plain[..], size, rows).unwrap());
+            }
+        }
+    }
+}
+
+#[test]
 fn a_wrong_restart_marker_is_damage() {
     let size = PixelSize::new(64, 64);
-    let mut file = encode(size, ColorType::Ycbcr, 90, |encoder| encoder.set_restart_interval(2));
-    let marker = memchr::memmem::find(&file, &[0xFF, FIRST_RESTART + 1]).unwrap();
-    file[marker + 1] += 1;
-    assert!(matches!(decode(&mut &file[..], size, 64), Err(Declined("restart marker"))));
+    let file = encode(size, ColorType::Ycbcr, 90, |encoder| encoder.set_restart_interval(2));
+    // Early ones end intervals that are read side by side, and late ones do not.
+    for marker in
+        (0..8).flat_map(|nth| memchr::memmem::find_iter(&file, &[0xFF, restart_marker(nth)]).collect::<Vec<_>>())
+    {
+        let (mut renumbered, mut late) = (file.clone(), file.clone());
+        renumbered[marker + 1] ^= 1;
+        late.insert(marker, 0);
+        for file in [renumbered, late] {
+            assert!(matches!(decode(&mut &file[..], size, 64), Err(Declined("restart marker"))), "at {marker}");
+        }
+    }
 }
 
 /// One grey block whose DC coefficient is 5, sent as binary 10 and then, after an AC scan, its last bit.
