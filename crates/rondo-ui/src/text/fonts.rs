@@ -1,12 +1,13 @@
 //! This thread's fonts, and shaping with them.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use parking_lot::Mutex;
 use parley::fontique::{Blob, Collection, CollectionOptions, FontInfoOverride, SourceCache};
-use parley::{BaseDirection, FontContext, LayoutContext, OverflowWrap, StyleProperty};
+use parley::{BaseDirection, FontContext, LayoutContext, OverflowWrap};
 use rustc_hash::FxHashMap;
 
 use super::fallback::{BUNDLED_MONO, BUNDLED_SANS, Fallbacks, candidates};
@@ -16,7 +17,13 @@ use crate::pixels::Scale;
 
 pub(super) type Layout = parley::Layout<Color>;
 
-const DEFAULT_STYLE: TextStyle = TextStyle::new().size(14.0).color(Color::LABEL);
+type ParleyStyle<'a> = parley::TextStyle<'a, 'static, Color>;
+
+const DEFAULT_SIZE: f32 = 14.0;
+/// parley numbers a paragraph's styles with 16 bits. Spans with further ones look like the text around them.
+const MAX_STYLES: usize = u16::MAX as usize;
+/// A span shares its number with an equal style among this many before it.
+const RECENT_STYLES: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FontSource {
@@ -73,7 +80,7 @@ impl Setting {
     }
 }
 
-/// Shapes `string` into `layout`, in device pixels.
+/// Shapes `string` into `layout`, in device pixels. The spans are in order, and do not overlap.
 pub(super) fn shape(string: &str, setting: Setting, spans: impl IntoIterator<Item = Span>, layout: &mut Layout) {
     with_shaper(|shaper| shaper.shape(string, setting, spans, layout));
 }
@@ -139,33 +146,50 @@ impl Shaper {
         let family = style.family.unwrap_or(FontFamily::System);
         let fallbacks = self.fallbacks.entry(family).or_insert_with(|| Fallbacks::new(family, &mut self.fonts));
         let families = fallbacks.families_for(string, &mut self.fonts);
-        let mut builder = self.scratch.ranged_builder(&mut self.fonts, string, scale.factor() as f32, true);
+        // The builder that takes ranges would look up parley's own default families for every string.
+        let mut builder = self.scratch.style_run_builder(&mut self.fonts, string, scale.factor() as f32, true);
         builder.set_base_direction(direction);
-        builder.push_default(StyleProperty::OverflowWrap(OverflowWrap::Anywhere));
-        builder.push_default(parley::FontFamily::List(families.into()));
-        for property in properties(DEFAULT_STYLE).chain(properties(TextStyle { family: None, ..style })) {
-            builder.push_default(property);
-        }
+        let plain = ParleyStyle {
+            font_family: parley::FontFamily::List(Cow::Borrowed(&families)),
+            font_size: DEFAULT_SIZE,
+            brush: Color::LABEL,
+            overflow_wrap: OverflowWrap::Anywhere,
+            ..ParleyStyle::default()
+        };
+        let base = restyled(plain, TextStyle { family: None, ..style });
+        let (base_index, mut styles, mut end) = (builder.push_style(base.clone()), Vec::new(), 0);
         for (range, style) in spans {
             // Where the text was cut, either end may fall inside the ellipsis.
             let range = string.ceil_char_boundary(range.start)..string.ceil_char_boundary(range.end);
-            if !range.is_empty() {
-                properties(style).for_each(|property| builder.push(property, range.clone()));
+            let known = styles.iter().rev().take(RECENT_STYLES).find(|(known, _)| *known == style).map(|known| known.1);
+            if range.is_empty() || known.is_none() && styles.len() == MAX_STYLES {
+                continue;
             }
+            let index =
+                known.unwrap_or_else(|| styles.push_mut((style, builder.push_style(restyled(base.clone(), style)))).1);
+            if end < range.start {
+                builder.push_style_run(base_index, end..range.start);
+            }
+            end = range.end;
+            builder.push_style_run(index, range);
+        }
+        if end < string.len() {
+            builder.push_style_run(base_index, end..);
         }
         builder.build_into(layout, string);
     }
 }
 
-fn properties(style: TextStyle) -> impl Iterator<Item = StyleProperty<'static, Color>> {
-    [
-        style.family.map(|family| StyleProperty::FontFamily(parley::FontFamily::List(candidates(family).collect()))),
-        style.size.map(StyleProperty::FontSize),
-        style.weight.map(|weight| StyleProperty::FontWeight(parley::FontWeight::new(weight.into()))),
-        style.color.map(StyleProperty::Brush),
-        style.slant.map(StyleProperty::FontStyle),
-        style.underline.map(StyleProperty::Underline),
-    ]
-    .into_iter()
-    .flatten()
+/// `base`, with what `style` sets.
+fn restyled(base: ParleyStyle<'_>, style: TextStyle) -> ParleyStyle<'_> {
+    let list = |family| parley::FontFamily::List(candidates(family).collect::<Vec<_>>().into());
+    ParleyStyle {
+        font_family: style.family.map_or(base.font_family, list),
+        font_size: style.size.unwrap_or(base.font_size),
+        font_weight: style.weight.map_or(base.font_weight, |weight| parley::FontWeight::new(weight.into())),
+        font_style: style.slant.unwrap_or(base.font_style),
+        brush: style.color.unwrap_or(base.brush),
+        has_underline: style.underline.unwrap_or(base.has_underline),
+        ..base
+    }
 }

@@ -90,7 +90,7 @@ pub struct Text {
 pub(super) type Span = (Range<usize>, TextStyle);
 
 impl Text {
-    /// Appends `string` in `style`.
+    /// Appends `string` in `style`. Past 65,535 changes to a new style in one paragraph, spans look like plain text.
     #[must_use]
     pub fn span(mut self, string: impl AsRef<str>, style: TextStyle) -> Self {
         let start = self.string.len();

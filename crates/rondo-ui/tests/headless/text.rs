@@ -78,6 +78,19 @@ fn a_span_has_its_own_colour() {
 }
 
 #[test]
+fn a_paragraph_can_have_any_number_of_spans() {
+    let (harness, red) = (Harness::new(), Color::hex(0xFF0000));
+    let hidden = |color: fn(u32) -> Color| {
+        let add = |text: Text, index| text.span("\u{200B}", TextStyle::new().color(color(index)));
+        (0..66_000).fold(Text::default(), add).span("█", TextStyle::new().color(red))
+    };
+    let last =
+        |text| picture(&harness, &Label::styled(text, TextStyle::new().size(30.0)).wrapping(), 100.0).pixel(10, 30);
+    assert_eq!(last(hidden(|index| Color::hex(index % 5))), pixel(red));
+    assert_eq!(last(hidden(Color::hex)), pixel(Color::LABEL), "past 65,535 styles, a span has its label's");
+}
+
+#[test]
 fn any_string_at_any_size_is_just_text() {
     let (harness, label) = (Harness::new(), Label::default());
     let window = harness.show(&label, SIZE);
