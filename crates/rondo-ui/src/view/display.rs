@@ -16,6 +16,11 @@ impl View {
         }
     }
 
+    /// The colour that fills this view before it draws.
+    pub fn background(&self) -> Color {
+        self.0.look.get().background
+    }
+
     /// Fills this view before it draws. The default is [`Color::CLEAR`].
     pub fn set_background(&self, color: Color) {
         if self.restyle(|look| look.background = color) {
@@ -33,6 +38,11 @@ impl View {
         if self.restyle(|look| look.corner_radius = clamp_length(radius)) {
             self.set_needs_display();
         }
+    }
+
+    /// This view's own opacity, to the nearest 255th.
+    pub fn opacity(&self) -> f64 {
+        f64::from(self.0.look.get().opacity) / 255.0
     }
 
     /// Fades this view and its subviews, as one picture, to an opacity from 0 to 1.

@@ -11,7 +11,12 @@ use crate::geometry::{Point, Rect};
 use crate::platform::Clipboard;
 
 impl View {
-    /// Whether the pointer can hit this view and its subviews. If not, it reaches what is behind them.
+    /// Whether the pointer can hit this view, whatever its ancestors allow.
+    pub fn is_interactive(&self) -> bool {
+        self.0.look.get().interactive
+    }
+
+    /// Sets whether the pointer can hit this view and its subviews. If not, it reaches what is behind them.
     pub fn set_interactive(&self, interactive: bool) {
         self.restyle(|look| look.interactive = interactive);
     }
