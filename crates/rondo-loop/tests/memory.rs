@@ -16,6 +16,8 @@ fn resident_kib() -> u64 {
 fn cancelled_and_rearmed_items_do_not_pile_up() {
     let hour = Duration::from_secs(3600);
     let (moved, toggled) = (Timer::every(hour).start(|_| ()), Timer::every(hour).start(|_| ()));
+    let signalled = Source::new().start(|| ());
+    signalled.signal();
     let churn = |rounds: u32| {
         for round in 0..rounds {
             drop(Timer::after(hour).start(|_| ()));
@@ -23,6 +25,9 @@ fn cancelled_and_rearmed_items_do_not_pile_up() {
             if round % 4 == 0 {
                 toggled.add_to_mode(Mode::MODAL);
                 toggled.remove_from_mode(Mode::MODAL);
+                signalled.add_to_mode(Mode::MODAL);
+                signalled.remove_from_mode(Mode::MODAL);
+                drop(RunLoop::current().spawn(async {}));
             }
             if round % 16 == 0 {
                 Source::new().start(|| ()).signal();

@@ -53,6 +53,8 @@ impl Workers {
             }
         }
         queue.jobs.push_back(job);
+        // A worker that woke under the lock would only sleep on it again.
+        drop(queue);
         self.job_arrived.notify_one();
         Ok(())
     }
