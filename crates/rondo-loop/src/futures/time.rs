@@ -21,7 +21,9 @@ pub fn sleep_until(date: Instant) -> Sleep {
     Sleep::new(Some(date))
 }
 
-/// See [`sleep`]. Its first poll starts a [`Timer`] in the task's modes, so it always yields at least once.
+/// The future of [`sleep`] and [`sleep_until`].
+///
+/// Its first poll starts a [`Timer`] in the task's modes, so it always yields at least once.
 #[derive(Debug)]
 #[must_use = "a sleep does nothing unless it is awaited"]
 pub struct Sleep {
