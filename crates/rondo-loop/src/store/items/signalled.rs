@@ -47,21 +47,30 @@ impl Eq for Entry {}
 /// An item that loses its signal, or leaves the mode, leaves its entry behind until that surfaces or is swept.
 pub(crate) struct Signalled {
     mode: Mode,
+    /// The usual case of one entry needs no heap. It is present only while `entries` is empty.
+    only: Option<Entry>,
     entries: BinaryHeap<Entry>,
 }
 
 impl Signalled {
     pub(super) fn new(mode: Mode) -> Self {
-        Self { mode, entries: BinaryHeap::new() }
+        Self { mode, only: None, entries: BinaryHeap::new() }
     }
 
     #[inline(always)]
     pub(super) fn push(&mut self, item: &Rc<Item>, rank: u64) {
+        let entry = Entry { rank, item: item.clone() };
+        if self.is_empty() { self.only = Some(entry) } else { self.push_another(entry) }
+    }
+
+    #[inline(never)]
+    fn push_another(&mut self, entry: Entry) {
+        self.entries.extend(self.only.take());
         // Sweeping before growing bounds the queue even if the mode never runs.
         if self.entries.len() == self.entries.capacity() {
             self.make_room();
         }
-        self.entries.push(Entry { rank, item: item.clone() });
+        self.entries.push(entry);
     }
 
     #[cold]
@@ -73,6 +82,7 @@ impl Signalled {
     /// The last to be called comes first.
     fn take_live(&mut self) -> Vec<Entry> {
         let mut entries = mem::take(&mut self.entries).into_vec();
+        entries.extend(self.only.take());
         entries.retain(|entry| entry.is_live(self.mode));
         entries.sort_unstable();
         // An item that left the mode and came back is here twice.
@@ -82,7 +92,7 @@ impl Signalled {
 
     #[inline]
     pub(super) fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+        self.only.is_none() && self.entries.is_empty()
     }
 
     #[inline]
@@ -93,6 +103,7 @@ impl Signalled {
     /// Drops the spent entries at the front, which is where they gather when items are served in order.
     #[inline]
     pub(crate) fn trim(&mut self) {
+        self.only.take_if(|only| !only.is_live(self.mode));
         while self.entries.peek().is_some_and(|first| !first.is_live(self.mode)) {
             self.entries.pop();
         }
@@ -102,14 +113,14 @@ impl Signalled {
     #[inline]
     pub(crate) fn first(&mut self) -> Option<Rc<Item>> {
         self.trim();
-        self.entries.peek().map(|first| first.item.clone())
+        self.only.as_ref().or(self.entries.peek()).map(|first| first.item.clone())
     }
 
     /// The item to call next, with its signal cleared.
     #[inline(always)]
     pub(crate) fn take_first(&mut self) -> Option<Rc<Item>> {
         loop {
-            let entry = self.entries.pop()?;
+            let entry = self.only.take().or_else(|| self.entries.pop())?;
             if entry.is_live(self.mode) {
                 entry.item.take_signal();
                 return Some(entry.item);
@@ -130,6 +141,9 @@ impl Signalled {
     pub(crate) fn any(&mut self, urgency: Urgency, test: impl Fn(&Item) -> bool) -> bool {
         self.trim();
         let is_urgent = |item: &Item| item.signal.get().is_some_and(|signal| signal.urgency >= urgency);
-        self.entries.iter().any(|entry| entry.is_live(self.mode) && is_urgent(&entry.item) && test(&entry.item))
+        self.only
+            .iter()
+            .chain(&self.entries)
+            .any(|entry| entry.is_live(self.mode) && is_urgent(&entry.item) && test(&entry.item))
     }
 }
