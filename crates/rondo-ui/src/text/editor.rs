@@ -116,7 +116,7 @@ impl LineEditor {
             _ if self.anchor.byte != from => self.anchor,
             Motion::Left => self.find(from, |excerpt| Place::before(excerpt.backspace_from(line, from))),
             Motion::Right => self.find(from, |excerpt| Place::before(excerpt.delete_from(from))),
-            Motion::WordLeft => self.step(self.caret, Cursor::previous_logical_word),
+            Motion::WordLeft => self.find(from, |excerpt| Place::before(excerpt.word_start_before(line, from))),
             Motion::WordRight => self.step(self.caret, Cursor::next_logical_word),
             Motion::Start | Motion::End | Motion::To(_) => self.destination(motion),
         };
@@ -134,7 +134,7 @@ impl LineEditor {
         self.line.composition = Some(range.start..range.start + text.len());
         let (anchor, caret) = cursor.unwrap_or_default();
         self.show_change(range.start, Place::before(range.start + text.floor_char_boundary(caret)));
-        self.anchor = self.nearest_place(Place::before(range.start + text.floor_char_boundary(anchor)));
+        self.anchor = Place::before(range.start + text.floor_char_boundary(anchor));
     }
 
     /// Whether an input method's provisional text is showing.
@@ -259,10 +259,10 @@ impl LineEditor {
     }
 
     /// Shapes the line, which has changed from the byte `start` on, and puts the caret down with nothing selected.
+    /// That may be inside a cluster: what was typed can join the next letter, and what is typed next goes between them.
     fn show_change(&mut self, start: usize, caret: Place) {
         self.viewport.reshape(&self.line, caret.byte, start);
-        let place = self.nearest_place(caret);
-        self.set_selection(place, place);
+        self.set_selection(caret, caret);
     }
 
     fn set_selection(&mut self, anchor: Place, caret: Place) {
@@ -280,7 +280,7 @@ impl LineEditor {
         if let Some((start, (anchor, caret))) = step(&mut self.history, &mut self.line.text) {
             self.revision += 1;
             self.show_change(start, Place::before(caret));
-            self.anchor = self.nearest_place(Place::before(anchor));
+            self.anchor = Place::before(anchor);
         }
     }
 

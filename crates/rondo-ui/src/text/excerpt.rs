@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use parley::{Affinity, BoundingBox, Cursor, Selection};
+use parley::{Affinity, BoundingBox, Cluster, Cursor, Selection};
+use unicode_segmentation::GraphemeCursor;
 
 use super::fonts::{Layout, Setting, shape};
 use super::styled::TextStyle;
+use crate::color::Color;
 
 /// A line's text, with what an input method is composing in it.
 #[derive(Default)]
@@ -42,13 +44,14 @@ pub(super) struct Excerpt {
 }
 
 impl Excerpt {
-    /// At least `reach` bytes on each side of `byte`. Bytes that are near each other mostly get the same range.
+    /// Whole characters, at least `reach` bytes on each side of `byte`. Bytes that are near each other mostly get the
+    /// same range.
     pub(super) fn range_around(line: &Line, byte: usize, reach: usize) -> Range<usize> {
-        let step = (byte / reach).saturating_sub(1) * reach;
-        let start = line.text.floor_char_boundary(step);
-        // A flag is a pair of letters, and a cut inside one would pair up all the rest wrongly.
-        let halves = line.text[..start].chars().rev().take_while(|&character| is_half_flag(character)).count();
-        start - halves % 2 * '🇦'.len_utf8()..line.text.ceil_char_boundary(step + 3 * reach)
+        let (text, start) = (&line.text, (byte / reach).saturating_sub(1) * reach);
+        let at = |byte| GraphemeCursor::new(text.floor_char_boundary(byte), text.len(), true);
+        let before = at(start).prev_boundary(text, 0).ok().flatten();
+        let after = at(start + 3 * reach).next_boundary(text, 0).ok().flatten();
+        before.unwrap_or(0)..after.unwrap_or(text.len())
     }
 
     pub(super) fn new(line: &Line, range: Range<usize>, setting: Setting) -> Self {
@@ -76,11 +79,13 @@ impl Excerpt {
         byte <= self.range.start && self.range.start > 0 || byte >= self.range.end && self.range.end < self.line_length
     }
 
-    /// Whether on each side of `byte` the excerpt is `width` wide, or holds all that there is.
+    /// Whether on each side of `byte` the excerpt is `width` wide, or holds all that there is. Text that runs against
+    /// the line does not count: its far end is the one that shows first, so it must be there whole.
     pub(super) fn surrounds(&self, byte: usize, width: f32) -> bool {
         let (mut before, mut after) = (0.0, 0.0);
         if self.range.len() < self.line_length {
-            for cluster in self.layout.lines().flat_map(|line| line.runs()).flat_map(|run| run.clusters()) {
+            let runs = self.layout.lines().flat_map(|line| line.runs());
+            for cluster in runs.filter(|run| run.is_rtl() == self.layout.is_rtl()).flat_map(|run| run.clusters()) {
                 let side = if cluster.text_range().start < self.inside(byte) { &mut before } else { &mut after };
                 *side += cluster.advance();
             }
@@ -99,23 +104,29 @@ impl Excerpt {
 
     /// The first byte of the character that covers `x`, or is nearest to it.
     pub(super) fn character_at(&self, x: f32) -> usize {
-        let cluster = parley::Cluster::from_point(&self.layout, x, 1.0);
+        let cluster = Cluster::from_point(&self.layout, x, 1.0);
         self.range.start + cluster.map_or(0, |(cluster, _)| cluster.text_range().start)
     }
 
     pub(super) fn word_around(&self, byte: usize) -> Range<usize> {
-        let Some(cluster) = parley::Cluster::from_byte_index(&self.layout, self.inside(byte)) else {
-            return byte..byte;
-        };
+        let Some(cluster) = self.cluster_after(byte) else { return byte..byte };
         let first = if cluster.is_word_boundary() { Some(cluster) } else { cluster.previous_logical_word() };
         let start = first.map_or(0, |first| first.text_range().start);
         let end = cluster.next_logical_word().map_or(self.range.len(), |next| next.text_range().start);
         self.range.start + start..self.range.start + end
     }
 
+    /// The start of the last word that starts before `byte`.
+    pub(super) fn word_start_before(&self, line: &Line, byte: usize) -> usize {
+        let clusters = std::iter::successors(self.cluster_before(byte), Cluster::previous_logical);
+        let mut starts =
+            clusters.filter(Cluster::is_word_boundary).map(|cluster| self.range.start + cluster.text_range().start);
+        starts.find(|&start| !line.text[start..].starts_with(char::is_whitespace)).unwrap_or(self.range.start)
+    }
+
     /// The start of what Backspace takes: all of an emoji, but only the last mark of a letter.
     pub(super) fn backspace_from(&self, line: &Line, byte: usize) -> usize {
-        let Some(cluster) = self.cursor(Place::after(byte)).upstream_cluster(&self.layout) else { return byte };
+        let Some(cluster) = self.cluster_before(byte) else { return byte };
         let start = self.range.start + cluster.text_range().start;
         let is_picture = cluster.is_emoji() || line.text[start..].starts_with(is_half_flag);
         if is_picture { start } else { line.text.floor_char_boundary(byte - 1) }
@@ -123,8 +134,7 @@ impl Excerpt {
 
     /// The end of what Delete takes.
     pub(super) fn delete_from(&self, byte: usize) -> usize {
-        let cluster = self.cursor(Place::before(byte)).downstream_cluster(&self.layout);
-        cluster.map_or(byte, |cluster| self.range.start + cluster.text_range().end)
+        self.cluster_after(byte).map_or(byte, |cluster| self.range.start + cluster.text_range().end)
     }
 
     pub(super) fn caret(&self, place: Place) -> BoundingBox {
@@ -139,8 +149,19 @@ impl Excerpt {
         byte.clamp(self.range.start, self.range.end) - self.range.start
     }
 
+    fn cluster_before(&self, byte: usize) -> Option<Cluster<'_, Color>> {
+        Cluster::from_byte_index(&self.layout, self.inside(byte).checked_sub(1)?)
+    }
+
+    fn cluster_after(&self, byte: usize) -> Option<Cluster<'_, Color>> {
+        Cluster::from_byte_index(&self.layout, self.inside(byte))
+    }
+
+    /// A place inside a cluster stands at its end if it is `after` a part of it, and otherwise at its start.
     fn cursor(&self, place: Place) -> Cursor {
-        Cursor::from_byte_index(&self.layout, self.inside(place.byte), place.affinity)
+        let passed = self.cluster_before(place.byte).filter(|_| place.affinity == Affinity::Upstream);
+        let byte = passed.map_or(self.inside(place.byte), |cluster| cluster.text_range().end);
+        Cursor::from_byte_index(&self.layout, byte, place.affinity)
     }
 
     fn place(&self, cursor: Cursor) -> Place {

@@ -9,7 +9,7 @@ use crate::geometry::{Rect, clamp_coordinate};
 use crate::pixels::{Offset, PixelRect, Scale};
 
 const LEAST_REACH: usize = 256;
-/// Characters with no width would never fill the field.
+/// Characters with no width, or that run against the line, would never fill the field.
 const MOST_REACH: usize = 16_384;
 
 /// Lengths are logical pixels from the field's left edge.
@@ -79,7 +79,7 @@ impl Viewport {
             let answer = (!excerpt.is_cut_at(byte)).then(|| question(excerpt))?;
             (!bytes(&answer).iter().any(|&byte| excerpt.is_cut_at(byte))).then_some(answer)
         };
-        let (mut found, mut reach) = (answer(&self.excerpt), LEAST_REACH);
+        let (mut found, mut reach) = (answer(&self.excerpt), self.reach);
         loop {
             if let Some(found) = found {
                 return found;

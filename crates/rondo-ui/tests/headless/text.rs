@@ -4,7 +4,10 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use rondo_ui::testing::Harness;
-use rondo_ui::{Bitmap, Color, Label, Size, Text, TextAlignment, TextLayout, TextStyle};
+use rondo_ui::{
+    Appearance, Bitmap, Color, Key, Label, Point, ScrollAxes, ScrollView, Size, Text, TextAlignment, TextLayout,
+    TextStyle,
+};
 
 use crate::support::*;
 
@@ -258,4 +261,31 @@ fn a_label_taller_than_a_screen_looks_like_its_text_drawn_at_once() {
         }
         assert_eq!(label.size_that_fits(Some(200.0)), reference.borrow().size(Some(200.0), 1.0));
     }
+}
+
+#[test]
+fn a_line_break_at_the_end_hides_nothing_and_gets_no_ellipsis() {
+    let harness = Harness::new();
+    for text in ["one\n", "one\r\n", "one \n\n"] {
+        assert!(
+            picture(&harness, &Label::new(text), 200.0) == picture(&harness, &Label::new("one"), 200.0),
+            "{text:?}"
+        );
+    }
+}
+
+#[test]
+fn a_tall_label_scrolls_and_is_one_view_to_the_pointer_and_to_a_screen_reader() {
+    let (harness, label) = (Harness::new(), Label::new("word\n".repeat(300)).wrapping());
+    let window = harness.show(ScrollView::new(&label, ScrollAxes::Vertical), SIZE);
+    window.move_pointer(MIDDLE);
+    for (appearance, scale) in [(Appearance::Dark, 1.0), (Appearance::Dark, 1.5), (Appearance::Light, 1.1)] {
+        window.key(Key::PageDown);
+        window.set_appearance(Some(appearance));
+        window.resize(SIZE, scale);
+        harness.settle();
+        assert_equals_full_repaint(&window, scale);
+    }
+    assert_eq!(label.hit_test(Point::new(10.0, 2000.0)).as_ref(), Some(&*label));
+    assert_eq!(window.labels(), [label.text().as_str()]);
 }

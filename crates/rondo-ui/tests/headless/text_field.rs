@@ -285,3 +285,87 @@ fn a_drag_after_a_double_click_selects_by_words() {
     });
     assert_eq!(selected, ["two three", "one two"]);
 }
+
+#[test]
+fn a_drag_far_past_the_edge_selects_whole_characters() {
+    let _fonts = Harness::new();
+    for unit in ["👩‍👩‍👧", "e\u{301}\u{323}", "🇩🇪", "क्षि"] {
+        let mut editor = long_editor(&format!("abcd{}", unit.repeat(3000)));
+        for x in [-1e5, -1e5, -1e5, 1e5] {
+            editor.scroll_to_caret();
+            editor.extend_selection(Motion::To(x));
+            let (_, caret) = editor.selection();
+            assert_eq!((caret - 4) % unit.len(), 0, "{unit}");
+        }
+    }
+}
+
+#[test]
+fn typing_stays_in_order_when_a_letter_joins_the_next() {
+    let (harness, window, field) = focused_field();
+    for (typed, after) in [("नमस्ते ", "दुनिया"), ("ab", "\u{301}"), ("🇫🇷 ", "🇩🇪")]
+    {
+        field.set_text(after);
+        window.key(Key::Home);
+        window.type_text(typed);
+        harness.settle();
+        assert_eq!(field.text(), format!("{typed}{after}"));
+    }
+    field.set_text("त");
+    window.key(Key::Home);
+    window.type_text("स्");
+    window.key(Key::Backspace);
+    harness.settle();
+    assert_eq!(field.text(), "सत");
+}
+
+#[test]
+fn deleting_a_word_takes_one_word() {
+    let (harness, window, field) = focused_field();
+    for (text, left) in [
+        ("plan b", "plan "),
+        ("one two", "one "),
+        ("one two  ", "one "),
+        ("so it is.", "so it is"),
+        ("  ", ""),
+        ("a", ""),
+    ] {
+        field.set_text(text);
+        window.key_with(Key::Backspace, BY_WORD);
+        harness.settle();
+        assert_eq!(field.text(), left, "{text}");
+    }
+}
+
+#[test]
+fn the_arrows_cross_a_long_run_of_the_other_direction() {
+    let _fonts = Harness::new();
+    for (outer, inner, forwards) in [("ok", "שלום לך ", Motion::Right), ("כן", "one two ", Motion::Left)] {
+        for tail in ["", outer] {
+            let text = format!("{outer} {}{tail}", inner.repeat(1200 / inner.len()));
+            let (mut editor, mut visited) = (long_editor(&text), std::collections::HashSet::new());
+            editor.move_caret(Motion::Start);
+            for _ in text.chars() {
+                editor.scroll_to_caret();
+                editor.move_caret(forwards);
+                visited.insert(editor.selection());
+            }
+            // Where directions meet, one byte may stand for both ends of the run.
+            assert!(visited.len() + 2 >= text.chars().count(), "{} places after {outer}", visited.len());
+        }
+    }
+}
+
+#[test]
+fn a_space_at_the_end_of_right_to_left_text_moves_only_the_caret() {
+    let _fonts = Harness::new();
+    let [word, spaced] = ["שלום", "שלום  "].map(|text| {
+        let mut editor = long_editor(text);
+        [Motion::End, Motion::Start].map(|motion| {
+            editor.move_caret(motion);
+            editor.scroll_to_caret();
+            editor.caret().x
+        })
+    });
+    assert!(spaced[0] < word[0] - 5.0 && (spaced[1] - word[1]).abs() < 1.0, "{word:?} {spaced:?}");
+}
