@@ -34,7 +34,9 @@ pub(super) struct Router {
     press: Cell<Option<PointerEvent>>,
     /// The views under the pointer, innermost first.
     hovered: RefCell<Vec<WeakView>>,
-    /// Set while layout has moved other views under the pointer, and they have not been told.
+    /// The views that have heard so. They lag behind while the handlers run.
+    entered: RefCell<Vec<WeakView>>,
+    /// Set while a commit has moved other views under the pointer, and they have not been told.
     hover_timer: RefCell<Option<Timer>>,
     /// The view that has the wheel or touchpad gesture, and the time of its last event.
     scrolling: RefCell<Option<(WeakView, Instant)>>,
@@ -42,8 +44,20 @@ pub(super) struct Router {
 
 impl Router {
     pub(super) fn new(root: View, host: Rc<Host>, modality: Rc<Modality>) -> Rc<Self> {
-        let (position, inside, modifiers, press, hovered, hover_timer, scrolling) = Default::default();
-        Rc::new(Self { root, host, modality, position, inside, modifiers, press, hovered, hover_timer, scrolling })
+        let (position, inside, modifiers, press, hovered, entered, hover_timer, scrolling) = Default::default();
+        Rc::new(Self {
+            root,
+            host,
+            modality,
+            position,
+            inside,
+            modifiers,
+            press,
+            hovered,
+            entered,
+            hover_timer,
+            scrolling,
+        })
     }
 
     pub(super) fn route(&self, input: Input, time: Instant) -> Response {
@@ -107,8 +121,8 @@ impl Router {
         pressed.or_else(|| self.hovered.borrow().first()?.upgrade()).map(|view| view.cursor()).unwrap_or_default()
     }
 
-    /// Call after layout, which may have moved other views under the pointer. They hear of it outside the commit, where
-    /// a run can start, and at `next_frame`, when the loop wakes anyway if things are still moving.
+    /// Call when views have their places for a frame. Those that came under the pointer or left it hear so outside the
+    /// commit, where a run can start, and at `next_frame`, when the loop wakes anyway if things are still moving.
     pub(super) fn check_hover(self: &Rc<Self>, next_frame: Instant) {
         if self.owes_hover()
             || self.views_under_pointer().map(|view| view.downgrade()).eq(self.hovered.borrow().clone())
@@ -138,14 +152,23 @@ impl Router {
     /// Tells views that the pointer has come or gone.
     fn update_hover(&self) {
         self.hover_timer.take();
-        let new: Vec<_> = self.views_under_pointer().collect();
-        let old = self.hovered.replace(new.iter().map(View::downgrade).collect());
-        for view in old.iter().filter_map(WeakView::upgrade).filter(|view| !new.contains(view)) {
-            view.deliver(&Event::PointerExited);
+        self.hovered.replace(self.views_under_pointer().map(|view| view.downgrade()).collect());
+        while let Some((view, event)) = self.next_hover_event() {
+            if let Some(view) = view.upgrade() {
+                view.deliver(&event);
+            }
         }
-        for view in new.iter().rev().filter(|view| !old.iter().any(|old| old.is(view))) {
-            view.deliver(&Event::PointerEntered);
+    }
+
+    /// Exits from the inside out, and then entries from the outside in. A nested run goes on from where this has got.
+    fn next_hover_event(&self) -> Option<(WeakView, Event)> {
+        let (hovered, mut entered) = (self.hovered.borrow(), self.entered.borrow_mut());
+        if let Some(index) = entered.iter().position(|view| !hovered.contains(view)) {
+            return Some((entered.remove(index), Event::PointerExited));
         }
+        let view = hovered.iter().rfind(|view| !entered.contains(view))?;
+        entered.insert(0, view.clone());
+        Some((view.clone(), Event::PointerEntered))
     }
 
     fn pointer_moved(&self, position: Point, time: Instant) -> Option<View> {

@@ -264,3 +264,33 @@ fn waiting_for_a_dialog_that_never_opens_ends_with_the_harness() {
     drop(harness);
     assert_eq!((weak.upgrade(), Rc::strong_count(&held)), (None, 1));
 }
+
+#[test]
+fn a_dialog_from_a_hover_leaves_no_view_hovered() {
+    let (harness, page, events) = (Harness::new(), View::new(), Log::new());
+    let window = harness.show(&page, SIZE);
+    let (note, parent) = (events.writer(), (*window).clone());
+    let outer = Scripted::default().event(move |_, event| {
+        if *event == Event::PointerEntered {
+            Alert::new("Hello").run_modal(&parent).unwrap();
+        }
+        Response::Ignored
+    });
+    let inner = Scripted::default().event(move |_, event| {
+        if let Event::PointerEntered | Event::PointerExited = event {
+            note(event.clone());
+        }
+        Response::Ignored
+    });
+    let outer = outer.view();
+    outer.place(inner.view(), |bounds| bounds);
+    page.place(outer, |bounds| bounds.inset(50.0, 50.0));
+    harness.settle();
+    window.on_next_dialog(|window| {
+        window.move_pointer((5.0, 5.0));
+        window.key(Key::Enter);
+    });
+    window.move_pointer(MIDDLE);
+    harness.settle();
+    assert_eq!(events.take(), []);
+}

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use rondo_ui::raw_window_handle::{HandleError, HasWindowHandle};
 use rondo_ui::testing::Harness;
-use rondo_ui::{Alert, Appearance, Button, Choice, CloseResponse, Color, Cursor, Error, Rect, Size, Stack, View};
+use rondo_ui::{
+    Alert, Appearance, Button, Choice, CloseResponse, Color, Cursor, Error, Event, Rect, Response, Size, Stack, View,
+};
 
 use crate::support::*;
 
@@ -114,4 +116,24 @@ fn the_harness_names_the_views_that_a_cycle_keeps() {
 #[should_panic(expected = r#"0 views are called "Stop", among ["Go"]"#)]
 fn a_label_that_is_not_there_lists_those_that_are() {
     Harness::new().show(Button::new("Go"), SIZE).find("Stop");
+}
+
+#[test]
+fn a_view_that_slides_under_a_still_pointer_is_hovered() {
+    let (harness, page, events) = (Harness::new(), View::new(), Log::new());
+    let note = events.writer();
+    let slides = Scripted::default().event(move |_, event| {
+        note(event.clone());
+        Response::Ignored
+    });
+    let slides = slides.view();
+    slides.set_frame(Rect::new(0.0, 0.0, 100.0, 300.0));
+    page.add_subview(&slides);
+    harness.show(&page, SIZE).move_pointer(MIDDLE);
+    harness.settle();
+    for (x, event) in [(150.0, Event::PointerEntered), (300.0, Event::PointerExited)] {
+        slides.set_frame(Rect { x, ..slides.frame() });
+        harness.settle();
+        assert_eq!(events.take(), [event]);
+    }
 }

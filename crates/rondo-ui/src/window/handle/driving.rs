@@ -78,10 +78,8 @@ impl Window {
             host.clock.use_frame(time);
             host.run_frame_callbacks(time);
         }
-        if root.needs_layout() {
-            root.layout_if_needed();
-            router.check_hover(time + host.clock.interval());
-        }
+        root.layout_if_needed();
+        router.check_hover(time + host.clock.interval());
         self.0.focus_ring.follow(root, router.focus());
         root.layout_if_needed();
         let mut presented = None;
