@@ -105,7 +105,8 @@ pub enum FocusPolicy {
     Never,
     /// It takes the focus when it is clicked, or reached with Tab.
     OnRequest,
-    /// As `OnRequest`, and the first such view in a window gets the keys while no view has the focus.
+    /// As `OnRequest`, and the first such view in a window gets the keys while no view has the focus. The window
+    /// draws its focus ring, in front of its subviews.
     ByDefault,
 }
 

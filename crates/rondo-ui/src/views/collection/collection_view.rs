@@ -66,7 +66,8 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     }
 
     /// Gives each row a key that stays with it, so that [`reload_all`](Self::reload_all) can follow rows that have
-    /// moved. `key_of` is called when cells are filled, when the selection changes, and for every row after a reload.
+    /// moved. `key_of` is called when cells are filled, for every row after a reload, and for each selected row when the
+    /// selection changes, up to the limit that [`Selection`] describes.
     pub fn set_row_keys<K: Hash>(&self, key_of: impl Fn(usize) -> K + 'static) {
         self.state.handlers.key_of.set(Rc::new(move |row| Identity::of(key_of(row))));
         self.state.remember_keys();
@@ -195,7 +196,8 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         Ok(())
     }
 
-    /// Calls `handler` from the loop, in the common modes, after the user has changed the selection.
+    /// Calls `handler` from the loop, in the common modes, after the user has changed the selection, or a reload has
+    /// cleared one that was [too large to follow](Selection).
     pub fn on_selection_change(&self, handler: impl Fn() + 'static) {
         self.state.handlers.on_selection_change.set(Rc::new(handler));
     }

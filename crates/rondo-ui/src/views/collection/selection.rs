@@ -21,7 +21,8 @@ pub enum SelectionMode {
 /// In a list with [keys](crate::CollectionView::set_row_keys), selecting takes the key of each row, up to a limit:
 /// 100,000 when all rows are selected, and otherwise a million. Past it, a selection of all rows stays one through
 /// each [reload](crate::CollectionView::reload_all) that does not raise the count, such as a sort or a narrower filter.
-/// Any other reload clears the selection and calls its handler.
+/// So if other rows take their place, clear it yourself. Any other reload clears the selection and calls its
+/// handler.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Selection(Vec<Range<usize>>);
 
