@@ -142,7 +142,7 @@ impl PlatformWindow for HeadlessWindow {
             }
             WindowChange::Cursor(cursor) => properties().cursor = cursor,
             WindowChange::TextInput(area) => properties().text_input_area = area,
-            WindowChange::Title(_) | WindowChange::Hide => {}
+            WindowChange::Title(_) | WindowChange::Show | WindowChange::Hide => {}
         }
     }
 

@@ -21,6 +21,7 @@ use crate::pixels::Scale;
 pub(crate) struct WindowId(pub(super) u64);
 
 pub(crate) trait Platform {
+    /// The window is hidden until [`WindowChange::Show`].
     fn open_window(&self, title: &str, size: Size) -> Result<Rc<dyn PlatformWindow>, Error>;
 
     fn clipboard(&self) -> Clipboard;
@@ -57,6 +58,7 @@ pub(crate) enum WindowChange {
     Cursor(Cursor),
     /// Turns input methods on with the caret here, or off, which drops what they were composing.
     TextInput(Option<Rect>),
+    Show,
     Hide,
 }
 

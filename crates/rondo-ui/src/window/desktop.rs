@@ -11,7 +11,7 @@ use super::modality::Modality;
 use crate::error::Error;
 use crate::geometry::Size;
 use crate::images::ImageLoader;
-use crate::platform::{Clipboard, EventQueue, Platform, QueuedEvent, WindowId};
+use crate::platform::{Clipboard, EventQueue, Platform, QueuedEvent, WindowChange, WindowId};
 use crate::schedule::ModeStack;
 
 /// After the slicer, so that what its task changed shows in the same turn.
@@ -61,7 +61,10 @@ impl Desktop {
         check_size(size)?;
         let platform = self.platform.open_window(title, size)?;
         let commit = with_desktop(&self.this, |this| labelled(COMMIT_LABEL, || this.commit_and_flush()));
-        let window = Window::new(platform, title, self.modality.clone(), self.clipboard(), commit);
+        let window = Window::new(platform.clone(), title, self.modality.clone(), self.clipboard(), commit);
+        // Only now, because a display that is busy with a new window is slow to answer the questions above.
+        platform.change(WindowChange::Show);
+        self.platform.flush();
         self.windows.borrow_mut().push(window.clone());
         Ok(window)
     }

@@ -101,6 +101,7 @@ impl NativeWindow {
                     self.window.set_ime_cursor_area(LogicalPosition::new(area.x, area.y), logical_size(area.size()));
                 }
             }
+            WindowChange::Show => self.window.set_visible(true),
             WindowChange::Hide => self.window.set_visible(false),
         }
     }

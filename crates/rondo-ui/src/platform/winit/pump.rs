@@ -80,7 +80,6 @@ impl Pump {
             let attributes = attributes.with_visible(false).with_theme(self.preference().map(theme));
             opened = event_loop.create_window(attributes).map_err(|error| failed(error.to_string())).map(|window| {
                 let adapter = Adapter::with_event_loop_proxy(event_loop, &window, self.proxy.clone());
-                window.set_visible(true);
                 let native = Rc::new(NativeWindow::new(window, adapter, self.queue.clone()));
                 let mut windows = self.windows.borrow_mut();
                 windows.retain(|_, window| window.strong_count() > 0);
