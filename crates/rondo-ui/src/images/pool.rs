@@ -110,6 +110,8 @@ impl Pool {
         if let Err(error) = step_back() {
             log::debug!("an image worker keeps its normal priority: {error}");
         }
+        // It was born with the UI thread's priority, and may have taken that thread's core for a whole time slice.
+        thread::yield_now();
         let mut state = self.state.lock();
         while !state.closed {
             let Some((_, work)) = state.queue.pop_first() else {
