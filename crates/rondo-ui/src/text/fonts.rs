@@ -71,7 +71,18 @@ impl Setting {
 
     /// The setting for a part of `whole`, which takes its direction from the first letter of that and not of its own.
     pub(super) fn within(self, whole: &str) -> Self {
-        let is_rtl = whole.matches(char::is_alphabetic).next().is_some_and(|letter| {
+        let mut isolates = 0_usize;
+        // Direction marks count as letters, and isolated text does not count.
+        let has_a_say = |character: char| {
+            match character {
+                '\u{2066}'..='\u{2068}' => isolates += 1,
+                '\u{2069}' => isolates = isolates.saturating_sub(1),
+                '\n' => isolates = 0,
+                _ => {}
+            }
+            isolates == 0 && (character.is_alphabetic() || matches!(character, '\u{200e}' | '\u{200f}' | '\u{61c}'))
+        };
+        let is_rtl = whole.matches(has_a_say).next().is_some_and(|letter| {
             let mut layout = Layout::new();
             shape(letter, Self::PLAIN, [], &mut layout);
             layout.is_rtl()

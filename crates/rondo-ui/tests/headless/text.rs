@@ -213,7 +213,8 @@ fn a_new_width_gives_the_size_that_a_first_one_would() {
 #[test]
 fn long_text_has_the_lines_and_the_direction_that_it_would_have_in_one_piece() {
     let harness = Harness::new();
-    for (seed, start) in [(1, ""), (2, "שלום\n"), (3, "\n\n")] {
+    for (seed, start) in [(1, ""), (2, "שלום\n"), (3, "\n\n"), (4, "\u{200f}a "), (5, "\u{2068}שלום\u{2069} a ")]
+    {
         let text = start.to_owned() + &prose(&mut fastrand::Rng::with_seed(seed), 12).concat() + "last";
         // Under a line limit, the text is not divided.
         let [divided, whole] = [None, Some(10_000)].map(|limit| {
@@ -224,7 +225,7 @@ fn long_text_has_the_lines_and_the_direction_that_it_would_have_in_one_piece() {
             let last_line = (size.height as u32 - 12..size.height as u32).flat_map(|y| (0..200).map(move |x| (x, y)));
             (size, last_line.map(|(x, y)| picture.pixel(x, y)).any(|found| found != pixel(Color::WHITE)))
         });
-        assert_eq!((divided, divided.1), (whole, seed != 2));
+        assert_eq!((divided, divided.1), (whole, !matches!(seed, 2 | 4)));
     }
 }
 
