@@ -2,14 +2,16 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use parking_lot::Mutex;
 use parley::fontique::{Blob, Collection, CollectionOptions, FontInfoOverride, SourceCache};
-use parley::{BaseDirection, FontContext, LayoutContext, OverflowWrap};
+use parley::{BaseDirection, FontContext, Glyph, LayoutContext, OverflowWrap};
 use rustc_hash::FxHashMap;
 
+use super::ascii_face::AsciiFace;
 use super::fallback::{BUNDLED_MONO, BUNDLED_SANS, Fallbacks, candidates};
 use super::styled::{FontFamily, Span, TextStyle};
 use crate::color::Color;
@@ -19,7 +21,10 @@ pub(super) type Layout = parley::Layout<Color>;
 
 type ParleyStyle<'a> = parley::TextStyle<'a, 'static, Color>;
 
-const DEFAULT_SIZE: f32 = 14.0;
+pub(super) const DEFAULT_SIZE: f32 = 14.0;
+pub(super) const DEFAULT_COLOR: Color = Color::LABEL;
+/// More styles than a window shows at once.
+const MAX_FACES: usize = 64;
 /// parley numbers a paragraph's styles with 16 bits. Spans with further ones look like the text around them.
 const MAX_STYLES: usize = u16::MAX as usize;
 /// A span shares its number with an equal style among this many before it.
@@ -96,6 +101,11 @@ pub(super) fn shape(string: &str, setting: Setting, spans: impl IntoIterator<Ite
     with_shaper(|shaper| shaper.shape(string, setting, spans, layout));
 }
 
+/// Shapes printable ASCII into `glyphs` and returns their face, unless no one font has all of that.
+pub(super) fn shape_ascii(string: &str, setting: Setting, glyphs: &mut Vec<Glyph>) -> Option<Arc<AsciiFace>> {
+    with_shaper(|shaper| shaper.shape_ascii(string, setting, glyphs))
+}
+
 /// Runs `work`, which may [`shape`], for each item, on this thread and on others with its fonts: `threads` in all, if
 /// there are so many cores.
 pub(super) fn shape_each<T: Send>(items: &mut [T], threads: usize, work: impl Fn(&mut T) + Sync) {
@@ -108,7 +118,7 @@ pub(super) fn shape_each<T: Send>(items: &mut [T], threads: usize, work: impl Fn
         for _ in 1..threads.min(thread::available_parallelism().map_or(1, usize::from)) {
             let (fonts, fallbacks) = with_shaper(|shaper| (shaper.fonts.clone(), shaper.fallbacks.clone()));
             let help = move || {
-                let ready = Some(Shaper { fonts, scratch: LayoutContext::new(), fallbacks });
+                let ready = Some(Shaper { fallbacks, ..Shaper::with_fonts(fonts) });
                 FONTS.set(Fonts { loading: None, ready });
                 drain();
             };
@@ -130,6 +140,9 @@ struct Shaper {
     fonts: FontContext,
     scratch: LayoutContext<Color>,
     fallbacks: FxHashMap<FontFamily, Fallbacks>,
+    /// Oldest first.
+    faces: VecDeque<(Setting, Option<Arc<AsciiFace>>)>,
+    buffer: harfrust::Buffer,
 }
 
 impl Shaper {
@@ -146,10 +159,34 @@ impl Shaper {
         }
         // Shared, so that a font has one identity, and one set of glyph images, whichever thread opened it.
         let fonts = FontContext { collection, source_cache: SourceCache::new_shared() };
-        let mut shaper = Self { fonts, scratch: LayoutContext::new(), fallbacks: FxHashMap::default() };
+        let mut shaper = Self::with_fonts(fonts);
         // The first text opens the default font and plans its shaping.
-        shaper.shape("a", Setting::PLAIN, [], &mut Layout::new());
+        shaper.shape_ascii("a", Setting::PLAIN, &mut Vec::new());
         shaper
+    }
+
+    fn with_fonts(fonts: FontContext) -> Self {
+        let (fallbacks, faces) = Default::default();
+        Self { fonts, scratch: LayoutContext::new(), fallbacks, faces, buffer: harfrust::Buffer::new() }
+    }
+
+    fn shape_ascii(&mut self, string: &str, setting: Setting, glyphs: &mut Vec<Glyph>) -> Option<Arc<AsciiFace>> {
+        let setting = Setting { style: TextStyle { color: None, ..setting.style }, ..setting };
+        let known = self.faces.iter().rfind(|(known, _)| *known == setting).map(|(_, face)| face.clone());
+        let face = known.unwrap_or_else(|| self.add_face(setting))?;
+        face.shape(string, &mut self.buffer, glyphs);
+        Some(face)
+    }
+
+    fn add_face(&mut self, setting: Setting) -> Option<Arc<AsciiFace>> {
+        let mut sample = Layout::new();
+        self.shape(&AsciiFace::sample_text(), setting, [], &mut sample);
+        let face = AsciiFace::new(sample, self.faces.iter().filter_map(|(_, face)| face.as_deref())).map(Arc::new);
+        if self.faces.len() == MAX_FACES {
+            self.faces.pop_front();
+        }
+        self.faces.push_back((setting, face.clone()));
+        face
     }
 
     fn shape(&mut self, string: &str, setting: Setting, spans: impl IntoIterator<Item = Span>, layout: &mut Layout) {
@@ -163,7 +200,7 @@ impl Shaper {
         let plain = ParleyStyle {
             font_family: parley::FontFamily::List(Cow::Borrowed(&families)),
             font_size: DEFAULT_SIZE,
-            brush: Color::LABEL,
+            brush: DEFAULT_COLOR,
             overflow_wrap: OverflowWrap::Anywhere,
             ..ParleyStyle::default()
         };

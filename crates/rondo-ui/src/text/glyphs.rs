@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use parley::{GlyphRun, PositionedLayoutItem, Run};
+use parley::{Glyph, GlyphRun, PositionedLayoutItem, Run};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use swash::scale::image::{Content, Image};
 use swash::scale::{Render, ScaleContext, Source, StrikeWith};
@@ -63,58 +63,59 @@ pub(super) fn for_each_mark(layout: &Layout, origin: Offset, clip: PixelRect, dr
         metrics.block_max_coord + metrics.line_height > rows.start
             && metrics.block_min_coord - metrics.line_height < rows.end
     });
-    CACHE.with_borrow_mut(|cache| {
-        for item in near.flat_map(|line| line.items()) {
-            if let PositionedLayoutItem::GlyphRun(glyphs) = item {
-                cache.draw_run(&glyphs, origin, clip, draw);
+    for item in near.flat_map(|line| line.items()) {
+        if let PositionedLayoutItem::GlyphRun(glyphs) = item {
+            let (run, style) = (glyphs.run(), glyphs.style());
+            for_each_glyph(run, glyphs.positioned_glyphs(), style.brush, origin, clip, draw);
+            if style.underline.is_some() {
+                draw(Mark::Rule(underline(&glyphs) + origin, style.brush));
             }
         }
-    });
+    }
 }
 
-impl GlyphCache {
-    fn draw_run(
-        &mut self,
-        glyphs: &GlyphRun<'_, Color>,
-        origin: Offset,
-        clip: PixelRect,
-        draw: &mut dyn FnMut(Mark<'_>),
-    ) {
-        let (run, style) = (glyphs.run(), glyphs.style());
+/// Hands over the marks of `glyphs`, which have the font of `run` and are in their places.
+pub(super) fn for_each_glyph(
+    run: &Run<'_, Color>,
+    glyphs: impl Iterator<Item = Glyph>,
+    color: Color,
+    origin: Offset,
+    clip: PixelRect,
+    draw: &mut dyn FnMut(Mark<'_>),
+) {
+    CACHE.with_borrow_mut(|cache| {
         let synthesis = run.synthesis();
         let face = (run.font().data.id(), run.font().index, run.font_size().to_bits());
         let variation: Vec<_> = coordinates(run).collect();
         let font = FxBuildHasher.hash_one((face, variation, synthesis.embolden(), synthesis.skew().is_some()));
         let reach = 4.0 * run.font_size();
         let columns = (clip.left - origin.x) as f32 - reach..(clip.right - origin.x) as f32 + reach;
-        for glyph in glyphs.positioned_glyphs().filter(|glyph| columns.contains(&glyph.x)) {
-            if self.bytes > CACHE_BYTES {
-                self.glyphs.clear();
-                self.bytes = 0;
+        for glyph in glyphs.filter(|glyph| columns.contains(&glyph.x)) {
+            if cache.bytes > CACHE_BYTES {
+                cache.glyphs.clear();
+                cache.bytes = 0;
             }
             let x = (glyph.x * PHASES as f32).round() as i32;
             let key = GlyphKey { font, glyph: glyph.id, phase: x.rem_euclid(PHASES) };
-            let cached = self.glyphs.entry(key).or_insert_with(|| {
-                let image = rasterise(&mut self.scaler, run, key);
-                self.bytes += 64 + image.as_ref().map_or(0, |image| image.data.len());
+            let cached = cache.glyphs.entry(key).or_insert_with(|| {
+                let image = rasterise(&mut cache.scaler, run, key);
+                cache.bytes += 64 + image.as_ref().map_or(0, |image| image.data.len());
                 image.and_then(convert)
             });
             if let Some((image, bearing)) = cached {
                 let pen = Offset::new(x.div_euclid(PHASES), glyph.y.round() as i32);
-                draw(Mark::Glyph(image, origin + pen + *bearing, style.brush));
+                draw(Mark::Glyph(image, origin + pen + *bearing, color));
             }
         }
-        if style.underline.is_some() {
-            let metrics = run.font_metrics();
-            let top = (glyphs.baseline() - metrics.underline_offset).round() as i32;
-            let bottom = top + (metrics.underline_size.round() as i32).max(1);
-            let (left, right) = (glyphs.offset(), glyphs.offset() + glyphs.advance());
-            draw(Mark::Rule(
-                PixelRect::new(left.round() as i32, top, right.round() as i32, bottom) + origin,
-                style.brush,
-            ));
-        }
-    }
+    });
+}
+
+fn underline(glyphs: &GlyphRun<'_, Color>) -> PixelRect {
+    let metrics = glyphs.run().font_metrics();
+    let top = (glyphs.baseline() - metrics.underline_offset).round() as i32;
+    let bottom = top + (metrics.underline_size.round() as i32).max(1);
+    let (left, right) = (glyphs.offset(), glyphs.offset() + glyphs.advance());
+    PixelRect::new(left.round() as i32, top, right.round() as i32, bottom)
 }
 
 fn coordinates(run: &Run<'_, Color>) -> impl Iterator<Item = i16> {

@@ -8,6 +8,7 @@ use super::block::{self, Block, Wrapping};
 use super::ellipsis;
 use super::fonts::{Layout, Setting, shape_each};
 use super::glyphs::{self, Mark};
+use super::plain_line::PlainLine;
 use super::styled::{Text, TextStyle};
 use crate::geometry::{PixelSize, Size, clamp_length};
 use crate::pixels::{Offset, PixelRect, Scale};
@@ -46,9 +47,18 @@ struct Lines {
     made_for: Option<(Setting, Wrapping)>,
     /// With a line limit there is one, which may be only the start of the text.
     blocks: Vec<Block>,
-    /// The text with an ellipsis, if the whole does not fit.
-    cut: Option<Box<Layout>>,
+    plain: PlainLine,
+    shown: Shown,
     size: PixelSize,
+}
+
+#[derive(Default)]
+enum Shown {
+    #[default]
+    Blocks,
+    Plain,
+    /// The text with an ellipsis, since the whole does not fit.
+    Cut(Box<Layout>),
 }
 
 impl TextLayout {
@@ -68,6 +78,7 @@ impl TextLayout {
         let old = std::mem::replace(&mut self.text, text.into());
         let lines = self.cache.get_mut();
         lines.made_for = None;
+        lines.plain.forget_text();
         match &mut lines.blocks[..] {
             [] => {}
             [only] if self.line_limit.is_some() => only.reuse(0..0),
@@ -124,13 +135,19 @@ impl TextLayout {
         draw: &mut dyn FnMut(Mark<'_>),
     ) {
         let wrapping = self.wrapping(Some(frame.size().width));
-        let Lines { blocks, cut, size, .. } = &mut *self.lines(scale, wrapping);
+        let Lines { blocks, plain, shown, size, .. } = &mut *self.lines(scale, wrapping);
         let spare = frame.size().height as i32 - size.height as i32;
-        let is_one_line = blocks.len() == 1 && cut.as_deref().unwrap_or(&blocks[0].layout).len() <= 1;
+        let is_one_line = match shown {
+            Shown::Blocks => blocks.len() == 1 && blocks[0].layout.len() <= 1,
+            Shown::Plain => true,
+            Shown::Cut(cut) => cut.len() <= 1,
+        };
         // Of several lines that overflow, the first matters most.
         let origin = frame.origin() + Offset::new(0, if is_one_line { spare } else { spare.max(0) } / 2);
-        if let Some(cut) = cut {
-            return glyphs::for_each_mark(cut, origin, clip, draw);
+        match shown {
+            Shown::Blocks => {}
+            Shown::Plain => return plain.for_each_mark(wrapping, origin, clip, draw),
+            Shown::Cut(cut) => return glyphs::for_each_mark(cut, origin, clip, draw),
         }
         let mut top = f64::from(origin.y);
         for block in blocks {
@@ -156,14 +173,7 @@ impl TextLayout {
     fn lines(&self, scale: Scale, wrapping: Wrapping) -> RefMut<'_, Lines> {
         let (mut lines, setting) = (self.cache.borrow_mut(), Setting::new(self.style, scale));
         if lines.made_for != Some((setting, wrapping)) {
-            match self.line_limit {
-                Some(limit) => lines.make_limited(&self.text, limit, setting, wrapping),
-                None => lines.make_all(&self.text, setting, wrapping),
-            }
-            lines.size = match &lines.cut {
-                Some(cut) => stacked_size([&**cut]),
-                None => stacked_size(lines.blocks.iter().map(|block| &block.layout)),
-            };
+            (lines.shown, lines.size) = lines.make(&self.text, self.line_limit, setting, wrapping);
             lines.made_for = Some((setting, wrapping));
         }
         lines
@@ -171,6 +181,22 @@ impl TextLayout {
 }
 
 impl Lines {
+    fn make(&mut self, text: &Text, limit: Option<usize>, setting: Setting, wrapping: Wrapping) -> (Shown, PixelSize) {
+        if let Some(size) = self.plain.measure(text, setting, wrapping.width) {
+            return (Shown::Plain, size);
+        }
+        if let Some(limit) = limit {
+            self.make_limited(text, limit, setting, wrapping);
+            if let Some(cut) = ellipsis::cut(text, &self.blocks[0].layout, limit, setting, wrapping) {
+                let size = stacked_size([&cut]);
+                return (Shown::Cut(Box::new(cut)), size);
+            }
+        } else {
+            self.make_all(text, setting, wrapping);
+        }
+        (Shown::Blocks, stacked_size(self.blocks.iter().map(|block| &block.layout)))
+    }
+
     fn make_all(&mut self, text: &Text, setting: Setting, wrapping: Wrapping) {
         if self.blocks.is_empty() {
             block::divide(&mut self.blocks, text, text);
@@ -199,7 +225,6 @@ impl Lines {
                 break;
             }
         }
-        self.cut = ellipsis::cut(text, &block.layout, limit, setting, wrapping).map(Box::new);
     }
 }
 

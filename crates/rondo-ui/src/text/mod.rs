@@ -1,5 +1,6 @@
 //! Styled text, shaped by parley and turned into cached glyph images.
 
+mod ascii_face;
 mod block;
 mod editor;
 mod ellipsis;
@@ -9,6 +10,7 @@ mod fonts;
 mod glyphs;
 mod history;
 mod layout;
+mod plain_line;
 mod styled;
 mod viewport;
 

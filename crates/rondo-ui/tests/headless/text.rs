@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use rondo_ui::testing::Harness;
 use rondo_ui::{
-    Appearance, Bitmap, Color, Key, Label, Point, ScrollAxes, ScrollView, Size, Text, TextAlignment, TextLayout,
-    TextStyle,
+    Appearance, Bitmap, Color, FontFamily, Key, Label, Point, ScrollAxes, ScrollView, Size, Text, TextAlignment,
+    TextLayout, TextStyle,
 };
 
 use crate::support::*;
@@ -78,6 +78,47 @@ fn a_span_has_its_own_colour() {
     let text = Text::from("█").span("█", TextStyle::new().color(red));
     let picture = picture(&harness, &Label::styled(text, TextStyle::new().size(30.0)), 100.0);
     assert_eq!([picture.pixel(10, 30), picture.pixel(33, 30)], [Color::LABEL, red].map(pixel));
+}
+
+/// A span, even one that sets nothing, keeps text from the shortcut for plain lines.
+fn assert_plain_lines_look_like_spans(harness: &Harness) {
+    const PIECES: [&str; 9] = ["office", "AVATAR", "To.", "12:30", " ", "1/2", "#*", "->", "fjord"];
+    let (mut random, size) = (fastrand::Rng::with_seed(1), Size::new(300.0, 60.0));
+    let labels = [Label::default(), Label::default()];
+    let windows = labels.each_ref().map(|label| harness.show(label, size));
+    for _ in 0..150 {
+        let piece = |random: &mut fastrand::Rng| match random.bool() {
+            true => random.char(' '..='~').to_string(),
+            false => random.choice(PIECES).unwrap().to_owned(),
+        };
+        let string: String = (0..random.usize(1..14)).map(|_| piece(&mut random)).collect();
+        let style = TextStyle::new().size(8.0 + 20.0 * random.f64()).color(Color::hex(random.u32(..1 << 23)));
+        let style = random.choice([style, style.bold(), style.italic(), style.family(FontFamily::Monospace)]).unwrap();
+        let alignment = random.choice([TextAlignment::Start, TextAlignment::Center, TextAlignment::End]).unwrap();
+        let (scale, limit) = (random.choice([1.0, 1.25, 2.0]).unwrap(), random.choice([None, Some(1)]).unwrap());
+        let texts = [Text::from(&string), Text::default().span(&string, TextStyle::new())];
+        for ((label, window), text) in labels.iter().zip(&windows).zip(texts) {
+            window.resize(size, scale);
+            label.set_text(text);
+            label.set_style(style);
+            label.set_alignment(alignment);
+            label.set_line_limit(limit);
+        }
+        harness.settle();
+        let [plain, spanned] = [0, 1].map(|index| (labels[index].size_that_fits(None), windows[index].screenshot()));
+        assert_eq!(plain.0, spanned.0, "{string:?} in {style:?} at {scale}");
+        assert!(plain.1 == spanned.1, "{string:?} in {style:?} at {scale}, {alignment:?}");
+    }
+}
+
+#[test]
+fn plain_lines_look_like_any_other_text() {
+    assert_plain_lines_look_like_spans(&Harness::new());
+}
+
+#[test]
+fn plain_lines_look_like_any_other_text_in_the_installed_fonts() {
+    assert_plain_lines_look_like_spans(&Harness::with_system_fonts());
 }
 
 #[test]
