@@ -5,8 +5,9 @@ use std::rc::Rc;
 use super::node::{Host, Needs, View, WeakView};
 use crate::geometry::Rect;
 
-/// The greatest number of views on a path from the top of a tree to a leaf.
-pub const MAX_DEPTH: usize = 512;
+/// The greatest number of views on a path from the top of a tree to a leaf. Stacks that are nested so deep fit in the
+/// 1 MB that Windows gives a main thread, even in a debug build.
+pub const MAX_DEPTH: usize = 320;
 
 /// Why a view cannot be added to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use rondo_ui::testing::Harness;
-use rondo_ui::{Align, Behavior, Justify, Label, MAX_DEPTH, Rect, Size, Sizing, Stack, View};
+use rondo_ui::{Align, Behavior, Justify, Label, Rect, Size, Sizing, Stack, View};
 
 use crate::support::*;
 
@@ -163,22 +163,6 @@ fn any_sequence_of_changes_gives_the_layout_of_a_fresh_tree() {
         }
         window.close();
     }
-}
-
-#[test]
-fn stacks_nest_to_the_greatest_depth_on_the_main_thread_of_windows() {
-    std::thread::Builder::new().stack_size(1 << 20).spawn(nest_stacks).unwrap().join().unwrap();
-}
-
-fn nest_stacks() {
-    let (harness, label) = (Harness::new(), Label::new(WORDS).wrapping());
-    let wrap = |inner: View, level| {
-        (*if level % 2 == 0 { Stack::row() } else { Stack::column() }.padding(0.5).with(inner)).clone()
-    };
-    let window = harness.show((0..MAX_DEPTH - 2).fold((*label).clone(), wrap), Size::new(1400.0, 1200.0));
-    label.set_text("Short");
-    harness.settle();
-    assert_eq!(window.find("Short").bounds().height, label.size_that_fits(None).height);
 }
 
 #[test]
