@@ -13,6 +13,7 @@ use super::freshness::Watch;
 use super::job::Workshop;
 use super::loads::{Callback, Loads};
 use super::pool::{ImagePriority, Pool};
+use super::right_of_way::set_frame_is_coming;
 use super::source::{ImageRequest, ImageSource};
 use super::task::ImageTask;
 use crate::bitmap::Bitmap;
@@ -158,6 +159,7 @@ impl ImageLoader {
     /// Keeps installs out of the moments just before the next frame.
     pub(crate) fn set_next_frame(&self, time: Option<Instant>) {
         self.0.slicer.set_deadline(time);
+        set_frame_is_coming(time.is_some());
     }
 
     fn start(&self, request: ImageRequest, priority: ImagePriority, callback: Option<Callback>) -> ImageTask {

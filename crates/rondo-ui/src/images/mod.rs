@@ -15,6 +15,7 @@ mod loads;
 mod memory;
 mod pool;
 mod provider;
+mod right_of_way;
 mod source;
 mod target;
 mod task;

@@ -3,6 +3,7 @@
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
 use crate::images::cancellation::Cancellation;
+use crate::images::right_of_way::give_way;
 
 pub(in super::super) trait ReadSeek: Read + Seek + Send {}
 
@@ -22,6 +23,7 @@ pub(super) struct Cancellable {
 
 impl Read for Cancellable {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        give_way();
         self.cancellation.check().map_err(io::Error::other)?;
         self.reader.read(buffer)
     }

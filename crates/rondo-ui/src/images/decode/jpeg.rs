@@ -18,6 +18,7 @@ use super::raster::{Decoded, Raster};
 use crate::geometry::PixelSize;
 use crate::images::cancellation::Cancellation;
 use crate::images::error::ImageErrorKind;
+use crate::images::right_of_way::give_way;
 use crate::images::target::Target;
 
 const END_OF_IMAGE: &[u8] = &[0xFF, 0xD9];
@@ -137,7 +138,10 @@ fn reduced(
     // Only this slower mode reports missing data, instead of making up the rest of the picture.
     decoder.set_incremental_mode(!is_whole);
     let cancellation = cancellation.clone();
-    decoder.set_cancel(move || cancellation.is_cancelled());
+    decoder.set_cancel(move || {
+        give_way();
+        cancellation.is_cancelled()
+    });
     let layout = match color_space {
         ColorSpace::Luma => Layout::Grey,
         ColorSpace::RGB => Layout::Rgb,
