@@ -41,7 +41,7 @@ impl Desktop {
         run_loop.add_common_mode(Mode::TRACKING);
         run_loop.add_common_mode(Mode::MODAL);
         let (commit, commit_and_flush) =
-            (with_desktop(&this, |this| _ = this.commit()), with_desktop(&this, Self::commit_and_flush));
+            (with_desktop(&this, Self::commit_after_input), with_desktop(&this, Self::commit_and_flush));
         let guard = with_desktop(&this, Self::refuse_run_inside_commit);
         let observers = [
             Observer::new(Activity::BEFORE_WAITING | Activity::EXIT)
@@ -154,6 +154,13 @@ impl Desktop {
         let presented = self.modes.while_committing(|| windows.iter().map(commit).fold(false, |any, one| any | one));
         ImageLoader::current().set_next_frame(windows.iter().filter_map(Window::next_commit).min());
         presented
+    }
+
+    /// Input that is already here belongs in this frame, and the turn that delivers it is followed by another.
+    fn commit_after_input(&self) {
+        if self.queue.len() == 0 {
+            self.commit();
+        }
     }
 
     /// For commits that no wait follows at once: a long callback must not hold the frame back.

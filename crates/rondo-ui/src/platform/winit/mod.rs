@@ -11,6 +11,7 @@ mod portal;
 mod pump;
 #[cfg(all(unix, not(target_vendor = "apple")))]
 mod wayland_clipboard;
+mod wheel_nap;
 mod window;
 #[cfg(all(unix, not(target_vendor = "apple")))]
 mod x11_frames;

@@ -5,8 +5,11 @@ use std::io;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::task::{Wake, Waker};
+use std::thread::{self, Thread};
+use std::time::Instant;
 
 use accesskit_winit::Adapter;
+use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use rondo_loop::{Wait, Waiter};
 use rustc_hash::FxHashMap;
 use winit::application::ApplicationHandler;
@@ -17,6 +20,7 @@ use winit::window::{WindowAttributes, WindowId};
 
 use super::convert::theme;
 use super::native::NativeWindow;
+use super::wheel_nap::WheelNap;
 use crate::color::Appearance;
 use crate::error::Error;
 use crate::platform::{EventQueue, QueuedEvent};
@@ -53,6 +57,8 @@ pub(super) struct Pump {
     preference: Cell<Option<Appearance>>,
     queue: Rc<EventQueue>,
     lost: Cell<bool>,
+    /// Only on X11. Wayland paces frames with events, and other systems expect their loop to be the one that sleeps.
+    wheel_nap: Option<WheelNap>,
     proxy: EventLoopProxy<Message>,
     event_loop: RefCell<EventLoop<Message>>,
 }
@@ -61,7 +67,10 @@ impl Pump {
     pub(super) fn new(event_loop: EventLoop<Message>, queue: Rc<EventQueue>) -> Self {
         let (deferred, windows, preference, lost) = Default::default();
         let proxy = event_loop.create_proxy();
-        Self { deferred, windows, preference, queue, lost, proxy, event_loop: RefCell::new(event_loop) }
+        let is_x11 =
+            event_loop.display_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawDisplayHandle::Xlib(_)));
+        let wheel_nap = is_x11.then(WheelNap::default);
+        Self { deferred, windows, preference, queue, lost, wheel_nap, proxy, event_loop: RefCell::new(event_loop) }
     }
 
     /// The appearance that the desktop's settings ask for, where winit cannot tell.
@@ -100,6 +109,10 @@ impl Pump {
         if !self.is_pumping() {
             self.pump(ControlFlow::Poll, Errand::Flush);
         }
+    }
+
+    fn nap_until(&self, deadline: Instant) -> bool {
+        self.deferred.borrow().is_empty() && self.wheel_nap.as_ref().is_some_and(|nap| nap.take_until(deadline))
     }
 
     fn is_pumping(&self) -> bool {
@@ -158,6 +171,7 @@ impl ApplicationHandler<Message> for Handler<'_, '_> {
         event_loop.set_control_flow(ControlFlow::Poll);
         let Some(window) = self.pump.window(id) else { return };
         let wants_frame = matches!(event, WindowEvent::Resized(_) | WindowEvent::RedrawRequested);
+        self.pump.wheel_nap.iter().for_each(|nap| nap.observe(&event));
         window.receive(event);
         if RESIZES_INSIDE_PUMP && wants_frame && matches!(self.errand, Errand::Wait) {
             self.pump.queue.redraw_now();
@@ -178,7 +192,7 @@ pub(super) struct PumpWaiter(pub(super) Rc<Pump>);
 
 impl Waiter for PumpWaiter {
     fn waker(&self) -> Waker {
-        Arc::new(ProxyWaker(self.0.proxy.clone())).into()
+        Arc::new(PumpWaker { proxy: self.0.proxy.clone(), thread: thread::current() }).into()
     }
 
     fn wait(&mut self, until: Wait) -> io::Result<()> {
@@ -187,6 +201,7 @@ impl Waiter for PumpWaiter {
         }
         let flow = match until {
             Wait::Poll => ControlFlow::Poll,
+            Wait::Until(deadline) if self.0.nap_until(deadline) => ControlFlow::Poll,
             Wait::Until(deadline) => ControlFlow::WaitUntil(deadline),
             Wait::Forever => ControlFlow::Wait,
         };
@@ -195,11 +210,15 @@ impl Waiter for PumpWaiter {
     }
 }
 
-struct ProxyWaker(EventLoopProxy<Message>);
+struct PumpWaker {
+    proxy: EventLoopProxy<Message>,
+    thread: Thread,
+}
 
-impl Wake for ProxyWaker {
+impl Wake for PumpWaker {
     fn wake(self: Arc<Self>) {
         // This fails only once the event loop is gone, when there is no sleep left to end.
-        self.0.send_event(Message::WakeUp).ok();
+        self.proxy.send_event(Message::WakeUp).ok();
+        self.thread.unpark();
     }
 }
