@@ -97,11 +97,16 @@ pub(crate) fn placeholders_among(
     window: &TestWindow,
     item_of: impl Fn(usize) -> usize,
 ) -> usize {
-    let (screen, offset) = (window.screenshot(), list.scroll_offset().y.round() as usize);
+    // Snapping takes what is within a ten-thousandth of a half for a half, and rounds it up.
+    let (screen, offset) = (window.screenshot(), (list.scroll_offset().y + 0.500_1) as usize);
     let waiting = |y: &usize| {
         let (found, row) = (screen.pixel(10, *y as u32), (offset + y) / ROW_HEIGHT as usize);
         let own = item_color(item_of(row));
-        assert!([own, pixel(Color::PLACEHOLDER)].contains(&found), "row {row} shows {found:08X}");
+        assert!(
+            [own, pixel(Color::PLACEHOLDER)].contains(&found),
+            "row {row} shows {found:08X}, not {own:08X}, at {y} from {:?}",
+            list.scroll_offset()
+        );
         found != own
     };
     (0..SIZE.height as usize).filter(waiting).count()
