@@ -19,7 +19,7 @@ pub(crate) fn measure() {
     });
     let programs = [Profile::Release, Profile::Debug].map(|profile| (profile, example_in(profile, "gallery")));
     println!(
-        "\n{:<24}{:>12}{:>14}{:>15}{:>24}",
+        "\n{:<24}{:>12}{:>14}{:>15}{:>27}",
         "Gallery, --screenshot of", "samples", "10,000 files", "100,000 files", "scrolled commit p50, max"
     );
     for (profile, program) in programs {
@@ -28,7 +28,7 @@ pub(crate) fn measure() {
             .map(|folder| screenshot_time(program, folder, &scratch.path().join("shot.png")));
         let commits = scrolled_commits(program, &scratch.path().join("trace.json"));
         let commits = format!("{:.2?}, {:.2?}", percentile(&commits, 0.5), percentile(&commits, 1.0));
-        println!("{:<24}{samples:>12.0?}{many:>14.0?}{more:>15.0?}{commits:>24}", format!("{profile:?}"));
+        println!("{:<24}{samples:>12.0?}{many:>14.0?}{more:>15.0?}{commits:>27}", format!("{profile:?}"));
     }
 }
 
