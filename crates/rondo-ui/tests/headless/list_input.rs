@@ -178,14 +178,13 @@ fn a_selection_too_large_for_keys_never_comes_to_hold_other_rows() {
     };
     list.set_selection(0..ROWS).unwrap();
     assert_eq!(reload(1, ROWS), ((0..ROWS).into(), 0));
-    assert_eq!(reload(50_000, 3), ((0..3).into(), 0));
-    assert_eq!(reload(1, ROWS), (Selection::from_iter([0, 50_000, 100_000]), 0));
-    list.set_selection(0..ROWS).unwrap();
-    assert_eq!(reload(1, ROWS + 1), (Selection::default(), 1));
+    assert_eq!(reload(2, ROWS), ((0..ROWS / 2 + 1).into(), 0), "the other half are new rows");
 
-    list.set_rows(2_000_000, |_, _| {});
-    list.set_selection(5..1_500_000).unwrap();
-    assert_eq!(reload(1, 10), (Selection::default(), 1));
+    for (selected, count) in [(0..2_000_000, 2_000_000), (0..2_000_000, 10), (5..1_500_000, 10)] {
+        list.set_rows(2_000_000, |_, _| {});
+        list.set_selection(selected).unwrap();
+        assert_eq!(reload(3, count), (Selection::default(), 1));
+    }
 }
 
 #[test]

@@ -76,7 +76,7 @@ impl Collection {
         if count != self.count() {
             self.lookahead.forget_ends();
         }
-        self.clear_unless_followed(count);
+        self.clear_unless_followed();
         self.geometry.borrow_mut().set_count(count);
         let last = count.checked_sub(1);
         self.anchor

@@ -6,10 +6,9 @@ use super::selection::{Selection, SelectionMode};
 use super::state::Collection;
 use crate::event::Modifiers;
 
-// A reload says afterwards that the rows have changed, so keys must be taken when rows are selected. These limits keep
-// that quick. All the rows of a list need no keys to stay selected through sorting and filtering, so theirs is lower.
+/// A reload says afterwards that the rows have changed, so keys must be taken when rows are selected. This limit keeps
+/// that quick.
 const MAX_KEYS: usize = 1_000_000;
-const MAX_KEYS_OF_ALL_ROWS: usize = 100_000;
 
 impl Collection {
     /// Returns whether the selected rows changed.
@@ -35,8 +34,7 @@ impl Collection {
     }
 
     pub(super) fn can_keep_keys(&self) -> bool {
-        let selected = self.choice.rows.borrow().len();
-        selected <= if selected == self.count() { MAX_KEYS_OF_ALL_ROWS } else { MAX_KEYS }
+        self.choice.rows.borrow().len() <= MAX_KEYS
     }
 
     /// Whether the selection was too large for its keys to be taken.
@@ -46,9 +44,9 @@ impl Collection {
             && !self.choice.rows.borrow().is_empty()
     }
 
-    /// Before a reload to `count` rows, clears a selection that it might turn into one of other rows.
-    pub(super) fn clear_unless_followed(&self, count: usize) {
-        if self.lacks_keys() && (self.choice.rows.borrow().len() < self.count() || count > self.count()) {
+    /// Before a reload, clears a selection that it might turn into one of other rows.
+    pub(super) fn clear_unless_followed(&self) {
+        if self.lacks_keys() {
             self.choice.rows.take();
             self.handlers.on_selection_change.post();
         }

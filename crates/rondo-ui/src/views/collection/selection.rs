@@ -18,10 +18,8 @@ pub enum SelectionMode {
 
 /// A set of row indices, kept as ranges, so that a run of millions takes no more memory than one row.
 ///
-/// In a list with [keys](crate::CollectionView::set_row_keys), selecting takes the key of each row, up to a limit:
-/// 100,000 when all rows are selected, and otherwise a million. Past it, a selection of all rows stays one through
-/// each [reload](crate::CollectionView::reload_all) that does not raise the count, such as a sort or a narrower filter.
-/// So if other rows take their place, clear it yourself. Any other reload clears the selection and calls its
+/// In a list with [keys](crate::CollectionView::set_row_keys), selecting takes the key of each row, up to a million.
+/// A larger selection cannot be followed, so a [reload](crate::CollectionView::reload_all) clears it and calls its
 /// handler.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Selection(Vec<Range<usize>>);
