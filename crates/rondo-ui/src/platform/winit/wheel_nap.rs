@@ -1,7 +1,8 @@
 //! Sleeping through a spinning wheel's events, to take them together just before the frame that shows them.
 //!
 //! A wheel or an X11 touchpad sends several events in each frame, and waking for one costs more than handling it.
-//! Other input is not held back like this, because winit's events carry no time, and a fling's speed needs it.
+//! Whatever else comes during a nap waits too. Only a wheel starts one, because winit's events carry no time, and the
+//! speed of a drag needs it.
 
 use std::cell::Cell;
 use std::thread;
