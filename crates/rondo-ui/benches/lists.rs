@@ -40,12 +40,6 @@ fn sentence(row: usize) -> String {
     (0..random.usize(4..64)).fold(row.to_string(), |text, _| text + " " + WORDS[random.usize(..WORDS.len())])
 }
 
-fn wrapping_label() -> Label {
-    let label = Label::default();
-    label.set_line_limit(None);
-    label
-}
-
 /// Every view draws again, from text that is already shaped, and every pixel is painted and presented.
 fn full_repaint(harness: &Harness, window: &TestWindow) -> f64 {
     frame_time(harness, FRAMES, |frame| window.set_appearance(Some([Appearance::Dark, Appearance::Light][frame % 2])))
@@ -83,7 +77,7 @@ fn scrolled_frames() {
     scrolling("scroll, 100 million short rows", &short(100_000_000), WINDOW, 1.0);
     scrolling("scroll, short rows, 4K at scale 2", &short(100_000), Size::new(1920.0, 1080.0), 2.0);
     for (name, size, scale) in [("", WINDOW, 1.0), (", 4K at scale 2", Size::new(1920.0, 1080.0), 2.0)] {
-        let list = ListView::new(wrapping_label);
+        let list = ListView::new(|| Label::default().wrapping());
         list.set_rows(1_000_000, |label, row| {
             label.set_text(sentence(row));
             label.set_background([Color::BACKGROUND, Color::SECONDARY_BACKGROUND][row % 2]);
@@ -99,7 +93,7 @@ fn scrolled_frames() {
 }
 
 fn self_measured_rows(name: &str, count: usize, text: fn(usize) -> String) {
-    let (harness, list) = (Harness::with_system_fonts(), ListView::new(wrapping_label));
+    let (harness, list) = (Harness::with_system_fonts(), ListView::new(|| Label::default().wrapping()));
     let shift = Rc::new(Cell::new(0));
     let shifted = shift.clone();
     list.set_rows(count, move |label, row| label.set_text(text(row + shifted.get())));
