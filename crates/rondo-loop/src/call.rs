@@ -12,6 +12,7 @@ use futures_channel::oneshot;
 
 use crate::api::handle::{ClockHold, Handle};
 use crate::api::run_loop::RunLoop;
+use crate::cooperation::{Cooperate, cooperate};
 use crate::ground::mode::Modes;
 
 /// Why a closure that was sent to another thread gave no result.
@@ -44,6 +45,7 @@ fn catch<R>(action: impl FnOnce() -> R) -> Result<R, CallError> {
 pub struct Call<R> {
     result: oneshot::Receiver<Result<R, CallError>>,
     is_detached: Arc<AtomicBool>,
+    budget: Cooperate,
 }
 
 /// The caller's virtual clock is let go only after the caller has been told, whether or not the closure ran.
@@ -66,13 +68,13 @@ impl<R: Send + 'static> Call<R> {
     ) -> (Self, impl FnOnce() + Send + 'static) {
         let ((sender, result), is_detached) = (oneshot::channel(), Arc::<AtomicBool>::default());
         let reply = Reply { result: sender, is_detached: is_detached.clone(), _hold: hold };
-        (Self { result, is_detached }, move || reply.answer(action))
+        (Self { result, is_detached, budget: cooperate() }, move || reply.answer(action))
     }
 
     pub(crate) fn failed(error: CallError) -> Self {
         let (sender, result) = oneshot::channel();
         _ = sender.send(Err(error));
-        Self { result, is_detached: Arc::default() }
+        Self { result, is_detached: Arc::default(), budget: cooperate() }
     }
 }
 
@@ -89,7 +91,9 @@ impl<R> Future for Call<R> {
     type Output = Result<R, CallError>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
-        Pin::new(&mut self.result).poll(context).map(|result| result.unwrap_or(Err(CallError::LoopEnded)))
+        let Self { result, budget, .. } = &mut *self;
+        let poll = budget.then(context, |context| Pin::new(result).poll(context));
+        poll.map(|result| result.unwrap_or(Err(CallError::LoopEnded)))
     }
 }
 

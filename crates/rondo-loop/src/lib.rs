@@ -32,6 +32,7 @@
 mod api;
 mod call;
 mod channel;
+mod cooperation;
 mod diagnose;
 mod engine;
 mod futures;
@@ -56,6 +57,7 @@ pub use api::timer::{Timer, TimerBuilder};
 pub use call::{Call, CallError};
 pub use channel::ends::{Receiver, SendError, Sender, bounded_channel, channel};
 pub use channel::port::ChannelPortBuilder;
+pub use cooperation::{Cooperate, cooperate};
 pub use diagnose::labelled;
 pub use diagnose::stalls::{Hang, HangPhase};
 pub use diagnose::trace::Trace;

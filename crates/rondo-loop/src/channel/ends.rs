@@ -8,6 +8,7 @@ use std::thread::{self, ThreadId};
 use async_channel::TrySendError;
 
 use crate::api::signaller::Signaller;
+use crate::cooperation::cooperate;
 use crate::ground::sync::checked::atomic::AtomicBool;
 
 /// Makes a channel whose sends never wait. Give the receiver to [`Port::receive`](crate::Port::receive), or await it.
@@ -136,6 +137,7 @@ impl<T> Sender<T> {
     /// # Errors
     /// [`SendError::Closed`].
     pub async fn send_async(&self, message: T) -> Result<(), SendError<T>> {
+        cooperate().await;
         self.sent(self.0.queue.send(message).await)
     }
 
@@ -170,8 +172,9 @@ pub struct Receiver<T> {
 impl<T> Receiver<T> {
     /// The next message, or `None` once the senders are gone and the queue is empty. Dropping the future loses nothing.
     ///
-    /// It does not yield while messages are queued. Use a port for a flood, or add [`yield_now`](crate::yield_now).
+    /// While messages are queued it yields only when the task's [budget](crate::cooperate) is spent.
     pub async fn recv(&self) -> Option<T> {
+        cooperate().await;
         self.queue.recv().await.ok()
     }
 

@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::context::with_task_modes;
 use crate::api::port::Port;
 use crate::api::run_loop::RunLoop;
+use crate::cooperation::with_budget;
 use crate::ground::callout::{Callout, Label, Place};
 use crate::ground::error::RunError;
 use crate::ground::mode::Mode;
@@ -42,7 +43,7 @@ impl RunLoop {
             // A callback must be `'static` and a condition need not, so the condition does the polling.
             let is_done = || {
                 if output.is_pending() && woken.take() {
-                    output = self.0.call_out(Callout::Future, || Label::Place(place), &mut poll);
+                    output = self.0.call_out(Callout::Future, || Label::Place(place), || with_budget(self, &mut poll));
                     // A run nested in the poll may have served the port, which then would not prevent the sleep.
                     if woken.get() {
                         self.wake_up();

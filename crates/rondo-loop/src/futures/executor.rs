@@ -16,9 +16,10 @@ use super::context::with_task_modes;
 use crate::api::port::Port;
 use crate::api::run_loop::RunLoop;
 use crate::api::signaller::Signaller;
+use crate::cooperation::with_budget;
 use crate::ground::budget::Budget;
 use crate::ground::callout::{Callout, Label};
-use crate::ground::mode::Modes;
+use crate::ground::mode::{Mode, Modes};
 use crate::ground::sync::lock;
 
 /// The room that an executor keeps while it is idle, in tasks.
@@ -92,7 +93,7 @@ struct Task {
 }
 
 /// Owned by its port's callback. The port is in the executor's modes exactly while there are tasks.
-struct Executor {
+pub(super) struct Executor {
     modes: Modes,
     tasks: RefCell<Slab<Task>>,
     last_serial: Cell<u64>,
@@ -143,6 +144,22 @@ impl Executor {
             _ = EXECUTORS.try_with(|table| table.borrow_mut().push((modes, Rc::downgrade(&executor))));
             executor
         })
+    }
+
+    /// This thread's executors, oldest first.
+    pub(super) fn all() -> Vec<Rc<Self>> {
+        let all = EXECUTORS.try_with(|table| table.borrow().iter().filter_map(|(_, weak)| weak.upgrade()).collect());
+        all.unwrap_or_default()
+    }
+
+    /// Whether a run in some common mode would poll its tasks.
+    pub(super) fn is_common(&self) -> bool {
+        self.modes.contains(Mode::COMMON) || self.run_loop().common_modes().iter().any(|mode| self.modes.contains(mode))
+    }
+
+    /// That of the newest task.
+    pub(super) fn last_serial(&self) -> u64 {
+        self.last_serial.get()
     }
 
     fn start(modes: Modes) -> Rc<Self> {
@@ -199,17 +216,31 @@ impl Executor {
     fn poll_batch(&self) {
         let (woken, mut budget) = (lock(&self.woken.ids).len(), Budget::default());
         for _ in (0..woken).take_while(|_| woken == 1 || budget.allows_call(self.run_loop().now())) {
-            let mut ids = lock(&self.woken.ids);
-            let Some(id) = ids.pop_front() else { return };
-            // Before the poll, so that a nested run, or the run after a panic, carries on with the queue.
-            if ids.is_empty() {
-                self.port.0.item.take_signal();
-            } else {
-                self.port.signal();
-            }
-            drop(ids);
+            let Some(id) = self.take_woken() else { return };
             self.poll(id);
         }
+    }
+
+    /// Gives `offer` the serial number of each task that is woken now, and a way to poll it. Others stay woken.
+    pub(super) fn offer_woken(&self, mut offer: impl FnMut(u64, &mut dyn FnMut())) {
+        let woken = lock(&self.woken.ids).len();
+        for id in (0..woken).map_while(|_| self.take_woken()) {
+            let mut unpolled = Some(id);
+            offer(id.serial, &mut || unpolled.take().into_iter().for_each(|id| self.poll(id)));
+            unpolled.into_iter().for_each(|id| self.enqueue(id));
+        }
+    }
+
+    fn take_woken(&self) -> Option<TaskId> {
+        let mut ids = lock(&self.woken.ids);
+        let id = ids.pop_front()?;
+        // Before the poll, so that a nested run, or the run after a panic, carries on with the queue.
+        if ids.is_empty() {
+            self.port.0.item.take_signal();
+        } else {
+            self.port.signal();
+        }
+        Some(id)
     }
 
     fn poll(&self, id: TaskId) {
@@ -221,6 +252,7 @@ impl Executor {
         body.waker.is_queued.swap(false, AcqRel);
         let (waker, ending) = (Waker::from(body.waker.clone()), Ending(self, id));
         let poll = || with_task_modes(self.modes, || body.future.as_mut().poll(&mut Context::from_waker(&waker)));
+        let poll = || with_budget(self.run_loop(), poll);
         if self.run_loop().0.call_out(Callout::Future, || body.label.clone(), poll).is_pending() {
             mem::forget(ending);
             // A task that was cancelled meanwhile is dropped here, outside the borrow.

@@ -4,6 +4,7 @@ mod block_on;
 mod context;
 pub(crate) mod descriptors;
 mod executor;
+mod flush;
 pub(crate) mod spawn;
 pub(crate) mod time;
 pub(crate) mod workers;

@@ -9,6 +9,7 @@ use futures_channel::oneshot;
 use super::executor::TaskRef;
 use crate::api::registration::builder_verbs;
 use crate::api::run_loop::RunLoop;
+use crate::cooperation::{Cooperate, cooperate};
 use crate::ground::callout::{Label, Name, Place};
 use crate::ground::mode::Modes;
 
@@ -59,7 +60,8 @@ impl TaskBuilder {
         let (sender, output) = oneshot::channel();
         // A detached task's output is dropped.
         let future = Box::pin(async move { _ = sender.send(future.await) });
-        JoinHandle { task: TaskRef::spawn(self.modes, Label::new(self.name, Place::caller()), future), output }
+        let task = TaskRef::spawn(self.modes, Label::new(self.name, Place::caller()), future);
+        JoinHandle { task, output, budget: cooperate() }
     }
 }
 
@@ -73,6 +75,7 @@ pub struct Abandoned;
 pub struct JoinHandle<T> {
     task: TaskRef,
     output: oneshot::Receiver<T>,
+    budget: Cooperate,
 }
 
 impl<T> JoinHandle<T> {
@@ -96,7 +99,8 @@ impl<T> Future for JoinHandle<T> {
     type Output = Result<T, Abandoned>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
-        Pin::new(&mut self.output).poll(context).map_err(|_| Abandoned)
+        let Self { output, budget, .. } = &mut *self;
+        budget.then(context, |context| Pin::new(output).poll(context)).map_err(|_| Abandoned)
     }
 }
 

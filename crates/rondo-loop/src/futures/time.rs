@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use super::context::{Latch, task_modes};
 use crate::api::run_loop::RunLoop;
 use crate::api::timer::Timer;
+use crate::cooperation::{Cooperate, cooperate};
 use crate::ground::mode::Modes;
 
 /// A future that is done `duration` from now, on the clock of this thread's loop. [`Duration::MAX`] means never.
@@ -30,11 +31,13 @@ pub struct Sleep {
     date: Option<Instant>,
     fired: Latch,
     timer: Option<(Timer, Modes)>,
+    /// Present once the sleep has ended, after which it is always ready.
+    budget: Option<Cooperate>,
 }
 
 impl Sleep {
     fn new(date: Option<Instant>) -> Self {
-        Self { date, fired: Latch::default(), timer: None }
+        Self { date, fired: Latch::default(), timer: None, budget: None }
     }
 }
 
@@ -42,6 +45,9 @@ impl Future for Sleep {
     type Output = ();
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
+        if let Some(budget) = &mut self.budget {
+            return budget.then(context, |_| Poll::Ready(()));
+        }
         let (poll, modes) = (self.fired.poll(context), task_modes());
         // The modes differ if the sleep has been handed to another task.
         if let (Poll::Pending, Some(date)) = (poll, self.date)
@@ -50,6 +56,7 @@ impl Future for Sleep {
             let fired = self.fired.clone();
             self.timer = Some((Timer::at(date).in_modes(modes).start_once(move || fired.set()), modes));
         }
+        self.budget = poll.is_ready().then(cooperate);
         poll
     }
 }
@@ -63,6 +70,7 @@ pub struct TimedOut;
 pub fn timeout<F: IntoFuture>(duration: Duration, future: F) -> impl Future<Output = Result<F::Output, TimedOut>> {
     let mut limit = sleep(duration);
     async move {
+        cooperate().await;
         let mut future = pin!(future.into_future());
         poll_fn(|context| match future.as_mut().poll(context) {
             Poll::Ready(output) => Poll::Ready(Ok(output)),

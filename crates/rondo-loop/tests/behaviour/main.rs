@@ -2,6 +2,7 @@
 
 mod blocks;
 mod channels;
+mod cooperation;
 mod descriptors;
 mod futures;
 mod hosting;
