@@ -47,12 +47,15 @@ impl App {
 
     /// Runs the loop until [`quit`](Self::quit) or until no window is open, and then closes the windows.
     ///
+    /// Before they close, dialogs end and woken tasks are [polled](rondo_loop::RunLoop::flush_tasks), so a task that
+    /// awaits a dialog gets its error. Nothing waits for a task that then sleeps or stays busy.
+    ///
     /// # Errors
     /// If the display is lost, or a frame cannot be presented.
     pub fn run(&self) -> Result<(), Error> {
         let outcome = self.0.run_until(|| self.0.is_finished(), Duration::MAX);
         if !matches!(outcome, Err(Error::RunInsideCommit)) {
-            self.0.close_windows();
+            self.0.finish();
         }
         outcome
     }

@@ -99,7 +99,14 @@ impl Desktop {
         self.failure.take().map_or(outcome, Err)
     }
 
-    pub(crate) fn close_windows(&self) {
+    /// Ends the app's run. Tasks learn of it while new dialogs are refused, and any window that they open is closed too.
+    pub(crate) fn finish(&self) {
+        self.quit();
+        RunLoop::current().flush_tasks();
+        self.close_windows();
+    }
+
+    fn close_windows(&self) {
         self.windows.take().iter().for_each(Window::close);
         self.platform.flush();
         self.modality.resume();

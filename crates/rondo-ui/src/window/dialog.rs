@@ -3,8 +3,10 @@
 use std::cell::{Cell, RefCell};
 use std::pin::Pin;
 use std::rc::Rc;
-use std::task::{Context, Poll, Waker};
+use std::task::{Context, Poll, Waker, ready};
 use std::time::Duration;
+
+use rondo_loop::{Cooperate, cooperate};
 
 use super::handle::Window;
 use super::modality::Unanswered;
@@ -108,7 +110,8 @@ impl<T: 'static> Dialog<T> {
     #[track_caller]
     pub fn show(self, window: &Window) -> Answer<T> {
         let Self { sheet, first_focus, outcome } = self;
-        let (answer, modality) = (Answer(Some(outcome.clone())), window.modality().clone());
+        let answer = Answer { outcome: Some(outcome.clone()), budget: cooperate() };
+        let modality = window.modality().clone();
         if modality.is_quitting() {
             outcome.settle(Err(Unanswered::Quitting));
         } else if !window.is_open() {
@@ -155,20 +158,25 @@ impl<T> Clone for DialogHandle<T> {
 
 /// The future end of a dialog that is showing. Dropping it dismisses the dialog.
 #[must_use = "dropping this dismisses the dialog; await it, or call `detach`"]
-pub struct Answer<T>(Option<Rc<Outcome<T>>>);
+pub struct Answer<T> {
+    outcome: Option<Rc<Outcome<T>>>,
+    /// A refused dialog is ready at once, and a task may ask until it is answered.
+    budget: Cooperate,
+}
 
 impl<T> Answer<T> {
     /// Leaves the dialog open with nobody waiting for its answer.
     pub fn detach(mut self) {
-        self.0 = None;
+        self.outcome = None;
     }
 }
 
 impl<T> Future for Answer<T> {
     type Output = Result<T, Unanswered>;
 
-    fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
-        let Some(outcome) = &self.0 else { return Poll::Pending };
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
+        ready!(Pin::new(&mut self.budget).poll(context));
+        let Some(outcome) = &self.outcome else { return Poll::Pending };
         outcome.waker.set(Some(context.waker().clone()));
         outcome.result.take().map_or(Poll::Pending, Poll::Ready)
     }
@@ -176,7 +184,7 @@ impl<T> Future for Answer<T> {
 
 impl<T> Drop for Answer<T> {
     fn drop(&mut self) {
-        if let Some(outcome) = &self.0 {
+        if let Some(outcome) = &self.outcome {
             outcome.waker.take();
             outcome.settle(Err(Unanswered::Dismissed));
         }

@@ -1,11 +1,13 @@
 //! Alerts and dialogs, run and awaited.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use rondo_loop::{Mode, RunLoop, Timer};
+use rondo_loop::{Mode, RunLoop, Timer, yield_now};
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
-    Alert, Button, Choice, Dialog, Error, Event, Key, Label, Response, Size, Slider, Stack, TextField, Unanswered, View,
+    Alert, App, Button, Choice, Dialog, Error, Event, Key, Label, Response, Size, Slider, Stack, TextField, Unanswered,
+    View, Window,
 };
 
 use crate::support::*;
@@ -293,4 +295,75 @@ fn a_dialog_from_a_hover_leaves_no_view_hovered() {
     window.move_pointer(MIDDLE);
     harness.settle();
     assert_eq!(events.take(), []);
+}
+
+type Ending = fn(&Harness, &TestWindow);
+
+/// Each way in which a run ends under an open dialog, and what the dialog then says.
+const ENDINGS: [(Ending, Unanswered); 4] = [
+    (|harness, _| harness.app().quit(), Unanswered::Quitting),
+    (|_, window| window.close(), Unanswered::WindowClosed),
+    (|harness, _| harness.lose_display(), Unanswered::Quitting),
+    (|harness, _| RunLoop::current().block_on(async { harness.app().quit() }).unwrap(), Unanswered::Quitting),
+];
+
+/// Runs an app to each of its endings. `start` spawns tasks, and `check` is given what they logged and the reason.
+fn at_each_ending<T: 'static>(start: impl Fn(&App, &Window, Rc<dyn Fn(T)>), check: impl Fn(Vec<T>, Unanswered)) {
+    for (end, reason) in ENDINGS {
+        let (harness, log) = (Rc::new(Harness::new()), Rc::new(RefCell::new(Vec::new())));
+        let (window, writer) = (harness.show(View::new(), SIZE), log.clone());
+        let its_harness = harness.clone();
+        window.on_next_dialog(move |user| end(&its_harness, user));
+        start(harness.app(), &window, Rc::new(move |entry| writer.borrow_mut().push(entry)));
+        let outcome = harness.app().run();
+        assert!(matches!(outcome, Ok(()) | Err(Error::DisplayLost)) && harness.app().windows().is_empty());
+        check(log.take(), reason);
+    }
+}
+
+#[test]
+fn tasks_that_await_dialogs_get_their_errors_before_run_returns() {
+    let start = |_: &App, window: &Window, record: Rc<dyn Fn(_)>| {
+        for mode in [Mode::COMMON, Mode::DEFAULT, Mode::MODAL, Mode::TRACKING] {
+            let task = || RunLoop::current().task().in_modes(mode);
+            let (alert, dialog) = (question().show(window), Dialog::<()>::new(View::new()).show(window));
+            let (inner, record) = (task().spawn(alert), record.clone());
+            task().spawn(async move { record((inner.await.unwrap().err(), dialog.await.err())) }).detach();
+        }
+    };
+    at_each_ending(start, |log, reason| assert_eq!(log, [(Some(reason), Some(reason)); 4]));
+}
+
+#[test]
+fn a_clean_up_can_open_no_dialog_and_leaves_no_window() {
+    let start = |app: &App, window: &Window, record: Rc<dyn Fn(_)>| {
+        let (app, window) = (app.clone(), window.clone());
+        let task = async move {
+            record(question().show(&window).await.is_err());
+            record(question().show(&window).await.is_err());
+            // Past the run's last turn, in which a new window would keep the app going.
+            for _ in 0..5 {
+                yield_now().await;
+            }
+            let late = app.open_window("Late", SIZE).unwrap();
+            record(question().show(&late).await == Err(Unanswered::Quitting));
+            record(question().run_modal(&late) == Err(Unanswered::Quitting));
+        };
+        RunLoop::current().spawn(task).detach();
+    };
+    at_each_ending(start, |log, _| assert_eq!(log, [true; 4]));
+}
+
+#[test]
+fn a_task_that_asks_for_ever_does_not_keep_run_from_returning() {
+    let tasks = RefCell::new(Vec::new());
+    let start = |_: &App, window: &Window, record: Rc<dyn Fn(_)>| {
+        let window = window.clone();
+        tasks.borrow_mut().push(RunLoop::current().spawn(async move {
+            for _ in 0..100_000 {
+                record(question().show(&window).await);
+            }
+        }));
+    };
+    at_each_ending(start, |log, reason| assert!(log[0] == Err(reason) && !tasks.take()[0].is_finished()));
 }
