@@ -64,6 +64,10 @@ pub enum ImageErrorKind {
     /// The server answered with this status, which is an error.
     #[error("cannot be downloaded: the server answered with status {0}")]
     HttpStatus(u16),
+    /// The environment variable of this name applies to the URL, and names no proxy that can be used. Its value may
+    /// hold a password, and is left out.
+    #[error("cannot be downloaded: {0} is not the URL of an http, https or SOCKS proxy")]
+    BadProxy(&'static str),
     /// The download stalled, or took too long as a whole.
     #[error("cannot be downloaded: it timed out")]
     TimedOut,

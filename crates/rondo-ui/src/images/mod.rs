@@ -21,6 +21,7 @@ mod target;
 mod task;
 #[cfg(test)]
 mod tests;
+mod worker_priority;
 
 pub use self::decode::{MAX_DECODE_BYTES, MAX_IMAGE_PIXELS};
 pub use self::error::{ImageError, ImageErrorKind};

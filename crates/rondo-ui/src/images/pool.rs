@@ -8,7 +8,8 @@ use std::{io, mem, thread};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
-use thread_priority::{ThreadPriority, ThreadPriorityValue};
+
+use super::worker_priority::step_back;
 
 /// How soon a picture is needed. The more urgent compares as less, and equals are served in the order of their arrival.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -108,7 +109,7 @@ impl Pool {
 
     fn serve(&self) {
         if let Err(error) = step_back() {
-            log::debug!("an image worker keeps its normal priority: {error}");
+            log::debug!("an image worker keeps its priority: {error}");
         }
         // It was born with the UI thread's priority, and may have taken that thread's core for a whole time slice.
         thread::yield_now();
@@ -123,19 +124,5 @@ impl Pool {
             MutexGuard::unlocked(&mut state, || drop(catch_unwind(AssertUnwindSafe(work))));
             state.busy_workers -= 1;
         }
-    }
-}
-
-/// Lowers this thread's priority: enough to yield to the UI thread, but not so far that other programs starve it.
-fn step_back() -> Result<(), thread_priority::Error> {
-    let below_normal = ThreadPriorityValue::try_from(25u8).map_or(ThreadPriority::Min, ThreadPriority::Crossplatform);
-    std::cfg_select! {
-        target_os = "linux" => {
-            // A batch thread does not preempt the thread that wakes it.
-            use thread_priority::{NormalThreadSchedulePolicy, ThreadSchedulePolicy};
-            let batch = ThreadSchedulePolicy::Normal(NormalThreadSchedulePolicy::Batch);
-            thread_priority::set_thread_priority_and_policy(thread_priority::thread_native_id(), below_normal, batch)
-        }
-        _ => { thread_priority::set_current_thread_priority(below_normal) }
     }
 }

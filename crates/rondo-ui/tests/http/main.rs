@@ -1,5 +1,7 @@
 //! Pictures from URLs. These run on the real clock, since sockets know no other.
 
+mod child;
+mod proxies;
 mod server;
 
 use std::cell::{Cell, RefCell};
@@ -14,6 +16,7 @@ use rondo_loop::{RunLoop, RunResult};
 use rondo_ui::testing::Harness;
 use rondo_ui::*;
 
+use crate::child::passed_without_proxies;
 use crate::server::{PATIENCE, Server};
 
 const BLUE: u32 = 0xFF00_00FF;
@@ -80,6 +83,9 @@ impl Load {
 
 #[test]
 fn an_image_view_shows_a_url_and_downloads_it_once_for_all_sizes() {
+    if passed_without_proxies() {
+        return;
+    }
     let (harness, server, image) = (Harness::new(), Server::start(), ImageView::new());
     image.load(ImageSource::from_url(server.url("/a")));
     // The server ends after one request.
@@ -97,6 +103,9 @@ fn an_image_view_shows_a_url_and_downloads_it_once_for_all_sizes() {
 
 #[test]
 fn redirects_are_followed_but_not_for_ever() {
+    if passed_without_proxies() {
+        return;
+    }
     let server = Server::start();
     let load = Load::start(server.url("/old"));
     server.expect("/old").head(301, &["Location: /newer", "Content-Length: 0"]);
@@ -112,7 +121,32 @@ fn redirects_are_followed_but_not_for_ever() {
 }
 
 #[test]
+fn a_redirect_is_resolved_against_its_url_and_takes_no_password_to_another_server() {
+    if passed_without_proxies() {
+        return;
+    }
+    let (server, other) = (Server::start(), Server::start());
+    let load = Load::start(format!("http://ada:secret@{}/a/b/c", server.address));
+    let elsewhere = format!("//{}/e", other.address);
+    for (server, path, has_password, location) in [
+        (&server, "/a/b/c", true, "../é d?x=1#part"),
+        (&server, "/a/%C3%A9%20d?x=1", true, &elsewhere),
+        (&other, "/e", false, "file:///a.png"),
+    ] {
+        let mut connection = server.accept();
+        let head = connection.read_head();
+        assert_eq!(head[0], format!("GET {path} HTTP/1.1"));
+        assert_eq!(head.iter().any(|line| line.to_lowercase().starts_with("authorization")), has_password, "{path}");
+        connection.head(302, &[&format!("Location: {location}"), "Content-Length: 5"]).send(b"Moved");
+    }
+    assert!(load.failure().to_string().contains("a redirect leads to no http or https URL"));
+}
+
+#[test]
 fn an_error_names_the_status_and_the_url_but_no_password() {
+    if passed_without_proxies() {
+        return;
+    }
     let server = Server::start();
     for status in [404, 500] {
         let load = Load::start(format!("http://ada:secret@{}/a@b", server.address));
@@ -125,6 +159,9 @@ fn an_error_names_the_status_and_the_url_but_no_password() {
 
 #[test]
 fn a_page_in_place_of_a_picture_is_an_error_and_is_not_kept() {
+    if passed_without_proxies() {
+        return;
+    }
     let server = Server::start();
     let load = Load::start(server.url("/a"));
     server.expect("/a").promise(6).send(b"<html>");
@@ -136,6 +173,9 @@ fn a_page_in_place_of_a_picture_is_an_error_and_is_not_kept() {
 
 #[test]
 fn what_is_no_http_url_is_an_error() {
+    if passed_without_proxies() {
+        return;
+    }
     for url in ["", "a picture.png", "file:///a.png"] {
         assert!(matches!(Load::start(url.into()).failure(), ImageErrorKind::Io(_)), "{url}");
     }
@@ -143,6 +183,9 @@ fn what_is_no_http_url_is_an_error() {
 
 #[test]
 fn a_body_may_come_with_no_length() {
+    if passed_without_proxies() {
+        return;
+    }
     let (server, file) = (Server::start(), picture());
     let load = Load::start(server.url("/until-closed"));
     server.expect("/until-closed").head(200, &[]).send(&file);
@@ -155,6 +198,9 @@ fn a_body_may_come_with_no_length() {
 
 #[test]
 fn a_cut_connection_is_reported_as_such() {
+    if passed_without_proxies() {
+        return;
+    }
     let (server, file) = (Server::start(), picture());
     for headers in [&[&*format!("Content-Length: {}", file.len())][..], &[]] {
         let load = Load::start(server.url("/a"));
@@ -165,6 +211,9 @@ fn a_cut_connection_is_reported_as_such() {
 
 #[test]
 fn a_stall_times_out_before_or_within_the_body() {
+    if passed_without_proxies() {
+        return;
+    }
     let (server, brief) = (Server::start(), Duration::from_millis(500));
     let limits = [DownloadLimits { stall: brief, ..NO_LIMITS }, DownloadLimits { total: brief, ..NO_LIMITS }];
     for (limits, answers) in limits.into_iter().flat_map(|limits| [(limits, false), (limits, true)]) {
@@ -180,6 +229,9 @@ fn a_stall_times_out_before_or_within_the_body() {
 
 #[test]
 fn a_file_past_the_limit_is_refused_from_its_header_or_as_it_passes_it() {
+    if passed_without_proxies() {
+        return;
+    }
     let (server, file) = (Server::start(), picture());
     let up_to = |bytes: usize| Load::limited(server.url("/a"), DownloadLimits { bytes: bytes as u64, ..NO_LIMITS });
     let load = up_to(file.len());
@@ -200,6 +252,9 @@ fn a_file_past_the_limit_is_refused_from_its_header_or_as_it_passes_it() {
 
 #[test]
 fn progress_is_reported_as_the_body_arrives() {
+    if passed_without_proxies() {
+        return;
+    }
     let (server, file, latest) = (Server::start(), picture(), Rc::new(Cell::new(None)));
     let (load, note) = (Load::start(server.url("/a")), latest.clone());
     load.task.on_progress(move |progress| note.set(Some(progress)));
@@ -215,6 +270,9 @@ fn progress_is_reported_as_the_body_arrives() {
 
 #[test]
 fn stalled_downloads_hold_up_no_file_and_cancelling_one_starts_the_most_urgent() {
+    if passed_without_proxies() {
+        return;
+    }
     let (server, folder, loader) =
         (Server::start(), tempfile::tempdir().unwrap(), ImageLoader::with_workers(NonZeroUsize::MIN));
     let start = |path: &str, priority| {
@@ -239,6 +297,9 @@ fn stalled_downloads_hold_up_no_file_and_cancelling_one_starts_the_most_urgent()
 
 #[test]
 fn a_thread_that_quits_hangs_up_on_all_its_downloads() {
+    if passed_without_proxies() {
+        return;
+    }
     let server = Server::start();
     let app = thread::spawn(move || {
         let start = |path| {
@@ -254,6 +315,9 @@ fn a_thread_that_quits_hangs_up_on_all_its_downloads() {
 
 #[test]
 fn https_speaks_tls_and_never_falls_back() {
+    if passed_without_proxies() {
+        return;
+    }
     const HANDSHAKE: u8 = 22;
     let server = Server::start();
     let load = Load::start(format!("https://{}/a", server.address));

@@ -33,6 +33,13 @@ impl Server {
         Connection(BufReader::new(stream))
     }
 
+    #[track_caller]
+    pub(crate) fn assert_unvisited(&self) {
+        // Connections are accepted in order, so any other comes before this one.
+        let probe = TcpStream::connect(&self.address).unwrap();
+        assert_eq!(self.accept().0.get_ref().peer_addr().unwrap(), probe.local_addr().unwrap());
+    }
+
     /// The next connection, after its request for `path`.
     #[track_caller]
     pub(crate) fn expect(&self, path: &str) -> Connection {
@@ -48,8 +55,11 @@ pub(crate) struct Connection(pub(crate) BufReader<TcpStream>);
 impl Connection {
     /// Returns the path.
     pub(crate) fn read_request(&mut self) -> String {
-        let lines: Vec<_> = (&mut self.0).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
-        lines[0].split(' ').nth(1).unwrap().to_owned()
+        self.read_head()[0].split(' ').nth(1).unwrap().to_owned()
+    }
+
+    pub(crate) fn read_head(&mut self) -> Vec<String> {
+        (&mut self.0).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect()
     }
 
     pub(crate) fn send(&mut self, bytes: &[u8]) -> &mut Self {

@@ -1,32 +1,19 @@
 //! Pictures from http and https URLs.
 
+mod limits;
+mod proxy;
+mod request;
+
 use std::cell::Cell;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::Read;
-use std::time::Duration;
 
 use ureq::Agent;
 
+pub use self::limits::DownloadLimits;
 use super::error::ImageErrorKind;
 use super::provider::{ImageData, ImageDelivery, ImageKey, ImagePace, ImageProgress, ImageProvider};
 use super::source::ImageSource;
-
-/// When a download is given up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct DownloadLimits {
-    /// The longest wait for a name lookup, for a connection, or for more data. The default is 15 seconds.
-    pub stall: Duration,
-    /// The longest time for the whole download, with its redirects. The default is 5 minutes.
-    pub total: Duration,
-    /// The largest file, in bytes. The default is 64 MiB.
-    pub bytes: u64,
-}
-
-impl Default for DownloadLimits {
-    fn default() -> Self {
-        Self { stall: Duration::from_secs(15), total: Duration::from_secs(300), bytes: 64 << 20 }
-    }
-}
 
 impl ImageSource {
     /// The picture at an http or https URL, within the default [`DownloadLimits`]. Needs the feature `http`.
@@ -66,40 +53,26 @@ impl ImageProvider for UrlProvider {
         let body = cancellation.interrupting(move || to_shut_down.shutdown(), || self.download(&agent, &delivery));
         if let Some(body) = body {
             AGENT.set(Some(agent));
-            delivery.complete(body.map(ImageData::from_original).map_err(cause));
+            delivery.complete(body.map(ImageData::from_original));
         }
     }
 }
 
 impl UrlProvider {
-    fn download(&self, agent: &Agent, delivery: &ImageDelivery) -> Result<Vec<u8>, ureq::Error> {
-        // A longer time could overflow the clock.
-        const FOR_EVER: Duration = Duration::from_secs(u32::MAX as u64);
-        let [stall, total] = [self.limits.stall, self.limits.total].map(|limit| Some(limit.min(FOR_EVER)));
-        let config = agent.get(&self.url).config().timeout_global(total).timeout_resolve(stall).timeout_connect(stall);
-        let body = config.timeout_per_write(stall).timeout_per_read(stall).build().call()?.into_body();
-
+    fn download(&self, agent: &Agent, delivery: &ImageDelivery) -> Result<Vec<u8>, ImageErrorKind> {
+        let body = request::get(agent, &self.url, self.limits)?.into_body();
         let (total, mut reader) = (body.content_length(), body.into_reader());
         let (mut bytes, mut buffer) = (Vec::new(), [0; 32 << 10]);
         loop {
             let received = bytes.len() as u64;
             if received.max(total.unwrap_or(0)) > self.limits.bytes {
-                return Err(ureq::Error::BodyExceedsLimit(self.limits.bytes));
+                return Err(ImageErrorKind::DownloadTooLarge(self.limits.bytes));
             }
             delivery.report_progress(ImageProgress { received, total });
-            match reader.read(&mut buffer)? {
+            match reader.read(&mut buffer).map_err(|error| request::cause(error.into()))? {
                 0 => return Ok(bytes),
                 count => bytes.extend_from_slice(&buffer[..count]),
             }
         }
-    }
-}
-
-fn cause(error: ureq::Error) -> ImageErrorKind {
-    match error {
-        ureq::Error::StatusCode(status) => ImageErrorKind::HttpStatus(status),
-        ureq::Error::Timeout(_) => ImageErrorKind::TimedOut,
-        ureq::Error::BodyExceedsLimit(limit) => ImageErrorKind::DownloadTooLarge(limit),
-        other => other.into_io().into(),
     }
 }

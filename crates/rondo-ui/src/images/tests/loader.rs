@@ -270,11 +270,34 @@ fn a_worker_that_cannot_start_is_an_error() {
 #[test]
 #[cfg(target_os = "linux")]
 fn workers_have_a_lower_priority() {
-    fn niceness() -> i32 {
-        let stat = std::fs::read_to_string("/proc/thread-self/stat").unwrap();
-        stat.rsplit_once(") ").unwrap().1.split(' ').nth(16).unwrap().parse().unwrap()
-    }
     let (sender, of_worker) = mpsc::channel();
     load(fit(provided("a", move |_| sender.send(niceness()).unwrap()), 4)).unwrap_err();
     assert!(of_worker.try_recv().unwrap() >= niceness().max(9));
+}
+
+#[cfg(target_os = "linux")]
+fn niceness() -> i32 {
+    rustix::process::getpriority_process(None).unwrap()
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn workers_never_raise_their_priority() {
+    use thread_priority::{NormalThreadSchedulePolicy::*, ThreadSchedulePolicy::Normal, thread_schedule_policy};
+
+    let of_a_worker = || {
+        let (sender, of_worker) = mpsc::channel();
+        let report = move |_| sender.send((niceness(), thread_schedule_policy().unwrap())).unwrap();
+        load_with(&ImageLoader::with_workers(std::num::NonZeroUsize::MIN), fit(provided("a", report), 4)).unwrap_err();
+        of_worker.try_recv().unwrap()
+    };
+    // Both settings belong to this test's thread, and to those that it starts.
+    for own in niceness()..=19 {
+        rustix::process::setpriority_process(None, own).unwrap();
+        assert_eq!(of_a_worker(), (own.max(9), Normal(Batch)));
+    }
+    let (thread, lowest) = (thread_priority::thread_native_id(), thread_priority::ThreadPriority::Min);
+    // The policy is set even where the niceness that goes with it is refused.
+    _ = thread_priority::set_thread_priority_and_policy(thread, lowest, Normal(Idle));
+    assert_eq!(of_a_worker().1, Normal(Idle));
 }
