@@ -1,9 +1,7 @@
 //! The window of controls, and what they do.
 
-use std::path::PathBuf;
 use std::rc::Rc;
 
-use rondo_loop::RunLoop;
 use rondo_ui::{
     Alert, Align, App, Appearance, Button, ButtonStyle, Checkbox, Choice, CloseResponse, Color, Dialog, Error,
     FontFamily, Justify, Label, ProgressBar, ScrollAxes, ScrollView, Shortcut, Size, Sizing, Slider, Stack, Text,
@@ -45,38 +43,33 @@ impl Form {
         let rule = View::new();
         rule.set_background(Color::SEPARATOR);
 
-        let (window, weak) = (&this.window, Rc::downgrade(&this));
+        let window = &this.window;
         window.set_content(
             Stack::column().with_sized(page, Sizing::Grow(1.0)).with_sized(rule, Sizing::Fixed(1.0)).with(status_bar),
         );
         window.set_size_limits(Some(Size::new(480.0, 240.0)), None)?;
-        window.on_shortcut(Shortcut::command('q'), bind(&this, |this: &Self| this.app.quit()));
+        window.on_shortcut(Shortcut::command('q'), bind!(&this, |this| this.app.quit()));
         window.on_shortcut(Shortcut::command('n'), bind(&this, Self::open_note));
-        window.on_file_dropped(bind(&this, |this: &Self, path: PathBuf| this.report(format!("Dropped {path:?}"))));
-        window.on_close_request(move || weak.upgrade().map_or(CloseResponse::Close, |this| this.confirm_close()));
+        window.on_file_dropped(bind!(&this, |this, path| this.report(format!("Dropped {path:?}"))));
+        window.on_close_request(bind(&this, Self::confirm_close));
         Ok(this)
     }
 
     fn inputs(self: &Rc<Self>) -> Stack {
         self.name.set_placeholder("Type, then press Enter");
-        self.name.on_submit(bind(self, |this: &Self, name: String| this.report(format!("Hello, {name}"))));
+        self.name.on_submit(bind!(self, |this, name| this.report(format!("Hello, {name}"))));
         self.volume.set_step(1.0);
         self.volume.set_value(40.0);
-        self.volume.on_change(bind(self, |this: &Self, _: f64| this.show_level()));
+        self.volume.on_change(bind!(self, |this, _| this.show_level()));
         self.show_level();
 
         let (mute, busy, dark) = (Checkbox::new("Mute"), Checkbox::new("Busy"), Checkbox::new("Always dark"));
-        mute.on_change(bind(self, |this: &Self, muted: bool| {
+        mute.on_change(bind!(self, |this, muted| {
             this.volume.set_enabled(!muted);
             this.report(if muted { "Muted" } else { "Unmuted" });
         }));
-        busy.on_change(bind(
-            self,
-            |this: &Self, busy: bool| if busy { this.level.set_indeterminate() } else { this.show_level() },
-        ));
-        dark.on_change(bind(self, |this: &Self, dark: bool| {
-            this.window.set_appearance(dark.then_some(Appearance::Dark))
-        }));
+        busy.on_change(bind!(self, |this, busy| if busy { this.level.set_indeterminate() } else { this.show_level() }));
+        dark.on_change(bind!(&self.window, |window, dark| window.set_appearance(dark.then_some(Appearance::Dark))));
         section("Inputs")
             .with(captioned("Name", &self.name))
             .with(captioned("Volume", &self.volume))
@@ -90,10 +83,8 @@ impl Form {
             button.on_click(bind(self, action));
             button
         };
-        let (rename, weak) = (Button::styled("Rename…", ButtonStyle::Primary), Rc::downgrade(self));
-        rename.on_click(move || {
-            weak.upgrade().into_iter().for_each(|this| RunLoop::current().spawn(this.rename()).detach())
-        });
+        let rename = Button::styled("Rename…", ButtonStyle::Primary);
+        rename.on_click(bind(self, Self::rename));
         let disabled = Button::new("Disabled");
         disabled.set_enabled(false);
         let buttons = Stack::row()
@@ -137,7 +128,7 @@ impl Form {
     }
 
     /// A dialog of our own views, awaited.
-    async fn rename(self: Rc<Self>) {
+    async fn rename(&self) {
         let (title, cancel, done) =
             (TextField::new(), Button::new("Cancel"), Button::styled("Rename", ButtonStyle::Primary));
         title.set_accessibility_label("Title");

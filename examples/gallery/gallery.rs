@@ -21,7 +21,7 @@ pub(crate) struct Gallery {
     pub(crate) window: Window,
     photos: Vec<Photo>,
     /// For each row, the index of its photo, which is also its key.
-    matches: Rc<RefCell<Vec<usize>>>,
+    matches: RefCell<Vec<usize>>,
     header: Header,
     filter: TextField,
     list: ListView<PhotoCell>,
@@ -39,7 +39,7 @@ impl Gallery {
         let this = Rc::new_cyclic(|this: &Weak<Self>| Self {
             window,
             photos,
-            matches: Rc::default(),
+            matches: RefCell::default(),
             header: Header::new(&title, &filter, &switch(bind(this, Self::arrange))),
             filter,
             list: ListView::new(PhotoCell::row),
@@ -57,7 +57,7 @@ impl Gallery {
     fn build_content(self: &Rc<Self>) {
         self.filter.set_placeholder("Filter by name");
         self.filter.on_change(bind(self, Self::apply_filter));
-        self.filter.on_submit(bind(self, |this: &Self, _: String| this.rows().focus()));
+        self.filter.on_submit(bind!(self, |this, _| this.rows().focus()));
         self.list.set_row_height(ROW_HEIGHT);
         self.grid.set_cell_size(220.0, 12.0, PhotoCell::tile_height);
         self.grid.set_hidden(true);
@@ -66,9 +66,8 @@ impl Gallery {
         let (page, below_header) = (View::new(), |bounds: Rect| bounds.split_top(header::HEIGHT).1);
         page.place(&self.header.view, |bounds| bounds.split_top(header::HEIGHT).0);
         for rows in [&*self.list, &*self.grid] {
-            let matches = self.matches.clone();
             rows.set_rows(0, bind(self, Self::fill));
-            rows.set_row_keys(move |row| matches.borrow()[row]);
+            rows.set_row_keys(bind(self, Self::key));
             rows.set_selection_mode(SelectionMode::Single);
             rows.on_activate(bind(self, Self::view_large));
             page.place(rows, below_header);
@@ -80,8 +79,8 @@ impl Gallery {
     fn add_shortcuts(self: &Rc<Self>, app: App) {
         self.window.on_shortcut(Shortcut::command('q'), move || app.quit());
         self.window.on_shortcut(Shortcut::command('f'), bind(self, Self::start_filtering));
-        let toggle = |this: &Self| this.window.set_shows_diagnostics(!this.window.shows_diagnostics());
-        self.window.on_shortcut(Key::Function(12), bind(self, toggle));
+        let toggle = bind!(&self.window, |window| window.set_shows_diagnostics(!window.shows_diagnostics()));
+        self.window.on_shortcut(Key::Function(12), toggle);
         self.window.on_shortcut(Key::Escape, bind(self, Self::clear_filter));
     }
 
@@ -92,8 +91,12 @@ impl Gallery {
         }
     }
 
+    fn key(&self, row: usize) -> usize {
+        self.matches.borrow()[row]
+    }
+
     fn photo(&self, row: usize) -> &Photo {
-        &self.photos[self.matches.borrow()[row]]
+        &self.photos[self.key(row)]
     }
 
     fn fill(&self, cell: &PhotoCell, row: usize) {

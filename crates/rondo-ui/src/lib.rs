@@ -22,7 +22,7 @@
 //! | Windows | [`App`], [`Window`], [`Shortcut`], [`Clipboard`] |
 //! | Layout | [`Stack`], [`View::place`] |
 //! | Text | [`Label`], [`Text`], [`TextStyle`] |
-//! | Controls | [`Button`], [`Checkbox`], [`Slider`], [`ProgressBar`], [`TextField`], and [`bind`] for their handlers |
+//! | Controls | [`Button`], [`Checkbox`], [`Slider`], [`ProgressBar`], [`TextField`], and [`bind()`] for their handlers |
 //! | Scrolling | [`ScrollView`], [`ListView`], [`GridView`] |
 //! | Pictures | [`ImageView`], [`ImageSource`], [`ImageLoader`] |
 //! | Dialogs | [`Alert`], [`Dialog`] |
@@ -35,6 +35,7 @@
 
 mod accessibility;
 mod app;
+mod binding;
 mod bitmap;
 mod callback;
 mod color;
@@ -59,8 +60,8 @@ mod window;
 pub use accessibility::{AccessibilityAction, Description};
 pub use accesskit;
 pub use app::App;
+pub use binding::{BindMethod, BindTarget, WeakHandle, bind};
 pub use bitmap::Bitmap;
-pub use callback::{BindMethod, BindTarget, bind};
 pub use color::{Appearance, Color};
 pub use cursor::Cursor;
 pub use error::Error;
@@ -83,7 +84,7 @@ pub use rondo_loop;
 pub use shortcut::Shortcut;
 pub use text::{FontFamily, LineEditor, Motion, Text, TextAlignment, TextLayout, TextStyle};
 pub use view::{
-    Behavior, DisplayLink, Easing, FocusPolicy, HierarchyError, MAX_DEPTH, Tween, View, Visibility, WeakView,
+    Behavior, DisplayLink, Easing, FocusPolicy, HierarchyError, MAX_DEPTH, Refill, Tween, View, Visibility, WeakView,
 };
 pub use views::{
     Alert, Align, Animation, Button, ButtonStyle, Checkbox, Choice, CollectionView, GridView, ImageState, ImageView,

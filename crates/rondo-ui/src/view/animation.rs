@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use rondo_loop::RunLoop;
 
-use super::node::{FrameCallback, Host, View};
+use super::node::{FrameCallback, Host, Tick, View};
 
 impl View {
     /// Calls `callback` once, with the frame's time, just before the layout of this view's next frame.
@@ -15,10 +15,24 @@ impl View {
     /// It runs in the common modes, inside the commit, so it cannot start a run. It waits while the view is in no
     /// window. While the window cannot be seen, frames come ten times a second, so that animations still end.
     pub fn on_next_frame(&self, callback: impl FnOnce(&View, Instant) + 'static) {
-        self.0.frame_callbacks.borrow_mut().push(Box::new(callback));
+        let call = move |view: &View, tick| {
+            if let Tick::Frame(time) = tick {
+                callback(view, time);
+            }
+        };
+        self.await_frame(FrameCallback { call: Box::new(call), ends_with_item: false });
+    }
+
+    fn await_frame(&self, callback: FrameCallback) {
+        self.0.frame_callbacks.borrow_mut().push(callback);
         if let Some(host) = self.host().filter(|_| self.0.frame_callbacks.borrow().len() == 1) {
             host.animate(self);
         }
+    }
+
+    pub(super) fn end_animations(&self) {
+        let ended: Vec<_> = self.0.frame_callbacks.borrow_mut().extract_if(.., |each| each.ends_with_item).collect();
+        ended.into_iter().for_each(|callback| (callback.call)(self, Tick::ItemLeft));
     }
 
     /// The time between frames in this view's window, or zero outside one.
@@ -45,7 +59,7 @@ impl Host {
             calls.0.extend(view.0.frame_callbacks.take().into_iter().rev().map(|callback| (view.clone(), callback)));
         }
         while let Some((view, callback)) = calls.0.pop() {
-            callback(&view, time);
+            (callback.call)(&view, Tick::Frame(time));
         }
     }
 }
@@ -55,22 +69,31 @@ struct Unfinished(Vec<(View, FrameCallback)>);
 
 impl Drop for Unfinished {
     fn drop(&mut self) {
-        self.0.drain(..).rev().for_each(|(view, callback)| view.on_next_frame(callback));
+        self.0.drain(..).rev().for_each(|(view, callback)| view.await_frame(callback));
     }
 }
 
 /// Calls a closure once per frame of a view's window, like `CADisplayLink`. With none running, no frame timer runs.
 ///
 /// The closure runs as [`View::on_next_frame`] describes. Dropping the handle stops it, and so does the view's end.
+/// One that is started in a list's cell, other than while the cell is made, ends when the cell's item leaves it.
 #[must_use = "dropping a display link stops it; keep it, or call `detach`"]
 #[derive(Debug)]
 pub struct DisplayLink(Option<Rc<Cell<bool>>>);
 
 impl DisplayLink {
     /// Calls `callback` with the time of each frame, until it returns [`ControlFlow::Break`].
-    pub fn start(view: impl AsRef<View>, callback: impl FnMut(Instant) -> ControlFlow<()> + 'static) -> Self {
+    pub fn start(view: impl AsRef<View>, mut callback: impl FnMut(Instant) -> ControlFlow<()> + 'static) -> Self {
+        Self::tick(view.as_ref(), move |_, tick| match tick {
+            Tick::Frame(time) => callback(time),
+            Tick::ItemLeft => ControlFlow::Break(()),
+        })
+    }
+
+    fn tick(view: &View, step: impl FnMut(&View, Tick) -> ControlFlow<()> + 'static) -> Self {
         let running = Rc::new(Cell::new(true));
-        Self::request(view.as_ref(), running.clone(), callback);
+        // A cell that is being made is in no window yet.
+        Self::request(view, running.clone(), view.host().is_some(), step);
         Self(Some(running))
     }
 
@@ -84,12 +107,18 @@ impl DisplayLink {
         self.0 = None;
     }
 
-    fn request(view: &View, running: Rc<Cell<bool>>, mut callback: impl FnMut(Instant) -> ControlFlow<()> + 'static) {
-        view.on_next_frame(move |view, time| {
-            if running.get() && callback(time).is_continue() && running.get() {
-                Self::request(view, running, callback);
+    fn request(
+        view: &View,
+        running: Rc<Cell<bool>>,
+        ends_with_item: bool,
+        mut step: impl FnMut(&View, Tick) -> ControlFlow<()> + 'static,
+    ) {
+        let call = move |view: &View, tick| {
+            if running.get() && step(view, tick).is_continue() && running.get() {
+                Self::request(view, running, ends_with_item, step);
             }
-        });
+        };
+        view.await_frame(FrameCallback { call: Box::new(call), ends_with_item });
     }
 }
 
@@ -154,20 +183,21 @@ impl Tween {
         Self { easing, ..self }
     }
 
-    /// Starts now, and calls `apply` with `view` and the value in each frame. The last value is exactly the target.
+    /// Starts now, and calls `apply` with `view` and the value in each frame. The last value is exactly the target,
+    /// also when the item leaves the list's cell that `view` is in.
     pub fn start(self, view: impl AsRef<View>, mut apply: impl FnMut(&View, f64) + 'static) -> DisplayLink {
-        let (start, weak) = (RunLoop::current().now(), view.as_ref().downgrade());
-        DisplayLink::start(view, move |time| {
-            let Some(view) = weak.upgrade() else { return ControlFlow::Break(()) };
-            let elapsed = time.saturating_duration_since(start);
+        let start = RunLoop::current().now();
+        DisplayLink::tick(view.as_ref(), move |view, tick| {
+            let elapsed = match tick {
+                Tick::Frame(time) => time.saturating_duration_since(start),
+                Tick::ItemLeft => self.duration,
+            };
             if elapsed >= self.duration {
-                apply(&view, self.to);
+                apply(view, self.to);
                 return ControlFlow::Break(());
             }
-            apply(
-                &view,
-                self.from + (self.to - self.from) * self.easing.apply(elapsed.div_duration_f64(self.duration)),
-            );
+            let share = self.easing.apply(elapsed.div_duration_f64(self.duration));
+            apply(view, self.from + (self.to - self.from) * share);
             ControlFlow::Continue(())
         })
     }

@@ -84,8 +84,6 @@ impl View {
             subview.mark_for_compose(Needs::REPAINT);
             return Ok(());
         }
-        // A superview that was dropped has left its rule behind.
-        subview.0.placement.clear();
         // Leaving a superview runs handlers, which may change either tree.
         loop {
             if self.is_descendant_of(subview) {
@@ -94,10 +92,14 @@ impl View {
             if self.ancestry().count() + subview.height() > MAX_DEPTH {
                 return Err(HierarchyError::TooDeep);
             }
-            if subview.superview().is_none() {
+            if subview.superview().is_some() {
+                subview.remove_from_superview();
+            } else if subview.0.placement.get().is_some() {
+                // A superview that was dropped has left its rule behind.
+                subview.0.placement.clear();
+            } else {
                 break;
             }
-            subview.remove_from_superview();
         }
         self.edit_subviews(|subviews| subviews.insert(index.min(subviews.len()), subview.clone()));
         subview.0.superview.replace(self.downgrade());

@@ -2,12 +2,14 @@
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
 use std::rc::{Rc, Weak};
 use std::time::Instant;
 
 use super::census::Census;
 use crate::accessibility::Description;
+use crate::binding::{BindTarget, WeakHandle};
 use crate::callback::Slot;
 use crate::color::{Appearance, Color};
 use crate::cursor::Cursor;
@@ -92,6 +94,14 @@ pub trait Behavior: Any {
     /// Called when `view`'s [`Visibility`] has changed: the time to start or stop work that only shows.
     fn visibility_changed(&self, view: &View, visibility: Visibility) {}
 
+    /// Called when the item that `view` showed in a list's cell has left it. Forget whatever the user did to that item,
+    /// and call no handler: its row may be another's by now. A view that had the focus or a press is then sent
+    /// [`Event::FocusLost`] or [`Event::Cancelled`].
+    fn prepare_for_reuse(&self, view: &View) {}
+
+    /// Called before an event reaches a `subview` that was marked as [outdated](View::set_outdated).
+    fn update_subview(&self, view: &View, subview: &View) {}
+
     /// The name that stands for this kind of view in logs.
     fn type_name(&self) -> &'static str {
         std::any::type_name::<Self>()
@@ -132,7 +142,39 @@ pub struct View(pub(super) Rc<Node>);
 #[derive(Clone, Debug, Default)]
 pub struct WeakView(Weak<Node>);
 
-pub(super) type FrameCallback = Box<dyn FnOnce(&View, Instant)>;
+/// Why a cell is filled again for the item that it already shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Refill {
+    /// Only the item's index has changed.
+    Moved,
+    /// The item's data may have changed.
+    Reloaded,
+}
+
+/// Tells apart the items that one view has stood for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Tenancy(pub(super) u32);
+
+pub(super) struct FrameCallback {
+    pub(super) call: Box<dyn FnOnce(&View, Tick)>,
+    pub(super) ends_with_item: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Tick {
+    Frame(Instant),
+    /// The item that the view showed has left, and its animations end.
+    ItemLeft,
+}
+
+/// News of the focus or of a press, for a view whose handlers are out of date.
+pub(super) struct Notice {
+    /// The view and its ancestors, one of which can update it.
+    pub(super) path: Vec<View>,
+    pub(super) event: Event,
+    pub(super) focus_is_shown: bool,
+}
 
 pub(super) struct Node {
     pub(super) behavior: Rc<dyn Behavior>,
@@ -155,6 +197,10 @@ pub(super) struct Node {
     pub(super) visibility: Cell<Visibility>,
     pub(super) frame_callbacks: RefCell<Vec<FrameCallback>>,
     pub(super) accessibility_label: RefCell<Option<Box<str>>>,
+
+    pub(super) tenancy: Cell<Tenancy>,
+    pub(super) outdated: Cell<bool>,
+    pub(super) refill: Cell<Option<Refill>>,
 }
 
 /// The answers that a view has given about its size. Whatever was built on them holds for as long as they do.
@@ -225,6 +271,11 @@ pub(crate) struct Host {
     /// The window's top dialog, and the view behind it that last asked for the focus.
     pub(crate) dialog: RefCell<WeakView>,
     pub(crate) awaiting_focus: RefCell<WeakView>,
+    /// The views from which dialogs have taken the focus.
+    pub(super) owed_focus: RefCell<Vec<WeakView>>,
+    pub(super) notices: RefCell<VecDeque<Notice>>,
+    /// How many keys and buttons the user has pressed.
+    pub(crate) strokes: Cell<u64>,
     /// Whether the user last moved about with keys rather than with the pointer.
     pub(super) focus_is_shown: Cell<bool>,
     /// Whether the window has the keyboard.
@@ -255,6 +306,9 @@ impl Host {
             focused,
             dialog,
             awaiting_focus,
+            owed_focus: RefCell::default(),
+            notices: RefCell::default(),
+            strokes: Cell::default(),
             focus_is_shown: false.into(),
             active: true.into(),
             described: false.into(),
@@ -305,6 +359,9 @@ impl View {
             visibility: Cell::new(Visibility::Absent),
             frame_callbacks: RefCell::default(),
             accessibility_label: RefCell::default(),
+            tenancy: Cell::default(),
+            outdated: Cell::default(),
+            refill: Cell::default(),
         });
         Census::record(&node);
         Self(node)
@@ -323,6 +380,11 @@ impl View {
     /// A handle that does not keep this view alive, for callbacks that the view itself owns.
     pub fn downgrade(&self) -> WeakView {
         WeakView(Rc::downgrade(&self.0))
+    }
+
+    /// The same in the form that every type of view has.
+    pub fn weak(&self) -> WeakHandle<Self> {
+        self.downgrade().weak()
     }
 
     /// The view that holds this one.
@@ -378,6 +440,23 @@ impl WeakView {
 
     pub(crate) fn is(&self, view: &View) -> bool {
         self.0.as_ptr() == Rc::as_ptr(&view.0)
+    }
+}
+
+impl BindTarget for View {
+    type Strong = Self;
+
+    fn weak(&self) -> WeakHandle<Self> {
+        Self::weak(self)
+    }
+}
+
+impl BindTarget for WeakView {
+    type Strong = View;
+
+    fn weak(&self) -> WeakHandle<View> {
+        let weak = self.clone();
+        WeakHandle::new(move || weak.upgrade())
     }
 }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rondo_loop::Mode;
 
-use super::node::{FocusPolicy, Host, View, Visibility, WeakView};
+use super::node::{FocusPolicy, Host, View, Visibility};
 use crate::cursor::Cursor;
 use crate::event::{Event, Response};
 use crate::geometry::{Point, Rect};
@@ -81,6 +81,17 @@ impl View {
         self.host().is_some_and(|host| host.focused.borrow().is(self))
     }
 
+    pub(crate) fn contains_focus(&self) -> bool {
+        self.host().and_then(|host| host.focused()).is_some_and(|view| view.is_descendant_of(self))
+    }
+
+    /// Takes the focus unless another view has it.
+    pub(crate) fn take_free_focus(&self) {
+        if self.host().is_some_and(|host| host.focused().is_none()) {
+            self.focus();
+        }
+    }
+
     /// Whether this view should draw a focus ring: it has the focus, and the user is using keys rather than the pointer.
     pub fn shows_focus(&self) -> bool {
         self.has_focus() && self.host().is_some_and(|host| host.focus_is_shown.get())
@@ -127,6 +138,8 @@ impl View {
     /// Gives the focus back without its seeming to have come by Tab, which would make a field select its text.
     pub(crate) fn restore_focus(&self) {
         let Some(host) = self.host() else { return };
+        let Some(claim) = host.owed_focus.borrow().iter().position(|view| view.is(self)) else { return };
+        host.owed_focus.borrow_mut().remove(claim);
         let shown = host.focus_is_shown.replace(false);
         self.focus();
         host.set_focus_shown(shown);
@@ -157,6 +170,10 @@ impl View {
 
     /// Hands an event, whose positions are the window's, to this view alone.
     pub(crate) fn deliver(&self, event: &Event) -> Response {
+        // A view whose item has gone still hears the end of what it heard begin.
+        if !self.bring_up_to_date() && !matches!(event, Event::FocusLost | Event::Cancelled | Event::PointerExited) {
+            return Response::Ignored;
+        }
         self.0.behavior.handle_event(self, &event.relative_to(|| self.frame_in_window().origin()))
     }
 
@@ -167,69 +184,5 @@ impl View {
     /// The window's side of this view, if input can reach the view.
     fn live_host(&self) -> Option<Rc<Host>> {
         self.host().filter(|_| self.visibility() != Visibility::Absent && self.is_enabled())
-    }
-}
-
-impl Host {
-    pub(crate) fn is_tracking(&self) -> bool {
-        !self.tracking.borrow().is_empty()
-    }
-
-    pub(crate) fn set_focus(&self, view: Option<&View>) {
-        let old = self.focused.replace(view.map(View::downgrade).unwrap_or_default()).upgrade();
-        if old.as_ref() == view {
-            return;
-        }
-        // The commit tells input methods and screen readers.
-        self.clock.request_commit();
-        if let Some(old) = old {
-            old.deliver(&Event::FocusLost);
-        }
-        if let Some(view) = view.filter(|view| view.has_focus()) {
-            view.deliver(&Event::FocusGained);
-        }
-    }
-
-    pub(crate) fn focused(&self) -> Option<View> {
-        self.focused.borrow().upgrade()
-    }
-
-    pub(crate) fn set_focus_shown(&self, shown: bool) {
-        if self.focus_is_shown.replace(shown) != shown
-            && let Some(view) = self.focused()
-        {
-            view.set_needs_display();
-        }
-    }
-
-    pub(crate) fn set_active(&self, active: bool) {
-        if self.active.replace(active) != active
-            && let Some(view) = self.focused()
-        {
-            view.deliver(if active { &Event::WindowActivated } else { &Event::WindowDeactivated });
-        }
-    }
-
-    /// Ends the press and the gestures inside `subtree`. Their modes are popped here, whatever the views do.
-    pub(crate) fn cancel_gestures(&self, subtree: &View) {
-        let inside = |view: &WeakView| view.upgrade().is_none_or(|view| view.is_descendant_of(subtree));
-        let mut tracking = self.tracking.borrow_mut();
-        let ended = tracking.extract_if(.., |(view, _)| inside(view));
-        let mut views: Vec<_> = ended.filter_map(|(view, _guard)| view.upgrade()).collect();
-        drop(tracking);
-        if inside(&self.pressed.borrow()) {
-            views.extend(self.pressed.take().upgrade().filter(|pressed| !views.contains(pressed)));
-        }
-        for view in views {
-            view.deliver(&Event::Cancelled);
-        }
-    }
-
-    /// Takes every kind of input from `subtree`.
-    pub(super) fn release(&self, subtree: &View) {
-        self.cancel_gestures(subtree);
-        if self.focused().is_some_and(|view| view.is_descendant_of(subtree)) {
-            self.set_focus(None);
-        }
     }
 }

@@ -1,8 +1,9 @@
 //! What every ready-made view's handle has in common.
 
-/// Lets a handle stand wherever its `$base` field does, much as a UIKit class stands for its superclass.
+/// Lets a handle stand wherever its `$base` field does, much as a UIKit class stands for its superclass, and gives it
+/// a weak form. `$shared` is the field that holds its state, and `$marker` the one that holds its cell's type.
 macro_rules! view_handle {
-    ($name:ident $(<$cell:ident>)?, $base:ident: $target:ty) => {
+    ($name:ident $(<$cell:ident>)?, $base:ident: $target:ty $(, $shared:ident $(, $marker:ident)?)?) => {
         impl$(<$cell>)? std::ops::Deref for $name$(<$cell>)? {
             type Target = $target;
 
@@ -20,6 +21,28 @@ macro_rules! view_handle {
         impl$(<$cell>)? std::fmt::Debug for $name$(<$cell>)? {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 self.$base.fmt(f)
+            }
+        }
+
+        impl$(<$cell: 'static>)? $name$(<$cell>)? {
+            /// A handle that does not keep this view alive, and upgrades to the same type.
+            pub fn weak(&self) -> $crate::binding::WeakHandle<Self> {
+                let $base = self.$base.weak();
+                $(let $shared = std::rc::Rc::downgrade(&self.$shared);)?
+                $crate::binding::WeakHandle::new(move || {
+                    Some(Self {
+                        $base: $base.upgrade()?,
+                        $($shared: $shared.upgrade()?, $($marker: std::marker::PhantomData)?)?
+                    })
+                })
+            }
+        }
+
+        impl$(<$cell: 'static>)? $crate::binding::BindTarget for $name$(<$cell>)? {
+            type Strong = Self;
+
+            fn weak(&self) -> $crate::binding::WeakHandle<Self> {
+                Self::weak(self)
             }
         }
     };

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use accesskit::Role;
+use rondo_loop::autorelease;
 
 use super::handle::view_handle;
 use crate::accessibility::Description;
@@ -17,7 +18,7 @@ use crate::images::{
     ContentMode, ImageError, ImageLoader, ImagePriority, ImageProgress, ImageRequest, ImageSource, ImageTask, Watch,
 };
 use crate::paint::Canvas;
-use crate::view::{Behavior, DisplayLink, Tween, View, Visibility, WeakView};
+use crate::view::{Behavior, DisplayLink, Refill, Tween, View, Visibility, WeakView};
 
 /// A list asks for the rows ahead nearest first, and exact distances would soon be stale as it scrolls. So they only
 /// count in steps of this many pixels, and within a step the earlier request wins.
@@ -48,7 +49,9 @@ pub struct ImageView {
     state: Rc<State>,
 }
 
-view_handle!(ImageView, view: View);
+view_handle!(ImageView, view: View, state);
+
+type Outcome = Result<Arc<Bitmap>, ImageError>;
 
 #[derive(Default)]
 struct State {
@@ -68,7 +71,7 @@ struct State {
     fade_in: Cell<Duration>,
     /// While fading in: how much of the picture shows.
     fade: RefCell<Option<(DisplayLink, f64)>>,
-    on_load: Slot<dyn Fn()>,
+    on_load: Slot<dyn Fn(Outcome)>,
 }
 
 impl ImageView {
@@ -83,7 +86,11 @@ impl ImageView {
     /// Given the source that it already shows, the view keeps its picture while it checks whether the file has changed.
     pub fn load(&self, source: impl Into<ImageSource>) {
         let source = Some(source.into());
-        if *self.state.source.borrow() == source && !matches!(self.state(), ImageState::Failed(_)) {
+        let is_same = *self.state.source.borrow() == source;
+        if is_same && self.refill() == Some(Refill::Moved) {
+            return;
+        }
+        if is_same && !matches!(self.state(), ImageState::Failed(_)) {
             return self.state.look_again(self);
         }
         self.replace(source, ImageState::Loading);
@@ -142,15 +149,15 @@ impl ImageView {
         self.state.fade_in.set(duration);
     }
 
-    /// Calls `handler` from the loop, in the common modes, after a load has made the [state](Self::state) ready or failed.
-    /// It may start a nested run.
-    pub fn on_load(&self, handler: impl Fn() + 'static) {
+    /// Calls `handler` from the loop, in the common modes, with the picture or the error that a load has ended in,
+    /// unless the view has been given another source by then. It may start a nested run.
+    pub fn on_load(&self, handler: impl Fn(Result<Arc<Bitmap>, ImageError>) + 'static) {
         self.state.on_load.set(Rc::new(handler));
     }
 
     fn replace(&self, source: Option<ImageSource>, shown: ImageState) {
         let State { request, watch, preview, fade, .. } = &*self.state;
-        self.state.end_load();
+        self.state.end_load(self);
         watch.set(source.as_ref().map(|source| {
             let view = self.downgrade();
             ImageLoader::current().watch(source, move || State::with(&view, State::look_again))
@@ -187,9 +194,14 @@ impl State {
         }
     }
 
-    fn end_load(&self) {
+    fn end_load(&self, view: &View) {
         self.progress.set(None);
-        drop(self.task.take());
+        let Some(_task) = self.task.take() else { return };
+        // The job goes on until the commit is over, which may yet give its picture to another cell.
+        let in_commit = view.host().is_some_and(|host| host.modes.is_committing());
+        if let Some(request) = self.request.borrow().clone().filter(|_| in_commit) {
+            autorelease(ImageLoader::current().prefetch(request));
+        }
     }
 
     /// Takes the picture for the present size from the cache, or has it loaded. Meanwhile any old size still shows.
@@ -205,12 +217,12 @@ impl State {
         if !is_due || request.size().area() == 0 || view.visibility() == Visibility::Absent {
             return;
         }
-        self.end_load();
+        self.end_load(view);
         self.recheck.set(false);
         drop(self.request.replace(Some(request.clone())));
         let loader = ImageLoader::current();
         if !is_current && let Some(bitmap) = loader.cached(&request) {
-            return self.show(view, ImageState::Ready(bitmap));
+            return self.show(view, Ok(bitmap));
         }
         let weak = view.downgrade();
         let finish = move |result| Self::with(&weak, |this, view| this.finish(view, result));
@@ -225,7 +237,7 @@ impl State {
     }
 
     fn finish(&self, view: &View, result: Result<Arc<Bitmap>, ImageError>) {
-        self.end_load();
+        drop((self.task.take(), self.progress.take()));
         if self.recheck.get() {
             view.set_needs_layout();
         }
@@ -234,8 +246,7 @@ impl State {
             let link = Tween::new(0.0, 1.0, self.fade_in.get()).start(view, Self::fade_to);
             self.fade.replace(Some((link, 0.0)));
         }
-        let result = result.inspect_err(|error| log::warn!("{error}"));
-        self.show(view, result.map_or_else(ImageState::Failed, ImageState::Ready));
+        self.show(view, result.inspect_err(|error| log::warn!("{error}")));
     }
 
     fn fade_to(view: &View, opacity: f64) {
@@ -247,16 +258,22 @@ impl State {
         }
     }
 
-    fn show(&self, view: &View, state: ImageState) {
-        if let (ImageState::Ready(old), ImageState::Ready(new)) = (&*self.shown.borrow(), &state)
+    fn show(&self, view: &View, result: Outcome) {
+        if let (ImageState::Ready(old), Ok(new)) = (&*self.shown.borrow(), &result)
             && Arc::ptr_eq(old, new)
         {
             return;
         }
-        drop(self.shown.replace(state));
+        drop(self.shown.replace(result.clone().map_or_else(ImageState::Failed, ImageState::Ready)));
         self.release_preview();
         self.changed(view);
-        self.on_load.post();
+        if self.on_load.get().is_some() {
+            let source = self.source.borrow().clone();
+            view.post_for_item(move |view| {
+                let this = view.behavior::<Self>().filter(|this| *this.source.borrow() == source);
+                this.and_then(|this| this.on_load.get()).into_iter().for_each(|handler| handler(result.clone()));
+            });
+        }
     }
 
     fn release_preview(&self) {
@@ -337,7 +354,7 @@ impl Behavior for State {
             Visibility::OffScreen => ImagePriority::Prefetch,
             Visibility::Absent if self.task.borrow().is_none() && !self.recheck.get() => return,
             Visibility::Absent => {
-                self.end_load();
+                self.end_load(view);
                 return drop(self.request.take());
             }
         };

@@ -26,7 +26,7 @@ pub struct Label {
     state: Rc<State>,
 }
 
-view_handle!(Label, view: View);
+view_handle!(Label, view: View, state);
 
 struct State(RefCell<TextLayout>);
 

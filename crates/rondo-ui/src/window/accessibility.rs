@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::accessibility::{AccessibilityAction, Description};
 use crate::geometry::{Point, Rect};
-use crate::view::{View, WeakView};
+use crate::view::{Tenancy, View, WeakView};
 
 const WINDOW: NodeId = NodeId(0);
 
@@ -15,8 +15,8 @@ const WINDOW: NodeId = NodeId(0);
 #[derive(Default)]
 pub(super) struct AccessibilityTree {
     nodes: FxHashMap<NodeId, Node>,
-    /// A view's id is even, and the odd one after it is for its text.
-    ids: FxHashMap<WeakView, NodeId>,
+    /// A view's id is even, and the odd one after it is for its text. Each item that it shows gets another.
+    ids: FxHashMap<(WeakView, Tenancy), NodeId>,
     last_id: u64,
     focus: Option<NodeId>,
     current_items: Vec<WeakView>,
@@ -43,7 +43,7 @@ impl AccessibilityTree {
 
         let mut current_items = self.current_items.iter().filter_map(WeakView::upgrade);
         let focus = current_items.find(|item| item.superview() == focus).or(focus);
-        let mut described = focus.iter().flat_map(View::ancestry).filter_map(|view| self.ids.get(&view.downgrade()));
+        let mut described = focus.iter().flat_map(View::ancestry).filter_map(|view| self.ids.get(&subject(&view)));
         let focus = described.next().copied().unwrap_or(WINDOW);
         self.focus = Some(focus);
         let changed = self.nodes.iter().filter(|(id, node)| old.nodes.get(id) != Some(node));
@@ -63,7 +63,8 @@ impl AccessibilityTree {
 
     /// `None` if the view has gone, or the request is none that we know.
     pub(super) fn interpret(&self, request: ActionRequest) -> Option<(View, Request)> {
-        let view = self.ids.iter().find(|(_, id)| **id == request.target_node)?.0.upgrade()?;
+        let ((view, tenancy), _) = self.ids.iter().find(|(_, id)| **id == request.target_node)?;
+        let view = view.upgrade().filter(|view| view.tenancy() == *tenancy)?;
         let action = match (request.action, request.data) {
             (Action::Focus, _) => return Some((view, Request::Focus)),
             (Action::ScrollIntoView, _) => return Some((view, Request::ScrollIntoView)),
@@ -92,7 +93,7 @@ impl AccessibilityTree {
             self.add(subview, frame.origin(), old, siblings);
         }
         let Some(Description { mut node, text_selection, is_current }) = view.description() else { return };
-        let id = old.ids.get(&view.downgrade()).copied().unwrap_or_else(|| {
+        let id = old.ids.get(&subject(view)).copied().unwrap_or_else(|| {
             self.last_id += 2;
             NodeId(self.last_id)
         });
@@ -108,10 +109,14 @@ impl AccessibilityTree {
             self.nodes.insert(text_id(id), text_run(&mut node, text_id(id), selection));
         }
         self.current_items.extend(is_current.then(|| view.downgrade()));
-        self.ids.insert(view.downgrade(), id);
+        self.ids.insert(subject(view), id);
         self.nodes.insert(id, node);
         siblings.push(id);
     }
+}
+
+fn subject(view: &View) -> (WeakView, Tenancy) {
+    (view.downgrade(), view.tenancy())
 }
 
 fn text_id(view: NodeId) -> NodeId {

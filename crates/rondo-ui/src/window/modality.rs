@@ -70,7 +70,7 @@ impl Modality {
 
     /// Gives all input to `view`, which is in a window. `abandon` must [`close`](Self::close) it.
     pub(super) fn open(&self, view: &View, abandon: Rc<dyn Fn(Unanswered)>) {
-        let previous_focus = view.host().map(|host| host.focused.borrow().clone()).unwrap_or_default();
+        let previous_focus = view.host().map(|host| host.borrow_focus()).unwrap_or_default();
         let layer = Layer { view: view.clone(), previous_focus, abandon, _mode: self.modes.push(Mode::MODAL) };
         self.layers.borrow_mut().push(layer);
         if let Some(host) = view.host() {

@@ -14,10 +14,10 @@ use super::modality::Modality;
 use crate::accessibility::AccessibilityAction;
 use crate::cursor::Cursor;
 use crate::event::{Event, Key, KeyEvent, Modifiers, PointerButton, PointerEvent, Response, ScrollEvent, ScrollPhase};
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::platform::Input;
 use crate::scroll_physics::GESTURE_QUIET;
-use crate::view::{FocusPolicy, Host, View, WeakView};
+use crate::view::{FocusPolicy, Host, Tenancy, View, Visibility, WeakView};
 
 const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(400);
 const DOUBLE_CLICK_DISTANCE: f64 = 5.0;
@@ -32,6 +32,8 @@ pub(super) struct Router {
     modifiers: Cell<Modifiers>,
     /// The press that is held, or else the last one.
     press: Cell<Option<PointerEvent>>,
+    /// Where the pressed view was when it was pressed, until the user drags or scrolls it away.
+    pressed_frame: Cell<Option<Rect>>,
     /// The views under the pointer, innermost first.
     hovered: RefCell<Vec<WeakView>>,
     /// The views that have heard so. They lag behind while the handlers run.
@@ -53,6 +55,7 @@ impl Router {
             inside,
             modifiers,
             press,
+            pressed_frame: Cell::default(),
             hovered,
             entered,
             hover_timer,
@@ -61,6 +64,10 @@ impl Router {
     }
 
     pub(super) fn route(&self, input: Input, time: Instant) -> Response {
+        self.host.deliver_notices();
+        if let Input::PointerDown(_) | Input::KeyDown(_) = input {
+            self.host.strokes.update(|strokes| strokes + 1);
+        }
         let handler = match input {
             Input::PointerMoved(position) => self.pointer_moved(position, time),
             Input::PointerDown(button) => self.pointer_down(button, time),
@@ -90,7 +97,7 @@ impl Router {
 
     pub(super) fn perform(&self, view: &View, request: Request, time: Instant) {
         match request {
-            _ if !self.reaches(view) => {}
+            _ if !self.is_ready(view) => {}
             Request::Focus if view.takes_focus() => self.move_focus_to(view),
             Request::Focus => {}
             Request::ScrollIntoView => view.scroll_into_view(),
@@ -180,6 +187,7 @@ impl Router {
             return self.send(&self.under_pointer()?, &event);
         };
         let handler = self.send_while_pressed(&pressed, &Event::PointerDragged(pointer))?;
+        self.pressed_frame.take();
         self.hand_press(&pressed, &handler);
         Some(handler)
     }
@@ -204,14 +212,21 @@ impl Router {
         if let Some(focusable) = target.ancestry().find(View::takes_focus) {
             focusable.focus();
         }
+        self.pressed_frame.take();
         let handler = self.send_while_pressed(&target, &Event::PointerDown(pointer))?;
+        self.pressed_frame.set(Some(handler.frame_in_window()));
         self.hand_press(&target, &handler);
         Some(handler)
     }
 
     fn pointer_up(&self, button: PointerButton, time: Instant) -> Option<View> {
-        let (pressed, pointer) = self.held(time).filter(|(_, pointer)| pointer.button == button)?;
+        let (pressed, mut pointer) = self.held(time).filter(|(_, pointer)| pointer.button == button)?;
         self.host.pressed.take();
+        // If the program has moved the view from under a still pointer, the user has clicked it all the same.
+        let (at, now) = (pointer.window_position, pressed.frame_in_window());
+        if let Some(then) = self.pressed_frame.take().filter(|then| then.contains(at) && !now.contains(at)) {
+            pointer.window_position = at - then.origin() + now.origin();
+        }
         let arrived = Cell::new(false);
         let handler = self.send_where(&pressed, &Event::PointerUp(pointer), |view| {
             arrived.update(|arrived| arrived || *view == pressed);
@@ -234,8 +249,9 @@ impl Router {
     }
 
     fn scroll(&self, scroll: ScrollEvent) -> Option<View> {
+        self.pressed_frame.take();
         let latched = self.scrolling.take().filter(|(_, last)| scroll.time < *last + GESTURE_QUIET);
-        let handler = match latched.and_then(|(view, _)| view.upgrade()).filter(|view| self.reaches(view)) {
+        let handler = match latched.and_then(|(view, _)| view.upgrade()).filter(|view| self.is_ready(view)) {
             Some(view) => {
                 view.deliver(&Event::Scroll(scroll));
                 view
@@ -291,11 +307,19 @@ impl Router {
 
     /// Asks `admits` just before each view would see `event`.
     fn send_where(&self, target: &View, event: &Event, admits: impl Fn(&View) -> bool) -> Option<View> {
-        let path: Vec<_> = target.ancestry().collect();
-        let sees = |view: &View| self.reaches(view) && admits(view);
-        let captures = |view: &&View| sees(view) && view.offer_capture(event) == Response::Handled;
-        let handles = |view: &&View| sees(view) && view.deliver(event) == Response::Handled;
-        path[1..].iter().rev().find(captures).or_else(|| path.iter().find(handles)).cloned()
+        let path: Vec<_> = target.ancestry().map(|view| (view.tenancy(), view)).collect();
+        let sees =
+            |(tenancy, view): &(Tenancy, View)| self.is_ready(view) && view.tenancy() == *tenancy && admits(view);
+        let captured =
+            path[1..].iter().rev().find(|step| sees(step) && step.1.offer_capture(event) == Response::Handled);
+        let handled = || path.iter().find(|step| sees(step) && step.1.deliver(event) == Response::Handled);
+        captured.or_else(handled).map(|(_, view)| view.clone())
+    }
+
+    /// Brings `view` up to date first, which may itself hide or disable it.
+    fn is_ready(&self, view: &View) -> bool {
+        self.host.deliver_notices();
+        view.bring_up_to_date() && view.visibility() != Visibility::Absent && self.reaches(view)
     }
 
     /// A handler may have taken views out of the window, disabled them or opened a dialog over them.

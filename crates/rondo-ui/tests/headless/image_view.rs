@@ -80,7 +80,7 @@ fn the_placeholder_shows_with_no_picture_and_while_one_loads() {
     let (harness, pictures, loads) = (Harness::new(), Pictures::by_hand(), Log::new());
     let (image, window) = show(&harness, |image| image.set_placeholder(Color::hex(0x00FF00)));
     let record = loads.writer();
-    image.on_load(move || record(()));
+    image.on_load(move |_| record(()));
     assert!(matches!((image.state(), middle(&window)), (ImageState::Empty, GREEN)));
     image.load(pictures.source(7));
     harness.advance(ms(50));

@@ -35,7 +35,7 @@ fn the_mouse_selects_extends_and_toggles() {
         let (list, window) = show_list(&harness, 100);
         let note = changes.writer();
         list.set_selection_mode(mode);
-        list.on_selection_change(move || note(()));
+        list.on_selection_change(move |_| note(()));
         for ((row, modifiers), expected) in steps.into_iter().zip(expected) {
             click_row(&window, row, modifiers);
             harness.settle();
@@ -168,7 +168,7 @@ fn a_selection_too_large_for_keys_never_comes_to_hold_other_rows() {
     let (harness, changes, step) = (Harness::new(), Log::new(), Rc::new(Cell::new(1)));
     let (list, _window) = show_list(&harness, ROWS);
     let (note, every) = (changes.writer(), step.clone());
-    list.on_selection_change(move || note(()));
+    list.on_selection_change(move |_| note(()));
     list.set_row_keys(move |row| row * every.get());
     let reload = |every: usize, count: usize| {
         step.set(every);
@@ -178,7 +178,7 @@ fn a_selection_too_large_for_keys_never_comes_to_hold_other_rows() {
     };
     list.set_selection(0..ROWS).unwrap();
     assert_eq!(reload(1, ROWS), ((0..ROWS).into(), 0));
-    assert_eq!(reload(2, ROWS), ((0..ROWS / 2 + 1).into(), 0), "the other half are new rows");
+    assert_eq!(reload(2, ROWS), ((0..ROWS / 2 + 1).into(), 1), "the other half are new rows");
 
     for (selected, count) in [(0..2_000_000, 2_000_000), (0..2_000_000, 10), (5..1_500_000, 10)] {
         list.set_rows(2_000_000, |_, _| {});

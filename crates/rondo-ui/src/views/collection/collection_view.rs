@@ -6,15 +6,18 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::accessibility::sort_by_place;
-use super::cells::{Cells, Identity};
+use super::cells::Cells;
 use super::edit::{Edit, RowError, check};
+use super::keys::Identity;
 use super::layout::Pass;
+use super::lookahead::End;
+use super::marks::Cursor;
 use super::selection::{Selection, SelectionMode};
 use super::state::{Collection, RowAlignment, Sizing};
 use crate::accessibility::Description;
 use crate::event::{Event, Response};
 use crate::geometry::{Point, Rect};
-use crate::view::{Behavior, FocusPolicy, View};
+use crate::view::{Behavior, FocusPolicy, Refill, View};
 use crate::views::handle::view_handle;
 use crate::views::scroll::{Animation, Axis, Scrollable};
 
@@ -24,13 +27,16 @@ use crate::views::scroll::{Animation, Axis, Scrollable};
 /// Only the rows in and near the viewport have cells, so a frame costs the same for any number of rows. Edits only
 /// take note; cells are made, filled and measured at the next commit, where a run cannot start. The row being read
 /// keeps its place on screen through every edit above it.
+///
+/// A cell belongs to its item, and follows it with its focus, its press and its unsaved text. When the item's index
+/// changes, the cell is filled again before any event reaches it, so its handlers may capture the index.
 pub struct CollectionView<C> {
     scrollable: Scrollable,
     pub(super) state: Rc<Collection>,
     cell: PhantomData<fn(&C)>,
 }
 
-view_handle!(CollectionView<C>, scrollable: Scrollable);
+view_handle!(CollectionView<C>, scrollable: Scrollable, state, cell);
 
 impl<C> Clone for CollectionView<C> {
     fn clone(&self) -> Self {
@@ -55,9 +61,11 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
 
     /// Shows `count` new rows from their start, with nothing selected. `fill` sets a cell up for the row of an index;
     /// the cell may have shown another row before. A count above [`MAX_ROWS`](crate::MAX_ROWS) is clamped to it.
+    ///
+    /// A list inside a cell that is filled again only because it has [moved](Refill::Moved) keeps its items.
     pub fn set_rows(&self, count: usize, fill: impl Fn(&C, usize) + 'static) {
         self.state.cells.set_fill(fill);
-        self.change(|state| state.reset(count));
+        self.change(|state| if self.has_only_moved() { state.reload(count) } else { state.reset(count) });
     }
 
     /// The number of rows.
@@ -66,19 +74,24 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     }
 
     /// Gives each row a key that stays with it, so that [`reload_all`](Self::reload_all) can follow rows that have
-    /// moved. `key_of` is called when cells are filled, for every row after a reload, and for each selected row when the
-    /// selection changes, up to the limit that [`Selection`] describes.
+    /// moved. `key_of` is called when cells are filled, for up to every row after a reload, and for each selected row and
+    /// a few neighbours when the selection changes, up to the limit that [`Selection`] describes. Rows with equal keys
+    /// are still separate items, and are taken to keep their order.
     pub fn set_row_keys<K: Hash>(&self, key_of: impl Fn(usize) -> K + 'static) {
+        let is_first = self.state.handlers.key_of.get().is_none();
         self.state.handlers.key_of.set(Rc::new(move |row| Identity::of(key_of(row))));
-        self.state.remember_keys();
-        self.change(|state| state.cells.invalidate(0..usize::MAX));
+        self.change(|state| state.has_new_keys.set(true));
+        // Keys that are in hand stay until the commit: the data may have changed already, with its reload still to come.
+        if is_first {
+            self.state.take_selection_keys().ok();
+        }
     }
 
     /// Says that any of the rows may have changed, and that there are now `count`, clamped as in
     /// [`set_rows`](Self::set_rows). Use it after sorting or filtering.
     ///
-    /// The selection and the row being read keep their [keys](Self::set_row_keys), or without keys their indices.
-    /// A selected key that is gone is selected again when it returns, unless the selection has been changed meanwhile.
+    /// Cells, the selection and the row being read keep their [keys](Self::set_row_keys), or without keys their indices.
+    /// A selected row that is gone leaves the selection for good.
     pub fn reload_all(&self, count: usize) {
         self.change(|state| state.reload(count));
     }
@@ -89,7 +102,7 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     /// If they do not all exist.
     pub fn reload_rows(&self, rows: Range<usize>) -> Result<(), RowError> {
         check(&rows, self.row_count())?;
-        self.change(|state| state.cells.invalidate(rows));
+        self.change(|state| state.reload_rows(rows));
         Ok(())
     }
 
@@ -129,15 +142,15 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         headers.set_fill(fill);
         let old = self.state.headers.get();
         self.state.headers.set(headers);
-        self.change(|state| state.set_header_height(height));
-        old.iter().flat_map(|old| old.views()).for_each(|header| header.remove_from_superview());
+        self.change(|state| state.change_sections(|geometry| geometry.set_header_height(height)));
+        old.inspect(|old| old.remove_all());
     }
 
     /// Divides the rows into sections of these sizes, and fills the headers again. Rows keep their indices. The last
-    /// section takes whatever rows are left over, and sections past the last row are empty.
+    /// section takes whatever rows are left over, and sections past the last row are empty. With no sizes there is no
+    /// section, and so no header.
     pub fn set_section_sizes(&self, sizes: &[usize]) {
-        self.change(|state| state.geometry.borrow_mut().set_section_sizes(sizes));
-        self.state.invalidate_headers();
+        self.change(|state| state.change_sections(|geometry| geometry.set_section_sizes(sizes)));
     }
 
     /// Keeps the last row in sight as rows arrive, for as long as the user has not scrolled away from the end.
@@ -162,24 +175,25 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
 
     /// The row at `point`, in this view's coordinates.
     pub fn row_at(&self, point: Point) -> Option<usize> {
-        self.state.row_under(point).filter(|_| self.bounds().contains(point))
+        self.state.cell_under(point).map(|(row, _)| row).filter(|_| self.bounds().contains(point))
     }
 
     /// Calls `inspect` with the cell that stands for `row` now, if one does.
     pub fn with_cell<R>(&self, row: usize, inspect: impl FnOnce(&C) -> R) -> Option<R> {
+        self.state.follow_keys().ok()?;
         self.state.cells.get(row)?.cell().map(inspect)
     }
 
     /// Sets how many rows the user can select, and clears the selection.
     pub fn set_selection_mode(&self, mode: SelectionMode) {
-        self.state.choice.mode.set(mode);
-        self.change(|state| state.select(Selection::default(), None));
+        if self.state.selection_mode.replace(mode) != mode || !self.has_only_moved() {
+            self.change(|state| state.marks.take());
+        }
     }
 
     /// The selected rows.
     pub fn selection(&self) -> Selection {
-        self.state.follow_keys();
-        self.state.choice.rows.borrow().clone()
+        self.state.selection()
     }
 
     /// Selects `rows` and no others, whatever the mode, without calling the handler.
@@ -188,17 +202,17 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     /// If they do not all exist.
     pub fn set_selection(&self, rows: impl Into<Selection>) -> Result<(), RowError> {
         let rows = rows.into();
+        self.state.follow_keys().ok();
         rows.ranges().last().map_or(Ok(()), |last| check(last, self.row_count()))?;
-        self.state.follow_keys();
-        self.state.choice.pivot.set(rows.first());
-        let cursor = rows.rows().next_back();
+        self.state.marks.borrow_mut().pivot = rows.first();
+        let cursor = rows.rows().next_back().map(Cursor::On);
         self.change(|state| state.select(rows, cursor));
         Ok(())
     }
 
-    /// Calls `handler` from the loop, in the common modes, after the user has changed the selection, or a reload has
-    /// cleared one that was [too large to follow](Selection).
-    pub fn on_selection_change(&self, handler: impl Fn() + 'static) {
+    /// Calls `handler` from the loop, in the common modes, with the selection as it is then: after the user has changed
+    /// it, or an edit or a reload has taken selected rows away. Rows that only get other indices are no change.
+    pub fn on_selection_change(&self, handler: impl Fn(Selection) + 'static) {
         self.state.handlers.on_selection_change.set(Rc::new(handler));
     }
 
@@ -215,15 +229,24 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
 
     /// Calls `handler` from the loop, in the common modes, when the first row is within two viewports. It is called
     /// again only after scrolling away, after rows were added there, or after a reload to another count.
+    /// [`set_rows`](Self::set_rows) with the same count asks again once until the user next clicks or types, and never
+    /// from inside `handler`.
     pub fn on_near_start(&self, handler: impl Fn() + 'static) {
-        self.state.handlers.on_near_start.set(Rc::new(handler));
-        self.change(|state| state.lookahead.told_start.set(false));
+        self.on_near(End::Start, Rc::new(handler));
     }
 
     /// As [`on_near_start`](Self::on_near_start), for the last row.
     pub fn on_near_end(&self, handler: impl Fn() + 'static) {
-        self.state.handlers.on_near_end.set(Rc::new(handler));
-        self.change(|state| state.lookahead.told_end.set(false));
+        self.on_near(End::Finish, Rc::new(handler));
+    }
+
+    fn on_near(&self, end: End, handler: Rc<dyn Fn()>) {
+        self.state.handlers.on_near[end as usize].set(handler);
+        self.change(|state| state.lookahead.told(end).set(false));
+    }
+
+    fn has_only_moved(&self) -> bool {
+        self.refill() == Some(Refill::Moved)
     }
 }
 
@@ -246,6 +269,17 @@ impl Behavior for Collection {
 
     fn scroll_to_show(&self, view: &View, rect: Rect) {
         self.show_cell_at(view, rect);
+    }
+
+    fn update_subview(&self, _: &View, subview: &View) {
+        self.update_cell(subview);
+    }
+
+    fn prepare_for_reuse(&self, view: &View) {
+        self.version.update(|version| version + 1);
+        self.reset(self.count());
+        self.lookahead.forget_ends();
+        view.set_needs_layout();
     }
 
     fn describe(&self, _: &View) -> Option<Description> {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::row_map::{RowMap, Run};
+
 /// The most rows that a list or grid can have.
 pub const MAX_ROWS: usize = 2_000_000_000;
 
@@ -21,6 +23,9 @@ pub enum RowError {
     #[error("a list cannot have more than {MAX_ROWS} rows")]
     TooMany,
 }
+
+/// User code changed the rows under whatever called it. That has asked for a layout, so the caller just stops.
+pub(super) struct RowsChanged;
 
 pub(super) fn check(rows: &Range<usize>, count: usize) -> Result<(), RowError> {
     if rows.start <= rows.end && rows.end <= count {
@@ -63,24 +68,22 @@ impl Edit {
         }
     }
 
-    /// Where a row is afterwards, unless it was removed.
-    pub(super) fn map(&self, row: usize) -> Option<usize> {
+    /// Where each of `count` rows is afterwards.
+    pub(super) fn map(&self, count: usize) -> RowMap {
         let (removed, inserted) = self.steps();
-        if removed.contains(&row) {
-            return (!inserted.is_empty()).then(|| inserted.start + (row - removed.start));
-        }
-        let row = if row >= removed.end { row - removed.len() } else { row };
-        Some(if row >= inserted.start { row + inserted.len() } else { row })
-    }
-
-    /// Where a run of rows is afterwards, in pieces and in no order.
-    pub(super) fn map_range(&self, rows: Range<usize>) -> Vec<Range<usize>> {
-        let (removed, inserted) = self.steps();
-        let mut cuts =
-            [rows.start, rows.end, removed.start, removed.end, inserted.start, inserted.start + removed.len()]
-                .map(|cut| cut.clamp(rows.start, rows.end));
+        // The old index of the row that those put in push down.
+        let pushed = if inserted.start > removed.start { inserted.start + removed.len() } else { inserted.start };
+        let mut cuts = [0, removed.start, removed.end, pushed, count];
         cuts.sort_unstable();
-        let pieces = cuts.windows(2).filter(|cut| cut[0] < cut[1]);
-        pieces.filter_map(|cut| self.map(cut[0]).map(|start| start..start + (cut[1] - cut[0]))).collect()
+        RowMap::new(cuts.windows(2).filter_map(|cut| {
+            let to = match cut[0] {
+                row if removed.contains(&row) => Some(inserted.start).filter(|_| !inserted.is_empty())?,
+                row => {
+                    let row = if row >= removed.end { row - removed.len() } else { row };
+                    if row >= inserted.start { row + inserted.len() } else { row }
+                }
+            };
+            Some(Run::new(cut[0]..cut[1], to))
+        }))
     }
 }

@@ -1,160 +1,151 @@
 //! Changing the rows. An edit only moves indices; no user code runs until layout.
 
-use std::collections::HashMap;
+use std::ops::Range;
 
-use super::cells::Identity;
+use super::cells::Standing;
 use super::edit::{Edit, MAX_ROWS, RowError};
+use super::geometry::Geometry;
+use super::keys::Doubt;
+use super::lookahead::End;
+use super::row_map::{RowMap, Run};
 use super::selection::Selection;
-use super::state::{Anchor, Collection, Target};
+use super::state::{Anchor, Collection, Place, Target};
 use crate::views::scroll::Axis;
+
+const ALL: Range<usize> = 0..usize::MAX;
 
 impl Collection {
     pub(super) fn edit(&self, edit: &Edit) -> Result<(), RowError> {
         let count = self.count();
         edit.check(count)?;
-        let (removed, inserted) = edit.steps();
-        let anchor = self.anchor.get().and_then(|anchor| self.surviving_anchor(anchor, edit));
+        let (map, (removed, inserted)) = (edit.map(count), edit.steps());
+        let anchor = self.anchor.get().and_then(|anchor| self.surviving_anchor(anchor, removed.clone()));
         self.geometry.borrow_mut().edit(edit);
-        self.anchor.set(anchor);
-        self.cells.reindex(|row, _| edit.map(row));
-        self.target.set(self.target.get().and_then(|target| Some(Target { row: edit.map(target.row)?, ..target })));
-        let choice = &self.choice;
-        choice.rows.replace_with(|rows| rows.edited(edit));
-        for row in [&choice.cursor, &choice.pivot, &choice.pressed] {
-            row.set(row.get().and_then(|row| edit.map(row)));
-        }
+        self.anchor.set(anchor.and_then(|anchor| Some(Anchor { row: map.get(anchor.row)?, ..anchor })));
+        self.target.set(self.target.get().and_then(|target| Some(Target { row: map.get(target.row)?, ..target })));
         if !inserted.is_empty() {
-            self.lookahead.told_start.update(|told| told && inserted.start > 0);
-            self.lookahead.told_end.update(|told| told && inserted.start < count - removed.len());
+            self.lookahead.told(End::Start).update(|told| told && inserted.start > 0);
+            self.lookahead.told(End::Finish).update(|told| told && inserted.start < count - removed.len());
         }
-        self.lookahead.announced.replace_with(|rows| edit.map_range(rows.clone()).pop().unwrap_or_default());
-        self.version.update(|version| version + 1);
+        let announced = map.within(self.lookahead.announced.take()).last();
+        self.lookahead.announced.replace(announced.map(Run::destination).unwrap_or_default());
+        match self.doubt.take() {
+            Some(Doubt::All) => self.doubt(Doubt::All),
+            doubt => {
+                self.doubt.replace(doubt.and_then(|doubt| map.hull(doubt.rows())).map(Doubt::Rows));
+                self.follow(map);
+            }
+        }
+        self.review_selection_if_any();
         Ok(())
     }
 
-    /// The anchor after `edit`. If its row leaves, a neighbour takes over, and stays put if it is visible.
-    fn surviving_anchor(&self, anchor: Anchor, edit: &Edit) -> Option<Anchor> {
-        let (leaving, _) = edit.steps();
+    /// If the anchor's row is `leaving`, a neighbour takes over, and stays put if it is visible.
+    fn surviving_anchor(&self, anchor: Anchor, leaving: Range<usize>) -> Option<Anchor> {
         let bottom = self.axis().position() + self.axis().extent().viewport;
         let (row, top) = match leaving.end < self.count() {
             _ if !leaving.contains(&anchor.row) => (anchor.row, anchor.top),
             true => (leaving.end, Some(self.span(leaving.end).start).filter(|&top| top < bottom).unwrap_or(anchor.top)),
             false => leaving.start.checked_sub(1).map(|row| (row, self.span(row).start))?,
         };
-        Some(Anchor { row: edit.map(row)?, top })
+        Some(Anchor { row, top })
     }
 
-    /// Forgets the rows, the selection and the place.
+    /// Forgets the items, the selection and the place. Cells stay where they are, for the new items.
     pub(super) fn reset(&self, count: usize) {
-        self.anchor.set(None);
-        self.choice.rows.take();
-        self.choice.keys.take();
-        self.choice.cursor_key.take();
-        self.choice.cursor.take();
-        self.choice.pivot.take();
-        self.choice.pressed.take();
-        self.lost_places.take();
-        self.lookahead.forget_ends();
+        self.anchor.take();
+        self.marks.take();
+        self.places.take();
+        self.doubt.take();
+        self.cell_to_show.take();
         self.scroller.cancel_request();
-        self.cells.reindex(|_, _| None);
+        self.cells.outdate(ALL, Standing::Deserted);
         self.scroller.update(Axis::Vertical, |axis| {
             axis.jump_to(if self.sticks_to_bottom.get() { f64::INFINITY } else { f64::NEG_INFINITY });
         });
-        self.reload(count);
+        if count == self.count() {
+            self.lookahead
+                .note_same_count(self.view().and_then(|view| view.host()).map_or(0, |host| host.strokes.get()));
+        }
+        self.recount(count);
+        self.keep_indices();
     }
 
-    /// Keeps the selection and the place by index for now; with keys, `follow_keys` corrects them.
     pub(super) fn reload(&self, count: usize) {
+        self.review_selection_if_any();
+        self.cells.outdate(ALL, Standing::Reloaded);
+        if self.handlers.key_of.get().is_none() {
+            self.recount(count);
+            return self.keep_indices();
+        }
+        if self.anchor.get().is_some() && self.places.borrow().is_none() {
+            self.places.replace(Some(self.visible_places()));
+        }
+        // What has no key would come to stand for other items.
+        for (row, _) in self.cells.placed().iter().filter(|(_, holder)| holder.key.get().is_none()) {
+            self.cells.outdate(*row..row + 1, Standing::Deserted);
+        }
+        if self.marks.borrow().lacks_keys() {
+            let mut marks = self.marks.borrow_mut();
+            marks.is_unreported |= marks.set_rows(Selection::default());
+        }
+        self.recount(count);
+        self.doubt(Doubt::All);
+    }
+
+    pub(super) fn reload_rows(&self, rows: Range<usize>) {
+        self.cells.outdate(rows.clone(), Standing::Reloaded);
+        if self.handlers.key_of.get().is_some() && !self.marks.borrow().lacks_keys() {
+            self.doubt(Doubt::Rows(rows));
+            self.review_selection_if_any();
+        }
+    }
+
+    fn recount(&self, count: usize) {
         if count > MAX_ROWS {
             log::warn!("{count} rows were clamped: {}", RowError::TooMany);
         }
         let count = count.min(MAX_ROWS);
-        if self.handlers.key_of.get().is_some() && self.anchor.get().is_some() && self.lost_places.borrow().is_none() {
-            self.lost_places.replace(Some(self.visible_places()));
-        }
         // A handler that found no more rows, and reloads all the same, must not be asked again for ever.
         if count != self.count() {
             self.lookahead.forget_ends();
         }
-        self.clear_unless_followed();
         self.geometry.borrow_mut().set_count(count);
         let last = count.checked_sub(1);
         self.anchor
             .set(self.anchor.get().zip(last).map(|(anchor, last)| Anchor { row: anchor.row.min(last), ..anchor }));
-        self.cells.reindex(|row, _| (row < count).then_some(row));
-        self.cells.invalidate(0..count);
-        self.invalidate_headers();
+        self.reload_headers();
         self.target.take();
-        let choice = &self.choice;
-        choice.rows.replace_with(|rows| rows.truncated(count));
-        choice.keys_are_ahead.set(true);
-        for row in [&choice.cursor, &choice.pivot] {
-            row.set(row.get().filter(|&row| row < count));
-        }
         self.lookahead.announced.take();
-        self.version.update(|version| version + 1);
+    }
+
+    fn review_selection_if_any(&self) {
+        if self.marks.borrow().may_have_rows() {
+            self.review_selection_soon();
+        }
     }
 
     /// The row being read makes way, so that the header at the top does not come to cover it.
-    pub(super) fn set_header_height(&self, height: f64) {
-        let mut geometry = self.geometry.borrow_mut();
-        let old = geometry.header_height();
-        geometry.set_header_height(height);
-        let grown = geometry.header_height() - old;
+    pub(super) fn change_sections(&self, change: impl FnOnce(&mut Geometry)) {
+        let old = self.geometry.borrow().header_height();
+        change(&mut self.geometry.borrow_mut());
+        let grown = self.geometry.borrow().header_height() - old;
         self.anchor.set(self.anchor.get().map(|anchor| Anchor { top: anchor.top + grown, ..anchor }));
+        self.reload_headers();
     }
 
-    pub(super) fn invalidate_headers(&self) {
+    fn reload_headers(&self) {
         if let Some(headers) = self.headers.get() {
-            headers.invalidate(0..usize::MAX);
+            headers.outdate(ALL, Standing::Reloaded);
+            headers.follow(&RowMap::new([Run::new(0..self.geometry.borrow().headed_sections(), 0)]));
         }
     }
 
-    fn visible_places(&self) -> Vec<(Identity, f64)> {
+    fn visible_places(&self) -> Vec<Place> {
         let (axis, anchor) = (self.axis(), self.anchor.get().map_or(0, |anchor| anchor.row));
         let visible = self.rows_in(axis.position()..axis.position() + axis.extent().viewport);
         let rows = (anchor..visible.end).chain((visible.start..anchor).rev());
-        rows.filter_map(|row| Some((self.cells.get(row)?.key.get()?, self.span(row).start))).collect()
-    }
-
-    /// Makes the keys and the indices agree again after the rows have changed.
-    pub(super) fn follow_keys(&self) {
-        self.find_keys();
-        if self.lacks_keys() && !self.choice.keys_are_ahead.get() && self.can_keep_keys() {
-            self.remember_keys();
-        }
-    }
-
-    /// After a reload, finds the selected rows and the row being read again, in one pass over the keys.
-    fn find_keys(&self) {
-        let Some(key_of) = self.handlers.key_of.get().filter(|_| self.choice.keys_are_ahead.take()) else { return };
-        let places = self.lost_places.borrow().clone();
-        let (selected_keys, cursor_key) = (self.choice.keys.borrow().clone(), self.choice.cursor_key.get());
-        let ranks: HashMap<_, _> =
-            places.iter().flatten().enumerate().map(|(rank, &(key, top))| (key, (rank, top))).collect();
-        if selected_keys.is_empty() && cursor_key.is_none() && ranks.is_empty() {
-            return;
-        }
-        let (version, mut selected, mut cursor, mut best) = (self.version.get(), Vec::new(), None, None);
-        for (row, key) in (0..self.count()).map(|row| (row, key_of(row))) {
-            if self.version.get() != version {
-                return;
-            }
-            selected.extend(selected_keys.contains(&key).then_some(row));
-            cursor = cursor.or((cursor_key == Some(key)).then_some(row));
-            if let Some(&(rank, top)) = ranks.get(&key).filter(|(rank, _)| best.is_none_or(|(best, _)| *rank < best)) {
-                best = Some((rank, Anchor { row, top }));
-            }
-        }
-        if !selected_keys.is_empty() {
-            self.choice.rows.replace(Selection::from_iter(selected));
-        }
-        self.choice.cursor.set(cursor);
-        self.choice.pivot.set(cursor);
-        if !ranks.is_empty() {
-            // With none of the visible rows left, the list shows its start.
-            let start = Anchor { row: 0, top: self.axis().position() + self.geometry.borrow().header_height() };
-            self.anchor.set(best.map(|(_, anchor)| anchor).or((self.count() > 0).then_some(start)));
-        }
+        let keyed = |row| self.cells.get(row).filter(|holder| holder.key.get().is_some());
+        rows.filter_map(|row| Some((keyed(row)?, self.span(row).start))).collect()
     }
 }

@@ -13,17 +13,21 @@ pub(super) fn clamp_height(height: f64) -> f64 {
     clamp_length(height).clamp(LINE_HEIGHTS.start, LINE_HEIGHTS.end)
 }
 
+#[derive(Clone)]
 enum Heights {
     Uniform(f64),
     /// Only with one column.
     Varied(RowHeights),
 }
 
+#[derive(Clone)]
 pub(super) struct Geometry {
     count: usize,
     columns: usize,
     heights: Heights,
     header_height: f64,
+    /// Whether the program has said that there are no sections. The rows are then one with no header.
+    is_undivided: bool,
     /// The first row of each section, never empty. Those past the last row count as `count`.
     starts: Vec<usize>,
     /// The number of lines before each section, and then of all.
@@ -33,7 +37,15 @@ pub(super) struct Geometry {
 impl Geometry {
     pub(super) fn new() -> Self {
         let heights = Heights::Varied(RowHeights::default());
-        Self { count: 0, columns: 1, heights, header_height: 0.0, starts: vec![0], lines_before: vec![0, 0] }
+        Self {
+            count: 0,
+            columns: 1,
+            heights,
+            header_height: 0.0,
+            is_undivided: false,
+            starts: vec![0],
+            lines_before: vec![0, 0],
+        }
     }
 
     pub(super) fn count(&self) -> usize {
@@ -45,7 +57,12 @@ impl Geometry {
     }
 
     pub(super) fn header_height(&self) -> f64 {
-        self.header_height
+        if self.is_undivided { 0.0 } else { self.header_height }
+    }
+
+    /// The sections that have headers.
+    pub(super) fn headed_sections(&self) -> usize {
+        if self.is_undivided { 0 } else { self.sections() }
     }
 
     pub(super) fn sections(&self) -> usize {
@@ -87,6 +104,7 @@ impl Geometry {
             *end = end.saturating_add(*size);
             Some(*end)
         });
+        self.is_undivided = sizes.is_empty();
         self.starts = [0].into_iter().chain(ends).take(sizes.len().max(1)).collect();
         self.count_lines();
     }
@@ -126,13 +144,13 @@ impl Geometry {
     pub(super) fn span(&self, row: usize) -> Range<f64> {
         let section = self.section_of(row);
         let line = self.lines_before[section] + (row - self.starts[section]) / self.columns;
-        let headers = (section + 1) as f64 * self.header_height;
+        let headers = (section + 1) as f64 * self.header_height();
         headers + self.height_of_lines(line)..headers + self.height_of_lines(line + 1)
     }
 
     /// The top of a section's header. For one past the last section, the height of the content.
     pub(super) fn section_top(&self, section: usize) -> f64 {
-        section as f64 * self.header_height + self.height_of_lines(self.lines_before[section])
+        section as f64 * self.header_height() + self.height_of_lines(self.lines_before[section])
     }
 
     pub(super) fn height(&self) -> f64 {
@@ -151,7 +169,7 @@ impl Geometry {
     /// The first row of the first line that ends after `offset`, or else of the last line. There must be a row.
     pub(super) fn row_at(&self, offset: f64) -> usize {
         let section = self.section_at(offset);
-        let offset = offset - (section + 1) as f64 * self.header_height;
+        let offset = offset - (section + 1) as f64 * self.header_height();
         let line = match &self.heights {
             Heights::Uniform(height) => (offset / height) as usize,
             Heights::Varied(heights) => heights.row_at(offset),

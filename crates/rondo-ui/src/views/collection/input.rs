@@ -1,6 +1,9 @@
 //! Clicks and keys on rows. What they leave goes to the scroller.
 
-use super::cells::Cells;
+use std::rc::Rc;
+
+use super::cells::{Cells, Holder};
+use super::marks::{Cursor, Press};
 use super::selection::SelectionMode;
 use super::state::{Collection, RowAlignment};
 use crate::event::{Event, Key, KeyEvent, Modifiers, PointerButton, PointerEvent, Response};
@@ -18,46 +21,51 @@ impl Collection {
         }
         if self.scroller.handle_event(view, event) == Response::Handled {
             if !matches!(event, Event::KeyDown(_)) {
-                self.choice.pressed.take();
+                self.marks.borrow_mut().press = None;
             }
             return Response::Handled;
         }
-        let wants_clicks = self.choice.mode.get() != SelectionMode::None || self.handlers.on_activate.get().is_some();
+        let wants_clicks =
+            self.selection_mode.get() != SelectionMode::None || self.handlers.on_activate.get().is_some();
         Response::handled_if(match event {
             Event::PointerDown(pointer) if wants_clicks && pointer.button == PointerButton::Primary => {
-                self.follow_keys();
-                let row = self.row_under(pointer.position);
-                self.choice.pressed.set(row);
-                self.choice.pressed_key.set(row.and_then(|row| self.key_at(row)));
-                row.is_some()
+                let press =
+                    self.cell_under(pointer.position).map(|(row, holder)| Press { row, frame: holder.view.frame() });
+                self.marks.borrow_mut().press = press;
+                press.is_some()
             }
-            // Rows are chosen on release, because a press may yet become a drag.
+            // Rows are chosen on release, because a press may yet become a drag. An edit may have moved the row since.
             Event::PointerUp(pointer) => {
-                let Some(pressed) = self.choice.pressed.take() else { return Response::Ignored };
-                self.follow_keys();
-                let row = self.row_under(pointer.position).filter(|&row| match self.choice.pressed_key.get() {
-                    None => row == pressed,
-                    key => key == self.key_at(row),
-                });
-                row.inspect(|&row| self.click(view, row, pointer)).is_some()
+                let under = self.cell_under(pointer.position).map(|(row, _)| row);
+                let press = self.marks.borrow_mut().press.take().filter(|_| self.doubt.borrow().is_none());
+                let press = press.filter(|press| under == Some(press.row) || press.frame.contains(pointer.position));
+                press.inspect(|press| self.click(view, press.row, pointer)).is_some()
             }
-            Event::Cancelled => self.choice.pressed.take().is_some(),
+            Event::Cancelled => self.marks.borrow_mut().press.take().is_some(),
             _ => false,
         })
     }
 
-    /// The row whose cell the last frame showed at `point`.
-    pub(super) fn row_under(&self, point: Point) -> Option<usize> {
-        let under = |cells: &Cells| cells.all().into_iter().find(|(_, holder)| holder.view.frame().contains(point));
-        let covered = self.headers.get().is_some_and(|headers| under(&headers).is_some());
-        under(&self.cells).filter(|_| !covered).map(|(row, _)| row)
+    /// The cell that the last frame showed at `point`, and the row that its item has now.
+    pub(super) fn cell_under(&self, point: Point) -> Option<(usize, Rc<Holder>)> {
+        self.follow_keys().ok()?;
+        let under = |cells: &Cells| cells.find(|cell| cell.frame().contains(point));
+        under(&self.cells).filter(|_| self.headers.get().is_none_or(|headers| under(&headers).is_none()))
+    }
+
+    /// Readies the cell or the header `subview` for an event.
+    pub(super) fn update_cell(&self, subview: &View) {
+        if self.follow_keys().is_ok() {
+            self.cells.update(subview, self.guard());
+            self.headers.get().inspect(|headers| headers.update(subview, self.guard()));
+        }
     }
 
     fn click(&self, view: &View, row: usize, pointer: &PointerEvent) {
-        if self.choice.mode.get() == SelectionMode::None {
+        if self.selection_mode.get() == SelectionMode::None {
             return self.activate(row);
         }
-        let again = self.choice.cursor.get() == Some(row) && pointer.modifiers.is_empty();
+        let again = self.marks.borrow().cursor == Some(Cursor::On(row)) && pointer.modifiers.is_empty();
         self.choose(row, pointer.modifiers);
         view.set_needs_layout();
         if again && pointer.click_count == 2 {
@@ -66,32 +74,30 @@ impl Collection {
     }
 
     fn key(&self, key: &KeyEvent) -> bool {
-        let mode = self.choice.mode.get();
-        if mode == SelectionMode::None || self.count() == 0 {
+        let mode = self.selection_mode.get();
+        if mode == SelectionMode::None || self.follow_keys().is_err() || self.count() == 0 {
             return false;
         }
-        self.follow_keys();
-        let cursor = self.choice.cursor.get();
-        match (key.key, key.modifiers) {
-            (Key::Enter, Modifiers::NONE) => cursor.inspect(|&row| self.activate(row)).is_some(),
-            (Key::Character('a'), Modifiers::COMMAND) if mode == SelectionMode::Multiple => {
+        let cursor = self.marks.borrow().cursor;
+        match (key.key, key.modifiers, cursor) {
+            (Key::Enter, Modifiers::NONE, Some(Cursor::On(row))) => self.activate(row),
+            (Key::Character('a'), Modifiers::COMMAND, _) if mode == SelectionMode::Multiple => {
                 self.select_for_user((0..self.count()).into(), cursor);
-                true
             }
-            (_, Modifiers::NONE | Modifiers::SHIFT) => {
+            (_, Modifiers::NONE | Modifiers::SHIFT, _) => {
                 let Some(row) = self.row_after(key.key, cursor) else { return false };
-                self.choose(row, key.modifiers);
                 self.aim_at(row, RowAlignment::Nearest, Animation::Immediate);
-                true
+                self.choose(row, key.modifiers);
             }
-            _ => false,
+            _ => return false,
         }
+        true
     }
 
     /// The row to which `key` moves the cursor.
-    fn row_after(&self, key: Key, cursor: Option<usize>) -> Option<usize> {
+    fn row_after(&self, key: Key, cursor: Option<Cursor>) -> Option<usize> {
         let (last, is_grid) = (self.count() - 1, self.geometry.borrow().columns() > 1);
-        let from = cursor.or(self.anchor.get().map(|anchor| anchor.row)).unwrap_or(0);
+        let from = cursor.map(Cursor::row).or(self.anchor.get().map(|anchor| anchor.row)).unwrap_or(0).min(last);
         let line = self.line(from);
         let same_column = |row: usize| (self.line(row).start + (from - line.start)).min(self.line(row).end - 1);
         let page = self.axis().extent().viewport * 0.9;
@@ -106,8 +112,12 @@ impl Collection {
             Key::PageDown => same_column(self.row_at(self.span(from).start + page).max(line.end.min(last))),
             _ => return None,
         };
-        // The first arrow selects the row being read.
-        Some(if cursor.is_none() && !matches!(key, Key::PageUp | Key::PageDown) { from } else { to })
+        Some(match (cursor, key) {
+            (Some(Cursor::On(_)), _) | (_, Key::PageUp | Key::PageDown) => to,
+            (Some(Cursor::Before(next)), Key::Up | Key::Left) => next.saturating_sub(1).min(last),
+            // The first arrow selects the row being read, or the one that has taken the place of a row that is gone.
+            _ => from,
+        })
     }
 
     fn activate(&self, row: usize) {

@@ -2,13 +2,17 @@
 
 use std::ops::Range;
 
-use super::cells::Cells;
+use super::cells::{Cells, Owner, Standing};
+use super::edit::RowsChanged;
+use super::keys::Identity;
+use super::lookahead::End;
 use super::state::{Anchor, Collection, ROUNDING, RowAlignment, Sizing, Target};
+use super::thumb::{Spot, ThumbScale};
 use crate::color::Color;
 use crate::geometry::Rect;
 use crate::scroll_physics::Extent;
 use crate::view::View;
-use crate::views::scroll::{Animation, Axis};
+use crate::views::scroll::{Animation, Axis, ThumbMove};
 
 /// Measuring can move the viewport, which may show more rows to measure. It settles in two or three rounds.
 const MAX_ROUNDS: usize = 8;
@@ -27,9 +31,6 @@ const ANNOUNCED: f64 = MOST_AHEAD + 1.0;
 const MAX_VIEWPORT: f64 = 32_768.0;
 const GRID_CORNER: f64 = 10.0;
 
-/// User code changed the rows in mid-layout. That has asked for another, so this one just stops.
-struct RowsChanged;
-
 pub(super) struct Pass<'a> {
     list: &'a Collection,
     view: &'a View,
@@ -40,35 +41,52 @@ pub(super) struct Pass<'a> {
 
 impl<'a> Pass<'a> {
     pub(super) fn run(list: &'a Collection, view: &'a View) {
-        list.follow_keys();
+        if list.follow_keys().is_err() {
+            return;
+        }
         let sizing = list.sizing.borrow().clone();
         let [width, height] = [view.bounds().width, view.bounds().height].map(|length| length.min(MAX_VIEWPORT));
         let pass = Self { list, view, bounds: Rect::new(0.0, 0.0, width, height), sizing, version: list.version.get() };
+        let headers = list.headers.get();
+        let all_cells = || headers.as_deref().into_iter().chain([&list.cells]);
+        all_cells().for_each(Cells::release_deserted);
         if width > 0.0 && height > 0.0 && pass.lay_out().and_then(|()| pass.check()).is_ok() {
             list.laid_out.set(pass.version);
-            list.lost_places.take();
+            list.places.take();
+            all_cells().for_each(Cells::trim_spares);
             list.scroller.finish_layout(view);
         }
     }
 
     fn lay_out(&self) -> Result<(), RowsChanged> {
         let list = self.list;
+        self.check()?;
         self.fit_columns()?;
+        let wanted = list.cell_to_show.take();
+        if let Some((row, _)) = list.cells.find(|cell| wanted.is(cell)) {
+            let (alignment, animation) = (RowAlignment::Nearest, Animation::Immediate);
+            list.target.set(Some(Target { row, alignment, animation, started: false }));
+        }
         let sticks = list.sticks_to_bottom.get() && list.axis().is_bound_for_end();
         if !sticks && list.target.get().is_none() && list.laid_out.get() != self.version {
             self.measure_in_place()?;
         }
+        self.load_cells_in_use()?;
         self.update_extent(sticks);
+        list.thumb_scale.borrow_mut().take_if(|scale| scale.epoch != (list.scroller.bar_hold(), self.version));
+        let thumb = list.scroller.take_thumb_move().filter(|thumb| thumb.from != thumb.to);
         let steered_away = !list.scroller.is_programmed() && list.target.get().is_some_and(|target| target.started);
-        if list.scroller.apply_request() || steered_away {
+        if list.scroller.apply_request() || steered_away || thumb.is_some() {
             list.target.take();
         }
         if list.count() == 0 {
-            list.cells.recycle(|_, _| false);
             list.visible.take();
         } else {
             let target = self.start_for_target()?;
-            self.fill_viewport(target)?;
+            match thumb {
+                Some(thumb) => self.follow_thumb(thumb)?,
+                None => self.fill_viewport(target.map(|target| self.spot(target.row, target.alignment)))?,
+            }
             if target.is_some() {
                 list.target.take();
             }
@@ -95,12 +113,22 @@ impl<'a> Pass<'a> {
         let (list, viewport) = (self.list, self.viewport());
         let stayed = (viewport.start - list.lookahead.last_position.get()).abs() < self.bounds.height;
         let Some(anchor) = list.anchor.get().filter(|_| stayed) else { return Ok(()) };
-        self.recycle()?;
         self.load(anchor.row)?;
         if list.span(anchor.row).end >= viewport.start - self.bounds.height {
             self.walk(viewport, |row| self.load(row).map(|()| true))?;
         }
         Ok(())
+    }
+
+    /// The user may be working in a cell far out of sight.
+    fn load_cells_in_use(&self) -> Result<(), RowsChanged> {
+        let cells = &self.list.cells;
+        let is_due = |row, cell: &View| cells.standing(row) != Standing::Current && cell.is_in_use();
+        cells
+            .placed()
+            .into_iter()
+            .filter(|(row, holder)| is_due(*row, &holder.view))
+            .try_for_each(|(row, _)| self.load(row))
     }
 
     fn update_extent(&self, follow_end: bool) {
@@ -120,7 +148,7 @@ impl<'a> Pass<'a> {
         }
         if target.alignment == RowAlignment::Nearest {
             let [top, bottom] =
-                [RowAlignment::Top, RowAlignment::Bottom].map(|edge| self.position_for(target.row, edge));
+                [RowAlignment::Top, RowAlignment::Bottom].map(|edge| self.position_for(self.spot(target.row, edge)));
             target.alignment = match list.axis().position() {
                 position if position > top || bottom > top => RowAlignment::Top,
                 position if position < bottom => RowAlignment::Bottom,
@@ -130,7 +158,7 @@ impl<'a> Pass<'a> {
                 }
             };
         }
-        let position = self.position_for(target.row, target.alignment);
+        let position = self.position_for(self.spot(target.row, target.alignment));
         if target.animation == Animation::Animated && !target.started {
             list.scroller.move_to(Axis::Vertical, position, Animation::Animated);
         }
@@ -144,21 +172,37 @@ impl<'a> Pass<'a> {
         Ok(None)
     }
 
-    fn position_for(&self, row: usize, alignment: RowAlignment) -> f64 {
+    fn spot(&self, row: usize, alignment: RowAlignment) -> Spot {
+        let (share, offset) = match alignment {
+            RowAlignment::Top | RowAlignment::Nearest => (0.0, -self.list.geometry.borrow().header_height()),
+            RowAlignment::Center => (0.5, 0.0),
+            RowAlignment::Bottom => (1.0, 0.0),
+        };
+        Spot { row, within: share, offset, in_viewport: share }
+    }
+
+    fn position_for(&self, Spot { row, within, offset, in_viewport }: Spot) -> f64 {
         let span = self.list.span(row);
-        match alignment {
-            RowAlignment::Top | RowAlignment::Nearest => span.start - self.list.geometry.borrow().header_height(),
-            RowAlignment::Center => (span.start + span.end - self.bounds.height) / 2.0,
-            RowAlignment::Bottom => span.end - self.bounds.height,
-        }
+        span.start + within * (span.end - span.start) + offset - in_viewport * self.bounds.height
+    }
+
+    /// Goes where the thumb says, unless rows have turned out so short that this lies the other way.
+    fn follow_thumb(&self, ThumbMove { from, to, .. }: ThumbMove) -> Result<(), RowsChanged> {
+        let (list, epoch) = (self.list, (self.list.scroller.bar_hold(), self.version));
+        let before = Spot::at(&list.geometry.borrow(), list.axis().position() - list.origin(), 0.0);
+        let freeze = || ThumbScale { geometry: list.geometry.borrow().clone(), epoch };
+        let spot = list.thumb_scale.borrow_mut().get_or_insert_with(freeze).spot(to);
+        self.fill_viewport(Some(spot))?;
+        let went_back = (list.axis().position() - self.position_for(before)) * (to - from) < 0.0;
+        if went_back && to > 0.0 && to < 1.0 { self.fill_viewport(Some(before)) } else { Ok(()) }
     }
 
     /// Fills and measures outwards from the anchor until the viewport is covered.
-    fn fill_viewport(&self, target: Option<Target>) -> Result<(), RowsChanged> {
+    fn fill_viewport(&self, target: Option<Spot>) -> Result<(), RowsChanged> {
         let list = self.list;
         let aim = || {
-            if let Some(Target { row, alignment, .. }) = target {
-                list.scroller.move_to(Axis::Vertical, self.position_for(row, alignment), Animation::Immediate);
+            if let Some(spot) = target {
+                list.scroller.move_to(Axis::Vertical, self.position_for(spot), Animation::Immediate);
             }
         };
         aim();
@@ -239,9 +283,10 @@ impl<'a> Pass<'a> {
         if position != lookahead.last_position.get() {
             lookahead.backwards.set(position < lookahead.last_position.get());
         }
-        let (near, visible) =
-            (self.list.rows_in(self.widened(BEHIND + 0.25, MOST_AHEAD + 0.25)), self.list.rows_in(self.viewport()));
-        self.list.cells.recycle(|row, filled| if filled { near.contains(&row) } else { visible.contains(&row) });
+        let near = self.list.rows_in(self.widened(BEHIND + 0.25, MOST_AHEAD + 0.25));
+        // Every walk starts at the anchor, even where headers keep it far from the viewport.
+        let anchored = self.list.anchor.get().map_or(0..0, |anchor| self.list.line(anchor.row));
+        self.list.cells.recycle(|row| near.contains(&row) || anchored.contains(&row));
         self.check()
     }
 
@@ -254,7 +299,8 @@ impl<'a> Pass<'a> {
         let mut wants_more = false;
         for positions in [self.widened(0.0, ahead), self.widened(BEHIND, 0.0)] {
             self.walk(positions, |row| {
-                if !list.cells.is_filled(row) {
+                // A cell that has only moved is ready to be seen, and must not use up the allowance at each edit.
+                if list.cells.standing(row) > Standing::Moved {
                     wants_more |= lookahead.allowance.get() <= 0.0;
                     if wants_more {
                         return Ok(false);
@@ -287,16 +333,11 @@ impl<'a> Pass<'a> {
     /// Makes sure that `row` has a filled cell, and that its height is known.
     fn load(&self, row: usize) -> Result<(), RowsChanged> {
         let list = self.list;
-        if !list.cells.is_filled(row) {
-            let holder = list.cells.fill(row, |cell| self.view.insert_or_panic(cell, 0));
-            self.check()?;
-            holder.key.set(list.key_at(row));
-            self.check()?;
-        }
-        let height = match (&self.sizing, list.cells.get(row)) {
-            (Sizing::Given(height_of), _) => height_of(row),
-            (Sizing::Measured, Some(holder)) => holder.view.height_that_fits(self.bounds.width),
-            _ => return Ok(()),
+        let holder = list.cells.load(row, self)?;
+        let height = match &self.sizing {
+            Sizing::Given(height_of) => height_of(row),
+            Sizing::Measured => holder.view.height_that_fits(self.bounds.width),
+            Sizing::Fixed | Sizing::Grid { .. } => return Ok(()),
         };
         self.check()?;
         list.geometry.borrow_mut().set_height(row, height);
@@ -306,9 +347,10 @@ impl<'a> Pass<'a> {
     fn place_cells(&self) {
         let list = self.list;
         let spacing = if let Sizing::Grid { spacing, .. } = self.sizing { spacing } else { 0.0 };
-        let (origin, geometry, selected) = (list.origin(), list.geometry.borrow(), list.choice.rows.borrow());
+        let (origin, geometry, mut marks) = (list.origin(), list.geometry.borrow(), list.marks.borrow_mut());
+        let selected = marks.rows();
         let width = self.column_width(geometry.columns(), spacing);
-        for (row, holder) in list.cells.all() {
+        for (row, holder) in list.cells.placed() {
             let span = geometry.span(row);
             let line = self.frame(origin + span.start..origin + span.end);
             let x = spacing / 2.0 + width * (row - geometry.line(row).start) as f64;
@@ -324,39 +366,31 @@ impl<'a> Pass<'a> {
         let Some(headers) = list.headers.get() else { return Ok(()) };
         let (origin, viewport) = (list.origin(), self.viewport());
         let [first, last] = [viewport.start, viewport.end].map(|at| list.geometry.borrow().section_at(at - origin));
-        headers.recycle(|section, _| (first..=last).contains(&section));
-        for section in first..=last {
+        let shown = first..(last + 1).min(list.geometry.borrow().headed_sections());
+        headers.recycle(|section| shown.contains(&section));
+        let in_use =
+            headers.placed().into_iter().map(|(section, _)| section).filter(|section| !shown.contains(section));
+        for section in shown.clone().chain(in_use) {
             self.check()?;
             let (top, next, height) = {
                 let geometry = list.geometry.borrow();
                 (geometry.section_top(section), geometry.section_top(section + 1), geometry.header_height())
             };
             let top = (origin + top).max(viewport.start.min(origin + next - height));
-            self.header(&headers, section).set_frame(self.frame(top..top + height));
+            headers.load(section, &HeaderOwner(self))?.view.set_frame(self.frame(top..top + height));
         }
         Ok(())
-    }
-
-    fn header(&self, headers: &Cells, section: usize) -> View {
-        let filled = headers.get(section).filter(|_| headers.is_filled(section));
-        let adopt = |header: &View| {
-            header.set_background(Color::SECONDARY_BACKGROUND);
-            // In front of the cells, and behind the scrollbar.
-            self.view.insert_or_panic(header, self.view.shared_subviews().len() - 1);
-        };
-        filled.unwrap_or_else(|| headers.fill(section, adopt)).view.clone()
     }
 
     fn report(&self) {
         let (list, lookahead, axis) = (self.list, &self.list.lookahead, self.list.axis());
         list.visible.replace(list.rows_in(self.viewport()));
-        for (distance, told, handler) in [
-            (axis.position() - axis.extent().min, &lookahead.told_start, &list.handlers.on_near_start),
-            (axis.extent().max - axis.position(), &lookahead.told_end, &list.handlers.on_near_end),
-        ] {
+        for (end, distance) in
+            [(End::Start, axis.position() - axis.extent().min), (End::Finish, axis.extent().max - axis.position())]
+        {
             let near = distance < NEAR_END * self.bounds.height;
-            if !told.replace(near) && near {
-                handler.post();
+            if !lookahead.told(end).replace(near) && near && list.handlers.on_near[end as usize].get().is_some() {
+                self.view.post_for_item(move |view| tell_of_end(view, end));
             }
         }
         let Some(on_prefetch) = list.handlers.on_prefetch.get() else { return };
@@ -391,6 +425,41 @@ impl<'a> Pass<'a> {
         let (above, below) = if self.list.lookahead.backwards.get() { (ahead, behind) } else { (behind, ahead) };
         let (top, height) = (self.list.axis().position(), self.bounds.height);
         top - above * height..top + (1.0 + below) * height
+    }
+}
+
+fn tell_of_end(view: &View, end: End) {
+    let Some(list) = view.behavior::<Collection>() else { return };
+    let was_telling = list.lookahead.is_telling.replace(true);
+    list.handlers.on_near[end as usize].get().inspect(|handler| handler());
+    list.lookahead.is_telling.set(was_telling);
+}
+
+struct HeaderOwner<'a>(&'a Pass<'a>);
+
+impl Owner for HeaderOwner<'_> {
+    fn key_at(&self, _: usize) -> Option<Identity> {
+        None
+    }
+
+    fn adopt(&self, header: &View) {
+        header.set_background(Color::SECONDARY_BACKGROUND);
+        // In front of the cells, and behind the scrollbar.
+        self.0.view.insert_or_panic(header, self.0.view.shared_subviews().len() - 1);
+    }
+
+    fn check(&self) -> Result<(), RowsChanged> {
+        self.0.check()
+    }
+}
+
+impl Owner for Pass<'_> {
+    fn key_at(&self, row: usize) -> Option<Identity> {
+        self.list.handlers.key_of.get().map(|key_of| key_of(row))
+    }
+
+    fn adopt(&self, cell: &View) {
+        self.view.insert_or_panic(cell, 0);
     }
 
     fn check(&self) -> Result<(), RowsChanged> {

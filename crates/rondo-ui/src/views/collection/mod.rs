@@ -8,12 +8,17 @@ mod editing;
 mod geometry;
 mod grid_view;
 mod input;
+mod keys;
 mod layout;
 mod list_view;
+mod lookahead;
+mod marks;
 mod row_heights;
+mod row_map;
 mod selecting;
 mod selection;
 mod state;
+mod thumb;
 
 pub use collection_view::CollectionView;
 pub use edit::{MAX_ROWS, RowError};

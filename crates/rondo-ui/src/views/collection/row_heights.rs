@@ -16,6 +16,7 @@ struct Totals {
 }
 
 /// A run of rows that are all measured, or of which none is.
+#[derive(Clone)]
 struct Chunk {
     totals: Totals,
     heights: Vec<u64>,
@@ -28,7 +29,7 @@ struct Cursor {
     before: Totals,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct RowHeights {
     chunks: Vec<Chunk>,
     totals: Totals,

@@ -1,76 +1,128 @@
-//! Changing the selection.
+//! Changing the selection, keeping it and the cells with their items' keys, and telling the program.
 
-use std::collections::HashSet;
-
+use super::edit::RowsChanged;
+use super::keys::{Doubt, relocate};
+use super::marks::Cursor;
 use super::selection::{Selection, SelectionMode};
-use super::state::Collection;
+use super::state::{Anchor, Collection};
 use crate::event::Modifiers;
 
 /// A reload says afterwards that the rows have changed, so keys must be taken when rows are selected. This limit keeps
 /// that quick.
 const MAX_KEYS: usize = 1_000_000;
+/// If a reload takes the cursor's row away, the cursor stays beside the nearest of so many rows on either side.
+const LANDMARKS: usize = 32;
 
 impl Collection {
     /// Returns whether the selected rows changed.
-    pub(super) fn select(&self, rows: Selection, cursor: Option<usize>) -> bool {
-        self.choice.cursor.set(cursor);
-        let changed = self.choice.rows.replace(rows) != *self.choice.rows.borrow();
-        self.remember_keys();
+    pub(super) fn select(&self, rows: Selection, cursor: Option<Cursor>) -> bool {
+        self.marks.borrow_mut().cursor = cursor;
+        let changed = self.marks.borrow_mut().set_rows(rows);
+        self.take_selection_keys().and_then(|()| self.take_landmarks()).ok();
         changed
     }
 
     /// Takes the keys now, while the indices still agree with the user's data.
-    pub(super) fn remember_keys(&self) {
-        if let Some(key_of) = self.handlers.key_of.get() {
-            let rows = self.choice.rows.borrow().clone();
-            let mut keys = HashSet::new();
-            if self.can_keep_keys() {
-                keys.reserve(rows.len());
-                keys.extend(rows.rows().map(&*key_of));
+    pub(super) fn take_selection_keys(&self) -> Result<(), RowsChanged> {
+        let Some(key_of) = self.key_reader() else { return Ok(()) };
+        let rows = self.marks.borrow_mut().rows().clone();
+        let keys = (rows.len() <= MAX_KEYS).then(|| rows.rows().map(key_of).collect()).transpose()?;
+        self.marks.borrow_mut().set_keys(keys);
+        Ok(())
+    }
+
+    pub(super) fn take_landmarks(&self) -> Result<(), RowsChanged> {
+        let Some(key_of) = self.key_reader() else { return Ok(()) };
+        let (cursor, pivot) = (self.marks.borrow().cursor.map(Cursor::row), self.marks.borrow().pivot);
+        let around = cursor.map_or(0..0, |row| row.saturating_sub(LANDMARKS)..(row + LANDMARKS).min(self.count()));
+        let landmarks = around.chain(pivot).map(|row| Ok((key_of(row)?, row))).collect::<Result<_, _>>()?;
+        self.marks.borrow_mut().landmarks = landmarks;
+        Ok(())
+    }
+
+    /// After a reload, finds the items that have cells or marks again.
+    pub(super) fn follow_keys(&self) -> Result<(), RowsChanged> {
+        let Some(key_of) = self.key_reader() else { return Ok(()) };
+        if let Some(doubt) = self.doubt.take() {
+            let mut known = self.marks.borrow_mut().keyed_rows(doubt.rows());
+            let cells = self.cells.placed().into_iter().filter(|(row, _)| doubt.rows().contains(row));
+            known.extend(cells.filter_map(|(_, holder)| holder.key.get().zip(holder.item())));
+            let found = relocate(known, doubt.rows(), self.count(), &key_of);
+            match found.inspect_err(|RowsChanged| self.doubt(Doubt::All))? {
+                Some(map) => self.follow(map),
+                None if doubt == Doubt::All => self.keep_indices(),
+                None => {}
             }
-            self.choice.keys.replace(keys);
-            self.choice.cursor_key.set(self.choice.cursor.get().map(&*key_of));
+            if doubt == Doubt::All {
+                self.find_place();
+            }
+            self.take_landmarks()?;
         }
-    }
-
-    pub(super) fn can_keep_keys(&self) -> bool {
-        self.choice.rows.borrow().len() <= MAX_KEYS
-    }
-
-    /// Whether the selection was too large for its keys to be taken.
-    pub(super) fn lacks_keys(&self) -> bool {
-        self.handlers.key_of.get().is_some()
-            && self.choice.keys.borrow().is_empty()
-            && !self.choice.rows.borrow().is_empty()
-    }
-
-    /// Before a reload, clears a selection that it might turn into one of other rows.
-    pub(super) fn clear_unless_followed(&self) {
-        if self.lacks_keys() {
-            self.choice.rows.take();
-            self.handlers.on_selection_change.post();
+        if self.has_new_keys.take() {
+            self.take_all_keys().inspect_err(|RowsChanged| self.has_new_keys.set(true))?;
+        } else if self.marks.borrow().lacks_keys() {
+            self.take_selection_keys()?;
         }
+        Ok(())
+    }
+
+    fn take_all_keys(&self) -> Result<(), RowsChanged> {
+        let Some(key_of) = self.key_reader() else { return Ok(()) };
+        for (_, holder) in self.cells.placed() {
+            holder.key.set(holder.item().map(&key_of).transpose()?);
+        }
+        self.take_selection_keys().and_then(|()| self.take_landmarks())
+    }
+
+    /// Anchors at the first row that was in sight and is left, or else shows the start.
+    fn find_place(&self) {
+        let places = self.places.borrow();
+        let Some(places) = places.as_ref().filter(|places| !places.is_empty()) else { return };
+        let left = places.iter().find_map(|(holder, top)| Some(Anchor { row: holder.item()?, top: *top }));
+        let start = Anchor { row: 0, top: self.axis().position() + self.geometry.borrow().header_height() };
+        self.anchor.set(left.or((self.count() > 0).then_some(start)));
     }
 
     /// Selects as a click on `row`, or a move to it, with `modifiers` held does.
     pub(super) fn choose(&self, row: usize, modifiers: Modifiers) {
-        let multiple = self.choice.mode.get() == SelectionMode::Multiple;
-        let rows = match self.choice.pivot.get() {
+        let (multiple, mut marks) = (self.selection_mode.get() == SelectionMode::Multiple, self.marks.borrow_mut());
+        let rows = match marks.pivot {
             Some(pivot) if multiple && modifiers.contains(Modifiers::SHIFT) => {
                 (pivot.min(row)..pivot.max(row) + 1).into()
             }
             _ => {
-                self.choice.pivot.set(Some(row));
+                marks.pivot = Some(row);
                 let toggles = multiple && modifiers.contains(Modifiers::COMMAND);
-                if toggles { self.choice.rows.borrow().toggled(row) } else { (row..row + 1).into() }
+                if toggles { marks.rows().toggled(row) } else { (row..row + 1).into() }
             }
         };
-        self.select_for_user(rows, Some(row));
+        drop(marks);
+        self.select_for_user(rows, Some(Cursor::On(row)));
     }
 
-    pub(super) fn select_for_user(&self, rows: Selection, cursor: Option<usize>) {
+    pub(super) fn select_for_user(&self, rows: Selection, cursor: Option<Cursor>) {
         if self.select(rows, cursor) {
-            self.handlers.on_selection_change.post();
+            self.marks.borrow_mut().is_unreported = true;
+            self.review_selection_soon();
         }
+    }
+
+    pub(super) fn selection(&self) -> Selection {
+        self.follow_keys().ok();
+        self.marks.borrow_mut().rows().clone()
+    }
+
+    /// Looks from the loop whether the selection has changed, also in a list that is not laid out, and reports it once.
+    pub(super) fn review_selection_soon(&self) {
+        let Some(view) = self.view().filter(|_| !self.awaits_review.replace(true)) else { return };
+        view.post(|view| {
+            let Some(this) = view.behavior::<Self>() else { return };
+            this.awaits_review.set(false);
+            let selection = this.selection();
+            let is_news = std::mem::take(&mut this.marks.borrow_mut().is_unreported);
+            if let Some(handler) = this.handlers.on_selection_change.get().filter(|_| is_news) {
+                handler(selection);
+            }
+        });
     }
 }

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::edit::Edit;
-
 /// How many rows the user can select.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SelectionMode {
     /// None. A single click activates a row, and the arrow keys scroll.
     #[default]
@@ -72,14 +71,6 @@ impl Selection {
         let added = (!self.contains(row)).then_some(row..row + 1);
         let around = |range: &Range<usize>| [range.start..range.end.min(row), range.start.max(row + 1)..range.end];
         Self::from_ranges(self.0.iter().flat_map(around).chain(added))
-    }
-
-    pub(super) fn edited(&self, edit: &Edit) -> Self {
-        Self::from_ranges(self.0.iter().flat_map(|range| edit.map_range(range.clone())))
-    }
-
-    pub(super) fn truncated(&self, count: usize) -> Self {
-        Self::from_ranges(self.0.iter().map(|range| range.start..range.end.min(count)))
     }
 }
 

@@ -5,15 +5,21 @@
 //! under way are disturbed.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::cells::{Cells, Identity};
+use super::cells::{Cells, Holder};
+use super::edit::RowsChanged;
 use super::geometry::Geometry;
+use super::keys::{Doubt, Identity};
+use super::lookahead::Lookahead;
+use super::marks::Marks;
+use super::row_map::{RowMap, Run};
 use super::selection::{Selection, SelectionMode};
+use super::thumb::ThumbScale;
 use crate::callback::Slot;
 use crate::scroll_physics::ScrollAxis;
+use crate::view::{View, WeakView};
 use crate::views::scroll::{Animation, Axis, Scroller};
 
 /// Positions that differ by less than this differ only by rounding.
@@ -21,6 +27,7 @@ pub(super) const ROUNDING: f64 = 0.01;
 
 /// Where in the viewport a row is brought.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum RowAlignment {
     /// To the top, below its section's header.
     Top,
@@ -57,51 +64,17 @@ pub(super) struct Target {
 }
 
 #[derive(Default)]
-pub(super) struct Choice {
-    pub(super) mode: Cell<SelectionMode>,
-    pub(super) rows: RefCell<Selection>,
-    /// The keys of the selected rows, including those that a reload has since left out.
-    pub(super) keys: RefCell<HashSet<Identity>>,
-    /// Whether a reload has left `rows` to be found again from the keys.
-    pub(super) keys_are_ahead: Cell<bool>,
-    /// The row that the keys move from, and the row that Shift extends from.
-    pub(super) cursor: Cell<Option<usize>>,
-    pub(super) pivot: Cell<Option<usize>>,
-    pub(super) cursor_key: Cell<Option<Identity>>,
-    pub(super) pressed: Cell<Option<usize>>,
-    pub(super) pressed_key: Cell<Option<Identity>>,
-}
-
-/// What is prepared beyond the viewport.
-#[derive(Default)]
-pub(super) struct Lookahead {
-    pub(super) last_position: Cell<f64>,
-    pub(super) backwards: Cell<bool>,
-    /// The height of rows that may still be filled in this frame.
-    pub(super) allowance: Cell<f64>,
-    pub(super) frame_requested: Cell<bool>,
-    pub(super) announced: RefCell<Range<usize>>,
-    /// Whether each end has been reported since the viewport came near it or the rows there changed.
-    pub(super) told_start: Cell<bool>,
-    pub(super) told_end: Cell<bool>,
-}
-
-impl Lookahead {
-    pub(super) fn forget_ends(&self) {
-        self.told_start.set(false);
-        self.told_end.set(false);
-    }
-}
-
-#[derive(Default)]
 pub(super) struct Handlers {
     pub(super) key_of: Slot<dyn Fn(usize) -> Identity>,
     pub(super) on_activate: Slot<dyn Fn(usize)>,
-    pub(super) on_selection_change: Slot<dyn Fn()>,
+    pub(super) on_selection_change: Slot<dyn Fn(Selection)>,
     pub(super) on_prefetch: Slot<dyn Fn(Range<usize>)>,
-    pub(super) on_near_start: Slot<dyn Fn()>,
-    pub(super) on_near_end: Slot<dyn Fn()>,
+    /// One for each [`End`](super::lookahead::End).
+    pub(super) on_near: [Slot<dyn Fn()>; 2],
 }
+
+/// The cell of a row in sight, and the position of its top.
+pub(super) type Place = (Rc<Holder>, f64);
 
 pub(super) struct Collection {
     pub(super) scroller: Rc<Scroller>,
@@ -111,15 +84,24 @@ pub(super) struct Collection {
     pub(super) headers: Slot<Cells>,
     pub(super) anchor: Cell<Option<Anchor>>,
     pub(super) target: Cell<Option<Target>>,
+    /// A cell that asked to be shown. Its index may not be known before layout.
+    pub(super) cell_to_show: RefCell<WeakView>,
+    pub(super) thumb_scale: RefCell<Option<ThumbScale>>,
     pub(super) visible: RefCell<Range<usize>>,
     pub(super) sticks_to_bottom: Cell<bool>,
-    /// From a reload until its layout: the keys of the rows that were visible, each with its top, the anchor's first.
-    pub(super) lost_places: RefCell<Option<Vec<(Identity, f64)>>>,
+    /// From a reload until its layout: the rows that were in sight, the anchor first.
+    pub(super) places: RefCell<Option<Vec<Place>>>,
+    /// What a reload has left to be found again by key.
+    pub(super) doubt: RefCell<Option<Doubt>>,
+    /// Whether the keys in hand were taken by an earlier function.
+    pub(super) has_new_keys: Cell<bool>,
     /// Counts changes to the rows, so that layout notices when user code has made one under it.
     pub(super) version: Cell<u64>,
     /// The version that the last whole layout saw.
     pub(super) laid_out: Cell<u64>,
-    pub(super) choice: Choice,
+    pub(super) selection_mode: Cell<SelectionMode>,
+    pub(super) marks: RefCell<Marks>,
+    pub(super) awaits_review: Cell<bool>,
     pub(super) lookahead: Lookahead,
     pub(super) handlers: Handlers,
 }
@@ -134,12 +116,18 @@ impl Collection {
             headers: Slot::default(),
             anchor: Cell::default(),
             target: Cell::default(),
+            cell_to_show: RefCell::default(),
+            thumb_scale: RefCell::default(),
             visible: RefCell::default(),
             sticks_to_bottom: Cell::default(),
-            lost_places: RefCell::default(),
+            places: RefCell::default(),
+            doubt: RefCell::default(),
+            has_new_keys: Cell::default(),
             version: Cell::default(),
             laid_out: Cell::default(),
-            choice: Choice::default(),
+            selection_mode: Cell::default(),
+            marks: RefCell::default(),
+            awaits_review: Cell::default(),
             lookahead: Lookahead::default(),
             handlers: Handlers::default(),
         }
@@ -187,8 +175,37 @@ impl Collection {
         first..if self.span(last).start < positions.end { self.line(last).end } else { last }
     }
 
-    pub(super) fn key_at(&self, row: usize) -> Option<Identity> {
-        self.handlers.key_of.get().map(|key_of| key_of(row))
+    pub(super) fn view(&self) -> Option<View> {
+        self.scroller.view()
+    }
+
+    /// Something to call after user code, which fails if that has changed the list.
+    pub(super) fn guard(&self) -> impl Fn() -> Result<(), RowsChanged> + Copy {
+        let version = self.version.get();
+        move || if self.version.get() == version { Ok(()) } else { Err(RowsChanged) }
+    }
+
+    pub(super) fn key_reader(&self) -> Option<impl Fn(usize) -> Result<Identity, RowsChanged>> {
+        let (key_of, check) = (self.handlers.key_of.get()?, self.guard());
+        Some(move |row| {
+            let key = key_of(row);
+            check().map(|()| key)
+        })
+    }
+
+    pub(super) fn doubt(&self, doubt: Doubt) {
+        self.doubt.replace_with(|earlier| Some(doubt.and(earlier.take())));
+    }
+
+    /// Has all that belongs to items go where `map` says they are.
+    pub(super) fn follow(&self, map: RowMap) {
+        self.cells.follow(&map);
+        self.marks.borrow_mut().follow(map, self.count());
+    }
+
+    /// Has it all stay at its index, unless that is past the last row.
+    pub(super) fn keep_indices(&self) {
+        self.follow(RowMap::new([Run::new(0..self.count(), 0)]));
     }
 
     pub(super) fn anchor_at(&self, row: usize) {
@@ -197,6 +214,7 @@ impl Collection {
 
     pub(super) fn aim_at(&self, row: usize, alignment: RowAlignment, animation: Animation) {
         self.scroller.cancel_request();
+        self.cell_to_show.take();
         self.target.set(Some(Target { row, alignment, animation, started: false }));
     }
 }

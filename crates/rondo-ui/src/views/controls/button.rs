@@ -42,7 +42,7 @@ pub struct Button {
     state: Rc<State>,
 }
 
-view_handle!(Button, view: View);
+view_handle!(Button, view: View, state);
 
 struct State {
     title: RefCell<TextLayout>,
@@ -85,7 +85,7 @@ impl Button {
     }
 
     /// Calls `handler`, in place of any earlier one, when the user presses the button. It runs in the common modes and
-    /// may start a nested run. The button keeps it, so it should hold the button only [weakly](crate::bind).
+    /// may start a nested run. The button keeps it, so it should hold the button only [weakly](crate::bind()).
     pub fn on_click(&self, handler: impl Fn() + 'static) {
         self.state.on_click.set(Rc::new(handler));
     }

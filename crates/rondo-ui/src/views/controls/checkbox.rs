@@ -30,11 +30,13 @@ pub struct Checkbox {
     state: Rc<State>,
 }
 
-view_handle!(Checkbox, view: View);
+view_handle!(Checkbox, view: View, state);
 
 struct State {
     title: RefCell<TextLayout>,
     checked: Cell<bool>,
+    /// What the program last set.
+    given: Cell<bool>,
     press: Press,
     on_change: Slot<dyn Fn(bool)>,
 }
@@ -43,8 +45,8 @@ impl Checkbox {
     /// A checkbox that is off.
     pub fn new(title: impl Into<Text>) -> Self {
         let title = RefCell::new(TextLayout::new(title, TextStyle::new()));
-        let (checked, press, on_change) = Default::default();
-        let state = Rc::new(State { title, checked, press, on_change });
+        let (checked, given, press, on_change) = Default::default();
+        let state = Rc::new(State { title, checked, given, press, on_change });
         Self { view: View::with_behavior(state.clone()), state }
     }
 
@@ -65,6 +67,7 @@ impl Checkbox {
 
     /// Switches it, without calling the handler.
     pub fn set_checked(&self, checked: bool) {
+        self.state.given.set(checked);
         if self.state.checked.replace(checked) != checked {
             self.set_needs_display();
         }
@@ -116,6 +119,12 @@ impl Behavior for State {
                 handler(self.checked.get());
             }
         })
+    }
+
+    fn prepare_for_reuse(&self, view: &View) {
+        if self.checked.replace(self.given.get()) != self.given.get() {
+            view.set_needs_display();
+        }
     }
 
     fn describe(&self, _: &View) -> Option<Description> {

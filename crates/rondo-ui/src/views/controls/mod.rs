@@ -2,6 +2,7 @@
 
 mod button;
 mod checkbox;
+mod draft;
 mod field_keys;
 mod look;
 mod press;

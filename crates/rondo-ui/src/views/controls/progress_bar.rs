@@ -26,7 +26,7 @@ pub struct ProgressBar {
     state: Rc<State>,
 }
 
-view_handle!(ProgressBar, view: View);
+view_handle!(ProgressBar, view: View, state);
 
 struct State {
     progress: Cell<Option<f64>>,

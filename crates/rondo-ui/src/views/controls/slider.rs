@@ -29,7 +29,7 @@ pub struct Slider {
     state: Rc<State>,
 }
 
-view_handle!(Slider, view: View);
+view_handle!(Slider, view: View, state);
 
 #[derive(Default)]
 struct State {
@@ -37,6 +37,8 @@ struct State {
     max: Cell<f64>,
     step: Cell<Option<f64>>,
     value: Cell<f64>,
+    /// What the program last set.
+    given: Cell<f64>,
     hovered: Cell<bool>,
     /// During a drag, how far right of the knob's middle the pointer holds it.
     grip: Cell<Option<f64>>,
@@ -50,7 +52,8 @@ impl Slider {
     /// If the range runs backwards, or its length is not finite.
     #[track_caller]
     pub fn new(range: RangeInclusive<f64>) -> Self {
-        let state = Rc::new(State { value: Cell::new(*range.start()), ..State::default() });
+        let state =
+            Rc::new(State { value: Cell::new(*range.start()), given: Cell::new(*range.start()), ..State::default() });
         let slider = Self { view: View::with_behavior(state.clone()), state };
         slider.set_range(range);
         slider
@@ -74,7 +77,7 @@ impl Slider {
         );
         self.state.min.set(min);
         self.state.max.set(max);
-        self.set_value(self.value());
+        self.state.store(self, self.value());
         self.set_needs_display();
     }
 
@@ -86,12 +89,13 @@ impl Slider {
     /// Moves the knob to the nearest number that it can take, without calling the handler. A NaN is ignored.
     pub fn set_value(&self, value: f64) {
         self.state.store(self, value);
+        self.state.given.set(self.value());
     }
 
     /// Allows only the ends of the range, and whole steps from its start. A step that is not positive allows any number.
     pub fn set_step(&self, step: f64) {
         self.state.step.set(Some(step).filter(|step| step.is_normal() && *step > 0.0));
-        self.set_value(self.value());
+        self.state.store(self, self.value());
     }
 
     /// Calls `handler` with each new number that the user chooses, as [`Button::on_click`](crate::Button::on_click) calls
@@ -234,6 +238,10 @@ impl Behavior for State {
             self.choose(view, value);
         }
         Response::Handled
+    }
+
+    fn prepare_for_reuse(&self, view: &View) {
+        self.store(view, self.given.get());
     }
 
     fn describe(&self, _: &View) -> Option<Description> {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use accesskit::{Action, Role};
 use rondo_loop::Timer;
 
+use super::draft::{Draft, Saving};
 use super::field_keys::{Command, command};
 use super::look::{HEIGHT, RADIUS, RING_WIDTH, draw_control};
 use crate::accessibility::{AccessibilityAction, Description};
@@ -17,7 +18,7 @@ use crate::event::{Event, ImeEvent, KeyEvent, Modifiers, PointerButton, PointerE
 use crate::geometry::{Point, Rect, Size};
 use crate::paint::Canvas;
 use crate::text::{LineEditor, Motion, TextLayout, TextStyle};
-use crate::view::{Behavior, FocusPolicy, View};
+use crate::view::{Behavior, FocusPolicy, Refill, View};
 use crate::views::handle::view_handle;
 
 const WIDTH: f64 = 200.0;
@@ -37,11 +38,14 @@ pub struct TextField {
     state: Rc<State>,
 }
 
-view_handle!(TextField, view: View);
+view_handle!(TextField, view: View, state);
 
 struct State {
     editor: RefCell<LineEditor>,
     placeholder: RefCell<TextLayout>,
+    draft: RefCell<Draft>,
+    /// Whether the user may have left a selection or an undo step in the editor.
+    touched: Cell<bool>,
     hovered: Cell<bool>,
     selecting: Cell<bool>,
     caret_is_on: Cell<bool>,
@@ -55,9 +59,19 @@ impl TextField {
     pub fn new() -> Self {
         let editor = RefCell::new(LineEditor::new(TextStyle::new()));
         let placeholder = RefCell::new(TextLayout::new("", TextStyle::new().color(Color::SECONDARY_LABEL)));
-        let (hovered, selecting, caret_is_on, blink, on_change, on_submit) = Default::default();
-        let state =
-            Rc::new(State { editor, placeholder, hovered, selecting, caret_is_on, blink, on_change, on_submit });
+        let (draft, touched, hovered, selecting, caret_is_on, blink, on_change, on_submit) = Default::default();
+        let state = Rc::new(State {
+            editor,
+            placeholder,
+            draft,
+            touched,
+            hovered,
+            selecting,
+            caret_is_on,
+            blink,
+            on_change,
+            on_submit,
+        });
         let view = View::with_behavior(state.clone());
         view.set_cursor(Some(Cursor::Text));
         Self { view, state }
@@ -70,11 +84,18 @@ impl TextField {
 
     /// Replaces the text without calling the handler. Unless it is the same text, the caret goes to its end and the
     /// undo history is forgotten.
+    ///
+    /// While its cell is [filled again](View::refill), a field keeps unsaved text if the row has only moved. After a
+    /// reload it does so if it has the focus and `text` is what it was last given or has submitted.
     pub fn set_text(&self, text: &str) {
         if self.text() != text {
+            if self.state.keeps_draft(self, text) {
+                return;
+            }
             self.state.editor.borrow_mut().set_text(text);
             self.set_needs_display();
         }
+        self.state.draft.borrow_mut().give(text, self.state.editor.borrow().revision());
     }
 
     /// Sets the hint that shows while the field is empty. It also names a field that has no accessibility label.
@@ -90,6 +111,7 @@ impl TextField {
 
     /// Selects all of the text.
     pub fn select_all(&self) {
+        self.state.touched.set(true);
         self.state.editor.borrow_mut().select_all();
         self.set_needs_display();
     }
@@ -114,6 +136,15 @@ impl Default for TextField {
 }
 
 impl State {
+    fn keeps_draft(&self, view: &View, text: &str) -> bool {
+        let Some(refill) = view.refill().filter(|refill| *refill == Refill::Moved || view.is_in_use()) else {
+            return false;
+        };
+        let only_changes = self.on_change.get().is_some() && self.on_submit.get().is_none();
+        let saving = if only_changes { Saving::OnEachChange } else { Saving::WhenDone };
+        self.draft.borrow().outranks(text, refill, self.editor.borrow().revision(), saving)
+    }
+
     fn editor(&self, view: &View) -> RefMut<'_, LineEditor> {
         let mut editor = self.editor.borrow_mut();
         editor.set_viewport(view.bounds().width - 2.0 * PADDING, view.scale_factor());
@@ -171,8 +202,10 @@ impl State {
             },
             Command::Submit => {
                 let (Some(handler), text) = (self.on_submit.get(), editor.text()) else { return Response::Ignored };
+                let revision = editor.revision();
                 drop(editor);
                 if !key.is_repeat {
+                    self.draft.borrow_mut().submit(text.clone(), revision);
                     handler(text);
                 }
             }
@@ -274,13 +307,29 @@ impl Behavior for State {
         let revision = self.editor.borrow().revision();
         let response = self.edit(view, event);
         if response == Response::Handled && !submits {
+            self.touched.set(true);
             self.restart_caret(view);
-            if let Some(handler) = self.on_change.get().filter(|_| self.editor.borrow().revision() != revision) {
+            let changed = self.editor.borrow().revision() != revision;
+            let composes = matches!(event, Event::Ime(_)) && self.editor.borrow().is_composing();
+            if (changed || composes) && view.has_focus() && view.distance_from_sight().is_some() {
+                view.scroll_into_view();
+            }
+            if let Some(handler) = self.on_change.get().filter(|_| changed) {
                 let text = self.editor.borrow().text();
                 handler(text);
             }
         }
         response
+    }
+
+    fn prepare_for_reuse(&self, view: &View) {
+        if self.touched.take() {
+            let (mut editor, mut draft) = (self.editor.borrow_mut(), self.draft.borrow_mut());
+            let given = draft.given().to_owned();
+            editor.set_text(&given);
+            draft.give(&given, editor.revision());
+            view.set_needs_display();
+        }
     }
 
     fn text_input_area(&self, view: &View) -> Option<Rect> {

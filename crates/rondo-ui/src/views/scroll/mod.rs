@@ -11,4 +11,4 @@ pub use axis::ScrollAxes;
 pub use scroll_view::ScrollView;
 pub use scrollable::Scrollable;
 pub use scroller::Animation;
-pub(super) use scroller::Scroller;
+pub(super) use scroller::{Scroller, ThumbMove};

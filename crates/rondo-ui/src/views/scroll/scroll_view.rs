@@ -24,7 +24,7 @@ pub struct ScrollView {
     state: Rc<State>,
 }
 
-view_handle!(ScrollView, scrollable: Scrollable);
+view_handle!(ScrollView, scrollable: Scrollable, state);
 
 struct State {
     scroller: Rc<Scroller>,
@@ -110,6 +110,11 @@ impl Behavior for State {
             self.scroller.request_offset(way - self.content.frame().origin(), Animation::Immediate);
             view.set_needs_layout();
         }
+    }
+
+    fn prepare_for_reuse(&self, view: &View) {
+        self.scroller.request_offset(Point::ZERO, Animation::Immediate);
+        view.set_needs_layout();
     }
 
     fn describe(&self, _: &View) -> Option<Description> {

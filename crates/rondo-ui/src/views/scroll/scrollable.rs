@@ -18,7 +18,7 @@ pub struct Scrollable {
     scroller: Rc<Scroller>,
 }
 
-view_handle!(Scrollable, view: View);
+view_handle!(Scrollable, view: View, scroller);
 
 impl Scrollable {
     pub(in crate::views) fn new(view: View, scroller: Rc<Scroller>) -> Self {

@@ -22,8 +22,11 @@ const REPEAT_INTERVAL: Duration = Duration::from_millis(80);
 
 pub(super) enum BarAction {
     Press,
-    /// The thumb is at this share of its travel.
-    Drag(f64),
+    /// The thumb has gone from one share of its travel to another.
+    Drag {
+        from: f64,
+        to: f64,
+    },
     /// One page forwards (1) or back (-1).
     Page(f64),
     Release,
@@ -70,15 +73,22 @@ impl Scrollbar {
             Axis::Vertical => bounds.split_left(bounds.width - BREADTH).1,
             Axis::Horizontal => bounds.split_top(bounds.height - BREADTH).1,
         });
+        // A thumb that is held follows the pointer, whatever is learnt about the content meanwhile.
+        if let Hold::Thumb { .. } = this.hold.get() {
+            return;
+        }
         let track = (extent.viewport - 2.0 * MARGIN).max(0.0);
         let full = (track * extent.viewport / (extent.viewport + extent.travel())).max(MIN_THUMB).min(track);
         // Past an edge the thumb is squeezed against it.
         let length = (full - (position - extent.clamp(position)).abs()).max(full.min(8.0));
         this.share.set((extent.clamp(position) - extent.min) / extent.travel());
-        let start = MARGIN + (track - length) * this.share.get();
+        this.place_thumb(bar, track - length, length, track - full);
+    }
+
+    fn place_thumb(&self, bar: &View, room: f64, length: f64, travel: f64) {
         let align = |length: f64| (length * bar.scale_factor()).round() / bar.scale_factor();
-        let thumb = (align(start), align(length), track - full);
-        if this.thumb.replace(thumb) != thumb {
+        let thumb = (align(MARGIN + room * self.share.get()), align(length), travel);
+        if self.thumb.replace(thumb) != thumb {
             bar.set_needs_display();
         }
     }
@@ -111,10 +121,14 @@ impl Scrollbar {
         }
     }
 
-    fn drag(&self, at: f64) {
+    fn drag(&self, view: &View, at: f64) {
         match self.hold.get() {
-            Hold::Thumb { at: from, share } => {
-                (self.act)(BarAction::Drag(share + (at - from) / self.thumb.get().2.max(1.0)))
+            Hold::Thumb { at: grasped, share } => {
+                let (_, length, travel) = self.thumb.get();
+                let to = (share + (at - grasped) / travel.max(1.0)).clamp(0.0, 1.0);
+                let from = self.share.replace(to);
+                self.place_thumb(view, travel, length, travel);
+                (self.act)(BarAction::Drag { from, to });
             }
             Hold::Track { direction, .. } => self.hold.set(Hold::Track { at, direction }),
             Hold::None => {}
@@ -139,7 +153,7 @@ impl Behavior for Scrollbar {
             Event::PointerDown(pointer) if pointer.button == PointerButton::Primary => {
                 self.press(view, self.axis.of(pointer.position));
             }
-            Event::PointerDragged(pointer) => self.drag(self.axis.of(pointer.position)),
+            Event::PointerDragged(pointer) => self.drag(view, self.axis.of(pointer.position)),
             Event::PointerUp(_) | Event::Cancelled => {
                 self.repeat.take();
                 if self.hold.take() != Hold::None {

@@ -52,6 +52,14 @@ enum Grip {
     SystemMomentum,
 }
 
+/// A move of a scrollbar's thumb, in shares of its travel, that no layout has followed yet.
+#[derive(Clone, Copy)]
+pub(crate) struct ThumbMove {
+    axis: Axis,
+    pub(crate) from: f64,
+    pub(crate) to: f64,
+}
+
 /// The scrolling of one view. That view's layout gives it extents, reads its position and calls `finish_layout`.
 #[derive(Default)]
 pub(crate) struct Scroller {
@@ -69,6 +77,9 @@ pub(crate) struct Scroller {
     sampled: Cell<Option<Instant>>,
     frame_requested: Cell<bool>,
     request: Cell<Option<(Point, Animation)>>,
+    thumb_move: Cell<Option<ThumbMove>>,
+    /// How often a scrollbar has been pressed or released.
+    bar_holds: Cell<u64>,
     /// The offset that an animated request is on its way to.
     goal: Cell<Option<Point>>,
     /// Whether the program has started a glide since the user last did anything.
@@ -121,16 +132,31 @@ impl Scroller {
 
     /// The offset is applied at layout, when the content's size is known.
     pub(super) fn request_offset(&self, offset: Point, animation: Animation) {
+        self.thumb_move.take();
         self.request.set(Some((offset, animation)));
     }
 
     pub(crate) fn cancel_request(&self) {
         self.request.take();
+        self.thumb_move.take();
         self.goal.take();
+    }
+
+    /// For content that maps the thumb by itself, before [`apply_request`](Self::apply_request) does.
+    pub(crate) fn take_thumb_move(&self) -> Option<ThumbMove> {
+        self.thumb_move.take()
+    }
+
+    /// A number that stays the same for as long as a scrollbar is held.
+    pub(crate) fn bar_hold(&self) -> u64 {
+        self.bar_holds.get()
     }
 
     /// Returns whether an offset had been asked for.
     pub(crate) fn apply_request(&self) -> bool {
+        if let Some(ThumbMove { axis, to, .. }) = self.take_thumb_move() {
+            self.update(axis, |state| state.jump_to(state.extent().min + to * state.extent().travel()));
+        }
         let Some((offset, animation)) = self.request.take() else {
             self.steer_to_goal();
             return false;
@@ -302,10 +328,15 @@ impl Scroller {
     }
 
     fn bar_action(&self, axis: Axis, action: BarAction) {
-        let extent = self.axis(axis).extent();
+        if let BarAction::Press | BarAction::Release = action {
+            self.bar_holds.update(|holds| holds + 1);
+        }
         match action {
             BarAction::Press => self.update(axis, |state| state.jump_to(state.position())),
-            BarAction::Drag(share) => self.update(axis, |state| state.jump_to(extent.min + share * extent.travel())),
+            BarAction::Drag { from, to } => {
+                let from = self.thumb_move.get().map_or(from, |earlier| earlier.from);
+                self.thumb_move.set(Some(ThumbMove { axis, from, to }));
+            }
             BarAction::Page(direction) => self.glide(self.page(axis, direction)),
             BarAction::Release => {
                 self.let_go(Point::ZERO, RunLoop::current().now());
@@ -412,7 +443,7 @@ impl Scroller {
         }
         if let Some(view) = self.view().filter(|_| !self.in_gesture.replace(true)) {
             view.begin_tracking();
-            self.on_begin.post();
+            self.report(&view, |this| &this.on_begin);
         }
         self.settle();
     }
@@ -430,7 +461,13 @@ impl Scroller {
         self.sampled.set(None);
         if self.grip.get() == Grip::None && self.in_gesture.replace(false) {
             view.end_tracking();
-            self.on_end.post();
+            self.report(&view, |this| &this.on_end);
+        }
+    }
+
+    fn report(&self, view: &View, slot: fn(&Self) -> &Slot<dyn Fn()>) {
+        if let Some(this) = self.this.upgrade().filter(|_| slot(self).get().is_some()) {
+            view.post(move |_| slot(&this).get().into_iter().for_each(|handler| handler()));
         }
     }
 
@@ -447,7 +484,7 @@ impl Scroller {
         });
     }
 
-    fn view(&self) -> Option<View> {
+    pub(crate) fn view(&self) -> Option<View> {
         self.view.borrow().upgrade()
     }
 }

@@ -26,7 +26,7 @@ pub struct Stack {
     state: Rc<State>,
 }
 
-view_handle!(Stack, view: View);
+view_handle!(Stack, view: View, state);
 
 struct State {
     arrangement: Cell<Arrangement>,

@@ -16,6 +16,7 @@ use super::hints::Hints;
 use super::modality::Modality;
 use super::presenter::Presenter;
 use super::router::Router;
+use crate::binding::{BindTarget, WeakHandle};
 use crate::bitmap::Bitmap;
 use crate::callback::Slot;
 use crate::color::Appearance;
@@ -36,9 +37,10 @@ use crate::view::{Behavior, Host, View, snapshot};
 pub struct Window(Rc<State>);
 
 /// What to do about the user's wish to close a window.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum CloseResponse {
     /// Close it.
+    #[default]
     Close,
     /// Leave it open.
     KeepOpen,
@@ -364,6 +366,15 @@ impl HasWindowHandle for Window {
 impl HasDisplayHandle for Window {
     fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
         self.lend()?.display_handle()
+    }
+}
+
+impl BindTarget for Window {
+    type Strong = Self;
+
+    fn weak(&self) -> WeakHandle<Self> {
+        let state = Rc::downgrade(&self.0);
+        WeakHandle::new(move || state.upgrade().map(Self))
     }
 }
 

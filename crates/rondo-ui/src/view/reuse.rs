@@ -1,0 +1,99 @@
+//! Views that stand for one item after another, as a list's cells do.
+
+use rondo_loop::RunLoop;
+
+use super::node::{Refill, Tenancy, View};
+
+impl View {
+    /// While the cell around this view is filled again for the same item, why that is. A setter can then leave alone
+    /// what the user has entered and the program has not stored yet.
+    pub fn refill(&self) -> Option<Refill> {
+        self.ancestry().find_map(|view| view.0.refill.get())
+    }
+
+    /// Calls `fill`, and meanwhile has [`refill`](Self::refill) give `reason` in this subtree.
+    pub fn while_refilling(&self, reason: Option<Refill>, fill: impl FnOnce()) {
+        struct Restore<'a>(&'a View, Option<Refill>);
+        impl Drop for Restore<'_> {
+            fn drop(&mut self) {
+                self.0.0.refill.set(self.1);
+            }
+        }
+        let _restore = Restore(self, self.0.refill.replace(reason));
+        fill();
+    }
+
+    /// Says whether the handlers in this subtree may be out of date. Before an event reaches an outdated view, its
+    /// superview is asked to [update](crate::Behavior::update_subview) it. One that stays outdated gets no input.
+    pub fn set_outdated(&self, outdated: bool) {
+        self.0.outdated.set(outdated);
+    }
+
+    /// Whether this subtree has a press, a gesture or the focus, or will get the focus back from a dialog.
+    pub fn is_in_use(&self) -> bool {
+        self.host().is_some_and(|host| host.engaged().iter().any(|view| view.is_descendant_of(self)))
+    }
+
+    /// Ends all that belongs to the item which this subtree showed. Each view is [told](crate::Behavior::prepare_for_reuse),
+    /// animations end, presses are cancelled, the focus leaves, and screen readers will see new nodes.
+    pub fn prepare_for_reuse(&self) {
+        self.end_tenancy();
+        if let Some(host) = self.host() {
+            host.forget_claims(self);
+            host.release(self);
+            host.deliver_notices();
+        }
+    }
+
+    fn end_tenancy(&self) {
+        self.0.tenancy.update(|Tenancy(count)| Tenancy(count.wrapping_add(1)));
+        self.end_animations();
+        self.0.behavior.prepare_for_reuse(self);
+        self.shared_subviews().iter().for_each(View::end_tenancy);
+    }
+
+    pub(crate) fn tenancy(&self) -> Tenancy {
+        self.0.tenancy.get()
+    }
+
+    pub(super) fn is_outdated(&self) -> bool {
+        self.ancestry().any(|view| view.0.outdated.get())
+    }
+
+    /// Has the outdated views around this one updated, and returns whether none is left. It runs user code.
+    pub(crate) fn bring_up_to_date(&self) -> bool {
+        if !self.is_outdated() {
+            return true;
+        }
+        // From the outside in, since filling a cell outdates the cells of a list inside it.
+        let path: Vec<_> = self.ancestry().collect();
+        for (superview, view) in path.iter().rev().zip(path.iter().rev().skip(1)) {
+            if view.0.outdated.get() {
+                superview.0.behavior.update_subview(superview, view);
+            }
+            if view.0.outdated.get() {
+                return false;
+            }
+        }
+        !self.is_outdated()
+    }
+
+    /// Calls `report` from the loop, where it may start a nested run, once this view's handlers are up to date.
+    pub(crate) fn post(&self, report: impl FnOnce(&View) + 'static) {
+        let view = self.clone();
+        RunLoop::current().post(move || {
+            view.bring_up_to_date();
+            report(&view);
+        });
+    }
+
+    /// As [`post`](Self::post), unless the item that this view shows has gone by then.
+    pub(crate) fn post_for_item(&self, report: impl FnOnce(&View) + 'static) {
+        let tenancy = self.tenancy();
+        self.post(move |view| {
+            if view.tenancy() == tenancy && !view.is_outdated() {
+                report(view);
+            }
+        });
+    }
+}
