@@ -8,7 +8,7 @@ use std::rc::Rc;
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
     Animation, Appearance, CollectionView, Color, GridView, Label, ListView, Point, RowAlignment, ScrollDelta,
-    ScrollPhase, Size,
+    ScrollPhase, Selection, Size,
 };
 
 use crate::support::frame_time;
@@ -121,7 +121,21 @@ fn self_measured_rows(name: &str, count: usize, text: fn(usize) -> String) {
     report(&format!("{name}: insert at the top, and show it"), frame_time(&harness, FRAMES, insert_and_show), repaint);
 }
 
+/// Every other row is selected, and as many rows are then removed at random, each by a call of its own.
+fn scattered_removals(selected: usize) {
+    let (harness, list) = (Harness::new(), ListView::new(Label::default));
+    list.set_rows(2 * selected, |_, _| {});
+    list.set_row_keys(|row| row);
+    list.set_selection((0..selected).map(|row| 2 * row).collect::<Selection>()).unwrap();
+    let _window = harness.show(&list, WINDOW);
+    let mut random = fastrand::Rng::with_seed(1);
+    let rows: Vec<_> = (0..selected).map(|done| random.usize(..2 * selected - done)).collect();
+    let time = frame_time(&harness, 1, |_| rows.iter().for_each(|&row| list.remove_rows(row..row + 1).unwrap()));
+    println!("{:<58}{time:>9.0} us", format!("{selected} removals among {selected} selected rows"));
+}
+
 fn main() {
+    [10_000, 100_000].into_iter().for_each(scattered_removals);
     scrolled_frames();
     self_measured_rows("a million short rows", 1_000_000, |row| format!("Row {row}{}", "\nand more".repeat(row % 3)));
     self_measured_rows("a million paragraphs", 1_000_000, sentence);

@@ -151,7 +151,6 @@ pub trait BindMethod<Strong, Shape> {
 
 /// Markers that keep the implementations of [`BindMethod`] apart.
 mod shape {
-    #![expect(unreachable_pub, reason = "they appear in public impls, but nobody need name them")]
     pub struct Plain;
     pub struct Async;
     pub struct AsyncOwning;
@@ -194,7 +193,7 @@ macro_rules! async_method {
                 Box::new(move |$($name)?| {
                     let (Some($target), method) = (target.upgrade(), method.clone()) else { return };
                     // At once, while a row that it was given is still the one that the user meant.
-                    RunLoop::current().task().spawn(async move { method($passed, $($name)?).await }).detach();
+                    RunLoop::current().task().spawn_now(async move { method($passed, $($name)?).await }).detach();
                 })
             }
         }

@@ -122,6 +122,7 @@ pub struct ScrollEvent {
 
 /// A distance to scroll. Positive values go towards the end of the content: right and down.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum ScrollDelta {
     /// Notches of a wheel, perhaps fractions of one.
     Notches(Point),
@@ -131,6 +132,7 @@ pub enum ScrollDelta {
 
 /// The state of a wheel or touchpad gesture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ScrollPhase {
     /// More may follow.
     Moved,
@@ -166,6 +168,7 @@ impl KeyEvent {
 
 /// A step of typing through an input method.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ImeEvent {
     /// Provisional text to show at the caret, in place of the last. Empty text ends the composition.
     Compose {

@@ -101,14 +101,30 @@ pub(super) struct Executor {
     port: Port,
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum FirstPoll {
+    Now,
+    FromLoop,
+}
+
 /// Reaches a task without keeping it.
 #[derive(Debug)]
 pub(super) struct TaskRef(Weak<Executor>, TaskId);
 
 impl TaskRef {
-    pub(super) fn spawn(modes: Modes, label: Label, future: Pin<Box<dyn Future<Output = ()>>>) -> Self {
+    pub(super) fn spawn(
+        modes: Modes,
+        label: Label,
+        future: Pin<Box<dyn Future<Output = ()>>>,
+        first: FirstPoll,
+    ) -> Self {
         let executor = Executor::for_modes(modes);
-        Self(Rc::downgrade(&executor), executor.insert(label, future))
+        let id = executor.insert(label, future);
+        match first {
+            FirstPoll::Now => executor.poll(id),
+            FirstPoll::FromLoop => executor.enqueue(id),
+        }
+        Self(Rc::downgrade(&executor), id)
     }
 
     pub(super) fn is_alive(&self) -> bool {
@@ -190,7 +206,6 @@ impl Executor {
         let waker = Arc::new(TaskWaker { id, is_queued: AtomicBool::new(true), woken: self.woken.clone() });
         let body = Some(Body { future, waker, label });
         self.tasks.borrow_mut().insert(Task { serial: id.serial, body, missed_turn: false });
-        self.enqueue(id);
         id
     }
 

@@ -6,7 +6,7 @@ use std::task::{Context, Poll};
 
 use futures_channel::oneshot;
 
-use super::executor::TaskRef;
+use super::executor::{FirstPoll, TaskRef};
 use crate::api::registration::builder_verbs;
 use crate::api::run_loop::RunLoop;
 use crate::cooperation::{Cooperate, cooperate};
@@ -57,10 +57,22 @@ impl TaskBuilder {
     /// See [`RunLoop::spawn`].
     #[track_caller]
     pub fn spawn<T: 'static>(self, future: impl Future<Output = T> + 'static) -> JoinHandle<T> {
+        self.start(future, FirstPoll::FromLoop)
+    }
+
+    /// As [`spawn`](Self::spawn), but the task runs up to its first wait inside this call, whatever the loop's mode.
+    /// So nothing else happens between an event and the start of the task that it causes.
+    #[track_caller]
+    pub fn spawn_now<T: 'static>(self, future: impl Future<Output = T> + 'static) -> JoinHandle<T> {
+        self.start(future, FirstPoll::Now)
+    }
+
+    #[track_caller]
+    fn start<T: 'static>(self, future: impl Future<Output = T> + 'static, first: FirstPoll) -> JoinHandle<T> {
         let (sender, output) = oneshot::channel();
         // A detached task's output is dropped.
         let future = Box::pin(async move { _ = sender.send(future.await) });
-        let task = TaskRef::spawn(self.modes, Label::new(self.name, Place::caller()), future);
+        let task = TaskRef::spawn(self.modes, Label::new(self.name, Place::caller()), future, first);
         JoinHandle { task, output, budget: cooperate() }
     }
 }

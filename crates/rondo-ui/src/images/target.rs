@@ -4,6 +4,7 @@ use crate::geometry::PixelSize;
 
 /// How a picture is brought to a size of another shape. Neither mode distorts it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum ContentMode {
     /// The whole picture, as large as fits within the size, but never enlarged.
     Fit,

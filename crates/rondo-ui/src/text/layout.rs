@@ -21,6 +21,7 @@ const BYTES_PER_THREAD: usize = 16_384;
 
 /// Where lines sit in their width.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum TextAlignment {
     /// At the left, or at the right in right-to-left text.
     #[default]

@@ -132,6 +132,7 @@ impl Drop for DisplayLink {
 
 /// How a [`Tween`] spreads its change over its time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Easing {
     /// At one speed.
     Linear,

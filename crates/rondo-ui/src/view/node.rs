@@ -110,6 +110,7 @@ pub trait Behavior: Any {
 
 /// Whether a view takes keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum FocusPolicy {
     /// It only sees the keys that a focused descendant ignored.
     Never,

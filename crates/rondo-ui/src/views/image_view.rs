@@ -27,6 +27,7 @@ const PROGRESS_BAR_HEIGHT: f64 = 3.0;
 
 /// What an [`ImageView`] has to show.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub enum ImageState {
     /// It was given no picture. It shows the placeholder.
     #[default]
@@ -62,6 +63,8 @@ struct State {
     /// What has been answered, or is being loaded by `task`.
     request: RefCell<Option<ImageRequest>>,
     task: RefCell<Option<ImageTask>>,
+    /// Keeps the job of a former item going until it is known what the next one shows.
+    left_load: RefCell<Option<ImageTask>>,
     /// Whether `request` is to be checked against its source at the next layout.
     recheck: Cell<bool>,
     watch: Cell<Option<Watch>>,
@@ -196,11 +199,15 @@ impl State {
 
     fn end_load(&self, view: &View) {
         self.progress.set(None);
-        let Some(_task) = self.task.take() else { return };
+        self.leave_load();
         // The job goes on until the commit is over, which may yet give its picture to another cell.
         let in_commit = view.host().is_some_and(|host| host.modes.is_committing());
-        if let Some(request) = self.request.borrow().clone().filter(|_| in_commit) {
-            autorelease(ImageLoader::current().prefetch(request));
+        self.left_load.take().filter(|_| in_commit).into_iter().for_each(autorelease);
+    }
+
+    fn leave_load(&self) {
+        if let Some((_task, request)) = self.task.take().zip(self.request.borrow().clone()) {
+            self.left_load.replace(Some(ImageLoader::current().prefetch(request)));
         }
     }
 
@@ -352,7 +359,7 @@ impl Behavior for State {
             Visibility::OffScreen if self.request.borrow().is_none() => return view.set_needs_layout(),
             // It has been scrolled past.
             Visibility::OffScreen => ImagePriority::Prefetch,
-            Visibility::Absent if self.task.borrow().is_none() && !self.recheck.get() => return,
+            Visibility::Absent if self.task.borrow().is_none() && !self.recheck.get() => return self.end_load(view),
             Visibility::Absent => {
                 self.end_load(view);
                 return drop(self.request.take());
@@ -360,6 +367,21 @@ impl Behavior for State {
         };
         if let Some(task) = &*self.task.borrow() {
             task.set_priority(priority);
+        }
+    }
+
+    /// The source stays, since the cell may have been given it for good. The next item takes it from the cache.
+    fn prepare_for_reuse(&self, view: &View) {
+        if self.source.borrow().is_some() {
+            self.leave_load();
+            drop((
+                self.progress.take(),
+                self.request.take(),
+                self.preview.take(),
+                self.shown.replace(ImageState::Loading),
+            ));
+            self.changed(view);
+            view.set_needs_layout();
         }
     }
 

@@ -180,3 +180,31 @@ fn a_huge_list_shows_the_rows_in_sight_in_order_and_can_be_walked() {
     assert_eq!(reader.focus().unwrap(), "Row 99999999");
     assert_eq!(reader.tree.state().focus().unwrap().is_selected(), Some(true));
 }
+
+#[test]
+fn each_item_has_its_own_node_and_a_request_for_a_former_one_is_dropped() {
+    let (harness, activated) = (Harness::new(), Log::new());
+    let (list, window) = show_list(&harness, 1000);
+    list.set_selection_mode(SelectionMode::Single);
+    list.on_selection_change(activated.writer());
+    let mut reader = Reader::connect(&harness, &window);
+    let mut names = std::collections::HashMap::new();
+    for key in [Key::End, Key::Home, Key::End, Key::Home] {
+        window.key(key);
+        reader.listen();
+        for row in reader.all(Role::ListBoxOption) {
+            assert_eq!(*names.entry(row.locate()).or_insert(row.label()), row.label());
+        }
+    }
+    let place = reader.tree.state().focus().unwrap().locate();
+    list.insert_rows(0..1).unwrap();
+    reader.listen();
+    assert_eq!(reader.tree.state().focus().unwrap().locate(), place, "the node moves with its item");
+
+    activated.take();
+    let (target_node, target_tree) = reader.all(Role::ListBoxOption)[5].locate();
+    list.set_rows(1000, |label, _| label.set_text("Other"));
+    window.request_action(ActionRequest { action: Action::Click, target_tree, target_node, data: None });
+    harness.settle();
+    assert_eq!(activated.take(), []);
+}

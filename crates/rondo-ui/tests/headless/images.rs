@@ -303,3 +303,24 @@ fn a_file_that_cannot_be_decoded_marks_its_row_and_no_other() {
         [Color::SECONDARY_BACKGROUND, Color::SECONDARY_LABEL].map(pixel)
     );
 }
+
+#[test]
+fn rows_that_are_set_again_and_again_load_each_picture_once() {
+    for (first, shifts) in [(0, false), (10, true)] {
+        let (harness, pictures) = (Harness::new(), Pictures::by_hand());
+        let (list, window) = pictures.show(&harness, 0);
+        let mut held = Vec::new();
+        for round in 0..5 {
+            let (pictures_now, shift) = (pictures.clone(), if shifts { round } else { 0 });
+            list.set_rows(3, move |image, row| image.load(pictures_now.source(first + (row + shift) % 3)));
+            window.move_pointer((10.0, 10.0 + round as f64));
+            harness.advance(ms(100));
+            held.extend(pictures.take_deliveries());
+        }
+        assert_eq!(held.len(), 3);
+        held.into_iter().for_each(deliver);
+        harness.settle();
+        assert_eq!(pictures.take_orders().len(), 3);
+        assert!((0..3).all(|row| list.with_cell(row, |image| matches!(image.state(), ImageState::Ready(_))).unwrap()));
+    }
+}

@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use rondo_loop::RunLoop;
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
     Animation, Behavior, CollectionView, Color, GridView, Key, Label, ListView, MAX_ROWS, Point, Rect, RowAlignment,
-    RowError, ScrollDelta, ScrollPhase, Size, View,
+    RowError, ScrollDelta, ScrollPhase, SelectionMode, Size, View, bind,
 };
 
 use crate::support::*;
@@ -426,4 +427,122 @@ fn a_row_that_only_touches_the_viewport_is_not_visible() {
         harness.next_frame();
         assert_eq!(list.visible_rows(), row..row + 10);
     }
+}
+
+#[test]
+fn with_no_sections_no_header_is_asked_for() {
+    for rows in [0, 5] {
+        let (harness, asked, list) = (Harness::new(), Log::new(), stripes(rows));
+        let note = asked.writer();
+        list.set_section_headers(20.0, View::new, move |_, section| note(section));
+        list.set_section_sizes(&[]);
+        let window = harness.show(&list, SIZE);
+        let after = |sizes: &[usize]| {
+            list.set_section_sizes(sizes);
+            window.move_pointer((5.0, 5.0));
+            harness.settle();
+            (asked.take(), list.with_cell(0, |cell| cell.frame_in_window().y))
+        };
+        let top = |y: f64| (rows > 0).then_some(y);
+        assert_eq!(
+            [after(&[]), after(&[2, 3]), after(&[])],
+            [(vec![], top(0.0)), (vec![0, 1], top(20.0)), (vec![], top(0.0))]
+        );
+    }
+}
+
+#[test]
+fn a_list_settles_under_headers_of_any_height() {
+    for (header, viewport, size) in
+        [(100.0, 20.0, 3), (1000.0, 20.0, 1), (100.0, 100.0, 0), (299.0, 300.0, 2), (50.0, 5.0, 7)]
+    {
+        let (harness, list, grid) = (Harness::new(), stripes(60), GridView::new(View::new));
+        list.set_row_heights(|row| (10 + row % 3 * 20) as f64);
+        grid.set_cell_size(40.0, 2.0, |_| 30.0);
+        grid.set_rows(60, |_, _| {});
+        for rows in [&*list, &*grid] {
+            rows.set_section_headers(header, View::new, |_, _| {});
+            rows.set_section_sizes(&[size; 20]);
+            let window = harness.show(rows, Size::new(100.0, viewport));
+            for mode in [SelectionMode::None, SelectionMode::Single] {
+                rows.set_selection_mode(mode);
+                for key in [Key::Down; 8].into_iter().chain([Key::PageDown, Key::End, Key::Up, Key::PageUp, Key::Home])
+                {
+                    window.key(key);
+                    harness.settle();
+                }
+            }
+            assert_eq!(rows.selection().first(), Some(0));
+        }
+    }
+}
+
+#[test]
+fn the_same_number_of_rows_in_answer_to_nearing_the_end_lets_the_list_rest() {
+    for later in [false, true] {
+        let (harness, asked) = (Harness::new(), Log::new());
+        let (list, window) = show_list(&harness, 5);
+        let note = asked.writer();
+        list.on_near_end(bind!(&list, |list| {
+            note(());
+            let answer = bind!(list, |list| list.set_rows(5, |_, _| {}));
+            if later { RunLoop::current().post(answer) } else { answer() }
+        }));
+        harness.advance(ms(2000));
+        assert_eq!(asked.take().len(), 1 + usize::from(later));
+
+        // The user opens another folder with as many rows.
+        window.click(MIDDLE);
+        harness.settle();
+        list.set_rows(5, |_, _| {});
+        harness.advance(ms(2000));
+        assert_eq!(asked.take().len(), 1);
+    }
+}
+
+#[test]
+fn a_thumb_moves_the_content_one_way_and_reaches_both_ends() {
+    let heights: [fn(usize) -> f64; 4] = [
+        |row| if row < 30 { 200.0 } else { 20.0 },
+        |row| if row < 30 { 20.0 } else { 200.0 },
+        |row| if row < 3 { 900.0 } else { 6.0 },
+        |row| [8.0, 700.0, 30.0, 30.0, 120.0][row * row / 7 % 5],
+    ];
+    for (case, height_of) in heights.into_iter().enumerate() {
+        let (harness, list) = (Harness::new(), stripes(60));
+        list.set_row_heights(height_of);
+        let window = harness.show(&list, SIZE);
+        let drag = |y: i32| {
+            window.move_pointer((394.0, f64::from(y)));
+            harness.next_frame();
+            let first = list.visible_rows().start;
+            (0..first).map(height_of).sum::<f64>() - frame_of(&list, first).y
+        };
+        window.press((394.0, 10.0));
+        let (down, up): (Vec<_>, Vec<_>) = ((10..310).map(drag).collect(), (0..310).rev().map(drag).collect());
+        assert!(down.is_sorted() && up.iter().rev().is_sorted(), "case {case}: {down:?} {up:?}");
+        assert_eq!((down[299], up[309]), ((0..60).map(height_of).sum::<f64>() - 300.0, 0.0), "case {case}");
+    }
+}
+
+#[test]
+fn an_emptied_list_keeps_few_cells() {
+    let (harness, alive) = (Harness::new(), Rc::new(()));
+    struct Counted(View, #[expect(dead_code, reason = "it is only counted")] Rc<()>);
+    impl AsRef<View> for Counted {
+        fn as_ref(&self) -> &View {
+            &self.0
+        }
+    }
+    let grid = GridView::new({
+        let alive = alive.clone();
+        move || Counted(View::new(), alive.clone())
+    });
+    grid.set_cell_size(20.0, 0.0, |_| 20.0);
+    grid.set_rows(10_000, |_, _| {});
+    let _window = harness.show(&grid, SIZE);
+    assert!(Rc::strong_count(&alive) > 300);
+    grid.reload_all(0);
+    harness.settle();
+    assert!(Rc::strong_count(&alive) <= 10);
 }

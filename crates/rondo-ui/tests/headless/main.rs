@@ -2,14 +2,18 @@
 
 mod accessibility;
 mod animation;
+mod cells;
+mod cells_at_random;
 mod commit;
 mod controls;
 mod diagnostics;
 mod dialogs;
+mod handlers;
 mod image_view;
 mod images;
 mod list_edits;
 mod list_input;
+mod list_selection;
 mod lists;
 mod modes;
 mod paths;

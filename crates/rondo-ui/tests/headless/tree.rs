@@ -116,3 +116,15 @@ fn a_placement_rule_ends_with_its_superview() {
     harness.show(&page, SIZE);
     assert_eq!(view.frame(), frame);
 }
+
+#[test]
+fn a_refused_insertion_leaves_the_placement_rule() {
+    let (harness, page, panel, inner) = (Harness::new(), View::new(), View::new(), View::new());
+    page.place(&panel, |bounds| bounds.inset(10.0, 10.0));
+    panel.add_subview(&inner);
+    let window = harness.show(&page, SIZE);
+    assert_eq!(inner.insert_subview(&panel, 0), Err(HierarchyError::Cycle));
+    window.resize(Size::new(100.0, 80.0), 1.0);
+    harness.settle();
+    assert_eq!(panel.frame(), Rect::new(10.0, 10.0, 80.0, 60.0));
+}

@@ -286,7 +286,8 @@ impl<'a> Pass<'a> {
         let near = self.list.rows_in(self.widened(BEHIND + 0.25, MOST_AHEAD + 0.25));
         // Every walk starts at the anchor, even where headers keep it far from the viewport.
         let anchored = self.list.anchor.get().map_or(0..0, |anchor| self.list.line(anchor.row));
-        self.list.cells.recycle(|row| near.contains(&row) || anchored.contains(&row));
+        let pressed = self.list.marks.borrow().press.map(|press| press.row);
+        self.list.cells.recycle(|row| near.contains(&row) || anchored.contains(&row) || pressed == Some(row));
         self.check()
     }
 

@@ -29,6 +29,7 @@ const PROGRAMMED_GLIDE: Duration = Duration::from_millis(300);
 
 /// Whether a change of position is shown as motion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Animation {
     /// The next frame shows the new position.
     Immediate,

@@ -12,6 +12,7 @@ use crate::view::View;
 
 /// How much of a [`Stack`](crate::Stack)'s length a subview gets.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Sizing {
     /// What it would like. In a row that is too narrow, such views shrink in proportion to their widths.
     #[default]

@@ -1,0 +1,482 @@
+//! Cells belong to items: what the user does in one reaches the item that it shows.
+
+use std::cell::{Cell, RefCell};
+use std::ops::ControlFlow;
+use std::rc::Rc;
+
+use rondo_ui::testing::{Harness, TestWindow};
+use rondo_ui::{
+    Alert, Animation, Appearance, Behavior, Button, Checkbox, CollectionView, Color, DisplayLink, Event, FocusPolicy,
+    GridView, ImeEvent, Key, Label, ListView, Modifiers, Point, Rect, Refill, Response, RowAlignment, SelectionMode,
+    TextField, Tween, View, bind,
+};
+
+use crate::support::*;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Shape {
+    List,
+    Grid,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Saves {
+    OnChange,
+    OnSubmit,
+}
+
+pub(crate) struct Row {
+    view: View,
+    pub(crate) field: TextField,
+    pub(crate) delete: Button,
+}
+
+impl Row {
+    /// It leaves a strip on its left, whose colour tells the item.
+    fn new() -> Self {
+        let row = Self { view: View::new(), field: TextField::new(), delete: Button::new("x") };
+        row.view.place(&row.field, |_| Rect::new(20.0, 0.0, 100.0, ROW_HEIGHT));
+        row.view.place(&row.delete, |_| Rect::new(130.0, 0.0, 40.0, ROW_HEIGHT));
+        row
+    }
+}
+
+impl AsRef<View> for Row {
+    fn as_ref(&self) -> &View {
+        &self.view
+    }
+}
+
+/// Notes that can be edited and deleted, written in the obvious way: handlers capture their row.
+pub(crate) struct Notes {
+    pub(crate) items: RefCell<Vec<(u32, String)>>,
+    pub(crate) rows: CollectionView<Row>,
+    pub(crate) window: TestWindow,
+    pub(crate) deleted: RefCell<Vec<u32>>,
+    next_id: Cell<u32>,
+    saves: Saves,
+}
+
+impl Notes {
+    pub(crate) fn new(harness: &Harness, shape: Shape, keyed: bool, saves: Saves, count: usize) -> Rc<Self> {
+        let (list, grid) = (ListView::new(Row::new), GridView::new(Row::new));
+        list.set_row_heights(|_| ROW_HEIGHT);
+        grid.set_cell_size(200.0, 0.0, |_| ROW_HEIGHT);
+        let rows = CollectionView::clone(if shape == Shape::List { &list } else { &grid });
+        let (window, (items, deleted, next_id)) = (harness.show(&rows, SIZE), Default::default());
+        let this = Rc::new(Self { items, rows, window, deleted, next_id, saves });
+        this.items.replace((0..count).map(|_| this.new_item()).collect());
+        this.rows.set_rows(count, bind(&this, Self::fill));
+        if keyed {
+            this.rows.set_row_keys(bind!(&this, |this, row| this.items.borrow()[row].0));
+        }
+        this.window.move_pointer((190.0, 150.0));
+        harness.settle();
+        this
+    }
+
+    pub(crate) fn new_item(&self) -> (u32, String) {
+        let id = self.next_id.replace(self.next_id.get() + 1);
+        (id, format!("n{id}"))
+    }
+
+    fn fill(self: &Rc<Self>, cell: &Row, row: usize) {
+        let (id, text) = &self.items.borrow()[row];
+        cell.view.set_background(Color::hex(*id));
+        cell.field.set_text(text);
+        let save = bind!(self, |this, text| this.items.borrow_mut()[row].1 = text);
+        if self.saves == Saves::OnChange {
+            cell.field.on_change(save)
+        } else {
+            cell.field.on_submit(save)
+        }
+        cell.delete.on_click(bind!(self, |this| {
+            this.deleted.borrow_mut().push(this.items.borrow()[row].0);
+            this.remove(row);
+        }));
+    }
+
+    /// Edits hold the data's borrow across the call, as a user's code would.
+    pub(crate) fn insert(&self, row: usize) {
+        let mut items = self.items.borrow_mut();
+        items.insert(row, self.new_item());
+        self.rows.insert_rows(row..row + 1).unwrap();
+    }
+
+    pub(crate) fn remove(&self, row: usize) {
+        let mut items = self.items.borrow_mut();
+        items.remove(row);
+        self.rows.remove_rows(row..row + 1).unwrap();
+    }
+
+    pub(crate) fn reload(&self, change: impl FnOnce(&mut Vec<(u32, String)>)) {
+        let mut items = self.items.borrow_mut();
+        change(&mut items);
+        self.rows.reload_all(items.len());
+    }
+
+    pub(crate) fn row_of(&self, id: u32) -> Option<usize> {
+        self.items.borrow().iter().position(|item| item.0 == id)
+    }
+
+    pub(crate) fn saved(&self, id: u32) -> Option<String> {
+        Some(self.items.borrow()[self.row_of(id)?].1.clone())
+    }
+
+    /// The item that the screen shows in the cell whose corner is `corner`.
+    pub(crate) fn shown_at(&self, corner: Point) -> Option<u32> {
+        let pixel = self.window.screenshot().pixel(corner.x as u32 + 10, corner.y as u32);
+        (pixel & 0xFF_0000 == 0 && pixel != Color::BACKGROUND.to_pixel(Appearance::Light)).then_some(pixel & 0xFFFF)
+    }
+
+    fn middle_of(&self, id: u32, part: fn(&Row) -> &View) -> Point {
+        self.rows.with_cell(self.row_of(id).unwrap(), |cell| part(cell).frame_in_window().center()).unwrap()
+    }
+
+    fn button_of(&self, id: u32) -> Point {
+        self.middle_of(id, |cell| &cell.delete)
+    }
+
+    fn type_into(&self, harness: &Harness, id: u32, text: &str) {
+        self.window.click(self.middle_of(id, |cell| &cell.field));
+        self.window.key(Key::End);
+        self.window.type_text(text);
+        harness.settle();
+    }
+
+    fn go_to(&self, harness: &Harness, row: usize) {
+        self.rows.scroll_to_row(row, RowAlignment::Top, Animation::Immediate).unwrap();
+        harness.settle();
+    }
+
+    fn altered(&self) -> Vec<String> {
+        self.items.borrow().iter().filter(|(id, text)| *text != format!("n{id}")).map(|item| item.1.clone()).collect()
+    }
+}
+
+fn each_kind(saves: Saves, count: usize, test: impl Fn(&Harness, &Rc<Notes>, bool)) {
+    for (shape, keyed) in [(Shape::List, false), (Shape::List, true), (Shape::Grid, false), (Shape::Grid, true)] {
+        println!("{shape:?}, keyed: {keyed}");
+        let harness = Harness::new();
+        test(&harness, &Notes::new(&harness, shape, keyed, saves, count), keyed);
+    }
+}
+
+fn undo(window: &TestWindow) {
+    window.key_with(Key::Character('z'), Modifiers::COMMAND);
+}
+
+fn compose(window: &TestWindow, text: &str) {
+    window.ime(ImeEvent::Compose { text: text.into(), cursor: None });
+}
+
+#[test]
+fn a_handler_that_captured_its_row_deletes_the_item_that_was_clicked() {
+    each_kind(Saves::OnChange, 6, |harness, notes, _| {
+        for id in [0, 1] {
+            notes.window.click(notes.button_of(id));
+            harness.settle();
+        }
+        // No frame comes between these, and the second is on a cell whose item has gone.
+        [2, 2, 4, 3].map(|id| notes.button_of(id)).into_iter().for_each(|at| notes.window.click(at));
+        harness.settle();
+        assert_eq!(notes.deleted.take(), [0, 1, 2, 4, 3]);
+    });
+}
+
+#[test]
+fn a_refill_keeps_unsaved_text_with_its_caret_composition_and_undo() {
+    each_kind(Saves::OnSubmit, 4, |harness, notes, keyed| {
+        notes.type_into(harness, 2, "AD");
+        notes.window.key(Key::Left);
+        notes.window.type_text("B");
+        compose(&notes.window, "c");
+        harness.settle();
+        notes.insert(0);
+        harness.settle();
+        notes.reload(|items| items.insert(if keyed { 0 } else { 5 }, notes.new_item()));
+        notes.rows.reload_rows(0..6).unwrap();
+        notes.window.ime(ImeEvent::Commit("C".into()));
+        notes.window.key(Key::Enter);
+        harness.settle();
+        assert_eq!(notes.altered(), ["n2ABCD"]);
+
+        notes.insert(0);
+        harness.settle();
+        undo(&notes.window);
+        notes.window.key(Key::Enter);
+        harness.settle();
+        assert_eq!((notes.saved(2).unwrap(), notes.altered().len()), ("n2AD".into(), 1));
+    });
+}
+
+#[test]
+fn a_reload_shows_new_or_refused_text_also_in_the_focused_field() {
+    for (saves, text) in [(Saves::OnSubmit, "new"), (Saves::OnChange, "n1")] {
+        each_kind(saves, 4, |harness, notes, _| {
+            notes.type_into(harness, 1, "AB");
+            notes.reload(|items| items[1].1 = text.into());
+            harness.settle();
+            assert_eq!(notes.rows.with_cell(1, |cell| cell.field.text()).unwrap(), text);
+        });
+    }
+}
+
+#[test]
+fn typing_and_a_press_follow_their_key_through_a_reload() {
+    for (shape, count, waits) in [(Shape::List, 4, true), (Shape::List, 100, false), (Shape::Grid, 100, true)] {
+        let harness = Harness::new();
+        let notes = Notes::new(&harness, shape, true, Saves::OnChange, count);
+        let reload = || {
+            notes.reload(|items| items.insert(0, notes.new_item()));
+            if waits {
+                harness.settle();
+            }
+        };
+        notes.type_into(&harness, 1, "AB");
+        reload();
+        notes.window.type_text("CD");
+        harness.settle();
+        assert_eq!(notes.altered(), ["n1ABCD"]);
+
+        notes.window.press(notes.button_of(2));
+        harness.settle();
+        reload();
+        notes.window.release();
+        harness.settle();
+        assert_eq!(notes.deleted.take(), [2]);
+    }
+}
+
+#[test]
+fn reloaded_rows_that_have_swapped_take_their_cells_and_the_selection_along() {
+    let harness = Harness::new();
+    let notes = Notes::new(&harness, Shape::List, true, Saves::OnChange, 6);
+    notes.rows.set_selection(1..2).unwrap();
+    notes.type_into(&harness, 1, "A");
+    notes.items.borrow_mut().swap(1, 3);
+    notes.rows.reload_rows(1..2).and(notes.rows.reload_rows(3..4)).unwrap();
+    notes.insert(2);
+    notes.window.type_text("B");
+    harness.settle();
+    assert_eq!((notes.altered(), notes.rows.selection().first()), (vec!["n1AB".into()], Some(4)));
+}
+
+#[test]
+fn nothing_of_a_former_item_survives_reuse() {
+    each_kind(Saves::OnChange, 400, |harness, notes, _| {
+        notes.reload(|items| items.iter_mut().for_each(|item| item.1.clear()));
+        notes.type_into(harness, 0, "secret");
+        (0..6).for_each(|_| notes.window.key(Key::Backspace));
+        let field = notes.rows.with_cell(0, |cell| cell.field.clone()).unwrap();
+        harness.settle();
+        notes.rows.focus();
+        let reused = (100..300).step_by(7).any(|row| {
+            notes.go_to(harness, row);
+            (row..row + 10).any(|row| notes.rows.with_cell(row, |cell| *cell.field == *field) == Some(true))
+        });
+        field.focus();
+        undo(&notes.window);
+        harness.settle();
+        assert!(reused && field.has_focus() && notes.items.borrow().iter().all(|item| item.1.is_empty()));
+    });
+}
+
+#[test]
+fn a_cell_in_use_is_never_recycled_and_typing_brings_it_back() {
+    each_kind(Saves::OnChange, 1000, |harness, notes, _| {
+        notes.type_into(harness, 0, "a");
+        for notches in [5.0, 50.0, -55.0, 80.0] {
+            notes.window.wheel(notches);
+            harness.settle();
+        }
+        notes.window.type_text("b");
+        harness.settle();
+        assert_eq!((notes.altered(), notes.rows.visible_rows().start), (vec!["n0ab".into()], 0));
+
+        // A dialog has the focus for a while.
+        let alert = Alert::new("Wait").show(&notes.window);
+        notes.go_to(harness, 500);
+        notes.insert(0);
+        drop(alert);
+        notes.window.type_text("c");
+        harness.settle();
+        assert_eq!(notes.altered(), ["n0abc"]);
+
+        notes.window.press(notes.button_of(1));
+        harness.settle();
+        notes.rows.focus();
+        notes.go_to(harness, 500);
+        notes.go_to(harness, 1);
+        notes.window.release();
+        harness.settle();
+        assert_eq!(notes.deleted.take(), [1]);
+    });
+}
+
+#[test]
+fn a_press_that_the_user_scrolls_away_is_no_click() {
+    each_kind(Saves::OnChange, 100, |harness, notes, _| {
+        notes.window.press(notes.button_of(1));
+        notes.window.wheel(2.0);
+        harness.settle();
+        notes.window.release();
+        harness.settle();
+        assert!(notes.deleted.take().is_empty());
+    });
+}
+
+#[test]
+fn what_was_begun_on_an_item_that_has_gone_reaches_no_other() {
+    each_kind(Saves::OnChange, 6, |harness, notes, _| {
+        notes.type_into(harness, 1, "");
+        compose(&notes.window, "ka");
+        harness.settle();
+        notes.remove(1);
+        notes.window.type_text("x");
+        harness.settle();
+        assert!(notes.rows.has_focus());
+
+        notes.window.press(notes.button_of(2));
+        harness.settle();
+        notes.remove(1);
+        notes.window.release();
+        harness.settle();
+
+        notes.type_into(harness, 3, "");
+        let alert = Alert::new("Wait").show(&notes.window);
+        notes.remove(1);
+        notes.insert(1);
+        harness.settle();
+        drop(alert);
+        notes.window.type_text("y");
+        harness.settle();
+        assert_eq!((notes.altered(), notes.deleted.take()), (vec![], vec![]));
+    });
+}
+
+#[test]
+fn the_focus_can_be_moved_in_the_middle_of_an_edit() {
+    each_kind(Saves::OnChange, 4, |harness, notes, _| {
+        notes.type_into(harness, 1, "");
+        compose(&notes.window, "ka");
+        harness.settle();
+        let mut items = notes.items.borrow_mut();
+        items.insert(0, notes.new_item());
+        notes.rows.insert_rows(0..1).unwrap();
+        notes.rows.focus();
+        drop(items);
+        harness.settle();
+        assert_eq!((notes.saved(1).unwrap(), notes.altered().len()), ("n1ka".into(), 1));
+    });
+}
+
+#[test]
+fn an_items_animations_and_switches_end_with_it_and_the_cells_own_go_on() {
+    let (harness, ticks) = (Harness::new(), Log::new());
+    let tick = ticks.writer();
+    let list = ListView::new(move || {
+        let (cell, tick) = (Checkbox::new(""), tick.clone());
+        DisplayLink::start(&cell, move |_| ControlFlow::Continue(tick("own"))).detach();
+        cell
+    });
+    list.set_rows(1, |_, _| {});
+    let window = harness.show(&list, SIZE);
+    let (cell, tick) = (list.with_cell(0, Checkbox::clone).unwrap(), ticks.writer());
+    Tween::new(0.0, 1.0, ms(5000)).start(&cell, View::set_opacity).detach();
+    DisplayLink::start(&cell, move |_| ControlFlow::Continue(tick("item's"))).detach();
+    window.click((10.0, 10.0));
+    harness.advance(ms(100));
+    assert!(cell.is_checked() && cell.opacity() < 0.5);
+
+    list.set_rows(1, |_, _| {});
+    harness.next_frame();
+    ticks.take();
+    harness.next_frame();
+    assert_eq!(list.with_cell(0, |now| **now == *cell), Some(true));
+    assert_eq!((cell.is_checked(), cell.opacity(), ticks.take()), (false, 1.0, vec!["own"]));
+}
+
+#[test]
+fn a_list_inside_a_cell_keeps_its_state_while_its_row_moves() {
+    let (harness, opened) = (Harness::new(), Log::new());
+    let (outer, note) = (ListView::new(|| ListView::new(Label::default)), opened.writer());
+    outer.set_row_height(100.0);
+    outer.set_rows(2, move |inner, row| {
+        let note = note.clone();
+        inner.set_row_height(20.0);
+        inner.set_selection_mode(SelectionMode::Single);
+        inner.set_rows(50, |_, _| {});
+        inner.on_selection_change(move |rows| note((row, rows.first())));
+    });
+    let window = harness.show(&outer, SIZE);
+    window.click((50.0, 110.0));
+    window.key(Key::End);
+    harness.settle();
+    opened.take();
+    outer.remove_rows(0..1).unwrap();
+    window.key(Key::Up);
+    harness.settle();
+    assert_eq!((opened.take(), outer.with_cell(0, |inner| inner.visible_rows())), (vec![(0, Some(48))], Some(45..50)));
+}
+
+#[test]
+fn a_header_hears_of_no_section_that_has_gone() {
+    let (harness, log) = (Harness::new(), Log::new());
+    let (list, window) = show_list(&harness, 4);
+    let note = log.writer();
+    list.set_section_headers(
+        20.0,
+        || Button::new(""),
+        move |header, section| {
+            let note = note.clone();
+            header.on_click(move || note(section));
+        },
+    );
+    list.set_section_sizes(&[2, 2]);
+    harness.settle();
+    list.set_section_sizes(&[4]);
+    window.click((50.0, 90.0));
+    window.click((50.0, 10.0));
+    harness.settle();
+    assert_eq!(log.take(), [0]);
+}
+
+#[test]
+fn a_view_of_the_users_own_hears_that_its_item_has_left_before_it_loses_the_focus() {
+    struct Editor(Box<dyn Fn(&'static str)>);
+    impl Behavior for Editor {
+        fn handle_event(&self, _: &View, event: &Event) -> Response {
+            match event {
+                Event::KeyDown(_) => self.0("key"),
+                Event::FocusLost => self.0("focus lost"),
+                _ => {}
+            }
+            Response::Handled
+        }
+
+        fn prepare_for_reuse(&self, _: &View) {
+            self.0("reuse");
+        }
+
+        fn focus_policy(&self) -> FocusPolicy {
+            FocusPolicy::OnRequest
+        }
+    }
+    let (harness, log, refills) = (Harness::new(), Log::new(), Log::new());
+    let (note, note_refill) = (log.writer(), refills.writer());
+    let list = ListView::new(move || View::with_behavior(Rc::new(Editor(Box::new(note.clone())))));
+    list.set_row_height(ROW_HEIGHT);
+    list.set_rows(1, move |cell, row| note_refill((row, cell.refill())));
+    let window = harness.show(&list, SIZE);
+    window.click((50.0, 15.0));
+    list.insert_rows(0..1).unwrap();
+    harness.settle();
+    list.reload_rows(1..2).unwrap();
+    harness.settle();
+    assert_eq!(refills.take(), [(0, None), (1, Some(Refill::Moved)), (0, None), (1, Some(Refill::Reloaded))]);
+    list.remove_rows(1..2).unwrap();
+    window.type_text("x");
+    harness.settle();
+    assert_eq!(log.take(), ["reuse", "focus lost"]);
+}
