@@ -2,7 +2,7 @@
 
 use crate::geometry::{MAX_WINDOW_LENGTH, Size};
 
-/// Why an app could not start, open a window or go on.
+/// Why an app could not start, open a window, use the clipboard or go on.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -34,6 +34,15 @@ pub enum Error {
     /// The connection to the display ended while the app ran.
     #[error("the connection to the display was lost")]
     DisplayLost,
+    /// The program that copied did not send its text in time.
+    #[error("cannot read the clipboard: the program that copied did not answer in time")]
+    ClipboardTimedOut,
+    /// The program that copied went away before it had sent all of its text.
+    #[error("cannot read the clipboard: the program that copied went away")]
+    ClipboardInterrupted,
+    /// The clipboard holds more than 1 GiB of text.
+    #[error("cannot read the clipboard: it holds more than 1 GiB of text")]
+    ClipboardTooLarge,
     /// An app was made where it cannot own the loop's waiting.
     #[error("an App must be made outside any run of the loop, and only one per process can use a display")]
     AppExists,

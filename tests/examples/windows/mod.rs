@@ -1,5 +1,6 @@
 //! Real windows, real input events and the pixels that a display server shows.
 
+mod clipboard;
 mod controls;
 mod desktop;
 mod gallery;

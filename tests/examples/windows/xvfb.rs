@@ -13,7 +13,7 @@ use crate::support::{finish, succeed};
 
 pub(crate) struct Xvfb {
     display: String,
-    connection: RustConnection,
+    pub(crate) connection: RustConnection,
     pub(crate) server: Process,
 }
 

@@ -1,12 +1,43 @@
 //! Copying and pasting text.
 
+use std::future::poll_fn;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::task::{Poll, Wake, Waker};
+use std::thread::{self, Thread};
+use std::time::{Duration, Instant};
 
+use rondo_loop::{RunLoop, timeout};
+
+use super::transfer::{Feed, News, Transfer};
 use crate::error::Error;
 
+const BLOCKING: Patience = Patience { silence: Duration::from_secs(2), in_all: Duration::from_secs(5) };
+const AWAITING: Patience = Patience { silence: Duration::from_secs(4), in_all: Duration::from_secs(30) };
+
 pub(super) trait PlatformClipboard {
-    fn text(&self) -> Result<String, Error>;
+    /// Asks for the text, and returns without waiting for its owner.
+    fn read(&self, feed: Feed);
+
     fn set_text(&self, text: &str) -> Result<(), Error>;
+
+    /// Lets at most `duration` pass on the loop's clock with no turn of the loop. Unparking the thread ends it.
+    fn pause(&self, duration: Duration) {
+        thread::park_timeout(duration);
+    }
+}
+
+/// How long the clipboard's owner may take.
+struct Patience {
+    silence: Duration,
+    in_all: Duration,
+}
+
+impl Patience {
+    /// When to give up on an owner that was heard from just now.
+    fn deadline(&self, start: Instant) -> Instant {
+        (now() + self.silence).min(start + self.in_all)
+    }
 }
 
 /// The system's clipboard, from [`App::clipboard`](crate::App::clipboard) or
@@ -17,12 +48,43 @@ pub(super) trait PlatformClipboard {
 pub struct Clipboard(pub(super) Rc<dyn PlatformClipboard>);
 
 impl Clipboard {
-    /// The clipboard's text, which is empty if it holds none. This waits for the program that copied it.
+    /// The clipboard's text, which is empty if it holds none. The loop stands still until the program that copied has
+    /// sent it, so prefer [`text_async`](Self::text_async).
     ///
     /// # Errors
-    /// If the system refuses.
+    /// [`Error::ClipboardTimedOut`] if that program is silent for 2 seconds or has not finished after 5,
+    /// [`Error::ClipboardInterrupted`] if it ends first, [`Error::ClipboardTooLarge`], or if the system refuses.
     pub fn text(&self) -> Result<String, Error> {
-        self.0.text()
+        let (transfer, start, waker) = (self.read(), now(), Waker::from(Arc::new(Unpark(thread::current()))));
+        let mut deadline = BLOCKING.deadline(start);
+        loop {
+            match transfer.poll(&waker) {
+                Poll::Ready(News::Ended(outcome)) => return outcome,
+                Poll::Ready(News::Advanced) => deadline = BLOCKING.deadline(start),
+                Poll::Pending if now() >= deadline => return Err(Error::ClipboardTimedOut),
+                Poll::Pending => self.0.pause(deadline.saturating_duration_since(now())),
+            }
+        }
+    }
+
+    /// As [`text`](Self::text), while the loop goes on. It asks for the text at once, and dropping the future gives it
+    /// up.
+    ///
+    /// # Errors
+    /// As for `text`, but the program may be silent for 4 seconds and take 30 in all.
+    pub fn text_async(&self) -> impl Future<Output = Result<String, Error>> + use<> {
+        let (transfer, platform) = (self.read(), self.0.clone());
+        async move {
+            let (start, _connection) = (now(), platform);
+            loop {
+                let left = AWAITING.deadline(start).saturating_duration_since(now());
+                match timeout(left, poll_fn(|context| transfer.poll(context.waker()))).await {
+                    Ok(News::Ended(outcome)) => return outcome,
+                    Ok(News::Advanced) if !left.is_zero() => {}
+                    _ => return Err(Error::ClipboardTimedOut),
+                }
+            }
+        }
     }
 
     /// Puts `text` on the clipboard.
@@ -32,10 +94,28 @@ impl Clipboard {
     pub fn set_text(&self, text: &str) -> Result<(), Error> {
         self.0.set_text(text)
     }
+
+    fn read(&self) -> Transfer {
+        let (feed, transfer) = Transfer::new();
+        self.0.read(feed);
+        transfer
+    }
 }
 
 impl std::fmt::Debug for Clipboard {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Clipboard").finish_non_exhaustive()
+    }
+}
+
+fn now() -> Instant {
+    RunLoop::current().now()
+}
+
+struct Unpark(Thread);
+
+impl Wake for Unpark {
+    fn wake(self: Arc<Self>) {
+        self.0.unpark();
     }
 }

@@ -9,7 +9,8 @@ use accesskit::TreeUpdate;
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
 use rondo_loop::RunLoop;
 
-use super::clipboard::{Clipboard, PlatformClipboard};
+use super::clipboard::Clipboard;
+use super::headless_clipboard::HeadlessClipboard;
 use super::interface::{NextFrame, PaintBuffer, Platform, PlatformEvent, PlatformWindow, WindowChange, WindowId};
 use super::queue::{EventQueue, QueuedEvent};
 use crate::color::Appearance;
@@ -25,12 +26,12 @@ const UNPAINTED: u32 = 0x00FF_00FF;
 pub(crate) struct Headless {
     queue: Rc<EventQueue>,
     opened: Cell<u64>,
-    clipboard: Rc<RefCell<String>>,
+    clipboard: Rc<HeadlessClipboard>,
 }
 
 impl Headless {
-    pub(crate) fn new(queue: Rc<EventQueue>) -> Self {
-        Self { queue, opened: Cell::default(), clipboard: Rc::default() }
+    pub(crate) fn new(queue: Rc<EventQueue>, clipboard: Rc<HeadlessClipboard>) -> Self {
+        Self { queue, opened: Cell::default(), clipboard }
     }
 }
 
@@ -47,17 +48,6 @@ impl Platform for Headless {
     }
 
     fn flush(&self) {}
-}
-
-impl PlatformClipboard for RefCell<String> {
-    fn text(&self) -> Result<String, Error> {
-        Ok(self.borrow().clone())
-    }
-
-    fn set_text(&self, text: &str) -> Result<(), Error> {
-        self.replace(text.into());
-        Ok(())
-    }
 }
 
 pub(crate) struct HeadlessWindow {

@@ -2,8 +2,10 @@
 
 mod clipboard;
 pub(crate) mod headless;
+pub(crate) mod headless_clipboard;
 mod interface;
 mod queue;
+mod transfer;
 pub(crate) mod winit;
 
 pub use clipboard::Clipboard;

@@ -13,6 +13,7 @@ use crate::geometry::Size;
 use crate::images::ImageLoader;
 use crate::platform::QueuedEvent;
 use crate::platform::headless::Headless;
+use crate::platform::headless_clipboard::{ClipboardOwner, HeadlessClipboard};
 use crate::text::{FontSource, use_fonts};
 use crate::view::{Census, View};
 use crate::window::{Desktop, Root, Window};
@@ -45,6 +46,7 @@ pub struct Harness {
     dialog_watchers: Rc<RefCell<Vec<Observer>>>,
     app: App,
     clock: VirtualClock,
+    clipboard: Rc<HeadlessClipboard>,
     census: Rc<Census>,
 }
 
@@ -65,8 +67,10 @@ impl Harness {
     fn with_fonts(fonts: FontSource) -> Self {
         let clock = VirtualClock::install();
         use_fonts(fonts);
-        let desktop = Desktop::new(|queue| Ok(Headless::new(queue))).expect("the headless platform cannot fail");
-        Self { dialog_watchers: Rc::default(), app: App(desktop), clock, census: Census::start() }
+        let clipboard = Rc::new(HeadlessClipboard::new(clock.clone()));
+        let desktop = Desktop::new(|queue| Ok(Headless::new(queue, clipboard.clone())))
+            .expect("the headless platform cannot fail");
+        Self { dialog_watchers: Rc::default(), app: App(desktop), clock, clipboard, census: Census::start() }
     }
 
     /// The app, for the code under test.
@@ -116,6 +120,11 @@ impl Harness {
             .into_iter()
             .filter(|view| view.superview().is_none() && !is_window_root(view))
             .collect()
+    }
+
+    /// Sets how the clipboard's text arrives when it is next asked for, and from then on.
+    pub fn set_clipboard_owner(&self, owner: ClipboardOwner) {
+        self.clipboard.owner.set(owner);
     }
 
     /// Ends the connection to the display, as a compositor that crashes does.

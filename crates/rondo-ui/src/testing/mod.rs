@@ -5,3 +5,5 @@ mod window;
 
 pub use harness::Harness;
 pub use window::TestWindow;
+
+pub use crate::platform::headless_clipboard::ClipboardOwner;

@@ -5,12 +5,13 @@ mod connect;
 mod convert;
 mod frames;
 mod input;
+#[cfg(target_os = "macos")]
+mod menu;
 mod native;
 #[cfg(all(unix, not(target_vendor = "apple")))]
 mod portal;
 mod pump;
-#[cfg(all(unix, not(target_vendor = "apple")))]
-mod wayland_clipboard;
+mod rounds;
 mod wheel_nap;
 mod window;
 #[cfg(all(unix, not(target_vendor = "apple")))]

@@ -15,11 +15,12 @@ use rustc_hash::FxHashMap;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
-use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
+use winit::platform::pump_events::EventLoopExtPumpEvents;
 use winit::window::{WindowAttributes, WindowId};
 
 use super::convert::theme;
 use super::native::NativeWindow;
+use super::rounds::{Errand, Round, Rounds};
 use super::wheel_nap::WheelNap;
 use crate::color::Appearance;
 use crate::error::Error;
@@ -43,20 +44,11 @@ impl From<accesskit_winit::Event> for Message {
     }
 }
 
-/// Why the pump runs.
-enum Errand<'a> {
-    /// The loop is waiting, so no user code is under way.
-    Wait,
-    Flush,
-    Command(Box<dyn FnOnce(&ActiveEventLoop) + 'a>),
-}
-
 pub(super) struct Pump {
-    deferred: RefCell<Vec<Box<dyn FnOnce()>>>,
+    rounds: Rounds,
     windows: RefCell<FxHashMap<WindowId, Weak<NativeWindow>>>,
     preference: Cell<Option<Appearance>>,
     queue: Rc<EventQueue>,
-    lost: Cell<bool>,
     /// Only on X11. Wayland paces frames with events, and other systems expect their loop to be the one that sleeps.
     wheel_nap: Option<WheelNap>,
     proxy: EventLoopProxy<Message>,
@@ -65,12 +57,12 @@ pub(super) struct Pump {
 
 impl Pump {
     pub(super) fn new(event_loop: EventLoop<Message>, queue: Rc<EventQueue>) -> Self {
-        let (deferred, windows, preference, lost) = Default::default();
+        let (rounds, windows, preference) = Default::default();
         let proxy = event_loop.create_proxy();
         let is_x11 =
             event_loop.display_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawDisplayHandle::Xlib(_)));
         let wheel_nap = is_x11.then(WheelNap::default);
-        Self { deferred, windows, preference, queue, lost, wheel_nap, proxy, event_loop: RefCell::new(event_loop) }
+        Self { rounds, windows, preference, queue, wheel_nap, proxy, event_loop: RefCell::new(event_loop) }
     }
 
     /// The appearance that the desktop's settings ask for, where winit cannot tell.
@@ -96,23 +88,23 @@ impl Pump {
                 native
             });
         };
-        self.pump(ControlFlow::Poll, Errand::Command(Box::new(open)));
+        self.pump(Errand::Command(Box::new(open)));
         opened
     }
 
     /// Runs `change` inside the next pump. macOS drops the events that a change raises anywhere else.
     pub(super) fn defer(&self, change: impl FnOnce() + 'static) {
-        self.deferred.borrow_mut().push(Box::new(change));
+        self.rounds.defer(change);
     }
 
     pub(super) fn flush(&self) {
         if !self.is_pumping() {
-            self.pump(ControlFlow::Poll, Errand::Flush);
+            self.pump(Errand::Flush);
         }
     }
 
     fn nap_until(&self, deadline: Instant) -> bool {
-        self.deferred.borrow().is_empty() && self.wheel_nap.as_ref().is_some_and(|nap| nap.take_until(deadline))
+        !self.rounds.has_deferred() && self.wheel_nap.as_ref().is_some_and(|nap| nap.take_until(deadline))
     }
 
     fn is_pumping(&self) -> bool {
@@ -123,31 +115,35 @@ impl Pump {
         self.windows.borrow().get(&id)?.upgrade()
     }
 
-    fn pump(&self, flow: ControlFlow, errand: Errand<'_>) {
-        if self.lost.get() {
+    fn pump(&self, errand: Errand<'_, ActiveEventLoop>) {
+        if self.rounds.is_lost() {
             return;
         }
         let mut event_loop = self.event_loop.borrow_mut();
-        event_loop.set_control_flow(if self.deferred.borrow().is_empty() { flow } else { ControlFlow::Poll });
-        // Any timeout, even zero, would start a permanent socket-watching thread on Wayland.
-        if let PumpStatus::Exit(_) = event_loop.pump_app_events(None, &mut Handler { pump: self, errand }) {
-            self.lost.set(true);
+        self.rounds.run(errand, |flow, round| {
+            event_loop.set_control_flow(flow);
+            // Any timeout, even zero, would start a permanent socket-watching thread on Wayland.
+            event_loop.pump_app_events(None, &mut Handler { pump: self, round })
+        });
+        if self.rounds.is_lost() {
             self.queue.push(QueuedEvent::DisplayLost);
         }
     }
 }
 
-struct Handler<'a, 'command> {
+struct Handler<'a, 'round, 'command> {
     pump: &'a Pump,
-    errand: Errand<'command>,
+    round: &'a mut Round<'round, 'command, ActiveEventLoop>,
 }
 
-// macOS can deliver an event and then sleep within one pump, hence the switch to polling after each.
-impl ApplicationHandler<Message> for Handler<'_, '_> {
-    fn resumed(&mut self, _: &ActiveEventLoop) {}
+impl ApplicationHandler<Message> for Handler<'_, '_, '_> {
+    fn resumed(&mut self, _: &ActiveEventLoop) {
+        #[cfg(target_os = "macos")]
+        super::menu::remove_quit_item();
+    }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, message: Message) {
-        event_loop.set_control_flow(ControlFlow::Poll);
+        event_loop.set_control_flow(self.round.after_event());
         match message {
             Message::WakeUp => {}
             Message::Accessibility(event) => {
@@ -168,23 +164,18 @@ impl ApplicationHandler<Message> for Handler<'_, '_> {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
-        event_loop.set_control_flow(ControlFlow::Poll);
+        event_loop.set_control_flow(self.round.after_event());
         let Some(window) = self.pump.window(id) else { return };
         let wants_frame = matches!(event, WindowEvent::Resized(_) | WindowEvent::RedrawRequested);
         self.pump.wheel_nap.iter().for_each(|nap| nap.observe(&event));
         window.receive(event);
-        if RESIZES_INSIDE_PUMP && wants_frame && matches!(self.errand, Errand::Wait) {
+        if RESIZES_INSIDE_PUMP && wants_frame && self.round.is_waiting() {
             self.pump.queue.redraw_now();
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        self.pump.deferred.take().into_iter().for_each(|change| change());
-        if matches!(self.errand, Errand::Command(_))
-            && let Errand::Command(command) = std::mem::replace(&mut self.errand, Errand::Flush)
-        {
-            command(event_loop);
-        }
+        self.round.about_to_wait(event_loop);
     }
 }
 
@@ -196,7 +187,7 @@ impl Waiter for PumpWaiter {
     }
 
     fn wait(&mut self, until: Wait) -> io::Result<()> {
-        if self.0.lost.get() && self.0.queue.len() == 0 {
+        if self.0.rounds.is_lost() && self.0.queue.len() == 0 {
             return Err(io::Error::other(Error::DisplayLost));
         }
         let flow = match until {
@@ -205,7 +196,7 @@ impl Waiter for PumpWaiter {
             Wait::Until(deadline) => ControlFlow::WaitUntil(deadline),
             Wait::Forever => ControlFlow::Wait,
         };
-        self.0.pump(flow, Errand::Wait);
+        self.0.pump(Errand::Wait(flow));
         Ok(())
     }
 }

@@ -1,0 +1,44 @@
+//! The clipboard of Windows and macOS. A program may copy only a promise of its text, so reading has a thread.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::{READ, WRITE, spawn};
+use crate::error::Error;
+use crate::platform::clipboard::PlatformClipboard;
+use crate::platform::transfer::{Feed, utf8};
+
+const LONGEST_WAIT_FOR_TURN: Duration = Duration::from_secs(1);
+
+/// Neither system lets two threads use the clipboard at once.
+#[derive(Default)]
+pub(super) struct SystemClipboard(Arc<Mutex<()>>);
+
+fn in_turn<R>(
+    turn: &Mutex<()>,
+    action: impl FnOnce(&mut arboard::Clipboard) -> Result<R, arboard::Error>,
+) -> Result<R, arboard::Error> {
+    let _turn = turn.try_lock_for(LONGEST_WAIT_FOR_TURN).ok_or(arboard::Error::ClipboardOccupied)?;
+    action(&mut arboard::Clipboard::new()?)
+}
+
+impl PlatformClipboard for SystemClipboard {
+    fn read(&self, mut feed: Feed) {
+        let turn = self.0.clone();
+        let read = move || match in_turn(&turn, arboard::Clipboard::get_text) {
+            Ok(text) => {
+                feed.push(text.as_bytes());
+                feed.finish(utf8);
+            }
+            Err(arboard::Error::ContentNotAvailable) => feed.finish(utf8),
+            Err(error) => feed.fail(Error::platform(READ)(error)),
+        };
+        spawn(read).unwrap_or_else(|error| log::warn!("cannot {READ}: {error}"));
+    }
+
+    fn set_text(&self, text: &str) -> Result<(), Error> {
+        in_turn(&self.0, |clipboard| clipboard.set_text(text)).map_err(Error::platform(WRITE))
+    }
+}

@@ -1,0 +1,143 @@
+//! Each back end's order of events, scripted from `pump_events` in winit 0.30.13's `platform_impl`.
+
+use std::rc::Rc;
+
+use self::Step::*;
+use super::*;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Step {
+    NewEvents,
+    Resumed,
+    /// Where a window's or a proxy's event is delivered, if one has come.
+    Events,
+    AboutToWait,
+    /// Where the thread sleeps, unless the flow is `Poll`.
+    Sleep,
+    Exit,
+}
+
+/// The first pumps. The last one repeats.
+type Script = &'static [&'static [Step]];
+
+/// `linux/x11/mod.rs`: an `Init` iteration goes before the first poll.
+const X11: Script = &[
+    &[NewEvents, Resumed, Events, AboutToWait, Sleep, NewEvents, Events, AboutToWait],
+    &[Sleep, NewEvents, Events, AboutToWait],
+];
+/// `linux/wayland/event_loop/mod.rs`: the same, with a proxy's events before those of windows.
+const WAYLAND: Script = &[
+    &[NewEvents, Resumed, Events, Events, AboutToWait, Sleep, NewEvents, Events, Events, AboutToWait],
+    &[Sleep, NewEvents, Events, Events, AboutToWait],
+];
+/// `windows/event_loop.rs` and its runner: every pump wakes, prepares to wait, waits, and does both again.
+const WINDOWS: Script = &[
+    &[NewEvents, Resumed, Events, AboutToWait, Sleep, NewEvents, Events, AboutToWait],
+    &[NewEvents, Events, AboutToWait, Sleep, NewEvents, Events, AboutToWait],
+];
+/// `macos/event_loop.rs` and `app_state.rs`: the first pump stops at the launch, and the others after a wait.
+const MACOS: Script = &[&[NewEvents, Resumed], &[Events, AboutToWait, Sleep, NewEvents, Events]];
+/// `handle_redraw` stops the app too, before the observer that sends `AboutToWait`.
+const MACOS_REDRAWING: Script = &[MACOS[0], &[Events], &[Events], MACOS[1]];
+const ALL: [Script; 5] = [X11, WAYLAND, WINDOWS, MACOS, MACOS_REDRAWING];
+
+#[derive(Default)]
+struct BackEnd {
+    script: Script,
+    rounds: Rounds,
+    pumps: Cell<usize>,
+    sleeps: Cell<usize>,
+    has_event: Cell<bool>,
+    step: Rc<Cell<Option<Step>>>,
+}
+
+impl BackEnd {
+    fn new(script: Script) -> Self {
+        Self { script, ..Self::default() }
+    }
+
+    fn run(&self, errand: Errand<'_, ()>) {
+        let is_wait = matches!(errand, Errand::Wait(_));
+        self.rounds.run(errand, |mut flow, round| {
+            let index = self.pumps.replace(self.pumps.get() + 1);
+            assert!(index < 100, "the errand never ends");
+            for &step in self.script[index.min(self.script.len() - 1)] {
+                self.step.set(Some(step));
+                assert_eq!(round.is_waiting(), is_wait, "at {step:?}");
+                match step {
+                    Events if self.has_event.take() => flow = round.after_event(),
+                    AboutToWait => round.about_to_wait(&()),
+                    Sleep if flow != ControlFlow::Poll && !self.has_event.get() => {
+                        self.sleeps.update(|count| count + 1)
+                    }
+                    Exit => return PumpStatus::Exit(1),
+                    _ => {}
+                }
+            }
+            self.step.set(None);
+            PumpStatus::Continue
+        });
+    }
+
+    /// The cell says at which step the change was made.
+    fn defer(&self) -> Rc<Cell<Option<Step>>> {
+        let (made, step) = (Rc::new(Cell::new(None)), self.step.clone());
+        let report = made.clone();
+        self.rounds.defer(move || report.set(step.get()));
+        made
+    }
+}
+
+#[test]
+fn the_first_window_opens_on_every_back_end_without_sleeping() {
+    for script in ALL {
+        let back_end = BackEnd::new(script);
+        for _ in 0..2 {
+            let (earlier_change, mut seen) = (back_end.defer(), None);
+            back_end.run(Errand::Command(Box::new(|()| seen = earlier_change.get().and(back_end.step.get()))));
+            assert_eq!((seen, back_end.sleeps.get()), (Some(AboutToWait), 0), "{script:?}");
+        }
+    }
+}
+
+#[test]
+fn a_flush_makes_the_changes_before_it_returns() {
+    for script in ALL {
+        let back_end = BackEnd::new(script);
+        let change = back_end.defer();
+        back_end.run(Errand::Flush);
+        assert_eq!((change.get(), back_end.sleeps.get()), (Some(AboutToWait), 0), "{script:?}");
+    }
+}
+
+#[test]
+fn a_wait_sleeps_only_with_no_change_to_make_and_no_event_to_deliver() {
+    for script in ALL {
+        let back_end = BackEnd::new(script);
+        let wait = || {
+            let before = back_end.pumps.get();
+            back_end.run(Errand::Wait(ControlFlow::Wait));
+            assert_eq!(back_end.pumps.get(), before + 1);
+        };
+        let change = back_end.defer();
+        while change.get().is_none() {
+            wait();
+        }
+        back_end.has_event.set(true);
+        wait();
+        assert_eq!((back_end.has_event.get(), back_end.sleeps.get()), (false, 0), "{script:?}");
+        wait();
+        assert_eq!(back_end.sleeps.get(), 1, "{script:?}");
+    }
+}
+
+/// Wayland's poll gives up before its iteration if the compositor is gone.
+#[test]
+fn a_lost_display_ends_the_errand_and_is_never_pumped_again() {
+    let back_end = BackEnd::new(const { &[WAYLAND[0], &[Exit]] });
+    back_end.run(Errand::Flush);
+    for _ in 0..2 {
+        back_end.run(Errand::Command(Box::new(|()| panic!("there is no display"))));
+    }
+    assert_eq!((back_end.rounds.is_lost(), back_end.pumps.get()), (true, 2));
+}
