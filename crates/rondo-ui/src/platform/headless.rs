@@ -59,12 +59,13 @@ pub(crate) struct HeadlessWindow {
     pub(crate) properties: RefCell<Properties>,
 }
 
-/// What the app has told the window system.
+/// What the app and the test have told the window system.
 #[derive(Default)]
 pub(crate) struct Properties {
     pub(crate) cursor: Cursor,
     pub(crate) text_input_area: Option<Rect>,
     pub(crate) accessibility_updates: Vec<TreeUpdate>,
+    pub(crate) has_quit_key: bool,
     size_limits: (Option<Size>, Option<Size>),
 }
 
@@ -104,6 +105,14 @@ pub(crate) struct Display {
 impl PlatformWindow for HeadlessWindow {
     fn id(&self) -> WindowId {
         self.id
+    }
+
+    fn queue(&self) -> &EventQueue {
+        &self.queue
+    }
+
+    fn has_quit_key(&self) -> bool {
+        self.properties.borrow().has_quit_key
     }
 
     fn size(&self) -> PixelSize {

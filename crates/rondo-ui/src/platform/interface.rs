@@ -9,6 +9,7 @@ use accesskit::{ActionRequest, TreeUpdate};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use super::clipboard::Clipboard;
+use super::queue::EventQueue;
 use crate::color::Appearance;
 use crate::cursor::Cursor;
 use crate::error::Error;
@@ -35,6 +36,10 @@ pub(crate) type PaintBuffer<'a> = &'a mut dyn FnMut(&mut [u32], usize) -> Region
 
 pub(crate) trait PlatformWindow: Any + HasWindowHandle + HasDisplayHandle {
     fn id(&self) -> WindowId;
+    /// Where its events wait.
+    fn queue(&self) -> &EventQueue;
+    /// Whether the command key with Q quits any app on this system.
+    fn has_quit_key(&self) -> bool;
     fn size(&self) -> PixelSize;
     fn scale(&self) -> Scale;
     fn appearance(&self) -> Appearance;

@@ -10,6 +10,7 @@ use super::{PlatformEvent, WindowId};
 
 pub(crate) enum QueuedEvent {
     Window(WindowId, PlatformEvent, Instant),
+    QuitRequested,
     DisplayLost,
 }
 
@@ -30,6 +31,17 @@ impl EventQueue {
     pub(crate) fn push(&self, event: QueuedEvent) {
         self.events.borrow_mut().push_back(event);
         self.port.signal();
+    }
+
+    /// Queues `event` ahead of all that wait.
+    pub(crate) fn push_front(&self, event: QueuedEvent) {
+        self.events.borrow_mut().push_front(event);
+        self.port.signal();
+    }
+
+    /// Returns events that a window could not handle yet. They are older than any that wait.
+    pub(crate) fn put_back(&self, id: WindowId, events: Vec<(PlatformEvent, Instant)>) {
+        events.into_iter().rev().for_each(|(event, time)| self.push_front(QueuedEvent::Window(id, event, time)));
     }
 
     /// Gets resized windows repainted without a turn of the loop, for systems that keep the thread while a border is

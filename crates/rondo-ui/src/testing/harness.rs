@@ -166,7 +166,7 @@ impl Harness {
         self.run_until(committed, SETTLE_LIMIT);
     }
 
-    /// Runs the loop until no input waits, no gesture or animation goes on, no image is loading, and all of that is on
+    /// Runs the loop until no input waits, no gesture, animation or paste goes on, no image is loading, and all of that is on
     /// screen. The app's own timers do not count.
     ///
     /// # Panics

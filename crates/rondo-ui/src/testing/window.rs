@@ -221,6 +221,11 @@ impl TestWindow {
         self.send(PlatformEvent::CloseRequested);
     }
 
+    /// Makes the command key with Q in this window ask the app's windows to close, as it does on macOS.
+    pub fn enable_quit_key(&self) {
+        self.platform.properties.borrow_mut().has_quit_key = true;
+    }
+
     /// Sets how many frames old the buffer for each frame is: 1 as on X11 and Windows, which is the default, 2 as on
     /// Wayland, or 0 for a new buffer as on macOS.
     pub fn set_buffer_age(&self, age: usize) {

@@ -64,6 +64,7 @@ impl Host {
 
     /// Takes every kind of input from `subtree`.
     pub(super) fn release(self: &Rc<Self>, subtree: &View) {
+        self.pastes.cancel(subtree);
         self.cancel_gestures(subtree);
         if self.focused().is_some_and(|view| view.is_descendant_of(subtree)) {
             self.set_focus(None);
@@ -82,7 +83,12 @@ impl Host {
     pub(super) fn engaged(&self) -> Vec<View> {
         let held = [&self.focused, &self.pressed, &self.awaiting_focus].map(|view| view.borrow().clone());
         let (tracking, owed) = (self.tracking.borrow(), self.owed_focus.borrow());
-        held.iter().chain(tracking.iter().map(|(view, _)| view)).chain(&*owed).filter_map(WeakView::upgrade).collect()
+        held.iter()
+            .chain(tracking.iter().map(|(view, _)| view))
+            .chain(&*owed)
+            .chain(&self.pastes.views())
+            .filter_map(WeakView::upgrade)
+            .collect()
     }
 
     /// Sees to it that no dialog's end gives the focus to a view in `subtree`.

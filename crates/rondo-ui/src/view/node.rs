@@ -8,6 +8,7 @@ use std::rc::{Rc, Weak};
 use std::time::Instant;
 
 use super::census::Census;
+use super::paste::Pastes;
 use crate::accessibility::Description;
 use crate::binding::{BindTarget, WeakHandle};
 use crate::callback::Slot;
@@ -284,6 +285,7 @@ pub(crate) struct Host {
     /// Whether a screen reader is connected.
     pub(crate) described: Cell<bool>,
     pub(super) clipboard: Clipboard,
+    pub(crate) pastes: Pastes,
 }
 
 impl Host {
@@ -314,6 +316,7 @@ impl Host {
             active: true.into(),
             described: false.into(),
             clipboard,
+            pastes: Pastes::default(),
         }
     }
 }

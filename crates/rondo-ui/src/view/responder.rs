@@ -135,11 +135,17 @@ impl View {
         self.host().is_some_and(|host| host.tracking.borrow().iter().any(|(view, _)| view.is(self)))
     }
 
-    /// Gives the focus back without its seeming to have come by Tab, which would make a field select its text.
+    /// Takes back the focus that was borrowed from this view.
     pub(crate) fn restore_focus(&self) {
         let Some(host) = self.host() else { return };
         let Some(claim) = host.owed_focus.borrow().iter().position(|view| view.is(self)) else { return };
         host.owed_focus.borrow_mut().remove(claim);
+        self.focus_quietly();
+    }
+
+    /// Takes the focus without its seeming to have come by Tab, which would make a field select its text.
+    pub(crate) fn focus_quietly(&self) {
+        let Some(host) = self.host() else { return };
         let shown = host.focus_is_shown.replace(false);
         self.focus();
         host.set_focus_shown(shown);
@@ -182,7 +188,7 @@ impl View {
     }
 
     /// The window's side of this view, if input can reach the view.
-    fn live_host(&self) -> Option<Rc<Host>> {
+    pub(super) fn live_host(&self) -> Option<Rc<Host>> {
         self.host().filter(|_| self.visibility() != Visibility::Absent && self.is_enabled())
     }
 }

@@ -11,7 +11,7 @@ use super::modality::Modality;
 use crate::error::Error;
 use crate::geometry::Size;
 use crate::images::ImageLoader;
-use crate::platform::{Clipboard, EventQueue, Platform, QueuedEvent, WindowChange, WindowId};
+use crate::platform::{Clipboard, EventQueue, Platform, PlatformEvent, QueuedEvent, WindowChange, WindowId};
 use crate::schedule::ModeStack;
 
 /// After the slicer, so that what its task changed shows in the same turn.
@@ -122,10 +122,21 @@ impl Desktop {
                         window.handle(event, time);
                     }
                 }
+                Some(QueuedEvent::QuitRequested) => self.ask_windows_to_close(),
                 Some(QueuedEvent::DisplayLost) => self.fail(Error::DisplayLost),
                 None => return,
             }
             if self.modes.top() != mode {
+                return;
+            }
+        }
+    }
+
+    /// Stops at the first window that stays open.
+    fn ask_windows_to_close(&self) {
+        for window in self.windows() {
+            window.handle(PlatformEvent::CloseRequested, RunLoop::current().now());
+            if window.is_open() {
                 return;
             }
         }

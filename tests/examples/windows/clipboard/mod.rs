@@ -1,6 +1,6 @@
 //! Copying and pasting with other programs: large texts, and owners that are slow, stopped or ending.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
@@ -229,4 +229,36 @@ fn a_slow_owner_is_waited_for_and_one_that_ends_midway_is_an_error_on_x11() {
     owner.send(&probe.desktop, b"half");
     probe.desktop.connection.destroy_window(owner.window).unwrap().check().unwrap();
     assert_eq!(probe.next_line(), "ClipboardInterrupted");
+}
+
+fn a_fields_paste_holds_its_keys_and_not_the_loop<D: Desktop>() {
+    let mut probe = Probe::<D>::start();
+    let owner = probe.copy_elsewhere("Ada");
+    signal(&owner, Signal::STOP);
+    let paste_and_type = |probe: &mut Probe<D>| {
+        ["ctrl+v", "x", "Return"].into_iter().for_each(|key| probe.desktop.key(key));
+        writeln!(probe.app.0.stdin.as_ref().unwrap()).unwrap();
+        assert_eq!(probe.next_line(), "awake");
+    };
+    paste_and_type(&mut probe);
+    assert_eq!([probe.next_line(), probe.next_line()], ["ClipboardTimedOut", r#"submitted "x""#]);
+    paste_and_type(&mut probe);
+    signal(&owner, Signal::CONT);
+    assert_eq!(probe.next_line(), r#"submitted "xAdax""#);
+
+    let _owner = probe.copy_elsewhere(&long_text(17));
+    probe.desktop.key("ctrl+v");
+    assert_eq!(probe.ask("Return"), "submitted 17000005 bytes");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xclip"]
+fn a_fields_paste_holds_its_keys_and_not_the_loop_on_x11() {
+    a_fields_paste_holds_its_keys_and_not_the_loop::<Xvfb>();
+}
+
+#[test]
+#[ignore = "needs sway, grim, wtype and wl-clipboard"]
+fn a_fields_paste_holds_its_keys_and_not_the_loop_on_wayland() {
+    a_fields_paste_holds_its_keys_and_not_the_loop::<Sway>();
 }

@@ -15,6 +15,7 @@ fn main() -> Result<(), Error> {
     window.set_content(&field);
     field.focus();
     field.on_submit(|text| println!("submitted {}", summary(&text)));
+    field.on_paste_error(|error| println!("{error:?}"));
 
     let (clipboard, kept) = (app.clipboard(), last.clone());
     window.on_shortcut(Key::Function(1), move || report(clipboard.text(), &kept));
@@ -26,7 +27,7 @@ fn main() -> Result<(), Error> {
     let clipboard = app.clipboard();
     window.on_shortcut(Key::Function(3), move || println!("copied {:?}", clipboard.set_text(&last.borrow())));
     window.on_shortcut(Key::Function(4), || say_later("awake"));
-    // A field's paste holds the keys back, so Ctrl+V is seen by what it does not hold.
+    // A line of input does what F4 does, for when a paste holds the keys.
     RunLoop::current()
         .spawn(async {
             while let Ok(Some(Ok(_))) = rondo_loop::unblock(|| std::io::stdin().lines().next()).await {

@@ -20,7 +20,7 @@ pub(super) struct NativeWindow {
     has_screen_reader: Cell<bool>,
     takes_text: Cell<bool>,
     translator: RefCell<Translator>,
-    queue: Rc<EventQueue>,
+    pub(super) queue: Rc<EventQueue>,
     pub(super) window: Rc<Window>,
 }
 

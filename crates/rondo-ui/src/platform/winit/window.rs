@@ -17,7 +17,7 @@ use crate::error::Error;
 use crate::geometry::PixelSize;
 use crate::pixels::Scale;
 use crate::platform::interface::PaintBuffer;
-use crate::platform::{NextFrame, PlatformWindow, WindowChange, WindowId};
+use crate::platform::{EventQueue, NextFrame, PlatformWindow, WindowChange, WindowId};
 
 pub(super) struct WinitWindow {
     surface: RefCell<WindowSurface>,
@@ -57,6 +57,14 @@ impl HasDisplayHandle for WinitWindow {
 impl PlatformWindow for WinitWindow {
     fn id(&self) -> WindowId {
         self.native.id()
+    }
+
+    fn queue(&self) -> &EventQueue {
+        &self.native.queue
+    }
+
+    fn has_quit_key(&self) -> bool {
+        cfg!(target_os = "macos")
     }
 
     fn size(&self) -> PixelSize {

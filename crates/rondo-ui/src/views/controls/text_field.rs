@@ -14,6 +14,7 @@ use crate::accessibility::{AccessibilityAction, Description};
 use crate::callback::Slot;
 use crate::color::Color;
 use crate::cursor::Cursor;
+use crate::error::Error;
 use crate::event::{Event, ImeEvent, KeyEvent, Modifiers, PointerButton, PointerEvent, Response};
 use crate::geometry::{Point, Rect, Size};
 use crate::paint::Canvas;
@@ -52,6 +53,7 @@ struct State {
     blink: Cell<Option<Timer>>,
     on_change: Slot<dyn Fn(String)>,
     on_submit: Slot<dyn Fn(String)>,
+    on_paste_error: Slot<dyn Fn(Error)>,
 }
 
 impl TextField {
@@ -71,6 +73,7 @@ impl TextField {
             blink,
             on_change,
             on_submit,
+            on_paste_error: Slot::default(),
         });
         let view = View::with_behavior(state.clone());
         view.set_cursor(Some(Cursor::Text));
@@ -82,8 +85,8 @@ impl TextField {
         self.state.editor.borrow().text()
     }
 
-    /// Replaces the text without calling the handler. Unless it is the same text, the caret goes to its end and the
-    /// undo history is forgotten.
+    /// Replaces the text without calling the handler. Unless it is the same text, the caret goes to its end, the
+    /// undo history is forgotten, and a paste that is on its way is [cancelled](View::cancel_paste).
     ///
     /// While its cell is [filled again](View::refill), a field keeps unsaved text if the row has only moved. After a
     /// reload it does so if it has the focus and `text` is what it was last given or has submitted.
@@ -92,6 +95,7 @@ impl TextField {
             if self.state.keeps_draft(self, text) {
                 return;
             }
+            self.cancel_paste();
             self.state.editor.borrow_mut().set_text(text);
             self.set_needs_display();
         }
@@ -126,6 +130,11 @@ impl TextField {
     /// or window.
     pub fn on_submit(&self, handler: impl Fn(String) + 'static) {
         self.state.on_submit.set(Rc::new(handler));
+    }
+
+    /// Calls `handler`, in the same way, when a paste fails and so leaves the text alone. Without one, it is logged.
+    pub fn on_paste_error(&self, handler: impl Fn(Error) + 'static) {
+        self.state.on_paste_error.set(Rc::new(handler));
     }
 }
 
@@ -195,11 +204,7 @@ impl State {
                     }
                 }
             }
-            Command::Paste => match view.clipboard().map(|clipboard| clipboard.text()) {
-                Some(Ok(text)) if !text.is_empty() => editor.paste(&text),
-                Some(Err(error)) => log::warn!("{error}"),
-                _ => {}
-            },
+            Command::Paste => view.paste(Self::pasted),
             Command::Submit => {
                 let (Some(handler), text) = (self.on_submit.get(), editor.text()) else { return Response::Ignored };
                 let revision = editor.revision();
@@ -243,6 +248,33 @@ impl State {
         Response::Handled
     }
 
+    fn pasted(view: &View, text: Result<String, Error>) {
+        let Some(this) = view.behavior::<Self>() else { return };
+        match (text, this.on_paste_error.get()) {
+            (Ok(text), _) if text.is_empty() => {}
+            (Ok(text), _) => {
+                let revision = this.editor.borrow().revision();
+                this.editor(view).paste(&text);
+                this.after_input(view, revision);
+            }
+            (Err(error), Some(handler)) => handler(error),
+            (Err(error), None) => log::warn!("{error}"),
+        }
+    }
+
+    /// `revision` is the editor's from before the input.
+    fn after_input(&self, view: &View, revision: u64) {
+        self.touched.set(true);
+        self.restart_caret(view);
+        if self.editor.borrow().revision() != revision {
+            keep_in_sight(view);
+            if let Some(handler) = self.on_change.get() {
+                let text = self.editor.borrow().text();
+                handler(text);
+            }
+        }
+    }
+
     fn restart_caret(&self, view: &View) {
         let shows = view.has_focus() && view.is_in_active_window();
         self.caret_is_on.set(shows);
@@ -260,6 +292,12 @@ impl State {
         };
         self.blink.set(shows.then(|| Timer::every(BLINK).start(blink)));
         view.set_needs_display();
+    }
+}
+
+fn keep_in_sight(view: &View) {
+    if view.has_focus() && view.distance_from_sight().is_some() {
+        view.scroll_into_view();
     }
 }
 
@@ -307,17 +345,11 @@ impl Behavior for State {
         let revision = self.editor.borrow().revision();
         let response = self.edit(view, event);
         if response == Response::Handled && !submits {
-            self.touched.set(true);
-            self.restart_caret(view);
-            let changed = self.editor.borrow().revision() != revision;
             let composes = matches!(event, Event::Ime(_)) && self.editor.borrow().is_composing();
-            if (changed || composes) && view.has_focus() && view.distance_from_sight().is_some() {
-                view.scroll_into_view();
+            if composes {
+                keep_in_sight(view);
             }
-            if let Some(handler) = self.on_change.get().filter(|_| changed) {
-                let text = self.editor.borrow().text();
-                handler(text);
-            }
+            self.after_input(view, revision);
         }
         response
     }

@@ -4,14 +4,15 @@ use std::time::Instant;
 
 use super::{CloseResponse, State, Window};
 use crate::error::Error;
-use crate::event::Response;
-use crate::platform::{Input, NextFrame, PlatformEvent};
+use crate::event::{Key, Modifiers, Response};
+use crate::platform::{Input, NextFrame, PlatformEvent, QueuedEvent};
 use crate::window::diagnostics::Diagnostics;
 
 impl Window {
     pub(in crate::window) fn handle(&self, event: PlatformEvent, time: Instant) {
         let State { host, root, .. } = &*self.0;
         match event {
+            _ if self.hold_for_paste(&event, time) => {}
             PlatformEvent::Resized(size) if size == self.0.size.replace(size) => {}
             PlatformEvent::Resized(_) | PlatformEvent::Exposed => self.start_over(),
             PlatformEvent::ScaleChanged(scale) => {
@@ -119,9 +120,13 @@ impl Window {
         let key = if let Input::KeyDown(key) = &input { Some(key.clone()) } else { None };
         if self.0.router.route(input, time) == Response::Ignored
             && let Some(key) = key.filter(|_| !self.0.modality.has_dialog())
+            && self.0.shortcuts.perform(&key) == Response::Ignored
+            && (key.key, key.modifiers, key.is_repeat) == (Key::Character('q'), Modifiers::COMMAND, false)
+            && let Some(platform) = self.platform().filter(|platform| platform.has_quit_key())
         {
-            self.0.shortcuts.perform(&key);
+            platform.queue().push_front(QueuedEvent::QuitRequested);
         }
+        self.land_pastes();
         if let Some(platform) = self.platform() {
             self.0.hints.set_cursor(&*platform, self.0.router.cursor());
         }

@@ -1,6 +1,7 @@
 //! One window, as its program sees it.
 
 mod driving;
+mod pasting;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::path::PathBuf;
@@ -9,6 +10,7 @@ use std::time::Instant;
 
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
 
+use self::pasting::Held;
 use super::accessibility::AccessibilityTree;
 use super::diagnostics::Diagnostics;
 use super::focus_ring::FocusRing;
@@ -73,6 +75,7 @@ struct State {
     focus_ring: FocusRing,
     presenter: Presenter,
     hints: Hints,
+    held: Held,
     modality: Rc<Modality>,
     accessibility: RefCell<AccessibilityTree>,
     shortcuts: Shortcuts,
@@ -110,12 +113,14 @@ impl Window {
             focus_ring: FocusRing::default(),
             presenter: Presenter::default(),
             hints: Hints::default(),
+            held: Held::default(),
             modality,
             accessibility: RefCell::default(),
             shortcuts: Shortcuts::default(),
             on_close_request: Slot::default(),
             on_file_dropped: Slot::default(),
         }));
+        window.watch_pastes();
         window.start_over();
         window
     }
@@ -216,7 +221,7 @@ impl Window {
         self.0.shortcuts.remove(shortcut.into());
     }
 
-    /// Lets `handler` decide whether the close button closes the window. It may ask in a dialog first.
+    /// Lets `handler` decide whether the close button, or Cmd+Q on macOS, closes the window. It may ask in a dialog first.
     /// [`close`](Self::close) and [`App::quit`](crate::App::quit) do not ask it.
     pub fn on_close_request(&self, handler: impl Fn() -> CloseResponse + 'static) {
         if self.is_open() {
@@ -303,9 +308,9 @@ impl Window {
         self.0.host.clock.commits()
     }
 
-    /// Whether a frame, a gesture or an event for its views is still to come.
+    /// Whether a frame, a gesture, a paste or an event for its views is still to come.
     pub(crate) fn is_busy(&self) -> bool {
-        self.owes_commit() || self.0.host.is_tracking() || self.0.router.owes_hover()
+        self.owes_commit() || self.0.host.is_tracking() || self.0.router.owes_hover() || self.is_pasting()
     }
 
     pub(crate) fn owes_commit(&self) -> bool {

@@ -1,0 +1,146 @@
+//! Pastes whose text is still on its way, and the keys that were typed after them.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
+use std::time::Instant;
+
+use rondo_loop::{JoinHandle, Port, RunLoop};
+
+use super::node::{View, WeakView};
+use crate::error::Error;
+use crate::platform::Input;
+
+type Outcome = Result<String, Error>;
+type Handler = Box<dyn FnOnce(&View, Outcome)>;
+
+impl View {
+    /// Fetches the clipboard's text while the loop goes on, and then calls `handler` with this view and what
+    /// [`text_async`](crate::Clipboard::text_async) gave. It is never called before this returns.
+    ///
+    /// Keys and input methods that would reach this view or one inside it wait until then, so that they apply after
+    /// the paste. So does a request to close the window, and for a quarter of a second a press.
+    ///
+    /// The paste is [cancelled](Self::cancel_paste) if this view is removed, hidden, disabled or
+    /// [reused](Self::prepare_for_reuse). Outside a window, nothing happens.
+    pub fn paste(&self, handler: impl FnOnce(&View, Result<String, Error>) + 'static) {
+        let Some(host) = self.live_host() else { return };
+        let (run_loop, outcome) = (RunLoop::current(), Rc::new(RefCell::new(None)));
+        let (mut text, place, weak) = (Box::pin(host.clipboard.text_async()), outcome.clone(), Rc::downgrade(&host));
+        let arrive = move |text| {
+            place.replace(Some(text));
+            weak.upgrade().inspect(|host| host.pastes.report_end());
+        };
+        // Text that is at hand lands with the event that asked for it.
+        let task = match text.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(text) => {
+                arrive(text);
+                None
+            }
+            Poll::Pending => Some(run_loop.task().label("paste").spawn(async move { arrive(text.await) })),
+        };
+        let (view, handler, typing) = (self.downgrade(), Box::new(handler), Typing::default());
+        host.pastes.pending.borrow_mut().push(Paste {
+            view,
+            start: run_loop.now(),
+            outcome,
+            handler,
+            typing,
+            _task: task,
+        });
+    }
+
+    /// Gives up the [pastes](Self::paste) of this view and those inside it. Their handlers are dropped, and so are the
+    /// keys that waited, which were meant for text that will not come.
+    pub fn cancel_paste(&self) {
+        if let Some(host) = self.host() {
+            host.pastes.cancel(self);
+        }
+    }
+}
+
+/// Keys that wait for a paste.
+#[derive(Default)]
+pub(crate) struct Typing {
+    /// The view that had the keyboard.
+    pub(crate) target: WeakView,
+    pub(crate) keys: Vec<(Input, Instant)>,
+}
+
+struct Paste {
+    view: WeakView,
+    start: Instant,
+    outcome: Rc<RefCell<Option<Outcome>>>,
+    handler: Handler,
+    typing: Typing,
+    _task: Option<JoinHandle<()>>,
+}
+
+/// A window's pastes, oldest first.
+#[derive(Default)]
+pub(crate) struct Pastes {
+    pending: RefCell<Vec<Paste>>,
+    /// Signalled when one can land or has been cancelled.
+    pub(crate) on_end: OnceCell<Port>,
+}
+
+impl Pastes {
+    /// When the latest began.
+    pub(crate) fn latest_start(&self) -> Option<Instant> {
+        self.pending.borrow().last().map(|paste| paste.start)
+    }
+
+    pub(super) fn views(&self) -> Vec<WeakView> {
+        self.pending.borrow().iter().map(|paste| paste.view.clone()).collect()
+    }
+
+    /// Keeps a key for `target` if a paste must land first, and returns whether it did.
+    pub(crate) fn hold(&self, target: &View, key: &Input, time: Instant) -> bool {
+        let mut pending = self.pending.borrow_mut();
+        let is_ahead = |paste: &&mut Paste| paste.view.upgrade().is_some_and(|view| target.is_descendant_of(&view));
+        let Some(Paste { typing, .. }) = pending.iter_mut().rfind(is_ahead) else { return false };
+        if typing.keys.is_empty() {
+            // Its press has been delivered.
+            if matches!(key, Input::KeyUp(_)) {
+                return false;
+            }
+            typing.target = target.downgrade();
+        }
+        typing.keys.push((key.clone(), time));
+        true
+    }
+
+    /// Takes a paste whose text has come: what lands it, and the keys that follow.
+    pub(crate) fn take_arrived(&self) -> Option<(impl FnOnce() + use<>, Typing)> {
+        loop {
+            let arrived = |paste: &&Paste| paste.outcome.borrow().is_some();
+            let (view, outcome) = self
+                .pending
+                .borrow()
+                .iter()
+                .find(arrived)
+                .map(|paste| (paste.view.upgrade(), paste.outcome.clone()))?;
+            // Filling its cell again may show that its item has gone, and may cancel it.
+            let view = view.filter(View::bring_up_to_date);
+            let paste = self.pending.borrow_mut().extract_if(.., |paste| Rc::ptr_eq(&paste.outcome, &outcome)).next();
+            if let (Some(view), Some(Paste { handler, typing, .. }), Some(text)) = (view, paste, outcome.take()) {
+                return Some((move || handler(&view, text), typing));
+            }
+        }
+    }
+
+    pub(super) fn cancel(&self, subtree: &View) {
+        let inside = |view: &WeakView| view.upgrade().is_none_or(|view| view.is_descendant_of(subtree));
+        let mut pending = self.pending.borrow_mut();
+        let cancelled: Vec<_> = pending.extract_if(.., |paste| inside(&paste.view)).collect();
+        pending.iter_mut().filter(|paste| inside(&paste.typing.target)).for_each(|paste| paste.typing.keys.clear());
+        drop(pending);
+        if !cancelled.is_empty() {
+            self.report_end();
+        }
+    }
+
+    fn report_end(&self) {
+        self.on_end.get().inspect(|port| port.signal());
+    }
+}

@@ -1,0 +1,131 @@
+//! Keeping a window's input in order round a paste that takes time.
+//!
+//! Keys wait for as long as the paste does. A press waits only briefly, so that a click on Save straight after a paste
+//! sees the text: one that waited longer would seem lost, and might find something else under the pointer.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use rondo_loop::{Port, RunLoop, Timer};
+
+use super::{State, Window};
+use crate::event::{Event, Key};
+use crate::platform::{Input, PlatformEvent};
+use crate::view::Typing;
+
+/// Counted from the start of the paste.
+const LONGEST_WAIT_OF_PRESS: Duration = Duration::from_millis(250);
+
+/// What waits for pastes, apart from their keys.
+#[derive(Default)]
+pub(super) struct Held {
+    /// A press, and all that the user has done since.
+    events: RefCell<Vec<(PlatformEvent, Instant)>>,
+    timer: Cell<Option<Timer>>,
+    close_request: Cell<Option<Instant>>,
+}
+
+impl Window {
+    pub(super) fn watch_pastes(&self) {
+        self.0.host.pastes.on_end.get_or_init(|| Port::new().label("paste").start(self.weakly(Self::land_pastes)));
+    }
+
+    /// Whether a paste, or input behind one, is still to come.
+    pub(super) fn is_pasting(&self) -> bool {
+        let State { host, held, .. } = &*self.0;
+        host.pastes.latest_start().is_some() || !held.events.borrow().is_empty() || held.close_request.get().is_some()
+    }
+
+    /// Keeps `event` if it must wait for a paste, and returns whether it did.
+    pub(super) fn hold_for_paste(&self, event: &PlatformEvent, time: Instant) -> bool {
+        use PlatformEvent::{Accessibility, CloseRequested, FileDropped, FocusGained, FocusLost};
+        let State { host, held, router, .. } = &*self.0;
+        let is_users = matches!(
+            event,
+            PlatformEvent::Input(_) | Accessibility(_) | CloseRequested | FileDropped(_) | FocusGained | FocusLost
+        );
+        if is_users && !held.events.borrow().is_empty() {
+            held.events.borrow_mut().push((event.clone(), time));
+            return true;
+        }
+        let Some(end_of_wait) = host.pastes.latest_start().map(|start| start + LONGEST_WAIT_OF_PRESS) else {
+            return false;
+        };
+        match event {
+            PlatformEvent::Input(key @ (Input::KeyDown(_) | Input::KeyUp(_) | Input::Ime(_))) => {
+                return router.key_target().is_some_and(|target| host.pastes.hold(&target, key, time));
+            }
+            PlatformEvent::Input(Input::PointerDown(_)) | Accessibility(_)
+                if RunLoop::current().now() < end_of_wait =>
+            {
+                held.events.borrow_mut().push((event.clone(), time));
+                held.timer
+                    .set(Some(Timer::at(end_of_wait).label("paste").start_once(self.weakly(Self::release_press))));
+            }
+            CloseRequested => held.close_request.set(Some(time)),
+            _ => return false,
+        }
+        true
+    }
+
+    /// What waited goes back into the queue before any handler runs, so that a nested run carries on with it in order.
+    pub(super) fn land_pastes(&self) {
+        while let Some((land, Typing { target, keys })) = self.0.host.pastes.take_arrived() {
+            self.release_all();
+            if self.0.router.key_target().is_some_and(|view| target.is(&view)) {
+                self.put_back(keys.into_iter().map(|(key, time)| (PlatformEvent::Input(key), time)).collect());
+                land();
+            } else {
+                land();
+                self.type_out_of_turn(Typing { target, keys });
+            }
+        }
+        if self.0.host.pastes.latest_start().is_none() {
+            self.release_all();
+        }
+    }
+
+    /// The focus has moved since these keys were typed. It goes back for them, unless a dialog has it.
+    fn type_out_of_turn(&self, Typing { target, keys }: Typing) {
+        let Some(target) = target.upgrade().filter(|view| view.host().is_some() && !keys.is_empty()) else { return };
+        if self.0.modality.scope(&self.0.root).is_some_and(|scope| target.is_descendant_of(&scope)) {
+            let focus = self.0.host.borrow_focus();
+            target.focus_quietly();
+            keys.into_iter().for_each(|(key, time)| self.handle(PlatformEvent::Input(key), time));
+            focus.upgrade().inspect(|view| view.restore_focus());
+            return;
+        }
+        for (key, _) in keys {
+            target.deliver(&match key {
+                Input::KeyDown(key) if key.key != Key::Tab => Event::KeyDown(key),
+                Input::KeyUp(key) => Event::KeyUp(key),
+                Input::Ime(ime) => Event::Ime(ime),
+                _ => return,
+            });
+        }
+    }
+
+    fn release_all(&self) {
+        self.release_press();
+        self.put_back(
+            self.0.held.close_request.take().map(|time| (PlatformEvent::CloseRequested, time)).into_iter().collect(),
+        );
+    }
+
+    fn release_press(&self) {
+        self.0.held.timer.take();
+        self.put_back(self.0.held.events.take());
+    }
+
+    fn put_back(&self, events: Vec<(PlatformEvent, Instant)>) {
+        if let Some(platform) = self.platform().filter(|_| !events.is_empty()) {
+            platform.queue().put_back(self.id(), events);
+        }
+    }
+
+    fn weakly(&self, action: fn(&Self)) -> impl Fn() + use<> {
+        let state = Rc::downgrade(&self.0);
+        move || state.upgrade().map(Self).iter().for_each(action)
+    }
+}
