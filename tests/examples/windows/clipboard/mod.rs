@@ -110,7 +110,9 @@ fn a_stopped_owner_is_an_error_that_spoils_no_later_read<D: Desktop>() {
     probe.desktop.key(READ_ASYNC);
     assert_eq!([probe.ask(PING), probe.next_line()], ["awake", "ClipboardTimedOut"]);
 
-    let owner = probe.copy_elsewhere("new");
+    // Any other reader would hang, if it asked before the new owner had taken over.
+    let owner = probe.desktop.copy("new");
+    poll(|| (probe.ask(READ) == r#"read "new""#).then_some(())).expect("the new owner was never read");
     assert_eq!(probe.ask(READ_ASYNC), r#"read "new""#);
     signal(&owner, Signal::STOP);
     probe.desktop.key(READ_ASYNC);
