@@ -158,8 +158,10 @@ pub enum Refill {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Tenancy(pub(super) u32);
 
+type TickHandler = dyn FnOnce(&View, Tick);
+
 pub(super) struct FrameCallback {
-    pub(super) call: Box<dyn FnOnce(&View, Tick)>,
+    pub(super) call: Box<TickHandler>,
     pub(super) ends_with_item: bool,
 }
 
