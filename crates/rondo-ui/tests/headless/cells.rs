@@ -377,14 +377,22 @@ fn an_items_animations_and_switches_end_with_it_and_the_cells_own_go_on() {
     let tick = ticks.writer();
     let list = ListView::new(move || {
         let (cell, tick) = (Checkbox::new(""), tick.clone());
-        DisplayLink::start(&cell, move |_| ControlFlow::Continue(tick("own"))).detach();
+        DisplayLink::start(&cell, move |_| {
+            tick("own");
+            ControlFlow::Continue(())
+        })
+        .detach();
         cell
     });
     list.set_rows(1, |_, _| {});
     let window = harness.show(&list, SIZE);
     let (cell, tick) = (list.with_cell(0, Checkbox::clone).unwrap(), ticks.writer());
     Tween::new(0.0, 1.0, ms(5000)).start(&cell, View::set_opacity).detach();
-    DisplayLink::start(&cell, move |_| ControlFlow::Continue(tick("item's"))).detach();
+    DisplayLink::start(&cell, move |_| {
+        tick("item's");
+        ControlFlow::Continue(())
+    })
+    .detach();
     window.click((10.0, 10.0));
     harness.advance(ms(100));
     assert!(cell.is_checked() && cell.opacity() < 0.5);
