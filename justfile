@@ -50,9 +50,9 @@ bench:
 check-install:
     scripts/check-install
 
-# Compile both crates for Windows and macOS; first `rustup target add x86_64-pc-windows-msvc aarch64-apple-darwin`
+# Compile the crates for Windows and macOS; first `rustup target add x86_64-pc-windows-msvc aarch64-apple-darwin`
 check-targets:
-    cargo check -p rondo-loop -p rondo-ui --target x86_64-pc-windows-msvc --target aarch64-apple-darwin
+    cargo check -p rondo-loop -p rondo-images -p rondo-ui --target x86_64-pc-windows-msvc --target aarch64-apple-darwin
 
 # Check formatting, lints and documentation
 lint:

@@ -13,8 +13,8 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use clap::Parser;
 use image::{ImageFormat, ImageReader, Rgb, RgbImage};
+use rondo_images::{ContentMode, ImageLoader, ImagePriority, ImageRequest, ImageSource, PixelSize};
 use rondo_loop::{Activity, Observer, RunLoop, Slicer, TurnId};
-use rondo_ui::{ContentMode, ImageLoader, ImagePriority, ImageRequest, ImageSource, PixelSize};
 
 const SCREENFUL: usize = 8;
 const THUMBNAIL: PixelSize = PixelSize::new(128, 88);

@@ -10,8 +10,8 @@ use std::sync::Arc;
 use anyhow::{Context, anyhow, ensure};
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
+use rondo_images::{Bitmap, ContentMode, ImageError, ImageLoader, ImagePriority, ImageRequest, PixelSize};
 use rondo_loop::RunLoop;
-use rondo_ui::{Bitmap, ContentMode, ImageError, ImageLoader, ImagePriority, ImageRequest, PixelSize};
 
 /// Write OUT_DIR/NAME.EXT.png for each picture IN_DIR/NAME.EXT.
 ///

@@ -4,7 +4,7 @@
 
 use std::io::BufReader;
 
-#[path = "../../crates/rondo-ui/src/images/decode/dc/mod.rs"]
+#[path = "../../crates/rondo-images/src/decode/dc/mod.rs"]
 #[expect(dead_code, reason = "only the loader reads the cause of a failure")]
 mod dc;
 

@@ -2,6 +2,8 @@
 
 use std::ops::{Add, Sub};
 
+pub use rondo_images::PixelSize;
+
 /// A position or a displacement, in logical pixels. `y` grows downwards.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
@@ -190,25 +192,4 @@ pub(crate) fn clamp_length(length: f64) -> f64 {
 
 pub(crate) fn clamp_coordinate(value: f64) -> f64 {
     if value.is_nan() { 0.0 } else { value.clamp(-MAX_LENGTH, MAX_LENGTH) }
-}
-
-/// A width and a height, in device pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct PixelSize {
-    /// Pixels across.
-    pub width: u32,
-    /// Pixels down.
-    pub height: u32,
-}
-
-impl PixelSize {
-    /// A size from its extents.
-    pub const fn new(width: u32, height: u32) -> Self {
-        Self { width, height }
-    }
-
-    /// The number of pixels.
-    pub const fn area(self) -> usize {
-        self.width as usize * self.height as usize
-    }
 }

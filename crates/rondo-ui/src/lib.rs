@@ -36,14 +36,12 @@
 mod accessibility;
 mod app;
 mod binding;
-mod bitmap;
 mod callback;
 mod color;
 mod cursor;
 mod error;
 mod event;
 mod geometry;
-mod images;
 mod mask;
 mod paint;
 mod pixels;
@@ -61,7 +59,6 @@ pub use accessibility::{AccessibilityAction, Description};
 pub use accesskit;
 pub use app::App;
 pub use binding::{BindMethod, BindTarget, WeakHandle, bind};
-pub use bitmap::Bitmap;
 pub use color::{Appearance, Color};
 pub use cursor::Cursor;
 pub use error::Error;
@@ -70,16 +67,17 @@ pub use event::{
     ScrollPhase,
 };
 pub use geometry::{Insets, MAX_LENGTH, MAX_WINDOW_LENGTH, PixelSize, Point, Rect, Size};
-#[cfg(feature = "http")]
-pub use images::DownloadLimits;
-pub use images::{
-    ContentMode, ImageData, ImageDelivery, ImageError, ImageErrorKind, ImageKey, ImageLoader, ImagePace, ImagePriority,
-    ImageProgress, ImageProvider, ImageRequest, ImageSource, ImageStatistics, ImageTask, InstallPolicy,
-    MAX_DECODE_BYTES, MAX_IMAGE_PIXELS,
-};
 pub use paint::{Canvas, Path};
 pub use platform::Clipboard;
 pub use raw_window_handle;
+pub use rondo_images;
+#[cfg(feature = "http")]
+pub use rondo_images::DownloadLimits;
+pub use rondo_images::{
+    Bitmap, ContentMode, ImageData, ImageDelivery, ImageError, ImageErrorKind, ImageKey, ImageLoader, ImagePace,
+    ImagePriority, ImageProgress, ImageProvider, ImageRequest, ImageSource, ImageStatistics, ImageTask, InstallPolicy,
+    MAX_DECODE_BYTES, MAX_IMAGE_PIXELS,
+};
 pub use rondo_loop;
 pub use shortcut::Shortcut;
 pub use text::{FontFamily, LineEditor, Motion, Text, TextAlignment, TextLayout, TextStyle};

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use super::path::Path;
 use super::shapes::RoundedRect;
 use super::{DisplayList, Paint};
-use crate::bitmap::Bitmap;
 use crate::color::{Appearance, Color, coverage};
 use crate::geometry::{PixelSize, Point, Rect, clamp_length};
 use crate::mask::Mask;
 use crate::pixels::{Offset, PixelRect, Scale};
 use crate::text::{GlyphImage, LineEditor, Mark, TextLayout};
+use rondo_images::Bitmap;
 
 /// Records a view's drawing, in the view's own logical coordinates.
 ///

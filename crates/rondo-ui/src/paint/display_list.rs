@@ -3,9 +3,9 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::bitmap::Bitmap;
 use crate::mask::Mask;
 use crate::pixels::{Offset, PixelRect};
+use rondo_images::Bitmap;
 
 /// Colours are premultiplied `0xAARRGGBB`.
 pub(crate) enum Paint {

@@ -12,5 +12,5 @@ pub use canvas::Canvas;
 pub(crate) use damage::{Damage, DamageHistory, PixelMove};
 pub(crate) use display_list::{DisplayList, Paint};
 pub use path::Path;
-pub(crate) use raster::Surface;
+pub(crate) use raster::{Surface, window_bitmap};
 pub(crate) use region::Region;

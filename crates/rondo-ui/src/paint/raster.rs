@@ -1,13 +1,19 @@
 //! Writing pixels. No pixel depends on the clip, so a partial repaint equals a full one.
 
 use super::{DisplayList, Paint, PixelMove};
-use crate::bitmap::Bitmap;
 use crate::color::{attenuate, mix};
 use crate::geometry::PixelSize;
 use crate::pixels::{Offset, PixelRect};
+use rondo_images::Bitmap;
 
 /// Window pixels are `0x00RRGGBB`.
 const RGB: u32 = 0x00FF_FFFF;
+
+/// Window pixels have no alpha of their own.
+pub(crate) fn window_bitmap(size: PixelSize, mut pixels: Vec<u32>) -> Bitmap {
+    pixels.iter_mut().for_each(|pixel| *pixel |= !RGB);
+    Bitmap::new(size, pixels)
+}
 
 /// A window's buffer. Every rectangle passed in must lie inside it.
 pub(crate) struct Surface<'a> {

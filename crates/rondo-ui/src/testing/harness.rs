@@ -10,13 +10,13 @@ use rondo_loop::{Mode, Observer, Timer, VirtualClock};
 use super::window::TestWindow;
 use crate::app::App;
 use crate::geometry::Size;
-use crate::images::ImageLoader;
 use crate::platform::QueuedEvent;
 use crate::platform::headless::Headless;
 use crate::platform::headless_clipboard::{ClipboardOwner, HeadlessClipboard};
 use crate::text::{FontSource, use_fonts};
 use crate::view::{Census, View};
 use crate::window::{Desktop, Root, Window};
+use rondo_images::ImageLoader;
 
 /// An app that is still busy after this much virtual time will never settle.
 const SETTLE_LIMIT: Duration = Duration::from_secs(60);

@@ -9,16 +9,17 @@ use accesskit::{ActionRequest, Role, TreeUpdate};
 use rondo_loop::{Activity, Mode, Observer, RunLoop};
 
 use crate::app::App;
-use crate::bitmap::Bitmap;
 use crate::color::Appearance;
 use crate::cursor::Cursor;
 use crate::event::{ImeEvent, Key, KeyEvent, Modifiers, PointerButton, ScrollDelta, ScrollPhase};
 use crate::geometry::{Point, Rect, Size};
+use crate::paint::window_bitmap;
 use crate::pixels::Scale;
 use crate::platform::headless::{Display, HeadlessWindow};
 use crate::platform::{Input, PlatformEvent};
 use crate::view::View;
 use crate::window::Window;
+use rondo_images::Bitmap;
 
 const NAMED_AFTER_CONTENT: [Role; 3] = [Role::Dialog, Role::ListItem, Role::ListBoxOption];
 
@@ -241,7 +242,7 @@ impl TestWindow {
     /// What the display shows: the sum of all frames presented, each only where it reported damage.
     pub fn screenshot(&self) -> Bitmap {
         let Display { size, screen, .. } = &*self.platform.display.borrow();
-        Bitmap::from_window(*size, screen.clone())
+        window_bitmap(*size, screen.clone())
     }
 
     /// The number of frames presented.

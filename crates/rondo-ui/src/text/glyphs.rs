@@ -12,11 +12,11 @@ use swash::scale::{Render, ScaleContext, Source, StrikeWith};
 use swash::zeno::{Angle, Transform, Vector};
 
 use super::fonts::Layout;
-use crate::bitmap::Bitmap;
 use crate::color::{Color, premultiply};
 use crate::geometry::PixelSize;
 use crate::mask::Mask;
 use crate::pixels::{Offset, PixelRect};
+use rondo_images::Bitmap;
 
 /// Glyphs are placed on quarters of a pixel across, and on whole pixels down.
 const PHASES: i32 = 4;

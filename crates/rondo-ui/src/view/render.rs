@@ -1,10 +1,10 @@
 //! Painting a view tree into pixels.
 
 use super::node::View;
-use crate::bitmap::Bitmap;
 use crate::color::{Appearance, Color};
-use crate::paint::{Damage, DisplayList, Surface};
+use crate::paint::{Damage, DisplayList, Surface, window_bitmap};
 use crate::pixels::{Offset, PixelRect};
+use rondo_images::Bitmap;
 
 /// A band of this many pixels stays in the processor's cache while backgrounds and text are painted over each other.
 const BAND_AREA: u32 = 1 << 19;
@@ -46,7 +46,7 @@ pub(crate) fn snapshot(root: &View, appearance: Appearance) -> Bitmap {
         view.record(&mut list, appearance);
         surface.replay(&list, at, clip);
     });
-    Bitmap::from_window(window.size(), pixels)
+    window_bitmap(window.size(), pixels)
 }
 
 fn paint(view: &View, surface: &mut Surface<'_>, origin: Offset, clip: PixelRect, replay: Replay<'_>) {

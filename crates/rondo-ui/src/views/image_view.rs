@@ -10,15 +10,15 @@ use rondo_loop::autorelease;
 
 use super::handle::view_handle;
 use crate::accessibility::Description;
-use crate::bitmap::Bitmap;
 use crate::callback::Slot;
 use crate::color::Color;
 use crate::geometry::{Rect, Size};
-use crate::images::{
-    ContentMode, ImageError, ImageLoader, ImagePriority, ImageProgress, ImageRequest, ImageSource, ImageTask, Watch,
-};
 use crate::paint::Canvas;
 use crate::view::{Behavior, DisplayLink, Refill, Tween, View, Visibility, WeakView};
+use rondo_images::Bitmap;
+use rondo_images::{
+    ContentMode, ImageError, ImageLoader, ImagePriority, ImageProgress, ImageRequest, ImageSource, ImageTask, Watch,
+};
 
 /// A list asks for the rows ahead nearest first, and exact distances would soon be stale as it scrolls. So they only
 /// count in steps of this many pixels, and within a step the earlier request wins.

@@ -10,9 +10,9 @@ use super::handle::{Window, check_size};
 use super::modality::Modality;
 use crate::error::Error;
 use crate::geometry::Size;
-use crate::images::ImageLoader;
 use crate::platform::{Clipboard, EventQueue, Platform, PlatformEvent, QueuedEvent, WindowChange, WindowId};
 use crate::schedule::ModeStack;
+use rondo_images::ImageLoader;
 
 /// After the slicer, so that what its task changed shows in the same turn.
 const COMMIT_ORDER: i32 = Slicer::ORDER + 1_000_000;

@@ -11,11 +11,11 @@ use rondo_loop::{Mode, RunLoop, Timer};
 
 use crate::color::Color;
 use crate::geometry::{PixelSize, Rect};
-use crate::images::ImageLoader;
 use crate::paint::{Canvas, Damage, DisplayList};
 use crate::pixels::PixelRect;
 use crate::text::{TextAlignment, TextLayout, TextStyle};
 use crate::view::Host;
+use rondo_images::ImageLoader;
 
 const REFRESH: Duration = Duration::from_millis(250);
 const FLASH_TIME: Duration = Duration::from_millis(200);

@@ -19,7 +19,6 @@ use super::modality::Modality;
 use super::presenter::Presenter;
 use super::router::Router;
 use crate::binding::{BindTarget, WeakHandle};
-use crate::bitmap::Bitmap;
 use crate::callback::Slot;
 use crate::color::Appearance;
 use crate::error::Error;
@@ -28,6 +27,7 @@ use crate::platform::{Clipboard, PlatformWindow, WindowChange, WindowId};
 use crate::schedule::FrameClock;
 use crate::shortcut::{Shortcut, Shortcuts};
 use crate::view::{Behavior, Host, View, snapshot};
+use rondo_images::Bitmap;
 
 /// A window on the desktop, from [`App::open_window`](crate::App::open_window).
 ///

@@ -1,0 +1,76 @@
+//! Pixels in memory.
+
+use crate::pixel_size::PixelSize;
+
+/// An immutable sRGB picture: rows from the top, each pixel `0xAARRGGBB` with premultiplied alpha.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Bitmap {
+    size: PixelSize,
+    pixels: Box<[u32]>,
+    opaque: bool,
+}
+
+impl Bitmap {
+    /// Wraps premultiplied `0xAARRGGBB` pixels.
+    ///
+    /// # Panics
+    /// If the number of pixels is not `size.area()`.
+    #[track_caller]
+    pub fn new(size: PixelSize, pixels: Vec<u32>) -> Self {
+        assert_eq!(pixels.len(), size.area(), "wrong number of pixels for a bitmap of {size:?}");
+        let opaque = pixels.iter().fold(u32::MAX, |all, pixel| all & pixel) >> 24 == 0xFF;
+        Self { size, pixels: pixels.into(), opaque }
+    }
+
+    /// The width and height.
+    pub fn size(&self) -> PixelSize {
+        self.size
+    }
+
+    /// All pixels, row by row.
+    pub fn pixels(&self) -> &[u32] {
+        &self.pixels
+    }
+
+    /// The pixel in column `x` of row `y`.
+    ///
+    /// # Panics
+    /// If that is outside the bitmap.
+    #[track_caller]
+    pub fn pixel(&self, x: u32, y: u32) -> u32 {
+        self.row(y as usize)[x as usize]
+    }
+
+    /// Whether no pixel lets the background through.
+    pub fn is_opaque(&self) -> bool {
+        self.opaque
+    }
+
+    /// The pixels as R, G, B, A bytes with straight alpha, which is what image encoders take.
+    pub fn to_rgba8(&self) -> Vec<u8> {
+        self.pixels.iter().flat_map(|argb| unpremultiplied(argb.rotate_left(8).to_be_bytes())).collect()
+    }
+
+    /// The pixels of row `y`.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    #[track_caller]
+    #[inline]
+    pub fn row(&self, y: usize) -> &[u32] {
+        &self.pixels[y * self.size.width as usize..][..self.size.width as usize]
+    }
+}
+
+/// From premultiplied R, G, B, A to straight alpha.
+pub(crate) fn unpremultiplied([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
+    let divisor = u16::from(alpha.max(1));
+    let divide = |level: u8| ((u16::from(level.min(alpha)) * 255 + divisor / 2) / divisor) as u8;
+    if alpha == 255 { [red, green, blue, alpha] } else { [divide(red), divide(green), divide(blue), alpha] }
+}
+
+impl std::fmt::Debug for Bitmap {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Bitmap").field("size", &self.size).field("opaque", &self.opaque).finish_non_exhaustive()
+    }
+}

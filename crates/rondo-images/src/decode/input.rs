@@ -1,0 +1,36 @@
+//! The bytes that decoders read.
+
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+
+use crate::cancellation::Cancellation;
+use crate::right_of_way::give_way;
+
+pub(crate) trait ReadSeek: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> ReadSeek for T {}
+
+pub(super) type Input = BufReader<Cancellable>;
+
+pub(super) fn open(reader: Box<dyn ReadSeek>, cancellation: &Cancellation) -> Input {
+    BufReader::with_capacity(32 << 10, Cancellable { reader, cancellation: cancellation.clone() })
+}
+
+/// Fails once the load is cancelled, which stops any decoder that reads as it goes.
+pub(super) struct Cancellable {
+    reader: Box<dyn ReadSeek>,
+    cancellation: Cancellation,
+}
+
+impl Read for Cancellable {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        give_way();
+        self.cancellation.check().map_err(io::Error::other)?;
+        self.reader.read(buffer)
+    }
+}
+
+impl Seek for Cancellable {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.reader.seek(to)
+    }
+}

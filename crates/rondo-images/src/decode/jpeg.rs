@@ -1,0 +1,165 @@
+//! JPEG: by block averages where those are enough, and otherwise by zune-jpeg at a reduced scale.
+
+use std::io::{Read, Seek, SeekFrom};
+
+use zune_jpeg::errors::DecodeErrors;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
+use zune_jpeg::{JpegDecoder, JpegScale};
+
+use super::color::Channels;
+use super::dc;
+use super::input::Input;
+use super::layout::Layout;
+use super::orientation::Orientation;
+use super::plan::{MAX_DECODE_BYTES, Plan, Reserve, area};
+use super::raster::{Decoded, Raster};
+use crate::cancellation::Cancellation;
+use crate::error::ImageErrorKind;
+use crate::pixel_size::PixelSize;
+use crate::right_of_way::give_way;
+use crate::target::Target;
+
+const END_OF_IMAGE: &[u8] = &[0xFF, 0xD9];
+
+pub(super) fn decode(
+    mut input: Input,
+    target: Target,
+    cancellation: &Cancellation,
+    reserve: Reserve<'_>,
+) -> Result<Decoded, ImageErrorKind> {
+    let header = Header::read(&mut input)?;
+    let plan = Plan::new(header.size, header.orientation, target)?;
+    // Rather than hold hundreds of megabytes of coefficients, or refuse the file, enlarge the averages a little.
+    let is_vast = header.coefficient_bytes > MAX_DECODE_BYTES / 2;
+    let needed = if is_vast { dc::BLOCK / 2 } else { dc::BLOCK };
+    let raster = if plan.spare_resolution() >= needed
+        && let Some(averages) = block_averages(&mut input, &header, &plan, reserve)?
+    {
+        averages
+    } else {
+        reduced(&mut input, &header, &plan, cancellation, reserve)?
+    };
+    Ok(Decoded { raster, plan, icc_profile: header.icc_profile })
+}
+
+struct Header {
+    size: PixelSize,
+    orientation: Orientation,
+    color_space: ColorSpace,
+    icc_profile: Option<Vec<u8>>,
+    /// What zune-jpeg holds until the last scan, whatever the scale.
+    coefficient_bytes: u64,
+    /// The bytes before the first scan's data.
+    length: u64,
+}
+
+impl Header {
+    fn read(input: &mut Input) -> Result<Self, ImageErrorKind> {
+        let mut decoder = JpegDecoder::new_with_options(input, options());
+        decoder.decode_headers().map_err(cause)?;
+        let (width, height) = decoder.dimensions().unwrap_or_default();
+        let orientation = Orientation::from_exif(decoder.exif().map(Vec::as_slice));
+        let coefficient_bytes = match decoder.buffers_all_coefficients() {
+            Some(true) => decoder.raw_output().layout().iter().flatten().map(|plane| 2 * plane.byte_size as u64).sum(),
+            _ => 0,
+        };
+        Ok(Self {
+            size: PixelSize::new(width as u32, height as u32),
+            orientation,
+            color_space: decoder.input_colorspace().unwrap_or(ColorSpace::Unknown),
+            icc_profile: decoder.icc_profile(),
+            coefficient_bytes,
+            length: decoder.into_inner().stream_position()?,
+        })
+    }
+
+    fn channels(&self) -> Result<Channels, ImageErrorKind> {
+        match self.color_space {
+            ColorSpace::Luma | ColorSpace::RGB => Ok(Channels::PremultipliedRgba),
+            ColorSpace::YCbCr => Ok(Channels::YCbCr),
+            ColorSpace::CMYK => Ok(Channels::InvertedCmyk),
+            ColorSpace::YCCK => Ok(Channels::Ycck),
+            other => Err(ImageErrorKind::Unsupported(format!("a JPEG with {} components", other.num_components()))),
+        }
+    }
+}
+
+/// Returns `None` for a file that has to be left to zune-jpeg.
+fn block_averages(
+    input: &mut Input,
+    header: &Header,
+    plan: &Plan,
+    reserve: Reserve<'_>,
+) -> Result<Option<Raster>, ImageErrorKind> {
+    let (channels, blocks) = (header.channels()?, plan.reduced(dc::BLOCK));
+    reserve(plan.memory(blocks, area(blocks) * 2 * header.color_space.num_components() as u64)?)?;
+    input.rewind()?;
+    match dc::decode(input, (header.size.width, header.size.height), plan.rows_needed()) {
+        Ok(pixels) => Ok(Some(Raster { width: blocks.width, pixels, channels, reduction: dc::BLOCK })),
+        Err(dc::Failure::Io(error)) => Err(error.into()),
+        Err(dc::Failure::Declined(part)) => {
+            log::trace!("JPEG left to zune-jpeg because of its {part}");
+            Ok(None)
+        }
+    }
+}
+
+fn reduced(
+    input: &mut Input,
+    header: &Header,
+    plan: &Plan,
+    cancellation: &Cancellation,
+    reserve: Reserve<'_>,
+) -> Result<Raster, ImageErrorKind> {
+    let (reduction, scale) = match plan.spare_resolution() {
+        8.. => (8, Some(JpegScale::Eighth)),
+        4.. => (4, Some(JpegScale::Quarter)),
+        2.. => (2, Some(JpegScale::Half)),
+        _ => (1, None),
+    };
+    let (channels, color_space) = match header.channels()? {
+        Channels::YCbCr => (Channels::PremultipliedRgba, ColorSpace::RGBA),
+        channels => (channels, header.color_space),
+    };
+    let size = plan.reduced(reduction);
+    let length = input.seek(SeekFrom::End(0))?;
+    reserve(plan.memory(size, length.saturating_add(header.coefficient_bytes))?)?;
+
+    // zune-jpeg's entropy decoder is much faster on a slice than on a reader.
+    let mut file = Vec::with_capacity(length as usize);
+    input.rewind()?;
+    input.take(length).read_to_end(&mut file)?;
+    let options = options().jpeg_set_scale(scale).jpeg_set_out_colorspace(color_space);
+    let scans = file.get(header.length as usize..).unwrap_or_default();
+    let is_whole = memchr::memmem::rfind(scans, END_OF_IMAGE).is_some();
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(file), options);
+    // Only this slower mode reports missing data, instead of making up the rest of the picture.
+    decoder.set_incremental_mode(!is_whole);
+    let cancellation = cancellation.clone();
+    decoder.set_cancel(move || {
+        give_way();
+        cancellation.is_cancelled()
+    });
+    let layout = match color_space {
+        ColorSpace::Luma => Layout::Grey,
+        ColorSpace::RGB => Layout::Rgb,
+        _ => Layout::Raster,
+    };
+    let pixels = layout.read_widened(size.area(), |samples| decoder.decode_into(samples)).map_err(cause)?;
+    Ok(Raster { width: size.width, pixels, channels, reduction })
+}
+
+/// Allows every size that the format does: the plan applies our own limits.
+fn options() -> DecoderOptions {
+    DecoderOptions::default().set_max_width(u16::MAX.into()).set_max_height(u16::MAX.into())
+}
+
+fn cause(error: DecodeErrors) -> ImageErrorKind {
+    match error {
+        _ if error.is_recoverable_eof() => ImageErrorKind::Truncated,
+        DecodeErrors::Unsupported(_) => ImageErrorKind::Unsupported(error.to_string().trim().to_owned()),
+        _ => ImageErrorKind::damaged(error),
+    }
+}

@@ -1,0 +1,78 @@
+//! Decoded pixels, and the steps that make a bitmap of them.
+
+use std::ops::Range;
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use fast_image_resize::images::{Image, ImageRef};
+use fast_image_resize::{PixelType, ResizeOptions, Resizer};
+
+use super::color::{self, Channels, Conversion};
+use super::plan::Plan;
+use crate::bitmap::Bitmap;
+use crate::error::ImageErrorKind;
+
+/// What a format's module makes of a file.
+pub(super) struct Decoded {
+    pub(super) raster: Raster,
+    pub(super) plan: Plan,
+    pub(super) icc_profile: Option<Vec<u8>>,
+}
+
+impl Decoded {
+    pub(super) fn into_bitmap(self) -> Result<Bitmap, ImageErrorKind> {
+        let Self { raster, plan, icc_profile } = self;
+        let channels = raster.channels;
+        let mut pixels = raster.scale(&plan)?;
+        color::to_srgb(cast_slice_mut(&mut pixels), channels, icc_profile.and_then(Conversion::cached).as_ref());
+        for pixel in &mut pixels {
+            // The filter overshoots at edges, and a premultiplied colour must not exceed its alpha.
+            let [red, green, blue, alpha] = pixel.to_ne_bytes().map(u32::from);
+            *pixel = alpha << 24 | red.min(alpha) << 16 | green.min(alpha) << 8 | blue.min(alpha);
+        }
+        let upright = plan.orientation.apply(pixels, plan.output.width as usize);
+        Ok(Bitmap::new(plan.orientation.turned(plan.output), upright))
+    }
+}
+
+/// Pixels in the picture's own colours and orientation. Rows past [`Plan::rows_needed`] may be left off.
+pub(super) struct Raster {
+    pub(super) width: u32,
+    /// The bytes of each are the channels, in the order in which they lie in memory.
+    pub(super) pixels: Vec<u32>,
+    pub(super) channels: Channels,
+    /// How many of the picture's pixels, each way, one of these stands for.
+    pub(super) reduction: u32,
+}
+
+impl Raster {
+    pub(super) fn from_bitmap(bitmap: &Bitmap) -> Self {
+        let pixels = bitmap.pixels().iter().map(|argb| argb.rotate_left(8).to_be()).collect();
+        Self { width: bitmap.size().width, pixels, channels: Channels::PremultipliedRgba, reduction: 1 }
+    }
+
+    fn scale(self, plan: &Plan) -> Result<Vec<u32>, ImageErrorKind> {
+        if plan.output == plan.picture && plan.scaled == plan.picture {
+            return Ok(self.pixels);
+        }
+        // A reduced raster's last row and column may stand for less than a full share of the picture.
+        let locate = |span: &Range<f64>, picture: u32, raster: u32| {
+            let extent = f64::from(picture) / f64::from(self.reduction);
+            let start = span.start * extent;
+            let length = (span.end * extent).min(f64::from(raster)) - start;
+            (start, if start + length > f64::from(raster) { length.next_down() } else { length })
+        };
+        let rows = (self.pixels.len() / self.width as usize) as u32;
+        let (left, width) = locate(&plan.across, plan.picture.width, self.width);
+        let (top, height) = locate(&plan.down, plan.picture.height, rows);
+        let options = ResizeOptions::new().crop(left, top, width, height).use_alpha(false);
+
+        let mut pixels = vec![0; plan.output.area()];
+        let source = ImageRef::new(self.width, rows, cast_slice(&self.pixels), PixelType::U8x4)
+            .map_err(ImageErrorKind::damaged)?;
+        let mut scaled =
+            Image::from_slice_u8(plan.output.width, plan.output.height, cast_slice_mut(&mut pixels), PixelType::U8x4)
+                .map_err(ImageErrorKind::damaged)?;
+        Resizer::new().resize(&source, &mut scaled, &options).map_err(ImageErrorKind::damaged)?;
+        Ok(pixels)
+    }
+}

@@ -1,0 +1,109 @@
+//! Why an image did not load.
+
+use std::io;
+use std::sync::Arc;
+
+use crate::pixel_size::PixelSize;
+
+/// A failed load. It displays as the name of the source, then the cause.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{name}: {kind}")]
+pub struct ImageError {
+    name: String,
+    kind: ImageErrorKind,
+}
+
+impl ImageError {
+    pub(crate) fn new(name: String, kind: ImageErrorKind) -> Self {
+        Self { name, kind }
+    }
+
+    /// The file's path, or the name in the provider's key.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The cause.
+    pub fn kind(&self) -> &ImageErrorKind {
+        &self.kind
+    }
+}
+
+/// The cause of an [`ImageError`].
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ImageErrorKind {
+    /// Opening or reading failed.
+    #[error("cannot be read: {0}")]
+    Io(Arc<io::Error>),
+    /// The path names a folder, a pipe, a socket or a device.
+    #[error("is not a regular file")]
+    NotAFile,
+    /// There are no bytes at all.
+    #[error("is empty")]
+    Empty,
+    /// The content is in none of the supported formats.
+    #[error("is not a JPEG, PNG, WebP, GIF, BMP or TIFF image")]
+    UnknownFormat,
+    /// The data ends before the picture does.
+    #[error("is cut short")]
+    Truncated,
+    /// The data breaks the rules of its format.
+    #[error("is damaged: {0}")]
+    Damaged(String),
+    /// The format is supported, but not this variant of it.
+    #[error("is not supported: {0}")]
+    Unsupported(String),
+    /// The picture is past [`MAX_IMAGE_PIXELS`](super::MAX_IMAGE_PIXELS), or decoding it at the requested size would
+    /// take more than [`MAX_DECODE_BYTES`](super::MAX_DECODE_BYTES).
+    #[error("is too large to decode ({} x {} pixels)", .0.width, .0.height)]
+    TooLarge(PixelSize),
+    /// The request's width or height is zero.
+    #[error("was requested with a width or height of zero")]
+    ZeroSize,
+    /// The server answered with this status, which is an error.
+    #[error("cannot be downloaded: the server answered with status {0}")]
+    HttpStatus(u16),
+    /// The environment variable of this name applies to the URL, and names no proxy that can be used. Its value may
+    /// hold a password, and is left out.
+    #[error("cannot be downloaded: {0} is not the URL of an http, https or SOCKS proxy")]
+    BadProxy(&'static str),
+    /// The download stalled, or took too long as a whole.
+    #[error("cannot be downloaded: it timed out")]
+    TimedOut,
+    /// The download is past its limit of so many bytes.
+    #[error("is larger than the download limit of {0} bytes")]
+    DownloadTooLarge(u64),
+    /// A decoder or a provider panicked, with this message.
+    #[error("caused a panic while loading: {0}")]
+    Panicked(String),
+    /// The system refused to start a worker thread.
+    #[error("cannot be loaded, because no worker thread could start: {0}")]
+    NoWorker(Arc<io::Error>),
+    /// The provider dropped its [`ImageDelivery`](super::ImageDelivery) without answering.
+    #[error("was abandoned by its provider")]
+    Abandoned,
+    /// A provider's own error.
+    #[error("{0}")]
+    Provider(Arc<dyn std::error::Error + Send + Sync>),
+}
+
+impl ImageErrorKind {
+    /// Wraps a provider's own error or message.
+    pub fn provider(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self::Provider(error.into().into())
+    }
+
+    pub(crate) fn damaged(cause: impl ToString) -> Self {
+        Self::Damaged(cause.to_string().trim().to_owned())
+    }
+}
+
+impl From<io::Error> for ImageErrorKind {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::UnexpectedEof => Self::Truncated,
+            _ => Self::Io(Arc::new(error)),
+        }
+    }
+}

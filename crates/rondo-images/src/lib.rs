@@ -1,0 +1,54 @@
+//! Loads pictures at the size at which they are shown. It needs a [run loop](rondo_loop), but no window.
+//!
+//! ```no_run
+//! use std::{path::Path, time::Duration};
+//!
+//! use rondo_images::{ContentMode, ImageLoader, ImagePriority, ImageRequest, PixelSize};
+//! use rondo_loop::RunLoop;
+//!
+//! let loader = ImageLoader::current();
+//! let request = ImageRequest::new(Path::new("photo.jpg"), PixelSize::new(128, 88), ContentMode::Fill);
+//! let _task = loader.load(request, ImagePriority::Visible, |result| println!("{result:?}"));
+//! RunLoop::current().run_until(|| loader.is_idle(), Duration::MAX);
+//! ```
+//!
+//! The [`ImageLoader`] lives on a loop's thread and turns requests into jobs. Workers ask a job's [`ImageProvider`]
+//! for its data and decode that within the memory budget. The result returns to the loop, which installs one per turn.
+
+mod bitmap;
+mod cancellation;
+mod decode;
+mod error;
+mod freshness;
+#[cfg(feature = "http")]
+mod http;
+mod job;
+mod loader;
+mod loads;
+mod memory;
+mod pixel_size;
+mod pool;
+mod provider;
+mod right_of_way;
+mod source;
+mod target;
+mod task;
+#[cfg(test)]
+mod tests;
+mod worker_priority;
+
+pub use rondo_loop;
+
+pub use self::bitmap::Bitmap;
+pub use self::decode::{MAX_DECODE_BYTES, MAX_IMAGE_PIXELS};
+pub use self::error::{ImageError, ImageErrorKind};
+pub use self::freshness::Watch;
+#[cfg(feature = "http")]
+pub use self::http::DownloadLimits;
+pub use self::loader::{ImageLoader, ImageStatistics, InstallPolicy};
+pub use self::pixel_size::PixelSize;
+pub use self::pool::ImagePriority;
+pub use self::provider::{ImageData, ImageDelivery, ImageKey, ImagePace, ImageProgress, ImageProvider};
+pub use self::source::{ImageRequest, ImageSource};
+pub use self::target::ContentMode;
+pub use self::task::ImageTask;

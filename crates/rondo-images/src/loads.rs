@@ -1,0 +1,293 @@
+//! A loader's books, kept on the loop's thread: who wants what, and what waits for its install.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::mem;
+use std::rc::{Rc, Weak};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rondo_loop::{Handle, Slicer, SlicerTask, Source};
+use rustc_hash::FxHashMap;
+
+use crate::bitmap::Bitmap;
+use crate::error::ImageError;
+use crate::freshness::{Freshness, Hits};
+use crate::job::{JobHandle, News, Outcome, Workshop};
+use crate::pool::{ImagePriority, Ticket};
+use crate::provider::ImageProgress;
+use crate::source::{ImageRequest, RequestId, SourceId};
+
+thread_local! {
+    /// How a block that a worker posts finds its loads, which cannot travel between threads.
+    static BY_SERIAL: RefCell<FxHashMap<u64, Weak<Loads>>> = RefCell::default();
+}
+
+pub(crate) struct Loads {
+    serial: u64,
+    pub(crate) workshop: Arc<Workshop>,
+    pub(crate) slicer: Slicer,
+    by_request: RefCell<FxHashMap<RequestId, Load>>,
+    /// Never signalled. Present while there are loads, so that a run does not finish before they do.
+    keep_alive: Cell<Option<Source>>,
+    pub(crate) freshness: Rc<Freshness>,
+    pub(crate) installs: Cell<u64>,
+    pub(crate) cache_hits: Cell<u64>,
+    pub(crate) cache_misses: Cell<u64>,
+}
+
+/// One request, from its first requester to its install.
+struct Load {
+    job: JobHandle,
+    /// The most urgent first.
+    requesters: BTreeMap<(ImagePriority, Ticket), Rc<Requester>>,
+    install: Option<SlicerTask>,
+}
+
+impl Load {
+    fn priority(&self) -> Option<ImagePriority> {
+        self.requesters.keys().next().map(|&(priority, _)| priority)
+    }
+}
+
+pub(crate) type Callback = Box<dyn FnOnce(Result<Arc<Bitmap>, ImageError>)>;
+
+type OnProgress = Rc<dyn Fn(ImageProgress)>;
+
+pub(crate) struct Requester {
+    request: RequestId,
+    priority: Cell<ImagePriority>,
+    arrival: Ticket,
+    pub(crate) on_progress: RefCell<Option<OnProgress>>,
+    /// A prefetch has none, and neither has a load that was answered or cancelled.
+    callback: RefCell<Option<Callback>>,
+}
+
+impl Requester {
+    fn place(&self) -> (ImagePriority, Ticket) {
+        (self.priority.get(), self.arrival)
+    }
+}
+
+/// Reaches the loads from any thread.
+struct Address {
+    serial: u64,
+    home: Handle,
+}
+
+impl Address {
+    fn post(&self, block: impl FnOnce(Rc<Loads>) + Send + 'static) {
+        let serial = self.serial;
+        let arrive = move || {
+            if let Some(loads) = BY_SERIAL.with_borrow(|all| all.get(&serial)?.upgrade()) {
+                block(loads);
+            }
+        };
+        // A loop that has ended has no use for the news.
+        self.home.post(arrive).ok();
+    }
+}
+
+impl Loads {
+    pub(crate) fn new(workshop: Arc<Workshop>) -> Rc<Self> {
+        static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
+        let this = Rc::new(Self {
+            serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
+            workshop,
+            slicer: Slicer::new().label("image"),
+            by_request: RefCell::default(),
+            keep_alive: Cell::default(),
+            freshness: Rc::default(),
+            installs: Cell::default(),
+            cache_hits: Cell::default(),
+            cache_misses: Cell::default(),
+        });
+        BY_SERIAL.with_borrow_mut(|all| {
+            all.retain(|_, other| other.strong_count() > 0);
+            all.insert(this.serial, Rc::downgrade(&this));
+        });
+        this
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.by_request.borrow().len()
+    }
+
+    pub(crate) fn cached(self: &Rc<Self>, request: &ImageRequest) -> Option<Arc<Bitmap>> {
+        let Some(picture) = self.workshop.memory.get(&request.id()) else {
+            self.cache_misses.update(|count| count + 1);
+            return None;
+        };
+        self.cache_hits.update(|count| count + 1);
+        if let Some(stamp) = picture.stamp {
+            let this = Rc::downgrade(self);
+            self.freshness.note_hit(request, stamp, move |hits| {
+                if let Some(this) = this.upgrade() {
+                    this.revalidate(hits);
+                }
+            });
+        }
+        Some(picture.bitmap)
+    }
+
+    /// Adds a requester to the load of `request`, which starts if it is the first.
+    pub(crate) fn join(
+        &self,
+        request: ImageRequest,
+        priority: ImagePriority,
+        callback: Option<Callback>,
+    ) -> Rc<Requester> {
+        let id = request.id();
+        let requester = Rc::new(Requester {
+            request: id.clone(),
+            priority: Cell::new(priority),
+            arrival: Ticket::next(),
+            on_progress: RefCell::default(),
+            callback: RefCell::new(callback),
+        });
+        let mut loads = self.by_request.borrow_mut();
+        if loads.is_empty() {
+            self.keep_alive.set(Some(Source::new().start(|| {})));
+        }
+        let new_load =
+            || Load { job: self.start_job(request.clone(), priority), requesters: BTreeMap::new(), install: None };
+        loads.entry(id.clone()).or_insert_with(new_load).requesters.insert(requester.place(), requester.clone());
+        drop(loads);
+        self.reconsider(&id);
+        requester
+    }
+
+    pub(crate) fn set_priority(&self, requester: &Requester, priority: ImagePriority) {
+        let old_place = requester.place();
+        if requester.priority.replace(priority) == priority {
+            return;
+        }
+        if let Some(load) = self.by_request.borrow_mut().get_mut(&requester.request)
+            && let Some(requester) = load.requesters.remove(&old_place)
+        {
+            load.requesters.insert(requester.place(), requester);
+        }
+        self.reconsider(&requester.request);
+    }
+
+    pub(crate) fn leave(&self, requester: &Requester) {
+        let _callback = requester.callback.take();
+        drop(requester.on_progress.take());
+        if let Some(load) = self.by_request.borrow_mut().get_mut(&requester.request) {
+            load.requesters.remove(&requester.place());
+        }
+        self.reconsider(&requester.request);
+    }
+
+    pub(crate) fn invalidate(&self, source: &SourceId) {
+        // Cancelling comes first, or an old job could put its download back.
+        self.by_request.borrow().iter().filter(|(id, _)| id.source == *source).for_each(|(_, load)| load.job.cancel());
+        self.workshop.memory.remove_source(source);
+        let mut outdated = Vec::new();
+        for (_, load) in self.by_request.borrow_mut().iter_mut().filter(|(id, _)| id.source == *source) {
+            let job = self.start_job(load.job.request().clone(), load.priority().unwrap_or(ImagePriority::Prefetch));
+            outdated.push((mem::replace(&mut load.job, job), load.install.take()));
+        }
+        self.freshness.announce(|id| id == source);
+    }
+
+    fn address(&self) -> Address {
+        Address { serial: self.serial, home: self.workshop.home.clone() }
+    }
+
+    fn start_job(&self, request: ImageRequest, priority: ImagePriority) -> JobHandle {
+        let (address, id) = (self.address(), request.id());
+        let report = move |ticket, news| {
+            let id = id.clone();
+            address.post(move |this| match news {
+                News::Progress => this.report_progress(&id),
+                News::Finished(outcome) => this.queue_install(id, ticket, outcome),
+            });
+        };
+        JobHandle::start(self.workshop.clone(), request, priority, Box::new(report))
+    }
+
+    fn report_progress(&self, id: &RequestId) {
+        let loads = self.by_request.borrow();
+        let Some((load, progress)) = loads.get(id).and_then(|load| Some((load, load.job.take_progress()?))) else {
+            return;
+        };
+        let requesters: Vec<_> = load.requesters.values().map(Rc::downgrade).collect();
+        drop(loads);
+        for handler in requesters.iter().filter_map(|requester| requester.upgrade()?.on_progress.borrow().clone()) {
+            handler(progress);
+        }
+    }
+
+    /// Gives a job the priority of its most urgent requester, or ends it if it has none.
+    fn reconsider(&self, id: &RequestId) {
+        let loads = self.by_request.borrow();
+        if let Some(load) = loads.get(id)
+            && let Some(priority) = load.priority()
+        {
+            return load.job.set_priority(priority);
+        }
+        drop(loads);
+        self.remove(id);
+    }
+
+    fn remove(&self, id: &RequestId) -> Option<Load> {
+        let mut loads = self.by_request.borrow_mut();
+        let load = loads.remove(id);
+        if loads.is_empty() && self.keep_alive.take().is_some() {
+            // An install comes just before the sleep, and a run notices an empty mode only after it.
+            self.workshop.home.wake_up();
+        }
+        load
+    }
+
+    fn queue_install(self: &Rc<Self>, id: RequestId, ticket: Ticket, outcome: Outcome) {
+        let mut loads = self.by_request.borrow_mut();
+        let Some(load) = loads.get_mut(&id).filter(|load| load.job.ticket() == ticket && load.install.is_none()) else {
+            return;
+        };
+        // With installs held back, prefetched pictures would pile up, only to evict each other afterwards.
+        let usage = self.workshop.memory.usage();
+        if usage.waiting > usage.budget && load.requesters.values().all(|each| each.callback.borrow().is_none()) {
+            drop(loads);
+            self.remove(&id);
+            return;
+        }
+        let this = Rc::downgrade(self);
+        load.install = Some(self.slicer.push(move || {
+            if let Some(this) = this.upgrade() {
+                this.install(id, outcome);
+            }
+        }));
+    }
+
+    fn install(&self, id: RequestId, outcome: Outcome) {
+        let Some(load) = self.remove(&id) else { return };
+        self.installs.update(|count| count + 1);
+        let result = match outcome {
+            Ok((picture, claim)) => {
+                drop(claim);
+                self.workshop.memory.insert(id, picture.clone());
+                Ok(picture.bitmap)
+            }
+            Err(kind) => Err(ImageError::new(id.source.key.to_string(), kind)),
+        };
+        // Each callback is taken only when its turn comes, since an earlier one may cancel it.
+        for callback in load.requesters.values().filter_map(|requester| requester.callback.take()) {
+            callback(result.clone());
+        }
+    }
+
+    fn revalidate(&self, hits: Hits) {
+        let address = self.address();
+        self.workshop.revalidate(hits, move |changed| {
+            address.post(move |this| this.freshness.announce(|source| changed.contains(source)));
+        });
+    }
+}
+
+impl Drop for Loads {
+    fn drop(&mut self) {
+        self.workshop.close();
+    }
+}

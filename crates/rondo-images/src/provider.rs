@@ -1,0 +1,190 @@
+//! The trait through which the loader gets every picture.
+
+use std::ffi::OsStr;
+use std::fmt;
+use std::io::{Cursor, Read, Seek};
+use std::sync::Arc;
+
+use crate::bitmap::Bitmap;
+use crate::cancellation::Cancellation;
+use crate::decode::ReadSeek;
+use crate::error::ImageErrorKind;
+use crate::pixel_size::PixelSize;
+use crate::target::{ContentMode, Target};
+
+/// Yields one picture. Wrap it with [`ImageSource::from_provider`](super::ImageSource::from_provider).
+pub trait ImageProvider: Send + Sync + 'static {
+    /// Identifies the picture among all that this type of provider yields. Called once, when the source is made.
+    fn key(&self) -> ImageKey;
+
+    /// Answers `delivery`, now or later and from any thread.
+    ///
+    /// This runs on one of the loader's threads. A provider that waits here, as for a download, has to say so by its
+    /// [`pace`](Self::pace).
+    fn provide(&self, delivery: ImageDelivery);
+
+    /// Whether [`provide`](Self::provide) may wait. By default it may not.
+    fn pace(&self) -> ImagePace {
+        ImagePace::Quick
+    }
+
+    /// For a picture that can change under one key, as a file can: a number that changes with it.
+    ///
+    /// This runs on a worker before each load, and shortly after the picture was taken from the cache. A cached picture
+    /// with another stamp is dropped.
+    fn stamp(&self) -> Option<u64> {
+        None
+    }
+}
+
+/// Where an [`ImageProvider`] is asked for its picture. In both places the most urgent request is first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImagePace {
+    /// On one of the workers that also decode.
+    Quick,
+    /// On one of six threads that are set aside for waiting, and so hold up neither files nor decodes.
+    Slow,
+}
+
+/// How much of a picture's data has arrived.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ImageProgress {
+    /// The bytes so far.
+    pub received: u64,
+    /// The bytes in all, if that is known.
+    pub total: Option<u64>,
+}
+
+impl ImageProgress {
+    /// The share that has arrived, from 0 to 1, if the total is known.
+    pub fn fraction(self) -> Option<f64> {
+        self.total.map(|total| (self.received as f64 / total as f64).min(1.0))
+    }
+}
+
+/// The name under which a picture is cached, and by which errors refer to it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ImageKey {
+    name: Arc<OsStr>,
+    version: u64,
+}
+
+impl ImageKey {
+    /// A key for one version of the picture called `name`. Different content needs a different name or version.
+    pub fn new(name: impl AsRef<OsStr>, version: u64) -> Self {
+        Self { name: name.as_ref().into(), version }
+    }
+}
+
+impl fmt::Display for ImageKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name.display().fmt(f)
+    }
+}
+
+/// What a provider yields: an encoded picture, or pixels. Either is then brought to the requested size.
+pub struct ImageData(pub(crate) Content);
+
+pub(crate) enum Content {
+    Encoded(Box<dyn ReadSeek>),
+    Original(Arc<[u8]>),
+    Pixels(Bitmap),
+}
+
+impl ImageData {
+    /// The content of an image file.
+    pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + 'static) -> Self {
+        Self::from_reader(Cursor::new(bytes))
+    }
+
+    /// The content of an image file that was costly to get, and that serves every size. The loader keeps it while its
+    /// budget allows, and meanwhile decodes other sizes from it without asking the provider.
+    pub fn from_original(bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self(Content::Original(bytes.into()))
+    }
+
+    /// The content of an image file, from position zero, of which only what is needed is read. It needs no buffer.
+    pub fn from_reader(reader: impl Read + Seek + Send + 'static) -> Self {
+        Self(Content::Encoded(Box::new(reader)))
+    }
+}
+
+impl From<Bitmap> for ImageData {
+    fn from(bitmap: Bitmap) -> Self {
+        Self(Content::Pixels(bitmap))
+    }
+}
+
+impl fmt::Debug for ImageData {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ImageData").finish_non_exhaustive()
+    }
+}
+
+type Answer = Result<ImageData, ImageErrorKind>;
+
+/// The loader's order for one picture. Dropping it unanswered fails the load with [`ImageErrorKind::Abandoned`].
+pub struct ImageDelivery {
+    target: Target,
+    pub(crate) cancellation: Cancellation,
+    on_progress: Box<dyn Fn(ImageProgress) + Send>,
+    on_answer: Option<Box<dyn FnOnce(Answer) + Send>>,
+}
+
+impl ImageDelivery {
+    pub(crate) fn new(
+        target: Target,
+        cancellation: Cancellation,
+        on_progress: impl Fn(ImageProgress) + Send + 'static,
+        on_answer: impl FnOnce(Answer) + Send + 'static,
+    ) -> Self {
+        Self { target, cancellation, on_progress: Box::new(on_progress), on_answer: Some(Box::new(on_answer)) }
+    }
+
+    /// The requested size, for a provider that can choose among several.
+    pub fn size(&self) -> PixelSize {
+        self.target.size
+    }
+
+    /// How the picture will be brought to that size.
+    pub fn mode(&self) -> ContentMode {
+        self.target.mode
+    }
+
+    /// Whether the picture is no longer wanted. Cheap enough for an inner loop.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancellation.is_cancelled()
+    }
+
+    /// Tells the requesters how far the load is. Reports that come faster than the loop turns are merged.
+    pub fn report_progress(&self, progress: ImageProgress) {
+        (self.on_progress)(progress);
+    }
+
+    /// Hands over the picture, or the reason why there is none. It returns at once; a worker does the decoding.
+    pub fn complete(mut self, answer: Result<ImageData, ImageErrorKind>) {
+        self.answer(answer);
+    }
+
+    fn answer(&mut self, answer: Answer) {
+        if let Some(on_answer) = self.on_answer.take() {
+            on_answer(answer);
+        }
+    }
+}
+
+impl Drop for ImageDelivery {
+    fn drop(&mut self) {
+        self.answer(Err(if std::thread::panicking() {
+            ImageErrorKind::Panicked("in its provider".into())
+        } else {
+            ImageErrorKind::Abandoned
+        }));
+    }
+}
+
+impl fmt::Debug for ImageDelivery {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ImageDelivery").field("size", &self.size()).field("mode", &self.mode()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,49 @@
+//! The handle of a load.
+
+use std::rc::{Rc, Weak};
+
+use crate::loads::{Loads, Requester};
+use crate::pool::ImagePriority;
+use crate::provider::ImageProgress;
+
+/// One requester's interest in a picture. Dropping it cancels the load, and the job too unless others share it.
+#[derive(Debug)]
+#[must_use = "dropping a task cancels the load; keep it or call `detach`"]
+pub struct ImageTask {
+    loads: Weak<Loads>,
+    requester: Weak<Requester>,
+}
+
+impl ImageTask {
+    pub(crate) fn new(loads: &Rc<Loads>, requester: &Rc<Requester>) -> Self {
+        Self { loads: Rc::downgrade(loads), requester: Rc::downgrade(requester) }
+    }
+
+    /// Moves the job in the queue, where it has the priority of its most urgent requester.
+    pub fn set_priority(&self, priority: ImagePriority) {
+        if let Some((loads, requester)) = self.loads.upgrade().zip(self.requester.upgrade()) {
+            loads.set_priority(&requester, priority);
+        }
+    }
+
+    /// Calls `handler` with the provider's reports, as of a download, until the load ends or is cancelled. Files
+    /// report nothing. It runs on this thread, in the common modes, and may start a nested run.
+    pub fn on_progress(&self, handler: impl Fn(ImageProgress) + 'static) {
+        if let Some(requester) = self.requester.upgrade() {
+            drop(requester.on_progress.replace(Some(Rc::new(handler))));
+        }
+    }
+
+    /// Gives up the handle and lets the load finish.
+    pub fn detach(mut self) {
+        self.requester = Weak::new();
+    }
+}
+
+impl Drop for ImageTask {
+    fn drop(&mut self) {
+        if let Some((loads, requester)) = self.loads.upgrade().zip(self.requester.upgrade()) {
+            loads.leave(&requester);
+        }
+    }
+}
