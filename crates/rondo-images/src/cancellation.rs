@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use parking_lot::Mutex;
 
 use crate::error::ImageErrorKind;
+use crate::right_of_way::RightOfWay;
 
 /// Tells whether a load has lost its last requester. Clones share one flag, which any thread may read.
 #[derive(Clone, Default)]
@@ -14,10 +15,20 @@ pub(crate) struct Cancellation(Arc<Shared>);
 #[derive(Default)]
 struct Shared {
     cancelled: AtomicBool,
+    right_of_way: RightOfWay,
     interrupt: Mutex<Option<Box<dyn FnOnce() + Send>>>,
 }
 
 impl Cancellation {
+    pub(crate) fn new(right_of_way: RightOfWay) -> Self {
+        Self(Arc::new(Shared { right_of_way, ..Shared::default() }))
+    }
+
+    /// Offers the core to a frame that is coming. For a worker to call several times a millisecond.
+    pub(crate) fn give_way(&self) {
+        self.0.right_of_way.give_way();
+    }
+
     /// Whether the result would be thrown away. Cheap enough for an inner loop.
     pub(crate) fn is_cancelled(&self) -> bool {
         self.0.cancelled.load(Ordering::Relaxed)

@@ -1,6 +1,7 @@
 //! What workers do for one request: ask its provider, then decode the answer.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use crate::freshness::Hits;
 use crate::memory::{Claim, Memory, Picture};
 use crate::pool::{ImagePriority, Pool, Ticket};
 use crate::provider::{Content, ImageData, ImageDelivery, ImagePace, ImageProgress};
+use crate::right_of_way::RightOfWay;
 use crate::source::{ImageRequest, SourceId};
 
 /// As many as a browser opens connections to one host.
@@ -30,6 +32,7 @@ pub(crate) struct Workshop {
     workers: Arc<Pool>,
     slow_threads: Arc<Pool>,
     pub(crate) memory: Arc<Memory>,
+    pub(crate) right_of_way: RightOfWay,
     pub(crate) home: Handle,
 }
 
@@ -37,7 +40,13 @@ impl Workshop {
     /// A workshop that reports to this thread's loop.
     pub(crate) fn new(workers: Arc<Pool>, budget: usize) -> Arc<Self> {
         let slow_threads = Pool::new(SLOW_THREADS, || thread::Builder::new().name("rondo-downloads".into()));
-        Arc::new(Self { workers, slow_threads, memory: Memory::new(budget), home: RunLoop::current().handle() })
+        Arc::new(Self {
+            workers,
+            slow_threads,
+            memory: Memory::new(budget),
+            right_of_way: RightOfWay::default(),
+            home: RunLoop::current().handle(),
+        })
     }
 
     pub(crate) fn close(&self) {
@@ -109,7 +118,7 @@ impl JobHandle {
         priority: ImagePriority,
         report: Report,
     ) -> Self {
-        let (ticket, cancellation) = (Ticket::next(), Cancellation::default());
+        let (ticket, cancellation) = (Ticket::next(), Cancellation::new(workshop.right_of_way.clone()));
         let job = Arc::new(Job { workshop, request, ticket, cancellation, progress: Mutex::default(), report });
         job.pools().for_each(|pool| pool.admit(ticket, priority));
         job.queue(ImagePace::Quick, Job::look_up);
@@ -223,9 +232,10 @@ impl Job {
                 memory.keep_original(&self.request.source.id, file, stamp, cancellation);
                 bitmap
             }
-            Content::Pixels(bitmap) => decode::resize(bitmap, target, &mut reserve)?,
+            Content::Pixels(bitmap) => decode::resize(Cow::Owned(bitmap), target, &mut reserve)?,
         };
-        Ok(Picture { bitmap: Arc::new(bitmap), stamp })
+        log::trace!("decoded {:?} of {:?}", self.request.source, bitmap.source_size);
+        Ok(Picture { bitmap: Arc::new(bitmap.bitmap), stamp })
     }
 
     fn finish(&self, result: Result<Picture, ImageErrorKind>) {

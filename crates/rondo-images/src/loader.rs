@@ -14,7 +14,6 @@ use crate::freshness::Watch;
 use crate::job::Workshop;
 use crate::loads::{Callback, Loads};
 use crate::pool::{ImagePriority, Pool};
-use crate::right_of_way::set_frame_is_coming;
 use crate::source::{ImageRequest, ImageSource};
 use crate::task::ImageTask;
 
@@ -159,7 +158,7 @@ impl ImageLoader {
     /// Keeps installs out of the moments just before the next frame.
     pub fn set_next_frame(&self, time: Option<Instant>) {
         self.0.slicer.set_deadline(time);
-        set_frame_is_coming(time.is_some());
+        self.0.workshop.right_of_way.set_frame_is_coming(time.is_some());
     }
 
     fn start(&self, request: ImageRequest, priority: ImagePriority, callback: Option<Callback>) -> ImageTask {

@@ -4,17 +4,21 @@
 //! or the display server that has woken on the same core. So while frames are coming, workers offer their cores often.
 //! At other times they do not, since on a busy machine each offer costs them their turn.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-static FRAME_IS_COMING: AtomicBool = AtomicBool::new(false);
+/// Whether a frame is coming on a loader's thread. Clones share one flag.
+#[derive(Clone, Default)]
+pub(crate) struct RightOfWay(Arc<AtomicBool>);
 
-pub(crate) fn set_frame_is_coming(is_coming: bool) {
-    FRAME_IS_COMING.store(is_coming, Ordering::Relaxed);
-}
+impl RightOfWay {
+    pub(crate) fn set_frame_is_coming(&self, is_coming: bool) {
+        self.0.store(is_coming, Ordering::Relaxed);
+    }
 
-/// For a worker to call several times a millisecond.
-pub(crate) fn give_way() {
-    if FRAME_IS_COMING.load(Ordering::Relaxed) {
-        std::thread::yield_now();
+    pub(crate) fn give_way(&self) {
+        if self.0.load(Ordering::Relaxed) {
+            std::thread::yield_now();
+        }
     }
 }

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use crate::error::ImageErrorKind;
 use crate::pixel_size::PixelSize;
 use crate::provider::{ImageData, ImageDelivery, ImageKey, ImageProvider};
-use crate::target::{ContentMode, Target};
+use crate::target::{ContentMode, Fidelity, Target};
 
 /// A file, bytes in memory, a URL or a provider. Cheap to clone.
 ///
@@ -106,7 +106,14 @@ pub(crate) struct RequestId {
 impl ImageRequest {
     /// A request for `source`, upright, brought to `size` device pixels as `mode` says.
     pub fn new(source: impl Into<ImageSource>, size: PixelSize, mode: ContentMode) -> Self {
-        Self { source: source.into(), target: Target { size, mode } }
+        Self { source: source.into(), target: Target { size, mode, fidelity: Fidelity::Exact } }
+    }
+
+    /// The same request for a result that will be stretched to the size when it is painted. It then has the shape that
+    /// was asked for, but never more pixels than the source has, and it may be reduced from a larger one in the cache.
+    #[must_use]
+    pub fn for_display(self) -> Self {
+        Self { target: Target { fidelity: Fidelity::ForDisplay, ..self.target }, ..self }
     }
 
     /// Where the picture comes from.

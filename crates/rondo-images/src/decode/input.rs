@@ -3,7 +3,6 @@
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
 use crate::cancellation::Cancellation;
-use crate::right_of_way::give_way;
 
 pub(crate) trait ReadSeek: Read + Seek + Send {}
 
@@ -23,7 +22,7 @@ pub(super) struct Cancellable {
 
 impl Read for Cancellable {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        give_way();
+        self.cancellation.give_way();
         self.cancellation.check().map_err(io::Error::other)?;
         self.reader.read(buffer)
     }

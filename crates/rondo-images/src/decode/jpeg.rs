@@ -18,7 +18,6 @@ use super::raster::{Decoded, Raster};
 use crate::cancellation::Cancellation;
 use crate::error::ImageErrorKind;
 use crate::pixel_size::PixelSize;
-use crate::right_of_way::give_way;
 use crate::target::Target;
 
 const END_OF_IMAGE: &[u8] = &[0xFF, 0xD9];
@@ -139,7 +138,7 @@ fn reduced(
     decoder.set_incremental_mode(!is_whole);
     let cancellation = cancellation.clone();
     decoder.set_cancel(move || {
-        give_way();
+        cancellation.give_way();
         cancellation.is_cancelled()
     });
     let layout = match color_space {

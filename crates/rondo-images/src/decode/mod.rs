@@ -19,6 +19,7 @@ mod reducer;
 mod tiff;
 mod webp;
 
+use std::borrow::Cow;
 use std::io::{Read, Seek};
 
 use image::ImageFormat;
@@ -32,6 +33,19 @@ use super::cancellation::Cancellation;
 use super::error::ImageErrorKind;
 use super::target::Target;
 use crate::bitmap::Bitmap;
+use crate::pixel_size::PixelSize;
+
+/// A picture at the wanted size.
+pub(crate) struct Scaled {
+    pub(crate) bitmap: Bitmap,
+    /// The size, upright, of the picture that it was made from.
+    pub(crate) source_size: PixelSize,
+}
+
+fn finish(decoded: Decoded) -> Result<Scaled, ImageErrorKind> {
+    let source_size = decoded.plan.orientation.turned(decoded.plan.picture);
+    Ok(Scaled { bitmap: decoded.into_bitmap()?, source_size })
+}
 
 /// Decodes the first picture in `reader`, whose format is told from its content.
 pub(super) fn decode(
@@ -39,7 +53,7 @@ pub(super) fn decode(
     target: Target,
     cancellation: &Cancellation,
     reserve: Reserve<'_>,
-) -> Result<Bitmap, ImageErrorKind> {
+) -> Result<Scaled, ImageErrorKind> {
     const LONGEST_SIGNATURE: u64 = 16;
     const BIG_TIFF: [&[u8]; 2] = [b"II+\0", b"MM\0+"];
     let mut input = input::open(reader, cancellation);
@@ -61,15 +75,15 @@ pub(super) fn decode(
         _ => return Err(ImageErrorKind::UnknownFormat),
     };
     cancellation.check()?;
-    decoded.into_bitmap()
+    finish(decoded)
 }
 
-/// Brings pixels that a provider made to the wanted size.
-pub(super) fn resize(bitmap: Bitmap, target: Target, reserve: Reserve<'_>) -> Result<Bitmap, ImageErrorKind> {
+/// Brings pixels to the wanted size.
+pub(super) fn resize(bitmap: Cow<'_, Bitmap>, target: Target, reserve: Reserve<'_>) -> Result<Scaled, ImageErrorKind> {
     let plan = Plan::new(bitmap.size(), Orientation::default(), target)?;
     if plan.output == bitmap.size() {
-        return Ok(bitmap);
+        return Ok(Scaled { source_size: bitmap.size(), bitmap: bitmap.into_owned() });
     }
     reserve(plan.memory(bitmap.size(), size_of_val(bitmap.pixels()) as u64)?)?;
-    Decoded { raster: Raster::from_bitmap(&bitmap), plan, icc_profile: None }.into_bitmap()
+    finish(Decoded { raster: Raster::from_bitmap(&bitmap), plan, icc_profile: None })
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::orientation::Orientation;
 use crate::error::ImageErrorKind;
 use crate::pixel_size::PixelSize;
-use crate::target::Target;
+use crate::target::{Cut, Target};
 
 /// The most pixels that a picture may have. A larger one is refused from its header.
 pub const MAX_IMAGE_PIXELS: u64 = 1_000_000_000;
@@ -46,8 +46,7 @@ impl Plan {
         }
 
         let size = orientation.turned(target.size);
-        let scaled = Target { size, ..target }.scaled(picture);
-        let output = PixelSize::new(scaled.width.min(size.width), scaled.height.min(size.height));
+        let Cut { scaled, output } = Target { size, ..target }.cut(picture);
         let (mut across, mut down) = (middle(output.width, scaled.width), middle(output.height, scaled.height));
         if orientation.mirrors_across {
             across = mirrored(across);
