@@ -2,7 +2,7 @@
 
 use rondo_loop::RunLoop;
 
-use super::node::{Refill, Tenancy, View};
+use super::node::{Needs, Refill, Tenancy, View};
 
 impl View {
     /// While the cell around this view is filled again for the same item, why that is. A setter can then leave alone
@@ -26,7 +26,27 @@ impl View {
     /// Says whether the handlers in this subtree may be out of date. Before an event reaches an outdated view, its
     /// superview is asked to [update](crate::Behavior::update_subview) it. One that stays outdated gets no input.
     pub fn set_outdated(&self, outdated: bool) {
-        self.0.outdated.set(outdated);
+        if self.0.outdated.replace(outdated) && !outdated {
+            self.resume_layout();
+        }
+    }
+
+    /// For a layout that calls handlers. If they stay out of date it must not run, and is asked for again once they
+    /// are not.
+    pub(crate) fn ready_for_layout(&self) -> bool {
+        let is_ready = self.bring_up_to_date();
+        if !is_ready {
+            // Marking the ancestors too would repeat the layout at once.
+            self.0.needs.update(|needs| needs | Needs::LAYOUT);
+        }
+        is_ready
+    }
+
+    fn resume_layout(&self) {
+        if self.has(Needs::LAYOUT) {
+            self.set_needs_layout();
+        }
+        self.shared_subviews().iter().for_each(View::resume_layout);
     }
 
     /// Whether this subtree has a press, a gesture, a paste or the focus, or will get the focus back from a dialog.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::accessibility::sort_by_place;
-use super::cells::Cells;
+use super::cells::{Cells, Standing};
 use super::edit::{Edit, RowError, check};
 use super::keys::Identity;
 use super::layout::Pass;
@@ -65,7 +65,11 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     /// A list inside a cell that is filled again only because it has [moved](Refill::Moved) keeps its items.
     pub fn set_rows(&self, count: usize, fill: impl Fn(&C, usize) + 'static) {
         self.state.cells.set_fill(fill);
-        self.change(|state| if self.has_only_moved() { state.reload(count) } else { state.reset(count) });
+        self.change(|state| match self.has_only_moved() {
+            true if count == state.count() => state.reload(count, Standing::Moved),
+            true => state.reload(count, Standing::Reloaded),
+            false => state.reset(count),
+        });
     }
 
     /// The number of rows.
@@ -93,7 +97,7 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     /// Cells, the selection and the row being read keep their [keys](Self::set_row_keys), or without keys their indices.
     /// A selected row that is gone leaves the selection for good.
     pub fn reload_all(&self, count: usize) {
-        self.change(|state| state.reload(count));
+        self.change(|state| state.reload(count, Standing::Reloaded));
     }
 
     /// Fills and measures `rows` again.
@@ -252,7 +256,9 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
 
 impl Behavior for Collection {
     fn layout(&self, view: &View) {
-        Pass::run(self, view);
+        if view.ready_for_layout() {
+            Pass::run(self, view);
+        }
     }
 
     fn capture_event(&self, view: &View, event: &Event) -> Response {
@@ -279,6 +285,7 @@ impl Behavior for Collection {
         self.version.update(|version| version + 1);
         self.reset(self.count());
         self.lookahead.forget_ends();
+        self.scroller.forget_item();
         view.set_needs_layout();
     }
 

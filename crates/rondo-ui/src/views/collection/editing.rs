@@ -71,9 +71,9 @@ impl Collection {
         self.keep_indices();
     }
 
-    pub(super) fn reload(&self, count: usize) {
+    pub(super) fn reload(&self, count: usize, standing: Standing) {
         self.review_selection_if_any();
-        self.cells.outdate(ALL, Standing::Reloaded);
+        self.cells.outdate(ALL, standing);
         if self.handlers.key_of.get().is_none() {
             self.recount(count);
             return self.keep_indices();

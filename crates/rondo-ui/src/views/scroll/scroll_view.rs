@@ -67,6 +67,9 @@ impl State {
 
 impl Behavior for State {
     fn layout(&self, view: &View) {
+        if !view.ready_for_layout() {
+            return;
+        }
         let viewport = view.bounds().size();
         let wanted = match self.axes {
             ScrollAxes::Vertical => Size::new(viewport.width, self.height_that_fits(view, viewport.width)),
@@ -113,6 +116,7 @@ impl Behavior for State {
     }
 
     fn prepare_for_reuse(&self, view: &View) {
+        self.scroller.forget_item();
         self.scroller.request_offset(Point::ZERO, Animation::Immediate);
         view.set_needs_layout();
     }

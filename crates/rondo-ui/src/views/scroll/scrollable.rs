@@ -48,6 +48,7 @@ impl Scrollable {
     }
 
     /// Calls `handler` from the loop, in the common modes, when a gesture and its momentum are over or cancelled.
+    /// Inside a list's cell, it is not called for a gesture whose item has gone.
     pub fn on_scroll_end(&self, handler: impl Fn() + 'static) {
         self.scroller.on_end.set(Rc::new(handler));
     }

@@ -70,6 +70,8 @@ pub(crate) struct Scroller {
     bars: RefCell<Vec<(Axis, View)>>,
     grip: Cell<Grip>,
     in_gesture: Cell<bool>,
+    /// Whether the gesture began on an item that has left the cell around this view.
+    is_orphaned: Cell<bool>,
     /// Where the latest press inside the view began, in the window.
     press: Cell<Option<Point>>,
     velocity: RefCell<VelocityTracker>,
@@ -443,6 +445,7 @@ impl Scroller {
             })));
         }
         if let Some(view) = self.view().filter(|_| !self.in_gesture.replace(true)) {
+            self.is_orphaned.set(false);
             view.begin_tracking();
             self.report(&view, |this| &this.on_begin);
         }
@@ -466,9 +469,14 @@ impl Scroller {
         }
     }
 
+    /// The handlers may have captured the row of an item that has gone, so they hear no more of its gesture.
+    pub(crate) fn forget_item(&self) {
+        self.is_orphaned.set(true);
+    }
+
     fn report(&self, view: &View, slot: fn(&Self) -> &Slot<dyn Fn()>) {
-        if let Some(this) = self.this.upgrade().filter(|_| slot(self).get().is_some()) {
-            view.post(move |_| slot(&this).get().into_iter().for_each(|handler| handler()));
+        if let Some(this) = self.this.upgrade().filter(|_| !self.is_orphaned.get() && slot(self).get().is_some()) {
+            view.post_for_item(move |_| slot(&this).get().into_iter().for_each(|handler| handler()));
         }
     }
 
