@@ -564,3 +564,63 @@ fn unsaved_text_in_a_list_inside_a_cell_stays_while_its_row_moves() {
     harness.settle();
     assert_eq!(outer.with_cell(1, |inner| inner.with_cell(0, TextField::text)).flatten().unwrap(), "draft");
 }
+
+#[test]
+fn typing_shows_the_field_in_a_cell_that_is_higher_than_the_list() {
+    let harness = Harness::new();
+    let list = ListView::new(|| {
+        let cell = View::new();
+        cell.place(TextField::new(), |_| Rect::new(0.0, 500.0, 100.0, ROW_HEIGHT));
+        cell
+    });
+    list.set_row_height(1000.0);
+    list.set_rows(3, |_, _| {});
+    let window = harness.show(&list, SIZE);
+    let field = list.with_cell(0, |cell| cell.subviews()[0].clone()).unwrap();
+    field.focus();
+    for (offset, top) in [(0.0, SIZE.height - ROW_HEIGHT), (2500.0, 0.0), (400.0, 100.0)] {
+        list.scroll_to(Point::new(0.0, offset), Animation::Immediate);
+        harness.settle();
+        window.type_text("a");
+        harness.settle();
+        assert_eq!(field.frame_in_window().y, top, "from {offset}");
+    }
+}
+
+#[test]
+fn typing_brings_a_header_back() {
+    let harness = Harness::new();
+    let (list, window) = show_list(&harness, 300);
+    list.set_section_headers(ROW_HEIGHT, TextField::new, |_, _| {});
+    list.set_section_sizes(&[5, 295]);
+    harness.settle();
+    window.click((50.0, 10.0));
+    list.scroll_to_row(200, RowAlignment::Top, Animation::Immediate).unwrap();
+    harness.settle();
+    window.type_text("a");
+    harness.settle();
+    assert_eq!(list.visible_rows().start, 0);
+}
+
+#[test]
+fn no_cell_that_can_be_reached_goes_on_showing_former_content() {
+    for replaces in [true, false] {
+        let (harness, prefix) = (Harness::new(), Rc::new(Cell::new("old")));
+        let (list, window) = show_list(&harness, 0);
+        let fill = bind!(&prefix, |prefix, label: &Label, _| label.set_text(prefix.get()));
+        list.set_rows(1000, fill.clone());
+        harness.settle();
+        // Speed fills cells further ahead than rest does.
+        window.wheel(3.0);
+        harness.settle();
+        prefix.set("new");
+        if replaces {
+            list.set_rows(1000, fill)
+        } else {
+            list.reload_all(1000)
+        }
+        harness.settle();
+        assert_eq!(window.find_all("old").len(), 0, "replaces: {replaces}");
+        assert!(list.subviews().iter().filter(|cell| !cell.is_hidden()).flat_map(View::subviews).count() > 10);
+    }
+}

@@ -4,10 +4,11 @@ use accesskit::{Action, Role};
 
 use super::marks::Cursor;
 use super::selection::SelectionMode;
-use super::state::Collection;
+use super::state::{Collection, RowAlignment};
 use crate::accessibility::Description;
 use crate::geometry::Rect;
 use crate::view::View;
+use crate::views::scroll::Animation;
 
 impl Collection {
     pub(super) fn describe_list(&self) -> Description {
@@ -40,10 +41,19 @@ impl Collection {
     }
 
     pub(super) fn show_cell_at(&self, view: &View, rect: Rect) {
-        if let Some((_, holder)) = self.cells.find(|cell| cell.frame().contains(rect.center())) {
+        let holds = |cell: &View| cell.frame().contains(rect.center());
+        if let Some((_, holder)) = self.cells.find(holds) {
+            let part = [rect.y, rect.bottom()].map(|edge| edge - holder.view.frame().y);
             self.scroller.cancel_request();
-            self.cell_to_show.replace(holder.view.downgrade());
+            self.cell_to_show.replace((holder.view.downgrade(), part));
             view.set_needs_layout();
+        } else if let Some((section, header)) = self.headers.get().and_then(|headers| headers.find(holds)) {
+            // A header shows with the first row of its section.
+            let row = self.geometry.borrow().section_rows(section).start;
+            if header.view.distance_from_sight().is_some() && self.count() > 0 {
+                self.aim_at(row.min(self.count() - 1), RowAlignment::Nearest, Animation::Immediate);
+                view.set_needs_layout();
+            }
         }
     }
 }

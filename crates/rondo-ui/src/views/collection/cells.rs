@@ -203,7 +203,16 @@ impl Cells {
 
     /// Makes spares of the cells that are neither to be kept nor in the user's hands.
     pub(super) fn recycle(&self, keep: impl Fn(usize) -> bool) {
-        let unwanted = |holder: &mut Rc<Holder>| !keep(holder.index.get()) && !holder.view.is_in_use();
+        self.recycle_unless(|holder| keep(holder.index.get()));
+    }
+
+    /// Does the same with those whose content is out of date, other than the one at `except`.
+    pub(super) fn recycle_stale(&self, except: Option<usize>) {
+        self.recycle_unless(|holder| holder.standing.get() <= Standing::Moved || except == Some(holder.index.get()));
+    }
+
+    fn recycle_unless(&self, keep: impl Fn(&Holder) -> bool) {
+        let unwanted = |holder: &mut Rc<Holder>| !keep(holder) && !holder.view.is_in_use();
         let gone: Vec<_> = self.loaded.borrow_mut().extract_if(.., unwanted).collect();
         gone.into_iter().for_each(|holder| self.put_away(holder));
     }

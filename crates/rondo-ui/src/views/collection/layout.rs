@@ -62,10 +62,10 @@ impl<'a> Pass<'a> {
         let list = self.list;
         self.check()?;
         self.fit_columns()?;
-        let wanted = list.cell_to_show.take();
+        let (wanted, part) = list.cell_to_show.take();
         if let Some((row, _)) = list.cells.find(|cell| wanted.is(cell)) {
             let (alignment, animation) = (RowAlignment::Nearest, Animation::Immediate);
-            list.target.set(Some(Target { row, alignment, animation, started: false }));
+            list.target.set(Some(Target { row, alignment, animation, started: false, part: Some(part) }));
         }
         let sticks = list.sticks_to_bottom.get() && list.axis().is_bound_for_end();
         if !sticks && list.target.get().is_none() && list.laid_out.get() != self.version {
@@ -85,7 +85,7 @@ impl<'a> Pass<'a> {
             let target = self.start_for_target()?;
             match thumb {
                 Some(thumb) => self.follow_thumb(thumb)?,
-                None => self.fill_viewport(target.map(|target| self.spot(target.row, target.alignment)))?,
+                None => self.fill_viewport(target.map(|target| self.spot(target, target.alignment)))?,
             }
             if target.is_some() {
                 list.target.take();
@@ -148,7 +148,7 @@ impl<'a> Pass<'a> {
         }
         if target.alignment == RowAlignment::Nearest {
             let [top, bottom] =
-                [RowAlignment::Top, RowAlignment::Bottom].map(|edge| self.position_for(self.spot(target.row, edge)));
+                [RowAlignment::Top, RowAlignment::Bottom].map(|edge| self.position_for(self.spot(target, edge)));
             target.alignment = match list.axis().position() {
                 position if position > top || bottom > top => RowAlignment::Top,
                 position if position < bottom => RowAlignment::Bottom,
@@ -158,7 +158,7 @@ impl<'a> Pass<'a> {
                 }
             };
         }
-        let position = self.position_for(self.spot(target.row, target.alignment));
+        let position = self.position_for(self.spot(target, target.alignment));
         if target.animation == Animation::Animated && !target.started {
             list.scroller.move_to(Axis::Vertical, position, Animation::Animated);
         }
@@ -172,13 +172,18 @@ impl<'a> Pass<'a> {
         Ok(None)
     }
 
-    fn spot(&self, row: usize, alignment: RowAlignment) -> Spot {
+    fn spot(&self, Target { row, part, .. }: Target, alignment: RowAlignment) -> Spot {
+        let (header, span) = (self.list.geometry.borrow().header_height(), self.list.span(row));
         let (share, offset) = match alignment {
-            RowAlignment::Top | RowAlignment::Nearest => (0.0, -self.list.geometry.borrow().header_height()),
+            RowAlignment::Top | RowAlignment::Nearest => (0.0, -header),
             RowAlignment::Center => (0.5, 0.0),
             RowAlignment::Bottom => (1.0, 0.0),
         };
-        Spot { row, within: share, offset, in_viewport: share }
+        let (within, into_row) = match part.filter(|_| header + span.end - span.start > self.bounds.height) {
+            Some([top, bottom]) => (0.0, top + share * (bottom - top)),
+            None => (share, 0.0),
+        };
+        Spot { row, within, offset: offset + into_row, in_viewport: share }
     }
 
     fn position_for(&self, Spot { row, within, offset, in_viewport }: Spot) -> f64 {
@@ -312,6 +317,12 @@ impl<'a> Pass<'a> {
                 }
                 Ok(true)
             })?;
+        }
+        if !wants_more {
+            // No fill is coming for these, and Tab and screen readers would find what they showed before.
+            let pressed = list.marks.borrow().press.map(|press| press.row);
+            list.cells.recycle_stale(pressed);
+            self.check()?;
         }
         let viewport = self.viewport();
         self.update_extent(false);

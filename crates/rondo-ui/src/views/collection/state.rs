@@ -61,6 +61,8 @@ pub(super) struct Target {
     pub(super) alignment: RowAlignment,
     pub(super) animation: Animation,
     pub(super) started: bool,
+    /// What matters if the row does not fit: a top and a bottom, measured from the row's top.
+    pub(super) part: Option<[f64; 2]>,
 }
 
 #[derive(Default)]
@@ -84,8 +86,8 @@ pub(super) struct Collection {
     pub(super) headers: Slot<Cells>,
     pub(super) anchor: Cell<Option<Anchor>>,
     pub(super) target: Cell<Option<Target>>,
-    /// A cell that asked to be shown. Its index may not be known before layout.
-    pub(super) cell_to_show: RefCell<WeakView>,
+    /// A cell that asked to be shown, and [which part](Target::part). Its index may not be known before layout.
+    pub(super) cell_to_show: RefCell<(WeakView, [f64; 2])>,
     pub(super) thumb_scale: RefCell<Option<ThumbScale>>,
     pub(super) visible: RefCell<Range<usize>>,
     pub(super) sticks_to_bottom: Cell<bool>,
@@ -215,6 +217,6 @@ impl Collection {
     pub(super) fn aim_at(&self, row: usize, alignment: RowAlignment, animation: Animation) {
         self.scroller.cancel_request();
         self.cell_to_show.take();
-        self.target.set(Some(Target { row, alignment, animation, started: false }));
+        self.target.set(Some(Target { row, alignment, animation, started: false, part: None }));
     }
 }
