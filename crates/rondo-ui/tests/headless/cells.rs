@@ -624,3 +624,19 @@ fn no_cell_that_can_be_reached_goes_on_showing_former_content() {
         assert!(list.subviews().iter().filter(|cell| !cell.is_hidden()).flat_map(View::subviews).count() > 10);
     }
 }
+
+#[test]
+fn enter_in_one_rows_field_does_not_open_another_row() {
+    each_kind(Saves::OnChange, 6, |harness, notes, _| {
+        let opened = Log::new();
+        notes.rows.set_selection_mode(SelectionMode::Single);
+        notes.rows.set_selection(2..3).unwrap();
+        notes.rows.on_activate(opened.writer());
+        for (id, rows) in [(4, vec![]), (2, vec![2])] {
+            notes.type_into(harness, id, "a");
+            notes.window.key(Key::Enter);
+            harness.settle();
+            assert_eq!(opened.take(), rows);
+        }
+    });
+}

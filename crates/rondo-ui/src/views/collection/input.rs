@@ -79,8 +79,10 @@ impl Collection {
             return false;
         }
         let cursor = self.marks.borrow().cursor;
+        // An Enter that comes up from a control is meant for that control's row.
+        let is_meant = |row| self.cells.find(View::contains_focus).is_none_or(|(focused, _)| focused == row);
         match (key.key, key.modifiers, cursor) {
-            (Key::Enter, Modifiers::NONE, Some(Cursor::On(row))) => self.activate(row),
+            (Key::Enter, Modifiers::NONE, Some(Cursor::On(row))) if is_meant(row) => self.activate(row),
             (Key::Character('a'), Modifiers::COMMAND, _) if mode == SelectionMode::Multiple => {
                 self.select_for_user((0..self.count()).into(), cursor);
             }
