@@ -542,7 +542,7 @@ fn a_gesture_in_a_cell_is_not_reported_for_an_item_that_has_gone() {
         window.move_pointer((50.0, 150.0));
         window.wheel(1.0);
         harness.next_frame();
-        edit(&*list, 1..2).unwrap();
+        edit(&list, 1..2).unwrap();
         harness.settle();
         assert_eq!(log.take(), ends);
     }
