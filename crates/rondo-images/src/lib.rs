@@ -13,29 +13,34 @@
 //! ```
 //!
 //! The [`ImageLoader`] lives on a loop's thread and turns requests into jobs. Workers ask a job's [`ImageProvider`]
-//! for its data and decode that within the memory budget. The result returns to the loop, which installs one per turn.
+//! for its data and decode that. The result returns to the loop, which installs one per turn.
 
+mod allowance;
 mod bitmap;
+mod cache;
 mod cancellation;
 mod decode;
 mod error;
+mod fetch;
 mod freshness;
 #[cfg(feature = "http")]
 mod http;
 mod job;
 mod loader;
 mod loads;
-mod memory;
+mod picture;
 mod pixel_size;
 mod pool;
 mod provider;
 mod right_of_way;
 mod source;
+mod stall;
 mod target;
 mod task;
 #[cfg(test)]
 mod tests;
 mod worker_priority;
+mod workshop;
 
 pub use rondo_loop;
 

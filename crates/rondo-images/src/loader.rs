@@ -9,13 +9,17 @@ use std::{fmt, thread};
 use rondo_loop::{Mode, Modes};
 
 use crate::bitmap::Bitmap;
+use crate::cache::LEAST_DEFAULT_BUDGET;
 use crate::error::ImageError;
 use crate::freshness::Watch;
-use crate::job::Workshop;
 use crate::loads::{Callback, Loads};
 use crate::pool::{ImagePriority, Pool};
 use crate::source::{ImageRequest, ImageSource};
 use crate::task::ImageTask;
+use crate::workshop::Workshop;
+
+/// So many decodes may wait for their input before others have to wait with them.
+const MAX_STALLED: usize = 32;
 
 thread_local! {
     static CURRENT: ImageLoader = ImageLoader::new();
@@ -45,13 +49,13 @@ pub struct ImageStatistics {
     pub cache_hits: u64,
     /// Calls of [`ImageLoader::cached`] that found none.
     pub cache_misses: u64,
-    /// Bytes in the cache.
+    /// Bytes in the cache, which has the pictures in use too.
     pub cached_bytes: usize,
-    /// Bytes reserved by running decodes.
+    /// Bytes reserved by running decodes, outside the budget.
     pub decoding_bytes: usize,
     /// Bytes of finished pictures that wait for their install.
     pub waiting_bytes: usize,
-    /// The budget that those three share.
+    /// The budget that the cache and the waiting pictures share.
     pub budget_bytes: usize,
 }
 
@@ -63,8 +67,8 @@ pub struct ImageStatistics {
 pub struct ImageLoader(Rc<Loads>);
 
 impl ImageLoader {
-    /// The budget of a new loader, in bytes.
-    pub const DEFAULT_BUDGET: usize = 32 << 20;
+    /// The budget of a new loader, in bytes. [Windows](Self::set_screen_pixels) may raise it.
+    pub const DEFAULT_BUDGET: usize = LEAST_DEFAULT_BUDGET;
 
     /// This thread's shared loader, which is made on first use and lasts as long as the thread.
     pub fn current() -> Self {
@@ -78,11 +82,11 @@ impl ImageLoader {
 
     /// A loader with a cache of its own, and up to so many workers. They start when there is work for them.
     pub fn with_workers(workers: NonZeroUsize) -> Self {
-        Self::with_pool(Pool::new(workers.get(), || thread::Builder::new().name("rondo-images".into())))
+        Self::with_pool(Pool::new(workers.get(), MAX_STALLED, || thread::Builder::new().name("rondo-images".into())))
     }
 
     pub(crate) fn with_pool(pool: Arc<Pool>) -> Self {
-        Self(Loads::new(Workshop::new(pool, Self::DEFAULT_BUDGET)))
+        Self(Loads::new(Workshop::new(pool)))
     }
 
     /// The picture, if it is in the cache. This does not touch the file system.
@@ -90,6 +94,12 @@ impl ImageLoader {
     /// Within half a second of a hit, a worker checks whether the file has changed, and if so drops the picture.
     pub fn cached(&self, request: &ImageRequest) -> Option<Arc<Bitmap>> {
         self.0.cached(request)
+    }
+
+    /// The cached picture of the same source that looks most like the requested one when it is stretched, to show until
+    /// that is ready. It may be of any size and shape, and is not checked against its file.
+    pub fn nearest_cached(&self, request: &ImageRequest) -> Option<Arc<Bitmap>> {
+        self.0.workshop.cache.nearest(&request.id()).map(|picture| picture.bitmap)
     }
 
     /// Loads a picture, or joins the job that is loading it. A cached picture is used if its source has not changed.
@@ -129,9 +139,16 @@ impl ImageLoader {
         });
     }
 
-    /// Sets the bytes that the cache and the decodes in flight share. A decode that needs more than that runs alone.
+    /// Sets the bytes that the cache may take, in place of the default. Pictures that are in use count towards it, but
+    /// are not evicted. Decodes have an allowance of their own.
     pub fn set_budget(&self, bytes: usize) {
-        self.0.workshop.memory.set_budget(bytes);
+        self.0.workshop.cache.set_budget(bytes);
+    }
+
+    /// Says how many device pixels the program's windows have in all. The default budget is five times what they would
+    /// take as pictures, and at least [`DEFAULT_BUDGET`](Self::DEFAULT_BUDGET). `rondo-ui` calls this after each frame.
+    pub fn set_screen_pixels(&self, pixels: usize) {
+        self.0.workshop.cache.fit_to_screen(pixels);
     }
 
     /// Whether no job is queued, running or waiting for its install. A cancelled job no longer counts.
@@ -141,7 +158,7 @@ impl ImageLoader {
 
     /// The present use of memory, and counts since the loader was made.
     pub fn statistics(&self) -> ImageStatistics {
-        let usage = self.0.workshop.memory.usage();
+        let usage = self.0.workshop.cache.usage();
         ImageStatistics {
             jobs: self.0.len(),
             waiting_installs: self.0.slicer.len(),
@@ -149,13 +166,14 @@ impl ImageLoader {
             cache_hits: self.0.cache_hits.get(),
             cache_misses: self.0.cache_misses.get(),
             cached_bytes: usage.cached,
-            decoding_bytes: usage.decoding,
+            decoding_bytes: self.0.workshop.allowance.claimed(),
             waiting_bytes: usage.waiting,
             budget_bytes: usage.budget,
         }
     }
 
-    /// Keeps installs out of the moments just before the next frame.
+    /// Says when the next frame is due, if one is. Installs then keep out of the moments just before it, and workers
+    /// offer it their cores. `rondo-ui` calls this after each frame.
     pub fn set_next_frame(&self, time: Option<Instant>) {
         self.0.slicer.set_deadline(time);
         self.0.workshop.right_of_way.set_frame_is_coming(time.is_some());
@@ -169,6 +187,12 @@ impl ImageLoader {
 impl Default for ImageLoader {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+impl PartialEq for ImageLoader {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
     }
 }
 

@@ -13,10 +13,11 @@ use rustc_hash::FxHashMap;
 use crate::bitmap::Bitmap;
 use crate::error::ImageError;
 use crate::freshness::{Freshness, Hits};
-use crate::job::{JobHandle, News, Outcome, Workshop};
+use crate::job::{JobHandle, News, Outcome};
 use crate::pool::{ImagePriority, Ticket};
 use crate::provider::ImageProgress;
 use crate::source::{ImageRequest, RequestId, SourceId};
+use crate::workshop::Workshop;
 
 thread_local! {
     /// How a block that a worker posts finds its loads, which cannot travel between threads.
@@ -114,7 +115,7 @@ impl Loads {
     }
 
     pub(crate) fn cached(self: &Rc<Self>, request: &ImageRequest) -> Option<Arc<Bitmap>> {
-        let Some(picture) = self.workshop.memory.get(&request.id()) else {
+        let Some(picture) = self.workshop.cache.get(&request.id()) else {
             self.cache_misses.update(|count| count + 1);
             return None;
         };
@@ -182,7 +183,7 @@ impl Loads {
     pub(crate) fn invalidate(&self, source: &SourceId) {
         // Cancelling comes first, or an old job could put its download back.
         self.by_request.borrow().iter().filter(|(id, _)| id.source == *source).for_each(|(_, load)| load.job.cancel());
-        self.workshop.memory.remove_source(source);
+        self.workshop.cache.remove_source(source);
         let mut outdated = Vec::new();
         for (_, load) in self.by_request.borrow_mut().iter_mut().filter(|(id, _)| id.source == *source) {
             let job = self.start_job(load.job.request().clone(), load.priority().unwrap_or(ImagePriority::Prefetch));
@@ -247,7 +248,7 @@ impl Loads {
             return;
         };
         // With installs held back, prefetched pictures would pile up, only to evict each other afterwards.
-        let usage = self.workshop.memory.usage();
+        let usage = self.workshop.cache.usage();
         if usage.waiting > usage.budget && load.requesters.values().all(|each| each.callback.borrow().is_none()) {
             drop(loads);
             self.remove(&id);
@@ -265,9 +266,9 @@ impl Loads {
         let Some(load) = self.remove(&id) else { return };
         self.installs.update(|count| count + 1);
         let result = match outcome {
-            Ok((picture, claim)) => {
-                drop(claim);
-                self.workshop.memory.insert(id, picture.clone());
+            Ok((picture, waiting)) => {
+                drop(waiting);
+                self.workshop.cache.insert(&id.source, picture.clone());
                 Ok(picture.bitmap)
             }
             Err(kind) => Err(ImageError::new(id.source.key.to_string(), kind)),

@@ -7,8 +7,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::{io, mem, thread};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
+use rondo_loop::Handle;
 use rustc_hash::FxHashMap;
 
+use crate::error::ImageErrorKind;
+use crate::stall::{STALL, Waits};
 use crate::worker_priority::step_back;
 
 /// How soon a picture is needed. The more urgent compares as less, and equals are served in the order of their arrival.
@@ -39,7 +42,10 @@ type Work = Box<dyn FnOnce() + Send>;
 pub(crate) struct Pool {
     state: Mutex<State>,
     work_arrived: Condvar,
+    /// How many compute at once.
     max_workers: usize,
+    /// How many more may stand in for workers that have stalled.
+    max_reliefs: usize,
     new_thread: fn() -> thread::Builder,
 }
 
@@ -49,13 +55,23 @@ struct State {
     priorities: FxHashMap<Ticket, ImagePriority>,
     queue: BTreeMap<(ImagePriority, Ticket), Work>,
     workers: usize,
-    busy_workers: usize,
+    busy: Vec<Arc<Waits>>,
     closed: bool,
 }
 
+impl State {
+    fn computing(&self) -> usize {
+        self.busy.iter().filter(|waits| !waits.has_stalled()).count()
+    }
+}
+
 impl Pool {
-    pub(crate) fn new(max_workers: usize, new_thread: fn() -> thread::Builder) -> Arc<Self> {
-        Arc::new(Self { state: Mutex::default(), work_arrived: Condvar::new(), max_workers, new_thread })
+    pub(crate) fn new(max_workers: usize, max_reliefs: usize, new_thread: fn() -> thread::Builder) -> Arc<Self> {
+        Arc::new(Self { state: Mutex::default(), work_arrived: Condvar::new(), max_workers, max_reliefs, new_thread })
+    }
+
+    pub(crate) fn max_workers(&self) -> usize {
+        self.max_workers
     }
 
     /// Makes `ticket` valid in this pool.
@@ -79,11 +95,33 @@ impl Pool {
         drop(state);
     }
 
-    /// Queues the next step of a job. Fails only if there is no worker and none can start.
-    pub(crate) fn submit(self: &Arc<Self>, ticket: Ticket, work: impl FnOnce() + Send + 'static) -> io::Result<()> {
-        let mut state = self.state.lock();
+    /// Queues the next step of a job, and holds the virtual clock of `home` until it is over. Fails only if there is no
+    /// worker and none can start.
+    pub(crate) fn submit(
+        self: &Arc<Self>,
+        ticket: Ticket,
+        home: &Handle,
+        step: impl FnOnce() + Send + 'static,
+    ) -> Result<(), ImageErrorKind> {
+        let (hold, mut state) = (home.hold_clock(), self.state.lock());
         let Some(&priority) = state.priorities.get(&ticket) else { return Ok(()) };
-        if state.workers < self.max_workers && state.busy_workers + state.queue.len() >= state.workers {
+        let queued = state.queue.len() + 1;
+        self.staff(&mut state, queued).map_err(|error| ImageErrorKind::NoWorker(error.into()))?;
+        let work = move || {
+            step();
+            drop(hold);
+        };
+        state.queue.insert((priority, ticket), Box::new(work));
+        drop(state);
+        self.work_arrived.notify_one();
+        Ok(())
+    }
+
+    /// Starts a thread if `queued` steps have too few. Beyond the limit, one is enough to notice a stall.
+    fn staff(self: &Arc<Self>, state: &mut State, queued: usize) -> io::Result<()> {
+        let idle = state.workers - state.busy.len();
+        let may_relieve = idle == 0 && state.workers < self.max_workers.saturating_add(self.max_reliefs);
+        if idle < queued && (state.workers < self.max_workers || may_relieve) {
             let pool = self.clone();
             match (self.new_thread)().spawn(move || pool.serve()) {
                 Ok(_) => state.workers += 1,
@@ -91,9 +129,6 @@ impl Pool {
                 Err(error) => log::debug!("going on with {} image workers: {error}", state.workers),
             }
         }
-        state.queue.insert((priority, ticket), Box::new(work));
-        drop(state);
-        self.work_arrived.notify_one();
         Ok(())
     }
 
@@ -107,7 +142,7 @@ impl Pool {
         self.work_arrived.notify_all();
     }
 
-    fn serve(&self) {
+    fn serve(self: Arc<Self>) {
         if let Err(error) = step_back() {
             log::debug!("an image worker keeps its priority: {error}");
         }
@@ -115,14 +150,23 @@ impl Pool {
         thread::yield_now();
         let mut state = self.state.lock();
         while !state.closed {
+            if !state.queue.is_empty() && state.busy.len() >= self.max_workers && state.computing() >= self.max_workers
+            {
+                self.work_arrived.wait_for(&mut state, STALL);
+                continue;
+            }
             let Some((_, work)) = state.queue.pop_first() else {
                 self.work_arrived.wait(&mut state);
                 continue;
             };
-            state.busy_workers += 1;
+            let (waits, queued) = (Waits::begin(), state.queue.len());
+            state.busy.push(waits.clone());
+            if queued > 0 && state.busy.len() >= self.max_workers && self.staff(&mut state, queued).is_ok() {
+                self.work_arrived.notify_one();
+            }
             // Jobs report their own panics. This is for the rest, such as one in a provider's destructor.
             MutexGuard::unlocked(&mut state, || drop(catch_unwind(AssertUnwindSafe(work))));
-            state.busy_workers -= 1;
+            state.busy.retain(|other| !Arc::ptr_eq(other, &waits));
         }
     }
 }

@@ -42,7 +42,8 @@ pub trait ImageProvider: Send + Sync + 'static {
 pub enum ImagePace {
     /// On one of the workers that also decode.
     Quick,
-    /// On one of six threads that are set aside for waiting, and so hold up neither files nor decodes.
+    /// On one of six threads that are set aside for waiting, and so hold up neither files nor decodes. Sizes that are
+    /// wanted at the same time share one call, if it ends in an [original](ImageData::from_original) or an error.
     Slow,
 }
 
@@ -121,34 +122,43 @@ impl fmt::Debug for ImageData {
     }
 }
 
-type Answer = Result<ImageData, ImageErrorKind>;
+pub(crate) type Answer = Result<ImageData, ImageErrorKind>;
+
+/// Whoever has ordered a picture. It is called on any thread.
+pub(crate) trait Recipient: Send + Sync {
+    fn progress(&self, progress: ImageProgress);
+    /// The provider has looked at the size, so its answer may not do for another.
+    fn size_matters(&self);
+    fn answer(self: Arc<Self>, answer: Answer);
+}
 
 /// The loader's order for one picture. Dropping it unanswered fails the load with [`ImageErrorKind::Abandoned`].
 pub struct ImageDelivery {
     target: Target,
     pub(crate) cancellation: Cancellation,
-    on_progress: Box<dyn Fn(ImageProgress) + Send>,
-    on_answer: Option<Box<dyn FnOnce(Answer) + Send>>,
+    /// Until it is answered.
+    recipient: Option<Arc<dyn Recipient>>,
 }
 
 impl ImageDelivery {
-    pub(crate) fn new(
-        target: Target,
-        cancellation: Cancellation,
-        on_progress: impl Fn(ImageProgress) + Send + 'static,
-        on_answer: impl FnOnce(Answer) + Send + 'static,
-    ) -> Self {
-        Self { target, cancellation, on_progress: Box::new(on_progress), on_answer: Some(Box::new(on_answer)) }
+    pub(crate) fn new(target: Target, cancellation: Cancellation, recipient: Arc<dyn Recipient>) -> Self {
+        Self { target, cancellation, recipient: Some(recipient) }
     }
 
-    /// The requested size, for a provider that can choose among several.
+    /// The requested size, for a provider that can choose among several. One that never asks for this or for the
+    /// [mode](Self::mode) is taken to answer alike for every size.
     pub fn size(&self) -> PixelSize {
-        self.target.size
+        self.target().size
     }
 
     /// How the picture will be brought to that size.
     pub fn mode(&self) -> ContentMode {
-        self.target.mode
+        self.target().mode
+    }
+
+    fn target(&self) -> Target {
+        self.recipient.iter().for_each(|recipient| recipient.size_matters());
+        self.target
     }
 
     /// Whether the picture is no longer wanted. Cheap enough for an inner loop.
@@ -158,7 +168,7 @@ impl ImageDelivery {
 
     /// Tells the requesters how far the load is. Reports that come faster than the loop turns are merged.
     pub fn report_progress(&self, progress: ImageProgress) {
-        (self.on_progress)(progress);
+        self.recipient.iter().for_each(|recipient| recipient.progress(progress));
     }
 
     /// Hands over the picture, or the reason why there is none. It returns at once; a worker does the decoding.
@@ -167,8 +177,8 @@ impl ImageDelivery {
     }
 
     fn answer(&mut self, answer: Answer) {
-        if let Some(on_answer) = self.on_answer.take() {
-            on_answer(answer);
+        if let Some(recipient) = self.recipient.take() {
+            recipient.answer(answer);
         }
     }
 }
@@ -185,6 +195,9 @@ impl Drop for ImageDelivery {
 
 impl fmt::Debug for ImageDelivery {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ImageDelivery").field("size", &self.size()).field("mode", &self.mode()).finish_non_exhaustive()
+        f.debug_struct("ImageDelivery")
+            .field("size", &self.target.size)
+            .field("mode", &self.target.mode)
+            .finish_non_exhaustive()
     }
 }

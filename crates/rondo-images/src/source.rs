@@ -100,7 +100,7 @@ pub struct ImageRequest {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct RequestId {
     pub(crate) source: SourceId,
-    target: Target,
+    pub(crate) target: Target,
 }
 
 impl ImageRequest {

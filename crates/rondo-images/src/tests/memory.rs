@@ -59,44 +59,68 @@ fn the_least_recently_used_picture_is_evicted() {
 }
 
 #[test]
-fn a_running_decode_takes_its_room_from_the_cache() {
+fn a_picture_in_use_counts_but_is_not_evicted() {
+    let loader = loader(1);
+    loader.set_budget(BUDGET);
+    let shown = load_with(&loader, fit(red("a"), 100)).unwrap();
+    for name in ["b", "c", "d", "e"] {
+        load_with(&loader, fit(red(name), 100)).unwrap();
+    }
+    let is_cached = |name| loader.cached(&fit(red(name), 100)).is_some();
+    assert_eq!(["a", "b", "c", "d", "e"].map(is_cached), [true, false, false, true, true]);
+    loader.set_budget(0);
+    assert!(is_cached("a") && !is_cached("e"));
+    drop(shown);
+    loader.set_screen_pixels(0);
+    assert_eq!(loader.statistics().cached_bytes, 0);
+}
+
+#[test]
+fn the_default_budget_follows_the_screen_and_a_chosen_one_does_not() {
+    let loader = loader(1);
+    let budget_for = |pixels| {
+        loader.set_screen_pixels(pixels);
+        loader.statistics().budget_bytes
+    };
+    assert_eq!([0, 8_000_000, 1_000_000].map(budget_for), [32 << 20, 160_000_000, 32 << 20]);
+    loader.set_budget(BUDGET);
+    assert_eq!(budget_for(8_000_000), BUDGET);
+}
+
+#[test]
+fn a_running_decode_evicts_nothing() {
     let loader = loader(1);
     loader.set_budget(4 * BUDGET);
-    for side in 100..110 {
-        load_with(&loader, fit(red("a"), side)).unwrap();
+    for name in 0..12 {
+        load_with(&loader, fit(red(&name.to_string()), 100)).unwrap();
     }
     let before = loader.statistics();
     let (source, gates) = gated("large", encode(photo(250, 250, 70), ImageFormat::WebP));
     let load = Watched::start(&loader, fit(source, 10), ImagePriority::Visible);
     let gate = gates.recv_timeout(PATIENCE).unwrap();
     let during = loader.statistics();
-    assert!(during.decoding_bytes >= 250 * 250 * 4 && (1..before.cached_bytes).contains(&during.cached_bytes));
-    assert!(during.decoding_bytes + during.cached_bytes <= during.budget_bytes);
+    assert!(
+        during.decoding_bytes >= 250 * 250 * 4 && during.decoding_bytes + during.cached_bytes > during.budget_bytes
+    );
+    assert_eq!(during.cached_bytes, before.cached_bytes);
     drop((gates, gate));
     load.wait().unwrap();
     assert_eq!(loader.statistics().decoding_bytes, 0);
 }
 
 #[test]
-fn decodes_larger_than_the_budget_run_alone() {
-    let loader = loader(4);
+fn readers_that_stall_hold_up_no_other_load_even_if_they_outnumber_the_workers() {
+    let loader = loader(2);
     loader.set_budget(BUDGET);
-    let file = encode(photo(250, 250, 70), ImageFormat::WebP);
-    let (source, gates) = gated("large", file);
-    let loads: Vec<_> =
-        (10..14).map(|side| Watched::start(&loader, fit(&source, side), ImagePriority::Visible)).collect();
-    drop(source);
-    std::thread::scope(|scope| {
-        let (sender, arrivals) = mpsc::channel();
-        let home = RunLoop::current().handle();
-        scope.spawn(move || gates.iter().for_each(|gate| drop((sender.send(gate), home.wake_up()))));
-        run_until(|| {
-            for _gate in arrivals.try_iter() {
-                assert!((BUDGET..2 * 250 * 250 * 4).contains(&loader.statistics().decoding_bytes));
-            }
-            loader.is_idle()
-        });
-    });
+    let stall = |name: &str| {
+        let (source, gates) = gated(name, encode(photo(250, 250, 70), ImageFormat::WebP));
+        let load = Watched::start(&loader, fit(source, 10), ImagePriority::Visible);
+        (load, gates.recv_timeout(PATIENCE).unwrap())
+    };
+    let (loads, gates): (Vec<_>, Vec<_>) = ["a", "b", "c"].map(stall).into_iter().unzip();
+    load_with(&loader, fit(bytes(&encode(photo(250, 250, 70), ImageFormat::WebP)), 10)).unwrap();
+    assert!(!loads.iter().any(Watched::is_done));
+    drop(gates);
     assert!(loads.into_iter().all(|load| load.wait().is_ok()));
 }
 

@@ -8,5 +8,6 @@ mod jpeg;
 mod loader;
 mod memory;
 mod reducing;
+mod sizes;
 mod support;
 mod tiff;

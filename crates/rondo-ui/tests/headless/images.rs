@@ -71,7 +71,9 @@ fn a_fling_over_large_photos_stays_within_the_budget() {
     }
     harness.settle();
     let seen = log.take();
-    let most = seen.iter().map(|now| now.cached_bytes + now.decoding_bytes + now.waiting_bytes).max().unwrap();
+    let most = seen.iter().map(|now| now.cached_bytes + now.waiting_bytes).max().unwrap();
+    let workers = std::thread::available_parallelism().unwrap().get();
+    assert!(seen.iter().all(|now| now.decoding_bytes < workers * BUDGET / 2), "a photo is decoded at full size");
     assert!((BUDGET * 3 / 4..=BUDGET).contains(&most), "{most} bytes");
     assert!(seen.last().unwrap().installs as usize * 400 * 30 * 4 > BUDGET, "the fling was too short to evict");
     for row in list.visible_rows() {

@@ -1,0 +1,88 @@
+//! The memory of the decodes in flight. It is apart from the cache's, so a decode evicts nothing.
+
+use std::sync::Arc;
+
+use parking_lot::{Condvar, Mutex};
+
+use crate::cancellation::Cancellation;
+use crate::decode::MAX_DECODE_BYTES;
+use crate::stall::{STALL, Waits};
+
+/// Divided among the workers. A decode that needs no more than its worker's share never waits.
+const SHARED_OUT: usize = 512 << 20;
+/// What larger decodes may take together.
+const FOR_LARGE: usize = MAX_DECODE_BYTES as usize;
+
+pub(crate) struct Allowance {
+    share: usize,
+    claims: Mutex<Vec<(usize, Arc<Waits>)>>,
+    released: Condvar,
+}
+
+impl Allowance {
+    pub(crate) fn new(workers: usize) -> Self {
+        Self { share: SHARED_OUT / workers, claims: Mutex::default(), released: Condvar::new() }
+    }
+
+    pub(crate) fn claimed(&self) -> usize {
+        self.claims.lock().iter().map(|(bytes, _)| bytes).sum()
+    }
+
+    /// Blocks until this thread's decode of so many bytes may run, unless it is cancelled.
+    pub(crate) fn reserve(&self, bytes: usize, cancellation: &Cancellation) -> Option<Claim<'_>> {
+        let (waits, mut claims) = (Waits::current(), self.claims.lock());
+        waits.during(|| {
+            while !self.has_room(&claims, bytes) && !cancellation.is_cancelled() {
+                self.released.wait_for(&mut claims, STALL);
+            }
+        });
+        cancellation.check().ok()?;
+        waits.forget();
+        claims.push((bytes, waits.clone()));
+        Some(Claim { allowance: self, waits })
+    }
+
+    /// A decode that waits for its input holds nobody up, until such decodes have taken as much again.
+    fn has_room(&self, claims: &[(usize, Arc<Waits>)], bytes: usize) -> bool {
+        let large = || claims.iter().filter(|(bytes, _)| *bytes > self.share);
+        let running: usize = large().filter(|(_, waits)| !waits.has_stalled()).map(|(bytes, _)| bytes).sum();
+        let all: usize = large().map(|(bytes, _)| bytes).sum();
+        bytes <= self.share || running + bytes <= FOR_LARGE && all + bytes <= 2 * FOR_LARGE
+    }
+}
+
+/// A decode's memory, which is given back on drop.
+pub(crate) struct Claim<'a> {
+    allowance: &'a Allowance,
+    waits: Arc<Waits>,
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        self.allowance.claims.lock().retain(|(_, waits)| !Arc::ptr_eq(waits, &self.waits));
+        self.allowance.released.notify_all();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+    use std::thread;
+
+    use super::*;
+
+    #[test]
+    fn only_large_decodes_wait_and_only_for_large_ones_that_are_computing() {
+        let (allowance, never) = (&Allowance::new(4), &Cancellation::default());
+        let has_room = |bytes| allowance.has_room(&allowance.claims.lock(), bytes);
+        let first = allowance.reserve(FOR_LARGE * 3 / 4, never);
+        assert_eq!([SHARED_OUT / 4, FOR_LARGE / 4, FOR_LARGE / 2].map(has_room), [true, true, false]);
+        thread::scope(|scope| {
+            let (admitted, admission) = mpsc::channel();
+            scope.spawn(move || admitted.send(allowance.reserve(FOR_LARGE, never).map(|_claim| allowance.claimed())));
+            assert_eq!(Waits::current().during(|| admission.recv()), Ok(Some(FOR_LARGE * 7 / 4)));
+        });
+        drop(first);
+        assert_eq!(allowance.claimed(), 0);
+    }
+}

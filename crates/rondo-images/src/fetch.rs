@@ -1,0 +1,208 @@
+//! Asking a slow provider once for all the sizes that want its picture.
+//!
+//! Its answer is the same for every size unless it looks at the size. If it does, the other jobs ask by themselves.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Weak};
+use std::thread;
+
+use parking_lot::Mutex;
+use rondo_loop::Handle;
+use rustc_hash::FxHashMap;
+
+use crate::cancellation::Cancellation;
+use crate::pool::{ImagePriority, Pool, Ticket};
+use crate::provider::{Answer, Content, ImageData, ImageDelivery, ImageProgress, Recipient};
+use crate::source::{ImageRequest, SourceId};
+
+/// As many as a browser opens connections to one host.
+const SLOW_THREADS: usize = 6;
+
+/// A job, as a fetch sees it.
+pub(crate) trait Member: Recipient {
+    /// The answer will not serve this job.
+    fn fetch_alone(self: Arc<Self>);
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sharing {
+    Shared,
+    Alone,
+}
+
+/// The fetches of one loader.
+pub(crate) struct Fetches {
+    threads: Arc<Pool>,
+    home: Handle,
+    shared: Mutex<FxHashMap<SourceId, Weak<Fetch>>>,
+}
+
+struct Fetch {
+    fetches: Arc<Fetches>,
+    source: SourceId,
+    stamp: Option<u64>,
+    /// In the queue.
+    place: Ticket,
+    /// The interest whose size the provider is given.
+    leader: Ticket,
+    cancellation: Cancellation,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// A job that has yet to look whether it needs the answer has no member, and only keeps the fetch going.
+    interests: BTreeMap<Ticket, (ImagePriority, Option<Arc<dyn Member>>)>,
+    stage: Stage,
+}
+
+#[derive(Default)]
+enum Stage {
+    #[default]
+    Open,
+    /// For jobs that come while the first are still decoding, and so before the cache has the file.
+    Answered(Arc<[u8]>),
+    Closed,
+}
+
+impl Fetches {
+    pub(crate) fn new(home: Handle) -> Arc<Self> {
+        let threads = Pool::new(SLOW_THREADS, 0, || thread::Builder::new().name("rondo-downloads".into()));
+        Arc::new(Self { threads, home, shared: Mutex::default() })
+    }
+
+    pub(crate) fn close(&self) {
+        self.threads.close();
+    }
+
+    /// Keeps any fetch of `source` going, so that a request can take over from one that is dropped straight after.
+    pub(crate) fn keep(&self, source: &SourceId, priority: ImagePriority) -> Option<Interest> {
+        let fetch = self.shared.lock().get(source)?.upgrade()?;
+        let ticket = Ticket::next();
+        fetch.state.lock().interests.insert(ticket, (priority, None));
+        Some(Interest { fetch, ticket })
+    }
+
+    /// Has `member` told of the answer to `request`, until the result is dropped.
+    pub(crate) fn join(
+        self: &Arc<Self>,
+        request: &ImageRequest,
+        stamp: Option<u64>,
+        (priority, place): (ImagePriority, Ticket),
+        member: Arc<dyn Member>,
+        sharing: Sharing,
+    ) -> Interest {
+        let (source, mut shared) = (request.source.id.clone(), self.shared.lock());
+        let ticket = Ticket::next();
+        let running = shared.get(&source).and_then(Weak::upgrade);
+        if let Some(fetch) = running.as_ref().filter(|fetch| sharing == Sharing::Shared && fetch.stamp == stamp) {
+            let mut state = fetch.state.lock();
+            let file = if let Stage::Answered(file) = &state.stage { Some(file.clone()) } else { None };
+            if !matches!(state.stage, Stage::Closed) {
+                state.interests.insert(ticket, (priority, file.is_none().then(|| member.clone())));
+                drop((state, shared));
+                fetch.reconsider();
+                file.into_iter().for_each(|file| member.clone().answer(Ok(ImageData::from_original(file))));
+                return Interest { fetch: fetch.clone(), ticket };
+            }
+        }
+        let state = Mutex::new(State { interests: [(ticket, (priority, Some(member)))].into(), stage: Stage::Open });
+        let (fetches, cancellation) = (self.clone(), Cancellation::default());
+        let fetch = Arc::new(Fetch { fetches, source, stamp, place, leader: ticket, cancellation, state });
+        self.threads.admit(place, priority);
+        if sharing == Sharing::Shared {
+            shared.insert(fetch.source.clone(), Arc::downgrade(&fetch));
+        }
+        drop(shared);
+        fetch.start(request.clone());
+        Interest { fetch, ticket }
+    }
+}
+
+impl Fetch {
+    fn start(self: &Arc<Self>, request: ImageRequest) {
+        let this = self.clone();
+        let ask = move || {
+            request.source.provider.provide(ImageDelivery::new(request.target, this.cancellation.clone(), this));
+        };
+        if let Err(error) = self.fetches.threads.submit(self.place, &self.fetches.home, ask) {
+            self.clone().answer(Err(error));
+        }
+    }
+
+    /// Takes the priority of the most urgent job, or ends if there is none.
+    fn reconsider(&self) {
+        let mut state = self.state.lock();
+        if let Some(priority) = state.interests.values().map(|(priority, _)| *priority).min() {
+            return self.fetches.threads.set_priority(self.place, priority);
+        }
+        state.stage = Stage::Closed;
+        drop(state);
+        self.cancellation.cancel();
+        self.fetches.threads.revoke(self.place);
+        let mut shared = self.fetches.shared.lock();
+        if shared.get(&self.source).is_some_and(|fetch| std::ptr::eq(fetch.as_ptr(), self)) {
+            shared.remove(&self.source);
+        }
+    }
+
+    fn members(&self) -> Vec<Arc<dyn Member>> {
+        self.state.lock().interests.values().filter_map(|(_, member)| member.clone()).collect()
+    }
+}
+
+impl Recipient for Fetch {
+    fn progress(&self, progress: ImageProgress) {
+        self.members().iter().for_each(|member| member.progress(progress));
+    }
+
+    fn size_matters(&self) {
+        let mut state = self.state.lock();
+        state.stage = Stage::Closed;
+        let others: Vec<_> = state.interests.extract_if(.., |ticket, _| *ticket != self.leader).collect();
+        drop(state);
+        self.members().iter().for_each(|leader| leader.size_matters());
+        others.into_iter().filter_map(|(_, (_, member))| member).for_each(Member::fetch_alone);
+        self.reconsider();
+    }
+
+    fn answer(self: Arc<Self>, answer: Answer) {
+        let mut state = self.state.lock();
+        state.stage = match (&answer, &state.stage) {
+            (Ok(ImageData(Content::Original(file))), Stage::Open) => Stage::Answered(file.clone()),
+            _ => Stage::Closed,
+        };
+        let members: Vec<_> = state.interests.values_mut().filter_map(|(_, member)| member.take()).collect();
+        drop(state);
+        let mut members = members.into_iter();
+        let Some(first) = members.next() else { return };
+        for member in members {
+            match &answer {
+                Ok(ImageData(Content::Original(file))) => member.answer(Ok(ImageData::from_original(file.clone()))),
+                Ok(_) => member.fetch_alone(),
+                Err(error) => member.answer(Err(error.clone())),
+            }
+        }
+        first.answer(answer);
+    }
+}
+
+/// One job's interest in a fetch, which ends with the last.
+pub(crate) struct Interest {
+    fetch: Arc<Fetch>,
+    ticket: Ticket,
+}
+
+impl Interest {
+    pub(crate) fn set_priority(&self, priority: ImagePriority) {
+        self.fetch.state.lock().interests.entry(self.ticket).and_modify(|interest| interest.0 = priority);
+        self.fetch.reconsider();
+    }
+}
+
+impl Drop for Interest {
+    fn drop(&mut self) {
+        let _member = self.fetch.state.lock().interests.remove(&self.ticket);
+        self.fetch.reconsider();
+    }
+}

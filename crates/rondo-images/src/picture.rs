@@ -1,0 +1,87 @@
+//! A decoded picture, and what else it is good for besides the request that it was made for.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use crate::bitmap::Bitmap;
+use crate::pixel_size::PixelSize;
+use crate::target::{Cut, Fidelity, Target};
+
+/// What a picture's pixels were made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Lineage {
+    /// Data that is the same whatever size is asked for.
+    Source,
+    /// Data that a provider chose for the size. It may have more for a larger one.
+    ChosenSource,
+    /// A larger picture in the cache.
+    Reduction,
+}
+
+#[derive(Clone)]
+pub(crate) struct Picture {
+    pub(crate) bitmap: Arc<Bitmap>,
+    /// What its provider had just before.
+    pub(crate) stamp: Option<u64>,
+    pub(crate) target: Target,
+    pub(crate) source_size: PixelSize,
+    pub(crate) lineage: Lineage,
+}
+
+impl Picture {
+    /// Whether anything but the cache holds its pixels, so that evicting it would free nothing.
+    pub(crate) fn is_in_use(&self) -> bool {
+        Arc::strong_count(&self.bitmap) > 1
+    }
+
+    /// Whether it is an answer to `target` as it stands.
+    pub(crate) fn serves(&self, target: Target) -> bool {
+        let same_frame = (self.target.size, self.target.mode) == (target.size, target.mode);
+        let same_cut = || self.cut(self.target) == self.cut(target);
+        match self.lineage {
+            _ if same_frame && target.fidelity == Fidelity::ForDisplay => true,
+            Lineage::Source => same_cut(),
+            Lineage::ChosenSource => same_frame && same_cut(),
+            Lineage::Reduction => false,
+        }
+    }
+
+    /// Whether an answer to `target` can be reduced from it. Reducing a reduction would blur it.
+    pub(crate) fn can_be_reduced_for(&self, target: Target) -> bool {
+        let is_enough = match self.lineage {
+            Lineage::Source => true,
+            Lineage::ChosenSource => holds(self.target.size, target.size),
+            Lineage::Reduction => false,
+        };
+        is_enough && target.fidelity == Fidelity::ForDisplay && self.shows_all_of(target) && self.is_as_sharp_as(target)
+    }
+
+    /// How well it stands in for `target` when stretched; more is better.
+    pub(crate) fn likeness(&self, target: Target) -> impl Ord + use<> {
+        let distance = self.cut(self.target).scaled.area().abs_diff(self.cut(target).scaled.area());
+        (self.shows_all_of(target), self.is_as_sharp_as(target), Reverse(distance))
+    }
+
+    pub(crate) fn cut(&self, target: Target) -> Cut {
+        target.cut(self.source_size)
+    }
+
+    fn is_as_sharp_as(&self, target: Target) -> bool {
+        holds(self.cut(self.target).scaled, self.cut(target).scaled)
+    }
+
+    /// To within the pixel that rounding may cost.
+    fn shows_all_of(&self, target: Target) -> bool {
+        let (own, wanted) = (self.cut(self.target), self.cut(target));
+        let covers = |side: fn(PixelSize) -> u32| {
+            let [own_kept, own_whole, kept, whole] =
+                [own.output, own.scaled, wanted.output, wanted.scaled].map(|size| u64::from(side(size)));
+            (own_kept + 1) * whole >= (kept - 1) * own_whole
+        };
+        covers(|size| size.width) && covers(|size| size.height)
+    }
+}
+
+fn holds(outer: PixelSize, inner: PixelSize) -> bool {
+    outer.width >= inner.width && outer.height >= inner.height
+}
