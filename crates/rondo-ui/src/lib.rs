@@ -42,6 +42,7 @@ mod cursor;
 mod error;
 mod event;
 mod geometry;
+mod image_loaders;
 mod mask;
 mod paint;
 mod pixels;

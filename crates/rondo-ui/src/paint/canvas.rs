@@ -3,6 +3,8 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rondo_images::Bitmap;
+
 use super::path::Path;
 use super::shapes::RoundedRect;
 use super::{DisplayList, Paint};
@@ -11,7 +13,6 @@ use crate::geometry::{PixelSize, Point, Rect, clamp_length};
 use crate::mask::Mask;
 use crate::pixels::{Offset, PixelRect, Scale};
 use crate::text::{GlyphImage, LineEditor, Mark, TextLayout};
-use rondo_images::Bitmap;
 
 /// Records a view's drawing, in the view's own logical coordinates.
 ///

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rondo_images::Bitmap;
+
 use crate::mask::Mask;
 use crate::pixels::{Offset, PixelRect};
-use rondo_images::Bitmap;
 
 /// Colours are premultiplied `0xAARRGGBB`.
 pub(crate) enum Paint {

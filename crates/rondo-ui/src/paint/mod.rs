@@ -7,6 +7,7 @@ mod path;
 mod raster;
 mod region;
 mod shapes;
+mod stretch;
 
 pub use canvas::Canvas;
 pub(crate) use damage::{Damage, DamageHistory, PixelMove};

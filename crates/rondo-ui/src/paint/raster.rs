@@ -1,10 +1,12 @@
 //! Writing pixels. No pixel depends on the clip, so a partial repaint equals a full one.
 
+use rondo_images::Bitmap;
+
+use super::stretch::Stretch;
 use super::{DisplayList, Paint, PixelMove};
 use crate::color::{attenuate, mix};
 use crate::geometry::PixelSize;
 use crate::pixels::{Offset, PixelRect};
-use rondo_images::Bitmap;
 
 /// Window pixels are `0x00RRGGBB`.
 const RGB: u32 = 0x00FF_FFFF;
@@ -116,14 +118,15 @@ impl<'a> Surface<'a> {
             }
             return;
         }
-        let (from, to) = (bitmap.size(), frame.size());
-        let columns = (start.x as usize..).take(area.size().width as usize);
-        let columns: Vec<_> = columns.map(|x| Tap::new(x, from.width, to.width)).collect();
+        let columns = start.x as usize..start.x as usize + area.size().width as usize;
+        let (mut stretch, mut stretched) = (Stretch::new(bitmap, frame.size(), columns), Vec::new());
         for (row, y) in rows {
-            let tap = Tap::new(y, from.height, to.height);
-            let (above, below) = (bitmap.row(tap.before), bitmap.row(tap.after));
-            for (pixel, column) in row.iter_mut().zip(&columns) {
-                *pixel = over(mix(column.sample(above), column.sample(below), tap.weight), *pixel);
+            if bitmap.is_opaque() {
+                stretch.row(y, RGB, row);
+            } else {
+                stretched.resize(row.len(), 0);
+                stretch.row(y, u32::MAX, &mut stretched);
+                row.iter_mut().zip(&stretched).for_each(|(pixel, source)| *pixel = over(*source, *pixel));
             }
         }
     }
@@ -131,25 +134,6 @@ impl<'a> Surface<'a> {
     fn rows(&mut self, area: PixelRect) -> impl Iterator<Item = &mut [u32]> {
         let rows = &mut self.pixels[area.top as usize * self.stride..area.bottom as usize * self.stride];
         rows.chunks_exact_mut(self.stride).map(move |row| &mut row[area.left as usize..area.right as usize])
-    }
-}
-
-/// The two source pixels between which a stretched pixel lies.
-struct Tap {
-    before: usize,
-    after: usize,
-    weight: u32,
-}
-
-impl Tap {
-    fn new(index: usize, from: u32, to: u32) -> Self {
-        let last = f64::from(from - 1);
-        let position = ((index as f64 + 0.5) * f64::from(from) / f64::from(to) - 0.5).clamp(0.0, last);
-        Self { before: position as usize, after: position.ceil() as usize, weight: (position.fract() * 255.0) as u32 }
-    }
-
-    fn sample(&self, row: &[u32]) -> u32 {
-        mix(row[self.before], row[self.after], self.weight)
     }
 }
 

@@ -10,13 +10,13 @@ use rondo_loop::{Mode, Observer, Timer, VirtualClock};
 use super::window::TestWindow;
 use crate::app::App;
 use crate::geometry::Size;
+use crate::image_loaders;
 use crate::platform::QueuedEvent;
 use crate::platform::headless::Headless;
 use crate::platform::headless_clipboard::{ClipboardOwner, HeadlessClipboard};
 use crate::text::{FontSource, use_fonts};
 use crate::view::{Census, View};
 use crate::window::{Desktop, Root, Window};
-use rondo_images::ImageLoader;
 
 /// An app that is still busy after this much virtual time will never settle.
 const SETTLE_LIMIT: Duration = Duration::from_secs(60);
@@ -175,7 +175,7 @@ impl Harness {
     pub fn settle(&self) {
         let is_idle = || {
             self.app.0.queue().len() == 0
-                && ImageLoader::current().is_idle()
+                && image_loaders::all().all(|loader| loader.is_idle())
                 && !self.app.windows().iter().any(Window::is_busy)
         };
         // Blocks posted in the last turn may have more to do.

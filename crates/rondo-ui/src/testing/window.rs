@@ -6,6 +6,7 @@ use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use accesskit::{ActionRequest, Role, TreeUpdate};
+use rondo_images::Bitmap;
 use rondo_loop::{Activity, Mode, Observer, RunLoop};
 
 use crate::app::App;
@@ -19,7 +20,6 @@ use crate::platform::headless::{Display, HeadlessWindow};
 use crate::platform::{Input, PlatformEvent};
 use crate::view::View;
 use crate::window::Window;
-use rondo_images::Bitmap;
 
 const NAMED_AFTER_CONTENT: [Role; 3] = [Role::Dialog, Role::ListItem, Role::ListBoxOption];
 

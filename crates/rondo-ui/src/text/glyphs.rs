@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use parley::{Glyph, GlyphRun, PositionedLayoutItem, Run};
+use rondo_images::Bitmap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use swash::scale::image::{Content, Image};
 use swash::scale::{Render, ScaleContext, Source, StrikeWith};
@@ -16,7 +17,6 @@ use crate::color::{Color, premultiply};
 use crate::geometry::PixelSize;
 use crate::mask::Mask;
 use crate::pixels::{Offset, PixelRect};
-use rondo_images::Bitmap;
 
 /// Glyphs are placed on quarters of a pixel across, and on whole pixels down.
 const PHASES: i32 = 4;

@@ -10,6 +10,7 @@ impl View {
     /// Asks for [`Behavior::draw`](crate::Behavior::draw) at the next commit in which this view is visible.
     pub fn set_needs_display(&self) {
         self.mark_for_compose(Needs::DISPLAY);
+        self.discard_unseen_drawing();
         // A screen reader also reads what is out of sight.
         if let Some(host) = self.0.host.borrow().as_ref().filter(|host| host.described.get()) {
             host.clock.request_commit();
@@ -126,10 +127,18 @@ impl View {
         });
     }
 
+    /// An outdated drawing off screen may not be replaced for long, and would keep its pictures in memory.
+    fn discard_unseen_drawing(&self) {
+        if self.0.shown.get().is_none() && self.has(Needs::DISPLAY) {
+            self.0.display_list.borrow_mut().clear();
+        }
+    }
+
     /// Takes this subtree off the screen, reporting the pixels that it leaves behind.
     pub(super) fn withdraw(&self, leave: &mut dyn FnMut(PixelRect)) {
         if let Some(shown) = self.0.shown.take() {
             leave(shown.ink);
+            self.discard_unseen_drawing();
             self.shared_subviews().iter().for_each(|subview| subview.withdraw(leave));
             if self.visibility() == Visibility::OnScreen {
                 self.set_visibility(Visibility::OffScreen);

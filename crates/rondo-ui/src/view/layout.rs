@@ -64,6 +64,23 @@ impl View {
         distance
     }
 
+    /// Whether this view is on screen or could soon be, and so is worth the memory that it needs to show. In a
+    /// [`ScrollView`](crate::ScrollView) that means within a viewport and a half. A list's cells are always near.
+    pub fn is_near_sight(&self) -> bool {
+        let mut rect = self.frame();
+        self.ancestry().skip(1).all(|ancestor| {
+            let is_near = ancestor.0.behavior.is_near(&ancestor, rect);
+            rect = Rect::at(rect.origin() + ancestor.frame().origin(), rect.size());
+            is_near
+        })
+    }
+
+    /// Tells this subtree that it may have come [near sight](Self::is_near_sight), or gone far from it.
+    pub fn review_nearness(&self) {
+        self.0.behavior.nearness_changed(self);
+        self.shared_subviews().iter().for_each(View::review_nearness);
+    }
+
     /// Device pixels per logical pixel in this view's window.
     pub fn scale_factor(&self) -> f64 {
         self.scale().factor()

@@ -95,6 +95,14 @@ pub trait Behavior: Any {
     /// Called when `view`'s [`Visibility`] has changed: the time to start or stop work that only shows.
     fn visibility_changed(&self, view: &View, visibility: Visibility) {}
 
+    /// Whether what lies at `rect`, in `view`'s coordinates, could soon be scrolled to. See [`View::is_near_sight`].
+    fn is_near(&self, view: &View, rect: Rect) -> bool {
+        true
+    }
+
+    /// Called when [`View::is_near_sight`] may have changed for `view`, before its layout.
+    fn nearness_changed(&self, view: &View) {}
+
     /// Called when the item that `view` showed in a list's cell has left it. Forget whatever the user did to that item,
     /// and call no handler: its row may be another's by now. A view that had the focus or a press is then sent
     /// [`Event::FocusLost`] or [`Event::Cancelled`].

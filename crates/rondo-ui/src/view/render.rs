@@ -1,10 +1,11 @@
 //! Painting a view tree into pixels.
 
+use rondo_images::Bitmap;
+
 use super::node::View;
 use crate::color::{Appearance, Color};
 use crate::paint::{Damage, DisplayList, Surface, window_bitmap};
 use crate::pixels::{Offset, PixelRect};
-use rondo_images::Bitmap;
 
 /// A band of this many pixels stays in the processor's cache while backgrounds and text are painted over each other.
 const BAND_AREA: u32 = 1 << 19;

@@ -10,9 +10,9 @@ use super::handle::{Window, check_size};
 use super::modality::Modality;
 use crate::error::Error;
 use crate::geometry::Size;
+use crate::image_loaders;
 use crate::platform::{Clipboard, EventQueue, Platform, PlatformEvent, QueuedEvent, WindowChange, WindowId};
 use crate::schedule::ModeStack;
-use rondo_images::ImageLoader;
 
 /// After the slicer, so that what its task changed shows in the same turn.
 const COMMIT_ORDER: i32 = Slicer::ORDER + 1_000_000;
@@ -170,7 +170,11 @@ impl Desktop {
         drop(self.windows.replace(windows.clone()));
         let commit = |window: &Window| window.commit().map_err(|error| self.fail(error)) == Ok(true);
         let presented = self.modes.while_committing(|| windows.iter().map(commit).fold(false, |any, one| any | one));
-        ImageLoader::current().set_next_frame(windows.iter().filter_map(Window::next_commit).min());
+        let next_frame = windows.iter().filter_map(Window::next_commit).min();
+        for loader in image_loaders::all() {
+            loader.set_next_frame(next_frame);
+            loader.set_screen_pixels(windows.iter().map(Window::pixels).sum());
+        }
         presented
     }
 

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use rondo_images::ImageLoader;
 use rondo_loop::{Mode, RunLoop, Timer};
 
 use crate::color::Color;
@@ -15,7 +16,6 @@ use crate::paint::{Canvas, Damage, DisplayList};
 use crate::pixels::PixelRect;
 use crate::text::{TextAlignment, TextLayout, TextStyle};
 use crate::view::Host;
-use rondo_images::ImageLoader;
 
 const REFRESH: Duration = Duration::from_millis(250);
 const FLASH_TIME: Duration = Duration::from_millis(200);

@@ -205,10 +205,15 @@ fn loading_a_file_again_shows_its_changes_with_no_placeholder_between() {
     };
     assert!(harness.run_until(is_new, ms(50)));
 
+    let results = Log::new();
+    image.on_load(results.writer());
     std::fs::remove_file(&path).unwrap();
     image.load(&path);
     harness.settle();
-    assert!(matches!(image.state(), ImageState::Failed(error) if matches!(error.kind(), ImageErrorKind::Io(_))));
+    assert!(matches!(&results.take()[..], [Err(error)] if matches!(error.kind(), ImageErrorKind::Io(_))));
+    window.resize(SIZE, 2.0);
+    harness.settle();
+    assert!(matches!((image.state(), middle(&window)), (ImageState::Ready(_), BLUE)) && results.take().is_empty());
 }
 
 #[test]
@@ -271,4 +276,51 @@ fn a_view_that_is_hidden_or_dropped_cancels_its_load() {
     drop(image);
     window.set_content(View::new());
     assert!(second.is_cancelled());
+}
+
+#[test]
+fn the_broken_mark_lies_on_the_chosen_placeholder() {
+    let harness = Harness::new();
+    let (_image, window) = show(&harness, |image| {
+        image.set_placeholder(Color::hex(0x00FF00));
+        image.load(ImageSource::from_bytes(*b"no picture"));
+    });
+    harness.settle();
+    assert_eq!(
+        [(5, 5), (50, 47)].map(|(x, y)| window.screenshot().pixel(x, y)),
+        [GREEN, pixel(Color::SECONDARY_LABEL)]
+    );
+}
+
+#[test]
+fn a_view_holds_no_more_pixels_than_its_source_at_any_zoom() {
+    let (harness, page, image) = (Harness::new(), View::new(), ImageView::new());
+    page.add_subview(&image);
+    image.load(flag(40));
+    let window = harness.show(&page, SIZE);
+    for zoom in [4.0, 8.0, 1000.0] {
+        image.set_frame(Rect::new(50.0 - 60.0 * zoom, 50.0 - 20.0 * zoom, 120.0 * zoom, 40.0 * zoom));
+        harness.settle();
+        assert!(matches!(image.state(), ImageState::Ready(bitmap) if bitmap.size() == PixelSize::new(120, 40)));
+        assert_eq!((middle(&window), ImageLoader::current().statistics().installs), (GREEN, 1));
+    }
+}
+
+#[test]
+fn a_view_can_be_given_a_loader_which_then_follows_the_windows() {
+    let (harness, loader) = (Harness::new(), ImageLoader::new());
+    let (image, window) = show(&harness, |image| {
+        image.load(flag(10));
+        image.set_loader(&loader);
+    });
+    harness.settle();
+    let installs = [&loader, &ImageLoader::current()].map(|loader| loader.statistics().installs);
+    assert!(matches!((image.state(), installs), (ImageState::Ready(_), [1, 0])));
+    let budget_at = |size: Size| {
+        window.resize(size, 2.0);
+        harness.settle();
+        [&loader, &ImageLoader::current()].map(|loader| loader.statistics().budget_bytes)
+    };
+    assert_eq!(budget_at(Size::new(1000.0, 600.0)), [5 * 4 * 2000 * 1200; 2]);
+    assert_eq!(budget_at(SIZE), [ImageLoader::DEFAULT_BUDGET; 2]);
 }

@@ -9,6 +9,8 @@ mod controls;
 mod diagnostics;
 mod dialogs;
 mod handlers;
+mod image_memory;
+mod image_resizing;
 mod image_view;
 mod images;
 mod list_edits;

@@ -15,6 +15,10 @@ use crate::scroll_physics::Extent;
 use crate::view::{Behavior, FocusPolicy, View};
 use crate::views::handle::view_handle;
 
+/// In viewports: how far from sight content is still near, and how far it scrolls before it is told anew.
+const NEAR: f64 = 1.5;
+const REVIEW_STEP: f64 = 0.25;
+
 /// Shows part of a content view that is larger than itself. For many rows, a [`ListView`](crate::ListView) is cheaper.
 ///
 /// The content gets the size that [fits it](View::size_that_fits), and at least the scroll view's own.
@@ -31,6 +35,8 @@ struct State {
     axes: ScrollAxes,
     content: View,
     content_size: Cell<Option<Size>>,
+    /// The content's frame and the viewport when the content was last told how near it is.
+    reviewed: Cell<(Rect, Size)>,
 }
 
 impl ScrollView {
@@ -38,7 +44,13 @@ impl ScrollView {
     #[track_caller]
     pub fn new(content: impl AsRef<View>, axes: ScrollAxes) -> Self {
         let (scroller, content) = (Scroller::new(), content.as_ref().clone());
-        let state = Rc::new(State { scroller: scroller.clone(), axes, content, content_size: Cell::default() });
+        let state = Rc::new(State {
+            scroller: scroller.clone(),
+            axes,
+            content,
+            content_size: Cell::default(),
+            reviewed: Cell::default(),
+        });
         let view = View::with_behavior(state.clone());
         view.add_subview(&state.content);
         scroller.attach(&view, &Axis::BOTH);
@@ -59,6 +71,16 @@ impl ScrollView {
 }
 
 impl State {
+    fn review_nearness(&self, viewport: Size) {
+        let ((old, old_viewport), frame) = (self.reviewed.get(), self.content.frame());
+        let has_scrolled = (frame.x - old.x).abs() > REVIEW_STEP * viewport.width
+            || (frame.y - old.y).abs() > REVIEW_STEP * viewport.height;
+        if has_scrolled || (old.size(), old_viewport) != (frame.size(), viewport) {
+            self.reviewed.set((frame, viewport));
+            self.content.review_nearness();
+        }
+    }
+
     fn wanted(&self, max_width: Option<f64>) -> Size {
         let max_width = max_width.filter(|_| self.axes == ScrollAxes::Vertical);
         self.content_size.get().unwrap_or_else(|| self.content.size_that_fits(max_width))
@@ -87,6 +109,7 @@ impl Behavior for State {
         self.scroller.apply_request();
         let offset = self.scroller.offset();
         self.content.set_frame(Rect::at(Point::new(-align(offset.x), -align(offset.y)), size));
+        self.review_nearness(viewport);
         self.scroller.finish_layout(view);
     }
 
@@ -113,6 +136,11 @@ impl Behavior for State {
             self.scroller.request_offset(way - self.content.frame().origin(), Animation::Immediate);
             view.set_needs_layout();
         }
+    }
+
+    fn is_near(&self, view: &View, rect: Rect) -> bool {
+        let near = view.bounds().inset(-NEAR * view.bounds().width, -NEAR * view.bounds().height);
+        rect.x <= near.right() && near.x <= rect.right() && rect.y <= near.bottom() && near.y <= rect.bottom()
     }
 
     fn prepare_for_reuse(&self, view: &View) {

@@ -11,6 +11,8 @@ use std::time::Instant;
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
 
 use self::pasting::Held;
+use rondo_images::Bitmap;
+
 use super::accessibility::AccessibilityTree;
 use super::diagnostics::Diagnostics;
 use super::focus_ring::FocusRing;
@@ -27,7 +29,6 @@ use crate::platform::{Clipboard, PlatformWindow, WindowChange, WindowId};
 use crate::schedule::FrameClock;
 use crate::shortcut::{Shortcut, Shortcuts};
 use crate::view::{Behavior, Host, View, snapshot};
-use rondo_images::Bitmap;
 
 /// A window on the desktop, from [`App::open_window`](crate::App::open_window).
 ///
@@ -302,6 +303,10 @@ impl Window {
     /// Lets the next commit go ahead without waiting for the display's refresh.
     pub(super) fn hurry(&self) {
         self.0.host.clock.restart();
+    }
+
+    pub(super) fn pixels(&self) -> usize {
+        self.0.size.get().area()
     }
 
     pub(crate) fn commits(&self) -> u64 {

@@ -1,0 +1,8 @@
+//! The view that loads and shows a picture.
+
+mod drawing;
+mod image_view;
+mod loading;
+
+pub use image_view::ImageView;
+pub use loading::ImageState;
