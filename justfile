@@ -16,10 +16,10 @@ test:
 test-http:
     cargo test --workspace --features http --test http
 
-# Fuzz the JPEG DC path; needs cargo-fuzz and a C++ compiler
+# Fuzz the low-pass JPEG decoder; needs cargo-fuzz and a C++ compiler
 fuzz seconds="600":
     cargo run --manifest-path fuzz/Cargo.toml --example seeds
-    cargo fuzz run --sanitizer none --debug-assertions jpeg_dc -- -max_total_time={{seconds}} -timeout=10
+    cargo fuzz run --sanitizer none --debug-assertions jpeg_low_pass -- -max_total_time={{seconds}} -timeout=10
 
 # Run the tests that open real windows, each under an Xvfb or a sway of its own
 test-windows:

@@ -16,8 +16,9 @@ use rondo_ui::{ContentMode, ImageLoader, ImagePriority, ImageRequest, ImageSourc
 use crate::support::median;
 
 const RUNS: usize = 3;
-const TARGETS: [(PixelSize, ContentMode); 3] = [
+const TARGETS: [(PixelSize, ContentMode); 4] = [
     (PixelSize::new(128, 88), ContentMode::Fill),
+    (PixelSize::new(416, 416), ContentMode::Fill),
     (PixelSize::new(2560, 1440), ContentMode::Fit),
     (PixelSize::new(u32::MAX, u32::MAX), ContentMode::Fit),
 ];
@@ -117,7 +118,8 @@ fn every_format(width: u32, height: u32) {
 }
 
 fn main() {
-    println!("{:<32}{:>8}{:>10}{:>10}{:>10}{:>10}", "milliseconds", "kB", "image", "128x88", "2560x1440", "full size");
+    let columns = ["image", "128x88", "416x416", "2560x1440", "full size"].map(|name| format!("{name:>10}"));
+    println!("{:<32}{:>8}{}", "milliseconds", "kB", columns.concat());
     // Cargo adds `--bench`.
     let paths: Vec<_> = std::env::args_os().skip(1).filter(|argument| argument != "--bench").collect();
     if paths.is_empty() {

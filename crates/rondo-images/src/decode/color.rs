@@ -5,6 +5,7 @@ use std::sync::Arc;
 use fast_image_resize::MulDiv;
 use fast_image_resize::images::TypedImage;
 use fast_image_resize::pixels::U8x4;
+use fearless_simd::{Level, dispatch};
 use hashlink::LruCache;
 use moxcms::{CmsError, ColorProfile, DataColorSpace, Layout, Transform8BitExecutor, TransformOptions};
 use parking_lot::Mutex;
@@ -61,7 +62,9 @@ pub(super) fn premultiply(pixels: &mut [Pixel]) {
 }
 
 fn update(pixels: &mut [Pixel], convert: impl Fn(Pixel) -> Pixel) {
-    pixels.iter_mut().for_each(|pixel| *pixel = convert(*pixel));
+    dispatch!(Level::new(), _ => for pixel in pixels {
+        *pixel = convert(*pixel);
+    });
 }
 
 /// The product of two fractions of 255.

@@ -14,6 +14,12 @@ pub(super) fn open(reader: Box<dyn ReadSeek>, cancellation: &Cancellation) -> In
     BufReader::with_capacity(32 << 10, Cancellable { reader, cancellation: cancellation.clone() })
 }
 
+/// What comes before each read, for a decoder that may also work for long without one.
+pub(super) fn pause(cancellation: &Cancellation) -> io::Result<()> {
+    cancellation.give_way();
+    cancellation.check().map_err(io::Error::other)
+}
+
 /// Fails once the load is cancelled, which stops any decoder that reads as it goes.
 pub(super) struct Cancellable {
     reader: Box<dyn ReadSeek>,
@@ -22,8 +28,7 @@ pub(super) struct Cancellable {
 
 impl Read for Cancellable {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.cancellation.give_way();
-        self.cancellation.check().map_err(io::Error::other)?;
+        pause(&self.cancellation)?;
         self.reader.read(buffer)
     }
 }

@@ -1,4 +1,4 @@
-//! JPEG: by block averages where those are enough, and otherwise by zune-jpeg at a reduced scale.
+//! JPEG: by the low-pass decoder at half its size or less, and otherwise by zune-jpeg.
 
 use std::io::{Read, Seek, SeekFrom};
 
@@ -9,11 +9,12 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, JpegScale};
 
 use super::color::Channels;
-use super::dc;
-use super::input::Input;
+use super::input::{self, Input};
 use super::layout::Layout;
+use super::low_pass::{self, Decoder, Failure, Span, View};
 use super::orientation::Orientation;
-use super::plan::{MAX_DECODE_BYTES, Plan, Reserve, area};
+use super::output::Output;
+use super::plan::{Plan, Reserve};
 use super::raster::{Decoded, Raster};
 use crate::cancellation::Cancellation;
 use crate::error::ImageErrorKind;
@@ -27,20 +28,17 @@ pub(super) fn decode(
     target: Target,
     cancellation: &Cancellation,
     reserve: Reserve<'_>,
-) -> Result<Decoded, ImageErrorKind> {
+) -> Result<Output, ImageErrorKind> {
     let header = Header::read(&mut input)?;
     let plan = Plan::new(header.size, header.orientation, target)?;
-    // Rather than hold hundreds of megabytes of coefficients, or refuse the file, enlarge the averages a little.
-    let is_vast = header.coefficient_bytes > MAX_DECODE_BYTES / 2;
-    let needed = if is_vast { dc::BLOCK / 2 } else { dc::BLOCK };
-    let raster = if plan.spare_resolution() >= needed
-        && let Some(averages) = block_averages(&mut input, &header, &plan, reserve)?
+    if plan.spare_resolution() >= 2
+        && let Some(pixels) = low_passed(&mut input, &header, &plan, cancellation, reserve)?
     {
-        averages
-    } else {
-        reduced(&mut input, &header, &plan, cancellation, reserve)?
-    };
-    Ok(Decoded { raster, plan, icc_profile: header.icc_profile })
+        return Ok(Output { pixels, channels: header.channels()?, plan, icc_profile: header.icc_profile });
+    }
+    let raster = reduced(&mut input, &header, &plan, cancellation, reserve)?;
+    cancellation.check()?;
+    Decoded { raster, plan, icc_profile: header.icc_profile }.scale()
 }
 
 struct Header {
@@ -86,19 +84,30 @@ impl Header {
 }
 
 /// Returns `None` for a file that has to be left to zune-jpeg.
-fn block_averages(
+fn low_passed(
     input: &mut Input,
     header: &Header,
     plan: &Plan,
+    cancellation: &Cancellation,
     reserve: Reserve<'_>,
-) -> Result<Option<Raster>, ImageErrorKind> {
-    let (channels, blocks) = (header.channels()?, plan.reduced(dc::BLOCK));
-    reserve(plan.memory(blocks, area(blocks) * 2 * header.color_space.num_components() as u64)?)?;
+) -> Result<Option<Vec<u32>>, ImageErrorKind> {
+    let view = View {
+        picture: (header.size.width as usize, header.size.height as usize),
+        across: Span { part: plan.across.clone(), pixels: plan.output.width as usize },
+        down: Span { part: plan.down.clone(), pixels: plan.output.height as usize },
+        has_chroma: matches!(header.channels()?, Channels::YCbCr | Channels::Ycck),
+    };
     input.rewind()?;
-    match dc::decode(input, (header.size.width, header.size.height), plan.rows_needed()) {
-        Ok(pixels) => Ok(Some(Raster { width: blocks.width, pixels, channels, reduction: dc::BLOCK })),
-        Err(dc::Failure::Io(error)) => Err(error.into()),
-        Err(dc::Failure::Declined(part)) => {
+    let Some(decoder) = unless_declined(Decoder::open(input, &view))? else { return Ok(None) };
+    reserve(plan.memory(PixelSize::new(0, 0), decoder.working_bytes())?)?;
+    unless_declined(decoder.decode(&|| input::pause(cancellation)))
+}
+
+fn unless_declined<T>(result: Result<T, Failure>) -> Result<Option<T>, ImageErrorKind> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(Failure::Io(error)) => Err(error.into()),
+        Err(Failure::Declined(part)) => {
             log::trace!("JPEG left to zune-jpeg because of its {part}");
             Ok(None)
         }
@@ -127,9 +136,10 @@ fn reduced(
     reserve(plan.memory(size, length.saturating_add(header.coefficient_bytes))?)?;
 
     // zune-jpeg's entropy decoder is much faster on a slice than on a reader.
-    let mut file = Vec::with_capacity(length as usize);
+    let mut file = Vec::with_capacity(length as usize + END_OF_IMAGE.len());
     input.rewind()?;
     input.take(length).read_to_end(&mut file)?;
+    unless_declined(low_pass::mend_ending(&mut file, &|| input::pause(cancellation)))?;
     let options = options().jpeg_set_scale(scale).jpeg_set_out_colorspace(color_space);
     let scans = file.get(header.length as usize..).unwrap_or_default();
     let is_whole = memchr::memmem::rfind(scans, END_OF_IMAGE).is_some();

@@ -2,16 +2,17 @@
 //!
 //! A format's module reads the header, makes a [`Plan`], asks for the memory, and decodes a [`Raster`] at the smallest
 //! size that it can, most of them through the [`reducer`]. The raster is then scaled, and only the few pixels that
-//! remain are converted to sRGB and turned upright.
+//! remain are converted to sRGB and turned upright. A JPEG that is made much smaller needs no raster: see [`low_pass`].
 
 mod bmp;
 mod color;
-mod dc;
 mod gif;
 mod input;
 mod jpeg;
 mod layout;
+mod low_pass;
 mod orientation;
+mod output;
 mod plan;
 mod png;
 mod raster;
@@ -26,6 +27,7 @@ use image::ImageFormat;
 
 pub(super) use self::input::ReadSeek;
 use self::orientation::Orientation;
+use self::output::Output;
 pub use self::plan::{MAX_DECODE_BYTES, MAX_IMAGE_PIXELS};
 use self::plan::{Plan, Reserve};
 use self::raster::{Decoded, Raster};
@@ -42,9 +44,8 @@ pub(crate) struct Scaled {
     pub(crate) source_size: PixelSize,
 }
 
-fn finish(decoded: Decoded) -> Result<Scaled, ImageErrorKind> {
-    let source_size = decoded.plan.orientation.turned(decoded.plan.picture);
-    Ok(Scaled { bitmap: decoded.into_bitmap()?, source_size })
+fn finish(output: Output) -> Scaled {
+    Scaled { source_size: output.plan.orientation.turned(output.plan.picture), bitmap: output.into_bitmap() }
 }
 
 /// Decodes the first picture in `reader`, whose format is told from its content.
@@ -64,7 +65,7 @@ pub(super) fn decode(
 
     use ImageFormat::{Bmp, Gif, Jpeg, Png, Tiff, WebP};
     let decoded = match image::guess_format(&signature) {
-        Ok(Jpeg) => jpeg::decode(input, target, cancellation, reserve)?,
+        Ok(Jpeg) => return jpeg::decode(input, target, cancellation, reserve).map(finish),
         Ok(Png) => png::decode(input, target, reserve)?,
         Ok(WebP) => webp::decode(input, target, reserve)?,
         Ok(Gif) => gif::decode(input, target, reserve)?,
@@ -75,7 +76,7 @@ pub(super) fn decode(
         _ => return Err(ImageErrorKind::UnknownFormat),
     };
     cancellation.check()?;
-    finish(decoded)
+    decoded.scale().map(finish)
 }
 
 /// Brings pixels to the wanted size.
@@ -85,5 +86,5 @@ pub(super) fn resize(bitmap: Cow<'_, Bitmap>, target: Target, reserve: Reserve<'
         return Ok(Scaled { source_size: bitmap.size(), bitmap: bitmap.into_owned() });
     }
     reserve(plan.memory(bitmap.size(), size_of_val(bitmap.pixels()) as u64)?)?;
-    finish(Decoded { raster: Raster::from_bitmap(&bitmap), plan, icc_profile: None })
+    Decoded { raster: Raster::from_bitmap(&bitmap), plan, icc_profile: None }.scale().map(finish)
 }

@@ -1,4 +1,4 @@
-//! Decoded pixels, and the steps that make a bitmap of them.
+//! Decoded pixels, and their scaling.
 
 use std::ops::Range;
 
@@ -6,7 +6,8 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{PixelType, ResizeOptions, Resizer};
 
-use super::color::{self, Channels, Conversion};
+use super::color::Channels;
+use super::output::Output;
 use super::plan::Plan;
 use crate::bitmap::Bitmap;
 use crate::error::ImageErrorKind;
@@ -19,18 +20,9 @@ pub(super) struct Decoded {
 }
 
 impl Decoded {
-    pub(super) fn into_bitmap(self) -> Result<Bitmap, ImageErrorKind> {
+    pub(super) fn scale(self) -> Result<Output, ImageErrorKind> {
         let Self { raster, plan, icc_profile } = self;
-        let channels = raster.channels;
-        let mut pixels = raster.scale(&plan)?;
-        color::to_srgb(cast_slice_mut(&mut pixels), channels, icc_profile.and_then(Conversion::cached).as_ref());
-        for pixel in &mut pixels {
-            // The filter overshoots at edges, and a premultiplied colour must not exceed its alpha.
-            let [red, green, blue, alpha] = pixel.to_ne_bytes().map(u32::from);
-            *pixel = alpha << 24 | red.min(alpha) << 16 | green.min(alpha) << 8 | blue.min(alpha);
-        }
-        let upright = plan.orientation.apply(pixels, plan.output.width as usize);
-        Ok(Bitmap::new(plan.orientation.turned(plan.output), upright))
+        Ok(Output { channels: raster.channels, pixels: raster.scale(&plan)?, plan, icc_profile })
     }
 }
 

@@ -1,0 +1,193 @@
+//! Finding where each block of a sequential scan starts, in several parts of the data at once.
+//!
+//! Restart intervals are such parts. Where there are none, lanes start at arbitrary bits. They misread the data at
+//! first, but Huffman codes soon fall into step. What a lane found counts from the first MCU that starts exactly where
+//! the one before it is known to end, so the result is that of reading from front to back.
+
+use fearless_simd::{Level, dispatch};
+
+use super::failure::Failure;
+use super::huffman::Table;
+use super::skipper::Skipper;
+use super::stream::{LONGEST_BLOCK, MOST_AT_HAND, Stream, Window};
+
+const LANES: usize = 4;
+/// The most blocks that a lane finds in one go.
+const LANE_BLOCKS: usize = 4200;
+/// The blocks that a lane's part should have: enough that falling into step is a small share.
+const PART_BLOCKS: usize = 2000;
+const SHORTEST_PART_BLOCKS: usize = 32;
+const LONGEST_PART_BITS: usize = 8 * (32 << 10);
+/// A batch ends once it has so many blocks.
+const BATCH_BLOCKS: usize = LANES * LANE_BLOCKS;
+pub(super) const LOCATOR_BYTES: usize = 3 * BATCH_BLOCKS * size_of::<u32>();
+/// Set in the start of a block that has an invalid AC code.
+pub(super) const DAMAGED: u32 = 1 << 31;
+
+/// The starts of consecutive blocks, and then the end of the last.
+type Lane = [u32; LANE_BLOCKS + 1];
+/// The tables for each block of an MCU.
+type Tables<'a> = [(&'a Table, &'a Skipper<'a>)];
+
+pub(super) struct Locator<'a> {
+    tables: &'a Tables<'a>,
+    /// MCUs between restart markers.
+    interval: usize,
+    /// MCUs to find in all, and those found in earlier batches.
+    wanted: usize,
+    done: usize,
+    /// The end of the last MCU found.
+    position: u32,
+    bits_per_block: usize,
+    lanes: Box<[Lane; LANES]>,
+    batch: Vec<u32>,
+}
+
+impl<'a> Locator<'a> {
+    pub(super) fn new(tables: &'a Tables<'a>, interval: usize, wanted: usize) -> Self {
+        let lanes = vec![[0; _]; LANES].try_into().expect("the lengths are equal");
+        let batch = Vec::with_capacity(2 * BATCH_BLOCKS);
+        Self { tables, interval, wanted, done: 0, position: 0, bits_per_block: 16, lanes, batch }
+    }
+
+    /// Where in the stream's window the blocks of the next MCUs start. It is empty after the last.
+    pub(super) fn next_batch(&mut self, stream: &mut Stream<'_>) -> Result<&mut [u32], Failure> {
+        self.batch.clear();
+        if self.done < self.wanted {
+            let starts_interval = self.done.is_multiple_of(self.interval);
+            if starts_interval && self.done > 0 {
+                self.position = stream.restart(self.position, self.done / self.interval - 1)?;
+            }
+            if starts_interval && self.interval <= LANE_BLOCKS / self.tables.len() {
+                self.find_intervals(stream)?;
+            }
+            if self.batch.is_empty() {
+                self.find_within_interval(stream)?;
+            }
+            self.done += self.batch.len() / self.tables.len();
+        }
+        Ok(&mut self.batch)
+    }
+
+    /// Takes whole restart intervals, one to a lane, as far as they are at hand.
+    fn find_intervals(&mut self, stream: &mut Stream<'_>) -> Result<(), Failure> {
+        let (mut done, blocks) = (self.done, self.interval * self.tables.len());
+        self.position = stream.fetch(self.position, MOST_AT_HAND, LANES);
+        // After the first group, the marker that ends the last one is still to be passed.
+        while done + LANES * self.interval <= self.wanted
+            && stream.markers().len() >= LANES + usize::from(done > self.done)
+            && self.batch.len() < BATCH_BLOCKS
+        {
+            if done > self.done {
+                self.position = stream.restart(self.position, done / self.interval - 1)?;
+            }
+            let start = |lane: usize| lane.checked_sub(1).map_or(self.position, |nth| stream.markers()[nth] + 8);
+            let starts = std::array::from_fn(start);
+            walk(stream.window(), self.tables, starts, [u32::MAX; LANES], self.interval, &mut self.lanes);
+            for (nth, lane) in self.lanes.iter().enumerate() {
+                if nth > 0 {
+                    stream.restart(self.position, done / self.interval - 1)?;
+                }
+                (self.position, done) = (lane[blocks], done + self.interval);
+                if self.position > stream.limit() {
+                    return Err(stream.shortfall());
+                }
+                self.batch.extend_from_slice(&lane[..blocks]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes at least one MCU, and none past the next restart marker.
+    fn find_within_interval(&mut self, stream: &mut Stream<'_>) -> Result<(), Failure> {
+        let per_mcu = self.tables.len();
+        let mcus = (self.wanted - self.done).min(self.interval - self.done % self.interval);
+        let blocks = (mcus * per_mcu).min(BATCH_BLOCKS / per_mcu * per_mcu);
+        let part = (PART_BLOCKS.min(blocks / LANES) * self.bits_per_block).min(LONGEST_PART_BITS);
+        self.position = stream.fetch(self.position, LANES * part / 8 + per_mcu * LONGEST_BLOCK + 1, 1);
+        let (window, first, limit) = (stream.window(), self.position, stream.limit());
+
+        let part = part.min((limit - first) as usize / LANES);
+        if part >= SHORTEST_PART_BLOCKS * self.bits_per_block {
+            let bound = |nth: usize| first + (nth * part) as u32;
+            let (starts, ends) = (std::array::from_fn(bound), std::array::from_fn(|lane| bound(lane + 1)));
+            let found = walk(window, self.tables, starts, ends, LANE_BLOCKS / per_mcu, &mut self.lanes);
+            for lane in 0..LANES {
+                self.join(window, lane, found, blocks, limit);
+            }
+        } else {
+            while self.batch.len() < blocks && self.step(window, limit) {}
+        }
+        if self.batch.is_empty() {
+            return Err(stream.shortfall());
+        }
+        self.bits_per_block = ((self.position - first) as usize).div_ceil(self.batch.len());
+        Ok(())
+    }
+
+    /// Goes on alone until in step with a `lane` that `found` so many MCUs, and takes the rest of those, as far as the
+    /// batch has room for `blocks` and the data reaches.
+    fn join(&mut self, window: Window<'_>, lane: usize, found: usize, blocks: usize, limit: u32) {
+        let per_mcu = self.tables.len();
+        let mut mcu = 0;
+        while mcu < found && self.batch.len() < blocks {
+            let start = self.lanes[lane][mcu * per_mcu] & !DAMAGED;
+            if start < self.position {
+                mcu += 1;
+            } else if start == self.position {
+                let starts = &self.lanes[lane][mcu * per_mcu..];
+                let mut count = ((found - mcu) * per_mcu).min(blocks - self.batch.len());
+                while starts[count] & !DAMAGED > limit {
+                    count -= per_mcu;
+                }
+                self.position = starts[count] & !DAMAGED;
+                return self.batch.extend_from_slice(&starts[..count]);
+            } else if !self.step(window, limit) {
+                return;
+            }
+        }
+    }
+
+    /// Takes one MCU, unless it runs past `limit`. It overwrites the first lane, which is always joined at once.
+    fn step(&mut self, window: Window<'_>, limit: u32) -> bool {
+        let lane = &mut self.lanes[0];
+        walk(window, self.tables, [self.position], [u32::MAX], 1, std::array::from_mut(lane));
+        let (starts, end) = (&lane[..self.tables.len()], lane[self.tables.len()]);
+        if end <= limit {
+            self.batch.extend_from_slice(starts);
+            self.position = end;
+        }
+        end <= limit
+    }
+}
+
+/// Fills `lanes` with up to `most` MCUs each, while at least half of them are short of their `ends`. Returns how many.
+#[inline(never)]
+fn walk<const N: usize>(
+    window: Window<'_>,
+    tables: &Tables<'_>,
+    starts: [u32; N],
+    ends: [u32; N],
+    most: usize,
+    lanes: &mut [Lane; N],
+) -> usize {
+    // Newer processors have better shifts.
+    dispatch!(Level::new(), _ => {
+        let (mut positions, mut mcus, mut block) = (starts, 0, 0);
+        while mcus < most && 2 * (0..N).filter(|&lane| positions[lane] < ends[lane]).count() >= N {
+            for (dc_table, skipper) in tables {
+                for lane in 0..N {
+                    lanes[lane][block] = positions[lane];
+                    positions[lane] += u32::from(dc_table.find(window.word(positions[lane])).bits);
+                }
+                skipper.skip(window, &mut positions, |lane| lanes[lane][block] |= DAMAGED);
+                block += 1;
+            }
+            mcus += 1;
+        }
+        for lane in 0..N {
+            lanes[lane][block] = positions[lane];
+        }
+        mcus
+    })
+}

@@ -1,0 +1,31 @@
+//! Pixels of the wanted size, and the steps that make a bitmap of them.
+
+use bytemuck::cast_slice_mut;
+use fearless_simd::{Level, dispatch};
+
+use super::color::{self, Channels, Conversion};
+use super::plan::Plan;
+use crate::bitmap::Bitmap;
+
+/// The pixels of [`Plan::output`], still in the picture's own colours and orientation.
+pub(super) struct Output {
+    /// The bytes of each are the channels, in the order in which they lie in memory.
+    pub(super) pixels: Vec<u32>,
+    pub(super) channels: Channels,
+    pub(super) plan: Plan,
+    pub(super) icc_profile: Option<Vec<u8>>,
+}
+
+impl Output {
+    pub(super) fn into_bitmap(self) -> Bitmap {
+        let Self { mut pixels, channels, plan, icc_profile } = self;
+        color::to_srgb(cast_slice_mut(&mut pixels), channels, icc_profile.and_then(Conversion::cached).as_ref());
+        dispatch!(Level::new(), _ => for pixel in &mut pixels {
+            // The filter overshoots at edges, and a premultiplied colour must not exceed its alpha.
+            let [red, green, blue, alpha] = pixel.to_ne_bytes().map(u32::from);
+            *pixel = alpha << 24 | red.min(alpha) << 16 | green.min(alpha) << 8 | blue.min(alpha);
+        });
+        let upright = plan.orientation.apply(pixels, plan.output.width as usize);
+        Bitmap::new(plan.orientation.turned(plan.output), upright)
+    }
+}
