@@ -10,4 +10,5 @@ mod scrolling;
 mod soak;
 mod startup;
 mod sway;
+mod x11_frames;
 mod xvfb;

@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 
 use image::RgbImage;
 use x11rb::connection::Connection;
+use x11rb::image::{Image, PixelLayout};
 use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
 use x11rb::rust_connection::RustConnection;
 
@@ -18,14 +19,23 @@ pub(crate) struct Xvfb {
 }
 
 impl Xvfb {
-    pub(crate) fn with_screen((width, height): (u32, u32)) -> Self {
-        let screen = format!("{width}x{height}x24");
+    pub(crate) fn with_screen(size: (u32, u32)) -> Self {
+        Self::with(size, 24, &[])
+    }
+
+    pub(crate) fn with((width, height): (u32, u32), depth: u8, options: &[&str]) -> Self {
+        let screen = format!("{width}x{height}x{depth}");
         let mut command = Command::new("Xvfb");
+        command.args(options);
         command.args(["-displayfd", "1", "-screen", "0", &screen, "-nolisten", "tcp", "-noreset", "-nocursor"]);
         let mut server = Process::spawn(command.stdout(Stdio::piped()).stderr(Stdio::null()));
         let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().expect("Xvfb ended").unwrap();
         let display = format!(":{number}");
         Self { connection: RustConnection::connect(Some(&display)).unwrap().0, display, server }
+    }
+
+    pub(crate) fn socket(&self) -> String {
+        format!("/tmp/.X11-unix/X{}", &self.display[1..])
     }
 
     pub(crate) fn xdotool(&self, arguments: &str) {
@@ -83,7 +93,17 @@ impl Desktop for Xvfb {
     }
 
     fn screenshot(&self) -> RgbImage {
-        let (root, (width, height)) = (self.connection.setup().roots[0].root, SCREEN);
+        let screen = &self.connection.setup().roots[0];
+        let (root, width, height) =
+            (screen.root, u32::from(screen.width_in_pixels), u32::from(screen.height_in_pixels));
+        if screen.root_depth != 24 {
+            let (image, visual) = Image::get(&self.connection, root, 0, 0, width as u16, height as u16).unwrap();
+            let mut visuals = screen.allowed_depths.iter().flat_map(|depth| &depth.visuals);
+            let layout =
+                PixelLayout::from_visual_type(*visuals.find(|each| each.visual_id == visual).unwrap()).unwrap();
+            let color = |x, y| <[u16; 3]>::from(layout.decode(image.get_pixel(x as u16, y as u16)));
+            return RgbImage::from_fn(width, height, |x, y| color(x, y).map(|level| (level >> 8) as u8).into());
+        }
         let request = self.connection.get_image(ImageFormat::Z_PIXMAP, root, 0, 0, width as u16, height as u16, !0);
         let mut bytes = request.unwrap().reply().unwrap().data;
         // From BGRX to RGB, in place.

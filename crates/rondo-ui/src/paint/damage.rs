@@ -18,47 +18,64 @@ pub(crate) struct PixelMove {
 
 impl PixelMove {
     /// Where the pixels of `rect` are after the move.
-    pub(crate) fn carry(self, rect: PixelRect) -> impl Iterator<Item = PixelRect> {
+    fn carry(self, rect: PixelRect) -> impl Iterator<Item = PixelRect> {
         rect.without(self.destination).chain([(rect + self.shift).intersection(self.destination)])
+    }
+
+    fn touches(&self, other: &Self) -> bool {
+        let area = |each: &Self| each.destination.hull(each.destination + -each.shift);
+        !area(self).intersection(area(other)).is_empty()
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Damage {
-    pub(crate) moved: PixelMove,
+    /// None is empty, and no two touch the same pixels.
+    pub(crate) moves: Vec<PixelMove>,
     pub(crate) repaint: Region,
 }
 
 impl Damage {
     pub(crate) fn everything(size: PixelSize) -> Self {
-        Self { moved: PixelMove::default(), repaint: Region::from_iter([PixelRect::of(size)]) }
+        Self { moves: Vec::new(), repaint: Region::from_iter([PixelRect::of(size)]) }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.moved.destination.is_empty() && self.repaint.is_empty()
+        self.moves.is_empty() && self.repaint.is_empty()
     }
 
-    /// Every pixel that may differ, which is what the display must be told.
+    /// Every pixel that may differ.
     pub(crate) fn changed(&self) -> Region {
-        [self.moved.destination].into_iter().chain(self.repaint.rects()).collect()
+        self.moves.iter().map(|each| each.destination).chain(self.repaint.rects()).collect()
     }
 
-    /// This damage followed by `next`, still with a single move.
+    /// Where the pixels of `rects` are after the moves.
+    pub(crate) fn carry(&self, rects: impl IntoIterator<Item = PixelRect>) -> Vec<PixelRect> {
+        self.moves.iter().fold(Vec::from_iter(rects), |rects, each| {
+            rects.into_iter().flat_map(|rect| each.carry(rect)).filter(|rect| !rect.is_empty()).collect()
+        })
+    }
+
+    /// This damage followed by `next`, still moving no pixel twice.
     fn then(&self, next: &Self) -> Self {
-        let (first, second) = (self.moved, next.moved);
-        let moved = match (first.destination.is_empty(), second.destination.is_empty()) {
-            (true, _) => second,
-            (_, true) => first,
-            _ => PixelMove {
-                destination: second.destination.intersection(first.destination + second.shift),
-                shift: first.shift + second.shift,
-            },
-        };
-        let mut repaint = next.repaint.clone();
-        repaint.extend(self.repaint.rects().flat_map(|rect| second.carry(rect)));
-        repaint.extend(first.destination.without(moved.destination));
-        repaint.extend(second.destination.without(moved.destination));
-        Self { moved, repaint }
+        let (mut sum, mut unmoved) = (next.clone(), Vec::from_iter(self.repaint.rects()));
+        for first in &self.moves {
+            let touched: Vec<_> = (0..next.moves.len()).filter(|&index| next.moves[index].touches(first)).collect();
+            match touched[..] {
+                [] => sum.moves.push(*first),
+                [index] if self.moves.iter().filter(|other| other.touches(&next.moves[index])).count() == 1 => {
+                    let second = next.moves[index];
+                    let destination = second.destination.intersection(first.destination + second.shift);
+                    sum.moves[index] = PixelMove { destination, shift: first.shift + second.shift };
+                    sum.repaint.extend(first.destination.without(destination));
+                    sum.repaint.extend(second.destination.without(destination));
+                }
+                _ => unmoved.push(first.destination),
+            }
+        }
+        sum.repaint.extend(next.carry(unmoved));
+        sum.moves.retain(|each| !each.destination.is_empty());
+        sum
     }
 }
 
@@ -70,6 +87,10 @@ impl DamageHistory {
     pub(crate) fn push(&mut self, damage: Damage) {
         self.0.truncate(MAX_AGE - 1);
         self.0.push_front(damage);
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
     }
 
     /// What brings a buffer that was presented `age` frames ago up to the newest frame. Age 0 is a new buffer.

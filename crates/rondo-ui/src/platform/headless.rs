@@ -10,14 +10,15 @@ use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowH
 use rondo_loop::RunLoop;
 
 use super::clipboard::Clipboard;
+use super::frame::{BufferFiller, Frame};
 use super::headless_clipboard::HeadlessClipboard;
-use super::interface::{NextFrame, PaintBuffer, Platform, PlatformEvent, PlatformWindow, WindowChange, WindowId};
+use super::interface::{NextFrame, Platform, PlatformEvent, PlatformWindow, WindowChange, WindowId};
 use super::queue::{EventQueue, QueuedEvent};
 use crate::color::Appearance;
 use crate::cursor::Cursor;
 use crate::error::Error;
 use crate::geometry::{PixelSize, Rect, Size};
-use crate::paint::Region;
+use crate::paint::{Region, Surface};
 use crate::pixels::Scale;
 
 /// What a new buffer holds, so that a pixel that was never painted stands out.
@@ -96,10 +97,24 @@ pub(crate) struct Display {
     pub(crate) screen: Vec<u32>,
     pub(crate) frames: u64,
     pub(crate) last_damage: Region,
-    pub(crate) buffer_age: usize,
+    pub(crate) pixels_sent: u64,
+    makes_moves: bool,
+    buffer_age: usize,
+    filler: BufferFiller,
     pub(crate) refresh_interval: Option<Duration>,
     /// Presented buffers, newest first.
     buffers: VecDeque<Vec<u32>>,
+}
+
+impl Display {
+    /// With `None` the display makes the moves.
+    pub(crate) fn set_buffer_age(&mut self, age: Option<usize>) {
+        if std::mem::replace(&mut self.makes_moves, age.is_none()) != age.is_none() {
+            self.buffers.clear();
+            self.filler = BufferFiller::default();
+        }
+        self.buffer_age = age.unwrap_or(1);
+    }
 }
 
 impl PlatformWindow for HeadlessWindow {
@@ -149,23 +164,33 @@ impl PlatformWindow for HeadlessWindow {
         self.properties.borrow_mut().accessibility_updates.push(update);
     }
 
-    fn present(&self, size: PixelSize, paint: PaintBuffer<'_>) -> Result<NextFrame, Error> {
-        let display = &mut *self.display.borrow_mut();
+    fn present(&self, frame: &Frame<'_>) -> Result<NextFrame, Error> {
+        let (display, size, damage) = (&mut *self.display.borrow_mut(), frame.size, frame.damage());
         if std::mem::replace(&mut display.size, size) != size {
             display.screen = vec![UNPAINTED; size.area()];
             display.buffers.clear();
         }
+        display.last_damage = damage.changed();
         display.buffers.truncate(display.buffer_age);
         let reused = (display.buffers.len() == display.buffer_age).then(|| display.buffers.pop_back()).flatten();
         let age = if reused.is_some() { display.buffer_age } else { 0 };
         let mut buffer = reused.unwrap_or_else(|| vec![UNPAINTED; size.area()]);
-        display.last_damage = paint(&mut buffer, age);
-        for rect in display.last_damage.rects() {
+        let sent = if display.makes_moves {
+            let mut screen = Surface::new(&mut display.screen, size);
+            damage.moves.iter().for_each(|&each| screen.move_pixels(each));
+            frame.paint(&mut buffer, damage.repaint.clone());
+            &damage.repaint
+        } else {
+            display.filler.fill(frame, &mut buffer, age);
+            &display.last_damage
+        };
+        for rect in sent.rects() {
             for start in (rect.top..rect.bottom).map(|y| y as usize * size.width as usize) {
                 let span = start + rect.left as usize..start + rect.right as usize;
                 display.screen[span.clone()].copy_from_slice(&buffer[span]);
             }
         }
+        display.pixels_sent += sent.rects().map(|rect| rect.size().area() as u64).sum::<u64>();
         display.buffers.push_front(buffer);
         display.frames += 1;
         Ok(NextFrame::AfterRefreshInterval)

@@ -9,13 +9,13 @@ use accesskit::{ActionRequest, TreeUpdate};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use super::clipboard::Clipboard;
+use super::frame::Frame;
 use super::queue::EventQueue;
 use crate::color::Appearance;
 use crate::cursor::Cursor;
 use crate::error::Error;
 use crate::event::{ImeEvent, KeyEvent, Modifiers, PointerButton, ScrollDelta, ScrollPhase};
 use crate::geometry::{PixelSize, Point, Rect, Size};
-use crate::paint::Region;
 use crate::pixels::Scale;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,9 +31,6 @@ pub(crate) trait Platform {
     fn flush(&self);
 }
 
-/// Brings a buffer of some age up to date, and returns what differs from the frame on screen. Age 0 is a new buffer.
-pub(crate) type PaintBuffer<'a> = &'a mut dyn FnMut(&mut [u32], usize) -> Region;
-
 pub(crate) trait PlatformWindow: Any + HasWindowHandle + HasDisplayHandle {
     fn id(&self) -> WindowId;
     /// Where its events wait.
@@ -47,8 +44,8 @@ pub(crate) trait PlatformWindow: Any + HasWindowHandle + HasDisplayHandle {
     /// The change may wait for the end of the turn.
     fn change(&self, change: WindowChange);
     fn update_accessibility(&self, update: TreeUpdate);
-    /// `size` is not empty.
-    fn present(&self, size: PixelSize, paint: PaintBuffer<'_>) -> Result<NextFrame, Error>;
+    /// The frame's size is not empty.
+    fn present(&self, frame: &Frame<'_>) -> Result<NextFrame, Error>;
 }
 
 /// Lengths are logical.

@@ -1,6 +1,7 @@
-//! Windows, input and presenting: through winit and softbuffer, or with no display at all.
+//! Windows, input and presenting: through winit, or with no display at all.
 
 mod clipboard;
+mod frame;
 pub(crate) mod headless;
 pub(crate) mod headless_clipboard;
 mod interface;
@@ -9,5 +10,6 @@ mod transfer;
 pub(crate) mod winit;
 
 pub use clipboard::Clipboard;
+pub(crate) use frame::Frame;
 pub(crate) use interface::{Input, NextFrame, Platform, PlatformEvent, PlatformWindow, WindowChange, WindowId};
 pub(crate) use queue::{EventQueue, QueuedEvent};

@@ -227,10 +227,21 @@ impl TestWindow {
         self.platform.properties.borrow_mut().has_quit_key = true;
     }
 
-    /// Sets how many frames old the buffer for each frame is: 1 as on X11 and Windows, which is the default, 2 as on
+    /// Sets how many frames old the buffer for each frame is: 1 as on Windows, which is the default, 2 as on
     /// Wayland, or 0 for a new buffer as on macOS.
     pub fn set_buffer_age(&self, age: usize) {
-        self.platform.display.borrow_mut().buffer_age = age;
+        self.platform.display.borrow_mut().set_buffer_age(Some(age));
+    }
+
+    /// Has the display move scrolled pixels by itself, as an X server does, until a [buffer age](Self::set_buffer_age)
+    /// is set.
+    pub fn let_display_scroll(&self) {
+        self.platform.display.borrow_mut().set_buffer_age(None);
+    }
+
+    /// How many pixels the display has been sent in all. Those that it [moves](Self::let_display_scroll) do not count.
+    pub fn pixels_sent(&self) -> u64 {
+        self.platform.display.borrow().pixels_sent
     }
 
     /// Sets the time between the display's refreshes. The default is that of 60 Hz.

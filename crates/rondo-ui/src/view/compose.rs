@@ -1,19 +1,16 @@
 //! Finds the damage of a frame, by comparing where each changed view is with where it was.
 //!
-//! When most of one view's subviews have moved by the same distance, they have scrolled. Their pixels are then moved
-//! instead of repainted, but only within the rectangle around what they drew: beyond it there is plain background.
-//! Whatever lies still over or under that rectangle is repainted, unless it looks the same after the move.
+//! A view that scrolls says by how much. The pixels of the subviews that have gone along are then moved instead of
+//! repainted, but only within the rectangle around what they drew: beyond it there is plain background. Whatever lies
+//! still over or under that rectangle is repainted, unless it looks the same after the move.
 
 use super::node::{Host, Needs, Shown, View, Visibility};
 use crate::paint::{Damage, Paint, PixelMove, Region};
 use crate::pixels::{Offset, PixelRect};
 
-/// Smaller views are cheap to repaint, and should not take the frame's one move from a larger view.
-const MIN_SCROLL_AREA: i64 = 96 * 96;
-
 /// Draws the visible views that need it, and returns what differs from the last frame.
 pub(crate) fn compose(root: &View, host: &Host) -> Damage {
-    let mut composer = Composer { host, stale: host.stale.take(), fresh: Region::default(), scroll: None };
+    let mut composer = Composer { host, stale: host.stale.take(), fresh: Region::default(), scrolls: Vec::new() };
     let window = root.0.pixel_frame.get();
     composer.visit(root, Within { origin: Offset::ZERO, clip: window, shift: Offset::ZERO, repaint: false });
     composer.finish(root, window)
@@ -25,11 +22,12 @@ struct Composer<'a> {
     stale: Region,
     /// Pixels of the new frame that must be painted.
     fresh: Region,
-    scroll: Option<Scroll>,
+    scrolls: Vec<Scroll>,
 }
 
 struct Scroll {
     view: View,
+    clip: PixelRect,
     shift: Offset,
     /// Around the old and the new ink of the views that moved by `shift`.
     area: PixelRect,
@@ -53,7 +51,7 @@ impl Composer<'_> {
         if clip.is_empty() {
             return view.withdraw(&mut |ink| self.stale.add(ink));
         }
-        let needs = view.take(Needs::DISPLAY | Needs::COMPOSE | Needs::REPAINT | Needs::SUBVIEWS_MOVED);
+        let needs = view.take(Needs::DISPLAY | Needs::COMPOSE | Needs::REPAINT);
         let repaint = within.repaint || needs.contains(Needs::REPAINT);
         if needs.contains(Needs::DISPLAY) {
             let mut list = view.0.display_list.take();
@@ -77,8 +75,10 @@ impl Composer<'_> {
         let still =
             !repaint && within.shift == Offset::ZERO && old.is_some_and(|old| (old.frame, old.clip) == (frame, clip));
         let inside = Within { origin: frame.origin(), clip, shift: within.shift, repaint };
-        let may_scroll = still && needs.contains(Needs::SUBVIEWS_MOVED) && self.scroll.is_none();
-        if may_scroll && let Some(shift) = common_shift(view, inside) {
+        let shift = view.0.scrolled.take();
+        // Where one scrolling view lies in or over another, the first has the move.
+        let is_free = || self.scrolls.iter().all(|other| other.clip.intersection(clip).is_empty());
+        if still && shift != Offset::ZERO && is_free() {
             return self.visit_scrolled(view, inside, shift);
         }
         for subview in view.shared_subviews().iter().filter(|subview| !still || subview.has(Needs::COMPOSE)) {
@@ -87,12 +87,13 @@ impl Composer<'_> {
     }
 
     fn visit_scrolled(&mut self, view: &View, inside: Within, shift: Offset) {
-        self.scroll = Some(Scroll { view: view.clone(), shift, area: PixelRect::EMPTY, still_subviews: Vec::new() });
+        let (clip, area) = (inside.clip, PixelRect::EMPTY);
+        self.scrolls.push(Scroll { view: view.clone(), clip, shift, area, still_subviews: Vec::new() });
         for subview in view.shared_subviews().iter() {
             let frame = subview.locate(inside.origin, inside.clip).0;
             let is_still = subview.0.shown.get().is_some_and(|old| old.frame == frame);
             self.visit(subview, Within { shift: if is_still { Offset::ZERO } else { shift }, ..inside });
-            if let Some(scroll) = self.scroll.as_mut().filter(|_| is_still) {
+            if let Some(scroll) = self.scrolls.last_mut().filter(|_| is_still) {
                 scroll.still_subviews.push(subview.clone());
             }
         }
@@ -102,42 +103,25 @@ impl Composer<'_> {
     fn keep(&mut self, old_ink: PixelRect, ink: PixelRect, shift: Offset) {
         self.stale.extend(old_ink.without(ink + -shift));
         self.fresh.extend(ink.without(old_ink + shift));
-        if let Some(scroll) = self.scroll.as_mut().filter(|_| shift != Offset::ZERO) {
+        if let Some(scroll) = self.scrolls.last_mut().filter(|_| shift != Offset::ZERO) {
             scroll.area = scroll.area.hull(old_ink).hull(ink);
         }
     }
 
     fn finish(mut self, root: &View, window: PixelRect) -> Damage {
-        let mut moved = PixelMove::default();
-        if let Some(scroll) = &self.scroll {
-            moved =
-                PixelMove { destination: scroll.area.intersection(scroll.area + scroll.shift), shift: scroll.shift };
-            self.fresh.extend(scroll.area.without(moved.destination));
+        let mut damage = Damage::default();
+        for scroll in &self.scrolls {
+            let destination = scroll.area.intersection(scroll.area + scroll.shift);
+            self.fresh.extend(scroll.area.without(destination));
+            damage.moves.extend((!destination.is_empty()).then_some(PixelMove { destination, shift: scroll.shift }));
             let mut still = StillItems { scroll, passed_scroll: false, found: Region::default() };
             still.search(root);
             self.stale.extend(still.found.rects());
             self.fresh.extend(still.found.rects());
         }
-        self.fresh.extend(self.stale.rects().flat_map(|rect| moved.carry(rect)));
-        Damage { moved, repaint: self.fresh.rects().map(|rect| rect.intersection(window)).collect() }
+        self.fresh.extend(damage.carry(self.stale.rects()));
+        Damage { repaint: self.fresh.rects().map(|rect| rect.intersection(window)).collect(), ..damage }
     }
-}
-
-/// The distance by which most of the area of `view`'s subviews has moved, if that is worth a move.
-fn common_shift(view: &View, inside: Within) -> Option<Offset> {
-    let subviews = view.shared_subviews();
-    let votes = subviews.iter().filter_map(|subview| {
-        let (old, (frame, clip)) = (subview.0.shown.get()?, subview.locate(inside.origin, inside.clip));
-        let shift = frame.origin() - old.frame.origin();
-        (frame.size() == old.frame.size()).then(|| (shift, (old.clip + shift).intersection(clip).area()))
-    });
-    // Boyer and Moore's majority vote, weighted by area.
-    let (shift, lead) = votes.fold((Offset::ZERO, 0), |(leader, lead), (shift, area)| match shift == leader {
-        true => (leader, lead + area),
-        false if area > lead => (shift, area - lead),
-        false => (leader, lead - area),
-    });
-    (shift != Offset::ZERO && lead >= MIN_SCROLL_AREA).then_some(shift)
 }
 
 /// Collects what is drawn in the scrolled area but does not scroll.

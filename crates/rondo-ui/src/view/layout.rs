@@ -1,7 +1,7 @@
 //! Frames, measuring, and the layout pass.
 
 use super::node::{Needs, View};
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Point, Rect, clamp_coordinate};
 use crate::pixels::{Offset, PixelRect, Scale};
 
 /// A layout may ask for another, but one that is still asking after this many passes would never stop.
@@ -26,10 +26,16 @@ impl View {
             self.set_needs_display();
         } else if new != old {
             self.mark(Needs::COMPOSE, Needs::COMPOSE);
-            if let Some(superview) = self.superview() {
-                superview.0.needs.set(superview.0.needs.get() | Needs::SUBVIEWS_MOVED);
-            }
         }
+    }
+
+    /// Says that this view's layout has scrolled its subviews, which moved `by` so much. Their pixels are then moved on
+    /// the screen instead of painted again. It only saves time: subviews that moved otherwise are still shown rightly.
+    pub fn note_scroll(&self, by: Point) {
+        let (scale, so_far) = (self.scale(), self.0.scrolled.get());
+        // Beyond any window, one distance is as good as another.
+        let add = |sum: i32, by: f64| sum.saturating_add(scale.snap(clamp_coordinate(by))).clamp(-1 << 20, 1 << 20);
+        self.0.scrolled.set(Offset::new(add(so_far.x, by.x), add(so_far.y, by.y)));
     }
 
     /// This view's own area: at the origin, with the size that its frame has once snapped to device pixels.

@@ -17,7 +17,7 @@ use crate::cursor::Cursor;
 use crate::event::{Event, Response};
 use crate::geometry::{Point, Rect, Size};
 use crate::paint::{Canvas, DisplayList, Region};
-use crate::pixels::{PixelRect, Scale};
+use crate::pixels::{Offset, PixelRect, Scale};
 use crate::platform::Clipboard;
 use crate::schedule::{FrameClock, ModeGuard, ModeStack};
 
@@ -206,6 +206,8 @@ pub(super) struct Node {
     pub(super) look: Cell<Look>,
     pub(super) display_list: RefCell<DisplayList>,
     pub(super) shown: Cell<Option<Shown>>,
+    /// How far the subviews have scrolled since then.
+    pub(super) scrolled: Cell<Offset>,
     pub(super) visibility: Cell<Visibility>,
     pub(super) frame_callbacks: RefCell<Vec<FrameCallback>>,
     pub(super) accessibility_label: RefCell<Option<Box<str>>>,
@@ -242,10 +244,9 @@ bitflags::bitflags! {
         const COMPOSE = 8;
         /// Every pixel of this subtree must be repainted.
         const REPAINT = 16;
-        const SUBVIEWS_MOVED = 32;
         /// This view's measurements are in doubt.
-        const MEASURE = 64;
-        const MEASURE_BELOW = 128;
+        const MEASURE = 32;
+        const MEASURE_BELOW = 64;
     }
 }
 
@@ -370,6 +371,7 @@ impl View {
             look: Cell::new(look),
             display_list: RefCell::default(),
             shown: Cell::default(),
+            scrolled: Cell::default(),
             visibility: Cell::new(Visibility::Absent),
             frame_callbacks: RefCell::default(),
             accessibility_label: RefCell::default(),

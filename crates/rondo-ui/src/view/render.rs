@@ -20,7 +20,7 @@ pub(crate) fn render(
     damage: &Damage,
     appearance: Appearance,
 ) {
-    surface.move_pixels(damage.moved);
+    damage.moves.iter().for_each(|&each| surface.move_pixels(each));
     for rect in damage.repaint.rects().flat_map(bands) {
         surface.fill(rect, Color::BACKGROUND.to_pixel(appearance));
         paint(root, surface, Offset::ZERO, rect, &|view, surface, at, clip| {

@@ -91,7 +91,7 @@ impl Diagnostics {
 
         let covered = self.flashes.iter().map(|&(_, rect)| rect).chain([scale.snap_rect(panel)]).collect();
         let old = std::mem::replace(&mut self.covered, covered);
-        let touched = old.into_iter().flat_map(|rect| damage.moved.carry(rect)).chain(self.covered.iter().copied());
+        let touched = damage.carry(old).into_iter().chain(self.covered.iter().copied());
         damage.repaint.extend(touched.map(|rect| rect.intersection(PixelRect::of(size))));
     }
 

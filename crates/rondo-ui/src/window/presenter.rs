@@ -6,19 +6,19 @@ use super::diagnostics::Diagnostics;
 use crate::error::Error;
 use crate::geometry::PixelSize;
 use crate::paint::{Damage, DamageHistory, Surface};
-use crate::platform::{NextFrame, PlatformWindow};
+use crate::platform::{Frame, NextFrame, PlatformWindow};
 use crate::view::{Host, View, compose, render};
 
 #[derive(Default)]
 pub(super) struct Presenter {
     history: RefCell<DamageHistory>,
-    next: Cell<Frame>,
+    next: Cell<Basis>,
     pub(super) diagnostics: RefCell<Option<Diagnostics>>,
 }
 
 /// How much of the last frame the next one can rely on.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-enum Frame {
+enum Basis {
     Partial,
     #[default]
     Repainted,
@@ -29,8 +29,8 @@ enum Frame {
 impl Presenter {
     /// Makes the next frame a full one. After a resize this also covers Wayland's buffers, which keep their old ages.
     pub(super) fn start_over(&self, root: &View) {
-        if self.next.get() < Frame::Repainted {
-            self.next.set(Frame::Repainted);
+        if self.next.get() < Basis::Repainted {
+            self.next.set(Basis::Repainted);
         }
         root.mark_for_commit();
     }
@@ -49,29 +49,28 @@ impl Presenter {
         window: &dyn PlatformWindow,
         size: PixelSize,
     ) -> Result<Option<NextFrame>, Error> {
-        let frame = self.next.replace(Frame::Redrawn);
-        if frame == Frame::Redrawn {
+        let basis = self.next.replace(Basis::Redrawn);
+        if basis == Basis::Redrawn {
             root.set_needs_display_throughout();
         }
         let mut damage = compose(root, host);
-        if frame != Frame::Partial {
+        if basis != Basis::Partial {
             self.history.take();
             damage = Damage::everything(size);
         }
         self.diagnose(|diagnostics| diagnostics.annotate(&mut damage, host, size));
         let mut next_frame = None;
         if !damage.is_empty() {
-            let changed = damage.changed();
             let mut history = self.history.borrow_mut();
             history.push(damage);
             let diagnostics = self.diagnostics.borrow();
             let above = diagnostics.as_ref().map(Diagnostics::drawing);
-            next_frame = Some(window.present(size, &mut |pixels, age| {
-                render(root, above, &mut Surface::new(pixels, size), &history.since(age, size), host.appearance.get());
-                changed.clone()
-            })?);
+            let apply = &|pixels: &mut [u32], damage: &Damage| {
+                render(root, above, &mut Surface::new(pixels, size), damage, host.appearance.get());
+            };
+            next_frame = Some(window.present(&Frame { size, history: &history, apply })?);
         }
-        self.next.set(Frame::Partial);
+        self.next.set(Basis::Partial);
         Ok(next_frame)
     }
 }

@@ -54,6 +54,11 @@ fn patch(random: &mut Rng) -> View {
     view
 }
 
+/// Buffers of any age, or a display that makes the moves itself.
+fn set_display(window: &TestWindow, kind: usize) {
+    kind.checked_sub(1).map_or_else(|| window.let_display_scroll(), |age| window.set_buffer_age(age));
+}
+
 impl World {
     fn new(harness: &Harness, seed: u64) -> Self {
         let mut random = Rng::with_seed(seed);
@@ -94,7 +99,7 @@ impl World {
         patches[2..4].iter().for_each(|patch| page.add_subview(patch));
         patches[4..].iter().for_each(|patch| content.add_subview(patch));
         let window = harness.show(&page, Size::new(320.0, 220.0));
-        window.set_buffer_age((seed / 4 % 3) as usize);
+        set_display(&window, (seed / 4 % 4) as usize);
         window.resize(Size::new(320.0, 220.0), [1.0, 1.25, 1.5, 2.0][seed as usize % 4]);
         Self { random, window, page, patches, scroll_view, collection, has_headers, rows }
     }
@@ -189,7 +194,7 @@ impl World {
             0 => window.resize(size, window.scale_factor()),
             1 => window.resize(size, *random.choice(&[1.0, 1.25, 1.5, 2.0]).unwrap()),
             2 => window.set_appearance(random.choice([Appearance::Light, Appearance::Dark])),
-            3 => window.set_buffer_age(random.usize(..4)),
+            3 => set_display(window, random.usize(..5)),
             _ => window.lose_focus(),
         }
     }
@@ -262,4 +267,65 @@ fn a_window_that_is_painted_in_bands_shows_no_seam() {
     window.resize(Size::new(1000.0, 800.0), 1.5);
     harness.next_frame();
     assert_equals_full_repaint(&window, "1.8 megapixels");
+}
+
+/// Scroll views side by side, in each other and over each other, under an overlay.
+#[test]
+fn frames_in_which_several_views_scroll_equal_a_full_repaint() {
+    for seed in 0..40 {
+        let (harness, mut random, page) = (Harness::new(), Rng::with_seed(seed), View::new());
+        let mut scrollers: Vec<ScrollView> = Vec::new();
+        for index in 0..6 {
+            let scroller = ScrollView::new(View::new(), ScrollAxes::Both);
+            scroller.set_content_size(Size::new(300.0, 300.0));
+            (0..5).for_each(|_| scroller.content().add_subview(patch(&mut random)));
+            let place = Rect::new(f64::from(index % 3) * 110.0, f64::from(index / 3) * 110.0, 105.0, 105.0);
+            scroller.set_frame(if random.u8(..4) == 0 { rect(&mut random, 260.0) } else { place });
+            let outer = random.choice(&scrollers).filter(|_| random.u8(..4) == 0);
+            outer.map_or(&page, ScrollView::content).add_subview(&scroller);
+            scrollers.push(scroller);
+        }
+        let (window, overlay) = (harness.show(&page, Size::new(330.0, 220.0)), View::new());
+        overlay.add_subview(patch(&mut random));
+        window.add_overlay(&overlay);
+        set_display(&window, seed as usize % 5);
+        window.resize(Size::new(330.0, 220.0), [1.0, 1.5][seed as usize / 5 % 2]);
+        for step in 0..30 {
+            for scroller in &scrollers {
+                let by =
+                    Point::new(f64::from(random.i8(-9..9)) * f64::from(random.u8(..2)), f64::from(random.i8(-20..30)));
+                match random.u8(..12) {
+                    0 => scroller.set_frame(rect(&mut random, 260.0)),
+                    1..8 => scroller.scroll_to(scroller.scroll_offset() + by, Animation::Immediate),
+                    _ => {}
+                }
+            }
+            harness.next_frame();
+            assert_equals_full_repaint(&window, format!("seed {seed}, step {step}"));
+        }
+    }
+}
+
+#[test]
+fn lists_that_scroll_in_the_same_frame_each_cost_their_strip() {
+    let (harness, page) = (Harness::new(), View::new());
+    let lists = [0.0, 200.0].map(|x| {
+        let list = ListView::new(View::new);
+        list.set_row_height(ROW_HEIGHT);
+        list.set_rows(1000, |cell, row| cell.set_background(Color::hex(row as u32 * 5000)));
+        page.place(&list, move |bounds| Rect { x, width: 200.0, ..bounds });
+        list
+    });
+    let window = harness.show(&page, SIZE);
+    window.let_display_scroll();
+    harness.settle();
+    let before = window.pixels_sent();
+    lists[0].scroll_to(Point::new(0.0, 10.0), Animation::Immediate);
+    lists[1].scroll_to(Point::new(0.0, 25.0), Animation::Immediate);
+    harness.next_frame();
+    assert_equals_full_repaint(&window, "two moves");
+    // The thumbs are painted too, and rectangles that lie close together are joined.
+    let strips = 200 * (10 + 25);
+    let sent = window.pixels_sent() - before;
+    assert!((strips..strips * 3 / 2).contains(&sent), "{sent} pixels");
 }

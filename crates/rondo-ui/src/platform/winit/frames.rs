@@ -1,71 +1,51 @@
-//! Getting a window's pixels onto the display, with softbuffer.
+//! Getting a window's pixels onto the display: by our own requests on X11, and elsewhere with softbuffer.
 
 use std::num::NonZeroU32;
 use std::rc::Rc;
 
-use raw_window_handle::HasDisplayHandle;
 use softbuffer::{Context, Surface};
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use crate::error::Error;
-use crate::geometry::PixelSize;
 use crate::pixels::PixelRect;
-use crate::platform::interface::PaintBuffer;
-
-/// The connection over which frames are sent. winit looks after its own, so by default there is nothing to do.
-pub(super) trait FrameChannel: HasDisplayHandle {
-    fn receive(&self) {}
-
-    fn flush(&self) -> Result<(), Error> {
-        Ok(())
-    }
-}
-
-impl FrameChannel for OwnedDisplayHandle {}
+use crate::platform::frame::{BufferFiller, Frame};
 
 /// What the surfaces of one display share.
-pub(super) struct Frames {
-    context: Context<Rc<dyn FrameChannel>>,
-    channel: Rc<dyn FrameChannel>,
+pub(super) trait Frames {
+    fn surface(&self, window: &Rc<Window>) -> Result<Box<dyn WindowSurface>, Error>;
 }
 
-impl Frames {
-    pub(super) fn new(channel: Rc<dyn FrameChannel>) -> Result<Self, Error> {
-        Ok(Self { context: Context::new(channel.clone()).map_err(Error::platform("draw on this display"))?, channel })
-    }
-
-    pub(super) fn surface(&self, window: Rc<Window>) -> Result<WindowSurface, Error> {
-        let surface = Surface::new(&self.context, window).map_err(Error::platform("draw in a window"))?;
-        Ok(WindowSurface { surface, channel: FlushOnDrop(self.channel.clone()) })
-    }
+pub(super) trait WindowSurface {
+    fn present(&mut self, frame: &Frame<'_>) -> Result<(), Error>;
 }
 
-pub(super) struct WindowSurface {
-    surface: Surface<Rc<dyn FrameChannel>, Rc<Window>>,
-    /// Dropped after the surface, so that the display hears at once that it can free the buffer.
-    channel: FlushOnDrop,
+pub(super) fn soft_frames(display: OwnedDisplayHandle) -> Result<Box<dyn Frames>, Error> {
+    Ok(Box::new(Context::new(display).map_err(Error::platform("draw on this display"))?))
 }
 
-struct FlushOnDrop(Rc<dyn FrameChannel>);
-
-impl Drop for FlushOnDrop {
-    fn drop(&mut self) {
-        self.0.flush().ok();
+impl Frames for Context<OwnedDisplayHandle> {
+    fn surface(&self, window: &Rc<Window>) -> Result<Box<dyn WindowSurface>, Error> {
+        let surface = Surface::new(self, window.clone()).map_err(Error::platform("draw in a window"))?;
+        Ok(Box::new(SoftSurface { surface, filler: BufferFiller::default() }))
     }
 }
 
-impl WindowSurface {
-    pub(super) fn present(&mut self, size: PixelSize, paint: PaintBuffer<'_>) -> Result<(), Error> {
+struct SoftSurface {
+    surface: Surface<OwnedDisplayHandle, Rc<Window>>,
+    filler: BufferFiller,
+}
+
+impl WindowSurface for SoftSurface {
+    fn present(&mut self, frame: &Frame<'_>) -> Result<(), Error> {
         let (failed, window) = (Error::platform("present a frame"), self.surface.window().clone());
-        self.channel.0.receive();
-        self.surface.resize(non_zero(size.width), non_zero(size.height)).map_err(&failed)?;
+        self.surface.resize(non_zero(frame.size.width), non_zero(frame.size.height)).map_err(&failed)?;
         let mut buffer = self.surface.buffer_mut().map_err(&failed)?;
         let age = buffer.age().into();
-        let damage: Vec<_> = paint(&mut buffer, age).rects().map(buffer_rect).collect();
+        self.filler.fill(frame, &mut buffer, age);
+        let damage: Vec<_> = frame.damage().changed().rects().map(buffer_rect).collect();
         window.pre_present_notify();
-        buffer.present_with_damage(&damage).map_err(&failed)?;
-        self.channel.0.flush()
+        buffer.present_with_damage(&damage).map_err(&failed)
     }
 }
 

@@ -40,7 +40,11 @@ impl Translator {
                 NextFrame::AfterRefreshInterval => PlatformEvent::Exposed,
             },
             WindowEvent::Occluded(true) => PlatformEvent::Hidden,
-            WindowEvent::Occluded(false) => PlatformEvent::Shown,
+            WindowEvent::Occluded(false) => {
+                // X11 also says this when a window comes to be partly covered, where a move may have just left holes.
+                emit(PlatformEvent::Exposed);
+                PlatformEvent::Shown
+            }
             WindowEvent::DroppedFile(path) => PlatformEvent::FileDropped(path),
             WindowEvent::Focused(true) => PlatformEvent::FocusGained,
             WindowEvent::Focused(false) => PlatformEvent::FocusLost,

@@ -12,13 +12,13 @@ mod native;
 mod portal;
 mod pump;
 mod rounds;
-mod wheel_nap;
 mod window;
 #[cfg(all(unix, not(target_vendor = "apple")))]
-mod x11_frames;
+mod x11;
 
 use std::rc::Rc;
 
+use raw_window_handle::HasDisplayHandle;
 use rondo_loop::RunLoop;
 
 use self::frames::Frames;
@@ -30,7 +30,7 @@ use crate::geometry::Size;
 
 pub(crate) struct Winit {
     pump: Rc<Pump>,
-    frames: Frames,
+    frames: Box<dyn Frames>,
     clipboard: Clipboard,
 }
 
@@ -38,10 +38,11 @@ impl Winit {
     /// Connects to the display, and makes this thread's loop wait for it.
     pub(crate) fn connect(queue: Rc<EventQueue>) -> Result<Self, Error> {
         let event_loop = connect::event_loop()?;
-        #[cfg(all(unix, not(target_vendor = "apple")))]
-        let frames = Frames::new(x11_frames::channel(event_loop.owned_display_handle())?)?;
-        #[cfg(not(all(unix, not(target_vendor = "apple"))))]
-        let frames = Frames::new(Rc::new(event_loop.owned_display_handle()))?;
+        let frames = match event_loop.display_handle().map(|handle| handle.as_raw()) {
+            #[cfg(all(unix, not(target_vendor = "apple")))]
+            Ok(raw_window_handle::RawDisplayHandle::Xlib(_)) => Box::new(x11::X11Frames::connect()?),
+            _ => frames::soft_frames(event_loop.owned_display_handle())?,
+        };
         let clipboard = clipboard::for_display(event_loop.owned_display_handle());
         #[cfg(all(unix, not(target_vendor = "apple")))]
         {
@@ -59,7 +60,7 @@ impl Platform for Winit {
         let attributes = winit::window::Window::default_attributes()
             .with_title(convert::title_text(title))
             .with_inner_size(convert::logical_size(size));
-        Ok(Rc::new(WinitWindow::new(self.pump.open_window(attributes)?, &self.frames, self.pump.clone())?))
+        Ok(Rc::new(WinitWindow::new(self.pump.open_window(attributes)?, &*self.frames, self.pump.clone())?))
     }
 
     fn clipboard(&self) -> Clipboard {

@@ -5,11 +5,8 @@ use std::io;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::task::{Wake, Waker};
-use std::thread::{self, Thread};
-use std::time::Instant;
 
 use accesskit_winit::Adapter;
-use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use rondo_loop::{Wait, Waiter};
 use rustc_hash::FxHashMap;
 use winit::application::ApplicationHandler;
@@ -21,7 +18,6 @@ use winit::window::{WindowAttributes, WindowId};
 use super::convert::theme;
 use super::native::NativeWindow;
 use super::rounds::{Errand, Round, Rounds};
-use super::wheel_nap::WheelNap;
 use crate::color::Appearance;
 use crate::error::Error;
 use crate::platform::{EventQueue, QueuedEvent};
@@ -49,8 +45,6 @@ pub(super) struct Pump {
     windows: RefCell<FxHashMap<WindowId, Weak<NativeWindow>>>,
     preference: Cell<Option<Appearance>>,
     queue: Rc<EventQueue>,
-    /// Only on X11. Wayland paces frames with events, and other systems expect their loop to be the one that sleeps.
-    wheel_nap: Option<WheelNap>,
     proxy: EventLoopProxy<Message>,
     event_loop: RefCell<EventLoop<Message>>,
 }
@@ -59,10 +53,7 @@ impl Pump {
     pub(super) fn new(event_loop: EventLoop<Message>, queue: Rc<EventQueue>) -> Self {
         let (rounds, windows, preference) = Default::default();
         let proxy = event_loop.create_proxy();
-        let is_x11 =
-            event_loop.display_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawDisplayHandle::Xlib(_)));
-        let wheel_nap = is_x11.then(WheelNap::default);
-        Self { rounds, windows, preference, queue, wheel_nap, proxy, event_loop: RefCell::new(event_loop) }
+        Self { rounds, windows, preference, queue, proxy, event_loop: RefCell::new(event_loop) }
     }
 
     /// The appearance that the desktop's settings ask for, where winit cannot tell.
@@ -101,10 +92,6 @@ impl Pump {
         if !self.is_pumping() {
             self.pump(Errand::Flush);
         }
-    }
-
-    fn nap_until(&self, deadline: Instant) -> bool {
-        !self.rounds.has_deferred() && self.wheel_nap.as_ref().is_some_and(|nap| nap.take_until(deadline))
     }
 
     fn is_pumping(&self) -> bool {
@@ -167,7 +154,6 @@ impl ApplicationHandler<Message> for Handler<'_, '_, '_> {
         event_loop.set_control_flow(self.round.after_event());
         let Some(window) = self.pump.window(id) else { return };
         let wants_frame = matches!(event, WindowEvent::Resized(_) | WindowEvent::RedrawRequested);
-        self.pump.wheel_nap.iter().for_each(|nap| nap.observe(&event));
         window.receive(event);
         if RESIZES_INSIDE_PUMP && wants_frame && self.round.is_waiting() {
             self.pump.queue.redraw_now();
@@ -183,7 +169,7 @@ pub(super) struct PumpWaiter(pub(super) Rc<Pump>);
 
 impl Waiter for PumpWaiter {
     fn waker(&self) -> Waker {
-        Arc::new(PumpWaker { proxy: self.0.proxy.clone(), thread: thread::current() }).into()
+        Arc::new(PumpWaker(self.0.proxy.clone())).into()
     }
 
     fn wait(&mut self, until: Wait) -> io::Result<()> {
@@ -192,7 +178,6 @@ impl Waiter for PumpWaiter {
         }
         let flow = match until {
             Wait::Poll => ControlFlow::Poll,
-            Wait::Until(deadline) if self.0.nap_until(deadline) => ControlFlow::Poll,
             Wait::Until(deadline) => ControlFlow::WaitUntil(deadline),
             Wait::Forever => ControlFlow::Wait,
         };
@@ -201,15 +186,11 @@ impl Waiter for PumpWaiter {
     }
 }
 
-struct PumpWaker {
-    proxy: EventLoopProxy<Message>,
-    thread: Thread,
-}
+struct PumpWaker(EventLoopProxy<Message>);
 
 impl Wake for PumpWaker {
     fn wake(self: Arc<Self>) {
         // This fails only once the event loop is gone, when there is no sleep left to end.
-        self.proxy.send_event(Message::WakeUp).ok();
-        self.thread.unpark();
+        self.0.send_event(Message::WakeUp).ok();
     }
 }

@@ -16,11 +16,10 @@ use crate::color::Appearance;
 use crate::error::Error;
 use crate::geometry::PixelSize;
 use crate::pixels::Scale;
-use crate::platform::interface::PaintBuffer;
-use crate::platform::{EventQueue, NextFrame, PlatformWindow, WindowChange, WindowId};
+use crate::platform::{EventQueue, Frame, NextFrame, PlatformWindow, WindowChange, WindowId};
 
 pub(super) struct WinitWindow {
-    surface: RefCell<WindowSurface>,
+    surface: RefCell<Box<dyn WindowSurface>>,
     window: Rc<Window>,
     native: Rc<NativeWindow>,
     next_frame: NextFrame,
@@ -28,9 +27,9 @@ pub(super) struct WinitWindow {
 }
 
 impl WinitWindow {
-    pub(super) fn new(native: Rc<NativeWindow>, frames: &Frames, pump: Rc<Pump>) -> Result<Self, Error> {
+    pub(super) fn new(native: Rc<NativeWindow>, frames: &dyn Frames, pump: Rc<Pump>) -> Result<Self, Error> {
         let window = native.window.clone();
-        let surface = frames.surface(window.clone())?;
+        let surface = frames.surface(&window)?;
         Ok(Self { surface: RefCell::new(surface), next_frame: next_frame(&window), window, native, pump })
     }
 }
@@ -95,8 +94,8 @@ impl PlatformWindow for WinitWindow {
         self.native.update_accessibility(update);
     }
 
-    fn present(&self, size: PixelSize, paint: PaintBuffer<'_>) -> Result<NextFrame, Error> {
-        self.surface.borrow_mut().present(size, paint)?;
+    fn present(&self, frame: &Frame<'_>) -> Result<NextFrame, Error> {
+        self.surface.borrow_mut().present(frame)?;
         if self.next_frame == NextFrame::AfterDisplayReady {
             self.window.request_redraw();
         }

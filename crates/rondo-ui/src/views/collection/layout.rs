@@ -9,7 +9,7 @@ use super::lookahead::End;
 use super::state::{Anchor, Collection, ROUNDING, RowAlignment, Sizing, Target};
 use super::thumb::{Spot, ThumbScale};
 use crate::color::Color;
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::scroll_physics::Extent;
 use crate::view::View;
 use crate::views::scroll::{Animation, Axis, ThumbMove};
@@ -360,7 +360,8 @@ impl<'a> Pass<'a> {
         let list = self.list;
         let spacing = if let Sizing::Grid { spacing, .. } = self.sizing { spacing } else { 0.0 };
         let (origin, geometry, mut marks) = (list.origin(), list.geometry.borrow(), list.marks.borrow_mut());
-        let selected = marks.rows();
+        let (selected, position) = (marks.rows(), self.view.scale().align(self.viewport().start));
+        self.view.note_scroll(Point::new(0.0, list.placed_at.replace(position) - position));
         let width = self.column_width(geometry.columns(), spacing);
         for (row, holder) in list.cells.placed() {
             let span = geometry.span(row);

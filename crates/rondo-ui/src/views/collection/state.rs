@@ -89,6 +89,8 @@ pub(super) struct Collection {
     /// A cell that asked to be shown, and [which part](Target::part). Its index may not be known before layout.
     pub(super) cell_to_show: RefCell<(WeakView, [f64; 2])>,
     pub(super) thumb_scale: RefCell<Option<ThumbScale>>,
+    /// The position for which the cells were last given their frames.
+    pub(super) placed_at: Cell<f64>,
     pub(super) visible: RefCell<Range<usize>>,
     pub(super) sticks_to_bottom: Cell<bool>,
     /// From a reload until its layout: the rows that were in sight, the anchor first.
@@ -120,6 +122,7 @@ impl Collection {
             target: Cell::default(),
             cell_to_show: RefCell::default(),
             thumb_scale: RefCell::default(),
+            placed_at: Cell::default(),
             visible: RefCell::default(),
             sticks_to_bottom: Cell::default(),
             places: RefCell::default(),

@@ -108,7 +108,9 @@ impl Behavior for State {
         self.scroller.set_extent(Axis::Vertical, Extent::new(0.0, size.height, viewport.height));
         self.scroller.apply_request();
         let offset = self.scroller.offset();
-        self.content.set_frame(Rect::at(Point::new(-align(offset.x), -align(offset.y)), size));
+        let corner = Point::new(-align(offset.x), -align(offset.y));
+        view.note_scroll(corner - self.content.frame().origin());
+        self.content.set_frame(Rect::at(corner, size));
         self.review_nearness(viewport);
         self.scroller.finish_layout(view);
     }

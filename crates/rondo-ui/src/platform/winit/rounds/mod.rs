@@ -24,7 +24,7 @@ impl Rounds {
         self.deferred.borrow_mut().push(Box::new(change));
     }
 
-    pub(super) fn has_deferred(&self) -> bool {
+    fn has_deferred(&self) -> bool {
         !self.deferred.borrow().is_empty()
     }
 
