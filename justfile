@@ -15,6 +15,7 @@ test:
 # Run the tests of pictures from URLs, against loopback servers of their own
 test-http:
     cargo test --workspace --features http --test http
+    cargo test -p rondo-images --features http --lib http::
 
 # Fuzz the low-pass JPEG decoder; needs cargo-fuzz and a C++ compiler
 fuzz seconds="600":

@@ -68,6 +68,9 @@ pub enum ImageErrorKind {
     /// hold a password, and is left out.
     #[error("cannot be downloaded: {0} is not the URL of an http, https or SOCKS proxy")]
     BadProxy(&'static str),
+    /// A request header cannot be sent.
+    #[error("cannot be downloaded: {0}")]
+    BadHeader(HeaderError),
     /// The download stalled, or took too long as a whole.
     #[error("cannot be downloaded: it timed out")]
     TimedOut,
@@ -86,6 +89,21 @@ pub enum ImageErrorKind {
     /// A provider's own error.
     #[error("{0}")]
     Provider(Arc<dyn std::error::Error + Send + Sync>),
+}
+
+/// What is wrong with a request header. It never holds a value, nor a name that is invalid, since either may be a secret.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[non_exhaustive]
+pub enum HeaderError {
+    /// A name is empty, or has a character that HTTP forbids.
+    #[error("a header's name is empty or has a character that HTTP forbids, such as a space, a colon or a line break")]
+    Name,
+    /// The value of the header of this name has a control character.
+    #[error("the value of the header {0} has a line break or another control character")]
+    Value(String),
+    /// The header of this name describes a request's body, and a download sends none.
+    #[error("the header {0} cannot be set")]
+    Reserved(String),
 }
 
 impl ImageErrorKind {

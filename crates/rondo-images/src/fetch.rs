@@ -5,12 +5,15 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 use std::thread;
+#[cfg(feature = "http")]
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use rondo_loop::Handle;
 use rustc_hash::FxHashMap;
 
 use crate::cancellation::Cancellation;
+use crate::disk_cache::Shelf;
 use crate::pool::{ImagePriority, Pool, Ticket};
 use crate::provider::{Answer, Content, ImageData, ImageDelivery, ImageProgress, Recipient};
 use crate::source::{ImageRequest, SourceId};
@@ -22,6 +25,8 @@ const SLOW_THREADS: usize = 6;
 pub(crate) trait Member: Recipient {
     /// The answer will not serve this job.
     fn fetch_alone(self: Arc<Self>);
+    /// The source's place in the disk cache, for work that `cancellation` ends.
+    fn shelf(&self, cancellation: &Cancellation) -> Option<Shelf>;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -106,24 +111,25 @@ impl Fetches {
                 return Interest { fetch: fetch.clone(), ticket };
             }
         }
-        let state = Mutex::new(State { interests: [(ticket, (priority, Some(member)))].into(), stage: Stage::Open });
         let (fetches, cancellation) = (self.clone(), Cancellation::default());
+        let shelf = member.shelf(&cancellation);
+        let state = Mutex::new(State { interests: [(ticket, (priority, Some(member)))].into(), stage: Stage::Open });
         let fetch = Arc::new(Fetch { fetches, source, stamp, place, leader: ticket, cancellation, state });
         self.threads.admit(place, priority);
         if sharing == Sharing::Shared {
             shared.insert(fetch.source.clone(), Arc::downgrade(&fetch));
         }
         drop(shared);
-        fetch.start(request.clone());
+        fetch.start(request.clone(), shelf);
         Interest { fetch, ticket }
     }
 }
 
 impl Fetch {
-    fn start(self: &Arc<Self>, request: ImageRequest) {
+    fn start(self: &Arc<Self>, request: ImageRequest, shelf: Option<Shelf>) {
         let this = self.clone();
         let ask = move || {
-            request.source.provider.provide(ImageDelivery::new(request.target, this.cancellation.clone(), this));
+            request.source.provider.provide(ImageDelivery::new(request.target, this.cancellation.clone(), shelf, this));
         };
         if let Err(error) = self.fetches.threads.submit(self.place, &self.fetches.home, ask) {
             self.clone().answer(Err(error));
@@ -184,6 +190,12 @@ impl Recipient for Fetch {
             }
         }
         first.answer(answer);
+    }
+
+    #[cfg(feature = "http")]
+    fn run_after(self: Arc<Self>, wait: Duration, step: Box<dyn FnOnce() + Send>) {
+        // A step that cannot be queued drops its delivery, which fails the load.
+        _ = self.fetches.threads.submit_at(Some(Instant::now() + wait), self.place, &self.fetches.home, step);
     }
 }
 

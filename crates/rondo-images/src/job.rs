@@ -1,16 +1,19 @@
-//! What workers do for one request: look at what is in memory, ask the provider, and decode the answer.
+//! What workers do for one request: look in the caches, ask the provider, and decode the answer.
 
 use std::any::Any;
 use std::borrow::Cow;
 use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+#[cfg(feature = "http")]
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
 use crate::cache::Waiting;
 use crate::cancellation::Cancellation;
 use crate::decode::{self, Scaled};
+use crate::disk_cache::{Shelf, Thumbnail};
 use crate::error::ImageErrorKind;
 use crate::fetch::{Interest, Member, Sharing};
 use crate::picture::{Lineage, Picture};
@@ -47,7 +50,14 @@ impl JobHandle {
     ) -> Self {
         let (ticket, cancellation) = (Ticket::next(), Cancellation::new(workshop.right_of_way.clone()));
         let interests = Vec::from_iter(workshop.fetches.keep(&request.source.id, priority));
-        let state = Mutex::new(State { priority, interests, stamp: None, lineage: Lineage::Source, progress: None });
+        let state = Mutex::new(State {
+            priority,
+            interests,
+            stamp: None,
+            lineage: Lineage::Source,
+            thumbnail: None,
+            progress: None,
+        });
         let job = Arc::new(Job { workshop, request, ticket, cancellation, state, report });
         job.workshop.workers.admit(ticket, priority);
         job.queue(Job::look_up);
@@ -101,6 +111,8 @@ struct State {
     interests: Vec<Interest>,
     stamp: Option<u64>,
     lineage: Lineage,
+    /// Where on disk the result of a decode belongs.
+    thumbnail: Option<Thumbnail>,
     /// The latest report, until the loader takes it.
     progress: Option<ImageProgress>,
 }
@@ -118,24 +130,59 @@ impl Job {
         }
     }
 
-    /// Uses what is in memory if it is up to date, and otherwise turns to the provider.
+    /// Uses what is in memory or on disk if it is up to date, and otherwise turns to the provider.
     fn look_up(self: &Arc<Self>) {
         let (source, id, cache) = (&self.request.source, self.request.id(), &self.workshop.cache);
         let stamp = Waits::current().during(|| source.provider.stamp());
         self.state.lock().stamp = stamp;
         cache.validate(&source.id, stamp);
-        if let Some(picture) = cache.get(&id) {
+        if let Some(picture) = cache.get(&id).or_else(|| self.read_thumbnail(stamp)) {
             self.finish(Ok(picture));
         } else if let Some(larger) = cache.reducible(&id) {
             self.finish(self.reduce(&larger));
         } else if let Some(file) = cache.original(&source.id) {
-            self.finish(self.decode(Content::Original(file)));
+            self.finish_with(Content::Original(file));
         } else if source.provider.pace() == ImagePace::Slow {
             self.fetch(Sharing::Shared);
         } else {
             // Neither a thread nor the clock is held while a provider keeps the delivery for later.
-            source.provider.provide(ImageDelivery::new(id.target, self.cancellation.clone(), self.clone()));
+            let shelf = self.shelf(&self.cancellation);
+            source.provider.provide(ImageDelivery::new(id.target, self.cancellation.clone(), shelf, self.clone()));
         }
+    }
+
+    fn read_thumbnail(&self, stamp: Option<u64>) -> Option<Picture> {
+        let (shelf, waits) = (self.shelf(&self.cancellation)?, Waits::current());
+        let fingerprint = waits.during(|| self.request.source.provider.fingerprint())?;
+        let thumbnail = Thumbnail::new(shelf, fingerprint, self.request.target);
+        let picture = waits.during(|| thumbnail.read(stamp));
+        self.state.lock().thumbnail = Some(thumbnail);
+        picture
+    }
+
+    /// A source that changed during the decode may have given its old picture, its new one, or some of each.
+    fn write_thumbnail(&self, picture: &Picture) {
+        let Some(thumbnail) = self.state.lock().thumbnail.take() else { return };
+        let provider = &self.request.source.provider;
+        let (fingerprint, stamp) = Waits::current().during(|| (provider.fingerprint(), provider.stamp()));
+        if fingerprint.as_ref() == Some(&thumbnail.fingerprint) && stamp == picture.stamp {
+            thumbnail.write(picture);
+        }
+    }
+
+    fn finish_with(&self, content: Content) {
+        use ImageErrorKind::{Damaged, Empty, Truncated, UnknownFormat};
+        let (source, result) = (&self.request.source, self.decode(content));
+        match &result {
+            _ if self.cancellation.is_cancelled() => {}
+            Ok(picture) => self.write_thumbnail(picture),
+            // An error page or half a file must not be served again for as long as its server said.
+            Err(Damaged(_) | Empty | Truncated | UnknownFormat) if source.provider.pace() == ImagePace::Slow => {
+                self.workshop.forget_on_disk(&source.id);
+            }
+            Err(_) => {}
+        }
+        self.finish(result);
     }
 
     fn fetch(self: &Arc<Self>, sharing: Sharing) {
@@ -217,15 +264,26 @@ impl Recipient for Job {
 
     fn answer(self: Arc<Self>, answer: Answer) {
         match answer {
-            Ok(data) => self.queue(move |job| job.finish(job.decode(data.0))),
+            Ok(data) => self.queue(move |job| job.finish_with(data.0)),
             Err(error) => self.finish(Err(error)),
         }
+    }
+
+    #[cfg(feature = "http")]
+    fn run_after(self: Arc<Self>, wait: Duration, step: Box<dyn FnOnce() + Send>) {
+        let (start, step) = (Some(Instant::now() + wait), || Waits::current().during(step));
+        // A step that cannot be queued drops its delivery, which fails the load.
+        _ = self.workshop.workers.submit_at(start, self.ticket, &self.workshop.home, step);
     }
 }
 
 impl Member for Job {
     fn fetch_alone(self: Arc<Self>) {
         self.fetch(Sharing::Alone);
+    }
+
+    fn shelf(&self, cancellation: &Cancellation) -> Option<Shelf> {
+        Some(self.workshop.disk_cache()?.shelf(&self.request.source.id.key.to_string(), cancellation.clone()))
     }
 }
 

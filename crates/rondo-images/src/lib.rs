@@ -17,14 +17,20 @@
 
 mod allowance;
 mod bitmap;
+mod bytes_provider;
 mod cache;
 mod cancellation;
 mod decode;
+mod digest;
+mod disk_cache;
 mod error;
 mod fetch;
+mod file_provider;
+mod file_state;
 mod freshness;
 #[cfg(feature = "http")]
 mod http;
+mod interception;
 mod job;
 mod loader;
 mod loads;
@@ -45,11 +51,14 @@ mod workshop;
 pub use rondo_loop;
 
 pub use self::bitmap::Bitmap;
+pub use self::bytes_provider::BytesProvider;
 pub use self::decode::{MAX_DECODE_BYTES, MAX_IMAGE_PIXELS};
-pub use self::error::{ImageError, ImageErrorKind};
+pub use self::disk_cache::{DiskCache, DiskCacheStatistics};
+pub use self::error::{HeaderError, ImageError, ImageErrorKind};
+pub use self::file_provider::FileProvider;
 pub use self::freshness::Watch;
 #[cfg(feature = "http")]
-pub use self::http::DownloadLimits;
+pub use self::http::{DownloadLimits, DownloadRetries, UrlProvider};
 pub use self::loader::{ImageLoader, ImageStatistics, InstallPolicy};
 pub use self::pixel_size::PixelSize;
 pub use self::pool::ImagePriority;

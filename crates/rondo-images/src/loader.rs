@@ -10,6 +10,7 @@ use rondo_loop::{Mode, Modes};
 
 use crate::bitmap::Bitmap;
 use crate::cache::LEAST_DEFAULT_BUDGET;
+use crate::disk_cache::DiskCache;
 use crate::error::ImageError;
 use crate::freshness::Watch;
 use crate::loads::{Callback, Loads};
@@ -120,8 +121,8 @@ impl ImageLoader {
         self.start(request, ImagePriority::Prefetch, None)
     }
 
-    /// Forgets `source` at every size. Loads of it that are under way start again, for the same requesters, and the
-    /// views that show it load it anew.
+    /// Forgets `source` at every size, on disk too. Loads of it that are under way start again, for the same
+    /// requesters, and the views that show it load it anew.
     pub fn invalidate(&self, source: &ImageSource) {
         self.0.invalidate(&source.id);
     }
@@ -143,6 +144,17 @@ impl ImageLoader {
     /// are not evicted. Decodes have an allowance of their own.
     pub fn set_budget(&self, bytes: usize) {
         self.0.workshop.cache.set_budget(bytes);
+    }
+
+    /// Keeps downloads, and thumbnails of files, in `disk_cache` for the loads that start from now on. There is none by
+    /// default, and `None` turns it off. Dropping the loader waits up to two seconds for the last writes.
+    pub fn set_disk_cache(&self, disk_cache: impl Into<Option<DiskCache>>) {
+        self.0.workshop.set_disk_cache(disk_cache.into());
+    }
+
+    /// The cache that [`set_disk_cache`](Self::set_disk_cache) was given.
+    pub fn disk_cache(&self) -> Option<DiskCache> {
+        self.0.workshop.disk_cache()
     }
 
     /// Says how many device pixels the program's windows have in all. The default budget is five times what they would

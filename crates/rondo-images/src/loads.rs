@@ -184,6 +184,7 @@ impl Loads {
         // Cancelling comes first, or an old job could put its download back.
         self.by_request.borrow().iter().filter(|(id, _)| id.source == *source).for_each(|(_, load)| load.job.cancel());
         self.workshop.cache.remove_source(source);
+        self.workshop.forget_on_disk(source);
         let mut outdated = Vec::new();
         for (_, load) in self.by_request.borrow_mut().iter_mut().filter(|(id, _)| id.source == *source) {
             let job = self.start_job(load.job.request().clone(), load.priority().unwrap_or(ImagePriority::Prefetch));

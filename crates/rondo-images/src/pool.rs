@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
 use std::{io, mem, thread};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
@@ -54,12 +55,22 @@ struct State {
     /// Of the tickets that are still valid.
     priorities: FxHashMap<Ticket, ImagePriority>,
     queue: BTreeMap<(ImagePriority, Ticket), Work>,
+    /// Work that joins the queue at a later time.
+    postponed: FxHashMap<Ticket, (Instant, Work)>,
     workers: usize,
     busy: Vec<Arc<Waits>>,
     closed: bool,
 }
 
 impl State {
+    /// Queues the postponed work that is due, and returns when the next is.
+    fn queue_due_work(&mut self) -> Option<Instant> {
+        for (ticket, (_, work)) in self.postponed.extract_if(|_, (due, _)| *due <= Instant::now()) {
+            self.queue.insert((self.priorities[&ticket], ticket), work);
+        }
+        self.postponed.values().map(|&(due, _)| due).min()
+    }
+
     fn computing(&self) -> usize {
         self.busy.iter().filter(|waits| !waits.has_stalled()).count()
     }
@@ -92,6 +103,7 @@ impl Pool {
     pub(crate) fn revoke(&self, ticket: Ticket) {
         let mut state = self.state.lock();
         let _unstarted = state.priorities.remove(&ticket).and_then(|priority| state.queue.remove(&(priority, ticket)));
+        let _postponed = state.postponed.remove(&ticket);
         drop(state);
     }
 
@@ -103,17 +115,34 @@ impl Pool {
         home: &Handle,
         step: impl FnOnce() + Send + 'static,
     ) -> Result<(), ImageErrorKind> {
+        self.submit_at(None, ticket, home, step)
+    }
+
+    /// As [`submit`](Self::submit), but a step with a `start` does not run before it.
+    pub(crate) fn submit_at(
+        self: &Arc<Self>,
+        start: Option<Instant>,
+        ticket: Ticket,
+        home: &Handle,
+        step: impl FnOnce() + Send + 'static,
+    ) -> Result<(), ImageErrorKind> {
         let (hold, mut state) = (home.hold_clock(), self.state.lock());
         let Some(&priority) = state.priorities.get(&ticket) else { return Ok(()) };
-        let queued = state.queue.len() + 1;
+        let queued = state.queue.len() + state.postponed.len() + 1;
         self.staff(&mut state, queued).map_err(|error| ImageErrorKind::NoWorker(error.into()))?;
         let work = move || {
             step();
             drop(hold);
         };
-        state.queue.insert((priority, ticket), Box::new(work));
-        drop(state);
-        self.work_arrived.notify_one();
+        if let Some(start) = start {
+            state.postponed.insert(ticket, (start, Box::new(work)));
+            // Any idle worker may be the last one left when it is due.
+            self.work_arrived.notify_all();
+        } else {
+            state.queue.insert((priority, ticket), Box::new(work));
+            drop(state);
+            self.work_arrived.notify_one();
+        }
         Ok(())
     }
 
@@ -137,7 +166,7 @@ impl Pool {
         let mut state = self.state.lock();
         state.closed = true;
         state.priorities.clear();
-        let _unstarted = mem::take(&mut state.queue);
+        let _unstarted = (mem::take(&mut state.queue), mem::take(&mut state.postponed));
         drop(state);
         self.work_arrived.notify_all();
     }
@@ -150,13 +179,17 @@ impl Pool {
         thread::yield_now();
         let mut state = self.state.lock();
         while !state.closed {
+            let next_due = state.queue_due_work();
             if !state.queue.is_empty() && state.busy.len() >= self.max_workers && state.computing() >= self.max_workers
             {
                 self.work_arrived.wait_for(&mut state, STALL);
                 continue;
             }
             let Some((_, work)) = state.queue.pop_first() else {
-                self.work_arrived.wait(&mut state);
+                match next_due {
+                    Some(due) => _ = self.work_arrived.wait_until(&mut state, due),
+                    None => self.work_arrived.wait(&mut state),
+                }
                 continue;
             };
             let (waits, queued) = (Waits::begin(), state.queue.len());

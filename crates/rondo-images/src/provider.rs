@@ -4,12 +4,16 @@ use std::ffi::OsStr;
 use std::fmt;
 use std::io::{Cursor, Read, Seek};
 use std::sync::Arc;
+#[cfg(feature = "http")]
+use std::time::Duration;
 
 use crate::bitmap::Bitmap;
 use crate::cancellation::Cancellation;
 use crate::decode::ReadSeek;
+use crate::disk_cache::Shelf;
 use crate::error::ImageErrorKind;
 use crate::pixel_size::PixelSize;
+use crate::stall::Timed;
 use crate::target::{ContentMode, Target};
 
 /// Yields one picture. Wrap it with [`ImageSource::from_provider`](super::ImageSource::from_provider).
@@ -33,6 +37,15 @@ pub trait ImageProvider: Send + Sync + 'static {
     /// This runs on a worker before each load, and shortly after the picture was taken from the cache. A cached picture
     /// with another stamp is dropped.
     fn stamp(&self) -> Option<u64> {
+        None
+    }
+
+    /// For a picture whose thumbnails a [`DiskCache`](crate::DiskCache) may keep: bytes that tell its present content
+    /// from any other with the same name in its key, from any provider and in any launch. By default none are kept.
+    ///
+    /// This runs on a worker before and after a decode. A provider that changes the picture of another appends
+    /// something of its own to that one's fingerprint.
+    fn fingerprint(&self) -> Option<Vec<u8>> {
         None
     }
 }
@@ -108,6 +121,20 @@ impl ImageData {
     pub fn from_reader(reader: impl Read + Seek + Send + 'static) -> Self {
         Self(Content::Encoded(Box::new(reader)))
     }
+
+    /// The whole content of the image file, which a reader is read for now. Pixels have none, and give an error.
+    pub fn into_bytes(self) -> Result<Vec<u8>, ImageErrorKind> {
+        match self.0 {
+            Content::Encoded(reader) => {
+                let (mut reader, mut bytes) = (Timed::new(reader), Vec::new());
+                reader.rewind()?;
+                reader.read_to_end(&mut bytes)?;
+                Ok(bytes)
+            }
+            Content::Original(file) => Ok(file.to_vec()),
+            Content::Pixels(_) => Err(ImageErrorKind::Unsupported("pixels, where a file's bytes are needed".into())),
+        }
+    }
 }
 
 impl From<Bitmap> for ImageData {
@@ -130,19 +157,43 @@ pub(crate) trait Recipient: Send + Sync {
     /// The provider has looked at the size, so its answer may not do for another.
     fn size_matters(&self);
     fn answer(self: Arc<Self>, answer: Answer);
+    /// Runs `step` where the provider was asked, unless the load ends first. No thread is held meanwhile.
+    #[cfg(feature = "http")]
+    fn run_after(self: Arc<Self>, wait: Duration, step: Box<dyn FnOnce() + Send>);
 }
 
 /// The loader's order for one picture. Dropping it unanswered fails the load with [`ImageErrorKind::Abandoned`].
 pub struct ImageDelivery {
     target: Target,
     pub(crate) cancellation: Cancellation,
+    /// The source's place in the loader's disk cache.
+    pub(crate) shelf: Option<Shelf>,
     /// Until it is answered.
     recipient: Option<Arc<dyn Recipient>>,
 }
 
 impl ImageDelivery {
-    pub(crate) fn new(target: Target, cancellation: Cancellation, recipient: Arc<dyn Recipient>) -> Self {
-        Self { target, cancellation, recipient: Some(recipient) }
+    pub(crate) fn new(
+        target: Target,
+        cancellation: Cancellation,
+        shelf: Option<Shelf>,
+        recipient: Arc<dyn Recipient>,
+    ) -> Self {
+        Self { target, cancellation, shelf, recipient: Some(recipient) }
+    }
+
+    /// The same order, for the recipient that `wrap` makes of this delivery and its own.
+    pub(crate) fn redirect(self, wrap: impl FnOnce(Arc<dyn Recipient>, Self) -> Arc<dyn Recipient>) -> Self {
+        let (target, cancellation, shelf) = (self.target, self.cancellation.clone(), self.shelf.clone());
+        Self { target, cancellation, shelf, recipient: self.recipient.clone().map(|outer| wrap(outer, self)) }
+    }
+
+    /// Gives up the thread, and goes on with `step` after `wait`.
+    #[cfg(feature = "http")]
+    pub(crate) fn resume_after(self, wait: Duration, step: impl FnOnce(Self) + Send + 'static) {
+        if let Some(recipient) = self.recipient.clone() {
+            recipient.run_after(wait, Box::new(move || step(self)));
+        }
     }
 
     /// The requested size, for a provider that can choose among several. One that never asks for this or for the

@@ -2,17 +2,14 @@
 
 use std::any::TypeId;
 use std::fmt;
-use std::fs::{self, File};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
-#[cfg(unix)]
-use std::os::unix::fs::MetadataExt;
+use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::error::ImageErrorKind;
+use crate::bytes_provider::BytesProvider;
+use crate::file_provider::FileProvider;
 use crate::pixel_size::PixelSize;
-use crate::provider::{ImageData, ImageDelivery, ImageKey, ImageProvider};
+use crate::provider::{ImageKey, ImageProvider};
 use crate::target::{ContentMode, Fidelity, Target};
 
 /// A file, bytes in memory, a URL or a provider. Cheap to clone.
@@ -40,14 +37,13 @@ impl ImageSource {
 
     /// The content of an image file. The source equals only its own clones, so keep it to profit from the cache.
     pub fn from_bytes(bytes: impl Into<Arc<[u8]>>) -> Self {
-        static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
-        Self::from_provider(BytesProvider { bytes: bytes.into(), serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed) })
+        Self::from_provider(BytesProvider::new(bytes))
     }
 }
 
 impl From<PathBuf> for ImageSource {
     fn from(path: PathBuf) -> Self {
-        Self::from_provider(FileProvider(path))
+        Self::from_provider(FileProvider::new(path))
     }
 }
 
@@ -133,54 +129,5 @@ impl ImageRequest {
 
     pub(crate) fn id(&self) -> RequestId {
         RequestId { source: self.source.id.clone(), target: self.target }
-    }
-}
-
-struct FileProvider(PathBuf);
-
-impl FileProvider {
-    fn open(&self) -> Result<ImageData, ImageErrorKind> {
-        // Opening a named pipe would block until somebody writes to it.
-        if !fs::metadata(&self.0)?.is_file() {
-            return Err(ImageErrorKind::NotAFile);
-        }
-        Ok(ImageData::from_reader(File::open(&self.0)?))
-    }
-}
-
-impl ImageProvider for FileProvider {
-    fn key(&self) -> ImageKey {
-        ImageKey::new(&self.0, 0)
-    }
-
-    fn provide(&self, delivery: ImageDelivery) {
-        delivery.complete(self.open());
-    }
-
-    fn stamp(&self) -> Option<u64> {
-        let state = fs::metadata(&self.0).ok().map(|file| {
-            // A copy that keeps the times of its original still changes this one.
-            #[cfg(unix)]
-            let other_time = (file.ctime(), file.ctime_nsec());
-            #[cfg(not(unix))]
-            let other_time = file.created().ok();
-            (file.len(), file.modified().ok(), other_time)
-        });
-        Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(state))
-    }
-}
-
-struct BytesProvider {
-    bytes: Arc<[u8]>,
-    serial: u64,
-}
-
-impl ImageProvider for BytesProvider {
-    fn key(&self) -> ImageKey {
-        ImageKey::new(format!("{} bytes in memory", self.bytes.len()), self.serial)
-    }
-
-    fn provide(&self, delivery: ImageDelivery) {
-        delivery.complete(Ok(ImageData::from_bytes(self.bytes.clone())));
     }
 }

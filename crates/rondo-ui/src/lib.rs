@@ -72,13 +72,14 @@ pub use paint::{Canvas, Path};
 pub use platform::Clipboard;
 pub use raw_window_handle;
 pub use rondo_images;
-#[cfg(feature = "http")]
-pub use rondo_images::DownloadLimits;
 pub use rondo_images::{
-    Bitmap, ContentMode, ImageData, ImageDelivery, ImageError, ImageErrorKind, ImageKey, ImageLoader, ImagePace,
-    ImagePriority, ImageProgress, ImageProvider, ImageRequest, ImageSource, ImageStatistics, ImageTask, InstallPolicy,
-    MAX_DECODE_BYTES, MAX_IMAGE_PIXELS,
+    Bitmap, BytesProvider, ContentMode, DiskCache, DiskCacheStatistics, FileProvider, HeaderError, ImageData,
+    ImageDelivery, ImageError, ImageErrorKind, ImageKey, ImageLoader, ImagePace, ImagePriority, ImageProgress,
+    ImageProvider, ImageRequest, ImageSource, ImageStatistics, ImageTask, InstallPolicy, MAX_DECODE_BYTES,
+    MAX_IMAGE_PIXELS,
 };
+#[cfg(feature = "http")]
+pub use rondo_images::{DownloadLimits, DownloadRetries, UrlProvider};
 pub use rondo_loop;
 pub use shortcut::Shortcut;
 pub use text::{FontFamily, LineEditor, Motion, Text, TextAlignment, TextLayout, TextStyle};

@@ -7,9 +7,9 @@ use std::time::Duration;
 pub struct DownloadLimits {
     /// The longest wait for a name lookup, for a connection, or for more data. The default is 15 seconds.
     pub stall: Duration,
-    /// The longest time for the whole download, with its redirects. The default is 5 minutes.
+    /// The longest time for the whole download, with its redirects and retries. The default is 5 minutes.
     pub total: Duration,
-    /// The largest file, in bytes. The default is 64 MiB.
+    /// The largest file, in bytes once it is unpacked. The default is 64 MiB.
     pub bytes: u64,
 }
 

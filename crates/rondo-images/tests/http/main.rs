@@ -1,7 +1,11 @@
 //! Pictures from URLs. These run on the real clock, since sockets know no other.
 
+mod caching;
+mod certificates;
 mod child;
 mod proxies;
+mod requests;
+mod retries;
 mod server;
 
 use std::cell::{Cell, RefCell};
@@ -57,6 +61,10 @@ impl Load {
             request(ImageSource::from_url_with_limits(url, limits), 8),
             ImagePriority::Visible,
         )
+    }
+
+    fn of(source: impl Into<ImageSource>) -> Self {
+        Self::with(&ImageLoader::current(), request(source, 8), ImagePriority::Visible)
     }
 
     fn start(url: String) -> Self {

@@ -47,6 +47,15 @@ impl Server {
         assert_eq!(connection.read_request(), path);
         connection
     }
+
+    /// As [`expect`](Self::expect), with the request's headers in lower case.
+    #[track_caller]
+    pub(crate) fn expect_with_headers(&self, path: &str) -> (Connection, String) {
+        let mut connection = self.accept();
+        let head = connection.read_head();
+        assert_eq!(head[0], format!("GET {path} HTTP/1.1"));
+        (connection, head[1..].join("\n").to_lowercase())
+    }
 }
 
 /// Dropping it closes the connection.
@@ -71,6 +80,15 @@ impl Connection {
     pub(crate) fn head(&mut self, status: u16, headers: &[&str]) -> &mut Self {
         let headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
         self.send(format!("HTTP/1.1 {status} Status\r\nConnection: close\r\n{headers}\r\n").as_bytes())
+    }
+
+    /// Sends all of the last response at once, since the client may hang up on an error's body.
+    pub(crate) fn reply(&mut self, status: u16, headers: &[&str], body: &[u8]) {
+        let headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
+        let length = body.len();
+        let head =
+            format!("HTTP/1.1 {status} Status\r\nConnection: close\r\nContent-Length: {length}\r\n{headers}\r\n");
+        self.send(&[head.as_bytes(), body].concat());
     }
 
     pub(crate) fn promise(&mut self, length: usize) -> &mut Self {

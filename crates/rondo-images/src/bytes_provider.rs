@@ -1,0 +1,43 @@
+//! Pictures from bytes in memory.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::provider::{ImageData, ImageDelivery, ImageKey, ImageProvider};
+
+/// The provider behind [`ImageSource::from_bytes`](crate::ImageSource::from_bytes). Only its clones have its key.
+#[derive(Clone)]
+pub struct BytesProvider {
+    bytes: Arc<[u8]>,
+    serial: u64,
+}
+
+impl BytesProvider {
+    /// Yields `bytes`, the content of an image file.
+    pub fn new(bytes: impl Into<Arc<[u8]>>) -> Self {
+        static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
+        Self { bytes: bytes.into(), serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed) }
+    }
+
+    /// The content.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl ImageProvider for BytesProvider {
+    fn key(&self) -> ImageKey {
+        ImageKey::new(format!("{} bytes in memory", self.bytes.len()), self.serial)
+    }
+
+    fn provide(&self, delivery: ImageDelivery) {
+        delivery.complete(Ok(ImageData::from_bytes(self.bytes.clone())));
+    }
+}
+
+impl fmt::Debug for BytesProvider {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("BytesProvider").field(&self.key()).finish()
+    }
+}

@@ -1,0 +1,83 @@
+//! Downloads and thumbnails that outlast the process.
+
+mod entry;
+mod folder;
+mod ledger;
+mod private;
+mod shelf;
+mod store;
+#[cfg(test)]
+mod tests;
+mod thumbnail;
+
+use std::fmt;
+use std::path::{self, Path};
+use std::sync::Arc;
+use std::time::Duration;
+
+use self::folder::Folder;
+pub(crate) use self::shelf::Shelf;
+pub use self::store::DiskCacheStatistics;
+use self::store::{Change, Store};
+pub(crate) use self::thumbnail::Thumbnail;
+use crate::cancellation::Cancellation;
+use crate::digest::Digest;
+
+/// A folder that keeps downloads, and thumbnails of files, from one launch to the next. Give it to
+/// [`ImageLoader::set_disk_cache`](crate::ImageLoader::set_disk_cache).
+///
+/// Clones are the same cache, and any number of loaders and processes may share a folder. No call touches the disk on
+/// the calling thread, and no trouble with the disk fails a load.
+#[derive(Clone)]
+pub struct DiskCache(Arc<Store>);
+
+impl DiskCache {
+    /// The limit of [`new`](Self::new), in bytes.
+    pub const DEFAULT_LIMIT: u64 = 512 << 20;
+
+    /// A cache in `folder`, which is made when it is first needed. Whatever else the folder holds is left alone.
+    pub fn new(folder: impl AsRef<Path>) -> Self {
+        Self::with_limit(folder, Self::DEFAULT_LIMIT)
+    }
+
+    /// As [`new`](Self::new). The least recently used entries go, so that all take no more than `bytes`.
+    pub fn with_limit(folder: impl AsRef<Path>, bytes: u64) -> Self {
+        // The working directory may change later.
+        let folder = path::absolute(&folder).unwrap_or_else(|_| folder.as_ref().to_owned());
+        let store = Store::new(Folder::within(&folder, bytes));
+        store.queue(Change::Tidy);
+        Self(store)
+    }
+
+    /// Removes every entry, in the background. None of them is served from now on. Pictures in memory stay.
+    pub fn clear(&self) {
+        self.0.queue(Change::Clear);
+    }
+
+    /// Waits up to `timeout` for the writes and removals that are queued, and returns whether they are over.
+    ///
+    /// A loader does this when it is dropped, so it is needed only before an exit that runs no destructors.
+    pub fn flush(&self, timeout: Duration) -> bool {
+        self.0.flush(timeout) == 0
+    }
+
+    /// Counts since the cache was made.
+    pub fn statistics(&self) -> DiskCacheStatistics {
+        self.0.statistics()
+    }
+
+    /// `name` is the name in a source's key. The key's version need not be the same in the next build.
+    pub(crate) fn shelf(&self, name: &str, cancellation: Cancellation) -> Shelf {
+        Shelf { store: self.0.clone(), source: Digest::of([name]), cancellation }
+    }
+
+    pub(crate) fn forget(&self, name: &str) {
+        self.0.queue(Change::RemoveSource(Digest::of([name])));
+    }
+}
+
+impl fmt::Debug for DiskCache {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("DiskCache").field(&self.0.folder).finish()
+    }
+}

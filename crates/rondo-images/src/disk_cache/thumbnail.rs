@@ -1,0 +1,89 @@
+//! Decoded pictures as entries.
+//!
+//! The head is five little-endian `u32`: the width and height, those of the source, and 1 if the provider chose its
+//! data for the size. The body is the pixels as they are, which is exact and takes no time to decode.
+
+use std::sync::Arc;
+
+use super::shelf::Shelf;
+use crate::bitmap::Bitmap;
+use crate::digest::Digest;
+use crate::picture::{Lineage, Picture};
+use crate::pixel_size::PixelSize;
+use crate::target::{ContentMode, Fidelity, Target};
+
+/// A larger picture is no thumbnail, and would evict many.
+const MOST_PIXELS: usize = 4 << 20;
+/// Another release may decode a file to other pixels.
+const RELEASE: &str = env!("CARGO_PKG_VERSION");
+
+/// The place on disk for one content of a source, at one size.
+pub(crate) struct Thumbnail {
+    shelf: Shelf,
+    variant: Digest,
+    target: Target,
+    pub(crate) fingerprint: Vec<u8>,
+}
+
+impl Thumbnail {
+    pub(crate) fn new(shelf: Shelf, fingerprint: Vec<u8>, target: Target) -> Self {
+        Self { shelf, variant: variant(RELEASE, &fingerprint, target), target, fingerprint }
+    }
+
+    pub(crate) fn read(&self, stamp: Option<u64>) -> Option<Picture> {
+        let mut entry = self.shelf.read::<u32>(self.variant)?;
+        let head = <[[u8; 4]; 5]>::try_from(entry.head.as_chunks().0).ok()?;
+        let [width, height, source_width, source_height, was_chosen] = head.map(u32::from_le_bytes);
+        let (size, source_size) = (PixelSize::new(width, height), PixelSize::new(source_width, source_height));
+        if size.area() != entry.body.len() {
+            return None;
+        }
+        if cfg!(target_endian = "big") {
+            entry.body.iter_mut().for_each(|pixel| *pixel = pixel.swap_bytes());
+        }
+        let lineage = if was_chosen == 0 { Lineage::Source } else { Lineage::ChosenSource };
+        Some(Picture {
+            bitmap: Arc::new(Bitmap::new(size, entry.body)),
+            stamp,
+            target: self.target,
+            source_size,
+            lineage,
+        })
+    }
+
+    pub(crate) fn write(&self, picture: &Picture) {
+        let (size, source) = (picture.bitmap.size(), picture.source_size);
+        if size.area() > MOST_PIXELS {
+            return;
+        }
+        let was_chosen = u32::from(picture.lineage != Lineage::Source);
+        let head = [size.width, size.height, source.width, source.height, was_chosen].map(u32::to_le_bytes).concat();
+        if cfg!(target_endian = "big") {
+            let body: Vec<_> = picture.bitmap.pixels().iter().flat_map(|pixel| pixel.to_le_bytes()).collect();
+            self.shelf.write(self.variant, head, body);
+        } else {
+            self.shelf.write(self.variant, head, Pixels(picture.bitmap.clone()));
+        }
+    }
+}
+
+pub(super) fn variant(release: &str, fingerprint: &[u8], target: Target) -> Digest {
+    let mode = match target.mode {
+        ContentMode::Fit => "fit",
+        ContentMode::Fill => "fill",
+    };
+    let fidelity = match target.fidelity {
+        Fidelity::Exact => "exact",
+        Fidelity::ForDisplay => "display",
+    };
+    let request = format!("{}x{} {mode} {fidelity}", target.size.width, target.size.height);
+    Digest::of([b"thumbnail", release.as_bytes(), fingerprint, request.as_bytes()])
+}
+
+struct Pixels(Arc<Bitmap>);
+
+impl AsRef<[u8]> for Pixels {
+    fn as_ref(&self) -> &[u8] {
+        bytemuck::cast_slice(self.0.pixels())
+    }
+}
