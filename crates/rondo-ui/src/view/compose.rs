@@ -12,7 +12,10 @@ use crate::pixels::{Offset, PixelRect};
 pub(crate) fn compose(root: &View, host: &Host) -> Damage {
     let mut composer = Composer { host, stale: host.stale.take(), fresh: Region::default(), scrolls: Vec::new() };
     let window = root.0.pixel_frame.get();
-    composer.visit(root, Within { origin: Offset::ZERO, clip: window, shift: Offset::ZERO, repaint: false });
+    let zero = Offset::ZERO;
+    host.is_composing.set(true);
+    composer.visit(root, Within { origin: zero, old_origin: zero, clip: window, shift: zero, repaint: false });
+    host.is_composing.set(false);
     composer.finish(root, window)
 }
 
@@ -39,6 +42,8 @@ struct Scroll {
 #[derive(Clone, Copy)]
 struct Within {
     origin: Offset,
+    /// Where the superview was in the last frame.
+    old_origin: Offset,
     clip: PixelRect,
     /// How far the old pixels here will be moved.
     shift: Offset,
@@ -46,57 +51,71 @@ struct Within {
 }
 
 impl Composer<'_> {
-    fn visit(&mut self, view: &View, within: Within) {
+    /// Returns a rectangle around the ink of `view`'s subtree.
+    fn visit(&mut self, view: &View, within: Within) -> PixelRect {
         let (frame, clip) = view.locate(within.origin, within.clip);
         if clip.is_empty() {
-            return view.withdraw(&mut |ink| self.stale.add(ink));
+            view.withdraw(within.old_origin, &mut |ink| self.stale.add(ink));
+            return PixelRect::EMPTY;
         }
-        let needs = view.take(Needs::DISPLAY | Needs::COMPOSE | Needs::REPAINT);
-        let repaint = within.repaint || needs.contains(Needs::REPAINT);
+        let needs = view.take(Needs::DISPLAY | Needs::COMPOSE | Needs::REPAINT | Needs::MOVED) - Needs::MOVED;
+        let (repaint, origin) = (within.repaint || needs.contains(Needs::REPAINT), frame.origin());
+        let (old, own_frame, own_clip) = (view.0.shown.get(), view.0.pixel_frame.get(), clip + -origin);
+        let old_origin = old.map_or(origin, |old| within.old_origin + old.frame.origin());
+        let went_along = old.filter(|old| !repaint && old.frame + within.old_origin + within.shift == frame);
+        let whole = went_along.filter(|old| old.clip == own_clip);
+        if let Some(old) = whole.filter(|_| needs.is_empty()) {
+            // So a scrolled frame costs a list its rows, and not all the views in them.
+            view.0.shown.set(Some(Shown { frame: own_frame, ..old }));
+            self.keep(old.all_ink + old_origin, old.all_ink + origin, within.shift);
+            return old.all_ink + origin;
+        }
+
         if needs.contains(Needs::DISPLAY) {
             let mut list = view.0.display_list.take();
             view.record(&mut list, self.host.appearance.get());
             view.0.display_list.replace(list);
         }
-        let ink = (view.0.display_list.borrow().ink() + frame.origin()).intersection(clip);
-        let old = view.0.shown.replace(Some(Shown { frame, clip, ink }));
-        match old {
-            Some(old) if !repaint && !needs.contains(Needs::DISPLAY) && old.frame + within.shift == frame => {
-                self.keep(old.ink, ink, within.shift);
-            }
-            Some(old) => {
-                self.stale.add(old.ink);
-                self.fresh.add(ink);
-            }
-            None => self.fresh.add(ink),
+        let ink = view.0.display_list.borrow().ink().intersection(own_clip);
+        view.0.shown.set(Some(Shown { frame: own_frame, clip: own_clip, ink, all_ink: own_clip }));
+        if let Some(old) = went_along.filter(|_| !needs.contains(Needs::DISPLAY)) {
+            self.keep(old.ink + old_origin, ink + origin, within.shift);
+        } else {
+            self.stale.extend(old.map(|old| old.ink + old_origin));
+            self.fresh.add(ink + origin);
         }
         view.set_visibility(Visibility::OnScreen);
 
-        let still =
-            !repaint && within.shift == Offset::ZERO && old.is_some_and(|old| (old.frame, old.clip) == (frame, clip));
-        let inside = Within { origin: frame.origin(), clip, shift: within.shift, repaint };
-        let shift = view.0.scrolled.take();
+        let still = whole.filter(|_| within.shift == Offset::ZERO);
+        let (inside, shift) = (Within { origin, old_origin, clip, repaint, ..within }, view.0.scrolled.take());
         // Where one scrolling view lies in or over another, the first has the move.
         let is_free = || self.scrolls.iter().all(|other| other.clip.intersection(clip).is_empty());
-        if still && shift != Offset::ZERO && is_free() {
-            return self.visit_scrolled(view, inside, shift);
-        }
-        for subview in view.shared_subviews().iter().filter(|subview| !still || subview.has(Needs::COMPOSE)) {
-            self.visit(subview, inside);
-        }
+        let below = if still.is_some() && shift != Offset::ZERO && is_free() {
+            self.visit_scrolled(view, inside, shift)
+        } else {
+            let is_due = |subview: &&View| still.is_none() || subview.has(Needs::COMPOSE | Needs::MOVED);
+            let unvisited = still.map_or(PixelRect::EMPTY, |old| old.all_ink + origin);
+            view.shared_subviews()
+                .iter()
+                .filter(is_due)
+                .fold(unvisited, |all, subview| all.hull(self.visit(subview, inside)))
+        };
+        let all_ink = below.hull(ink + origin);
+        view.0.shown.update(|shown| shown.map(|shown| Shown { all_ink: all_ink + -origin, ..shown }));
+        all_ink
     }
 
-    fn visit_scrolled(&mut self, view: &View, inside: Within, shift: Offset) {
+    fn visit_scrolled(&mut self, view: &View, inside: Within, shift: Offset) -> PixelRect {
         let (clip, area) = (inside.clip, PixelRect::EMPTY);
         self.scrolls.push(Scroll { view: view.clone(), clip, shift, area, still_subviews: Vec::new() });
-        for subview in view.shared_subviews().iter() {
-            let frame = subview.locate(inside.origin, inside.clip).0;
-            let is_still = subview.0.shown.get().is_some_and(|old| old.frame == frame);
-            self.visit(subview, Within { shift: if is_still { Offset::ZERO } else { shift }, ..inside });
+        view.shared_subviews().iter().fold(PixelRect::EMPTY, |all, subview| {
+            let is_still = subview.0.shown.get().is_some_and(|old| old.frame == subview.0.pixel_frame.get());
+            let ink = self.visit(subview, Within { shift: if is_still { Offset::ZERO } else { shift }, ..inside });
             if let Some(scroll) = self.scrolls.last_mut().filter(|_| is_still) {
                 scroll.still_subviews.push(subview.clone());
             }
-        }
+            all.hull(ink)
+        })
     }
 
     /// A view's pixels can be kept, except where its clip now shows more or less of it.
@@ -115,7 +134,7 @@ impl Composer<'_> {
             self.fresh.extend(scroll.area.without(destination));
             damage.moves.extend((!destination.is_empty()).then_some(PixelMove { destination, shift: scroll.shift }));
             let mut still = StillItems { scroll, passed_scroll: false, found: Region::default() };
-            still.search(root);
+            still.search(root, Offset::ZERO);
             self.stale.extend(still.found.rects());
             self.fresh.extend(still.found.rects());
         }
@@ -132,11 +151,16 @@ struct StillItems<'a> {
 }
 
 impl StillItems<'_> {
-    fn search(&mut self, view: &View) {
+    fn search(&mut self, view: &View, superview_origin: Offset) {
         let Scroll { area, shift, .. } = *self.scroll;
-        let Some(shown) = view.0.shown.get().filter(|shown| !shown.clip.intersection(area).is_empty()) else { return };
+        let Some(shown) = view.0.shown.get() else { return };
+        let origin = superview_origin + shown.frame.origin();
+        let seen = (shown.clip + origin).intersection(area);
+        if seen.is_empty() {
+            return;
+        }
         for item in view.0.display_list.borrow().items() {
-            let part = (item.bounds + shown.frame.origin()).intersection(shown.clip).intersection(area);
+            let part = (item.bounds + origin).intersection(seen);
             let spans = (shift.y == 0 || (part.top, part.bottom) == (area.top, area.bottom))
                 && (shift.x == 0 || (part.left, part.right) == (area.left, area.right));
             match item.paint {
@@ -149,9 +173,9 @@ impl StillItems<'_> {
         }
         if *view == self.scroll.view {
             self.passed_scroll = true;
-            self.scroll.still_subviews.iter().for_each(|subview| self.search(subview));
+            self.scroll.still_subviews.iter().for_each(|subview| self.search(subview, origin));
         } else {
-            view.shared_subviews().iter().for_each(|subview| self.search(subview));
+            view.shared_subviews().iter().for_each(|subview| self.search(subview, origin));
         }
     }
 

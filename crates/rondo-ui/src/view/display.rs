@@ -4,7 +4,7 @@ use super::node::{Look, Needs, View, Visibility};
 use crate::color::{Appearance, Color, coverage};
 use crate::geometry::clamp_length;
 use crate::paint::{Canvas, DisplayList};
-use crate::pixels::PixelRect;
+use crate::pixels::{Offset, PixelRect};
 
 impl View {
     /// Asks for [`Behavior::draw`](crate::Behavior::draw) at the next commit in which this view is visible.
@@ -134,12 +134,13 @@ impl View {
         }
     }
 
-    /// Takes this subtree off the screen, reporting the pixels that it leaves behind.
-    pub(super) fn withdraw(&self, leave: &mut dyn FnMut(PixelRect)) {
+    /// Takes this subtree off the screen, reporting the pixels that it leaves behind. Its superview was at `origin`.
+    pub(super) fn withdraw(&self, origin: Offset, leave: &mut dyn FnMut(PixelRect)) {
         if let Some(shown) = self.0.shown.take() {
-            leave(shown.ink);
+            let origin = origin + shown.frame.origin();
+            leave(shown.ink + origin);
             self.discard_unseen_drawing();
-            self.shared_subviews().iter().for_each(|subview| subview.withdraw(leave));
+            self.shared_subviews().iter().for_each(|subview| subview.withdraw(origin, leave));
             if self.visibility() == Visibility::OnScreen {
                 self.set_visibility(Visibility::OffScreen);
             }

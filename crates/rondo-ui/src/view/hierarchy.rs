@@ -4,6 +4,9 @@ use std::rc::Rc;
 
 use super::node::{Host, Needs, View, WeakView};
 use crate::geometry::Rect;
+use crate::pixels::{Offset, PixelRect};
+
+const ANYWHERE: PixelRect = PixelRect { left: 0, top: 0, right: 1 << 20, bottom: 1 << 20 };
 
 /// The greatest number of views on a path from the top of a tree to a leaf. Stacks that are nested so deep fit in the
 /// 1 MB that Windows gives a main thread, even in a debug build.
@@ -115,13 +118,21 @@ impl View {
         superview.edit_subviews(|subviews| remove(subviews, self));
         superview.mark_for_compose(Needs::empty());
         self.0.placement.clear();
-        self.leave_window();
+        let corners = superview.ancestry().filter_map(|view| Some(view.0.shown.get()?.frame.origin()));
+        self.leave_window_from(corners.fold(Offset::ZERO, |sum, corner| sum + corner));
     }
 
+    /// For a window's root.
     pub(crate) fn leave_window(&self) {
+        self.leave_window_from(Offset::ZERO);
+    }
+
+    fn leave_window_from(&self, superview_origin: Offset) {
         let Some(host) = self.host() else { return };
         self.set_host(None);
-        self.withdraw(&mut |ink| host.stale.borrow_mut().add(ink));
+        // Halfway through a frame, nobody knows where its pixels will end up.
+        let is_lost = host.is_composing.get();
+        self.withdraw(superview_origin, &mut |ink| host.stale.borrow_mut().add(if is_lost { ANYWHERE } else { ink }));
         self.update_presence();
         host.release(self);
     }

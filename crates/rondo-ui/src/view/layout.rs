@@ -25,7 +25,7 @@ impl View {
             self.set_needs_layout();
             self.set_needs_display();
         } else if new != old {
-            self.mark(Needs::COMPOSE, Needs::COMPOSE);
+            self.mark(Needs::MOVED, Needs::COMPOSE);
         }
     }
 

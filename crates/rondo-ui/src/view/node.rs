@@ -247,6 +247,8 @@ bitflags::bitflags! {
         /// This view's measurements are in doubt.
         const MEASURE = 32;
         const MEASURE_BELOW = 64;
+        /// This view has another place in its superview, and may look the same.
+        const MOVED = 128;
     }
 }
 
@@ -261,12 +263,15 @@ pub(super) struct Look {
     pub(super) cursor: Option<Cursor>,
 }
 
-/// Where a view was in the last frame, in the window's pixels.
+/// Where a view was in the last frame. All but `frame` are in its own pixels, so they hold when an ancestor moves.
 #[derive(Clone, Copy)]
 pub(super) struct Shown {
+    /// In its superview.
     pub(super) frame: PixelRect,
     pub(super) clip: PixelRect,
     pub(super) ink: PixelRect,
+    /// At least around the ink of its whole subtree.
+    pub(super) all_ink: PixelRect,
 }
 
 /// The part of a window that its views need.
@@ -277,6 +282,7 @@ pub(crate) struct Host {
     pub(crate) appearance: Cell<Appearance>,
     /// Pixels of the last frame that removed views left behind.
     pub(super) stale: RefCell<Region>,
+    pub(super) is_composing: Cell<bool>,
     pub(super) animating: RefCell<Vec<WeakView>>,
     pub(super) tracking: RefCell<Vec<(WeakView, ModeGuard)>>,
     pub(crate) pressed: RefCell<WeakView>,
@@ -314,6 +320,7 @@ impl Host {
             scale: scale.into(),
             appearance: appearance.into(),
             stale,
+            is_composing: Cell::default(),
             animating,
             tracking,
             pressed,
