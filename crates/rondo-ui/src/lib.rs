@@ -52,6 +52,7 @@ mod scroll_physics;
 mod shortcut;
 pub mod testing;
 mod text;
+mod transform;
 mod view;
 mod views;
 mod window;
@@ -83,6 +84,7 @@ pub use rondo_images::{DownloadLimits, DownloadRetries, UrlProvider};
 pub use rondo_loop;
 pub use shortcut::Shortcut;
 pub use text::{FontFamily, LineEditor, Motion, Text, TextAlignment, TextLayout, TextStyle};
+pub use transform::Transform;
 pub use view::{
     Behavior, DisplayLink, Easing, FocusPolicy, HierarchyError, MAX_DEPTH, Refill, Tween, View, Visibility, WeakView,
 };
