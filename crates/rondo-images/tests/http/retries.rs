@@ -79,12 +79,25 @@ fn downloads_that_wait_hold_up_no_other_and_can_be_cancelled() {
     drop((waiting, wait("/cancelled", 1)));
     assert!(ImageLoader::current().is_idle());
 
-    // Nor does a download that stalls hold up a retry.
     let later = wait("/later", 2);
-    let _stalled = (Load::limited(server.url("/stalled"), NO_LIMITS), server.expect("/stalled"));
     server.expect("/later").reply(200, &[], &picture());
     later.assert_blue();
     server.assert_unvisited();
+}
+
+#[test]
+fn a_download_that_stalls_holds_up_no_retry() {
+    if passed_without_proxies() {
+        return;
+    }
+    let server = Server::start();
+    let load = Load::start(server.url("/a"));
+    server.expect("/a").reply(503, &["Retry-After: 2"], b"");
+    // So that the only thread is idle, and takes the next download.
+    thread::sleep(Duration::from_millis(200));
+    let _stalled = (Load::limited(server.url("/stalled"), NO_LIMITS), server.expect("/stalled"));
+    server.expect("/a").reply(200, &[], &picture());
+    load.assert_blue();
 }
 
 #[test]

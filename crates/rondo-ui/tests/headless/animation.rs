@@ -41,7 +41,7 @@ fn a_display_link_waits_for_a_window_and_ends_with_its_view() {
         ControlFlow::Continue(())
     });
     harness.advance(ms(100));
-    assert_eq!(log.take(), []);
+    assert_eq!(log.take(), Vec::<std::time::Instant>::new());
     let window = harness.show(view, SIZE);
     assert!(link.is_running() && log.take().len() == 1);
     window.close();
