@@ -40,10 +40,14 @@ valgrind:
         --config 'target."cfg(unix)".runner = "valgrind -q --error-exitcode=1 --leak-check=full --show-leak-kinds=definite,indirect --errors-for-leak-kinds=definite,indirect"' \
         -- store::inline random_operations blocks:: pools:: teardown::
 
-# Compare with other toolkits and loops, then time the rest; needs Debian, what `.ci/run` installs, about half an hour and a quiet machine
+# Compare with other toolkits and loops, then time the rest; needs Debian, what `.ci/run` installs, about an hour and a half and a quiet machine
 bench:
-    cargo build --release --example photo_list
+    cargo build --release --example photo_list --example scenes
     benches/scroll/compare -- target/release/examples/photo_list
+    for scene in grid feed table; do \
+        benches/scroll/compare --scene $scene -- target/release/examples/scenes && \
+        benches/scroll/compare --scene $scene --size 1920x1080 --scale 2 -- target/release/examples/scenes || exit; \
+    done
     benches/loops/run
     cargo bench --workspace --bench '*'
 

@@ -1,5 +1,7 @@
 //! Scrolling photos with a real wheel.
 
+use std::ops::Add;
+
 use image::RgbImage;
 
 use super::desktop::Desktop;
@@ -59,4 +61,35 @@ fn photo_list_follows_a_drag_and_the_end_key_while_its_clock_ticks() {
 
     desktop.xdotool("mousemove 500 250 mouseup 1 search --name Photos windowfocus --sync key End");
     desktop.expect("the last row", |screen| row_at(screen, 31, 504));
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn each_scene_fills_its_window_and_the_grid_ends_with_its_last_photo() {
+    let (mut desktop, folder, text) =
+        (Xvfb::start(), tempfile::tempdir().unwrap(), tempfile::NamedTempFile::new().unwrap());
+    let scene = |name| {
+        let mut command = example("scenes");
+        command.args(["--scene", name, "--size", "820x600"]);
+        command
+    };
+    std::fs::write(&text, format!("\u{feff}{}", ["word"; 10].join("\t").add("\r\n").repeat(99))).unwrap();
+    for (name, last_column) in [("feed", 12..60), ("table", 744..800)] {
+        let _app = desktop.launch(scene(name).arg(text.path()));
+        desktop.expect(name, |screen| {
+            shows_white(screen) && [40, 550].iter().all(|&y| ink(screen, last_column.clone(), y..y + 48) > 50)
+        });
+    }
+    write_photos(folder.path(), 32);
+    let _app = desktop.launch(scene("grid").arg(folder.path()));
+    desktop
+        .expect("the first tiles", |screen| shows_photo(screen, (100, 140), 0) && shows_photo(screen, (700, 340), 7));
+    desktop.activate("Scenes");
+    desktop.key("End");
+    desktop.expect("the last tile", |screen| shows_photo(screen, (700, 500), 31));
+}
+
+/// Whether a window has come, where the bare screen is black.
+fn shows_white(screen: &RgbImage) -> bool {
+    screen.get_pixel(400, 5).0 == [255; 3]
 }
