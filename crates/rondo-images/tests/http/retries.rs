@@ -86,16 +86,16 @@ fn downloads_that_wait_hold_up_no_other_and_can_be_cancelled() {
 }
 
 #[test]
-fn a_download_that_stalls_holds_up_no_retry() {
+fn downloads_that_stall_hold_up_no_retry() {
     if passed_without_proxies() {
         return;
     }
     let server = Server::start();
     let load = Load::start(server.url("/a"));
     server.expect("/a").reply(503, &["Retry-After: 2"], b"");
-    // So that the only thread is idle, and takes the next download.
+    // So that the threads that exist are idle, and take the next downloads.
     thread::sleep(Duration::from_millis(200));
-    let _stalled = (Load::limited(server.url("/stalled"), NO_LIMITS), server.expect("/stalled"));
+    let _stalled = ["/1", "/2", "/3"].map(|path| (Load::limited(server.url(path), NO_LIMITS), server.expect(path)));
     server.expect("/a").reply(200, &[], &picture());
     load.assert_blue();
 }
