@@ -2,16 +2,14 @@
 
 use super::failure::Failure;
 use super::huffman::{Symbol, Table};
-use super::stream::{LONGEST_BLOCK, Stream};
+use super::stream::{Cursor, LONGEST_BLOCK, Stream};
 
 /// So much is fetched at a time.
 const FETCHED_BYTES: usize = 16 * LONGEST_BLOCK;
 
 pub(super) struct Bits<'s, 'a> {
     stream: &'s mut Stream<'a>,
-    position: u32,
-    /// At least 26 bits from there on. They come from the word before, so that a look-up need not wait for a load.
-    ahead: u64,
+    cursor: Cursor,
     /// From here on, a block may not be at hand.
     due: u32,
 }
@@ -20,16 +18,16 @@ pub(super) struct Bits<'s, 'a> {
 impl<'s, 'a> Bits<'s, 'a> {
     #[inline(always)]
     pub(super) fn new(stream: &'s mut Stream<'a>) -> Self {
-        Self { stream, position: 0, ahead: 0, due: 0 }
+        Self { stream, cursor: Cursor::default(), due: 0 }
     }
 
     /// Has to come before each block.
     #[inline(always)]
     pub(super) fn prepare(&mut self) -> Result<(), Failure> {
-        if self.position >= self.due {
+        if self.cursor.position >= self.due {
             std::hint::cold_path();
             self.check()?;
-            self.position = self.stream.fetch(self.position, FETCHED_BYTES, usize::MAX);
+            self.cursor.position = self.stream.fetch(self.cursor.position, FETCHED_BYTES, usize::MAX);
             self.due = self.stream.last_with(2 * LONGEST_BLOCK);
             self.skip(0);
         }
@@ -39,7 +37,7 @@ impl<'s, 'a> Bits<'s, 'a> {
     /// Fails if more bits were taken than the restart interval has.
     #[inline(always)]
     pub(super) fn check(&mut self) -> Result<(), Failure> {
-        if self.position > self.stream.limit() { Err(self.stream.shortfall()) } else { Ok(()) }
+        if self.cursor.position > self.stream.limit() { Err(self.stream.shortfall()) } else { Ok(()) }
     }
 
     /// Why the last symbol made no sense.
@@ -52,37 +50,31 @@ impl<'s, 'a> Bits<'s, 'a> {
     #[inline(always)]
     pub(super) fn restart(&mut self, nth: usize) -> Result<(), Failure> {
         self.check()?;
-        (self.position, self.due) = (self.stream.restart(self.position, nth)?, 0);
+        (self.cursor.position, self.due) = (self.stream.restart(self.cursor.position, nth)?, 0);
         Ok(())
     }
 
     /// A symbol and its value.
     #[inline(always)]
     pub(super) fn read(&mut self, table: &Table) -> (Symbol, i16) {
-        let (symbol, word) = (table.find(self.ahead), self.stream.window().word(self.position));
-        self.ahead = word.wrapping_shl(symbol.bits.into());
-        self.position += u32::from(symbol.bits);
-        (symbol, symbol.value(word))
+        let symbol = table.find(self.cursor.ahead);
+        (symbol, symbol.value(self.cursor.skip(self.stream.window(), symbol.bits.into())))
     }
 
     /// The next `count` bits, at most 16.
     #[inline(always)]
     pub(super) fn take(&mut self, count: u32) -> u32 {
-        let word = self.stream.window().word(self.position);
-        self.ahead = word << count;
-        self.position += count;
-        (word >> 32 >> (32 - count)) as u32
+        (self.cursor.skip(self.stream.window(), count) >> 32 >> (32 - count)) as u32
     }
 
     /// The bit that comes after `offset` others.
     #[inline(always)]
     pub(super) fn peek_at(&self, offset: u32) -> bool {
-        self.stream.window().word(self.position + offset).cast_signed() < 0
+        self.stream.window().word(self.cursor.position + offset).cast_signed() < 0
     }
 
     #[inline(always)]
     pub(super) fn skip(&mut self, count: u32) {
-        self.position += count;
-        self.ahead = self.stream.window().word(self.position);
+        self.cursor = Cursor::at(self.stream.window(), self.cursor.position + count);
     }
 }

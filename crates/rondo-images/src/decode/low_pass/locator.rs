@@ -9,7 +9,7 @@ use fearless_simd::{Level, dispatch};
 use super::failure::Failure;
 use super::huffman::Table;
 use super::skipper::Skipper;
-use super::stream::{LONGEST_BLOCK, MOST_AT_HAND, Stream, Window};
+use super::stream::{Cursor, LONGEST_BLOCK, MOST_AT_HAND, Stream, Window};
 
 const LANES: usize = 4;
 /// The most blocks that a lane finds in one go.
@@ -116,7 +116,7 @@ impl<'a> Locator<'a> {
                 self.join(window, lane, found, blocks, limit);
             }
         } else {
-            while self.batch.len() < blocks && self.step(window, limit) {}
+            self.step(window, u32::MAX, blocks, limit);
         }
         if self.batch.is_empty() {
             return Err(stream.shortfall());
@@ -142,41 +142,49 @@ impl<'a> Locator<'a> {
                 }
                 self.position = starts[count] & !DAMAGED;
                 return self.batch.extend_from_slice(&starts[..count]);
-            } else if !self.step(window, limit) {
+            } else if !self.step(window, start, blocks, limit) {
                 return;
             }
         }
     }
 
-    /// Takes one MCU, unless it runs past `limit`. It overwrites the first lane, which is always joined at once.
-    fn step(&mut self, window: Window<'_>, limit: u32) -> bool {
-        let lane = &mut self.lanes[0];
-        walk(window, self.tables, [self.position], [u32::MAX], 1, std::array::from_mut(lane));
-        let (starts, end) = (&lane[..self.tables.len()], lane[self.tables.len()]);
-        if end <= limit {
-            self.batch.extend_from_slice(starts);
-            self.position = end;
+    /// Takes MCUs in a single lane, up to a `goal` or until the batch has so many `blocks`. Fails at one that runs past
+    /// `limit`.
+    #[inline(never)]
+    fn step(&mut self, window: Window<'_>, goal: u32, blocks: usize, limit: u32) -> bool {
+        let mut cursor = Cursor::at(window, self.position);
+        while self.position < goal && self.batch.len() < blocks {
+            for (dc_table, skipper) in self.tables {
+                let start = cursor.position;
+                cursor.skip(window, dc_table.find(cursor.ahead).bits.into());
+                self.batch.push(if skipper.skip_alone(window, &mut cursor) { start } else { start | DAMAGED });
+            }
+            if cursor.position > limit {
+                self.batch.truncate(self.batch.len() - self.tables.len());
+                return false;
+            }
+            self.position = cursor.position;
         }
-        end <= limit
+        true
     }
 }
 
 /// Fills `lanes` with up to `most` MCUs each, while at least half of them are short of their `ends`. Returns how many.
 #[inline(never)]
-fn walk<const N: usize>(
+fn walk(
     window: Window<'_>,
     tables: &Tables<'_>,
-    starts: [u32; N],
-    ends: [u32; N],
+    starts: [u32; LANES],
+    ends: [u32; LANES],
     most: usize,
-    lanes: &mut [Lane; N],
+    lanes: &mut [Lane; LANES],
 ) -> usize {
     // Newer processors have better shifts.
     dispatch!(Level::new(), _ => {
         let (mut positions, mut mcus, mut block) = (starts, 0, 0);
-        while mcus < most && 2 * (0..N).filter(|&lane| positions[lane] < ends[lane]).count() >= N {
+        while mcus < most && 2 * (0..LANES).filter(|&lane| positions[lane] < ends[lane]).count() >= LANES {
             for (dc_table, skipper) in tables {
-                for lane in 0..N {
+                for lane in 0..LANES {
                     lanes[lane][block] = positions[lane];
                     positions[lane] += u32::from(dc_table.find(window.word(positions[lane])).bits);
                 }
@@ -185,7 +193,7 @@ fn walk<const N: usize>(
             }
             mcus += 1;
         }
-        for lane in 0..N {
+        for lane in 0..LANES {
             lanes[lane][block] = positions[lane];
         }
         mcus

@@ -17,6 +17,7 @@ mod frame;
 mod huffman;
 mod locator;
 mod plane;
+mod predictions;
 mod progressive;
 mod reader;
 mod resampler;

@@ -7,6 +7,7 @@ use super::failure::Failure::{self, Declined};
 use super::failure::Pause;
 use super::huffman::{COEFFICIENTS, Table};
 use super::plane::{Offsets, Plane};
+use super::predictions::Predictions;
 use super::scan::Scan;
 use super::selection::set_of;
 use super::stream::Stream;
@@ -41,12 +42,12 @@ fn read_dc(
     let blocks: Vec<_> =
         scan.blocks.iter().map(|block| (block.dc_table.filter(|_| !scan.refines), block.component)).collect();
     let (mut bits, mut values) = (Bits::new(stream), vec![0; scan.columns * blocks.len()]);
-    let (mut last, mut until_restart, mut restarts) = ([0i16; 4], scan.restart_interval, 0);
+    let (mut last, mut until_restart, mut restarts) = (Predictions::ZERO, scan.restart_interval, 0);
     for row in 0..rows {
         for values in values.chunks_exact_mut(blocks.len()) {
             if until_restart == 0 {
                 bits.restart(restarts)?;
-                (last, until_restart, restarts) = ([0; 4], scan.restart_interval, restarts + 1);
+                (last, until_restart, restarts) = (Predictions::ZERO, scan.restart_interval, restarts + 1);
             }
             until_restart -= 1;
             // All the DC differences of an MCU are no longer than one whole block.
@@ -60,8 +61,7 @@ fn read_dc(
                 if symbol.is_invalid() {
                     return Err(bits.damage());
                 }
-                *value = last[component % 4].wrapping_add(difference);
-                last[component % 4] = *value;
+                *value = last.next(component, difference);
             }
         }
         bits.check()?;

@@ -6,6 +6,7 @@ use super::failure::Failure::{self, Declined};
 use super::huffman::{COEFFICIENTS, Table};
 use super::locator::{DAMAGED, Locator};
 use super::plane::{Offsets, Plane};
+use super::predictions::Predictions;
 use super::scan::Scan;
 use super::skipper::Skipper;
 use super::stream::{Stream, Window};
@@ -33,7 +34,7 @@ pub(super) fn read(
     let (per_mcu, interval) = (scan.blocks.len(), scan.restart_interval);
     let mut locator = Locator::new(&skipping, interval, scan.columns * scan.rows_needed(planes));
     let mut values = vec![0; scan.columns * per_mcu];
-    let (mut done, mut last) = (0, [0; 4]);
+    let (mut done, mut last) = (0, Predictions::ZERO);
     loop {
         let mut batch = locator.next_batch(stream)?;
         if batch.is_empty() {
@@ -72,16 +73,16 @@ pub(super) fn read(
 fn read_dc(
     window: Window<'_>,
     blocks: &[(&Table, usize)],
-    (mut until_restart, interval): (usize, usize),
-    last: &mut [i16; 4],
+    (until_restart, interval): (usize, usize),
+    last: &mut Predictions,
     starts: &mut [u32],
     values: &mut [i16],
 ) -> bool {
     dispatch!(Level::new(), _ => {
-        let mut is_damaged = false;
+        let (mut is_damaged, mut predictions, mut until_restart) = (false, *last, until_restart);
         for (starts, values) in starts.chunks_exact_mut(blocks.len()).zip(values.chunks_exact_mut(blocks.len())) {
             if until_restart == 0 {
-                (*last, until_restart) = ([0; 4], interval);
+                (predictions, until_restart) = (Predictions::ZERO, interval);
             }
             until_restart -= 1;
             for ((start, value), &(table, component)) in starts.iter_mut().zip(values).zip(blocks) {
@@ -89,10 +90,10 @@ fn read_dc(
                 let symbol = table.find(word);
                 is_damaged |= (*start >= DAMAGED) | symbol.is_invalid();
                 *start += u32::from(symbol.bits);
-                *value = last[component % 4].wrapping_add(symbol.value(word));
-                last[component % 4] = *value;
+                *value = predictions.next(component, symbol.value(word));
             }
         }
+        *last = predictions;
         !is_damaged
     })
 }
@@ -110,32 +111,45 @@ struct Run<'a> {
 /// Reads the AC coefficients up to the `last` that is kept.
 #[inline(never)]
 fn read_ac(window: Window<'_>, table: &Table, run: Run<'_>, offsets: &Offsets, last: u32, coefficients: &mut [i16]) {
-    dispatch!(Level::new(), _ => {
-        for first in (0..run.count).step_by(LANES) {
-            // Spare lanes repeat the last block. A lane that is done reads on, into the place for what is not kept.
-            let (mut positions, mut columns, mut indices) = ([0; LANES], [0; LANES], [0; LANES]);
-            for lane in 0..LANES {
-                let mcu = (first + lane).min(run.count - 1);
-                (positions[lane], columns[lane]) = (run.starts[mcu * run.per_mcu], mcu * run.across);
-            }
-            loop {
-                let mut least = u32::MAX;
-                for lane in 0..LANES {
-                    let mut word = window.word(positions[lane]);
-                    // Two valid symbols have at most 52 bits.
-                    for _ in 0..2 {
-                        let symbol = table.find(word);
-                        indices[lane] = COEFFICIENTS.min(indices[lane] + u32::from(symbol.advance));
-                        coefficients[offsets[indices[lane] as usize] as usize + columns[lane]] = symbol.value(word);
-                        word = word.wrapping_shl(symbol.bits.into());
-                        positions[lane] += u32::from(symbol.bits);
-                    }
-                    least = least.min(indices[lane]);
-                }
-                if least >= last {
-                    break;
-                }
+    dispatch!(Level::new(), _ => for first in (0..run.count).step_by(LANES) {
+        // Spare lanes repeat the last block. A lane that is done reads on, into the place for what is not kept.
+        let (mut positions, mut columns, mut indices) = ([0; LANES], [0; LANES], [0; LANES]);
+        for lane in 0..LANES {
+            let mcu = (first + lane).min(run.count - 1);
+            (positions[lane], columns[lane]) = (run.starts[mcu * run.per_mcu], (mcu * run.across) as u32);
+        }
+        while indices.iter().fold(false, |any, &index| any | (index < last)) {
+            // A load may have to wait until the addresses of all earlier stores are known, so the stores come last.
+            let found = [
+                read_two(window, table, offsets, columns[0], &mut positions[0], &mut indices[0]),
+                read_two(window, table, offsets, columns[1], &mut positions[1], &mut indices[1]),
+                read_two(window, table, offsets, columns[2], &mut positions[2], &mut indices[2]),
+                read_two(window, table, offsets, columns[3], &mut positions[3], &mut indices[3]),
+            ];
+            for &(place, value) in found.as_flattened() {
+                coefficients[place as usize] = value;
             }
         }
     })
+}
+
+/// The places and values of a block's next two coefficients. If they are valid, they have at most 52 bits.
+#[inline(always)]
+fn read_two(
+    window: Window<'_>,
+    table: &Table,
+    offsets: &Offsets,
+    column: u32,
+    position: &mut u32,
+    index: &mut u32,
+) -> [(u32, i16); 2] {
+    let (mut word, mut found) = (window.word(*position), [(0, 0); 2]);
+    for found in &mut found {
+        let symbol = table.find(word);
+        *index = COEFFICIENTS.min(*index + u32::from(symbol.advance));
+        *found = (offsets[*index as usize] + column, symbol.value(word));
+        word = word.wrapping_shl(symbol.bits.into());
+        *position += u32::from(symbol.bits);
+    }
+    found
 }

@@ -3,7 +3,7 @@
 use std::hint::{cold_path, select_unpredictable};
 
 use super::huffman::{COEFFICIENTS, Table};
-use super::stream::Window;
+use super::stream::{Cursor, Window};
 
 /// The bits of one look-up.
 const WINDOW: usize = 12;
@@ -104,19 +104,42 @@ impl<'a> Skipper<'a> {
         }
     }
 
-    /// Goes over the same data a symbol at a time, until past `goal` or at the end of the block.
-    #[inline(never)]
-    fn step_past(&self, window: Window<'_>, goal: u32, mut position: u32, mut passed: u32) -> (u32, u32, bool) {
-        let mut ahead = window.word(position);
-        while position <= goal {
-            let symbol = self.table.find(ahead);
-            ahead = window.word(position) << symbol.bits;
-            position += u32::from(symbol.bits);
-            passed += u32::from(symbol.advance) * ONE_COEFFICIENT;
-            if passed & FULL != 0 {
-                return (position.wrapping_sub(self.end_bits), ENDED, !symbol.is_invalid());
+    /// The same for a single block. Returns whether it is sound.
+    #[inline(always)]
+    pub(super) fn skip_alone(&self, window: Window<'_>, cursor: &mut Cursor) -> bool {
+        let mut passed = ONE_COEFFICIENT;
+        loop {
+            let stride = u32::from(self.strides[(cursor.ahead >> (64 - WINDOW)) as usize]);
+            let now = passed + (stride & !BITS);
+            if now & FULL != 0 {
+                let symbol = self.table.find(cursor.ahead);
+                cursor.skip(window, symbol.bits.into());
+                passed += u32::from(symbol.advance) * ONE_COEFFICIENT;
+                if passed & FULL != 0 {
+                    return !symbol.is_invalid();
+                }
+            } else if now >= ENDED {
+                cursor.skip(window, (stride & BITS) + self.end_bits);
+                return true;
+            } else {
+                cursor.skip(window, stride & BITS);
+                passed = now;
             }
         }
-        (position, passed, true)
+    }
+
+    /// Goes over the same data a symbol at a time, until past `goal` or at the end of the block.
+    #[inline(never)]
+    fn step_past(&self, window: Window<'_>, goal: u32, position: u32, mut passed: u32) -> (u32, u32, bool) {
+        let mut cursor = Cursor::at(window, position);
+        while cursor.position <= goal {
+            let symbol = self.table.find(cursor.ahead);
+            cursor.skip(window, symbol.bits.into());
+            passed += u32::from(symbol.advance) * ONE_COEFFICIENT;
+            if passed & FULL != 0 {
+                return (cursor.position.wrapping_sub(self.end_bits), ENDED, !symbol.is_invalid());
+            }
+        }
+        (cursor.position, passed, true)
     }
 }

@@ -36,6 +36,29 @@ impl Window<'_> {
     }
 }
 
+/// A position, with what it takes to read on from it in a single lane.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cursor {
+    pub(super) position: u32,
+    /// At least 26 bits from there on. They come from the word before, so that a look-up need not wait for a load.
+    pub(super) ahead: u64,
+}
+
+impl Cursor {
+    #[inline(always)]
+    pub(super) fn at(window: Window<'_>, position: u32) -> Self {
+        Self { position, ahead: window.word(position) }
+    }
+
+    /// Passes at most 31 bits, and returns a word that starts with them.
+    #[inline(always)]
+    pub(super) fn skip(&mut self, window: Window<'_>, count: u32) -> u64 {
+        let word = window.word(self.position);
+        *self = Self { position: self.position + count, ahead: word.wrapping_shl(count) };
+        word
+    }
+}
+
 /// A JPEG file, read once from front to back, a buffer at a time.
 pub(super) struct Stream<'a> {
     input: &'a mut dyn BufRead,
