@@ -7,7 +7,7 @@
 use fearless_simd::{Level, dispatch};
 
 use super::failure::Failure;
-use super::huffman::Table;
+use super::huffman::{Symbol, Table};
 use super::skipper::Skipper;
 use super::stream::{Cursor, LONGEST_BLOCK, MOST_AT_HAND, Stream, Window};
 
@@ -20,12 +20,34 @@ const SHORTEST_PART_BLOCKS: usize = 32;
 const LONGEST_PART_BITS: usize = 8 * (32 << 10);
 /// A batch ends once it has so many blocks.
 const BATCH_BLOCKS: usize = LANES * LANE_BLOCKS;
-pub(super) const LOCATOR_BYTES: usize = 3 * BATCH_BLOCKS * size_of::<u32>();
-/// Set in the start of a block that has an invalid AC code.
-pub(super) const DAMAGED: u32 = 1 << 31;
+pub(super) const LOCATOR_BYTES: usize = 3 * BATCH_BLOCKS * size_of::<Found>();
 
-/// The starts of consecutive blocks, and then the end of the last.
-type Lane = [u32; LANE_BLOCKS + 1];
+/// What passing over a block tells of it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Found {
+    start: u32,
+    pub(super) dc_difference: i16,
+    dc_bits: u8,
+    /// Whether it has an invalid code.
+    pub(super) is_damaged: bool,
+}
+
+impl Found {
+    /// Given the `word` at its `start`.
+    #[inline(always)]
+    fn new(start: u32, dc: Symbol, word: u64) -> Self {
+        Self { start, dc_difference: dc.value(word), dc_bits: dc.bits, is_damaged: dc.is_invalid() }
+    }
+
+    /// Where in the stream's window its AC coefficients are.
+    #[inline(always)]
+    pub(super) fn ac_start(self) -> u32 {
+        self.start + u32::from(self.dc_bits)
+    }
+}
+
+/// Consecutive blocks, and then the start of the next.
+type Lane = [Found; LANE_BLOCKS + 1];
 /// The tables for each block of an MCU.
 type Tables<'a> = [(&'a Table, &'a Skipper<'a>)];
 
@@ -40,18 +62,18 @@ pub(super) struct Locator<'a> {
     position: u32,
     bits_per_block: usize,
     lanes: Box<[Lane; LANES]>,
-    batch: Vec<u32>,
+    batch: Vec<Found>,
 }
 
 impl<'a> Locator<'a> {
     pub(super) fn new(tables: &'a Tables<'a>, interval: usize, wanted: usize) -> Self {
-        let lanes = vec![[0; _]; LANES].try_into().expect("the lengths are equal");
+        let lanes = vec![[Found::default(); _]; LANES].try_into().expect("the lengths are equal");
         let batch = Vec::with_capacity(2 * BATCH_BLOCKS);
         Self { tables, interval, wanted, done: 0, position: 0, bits_per_block: 16, lanes, batch }
     }
 
-    /// Where in the stream's window the blocks of the next MCUs start. It is empty after the last.
-    pub(super) fn next_batch(&mut self, stream: &mut Stream<'_>) -> Result<&mut [u32], Failure> {
+    /// The blocks of the next MCUs. There are none after the last.
+    pub(super) fn next_batch(&mut self, stream: &mut Stream<'_>) -> Result<&[Found], Failure> {
         self.batch.clear();
         if self.done < self.wanted {
             let starts_interval = self.done.is_multiple_of(self.interval);
@@ -66,7 +88,7 @@ impl<'a> Locator<'a> {
             }
             self.done += self.batch.len() / self.tables.len();
         }
-        Ok(&mut self.batch)
+        Ok(&self.batch)
     }
 
     /// Takes whole restart intervals, one to a lane, as far as they are at hand.
@@ -88,7 +110,7 @@ impl<'a> Locator<'a> {
                 if nth > 0 {
                     stream.restart(self.position, done / self.interval - 1)?;
                 }
-                (self.position, done) = (lane[blocks], done + self.interval);
+                (self.position, done) = (lane[blocks].start, done + self.interval);
                 if self.position > stream.limit() {
                     return Err(stream.shortfall());
                 }
@@ -131,17 +153,17 @@ impl<'a> Locator<'a> {
         let per_mcu = self.tables.len();
         let mut mcu = 0;
         while mcu < found && self.batch.len() < blocks {
-            let start = self.lanes[lane][mcu * per_mcu] & !DAMAGED;
+            let start = self.lanes[lane][mcu * per_mcu].start;
             if start < self.position {
                 mcu += 1;
             } else if start == self.position {
-                let starts = &self.lanes[lane][mcu * per_mcu..];
+                let rest = &self.lanes[lane][mcu * per_mcu..];
                 let mut count = ((found - mcu) * per_mcu).min(blocks - self.batch.len());
-                while starts[count] & !DAMAGED > limit {
+                while rest[count].start > limit {
                     count -= per_mcu;
                 }
-                self.position = starts[count] & !DAMAGED;
-                return self.batch.extend_from_slice(&starts[..count]);
+                self.position = rest[count].start;
+                return self.batch.extend_from_slice(&rest[..count]);
             } else if !self.step(window, start, blocks, limit) {
                 return;
             }
@@ -155,9 +177,10 @@ impl<'a> Locator<'a> {
         let mut cursor = Cursor::at(window, self.position);
         while self.position < goal && self.batch.len() < blocks {
             for (dc_table, skipper) in self.tables {
-                let start = cursor.position;
-                cursor.skip(window, dc_table.find(cursor.ahead).bits.into());
-                self.batch.push(if skipper.skip_alone(window, &mut cursor) { start } else { start | DAMAGED });
+                let (start, dc) = (cursor.position, dc_table.find(cursor.ahead));
+                let mut found = Found::new(start, dc, cursor.skip(window, dc.bits.into()));
+                found.is_damaged |= !skipper.skip_alone(window, &mut cursor);
+                self.batch.push(found);
             }
             if cursor.position > limit {
                 self.batch.truncate(self.batch.len() - self.tables.len());
@@ -185,16 +208,17 @@ fn walk(
         while mcus < most && 2 * (0..LANES).filter(|&lane| positions[lane] < ends[lane]).count() >= LANES {
             for (dc_table, skipper) in tables {
                 for lane in 0..LANES {
-                    lanes[lane][block] = positions[lane];
-                    positions[lane] += u32::from(dc_table.find(window.word(positions[lane])).bits);
+                    let word = window.word(positions[lane]);
+                    let found = Found::new(positions[lane], dc_table.find(word), word);
+                    (lanes[lane][block], positions[lane]) = (found, found.ac_start());
                 }
-                skipper.skip(window, &mut positions, |lane| lanes[lane][block] |= DAMAGED);
+                skipper.skip(window, &mut positions, |lane| lanes[lane][block].is_damaged = true);
                 block += 1;
             }
             mcus += 1;
         }
         for lane in 0..LANES {
-            lanes[lane][block] = positions[lane];
+            lanes[lane][block].start = positions[lane];
         }
         mcus
     })

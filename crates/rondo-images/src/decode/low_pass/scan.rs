@@ -11,7 +11,7 @@ use super::segments::Settings;
 pub(super) struct Block<'a> {
     pub(super) component: usize,
     /// Its column and row in the first MCU, and how far those move with each MCU.
-    column: usize,
+    pub(super) column: usize,
     row: usize,
     pub(super) across: usize,
     down: usize,

@@ -25,8 +25,8 @@ pub(super) enum Role {
     Color,
 }
 
-// These limits were chosen so that the worst of some sixty photographs and drawings stays 2 dB above a peak
-// signal-to-noise ratio of 38 dB.
+// These limits keep detailed photographs and drawings, of high and low quality, safely above a peak signal-to-noise
+// ratio of 38 dB.
 impl Role {
     /// The lowest AC coefficients are kept if at least this share of their power reaches the result. Higher ones have
     /// less power, so they need a multiple of it.
@@ -37,11 +37,11 @@ impl Role {
         }
     }
 
-    /// The mean square error, in levels, that the missing bits of AC coefficients may cause if all of them are wrong.
+    /// The mean square error, in levels, that would follow if every missing bit of the AC coefficients were wrong.
     fn greatest_error(self) -> f32 {
         match self {
-            Self::Brightness => 40.0,
-            Self::Color => 400.0,
+            Self::Brightness => 7.0,
+            Self::Color => 12.0,
         }
     }
 }
@@ -49,6 +49,11 @@ impl Role {
 /// A set of coefficients has one bit for each, in zigzag order.
 pub(super) fn set_of(band: Range<u32>) -> u64 {
     u64::MAX >> (u64::BITS - band.end) & u64::MAX << band.start
+}
+
+/// The zigzag indices in a set, in rising order.
+pub(super) fn members(set: u64) -> impl Iterator<Item = u32> {
+    (0..u64::BITS).filter(move |index| set >> index & 1 == 1)
 }
 
 pub(super) struct Selection {
@@ -90,11 +95,6 @@ impl Selection {
     /// Keeps no block, but has every bit of so many `rows` of them read.
     pub(super) fn for_checking(rows: usize) -> Self {
         Self { columns: 0..0, rows: rows..rows, depths: Vec::new(), kept: u64::MAX, spare_dc_bits: 0, spare_ac_bits: 0 }
-    }
-
-    /// The last coefficient in zigzag order that is kept.
-    pub(super) fn last(&self) -> u32 {
-        self.kept.ilog2()
     }
 }
 
