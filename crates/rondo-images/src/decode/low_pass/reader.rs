@@ -64,7 +64,7 @@ impl<'a> Reader<'a> {
                 if self.frame.is_progressive {
                     progressive::read(&scan, &mut self.stream, planes, pause)?;
                 } else {
-                    sequential::read(&scan, &mut self.stream, planes, &mut |row, planes| {
+                    sequential::read(&scan, &mut self.stream, planes, |row, planes| {
                         if self.has_one_scan {
                             on_row(row, planes);
                         }

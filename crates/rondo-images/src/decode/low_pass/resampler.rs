@@ -67,19 +67,20 @@ impl Channel {
         while top + self.sums.len() < pixels.end {
             self.sums.push_back(vec![ZERO; frequencies_across * chunks]);
         }
-        for u in 0..frequencies_across {
+        for (u, indices) in ZIGZAG[..frequencies_across].iter().enumerate() {
             let depth = plane.selection.depths[u];
             let count = rows.len() * depth;
             terms.resize(terms.len().max(chunks * count), ZERO);
             for (nth, row) in rows.clone().enumerate() {
-                for v in 0..depth {
-                    dequantize(simd, plane, row, ZIGZAG[u][v].into(), &mut terms[nth * depth + v..], count);
+                for (v, &index) in indices[..depth].iter().enumerate() {
+                    dequantize(simd, plane, row, index.into(), &mut terms[nth * depth + v..], count);
                 }
             }
             for pixel in pixels.clone() {
                 let (first, reach) = (self.down.first_blocks[pixel], self.down.reach);
                 let near = rows.start.max(first)..rows.end.min(first + reach);
-                let mut weights = [0.0; 4 * 8 + 8];
+                // An MCU has up to four rows. Copying all eight weights of each is faster than copying some.
+                let mut weights = [0.0; 4 * 8];
                 for (nth, row) in near.clone().enumerate() {
                     weights[nth * depth..][..8].copy_from_slice(&self.down.weights[pixel * reach + row - first]);
                 }

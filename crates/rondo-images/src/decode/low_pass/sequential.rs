@@ -20,7 +20,7 @@ pub(super) fn read(
     scan: &Scan<'_>,
     stream: &mut Stream<'_>,
     planes: &mut [Plane],
-    on_row: &mut dyn FnMut(usize, &mut [Plane]) -> Result<(), Failure>,
+    mut on_row: impl FnMut(usize, &mut [Plane]) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     let tables: Option<Vec<_>> = scan.blocks.iter().map(|block| block.dc_table.zip(block.ac_table)).collect();
     let tables = tables.ok_or(Declined("Huffman table"))?;
