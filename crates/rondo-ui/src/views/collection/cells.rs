@@ -138,6 +138,13 @@ impl Cells {
         self.loaded.borrow().iter().map(|holder| (holder.index.get(), holder.clone())).collect()
     }
 
+    /// Those of them that are due for a fill, which in most frames is none.
+    pub(super) fn outdated(&self) -> Vec<(usize, Rc<Holder>)> {
+        let loaded = self.loaded.borrow();
+        let outdated = loaded.iter().filter(|holder| holder.standing.get() != Standing::Current);
+        outdated.map(|holder| (holder.index.get(), holder.clone())).collect()
+    }
+
     /// The first cell that shows an item and whose view `is_it`, with its index.
     pub(super) fn find(&self, is_it: impl Fn(&View) -> bool) -> Option<(usize, Rc<Holder>)> {
         self.loaded.borrow().iter().filter(|holder| is_it(&holder.view)).find_map(|it| Some((it.item()?, it.clone())))
@@ -198,7 +205,7 @@ impl Cells {
     pub(super) fn release_deserted(&self) {
         self.leaving.take().into_iter().for_each(|holder| self.put_away(holder));
         let is_deserted = |(_, holder): &(usize, Rc<Holder>)| holder.standing.get() == Standing::Deserted;
-        self.placed().iter().filter(|cell| is_deserted(cell)).for_each(|(_, holder)| holder.vacate());
+        self.outdated().iter().filter(|cell| is_deserted(cell)).for_each(|(_, holder)| holder.vacate());
     }
 
     /// Makes spares of the cells that are neither to be kept nor in the user's hands.

@@ -122,13 +122,8 @@ impl<'a> Pass<'a> {
 
     /// The user may be working in a cell far out of sight.
     fn load_cells_in_use(&self) -> Result<(), RowsChanged> {
-        let cells = &self.list.cells;
-        let is_due = |row, cell: &View| cells.standing(row) != Standing::Current && cell.is_in_use();
-        cells
-            .placed()
-            .into_iter()
-            .filter(|(row, holder)| is_due(*row, &holder.view))
-            .try_for_each(|(row, _)| self.load(row))
+        let outdated = self.list.cells.outdated();
+        outdated.iter().filter(|(_, holder)| holder.view.is_in_use()).try_for_each(|(row, _)| self.load(*row))
     }
 
     fn update_extent(&self, follow_end: bool) {
