@@ -83,6 +83,9 @@ impl Color {
     }
 }
 
+/// Window pixels are `0x00RRGGBB`.
+pub(crate) const RGB: u32 = 0x00FF_FFFF;
+
 /// A share from 0 to 1 as a byte. The cast clamps it, and takes NaN for 0.
 pub(crate) const fn coverage(share: f64) -> u8 {
     (share * 255.0 + 0.5) as u8
@@ -96,6 +99,12 @@ pub(crate) fn premultiply(argb: u32) -> u32 {
 #[inline]
 pub(crate) fn attenuate(pixel: u32, amount: u32) -> u32 {
     mix(0, pixel, amount)
+}
+
+/// Lays a premultiplied pixel over one of a window.
+#[inline]
+pub(crate) fn over(source: u32, backdrop: u32) -> u32 {
+    source.wrapping_add(attenuate(backdrop, 255 - (source >> 24))) & RGB
 }
 
 /// Goes `amount / 255` of the way from one pixel to another, two channels per multiplication.

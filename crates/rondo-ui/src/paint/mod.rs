@@ -7,6 +7,7 @@ mod path;
 mod raster;
 mod region;
 mod shapes;
+mod stencil;
 mod stretch;
 
 pub use canvas::Canvas;

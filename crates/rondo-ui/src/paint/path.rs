@@ -109,7 +109,7 @@ impl Path {
             };
             let commands = Trimmer { seen, commands: Vec::new() }.trim(self, place, width.is_none());
             let (coverage, _) = zeno::Mask::new(&commands[..]).style(style).size(size.width, size.height).render();
-            (Offset::new(x, y), Mask { size, coverage })
+            (Offset::new(x, y), Mask::new(size, coverage))
         };
         corners.map(cover).collect()
     }

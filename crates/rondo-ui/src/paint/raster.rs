@@ -1,15 +1,14 @@
 //! Writing pixels. No pixel depends on the clip, so a partial repaint equals a full one.
 
+use fearless_simd::Level;
 use rondo_images::Bitmap;
 
+use super::stencil::Stencil;
 use super::stretch::Stretch;
 use super::{DisplayList, Paint, PixelMove};
-use crate::color::{attenuate, mix};
+use crate::color::{RGB, mix, over};
 use crate::geometry::PixelSize;
 use crate::pixels::{Offset, PixelRect};
-
-/// Window pixels are `0x00RRGGBB`.
-const RGB: u32 = 0x00FF_FFFF;
 
 /// Window pixels have no alpha of their own.
 pub(crate) fn window_bitmap(size: PixelSize, mut pixels: Vec<u32>) -> Bitmap {
@@ -23,11 +22,12 @@ pub(crate) struct Surface<'a> {
     stride: usize,
     /// The pixels under the open groups, innermost last.
     saved: Vec<u32>,
+    level: Level,
 }
 
 impl<'a> Surface<'a> {
     pub(crate) fn new(pixels: &'a mut [u32], size: PixelSize) -> Self {
-        Self { pixels, stride: size.width as usize, saved: Vec::new() }
+        Self { pixels, stride: size.width as usize, saved: Vec::new(), level: Level::new() }
     }
 
     pub(crate) fn move_pixels(&mut self, PixelMove { destination, shift }: PixelMove) {
@@ -55,9 +55,8 @@ impl<'a> Surface<'a> {
                 Paint::Fill(color) => self.fill(area, *color),
                 Paint::Mask { mask, origin, color } => {
                     let start = area.origin() - at - *origin;
-                    for (row, y) in self.rows(area).zip(start.y as usize..) {
-                        stencil(row, &mask.row(y)[start.x as usize..], *color);
-                    }
+                    let stride = mask.size.width as usize;
+                    self.stencil(area, &mask.coverage[start.y as usize * stride + start.x as usize..], stride, *color);
                 }
                 Paint::Image { bitmap, frame } => self.image(area, bitmap, *frame + at),
                 Paint::Save => self.save(area),
@@ -71,13 +70,24 @@ impl<'a> Surface<'a> {
     }
 
     pub(crate) fn fill(&mut self, area: PixelRect, color: u32) {
-        for row in self.rows(area) {
-            if color >> 24 == 0xFF {
-                row.fill(color & RGB);
-            } else {
-                row.iter_mut().for_each(|pixel| *pixel = over(color, *pixel));
+        if color >> 24 != 0xFF {
+            self.rows(area).for_each(|row| row.iter_mut().for_each(|pixel| *pixel = over(color, *pixel)));
+        } else if area.right - area.left == 1 {
+            // A rule down a table would spend its time starting and ending rows.
+            for y in area.top as usize..area.bottom as usize {
+                self.pixels[y * self.stride + area.left as usize] = color & RGB;
             }
+        } else {
+            self.rows(area).for_each(|row| row.fill(color & RGB));
         }
+    }
+
+    #[inline]
+    fn stencil(&mut self, area: PixelRect, coverage: &[u8], coverage_stride: usize, color: u32) {
+        let pixels = &mut self.pixels[area.top as usize * self.stride + area.left as usize..];
+        let (width, height) = ((area.right - area.left) as usize, (area.bottom - area.top) as usize);
+        Stencil { pixels, pixel_stride: self.stride, coverage, coverage_stride, width, height }
+            .blend(self.level, color);
     }
 
     /// Opens a group, which [`fade`](Self::fade) closes.
@@ -135,18 +145,4 @@ impl<'a> Surface<'a> {
         let rows = &mut self.pixels[area.top as usize * self.stride..area.bottom as usize * self.stride];
         rows.chunks_exact_mut(self.stride).map(move |row| &mut row[area.left as usize..area.right as usize])
     }
-}
-
-fn stencil(row: &mut [u32], coverage: &[u8], color: u32) {
-    let covered = row.iter_mut().zip(coverage);
-    if color >> 24 == 0xFF {
-        covered.for_each(|(pixel, &amount)| *pixel = mix(*pixel, color & RGB, amount.into()));
-    } else {
-        covered.for_each(|(pixel, &amount)| *pixel = over(attenuate(color, amount.into()), *pixel));
-    }
-}
-
-#[inline]
-fn over(source: u32, backdrop: u32) -> u32 {
-    source.wrapping_add(attenuate(backdrop, 255 - (source >> 24))) & RGB
 }

@@ -86,5 +86,5 @@ fn quarter_ring(centre: Offset, radius: i32, inner_radius: i32) -> Mask {
         coverage(disc(radius) - disc(inner_radius))
     };
     let coverage = (0..radius).flat_map(|y| (0..radius).map(move |x| cover(x, y))).collect();
-    Mask { size: PixelSize::new(radius as u32, radius as u32), coverage }
+    Mask::new(PixelSize::new(radius as u32, radius as u32), coverage)
 }

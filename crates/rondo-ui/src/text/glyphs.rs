@@ -142,9 +142,7 @@ fn convert(image: Image) -> Option<(GlyphImage, Offset)> {
     let size = PixelSize::new(image.placement.width, image.placement.height);
     let bearing = Offset::new(image.placement.left, -image.placement.top);
     let converted = match image.content {
-        Content::Mask if image.data.len() == size.area() => {
-            GlyphImage::Mask(Rc::new(Mask { size, coverage: image.data }))
-        }
+        Content::Mask if image.data.len() == size.area() => GlyphImage::Mask(Rc::new(Mask::new(size, image.data))),
         Content::Color if image.data.len() == 4 * size.area() => {
             // swash composites colour layers premultiplied, and leaves bitmap strikes as the font stores them.
             let straight = matches!(image.source, Source::ColorBitmap(_));
