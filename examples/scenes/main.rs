@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use clap::{Parser, ValueEnum};
 use rondo_loop::Timer;
-use rondo_ui::{App, Label, Rect, Size, TextStyle, View};
+use rondo_ui::{App, DiskCache, ImageLoader, Label, Rect, Size, TextStyle, View};
 
 use crate::lines::Lines;
 
@@ -34,6 +34,9 @@ struct Options {
     /// The window's inner size
     #[arg(long, value_name = "WxH", default_value = "1280x800", value_parser = parse_size)]
     size: Size,
+    /// Keep thumbnails in this folder from one launch to the next
+    #[arg(long, value_name = "FOLDER")]
+    disk_cache: Option<PathBuf>,
     /// The folder of photos, or the text file with tabs between its fields
     path: PathBuf,
 }
@@ -43,8 +46,11 @@ fn parse_size(text: &str) -> Result<Size, &'static str> {
     sides.map(|(width, height)| Size::new(width, height)).ok_or("expected WIDTHxHEIGHT")
 }
 
-fn run(Options { scene, size, path }: Options) -> anyhow::Result<()> {
+fn run(Options { scene, size, disk_cache, path }: Options) -> anyhow::Result<()> {
     let app = App::new()?;
+    if let Some(folder) = disk_cache {
+        ImageLoader::current().set_disk_cache(DiskCache::new(folder));
+    }
     let content = match scene {
         Scene::Feed => feed::new(Lines::read(&path)?),
         Scene::Grid => grid::new(&path)?,
