@@ -6,6 +6,8 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../docs/diagnosing.md")]
     struct Diagnosing;
+    #[doc = include_str!("../docs/drawing.md")]
+    struct Drawing;
     #[doc = include_str!("../docs/futures.md")]
     struct Futures;
     #[doc = include_str!("../docs/images.md")]

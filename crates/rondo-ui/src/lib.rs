@@ -45,6 +45,7 @@ mod geometry;
 mod image_loaders;
 mod mask;
 mod paint;
+mod path;
 mod pixels;
 mod platform;
 mod schedule;
@@ -69,7 +70,8 @@ pub use event::{
     ScrollPhase,
 };
 pub use geometry::{Insets, MAX_LENGTH, MAX_WINDOW_LENGTH, PixelSize, Point, Rect, Size};
-pub use paint::{Canvas, Path};
+pub use paint::{Brush, Canvas, Gradient, LineCap, Stroke};
+pub use path::{FillRule, Path, SvgPathError, SvgPathErrorKind};
 pub use platform::Clipboard;
 pub use raw_window_handle;
 pub use rondo_images;

@@ -1,12 +1,24 @@
 //! What one view drew, in its own device pixels. Repainting replays it, and so runs no user code.
 
+use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use rondo_images::Bitmap;
 
+use super::shader::Shader;
+use super::shape::Shape;
 use crate::mask::Mask;
 use crate::pixels::{Offset, PixelRect};
+
+/// Shapes keep their coverage this far round the window, and are looked over when it has moved as far.
+const NEAR: i32 = 256;
+
+/// What a shape is painted with.
+pub(crate) enum Ink {
+    Color(u32),
+    Shader(Box<Shader>),
+}
 
 /// Colours are premultiplied `0xAARRGGBB`.
 pub(crate) enum Paint {
@@ -21,7 +33,12 @@ pub(crate) enum Paint {
         bitmap: Arc<Bitmap>,
         frame: PixelRect,
     },
-    /// Remembers the pixels, for the matching `Fade` or `Trim`.
+    Shade(Box<Shader>),
+    Shape {
+        shape: Rc<Shape>,
+        ink: Ink,
+    },
+    /// Remembers the pixels, for the matching `Fade`, `Trim` or `TrimToShape`.
     Save,
     /// Keeps this much of what was painted since the matching `Save`.
     Fade(u8),
@@ -30,6 +47,8 @@ pub(crate) enum Paint {
         mask: Rc<Mask>,
         origin: Offset,
     },
+    /// Keeps what was painted since the matching `Save` only where the shape covers it.
+    TrimToShape(Rc<Shape>),
 }
 
 pub(crate) struct Item {
@@ -42,6 +61,9 @@ pub(crate) struct Item {
 pub(crate) struct DisplayList {
     items: Vec<Item>,
     ink: PixelRect,
+    shapes: Vec<Rc<Shape>>,
+    /// Around the window, when the shapes were last looked over.
+    near: Cell<PixelRect>,
 }
 
 impl DisplayList {
@@ -49,7 +71,10 @@ impl DisplayList {
         if bounds.is_empty() {
             return;
         }
-        if matches!(paint, Paint::Fill(_) | Paint::Mask { .. } | Paint::Image { .. }) {
+        if let Paint::Shape { shape, .. } | Paint::TrimToShape(shape) = &paint {
+            self.shapes.push(shape.clone());
+        }
+        if !matches!(paint, Paint::Save | Paint::Fade(_) | Paint::Trim { .. } | Paint::TrimToShape(_)) {
             self.ink = self.ink.hull(bounds);
         }
         self.items.push(Item { bounds, paint });
@@ -57,7 +82,18 @@ impl DisplayList {
 
     pub(crate) fn clear(&mut self) {
         self.items.clear();
+        self.shapes.clear();
         self.ink = PixelRect::EMPTY;
+    }
+
+    /// Drops the coverage of shapes far from `window`, which is in the list's own pixels.
+    #[inline]
+    pub(super) fn follow(&self, window: PixelRect) {
+        if !self.shapes.is_empty() && self.near.get().intersection(window) != window {
+            let near = PixelRect::new(window.left - NEAR, window.top - NEAR, window.right + NEAR, window.bottom + NEAR);
+            self.near.set(near);
+            self.shapes.iter().for_each(|shape| shape.keep_only(near));
+        }
     }
 
     pub(crate) fn items(&self) -> &[Item] {

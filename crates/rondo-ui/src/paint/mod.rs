@@ -1,18 +1,23 @@
 //! Recording what views draw, working out which pixels that changes, and writing those pixels.
 
+mod brush;
 mod canvas;
 mod damage;
 mod display_list;
-mod path;
+mod placement;
 mod raster;
 mod region;
-mod shapes;
+mod rounded_rect;
+mod shader;
+mod shape;
 mod stencil;
 mod stretch;
+mod stroke;
 
+pub use brush::{Brush, Gradient};
 pub use canvas::Canvas;
 pub(crate) use damage::{Damage, DamageHistory, PixelMove};
 pub(crate) use display_list::{DisplayList, Paint};
-pub use path::Path;
 pub(crate) use raster::{Surface, window_bitmap};
 pub(crate) use region::Region;
+pub use stroke::{LineCap, Stroke};

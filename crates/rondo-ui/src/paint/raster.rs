@@ -3,10 +3,13 @@
 use fearless_simd::Level;
 use rondo_images::Bitmap;
 
+use super::display_list::Ink;
+use super::shader::Shader;
+use super::shape::{Cover, Shape};
 use super::stencil::Stencil;
 use super::stretch::Stretch;
 use super::{DisplayList, Paint, PixelMove};
-use crate::color::{RGB, mix, over};
+use crate::color::{RGB, attenuate, mix, over};
 use crate::geometry::PixelSize;
 use crate::pixels::{Offset, PixelRect};
 
@@ -20,14 +23,24 @@ pub(crate) fn window_bitmap(size: PixelSize, mut pixels: Vec<u32>) -> Bitmap {
 pub(crate) struct Surface<'a> {
     pixels: &'a mut [u32],
     stride: usize,
+    bounds: PixelRect,
     /// The pixels under the open groups, innermost last.
     saved: Vec<u32>,
+    /// One row of a shader's colours.
+    shaded: Vec<u32>,
     level: Level,
 }
 
 impl<'a> Surface<'a> {
     pub(crate) fn new(pixels: &'a mut [u32], size: PixelSize) -> Self {
-        Self { pixels, stride: size.width as usize, saved: Vec::new(), level: Level::new() }
+        Self {
+            pixels,
+            stride: size.width as usize,
+            bounds: PixelRect::of(size),
+            saved: Vec::new(),
+            shaded: Vec::new(),
+            level: Level::new(),
+        }
     }
 
     pub(crate) fn move_pixels(&mut self, PixelMove { destination, shift }: PixelMove) {
@@ -46,6 +59,7 @@ impl<'a> Surface<'a> {
         if clip.is_empty() {
             return;
         }
+        list.follow(self.bounds + -at);
         for item in list.items() {
             let area = clip.intersection(item.bounds + at);
             if area.is_empty() {
@@ -59,6 +73,9 @@ impl<'a> Surface<'a> {
                     self.stencil(area, &mask.coverage[start.y as usize * stride + start.x as usize..], stride, *color);
                 }
                 Paint::Image { bitmap, frame } => self.image(area, bitmap, *frame + at),
+                Paint::Shade(shader) => self.shade(area, at, shader, Cover::Full),
+                Paint::Shape { shape, ink } => self.shape(area, at, shape, ink),
+                Paint::TrimToShape(shape) => self.trim_to_shape(area, at, shape),
                 Paint::Save => self.save(area),
                 Paint::Fade(opacity) => self.fade(area, *opacity),
                 Paint::Trim { mask, origin } => {
@@ -88,6 +105,56 @@ impl<'a> Surface<'a> {
         let (width, height) = ((area.right - area.left) as usize, (area.bottom - area.top) as usize);
         Stencil { pixels, pixel_stride: self.stride, coverage, coverage_stride, width, height }
             .blend(self.level, color);
+    }
+
+    #[inline(never)]
+    fn shape(&mut self, area: PixelRect, at: Offset, shape: &Shape, ink: &Ink) {
+        shape.visit(area + -at, |part, cover| match (ink, cover) {
+            (Ink::Color(color), Cover::Full) => self.fill(part + at, *color),
+            (Ink::Color(color), Cover::Partial { coverage, stride }) => {
+                self.stencil(part + at, coverage, stride, *color)
+            }
+            (Ink::Shader(shader), cover) => self.shade(part + at, at, shader, cover),
+        });
+    }
+
+    #[inline(never)]
+    fn shade(&mut self, area: PixelRect, at: Offset, shader: &Shader, cover: Cover<'_>) {
+        let mut colors = std::mem::take(&mut self.shaded);
+        colors.resize(area.size().width as usize, 0);
+        for (y, row) in self.rows(area).enumerate() {
+            shader.row(area.origin() - at + Offset::new(0, y as i32), &mut colors);
+            if let Cover::Partial { coverage, stride } = cover {
+                let covered = colors.iter_mut().zip(&coverage[y * stride..]);
+                covered.for_each(|(color, &amount)| *color = attenuate(*color, amount.into()));
+            }
+            row.iter_mut().zip(&colors).for_each(|(pixel, color)| *pixel = over(*color, *pixel));
+        }
+        self.shaded = colors;
+    }
+
+    /// Lays what the shape covers over the saved pixels, and puts those back.
+    #[inline(never)]
+    fn trim_to_shape(&mut self, area: PixelRect, at: Offset, shape: &Shape) {
+        let mut saved = std::mem::take(&mut self.saved);
+        let (start, width) = (saved.len() - area.size().area(), area.size().width as usize);
+        shape.visit(area + -at, |part, cover| {
+            let inset = part.origin() + at - area.origin();
+            for (y, row) in self.rows(part + at).enumerate() {
+                let under = &mut saved[start + (inset.y as usize + y) * width + inset.x as usize..][..row.len()];
+                match cover {
+                    Cover::Full => under.copy_from_slice(row),
+                    Cover::Partial { coverage, stride } => {
+                        for ((under, pixel), &amount) in under.iter_mut().zip(&*row).zip(&coverage[y * stride..]) {
+                            *under = mix(*under, *pixel, amount.into());
+                        }
+                    }
+                }
+            }
+        });
+        self.rows(area).zip(saved[start..].chunks_exact(width)).for_each(|(row, kept)| row.copy_from_slice(kept));
+        saved.truncate(start);
+        self.saved = saved;
     }
 
     /// Opens a group, which [`fade`](Self::fade) closes.

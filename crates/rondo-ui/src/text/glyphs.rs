@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::hash::BuildHasher;
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -9,20 +10,26 @@ use parley::{Glyph, GlyphRun, PositionedLayoutItem, Run};
 use rondo_images::Bitmap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use swash::scale::image::{Content, Image};
-use swash::scale::{Render, ScaleContext, Source, StrikeWith};
-use swash::zeno::{Angle, Transform, Vector};
+use swash::scale::{Render, ScaleContext, Scaler, Source, StrikeWith};
+use swash::zeno::{self, Angle, Command, PathData, Vector};
 
 use super::fonts::Layout;
 use crate::color::{Color, premultiply};
-use crate::geometry::PixelSize;
+use crate::geometry::{PixelSize, Point, Rect};
 use crate::mask::Mask;
-use crate::pixels::{Offset, PixelRect};
+use crate::path::Path;
+use crate::pixels::{Offset, PixelRect, Scale};
+use crate::transform::Transform;
 
 /// Glyphs are placed on quarters of a pixel across, and on whole pixels down.
 const PHASES: i32 = 4;
 const CACHE_BYTES: usize = 16 << 20;
 /// Above this size in device pixels, hinting changes shapes more than it sharpens them.
 const MAX_HINTED_SIZE: f32 = 24.0;
+/// Zoomed glyphs of other sizes are filled as outlines.
+const ZOOMED_SIZES: Range<f32> = 1.0..160.0;
+/// Outlines come rounded to 64ths of a pixel, so they are taken large and scaled down.
+const OUTLINE_SIZE: f32 = 1024.0;
 
 pub(crate) enum GlyphImage {
     Mask(Rc<Mask>),
@@ -31,8 +38,15 @@ pub(crate) enum GlyphImage {
 
 /// One thing to draw.
 pub(crate) enum Mark<'a> {
-    Glyph(&'a GlyphImage, Offset, Color),
+    Glyphs(GlyphRow<'a>, Color),
     Rule(PixelRect, Color),
+}
+
+/// Glyphs of one font, in their places.
+pub(crate) struct GlyphRow<'a> {
+    run: &'a Run<'a, Color>,
+    glyphs: &'a mut dyn Iterator<Item = Glyph>,
+    origin: Offset,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -83,31 +97,90 @@ pub(super) fn for_each_glyph(
     clip: PixelRect,
     draw: &mut dyn FnMut(Mark<'_>),
 ) {
-    CACHE.with_borrow_mut(|cache| {
-        let synthesis = run.synthesis();
-        let face = (run.font().data.id(), run.font().index, run.font_size().to_bits());
-        let variation: Vec<_> = coordinates(run).collect();
-        let font = FxBuildHasher.hash_one((face, variation, synthesis.embolden(), synthesis.skew().is_some()));
-        let reach = 4.0 * run.font_size();
-        let columns = (clip.left - origin.x) as f32 - reach..(clip.right - origin.x) as f32 + reach;
-        for glyph in glyphs.filter(|glyph| columns.contains(&glyph.x)) {
-            if cache.bytes > CACHE_BYTES {
-                cache.glyphs.clear();
-                cache.bytes = 0;
+    let reach = 4.0 * run.font_size();
+    let columns = (clip.left - origin.x) as f32 - reach..(clip.right - origin.x) as f32 + reach;
+    let glyphs = &mut glyphs.filter(|glyph| columns.contains(&glyph.x));
+    draw(Mark::Glyphs(GlyphRow { run, glyphs, origin }, color));
+}
+
+impl GlyphRow<'_> {
+    /// Hands over each glyph's image, with its top left corner.
+    pub(crate) fn images(self, mut draw: impl FnMut(&GlyphImage, Offset)) {
+        let face = Face::new(self.run, self.run.font_size());
+        CACHE.with_borrow_mut(|cache| {
+            for glyph in self.glyphs {
+                let x = (glyph.x * PHASES as f32).round() as i32;
+                if let Some((image, bearing)) = cache.image(&face, glyph.id, x.rem_euclid(PHASES)) {
+                    draw(image, self.origin + Offset::new(x.div_euclid(PHASES), glyph.y.round() as i32) + *bearing);
+                }
             }
-            let x = (glyph.x * PHASES as f32).round() as i32;
-            let key = GlyphKey { font, glyph: glyph.id, phase: x.rem_euclid(PHASES) };
-            let cached = cache.glyphs.entry(key).or_insert_with(|| {
-                let image = rasterise(&mut cache.scaler, run, key);
-                cache.bytes += 64 + image.as_ref().map_or(0, |image| image.data.len());
-                image.and_then(convert)
-            });
-            if let Some((image, bearing)) = cached {
-                let pen = Offset::new(x.div_euclid(PHASES), glyph.y.round() as i32);
-                draw(Mark::Glyph(image, origin + pen + *bearing, color));
+        });
+    }
+
+    /// Whether these glyphs are of a size that is worth keeping images of, once they are zoomed.
+    pub(crate) fn has_images_at(&self, zoom: f64) -> bool {
+        ZOOMED_SIZES.contains(&(self.run.font_size() * zoom as f32))
+    }
+
+    /// Like [`images`](Self::images), under a transform that only zooms and moves.
+    pub(crate) fn zoomed_images(self, transform: Transform, mut draw: impl FnMut(&GlyphImage, Offset)) {
+        let face = Face::new(self.run, self.run.font_size() * transform.magnification() as f32);
+        CACHE.with_borrow_mut(|cache| {
+            for glyph in self.glyphs {
+                let pen = transform.apply(pen(self.origin, &glyph));
+                let (x, y) = (Scale::ONE.snap(pen.x * f64::from(PHASES)), Scale::ONE.snap(pen.y));
+                if let Some((image, bearing)) = cache.image(&face, glyph.id, x.rem_euclid(PHASES)) {
+                    draw(image, Offset::new(x.div_euclid(PHASES), y) + *bearing);
+                }
             }
+        });
+    }
+
+    /// The outlines of the glyphs. Those in colour are handed over as pictures instead, fine enough for `zoom`.
+    pub(crate) fn outlines(self, zoom: f64, mut draw: impl FnMut(&Arc<Bitmap>, Rect)) -> Path {
+        let size = self.run.font_size();
+        let pictures = Face::new(self.run, (size * zoom as f32).ceil().clamp(ZOOMED_SIZES.start, ZOOMED_SIZES.end));
+        let (face, mut path) = (Face::new(self.run, OUTLINE_SIZE), Path::new());
+        CACHE.with_borrow_mut(|cache| {
+            let has_color = (face.scaler(&mut cache.scaler))
+                .is_some_and(|scaler| scaler.has_color_bitmaps() || scaler.has_color_outlines());
+            for glyph in self.glyphs {
+                let pen = pen(self.origin, &glyph);
+                if has_color && let Some((GlyphImage::Color(bitmap), bearing)) = cache.image(&pictures, glyph.id, 0) {
+                    let (by, rect) = (f64::from(size / pictures.size), PixelRect::at(*bearing, bitmap.size()));
+                    draw(
+                        bitmap,
+                        Transform::new(by, 0.0, 0.0, by, pen.x, pen.y).apply_to_rect(Scale::ONE.logical_rect(rect)),
+                    );
+                } else if let Some(outline) = face.outline(&mut cache.scaler, glyph.id) {
+                    let by = f64::from(size / OUTLINE_SIZE);
+                    let placed = outline.transformed(Transform::new(by, 0.0, 0.0, -by, pen.x, pen.y));
+                    path = std::mem::take(&mut path).append(&placed);
+                }
+            }
+        });
+        path
+    }
+}
+
+fn pen(origin: Offset, glyph: &Glyph) -> Point {
+    Point::new(f64::from(origin.x) + f64::from(glyph.x), f64::from(origin.y) + f64::from(glyph.y.round()))
+}
+
+impl GlyphCache {
+    #[inline]
+    fn image(&mut self, face: &Face<'_>, glyph: u32, phase: i32) -> Option<&(GlyphImage, Offset)> {
+        if self.bytes > CACHE_BYTES {
+            self.glyphs.clear();
+            self.bytes = 0;
         }
-    });
+        let cached = self.glyphs.entry(GlyphKey { font: face.hash, glyph, phase }).or_insert_with(|| {
+            let image = face.rasterise(&mut self.scaler, glyph, phase);
+            self.bytes += 64 + image.as_ref().map_or(0, |image| image.data.len());
+            image.and_then(convert)
+        });
+        cached.as_ref()
+    }
 }
 
 fn underline(glyphs: &GlyphRun<'_, Color>) -> PixelRect {
@@ -122,20 +195,65 @@ fn coordinates(run: &Run<'_, Color>) -> impl Iterator<Item = i16> {
     run.normalized_coords().iter().map(|coordinate| coordinate.to_bits())
 }
 
-fn rasterise(context: &mut ScaleContext, run: &Run<'_, Color>, key: GlyphKey) -> Option<Image> {
-    let (font, size, synthesis) = (run.font(), run.font_size(), run.synthesis());
-    let face = swash::FontRef::from_index(font.data.as_ref(), font.index as usize)?;
-    let mut scaler = context
-        .builder_with_id(face, [font.data.id(), font.index.into()])
-        .size(size)
-        .hint(size <= MAX_HINTED_SIZE)
-        .normalized_coords(coordinates(run))
-        .build();
-    Render::new(&[Source::ColorOutline(0), Source::ColorBitmap(StrikeWith::BestFit), Source::Outline])
-        .offset(Vector::new(key.phase as f32 / PHASES as f32, 0.0))
-        .embolden(if synthesis.embolden() { size / 48.0 } else { 0.0 })
-        .transform(synthesis.skew().map(|degrees| Transform::skew(Angle::from_degrees(degrees), Angle::ZERO)))
-        .render(&mut scaler, key.glyph.try_into().ok()?)
+/// The font of a run, at some size in device pixels.
+struct Face<'a> {
+    run: &'a Run<'a, Color>,
+    size: f32,
+    hash: u64,
+}
+
+impl<'a> Face<'a> {
+    fn new(run: &'a Run<'a, Color>, size: f32) -> Self {
+        let (synthesis, face) = (run.synthesis(), (run.font().data.id(), run.font().index, size.to_bits()));
+        let variation: Vec<_> = coordinates(run).collect();
+        let hash = FxBuildHasher.hash_one((face, variation, synthesis.embolden(), synthesis.skew().is_some()));
+        Self { run, size, hash }
+    }
+
+    fn scaler<'b>(&'b self, context: &'b mut ScaleContext) -> Option<Scaler<'b>> {
+        let font = self.run.font();
+        let face = swash::FontRef::from_index(font.data.as_ref(), font.index as usize)?;
+        let builder = context.builder_with_id(face, [font.data.id(), font.index.into()]);
+        Some(
+            builder.size(self.size).hint(self.size <= MAX_HINTED_SIZE).normalized_coords(coordinates(self.run)).build(),
+        )
+    }
+
+    fn boldening(&self) -> Option<f32> {
+        self.run.synthesis().embolden().then_some(self.size / 48.0)
+    }
+
+    fn slant(&self) -> Option<zeno::Transform> {
+        self.run.synthesis().skew().map(|degrees| zeno::Transform::skew(Angle::from_degrees(degrees), Angle::ZERO))
+    }
+
+    fn rasterise(&self, context: &mut ScaleContext, glyph: u32, phase: i32) -> Option<Image> {
+        Render::new(&[Source::ColorOutline(0), Source::ColorBitmap(StrikeWith::BestFit), Source::Outline])
+            .offset(Vector::new(phase as f32 / PHASES as f32, 0.0))
+            .embolden(self.boldening().unwrap_or(0.0))
+            .transform(self.slant())
+            .render(&mut self.scaler(context)?, glyph.try_into().ok()?)
+    }
+
+    /// Its y grows upwards.
+    fn outline(&self, context: &mut ScaleContext, glyph: u32) -> Option<Path> {
+        let mut outline = self.scaler(context)?.scale_outline(glyph.try_into().ok()?)?;
+        if let Some(by) = self.boldening() {
+            outline.embolden(by, by);
+        }
+        if let Some(slant) = self.slant() {
+            outline.transform(&slant);
+        }
+        let at = |point: Vector| Point::new(point.x.into(), point.y.into());
+        let path = outline.path().commands().fold(Path::new(), |path, command| match command {
+            Command::MoveTo(end) => path.move_to(at(end)),
+            Command::LineTo(end) => path.line_to(at(end)),
+            Command::QuadTo(control, end) => path.quad_to(at(control), at(end)),
+            Command::CurveTo(first, second, end) => path.curve_to(at(first), at(second), at(end)),
+            Command::Close => path.close(),
+        });
+        Some(path)
+    }
 }
 
 fn convert(image: Image) -> Option<(GlyphImage, Offset)> {

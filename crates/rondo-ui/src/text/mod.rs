@@ -16,6 +16,6 @@ mod viewport;
 
 pub use editor::{LineEditor, Motion};
 pub(crate) use fonts::{FontSource, use_fonts};
-pub(crate) use glyphs::{GlyphImage, Mark};
+pub(crate) use glyphs::{GlyphImage, GlyphRow, Mark};
 pub use layout::{TextAlignment, TextLayout};
 pub use styled::{FontFamily, Text, TextStyle};

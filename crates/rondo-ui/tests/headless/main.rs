@@ -8,6 +8,7 @@ mod commit;
 mod controls;
 mod diagnostics;
 mod dialogs;
+mod drawing;
 mod handlers;
 mod image_memory;
 mod image_resizing;

@@ -5,7 +5,7 @@ use rondo_ui::{Bitmap, Canvas, Color, Path, Rect, Size};
 
 use crate::support::*;
 
-fn picture(size: Size, scale: f64, draw: impl Fn(&mut Canvas<'_>) + 'static) -> Bitmap {
+pub(crate) fn picture(size: Size, scale: f64, draw: impl Fn(&mut Canvas<'_>) + 'static) -> Bitmap {
     let harness = Harness::new();
     let window = harness.show(Scripted::default().draw(draw).view(), size);
     window.resize(size, scale);
@@ -14,7 +14,7 @@ fn picture(size: Size, scale: f64, draw: impl Fn(&mut Canvas<'_>) + 'static) -> 
 }
 
 /// The area that black covers, in pixels.
-fn area(picture: &Bitmap) -> f64 {
+pub(crate) fn area(picture: &Bitmap) -> f64 {
     picture.pixels().iter().map(|pixel| 1.0 - f64::from(pixel & 0xFF) / 255.0).sum()
 }
 

@@ -1,0 +1,73 @@
+//! What a shape is filled with.
+
+use crate::color::Color;
+use crate::geometry::Point;
+use crate::path::tame;
+
+/// A colour or a gradient. [`Color`] and `&Gradient` both convert into it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Brush<'a> {
+    /// One colour throughout.
+    Color(Color),
+    /// Colours that depend on the place.
+    Gradient(&'a Gradient),
+}
+
+impl From<Color> for Brush<'_> {
+    fn from(color: Color) -> Self {
+        Self::Color(color)
+    }
+}
+
+impl<'a> From<&'a Gradient> for Brush<'a> {
+    fn from(gradient: &'a Gradient) -> Self {
+        Self::Gradient(gradient)
+    }
+}
+
+/// Colours that blend into each other, in the coordinates of the canvas.
+///
+/// Each stop is a position from 0 to 1 with its colour. The first and the last colour go on beyond the ends. Colours
+/// blend in sRGB with premultiplied alpha, as in CSS, so a fade to [`Color::CLEAR`] does not pass through grey.
+///
+/// ```
+/// # use rondo_ui::{Color, Gradient};
+/// let fade = Gradient::linear((0.0, 0.0), (0.0, 80.0), [(0.0, Color::ACCENT), (1.0, Color::CLEAR)]);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Gradient {
+    pub(super) course: Course,
+    /// In order of position.
+    pub(super) stops: Vec<(f64, Color)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Course {
+    Linear { start: Point, end: Point },
+    Radial { center: Point, radius: f64 },
+}
+
+impl Gradient {
+    /// Runs from `start` to `end`. If they are the same point, it has its last colour everywhere.
+    pub fn linear(
+        start: impl Into<Point>,
+        end: impl Into<Point>,
+        stops: impl IntoIterator<Item = (f64, Color)>,
+    ) -> Self {
+        Self::new(Course::Linear { start: tame(start), end: tame(end) }, stops)
+    }
+
+    /// Runs outwards from `center` to a circle of `radius`. With no radius, it has its last colour everywhere.
+    pub fn radial(center: impl Into<Point>, radius: f64, stops: impl IntoIterator<Item = (f64, Color)>) -> Self {
+        Self::new(Course::Radial { center: tame(center), radius: radius.max(0.0) }, stops)
+    }
+
+    fn new(course: Course, stops: impl IntoIterator<Item = (f64, Color)>) -> Self {
+        let within = |(at, color): (f64, _)| (if at > 0.0 { at.min(1.0) } else { 0.0 }, color);
+        let mut stops: Vec<_> = stops.into_iter().map(within).collect();
+        stops.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Self { course, stops }
+    }
+}

@@ -1,0 +1,75 @@
+//! What a view draws with.
+
+mod figures;
+mod groups;
+mod pictures;
+mod text;
+
+use std::rc::Rc;
+
+use super::display_list::Ink;
+use super::placement::Placement;
+use super::shape::{Pen, Shape};
+use super::{DisplayList, Paint};
+use crate::color::{Appearance, Color};
+use crate::geometry::{PixelSize, Rect};
+use crate::mask::Mask;
+use crate::path::Path;
+use crate::pixels::{Offset, PixelRect, Scale};
+
+/// Records a view's drawing, in the view's own logical coordinates.
+///
+/// Upright rectangles snap to device pixels, and everything is clipped to the view. The recording is kept until the view
+/// calls [`set_needs_display`](crate::View::set_needs_display) or changes size, so moving a view does not draw it again.
+pub struct Canvas<'a> {
+    list: &'a mut DisplayList,
+    size: PixelSize,
+    clip: PixelRect,
+    placement: Placement,
+    appearance: Appearance,
+}
+
+impl<'a> Canvas<'a> {
+    pub(crate) fn new(list: &'a mut DisplayList, size: PixelSize, scale: Scale, appearance: Appearance) -> Self {
+        Self { list, size, clip: PixelRect::of(size), placement: Placement::new(scale), appearance }
+    }
+
+    /// The whole view, whatever the transform.
+    pub fn bounds(&self) -> Rect {
+        self.placement.scale.logical_rect(PixelRect::of(self.size))
+    }
+
+    /// Device pixels per logical pixel of the view, whatever the transform.
+    pub fn scale_factor(&self) -> f64 {
+        self.placement.scale.factor()
+    }
+
+    fn fill(&mut self, rect: PixelRect, color: Color) {
+        if let Some(color) = self.visible(color) {
+            self.push(rect, Paint::Fill(color));
+        }
+    }
+
+    fn stencil(&mut self, mask: Rc<Mask>, origin: Offset, color: Color) {
+        if let Some(color) = self.visible(color) {
+            self.push(PixelRect::at(origin, mask.size), Paint::Mask { mask, origin, color });
+        }
+    }
+
+    /// The path is in device pixels.
+    fn shape(&mut self, path: Path, pen: Option<Pen>, ink: impl FnOnce(&Self) -> Option<Ink>) {
+        if let Some(shape) = Shape::new(path, pen, self.clip)
+            && let Some(ink) = ink(self)
+        {
+            self.push(shape.bounds(), Paint::Shape { shape: Rc::new(shape), ink });
+        }
+    }
+
+    fn push(&mut self, bounds: PixelRect, paint: Paint) {
+        self.list.push(bounds.intersection(self.clip), paint);
+    }
+
+    fn visible(&self, color: Color) -> Option<u32> {
+        Some(color.to_pixel(self.appearance)).filter(|&pixel| pixel != 0)
+    }
+}

@@ -1,0 +1,66 @@
+//! Recording text. It is laid out in the view's own device pixels, so that a transform does not change its lines.
+
+use super::Canvas;
+use crate::color::Color;
+use crate::geometry::{Point, Rect};
+use crate::paint::placement::{exact, is_upright, pixels_around, uniform_scale};
+use crate::pixels::{Offset, PixelRect};
+use crate::text::{GlyphImage, GlyphRow, LineEditor, Mark, TextLayout};
+use crate::transform::Transform;
+
+impl Canvas<'_> {
+    /// Lays `text` out in the width of `rect`, and draws it centred between the top and the bottom.
+    pub fn draw_text(&mut self, text: &TextLayout, rect: Rect) {
+        let scale = self.placement.scale;
+        text.for_each_mark(scale.snap_rect(rect.clamped()), self.text_clip(), scale, &mut |mark| self.mark(mark));
+    }
+
+    /// Draws the text of `editor`, with its top left corner at `origin`. The selection and the caret are the caller's
+    /// to draw.
+    pub fn draw_editor(&mut self, editor: &LineEditor, origin: Point) {
+        let scale = self.placement.scale;
+        let origin = Offset::new(scale.snap(origin.x), scale.snap(origin.y));
+        editor.for_each_mark(origin, self.text_clip(), &mut |mark| self.mark(mark));
+    }
+
+    /// The clip, in the pixels that text is laid out in.
+    fn text_clip(&self) -> PixelRect {
+        if let Some(shift) = self.placement.shift {
+            return self.clip + -shift;
+        }
+        let from_device = self.text_to_logical().then(self.placement.to_device).inverse();
+        from_device.map_or(PixelRect::EMPTY, |back| pixels_around(back.apply_to_rect(exact(self.clip))))
+    }
+
+    fn text_to_logical(&self) -> Transform {
+        Transform::scale(1.0 / self.scale_factor(), 1.0 / self.scale_factor())
+    }
+
+    fn mark(&mut self, mark: Mark<'_>) {
+        match (mark, self.placement.shift) {
+            (Mark::Glyphs(row, color), Some(shift)) => row.images(|image, at| self.glyph(image, at + shift, color)),
+            (Mark::Glyphs(row, color), None) => self.transformed_glyphs(row, color),
+            (Mark::Rule(rect, color), Some(shift)) => self.fill(rect + shift, color),
+            (Mark::Rule(rect, color), None) => self.fill_rect(self.placement.scale.logical_rect(rect), color),
+        }
+    }
+
+    fn transformed_glyphs(&mut self, row: GlyphRow<'_>, color: Color) {
+        let to_device = self.text_to_logical().then(self.placement.to_device);
+        if is_upright(to_device) && uniform_scale(to_device).is_some_and(|zoom| row.has_images_at(zoom)) {
+            return row.zoomed_images(to_device, |image, at| self.glyph(image, at, color));
+        }
+        self.with_transform(self.text_to_logical(), |canvas| {
+            let outlines = row.outlines(to_device.magnification(), |bitmap, rect| canvas.draw_image(bitmap, rect));
+            canvas.fill_path(&outlines, color);
+        });
+    }
+
+    #[inline]
+    fn glyph(&mut self, image: &GlyphImage, origin: Offset, color: Color) {
+        match image {
+            GlyphImage::Mask(mask) => self.stencil(mask.clone(), origin, color),
+            GlyphImage::Color(bitmap) => self.image(bitmap, PixelRect::at(origin, bitmap.size())),
+        }
+    }
+}
