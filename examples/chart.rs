@@ -89,6 +89,7 @@ impl Behavior for Chart {
                 let notches = match scroll.delta {
                     ScrollDelta::Notches(by) => by.y,
                     ScrollDelta::Pixels(by) => by.y / 40.0,
+                    _ => return Response::Ignored,
                 };
                 self.adjust(1.2_f64.powf(notches), self.grip.get(), self.grip.get());
             }
