@@ -4,6 +4,8 @@
 mod manual {
     #[doc = include_str!("../README.md")]
     struct Readme;
+    #[doc = include_str!("../docs/animation.md")]
+    struct Animation;
     #[doc = include_str!("../docs/diagnosing.md")]
     struct Diagnosing;
     #[doc = include_str!("../docs/drawing.md")]

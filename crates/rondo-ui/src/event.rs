@@ -3,7 +3,8 @@
 use std::time::Instant;
 
 use crate::accessibility::AccessibilityAction;
-use crate::geometry::Point;
+use crate::geometry::{Point, clamp_coordinate};
+use crate::transform::Transform;
 
 /// Something that happened to a view.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,15 +47,16 @@ pub enum Event {
 }
 
 impl Event {
-    /// This event as a view whose top left corner is at `origin` in the window sees it.
-    pub(crate) fn relative_to(&self, origin: impl FnOnce() -> Point) -> Self {
+    /// This event, whose coordinates are the window's, as a view sees it.
+    pub(crate) fn relative_to(&self, from_window: impl FnOnce() -> Transform) -> Self {
         let mut event = self.clone();
-        if let Self::PointerDown(pointer)
-        | Self::PointerDragged(pointer)
-        | Self::PointerUp(pointer)
-        | Self::PointerMoved(pointer) = &mut event
-        {
-            pointer.position = pointer.window_position - origin();
+        match &mut event {
+            Self::PointerDown(pointer)
+            | Self::PointerDragged(pointer)
+            | Self::PointerUp(pointer)
+            | Self::PointerMoved(pointer) => pointer.position = from_window().apply(pointer.window_position),
+            Self::Scroll(scroll) => scroll.delta = scroll.delta.transformed(from_window()),
+            _ => {}
         }
         event
     }
@@ -126,8 +128,17 @@ pub struct ScrollEvent {
 pub enum ScrollDelta {
     /// Notches of a wheel, perhaps fractions of one.
     Notches(Point),
-    /// Logical pixels, from a touchpad.
+    /// Logical pixels of the receiving view, from a touchpad.
     Pixels(Point),
+}
+
+impl ScrollDelta {
+    /// Fingers move across the screen, whereas a wheel turns along each view's own axes.
+    pub(crate) fn transformed(self, transform: Transform) -> Self {
+        let Self::Pixels(Point { x, y }) = self else { return self };
+        // An infinite distance along one axis must not spoil the other.
+        Self::Pixels(transform.apply_to_vector(Point::new(clamp_coordinate(x), clamp_coordinate(y))))
+    }
 }
 
 /// The state of a wheel or touchpad gesture.

@@ -26,7 +26,7 @@
 //! | Scrolling | [`ScrollView`], [`ListView`], [`GridView`] |
 //! | Pictures | [`ImageView`], [`ImageSource`], [`ImageLoader`] |
 //! | Dialogs | [`Alert`], [`Dialog`] |
-//! | Animation | [`Tween`], [`DisplayLink`] |
+//! | Animation | [`Animator`], [`Transform`], [`Tween`], [`DisplayLink`] |
 //! | Views of your own | [`Behavior`], [`Canvas`], [`Event`], [`TextLayout`], [`LineEditor`] |
 //! | Tests | [`testing::Harness`] |
 //!
@@ -88,7 +88,8 @@ pub use shortcut::Shortcut;
 pub use text::{FontFamily, LineEditor, Motion, Text, TextAlignment, TextLayout, TextStyle};
 pub use transform::Transform;
 pub use view::{
-    Behavior, DisplayLink, Easing, FocusPolicy, HierarchyError, MAX_DEPTH, Refill, Tween, View, Visibility, WeakView,
+    Animator, Behavior, Completion, DisplayLink, Easing, FocusPolicy, HierarchyError, MAX_DEPTH, Refill, Spring, Tween,
+    View, Visibility, WeakView,
 };
 pub use views::{
     Alert, Align, Animation, Button, ButtonStyle, Checkbox, Choice, CollectionView, GridView, ImageState, ImageView,

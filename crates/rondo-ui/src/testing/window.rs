@@ -79,7 +79,7 @@ impl TestWindow {
         let middle = view.frame_in_window().center();
         let hit = self.window.front().hit_test(middle);
         let reached = hit.as_ref().is_some_and(|hit| hit.is_descendant_of(&view) || view.is_descendant_of(hit));
-        let in_sight = view.ancestry().all(|view| view.frame_in_window().contains(middle));
+        let in_sight = view.shows_at(middle);
         assert!(reached && in_sight, "a click cannot reach {view:?}: at {middle:?} there is {hit:?}");
         self.click(middle);
     }

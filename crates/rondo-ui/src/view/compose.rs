@@ -5,6 +5,7 @@
 //! still over or under that rectangle is repainted, unless it looks the same after the move.
 
 use super::node::{Host, Needs, Shown, View, Visibility};
+use super::pose::Pose;
 use crate::paint::{Damage, Paint, PixelMove, Region};
 use crate::pixels::{Offset, PixelRect};
 
@@ -14,7 +15,8 @@ pub(crate) fn compose(root: &View, host: &Host) -> Damage {
     let window = root.0.pixel_frame.get();
     let zero = Offset::ZERO;
     host.is_composing.set(true);
-    composer.visit(root, Within { origin: zero, old_origin: zero, clip: window, shift: zero, repaint: false });
+    composer
+        .visit(root, Within { origin: zero, old_origin: zero, clip: window, shift: zero, repaint: false, pose: None });
     host.is_composing.set(false);
     composer.finish(root, window)
 }
@@ -40,8 +42,9 @@ struct Scroll {
 
 /// What a view inherits from its superview.
 #[derive(Clone, Copy)]
-struct Within {
+struct Within<'a> {
     origin: Offset,
+    pose: Option<&'a Pose>,
     /// Where the superview was in the last frame.
     old_origin: Offset,
     clip: PixelRect,
@@ -52,17 +55,24 @@ struct Within {
 
 impl Composer<'_> {
     /// Returns a rectangle around the ink of `view`'s subtree.
-    fn visit(&mut self, view: &View, within: Within) -> PixelRect {
-        let (frame, clip) = view.locate(within.origin, within.clip);
+    fn visit(&mut self, view: &View, within: Within<'_>) -> PixelRect {
+        let location = view.locate(within.pose, within.clip + -within.origin);
+        let frame = location.frame + within.origin;
+        let clip = frame.intersection(within.clip);
         if clip.is_empty() {
             view.withdraw(within.old_origin, &mut |ink| self.stale.add(ink));
             return PixelRect::EMPTY;
         }
-        let needs = view.take(Needs::DISPLAY | Needs::COMPOSE | Needs::REPAINT | Needs::MOVED) - Needs::MOVED;
+        let mut needs = view.take(Needs::DISPLAY | Needs::COMPOSE | Needs::REPAINT | Needs::MOVED) - Needs::MOVED;
+        let keeps_pose = view.adopt_pose(&location);
+        if !keeps_pose {
+            needs |= Needs::DISPLAY;
+        }
         let (repaint, origin) = (within.repaint || needs.contains(Needs::REPAINT), frame.origin());
-        let (old, own_frame, own_clip) = (view.0.shown.get(), view.0.pixel_frame.get(), clip + -origin);
+        let (old, own_frame, own_clip) = (view.0.shown.get(), location.frame, clip + -origin);
         let old_origin = old.map_or(origin, |old| within.old_origin + old.frame.origin());
-        let went_along = old.filter(|old| !repaint && old.frame + within.old_origin + within.shift == frame);
+        let went_along =
+            old.filter(|old| !repaint && keeps_pose && old.frame + within.old_origin + within.shift == frame);
         let whole = went_along.filter(|old| old.clip == own_clip);
         if let Some(old) = whole.filter(|_| needs.is_empty()) {
             // So a scrolled frame costs a list its rows, and not all the views in them.
@@ -73,7 +83,7 @@ impl Composer<'_> {
 
         if needs.contains(Needs::DISPLAY) {
             let mut list = view.0.display_list.take();
-            view.record(&mut list, self.host.appearance.get());
+            view.record(&mut list, &location, self.host.appearance.get());
             view.0.display_list.replace(list);
         }
         let ink = view.0.display_list.borrow().ink().intersection(own_clip);
@@ -87,7 +97,9 @@ impl Composer<'_> {
         view.set_visibility(Visibility::OnScreen);
 
         let still = whole.filter(|_| within.shift == Offset::ZERO);
-        let (inside, shift) = (Within { origin, old_origin, clip, repaint, ..within }, view.0.scrolled.take());
+        let (pose, scrolled) = (location.pose.as_deref(), view.0.scrolled.take());
+        let inside = Within { origin, pose, old_origin, clip, repaint, ..within };
+        let shift = pose.map_or(scrolled, |pose| pose.shift(scrolled));
         // Where one scrolling view lies in or over another, the first has the move.
         let is_free = || self.scrolls.iter().all(|other| other.clip.intersection(clip).is_empty());
         let below = if still.is_some() && shift != Offset::ZERO && is_free() {
@@ -105,11 +117,12 @@ impl Composer<'_> {
         all_ink
     }
 
-    fn visit_scrolled(&mut self, view: &View, inside: Within, shift: Offset) -> PixelRect {
+    fn visit_scrolled(&mut self, view: &View, inside: Within<'_>, shift: Offset) -> PixelRect {
         let (clip, area) = (inside.clip, PixelRect::EMPTY);
         self.scrolls.push(Scroll { view: view.clone(), clip, shift, area, still_subviews: Vec::new() });
         view.shared_subviews().iter().fold(PixelRect::EMPTY, |all, subview| {
-            let is_still = subview.0.shown.get().is_some_and(|old| old.frame == subview.0.pixel_frame.get());
+            let frame = || subview.locate(inside.pose, clip + -inside.origin).frame;
+            let is_still = subview.0.shown.get().is_some_and(|old| old.frame == frame());
             let ink = self.visit(subview, Within { shift: if is_still { Offset::ZERO } else { shift }, ..inside });
             if let Some(scroll) = self.scrolls.last_mut().filter(|_| is_still) {
                 scroll.still_subviews.push(subview.clone());

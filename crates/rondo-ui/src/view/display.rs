@@ -1,6 +1,8 @@
 //! How a view looks, and recording its drawing.
 
+use super::animation::Property;
 use super::node::{Look, Needs, View, Visibility};
+use super::pose::Location;
 use crate::color::{Appearance, Color, coverage};
 use crate::geometry::clamp_length;
 use crate::paint::{Canvas, DisplayList};
@@ -24,6 +26,11 @@ impl View {
 
     /// Fills this view before it draws. The default is [`Color::CLEAR`].
     pub fn set_background(&self, color: Color) {
+        self.interrupt(Property::Background);
+        self.store_background(color);
+    }
+
+    pub(super) fn store_background(&self, color: Color) {
         if self.restyle(|look| look.background = color) {
             self.set_needs_display();
         }
@@ -48,6 +55,11 @@ impl View {
 
     /// Fades this view and its subviews, as one picture, to an opacity from 0 to 1.
     pub fn set_opacity(&self, opacity: f64) {
+        self.interrupt(Property::Opacity);
+        self.store_opacity(opacity);
+    }
+
+    pub(super) fn store_opacity(&self, opacity: f64) {
         if self.restyle(|look| look.opacity = coverage(opacity)) {
             self.mark_for_compose(Needs::REPAINT);
         }
@@ -116,14 +128,28 @@ impl View {
     }
 
     /// Replaces `list` with what this view draws now.
-    pub(super) fn record(&self, list: &mut DisplayList, appearance: Appearance) {
+    pub(super) fn record(&self, list: &mut DisplayList, location: &Location, appearance: Appearance) {
         list.clear();
         let Look { background, corner_radius, .. } = self.0.look.get();
-        let mut canvas = Canvas::new(list, self.0.pixel_frame.get().size(), self.scale(), appearance);
-        let bounds = canvas.bounds();
-        canvas.with_clip(bounds, corner_radius, |canvas| {
-            canvas.fill_rect(bounds, background);
-            self.0.behavior.draw(self, canvas);
+        let (scale, bounds) = (self.scale(), self.bounds());
+        let mut canvas = Canvas::new(list, self.0.pixel_frame.get().size(), scale, appearance);
+        let draw = |canvas: &mut Canvas<'_>| {
+            canvas.with_clip(bounds, corner_radius, |canvas| {
+                canvas.fill_rect(bounds, background);
+                self.0.behavior.draw(self, canvas);
+            });
+        };
+        let Some(pose) = &location.pose else { return draw(&mut canvas) };
+        let (room, transform) = (location.frame.size(), pose.transform(scale));
+        let mut canvas = canvas.with_room(room);
+        let Some(shape) = pose.shape(scale) else { return canvas.with_transform(transform, draw) };
+        canvas.with_clip_path(&shape, |canvas| {
+            if corner_radius > 0.0 {
+                return canvas.with_transform(transform, draw);
+            }
+            // The shape has the view's edges already, and smoothing them twice would thin them.
+            canvas.fill_rect(scale.logical_rect(PixelRect::of(room)), background);
+            canvas.with_transform(transform, |canvas| self.0.behavior.draw(self, canvas));
         });
     }
 

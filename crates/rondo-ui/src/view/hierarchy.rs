@@ -134,6 +134,7 @@ impl View {
         let is_lost = host.is_composing.get();
         self.withdraw(superview_origin, &mut |ink| host.stale.borrow_mut().add(if is_lost { ANYWHERE } else { ink }));
         self.update_presence();
+        self.skip_animators();
         host.release(self);
     }
 

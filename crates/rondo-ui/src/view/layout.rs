@@ -1,5 +1,6 @@
 //! Frames, measuring, and the layout pass.
 
+use super::animation::Property;
 use super::node::{Needs, View};
 use crate::geometry::{Point, Rect, clamp_coordinate};
 use crate::pixels::{Offset, PixelRect, Scale};
@@ -9,7 +10,7 @@ const MAX_PASSES: usize = 8;
 const ANY_LAYOUT: Needs = Needs::LAYOUT.union(Needs::LAYOUT_BELOW).union(Needs::MEASURE_BELOW);
 
 impl View {
-    /// This view's place in its superview.
+    /// This view's place in its superview, before its [transform](Self::set_transform).
     pub fn frame(&self) -> Rect {
         self.0.frame.get()
     }
@@ -17,9 +18,18 @@ impl View {
     /// Moves and sizes this view within its superview. Lengths are clamped to [`MAX_LENGTH`](crate::MAX_LENGTH), and
     /// a NaN or a negative size counts as zero.
     pub fn set_frame(&self, frame: Rect) {
-        let frame = frame.clamped();
-        self.0.frame.set(frame);
-        let new = self.scale().snap_rect(frame);
+        if self.is_animating() {
+            if self.superview().is_some_and(|superview| superview.0.is_laying_out.get()) && self.steer_frame(frame) {
+                return;
+            }
+            self.interrupt(Property::Frame);
+        }
+        self.store_frame(frame);
+    }
+
+    pub(super) fn store_frame(&self, frame: Rect) {
+        self.0.frame.set(frame.clamped());
+        let new = self.snap_frame();
         let old = self.0.pixel_frame.replace(new);
         if new.size() != old.size() {
             self.set_needs_layout();
@@ -43,18 +53,11 @@ impl View {
         Rect::at(Point::ZERO, self.scale().logical_size(self.0.pixel_frame.get().size()))
     }
 
-    /// This view's place in its window, snapped to device pixels and not clipped.
-    pub fn frame_in_window(&self) -> Rect {
-        let corners = self.ancestry().map(|view| view.scale().logical_rect(view.0.pixel_frame.get()).origin());
-        Rect::at(corners.fold(Point::ZERO, |sum, corner| sum + corner), self.bounds().size())
-    }
-
     /// How far this view's frame is from the area that its ancestors let show, or `None` if some of it is inside.
     pub fn distance_from_sight(&self) -> Option<f64> {
         let (mut seen, mut distance) = (PixelRect::of(self.0.pixel_frame.get().size()), None);
         for (view, superview) in self.ancestry().zip(self.ancestry().skip(1)) {
-            let (frame, clip) =
-                (seen + view.0.pixel_frame.get().origin(), PixelRect::of(superview.0.pixel_frame.get().size()));
+            let (frame, clip) = (view.mapping().apply(seen), PixelRect::of(superview.0.pixel_frame.get().size()));
             seen = frame.intersection(clip);
             if seen.is_empty() {
                 let gaps = [
@@ -73,10 +76,10 @@ impl View {
     /// Whether this view is on screen or could soon be, and so is worth the memory that it needs to show. In a
     /// [`ScrollView`](crate::ScrollView) that means within a viewport and a half. A list's cells are always near.
     pub fn is_near_sight(&self) -> bool {
-        let mut rect = self.frame();
+        let mut rect = self.frame_in_superview();
         self.ancestry().skip(1).all(|ancestor| {
             let is_near = ancestor.0.behavior.is_near(&ancestor, rect);
-            rect = Rect::at(rect.origin() + ancestor.frame().origin(), rect.size());
+            rect = ancestor.transform_to_superview().apply_to_rect(rect);
             is_near
         })
     }
@@ -103,16 +106,10 @@ impl View {
 
     pub(super) fn adopt_scale(&self, scale: Scale) {
         if self.0.scale.replace(scale) != scale {
-            self.0.pixel_frame.set(scale.snap_rect(self.frame()));
+            self.0.pixel_frame.set(self.snap_frame());
             self.0.measurements.take();
             self.0.needs.set(self.0.needs.get() | Needs::LAYOUT);
         }
-    }
-
-    /// This view's frame in the window, and the part of it inside `clip`, given its superview's corner.
-    pub(super) fn locate(&self, superview_origin: Offset, clip: PixelRect) -> (PixelRect, PixelRect) {
-        let frame = self.0.pixel_frame.get() + superview_origin;
-        (frame, if self.is_hidden() { PixelRect::EMPTY } else { frame.intersection(clip) })
     }
 
     pub(crate) fn needs_layout(&self) -> bool {
@@ -146,6 +143,14 @@ impl View {
     }
 
     fn layout_subviews(&self) {
+        struct Busy<'a>(&'a View);
+        impl Drop for Busy<'_> {
+            fn drop(&mut self) {
+                self.0.0.is_laying_out.set(false);
+            }
+        }
+        self.0.is_laying_out.set(true);
+        let _busy = Busy(self);
         let _resume = self.remark_on_panic(Needs::LAYOUT_BELOW);
         for subview in self.shared_subviews().iter() {
             if let Some(rule) = subview.0.placement.get() {

@@ -7,8 +7,10 @@ use std::hash::{Hash, Hasher};
 use std::rc::{Rc, Weak};
 use std::time::Instant;
 
+use super::animation::Track;
 use super::census::Census;
 use super::paste::Pastes;
+use super::pose::Pose;
 use crate::accessibility::Description;
 use crate::binding::{BindTarget, WeakHandle};
 use crate::callback::Slot;
@@ -20,6 +22,7 @@ use crate::paint::{Canvas, DisplayList, Region};
 use crate::pixels::{Offset, PixelRect, Scale};
 use crate::platform::Clipboard;
 use crate::schedule::{FrameClock, ModeGuard, ModeStack};
+use crate::transform::Transform;
 
 /// What makes one kind of view differ from another. The built-in views implement nothing more.
 ///
@@ -100,7 +103,7 @@ pub trait Behavior: Any {
         true
     }
 
-    /// Called when [`View::is_near_sight`] may have changed for `view`, before its layout.
+    /// Called when [`View::is_near_sight`] may have changed for `view`, or how much it is magnified, before its layout.
     fn nearness_changed(&self, view: &View) {}
 
     /// Called when the item that `view` showed in a list's cell has left it. Forget whatever the user did to that item,
@@ -171,6 +174,8 @@ type TickHandler = dyn FnOnce(&View, Tick);
 pub(super) struct FrameCallback {
     pub(super) call: Box<TickHandler>,
     pub(super) ends_with_item: bool,
+    /// A display link's switch.
+    pub(super) running: Option<Weak<Cell<bool>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -197,19 +202,26 @@ pub(super) struct Node {
     pub(super) host: RefCell<Option<Rc<Host>>>,
 
     pub(super) frame: Cell<Rect>,
-    /// The frame snapped within the superview, so a subtree moves by whole pixels without changing.
+    /// The frame snapped within the superview, so a subtree moves by whole pixels without changing. A transform that
+    /// only translates is part of it.
     pub(super) pixel_frame: Cell<PixelRect>,
+    /// `None` for the identity, which is then quick to tell.
+    pub(super) transform: Cell<Option<Transform>>,
+    pub(super) is_laying_out: Cell<bool>,
     pub(super) scale: Cell<Scale>,
     pub(super) placement: Slot<dyn Fn(Rect) -> Rect>,
     pub(super) measurements: RefCell<Measurements>,
 
     pub(super) look: Cell<Look>,
     pub(super) display_list: RefCell<DisplayList>,
+    /// What the display list was recorded under.
+    pub(super) pose: RefCell<Option<Rc<Pose>>>,
     pub(super) shown: Cell<Option<Shown>>,
     /// How far the subviews have scrolled since then.
     pub(super) scrolled: Cell<Offset>,
     pub(super) visibility: Cell<Visibility>,
     pub(super) frame_callbacks: RefCell<Vec<FrameCallback>>,
+    pub(super) tracks: RefCell<Vec<Track>>,
     pub(super) accessibility_label: RefCell<Option<Box<str>>>,
 
     pub(super) tenancy: Cell<Tenancy>,
@@ -263,10 +275,10 @@ pub(super) struct Look {
     pub(super) cursor: Option<Cursor>,
 }
 
-/// Where a view was in the last frame. All but `frame` are in its own pixels, so they hold when an ancestor moves.
+/// Where a view was in the last frame. All but `frame` are in the pixels of its box, so they hold when an ancestor moves.
 #[derive(Clone, Copy)]
 pub(super) struct Shown {
-    /// In its superview.
+    /// Its box, within its superview's.
     pub(super) frame: PixelRect,
     pub(super) clip: PixelRect,
     pub(super) ink: PixelRect,
@@ -372,6 +384,10 @@ impl View {
             host: RefCell::default(),
             frame: Cell::default(),
             pixel_frame: Cell::default(),
+            transform: Cell::default(),
+            is_laying_out: Cell::default(),
+            pose: RefCell::default(),
+            tracks: RefCell::default(),
             scale: Cell::new(Scale::ONE),
             placement: Slot::default(),
             measurements: RefCell::default(),

@@ -3,14 +3,13 @@
 use rondo_images::Bitmap;
 
 use super::node::View;
+use super::pose::Pose;
 use crate::color::{Appearance, Color};
 use crate::paint::{Damage, DisplayList, Surface, window_bitmap};
 use crate::pixels::{Offset, PixelRect};
 
 /// A band of this many pixels stays in the processor's cache while backgrounds and text are painted over each other.
 const BAND_AREA: u32 = 1 << 19;
-
-type Replay<'a> = &'a dyn Fn(&View, &mut Surface<'_>, Offset, PixelRect);
 
 /// Applies `damage` to `surface`, from the drawing that was last composed and any that lies `above` it. It runs no user code.
 pub(crate) fn render(
@@ -23,9 +22,7 @@ pub(crate) fn render(
     damage.moves.iter().for_each(|&each| surface.move_pixels(each));
     for rect in damage.repaint.rects().flat_map(bands) {
         surface.fill(rect, Color::BACKGROUND.to_pixel(appearance));
-        paint(root, surface, Offset::ZERO, rect, &|view, surface, at, clip| {
-            surface.replay(&view.0.display_list.borrow(), at, clip);
-        });
+        paint(root, surface, Offset::ZERO, rect);
         if let Some(list) = above {
             surface.replay(list, Offset::ZERO, rect);
         }
@@ -42,16 +39,42 @@ fn bands(rect: PixelRect) -> impl Iterator<Item = PixelRect> {
 pub(crate) fn snapshot(root: &View, appearance: Appearance) -> Bitmap {
     let window = root.0.pixel_frame.get();
     let mut pixels = vec![Color::BACKGROUND.to_pixel(appearance); window.size().area()];
-    paint(root, &mut Surface::new(&mut pixels, window.size()), Offset::ZERO, window, &|view, surface, at, clip| {
-        let mut list = DisplayList::default();
-        view.record(&mut list, appearance);
-        surface.replay(&list, at, clip);
-    });
+    paint_afresh(root, &mut Surface::new(&mut pixels, window.size()), Offset::ZERO, None, window, appearance);
     window_bitmap(window.size(), pixels)
 }
 
-fn paint(view: &View, surface: &mut Surface<'_>, origin: Offset, clip: PixelRect, replay: Replay<'_>) {
-    let (frame, clip) = view.locate(origin, clip);
+fn paint(view: &View, surface: &mut Surface<'_>, superview_origin: Offset, clip: PixelRect) {
+    let Some(frame) = view.0.shown.get().map(|shown| shown.frame + superview_origin) else { return };
+    let clip = frame.intersection(clip);
+    group(view, surface, clip, |surface| {
+        surface.replay(&view.0.display_list.borrow(), frame.origin(), clip);
+        view.shared_subviews().iter().for_each(|subview| paint(subview, surface, frame.origin(), clip));
+    });
+}
+
+fn paint_afresh(
+    view: &View,
+    surface: &mut Surface<'_>,
+    superview_origin: Offset,
+    outer: Option<&Pose>,
+    clip: PixelRect,
+    appearance: Appearance,
+) {
+    let location = view.locate(outer, clip + -superview_origin);
+    let frame = location.frame + superview_origin;
+    let clip = frame.intersection(clip);
+    group(view, surface, clip, |surface| {
+        let mut list = DisplayList::default();
+        view.record(&mut list, &location, appearance);
+        surface.replay(&list, frame.origin(), clip);
+        for subview in view.shared_subviews().iter() {
+            paint_afresh(subview, surface, frame.origin(), location.pose.as_deref(), clip, appearance);
+        }
+    });
+}
+
+/// Gives what `paint` paints in `clip` the opacity of `view`, as one picture.
+fn group(view: &View, surface: &mut Surface<'_>, clip: PixelRect, paint: impl FnOnce(&mut Surface<'_>)) {
     if clip.is_empty() {
         return;
     }
@@ -59,8 +82,7 @@ fn paint(view: &View, surface: &mut Surface<'_>, origin: Offset, clip: PixelRect
     if opacity < u8::MAX {
         surface.save(clip);
     }
-    replay(view, surface, frame.origin(), clip);
-    view.shared_subviews().iter().for_each(|subview| paint(subview, surface, frame.origin(), clip, replay));
+    paint(surface);
     if opacity < u8::MAX {
         surface.fade(clip, opacity);
     }

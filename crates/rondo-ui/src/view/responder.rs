@@ -54,14 +54,14 @@ impl View {
 
     /// Asks each ancestor, from the inside out, to [scroll](crate::Behavior::scroll_to_show) so that this view shows.
     pub fn scroll_into_view(&self) {
-        let mut rect = self.frame();
+        let mut rect = self.frame_in_superview();
         for ancestor in self.ancestry().skip(1) {
             ancestor.0.behavior.scroll_to_show(&ancestor, rect);
             // Where it will be once that ancestor has scrolled.
             let room = ancestor.bounds();
             let (width, height) = (rect.width.min(room.width), rect.height.min(room.height));
             let corner = Point::new(rect.x.clamp(0.0, room.width - width), rect.y.clamp(0.0, room.height - height));
-            rect = Rect { width, height, ..Rect::at(corner + ancestor.frame().origin(), room.size()) };
+            rect = ancestor.transform_to_superview().apply_to_rect(Rect::new(corner.x, corner.y, width, height));
         }
     }
 
@@ -71,8 +71,11 @@ impl View {
         if look.hidden || !look.interactive || !self.bounds().contains(point) {
             return None;
         }
-        let inside = |subview: &View| point - self.scale().logical_rect(subview.0.pixel_frame.get()).origin();
-        let hit = self.shared_subviews().iter().rev().find_map(|subview| subview.hit_test(inside(subview)));
+        let hit = self
+            .shared_subviews()
+            .iter()
+            .rev()
+            .find_map(|subview| subview.hit_test(subview.point_from_superview(point)?));
         hit.or_else(|| Some(self.clone()))
     }
 
@@ -171,7 +174,7 @@ impl View {
     /// In the window's coordinates.
     pub(crate) fn text_input_area(&self) -> Option<Rect> {
         let area = self.0.behavior.text_input_area(self)?.clamped();
-        Some(Rect::at(area.origin() + self.frame_in_window().origin(), area.size()))
+        Some(self.convert_rect_to_window(area).clamped())
     }
 
     /// Hands an event, whose positions are the window's, to this view alone.
@@ -180,11 +183,11 @@ impl View {
         if !self.bring_up_to_date() && !matches!(event, Event::FocusLost | Event::Cancelled | Event::PointerExited) {
             return Response::Ignored;
         }
-        self.0.behavior.handle_event(self, &event.relative_to(|| self.frame_in_window().origin()))
+        self.0.behavior.handle_event(self, &event.relative_to(|| self.transform_from_window()))
     }
 
     pub(crate) fn offer_capture(&self, event: &Event) -> Response {
-        self.0.behavior.capture_event(self, &event.relative_to(|| self.frame_in_window().origin()))
+        self.0.behavior.capture_event(self, &event.relative_to(|| self.transform_from_window()))
     }
 
     /// The window's side of this view, if input can reach the view.

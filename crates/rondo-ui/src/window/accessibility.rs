@@ -6,7 +6,8 @@ use accesskit::{
 use rustc_hash::FxHashMap;
 
 use crate::accessibility::{AccessibilityAction, Description};
-use crate::geometry::{Point, Rect};
+use crate::geometry::Rect;
+use crate::transform::Transform;
 use crate::view::{Tenancy, View, WeakView};
 
 const WINDOW: NodeId = NodeId(0);
@@ -35,7 +36,7 @@ impl AccessibilityTree {
         let old = std::mem::take(self);
         self.last_id = old.last_id;
         let (mut window, mut children) = (Node::new(Role::Window), Vec::new());
-        self.add(scope, Point::ZERO, &old, &mut children);
+        self.add(scope, Transform::IDENTITY, &old, &mut children);
         window.set_label(title);
         window.set_bounds(device_rect(scope.bounds(), scope.scale_factor()));
         window.set_children(children);
@@ -86,11 +87,11 @@ impl AccessibilityTree {
         Some((view, Request::Action(action)))
     }
 
-    fn add(&mut self, view: &View, superview_corner: Point, old: &Self, siblings: &mut Vec<NodeId>) {
-        let frame = Rect::at(superview_corner + view.frame().origin(), view.bounds().size());
+    fn add(&mut self, view: &View, outer: Transform, old: &Self, siblings: &mut Vec<NodeId>) {
+        let to_window = view.transform_to_superview().then(outer);
         let first_child = siblings.len();
         for subview in &view.unhidden_subviews() {
-            self.add(subview, frame.origin(), old, siblings);
+            self.add(subview, to_window, old, siblings);
         }
         let Some(Description { mut node, text_selection, is_current }) = view.description() else { return };
         let id = old.ids.get(&subject(view)).copied().unwrap_or_else(|| {
@@ -98,7 +99,7 @@ impl AccessibilityTree {
             NodeId(self.last_id)
         });
         node.set_children(siblings.split_off(first_child));
-        node.set_bounds(device_rect(frame, view.scale_factor()));
+        node.set_bounds(device_rect(to_window.apply_to_rect(view.bounds()), view.scale_factor()));
         node.add_action(Action::ScrollIntoView);
         if view.takes_focus() {
             node.add_action(Action::Focus);

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::color::Color;
 use crate::geometry::Rect;
 use crate::paint::Canvas;
-use crate::view::{Behavior, FocusPolicy, View, WeakView};
+use crate::view::{Behavior, FocusPolicy, Outline, View, WeakView};
 
 const WIDTH: f64 = 2.0;
 
@@ -21,29 +21,40 @@ impl FocusRing {
         else {
             return ring.iter().for_each(View::remove_from_superview);
         };
-        let ring = ring.unwrap_or_else(|| View::with_behavior(Rc::new(Ring)));
+        let ring = ring.unwrap_or_else(|| View::with_behavior(Rc::new(Ring::default())));
         self.0.replace(ring.downgrade());
         ring.set_interactive(false);
-        ring.set_frame(focus.ancestry().map(|view| view.frame_in_window()).fold(root.bounds(), overlap));
         // Just in front of the focused view's layer, and so behind any overlay that covers that.
         let layers = root.subviews();
         let index = layers.iter().filter(|layer| **layer != ring).position(|layer| focus.is_descendant_of(layer));
         if let Some(index) = index.map(|index| index + 1).filter(|&index| layers.get(index) != Some(&ring)) {
             root.insert_or_panic(&ring, index);
         }
+        Ring::surround(&ring, focus.visible_outline());
     }
 }
 
-fn overlap(a: Rect, b: Rect) -> Rect {
-    let (x, y) = (a.x.max(b.x), a.y.max(b.y));
-    Rect::new(x, y, a.right().min(b.right()) - x, a.bottom().min(b.bottom()) - y)
-}
+/// It holds its shape if that is not an upright rectangle.
+#[derive(Default)]
+struct Ring(RefCell<Option<Outline>>);
 
-struct Ring;
+impl Ring {
+    fn surround(view: &View, outline: Outline) {
+        let is_upright = outline.is_upright();
+        view.set_frame(if is_upright { outline.bounds() } else { outline.bounds().inset(-1.0, -1.0) });
+        let shape = (!is_upright).then(|| outline.transformed(view.transform_from_window()));
+        if view.behavior::<Self>().is_some_and(|ring| ring.0.replace(shape.clone()) != shape) {
+            view.set_needs_display();
+        }
+    }
+}
 
 impl Behavior for Ring {
     /// As four edges, so that scrolling under it repaints only those.
     fn draw(&self, _: &View, canvas: &mut Canvas<'_>) {
+        if let Some(path) = self.0.borrow().as_ref().map(Outline::to_path) {
+            return canvas.with_clip_path(&path, |canvas| canvas.stroke_path(&path, 2.0 * WIDTH, Color::ACCENT));
+        }
         let bounds = canvas.bounds();
         let (top, left) = (Rect { height: WIDTH, ..bounds }, Rect { width: WIDTH, ..bounds });
         for edge in [top, left, Rect { y: bounds.height - WIDTH, ..top }, Rect { x: bounds.width - WIDTH, ..left }] {

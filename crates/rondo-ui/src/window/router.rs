@@ -17,10 +17,28 @@ use crate::event::{Event, Key, KeyEvent, Modifiers, PointerButton, PointerEvent,
 use crate::geometry::{Point, Rect};
 use crate::platform::Input;
 use crate::scroll_physics::GESTURE_QUIET;
+use crate::transform::Transform;
 use crate::view::{FocusPolicy, Host, Tenancy, View, Visibility, WeakView};
 
 const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(400);
 const DOUBLE_CLICK_DISTANCE: f64 = 5.0;
+
+#[derive(Clone, Copy)]
+struct Place {
+    bounds: Rect,
+    from_window: Transform,
+}
+
+impl Place {
+    fn of(view: &View) -> Self {
+        Self { bounds: view.bounds(), from_window: view.transform_from_window() }
+    }
+
+    /// Where a point of the window is in the view, if it is inside.
+    fn find(self, point: Point) -> Option<Point> {
+        Some(self.from_window.apply(point)).filter(|&point| self.bounds.contains(point))
+    }
+}
 
 pub(super) struct Router {
     root: View,
@@ -33,7 +51,7 @@ pub(super) struct Router {
     /// The press that is held, or else the last one.
     press: Cell<Option<PointerEvent>>,
     /// Where the pressed view was when it was pressed, until the user drags or scrolls it away.
-    pressed_frame: Cell<Option<Rect>>,
+    pressed_place: Cell<Option<Place>>,
     /// The views under the pointer, innermost first.
     hovered: RefCell<Vec<WeakView>>,
     /// The views that have heard so. They lag behind while the handlers run.
@@ -55,7 +73,7 @@ impl Router {
             inside,
             modifiers,
             press,
-            pressed_frame: Cell::default(),
+            pressed_place: Cell::default(),
             hovered,
             entered,
             hover_timer,
@@ -187,7 +205,7 @@ impl Router {
             return self.send(&self.under_pointer()?, &event);
         };
         let handler = self.send_while_pressed(&pressed, &Event::PointerDragged(pointer))?;
-        self.pressed_frame.take();
+        self.pressed_place.take();
         self.hand_press(&pressed, &handler);
         Some(handler)
     }
@@ -212,9 +230,9 @@ impl Router {
         if let Some(focusable) = target.ancestry().find(View::takes_focus) {
             focusable.focus();
         }
-        self.pressed_frame.take();
+        self.pressed_place.take();
         let handler = self.send_while_pressed(&target, &Event::PointerDown(pointer))?;
-        self.pressed_frame.set(Some(handler.frame_in_window()));
+        self.pressed_place.set(Some(Place::of(&handler)));
         self.hand_press(&target, &handler);
         Some(handler)
     }
@@ -223,9 +241,11 @@ impl Router {
         let (pressed, mut pointer) = self.held(time).filter(|(_, pointer)| pointer.button == button)?;
         self.host.pressed.take();
         // If the program has moved the view from under a still pointer, the user has clicked it all the same.
-        let (at, now) = (pointer.window_position, pressed.frame_in_window());
-        if let Some(then) = self.pressed_frame.take().filter(|then| then.contains(at) && !now.contains(at)) {
-            pointer.window_position = at - then.origin() + now.origin();
+        let at = pointer.window_position;
+        if let Some(inside) = self.pressed_place.take().and_then(|then| then.find(at))
+            && Place::of(&pressed).find(at).is_none()
+        {
+            pointer.window_position = pressed.convert_point_to_window(inside);
         }
         let arrived = Cell::new(false);
         let handler = self.send_where(&pressed, &Event::PointerUp(pointer), |view| {
@@ -249,7 +269,7 @@ impl Router {
     }
 
     fn scroll(&self, scroll: ScrollEvent) -> Option<View> {
-        self.pressed_frame.take();
+        self.pressed_place.take();
         let latched = self.scrolling.take().filter(|(_, last)| scroll.time < *last + GESTURE_QUIET);
         let handler = match latched.and_then(|(view, _)| view.upgrade()).filter(|view| self.is_ready(view)) {
             Some(view) => {
@@ -332,7 +352,8 @@ impl Router {
     }
 
     fn under_pointer(&self) -> Option<View> {
-        self.scope()?.hit_test(self.position.get())
+        let scope = self.scope()?;
+        scope.hit_test(scope.convert_point_from_window(self.position.get())?)
     }
 
     fn held(&self, time: Instant) -> Option<(View, PointerEvent)> {

@@ -2,6 +2,7 @@
 
 mod accessibility;
 mod animation;
+mod animators;
 mod cells;
 mod cells_at_random;
 mod commit;
@@ -29,5 +30,6 @@ mod stacks;
 mod support;
 mod text;
 mod text_field;
+mod transforms;
 mod tree;
 mod windows;

@@ -8,8 +8,9 @@ use fastrand::Rng;
 use rondo_loop::Mode;
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
-    Animation, Appearance, Bitmap, CollectionView, Color, GridView, Key, Label, ListView, PixelSize, Point, Rect,
-    RowAlignment, ScrollAxes, ScrollDelta, ScrollPhase, ScrollView, SelectionMode, Size, View,
+    Animation, Animator, Appearance, Bitmap, CollectionView, Color, GridView, Key, Label, ListView, Path, PixelSize,
+    Point, Rect, RowAlignment, ScrollAxes, ScrollDelta, ScrollPhase, ScrollView, SelectionMode, Size, Spring,
+    Transform, View,
 };
 
 use crate::lists::frame_of;
@@ -39,6 +40,22 @@ fn rect(random: &mut Rng, within: f64) -> Rect {
     Rect::new(x - within / 5.0, y - within / 5.0, width * 0.7, height * 0.7)
 }
 
+fn transform(random: &mut Rng) -> Transform {
+    let by = Transform::translation(random.f64() * 40.0 - 20.0, random.f64() * 40.0 - 20.0);
+    let (factor, angle) = (0.4 + random.f64() * 1.6, random.f64() * 7.0);
+    match random.u8(..12) {
+        0 | 1 => Transform::IDENTITY,
+        2 => by,
+        3 | 4 => Transform::scale(2.0, 2.0),
+        5 => Transform::scale(factor, factor).then(by),
+        6 => Transform::scale(*random.choice(&[-1.0, 0.0, f64::NAN, 30.0, 1e9]).unwrap(), factor),
+        7 => Transform::rotation(std::f64::consts::FRAC_PI_2),
+        8 => Transform::rotation(angle).then(Transform::scale(12.0, 12.0)),
+        9 => Transform::new(1.0, 0.2, -0.4, factor, 3.0, 0.0),
+        _ => Transform::rotation(angle).then(by),
+    }
+}
+
 fn patch(random: &mut Rng) -> View {
     let (colors, shape) = ([color(random), color(random)], rect(random, 90.0));
     let image = Arc::new(Bitmap::new(PixelSize::new(5, 3), (0..15).map(|_| pixel(color(random))).collect()));
@@ -46,6 +63,7 @@ fn patch(random: &mut Rng) -> View {
         canvas.stroke_rounded_rect(canvas.bounds(), 9.0, 1.5, colors[0]);
         canvas.with_opacity(0.7, |canvas| canvas.with_clip(shape, 6.0, |canvas| canvas.draw_image(&image, shape)));
         canvas.fill_rounded_rect(shape.inset(9.0, 9.0), 4.0, colors[1]);
+        canvas.stroke_path(&Path::ellipse(shape).line_to((70.0, 5.0)), 1.5, colors[1]);
     });
     let view = [View::new(), drawing.view(), (*Label::new("Some text")).clone()][random.usize(..3)].clone();
     view.set_background(color(random));
@@ -187,6 +205,22 @@ impl World {
         }
     }
 
+    fn transform_view(&mut self, overlay: &View) {
+        let random = &mut self.random;
+        let (patch, content) = (random.choice(&self.patches).unwrap(), self.scroll_view.content());
+        let cell = self.collection.with_cell(self.collection.visible_rows().start + 1, |label| (**label).clone());
+        let cell = cell.as_ref().unwrap_or(patch);
+        let any = [patch, patch, cell, content, overlay, &self.page, &self.collection, &self.scroll_view];
+        let (any, spring) = (any[random.usize(..8)], Spring::new(ms(120), 0.6));
+        let animator = if random.bool() { Animator::new(ms(150)) } else { Animator::spring(spring) };
+        match random.u8(..6) {
+            0..3 => any.set_transform(transform(random)),
+            3 => animator.transform(transform(random)).start(any),
+            4 => animator.opacity(0.3 + random.f64()).background(color(random)).start(any),
+            _ => animator.frame(rect(random, 300.0)).transform(transform(random)).start(patch),
+        }
+    }
+
     fn change_window(&mut self) {
         let Self { random, window, .. } = self;
         let size = Size::new(220.0 + random.f64() * 150.0, 150.0 + random.f64() * 120.0);
@@ -231,7 +265,11 @@ impl World {
             let offset = view.scroll_offset();
             view.scroll_to(offset, Animation::Immediate);
             harness.settle();
-            assert!((view.scroll_offset() - offset).length() < 0.01, "{context}: stretched at {offset:?}");
+            assert!(
+                (view.scroll_offset() - offset).length() < 0.01,
+                "{context}: stretched at {offset:?}, not {:?}",
+                view.scroll_offset()
+            );
         }
     }
 }
@@ -255,6 +293,29 @@ fn every_frame_equals_a_full_repaint() {
 }
 
 #[test]
+fn every_frame_with_transforms_and_animators_equals_a_full_repaint() {
+    let first = std::env::var("RONDO_SEED").map_or(0, |seed| seed.parse().unwrap());
+    for seed in first..first + SEEDS / 2 {
+        let harness = Harness::new();
+        let (mut world, overlay) = (World::new(&harness, seed), View::new());
+        overlay.add_subview(patch(&mut world.random));
+        overlay.set_interactive(false);
+        world.window.add_overlay(&overlay);
+        for step in 0..STEPS {
+            if step < 2 || world.random.u8(..5) == 0 {
+                world.transform_view(&overlay);
+            }
+            (0..world.random.u8(..3)).for_each(|_| world.act());
+            harness.next_frame();
+            let context = format!("seed {seed}, step {step}");
+            assert_equals_full_repaint(&world.window, &context);
+            world.check_cells(&context);
+        }
+        world.check_rest(&harness, &format!("seed {seed}"));
+    }
+}
+
+#[test]
 fn a_window_that_is_painted_in_bands_shows_no_seam() {
     let (harness, page, mut random) = (Harness::new(), View::new(), Rng::with_seed(1));
     for index in 0..60 {
@@ -269,10 +330,10 @@ fn a_window_that_is_painted_in_bands_shows_no_seam() {
     assert_equals_full_repaint(&window, "1.8 megapixels");
 }
 
-/// Scroll views side by side, in each other and over each other, under an overlay.
+/// Scroll views side by side, in each other and over each other, under an overlay. The later seeds transform them.
 #[test]
 fn frames_in_which_several_views_scroll_equal_a_full_repaint() {
-    for seed in 0..40 {
+    for seed in 0..60 {
         let (harness, mut random, page) = (Harness::new(), Rng::with_seed(seed), View::new());
         let mut scrollers: Vec<ScrollView> = Vec::new();
         for index in 0..6 {
@@ -283,6 +344,10 @@ fn frames_in_which_several_views_scroll_equal_a_full_repaint() {
             scroller.set_frame(if random.u8(..4) == 0 { rect(&mut random, 260.0) } else { place });
             let outer = random.choice(&scrollers).filter(|_| random.u8(..4) == 0);
             outer.map_or(&page, ScrollView::content).add_subview(&scroller);
+            if seed >= 40 {
+                let inside = scroller.content().subviews();
+                [&*scroller, scroller.content(), &inside[0]][random.usize(..3)].set_transform(transform(&mut random));
+            }
             scrollers.push(scroller);
         }
         let (window, overlay) = (harness.show(&page, Size::new(330.0, 220.0)), View::new());

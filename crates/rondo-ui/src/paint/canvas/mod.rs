@@ -34,6 +34,11 @@ impl<'a> Canvas<'a> {
         Self { list, size, clip: PixelRect::of(size), placement: Placement::new(scale), appearance }
     }
 
+    /// For a view that is recorded under a transform, and so needs other pixels than its own size gives.
+    pub(crate) fn with_room(self, room: PixelSize) -> Self {
+        Self { clip: PixelRect::of(room), ..self }
+    }
+
     /// The whole view, whatever the transform.
     pub fn bounds(&self) -> Rect {
         self.placement.scale.logical_rect(PixelRect::of(self.size))

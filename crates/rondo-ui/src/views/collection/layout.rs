@@ -280,7 +280,8 @@ impl<'a> Pass<'a> {
 
     fn recycle(&self) -> Result<(), RowsChanged> {
         let (lookahead, position) = (&self.list.lookahead, self.list.axis().position());
-        if position != lookahead.last_position.get() {
+        // Scrolling to the present offset can move it by a rounding error, which is no change of direction.
+        if (position - lookahead.last_position.get()).abs() > ROUNDING {
             lookahead.backwards.set(position < lookahead.last_position.get());
         }
         let near = self.list.rows_in(self.widened(BEHIND + 0.25, MOST_AHEAD + 0.25));

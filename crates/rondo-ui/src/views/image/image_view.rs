@@ -145,7 +145,13 @@ impl Behavior for State {
         let size = match (self.picture_size(), self.size_limit.get()) {
             // A picture that is decoded for the frame cannot also decide it.
             (_, None) if self.source.borrow().is_some() => Size::ZERO,
-            (Some(size), _) => view.scale().logical_size(size),
+            (Some(size), limit) => {
+                // A magnified view holds more pixels, and takes no more room for that.
+                let (size, scale) = (view.scale().logical_size(size), view.scale());
+                let limit = limit.map_or(size, |limit| scale.logical_size(scale.snap_size(limit)));
+                let fit = (limit.width / size.width).min(limit.height / size.height).min(1.0);
+                Size::new(size.width * fit, size.height * fit)
+            }
             (None, limit) => limit.map_or(Size::ZERO, |limit| Size::new(limit.width, limit.height / 2.0)),
         };
         let shrink = max_width.map_or(1.0, |width| (width / size.width).min(1.0));

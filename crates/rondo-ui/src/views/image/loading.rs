@@ -27,6 +27,8 @@ const DISTANCE_STEP: f64 = 4096.0;
 const SETTLING_TIME: Duration = Duration::from_millis(150);
 /// Off screen, a picture with this share of the pixels wanted will do until it is scrolled to.
 const NEARLY_SHARP: f64 = 0.7;
+/// Under a transform that magnifies more, the picture is stretched.
+const MAX_MAGNIFICATION: f64 = 16.0;
 
 /// What an [`ImageView`](crate::ImageView) has to show.
 #[derive(Clone, Debug, Default)]
@@ -204,6 +206,8 @@ impl State {
             Some(limit) => (limit, ContentMode::Fit),
             None => (view.bounds().size(), self.mode.get()),
         };
+        let zoom = magnification(view);
+        let size = Size::new(size.width * zoom, size.height * zoom);
         let size = Some(view.scale().snap_size(size)).filter(|size| size.area() > 0)?;
         Some(ImageRequest::new(source, size, mode).for_display())
     }
@@ -381,6 +385,12 @@ impl State {
 pub(super) fn changed(view: &View) {
     view.invalidate_size();
     view.set_needs_display();
+}
+
+/// Never below 1, so that a view which grows into sight is sharp when it arrives.
+fn magnification(view: &View) -> f64 {
+    // A rotation magnifies by a rounding error.
+    ((view.transform_to_window().magnification() * 1024.0).round() / 1024.0).clamp(1.0, MAX_MAGNIFICATION)
 }
 
 fn commits(view: &View) -> u64 {

@@ -228,7 +228,7 @@ impl Scroller {
     pub(crate) fn handle_event(&self, view: &View, event: &Event) -> Response {
         Response::handled_if(match event {
             Event::PointerDown(_) => return self.capture_event(view, event),
-            Event::PointerDragged(pointer) => self.drag(pointer),
+            Event::PointerDragged(pointer) => self.drag(view, pointer),
             Event::PointerUp(pointer) if matches!(self.grip.get(), Grip::Caught | Grip::Pointer(_)) => {
                 self.release(pointer.time);
                 true
@@ -256,15 +256,18 @@ impl Scroller {
         description
     }
 
-    fn drag(&self, pointer: &PointerEvent) -> bool {
+    fn drag(&self, view: &View, pointer: &PointerEvent) -> bool {
         let (Some(press), at) = (self.press.get(), pointer.window_position) else { return false };
+        // Positions stay in the window, because the view itself may move during the drag.
+        let from_window = view.transform_from_window();
+        let way_from = |start: Point| from_window.apply_to_vector(start - at);
         let from = match self.grip.get() {
             Grip::Pointer(last) => last,
-            _ if (press - at).length() >= DRAG_THRESHOLD && self.accepts(press - at) => press,
+            _ if (press - at).length() >= DRAG_THRESHOLD && self.accepts(way_from(press), ScrollDelta::Pixels) => press,
             _ => return false,
         };
         self.take_grip(Grip::Pointer(at));
-        self.pull(from - at, pointer.time);
+        self.pull(way_from(from), pointer.time);
         true
     }
 
@@ -275,8 +278,9 @@ impl Scroller {
         if is_wheel && delta.x == 0.0 && scroll.modifiers.contains(Modifiers::SHIFT) {
             delta = Point::new(delta.y, 0.0);
         }
+        let unit = if is_wheel { ScrollDelta::Notches } else { ScrollDelta::Pixels };
         let continues = matches!(self.grip.get(), Grip::Events | Grip::SystemMomentum);
-        if self.is_held() || !continues && !self.accepts(delta) {
+        if self.is_held() || !continues && !self.accepts(delta, unit) {
             return self.is_held();
         }
         if is_wheel {
@@ -359,8 +363,15 @@ impl Scroller {
     }
 
     /// Whether a new gesture belongs here. At an edge it does only if no enclosing view could use it.
-    fn accepts(&self, delta: Point) -> bool {
-        let outer_can = |view: View| view.ancestry().skip(1).any(|outer| outer.can_scroll(delta));
+    fn accepts(&self, delta: Point, unit: fn(Point) -> ScrollDelta) -> bool {
+        let outer_can = |view: View| {
+            let mut delta = unit(delta);
+            view.ancestry().zip(view.ancestry().skip(1)).any(|(inner, outer)| {
+                delta = delta.transformed(inner.transform_to_superview());
+                let (ScrollDelta::Notches(direction) | ScrollDelta::Pixels(direction)) = delta;
+                outer.can_scroll(direction)
+            })
+        };
         self.can_move(delta)
             || delta != Point::ZERO
                 && self.axis(Axis::dominant(delta)).extent().travel() > 0.0

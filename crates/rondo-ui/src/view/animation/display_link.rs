@@ -2,12 +2,10 @@
 
 use std::cell::Cell;
 use std::ops::ControlFlow;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::time::{Duration, Instant};
 
-use rondo_loop::RunLoop;
-
-use super::node::{FrameCallback, Host, Tick, View};
+use crate::view::node::{FrameCallback, Host, Tick, View};
 
 impl View {
     /// Calls `callback` once, with the frame's time, just before the layout of this view's next frame.
@@ -20,18 +18,25 @@ impl View {
                 callback(view, time);
             }
         };
-        self.await_frame(FrameCallback { call: Box::new(call), ends_with_item: false });
+        self.await_frame(FrameCallback { call: Box::new(call), ends_with_item: false, running: None });
     }
 
     fn await_frame(&self, callback: FrameCallback) {
         self.0.frame_callbacks.borrow_mut().push(callback);
-        if let Some(host) = self.host().filter(|_| self.0.frame_callbacks.borrow().len() == 1) {
-            host.animate(self);
+        match self.host() {
+            Some(host) if self.0.frame_callbacks.borrow().len() == 1 => host.animate(self),
+            Some(_) => {}
+            // No frame comes to clear away the links that have been stopped.
+            None => drop(self.take_frame_callbacks(|each| each.running.as_ref().is_some_and(is_stopped))),
         }
     }
 
-    pub(super) fn end_animations(&self) {
-        let ended: Vec<_> = self.0.frame_callbacks.borrow_mut().extract_if(.., |each| each.ends_with_item).collect();
+    fn take_frame_callbacks(&self, is_due: impl Fn(&FrameCallback) -> bool) -> Vec<FrameCallback> {
+        self.0.frame_callbacks.borrow_mut().extract_if(.., |each| is_due(each)).collect()
+    }
+
+    pub(in crate::view) fn end_animations(&self) {
+        let ended = self.take_frame_callbacks(|each| each.ends_with_item);
         ended.into_iter().for_each(|callback| (callback.call)(self, Tick::ItemLeft));
     }
 
@@ -41,8 +46,12 @@ impl View {
     }
 }
 
+fn is_stopped(running: &Weak<Cell<bool>>) -> bool {
+    running.upgrade().is_none_or(|running| !running.get())
+}
+
 impl Host {
-    pub(super) fn animate(&self, view: &View) {
+    pub(in crate::view) fn animate(&self, view: &View) {
         self.animating.borrow_mut().push(view.downgrade());
         self.clock.request_commit();
     }
@@ -90,7 +99,7 @@ impl DisplayLink {
         })
     }
 
-    fn tick(view: &View, step: impl FnMut(&View, Tick) -> ControlFlow<()> + 'static) -> Self {
+    pub(super) fn tick(view: &View, step: impl FnMut(&View, Tick) -> ControlFlow<()> + 'static) -> Self {
         let running = Rc::new(Cell::new(true));
         // A cell that is being made is in no window yet.
         Self::request(view, running.clone(), view.host().is_some(), step);
@@ -113,12 +122,13 @@ impl DisplayLink {
         ends_with_item: bool,
         mut step: impl FnMut(&View, Tick) -> ControlFlow<()> + 'static,
     ) {
+        let flag = Rc::downgrade(&running);
         let call = move |view: &View, tick| {
             if running.get() && step(view, tick).is_continue() && running.get() {
                 Self::request(view, running, ends_with_item, step);
             }
         };
-        view.await_frame(FrameCallback { call: Box::new(call), ends_with_item });
+        view.await_frame(FrameCallback { call: Box::new(call), ends_with_item, running: Some(flag) });
     }
 }
 
@@ -127,79 +137,5 @@ impl Drop for DisplayLink {
         if let Some(running) = &self.0 {
             running.set(false);
         }
-    }
-}
-
-/// How a [`Tween`] spreads its change over its time.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Easing {
-    /// At one speed.
-    Linear,
-    /// Slow, then fast.
-    In,
-    /// Fast, then slow.
-    Out,
-    /// Slow at both ends.
-    #[default]
-    InOut,
-}
-
-impl Easing {
-    fn apply(self, t: f64) -> f64 {
-        match self {
-            Self::Linear => t,
-            Self::In => t.powi(3),
-            Self::Out => 1.0 - (1.0 - t).powi(3),
-            Self::InOut => t * t * (3.0 - 2.0 * t),
-        }
-    }
-}
-
-/// A number that goes from one value to another, as a function of frame time.
-///
-/// ```
-/// # use std::time::Duration;
-/// # use rondo_ui::{Tween, View};
-/// # let banner = View::new();
-/// Tween::new(0.0, 1.0, Duration::from_millis(200)).start(&banner, View::set_opacity).detach();
-/// ```
-#[derive(Clone, Copy, Debug)]
-#[must_use]
-pub struct Tween {
-    from: f64,
-    to: f64,
-    duration: Duration,
-    easing: Easing,
-}
-
-impl Tween {
-    /// A change from `from` to `to` that takes `duration`.
-    pub fn new(from: f64, to: f64, duration: Duration) -> Self {
-        Self { from, to, duration, easing: Easing::default() }
-    }
-
-    /// Sets the curve.
-    pub fn easing(self, easing: Easing) -> Self {
-        Self { easing, ..self }
-    }
-
-    /// Starts now, and calls `apply` with `view` and the value in each frame. The last value is exactly the target,
-    /// also when the item leaves the list's cell that `view` is in.
-    pub fn start(self, view: impl AsRef<View>, mut apply: impl FnMut(&View, f64) + 'static) -> DisplayLink {
-        let start = RunLoop::current().now();
-        DisplayLink::tick(view.as_ref(), move |view, tick| {
-            let elapsed = match tick {
-                Tick::Frame(time) => time.saturating_duration_since(start),
-                Tick::ItemLeft => self.duration,
-            };
-            if elapsed >= self.duration {
-                apply(view, self.to);
-                return ControlFlow::Break(());
-            }
-            let share = self.easing.apply(elapsed.div_duration_f64(self.duration));
-            apply(view, self.from + (self.to - self.from) * share);
-            ControlFlow::Continue(())
-        })
     }
 }

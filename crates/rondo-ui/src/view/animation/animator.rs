@@ -1,0 +1,255 @@
+//! Animating a view's own properties.
+
+use std::cell::Cell;
+use std::ops::ControlFlow;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use rondo_loop::RunLoop;
+
+use super::display_link::DisplayLink;
+use super::property::{Numbers, Property, Value};
+use super::timing::{Easing, Moment, Motion, Spring, Timing};
+use crate::color::Color;
+use crate::geometry::Rect;
+use crate::transform::Transform;
+use crate::view::node::{Tick, View};
+
+/// Takes properties of a view from where they are to new values, like `UIViewPropertyAnimator`.
+///
+/// ```
+/// # use rondo_ui::{Animator, Spring, Transform, View};
+/// # let card = View::new();
+/// Animator::spring(Spring::default()).transform(Transform::scale(1.1, 1.1)).opacity(1.0).start(&card);
+/// ```
+///
+/// Getters and hit testing give what is on screen. A property that is already moving carries on from its position and
+/// its velocity. Its plain setter stops it.
+#[must_use = "an animator does nothing until it is started"]
+pub struct Animator {
+    timing: Timing,
+    targets: Vec<Value>,
+    follows_layout: bool,
+    on_completion: Option<Box<dyn FnOnce(Completion)>>,
+}
+
+/// How an [`Animator`]'s work ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Completion {
+    /// Every property ran its course.
+    Finished,
+    /// A setter or another animator took one of them over, or the view left its window.
+    Interrupted,
+}
+
+impl Animator {
+    /// An animator that takes `duration`, slowly at both ends unless it is given another [easing](Self::easing).
+    pub fn new(duration: Duration) -> Self {
+        Self::timed(Timing::Eased(duration, Easing::default()))
+    }
+
+    /// An animator that `spring` drives.
+    pub fn spring(spring: Spring) -> Self {
+        Self::timed(Timing::Spring(spring))
+    }
+
+    fn timed(timing: Timing) -> Self {
+        Self { timing, targets: Vec::new(), follows_layout: false, on_completion: None }
+    }
+
+    /// Sets the curve. A spring has none.
+    pub fn easing(self, easing: Easing) -> Self {
+        Self { timing: self.timing.with_easing(easing), ..self }
+    }
+
+    /// Animates the frame. If the superview's layout sets it meanwhile, the animation goes on to that frame instead.
+    pub fn frame(self, frame: Rect) -> Self {
+        self.target(Value::Frame(frame.clamped()))
+    }
+
+    /// Animates the frame to where the superview's next layout puts it, from where it is now. This is for the
+    /// subviews of a stack, and those with a [rule](View::place).
+    pub fn follow_layout(self) -> Self {
+        Self { follows_layout: true, ..self }
+    }
+
+    /// Animates the opacity.
+    pub fn opacity(self, opacity: f64) -> Self {
+        self.target(Value::Opacity(opacity))
+    }
+
+    /// Animates the background, in both appearances at once.
+    pub fn background(self, color: Color) -> Self {
+        self.target(Value::Background(color))
+    }
+
+    /// Animates the transform. A rotation goes the shorter way round, and keeps the view's size.
+    pub fn transform(self, transform: Transform) -> Self {
+        self.target(Value::Transform(transform))
+    }
+
+    fn target(mut self, value: Value) -> Self {
+        self.targets.retain(|other| other.property() != value.property());
+        self.targets.push(value);
+        self
+    }
+
+    /// Has `handler` called from the loop once none of the properties is this animator's any more. It is not called if
+    /// the view is dropped outside a window, or if the item has left the list's cell that the view is in.
+    pub fn on_completion(self, handler: impl FnOnce(Completion) + 'static) -> Self {
+        Self { on_completion: Some(Box::new(handler)), ..self }
+    }
+
+    /// Starts now. The view keeps the animation, so there is no handle to hold.
+    pub fn start(mut self, view: impl AsRef<View>) {
+        let view = view.as_ref();
+        if self.follows_layout {
+            self = self.frame(view.frame());
+            view.superview().inspect(View::set_needs_layout);
+        }
+        let report = Rc::new(Report { handler: self.on_completion.into(), completion: Completion::Finished.into() });
+        for target in self.targets {
+            let old = view.take_track(target.property());
+            let course = Course::new(view, self.timing, target, old.as_ref().map(|old| &old.course));
+            old.into_iter().for_each(|old| old.end(view, Completion::Interrupted));
+            // Links tick before layout, and a spring that has nowhere to go yet would end.
+            let mut awaits_layout = self.follows_layout && target.property() == Property::Frame;
+            let link = DisplayLink::tick(view, move |view, tick| {
+                view.advance(target.property(), tick, std::mem::take(&mut awaits_layout))
+            });
+            view.0.tracks.borrow_mut().push(Track { course, report: report.clone(), _link: link });
+        }
+        report.release(view);
+    }
+}
+
+/// What the tracks of one animator share. The last to end reports.
+struct Report {
+    handler: Cell<Option<Box<dyn FnOnce(Completion)>>>,
+    completion: Cell<Completion>,
+}
+
+impl Report {
+    fn release(self: Rc<Self>, view: &View) {
+        if let Some(Self { handler, completion }) = Rc::into_inner(self)
+            && let Some(handler) = handler.take()
+        {
+            view.post_for_item(move |_| handler(completion.get()));
+        }
+    }
+}
+
+/// One property's way to its target.
+struct Course {
+    start: Instant,
+    motions: [Motion; 8],
+    target: Value,
+}
+
+impl Course {
+    fn new(view: &View, timing: Timing, target: Value, interrupted: Option<&Self>) -> Self {
+        let (start, property) = (RunLoop::current().now(), target.property());
+        let inherited = interrupted.map(|course| course.at(start).0);
+        let from = inherited.map_or_else(|| property.read(view).numbers(), positions);
+        let (to, tolerances) = (target.numbers_near(from), property.tolerances());
+        let motions = std::array::from_fn(|index| Motion {
+            timing,
+            from: from[index],
+            velocity: inherited.map(|moments| moments[index].velocity),
+            to: to[index],
+            tolerance: tolerances[index],
+        });
+        Self { start, motions, target }
+    }
+
+    /// Where it is at `time`, and whether it is over.
+    fn at(&self, time: Instant) -> ([Moment; 8], bool) {
+        let states = self.motions.map(|motion| motion.at(time.saturating_duration_since(self.start)));
+        (states.map(|(moment, _)| moment), states.iter().all(|&(_, is_over)| is_over))
+    }
+}
+
+fn positions(moments: [Moment; 8]) -> Numbers {
+    moments.map(|moment| moment.position)
+}
+
+/// A running animation of one property. A view has at most one for each.
+pub(in crate::view) struct Track {
+    course: Course,
+    report: Rc<Report>,
+    _link: DisplayLink,
+}
+
+impl Track {
+    fn is_for(&self, property: Property) -> bool {
+        self.course.target.property() == property
+    }
+
+    fn end(self, view: &View, completion: Completion) {
+        if completion == Completion::Interrupted {
+            self.report.completion.set(completion);
+        }
+        self.report.release(view);
+    }
+
+    fn end_on_target(self, view: &View, completion: Completion) {
+        let target = self.course.target;
+        self.end(view, completion);
+        target.store(view);
+    }
+}
+
+impl View {
+    /// Whether an [`Animator`] is changing any of this view's properties.
+    pub fn is_animating(&self) -> bool {
+        !self.0.tracks.borrow().is_empty()
+    }
+
+    fn take_track(&self, property: Property) -> Option<Track> {
+        self.0.tracks.borrow_mut().extract_if(.., |track| track.is_for(property)).next()
+    }
+
+    fn advance(&self, property: Property, tick: Tick, awaits_layout: bool) -> ControlFlow<()> {
+        if let Tick::Frame(time) = tick {
+            let state = self.0.tracks.borrow().iter().find(|track| track.is_for(property)).map(|it| it.course.at(time));
+            if let Some((moments, _)) = state.filter(|&(_, is_over)| awaits_layout || !is_over) {
+                property.value(positions(moments)).store(self);
+                return ControlFlow::Continue(());
+            }
+        }
+        if let Some(track) = self.take_track(property) {
+            if let Tick::ItemLeft = tick {
+                // The handler's row may be another's by now.
+                drop(track.report.handler.take());
+            }
+            track.end_on_target(self, Completion::Finished);
+        }
+        ControlFlow::Break(())
+    }
+
+    /// Stops `property` where it is, for its setter.
+    #[inline]
+    pub(in crate::view) fn interrupt(&self, property: Property) {
+        if self.is_animating() {
+            self.take_track(property).into_iter().for_each(|track| track.end(self, Completion::Interrupted));
+        }
+    }
+
+    /// If the frame is being animated, makes `frame` its target and returns true.
+    pub(in crate::view) fn steer_frame(&self, frame: Rect) -> bool {
+        let (mut tracks, target) = (self.0.tracks.borrow_mut(), Value::Frame(frame.clamped()));
+        let Some(Track { course, .. }) = tracks.iter_mut().find(|track| track.is_for(Property::Frame)) else {
+            return false;
+        };
+        if course.target != target {
+            *course = Course::new(self, course.motions[0].timing, target, Some(course));
+        }
+        true
+    }
+
+    /// For a subtree that has left its window, where no frame would come to end its animators.
+    pub(in crate::view) fn skip_animators(&self) {
+        self.0.tracks.take().into_iter().for_each(|track| track.end_on_target(self, Completion::Interrupted));
+        self.shared_subviews().iter().for_each(View::skip_animators);
+    }
+}
