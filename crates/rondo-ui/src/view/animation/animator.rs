@@ -15,6 +15,8 @@ use crate::geometry::Rect;
 use crate::transform::Transform;
 use crate::view::node::{Tick, View};
 
+type Handler = Box<dyn FnOnce(Completion)>;
+
 /// Takes properties of a view from where they are to new values, like `UIViewPropertyAnimator`.
 ///
 /// ```
@@ -30,7 +32,7 @@ pub struct Animator {
     timing: Timing,
     targets: Vec<Value>,
     follows_layout: bool,
-    on_completion: Option<Box<dyn FnOnce(Completion)>>,
+    on_completion: Option<Handler>,
 }
 
 /// How an [`Animator`]'s work ended.
@@ -125,7 +127,7 @@ impl Animator {
 
 /// What the tracks of one animator share. The last to end reports.
 struct Report {
-    handler: Cell<Option<Box<dyn FnOnce(Completion)>>>,
+    handler: Cell<Option<Handler>>,
     completion: Cell<Completion>,
 }
 
