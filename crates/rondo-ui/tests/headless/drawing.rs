@@ -95,6 +95,19 @@ fn dashes_arcs_shadows_and_gradients_cover_their_areas() {
 }
 
 #[test]
+fn part_of_an_image_shows_none_of_the_pixels_around_it() {
+    const QUARTERS: [u32; 4] = [0xFFFF_0000, 0xFF00_FF00, 0xFF00_00FF, 0xFF00_0000];
+    for (index, expected) in QUARTERS.into_iter().enumerate() {
+        let part = Rect::new((index % 2 * 4) as f64, (index / 2 * 4) as f64, 4.0, 4.0);
+        let drawn = picture(Size::new(50.0, 30.0), 1.0, move |canvas| {
+            let pixels = (0..64).map(|i| QUARTERS[i % 8 / 4 + i / 32 * 2]).collect();
+            canvas.draw_image_part(&Arc::new(Bitmap::new(PixelSize::new(8, 8), pixels)), part, canvas.bounds());
+        });
+        assert!(drawn.pixels().iter().all(|&pixel| pixel == expected), "{part:?}");
+    }
+}
+
+#[test]
 fn bad_svg_data_says_what_is_wrong_and_where() {
     use SvgPathErrorKind::*;
     let cases = [
