@@ -1,8 +1,8 @@
 //! How a view looks, and recording its drawing.
 
 use super::animation::Property;
+use super::location::Location;
 use super::node::{Look, Needs, View, Visibility};
-use super::pose::Location;
 use crate::color::{Appearance, Color, coverage};
 use crate::geometry::clamp_length;
 use crate::paint::{Canvas, DisplayList};

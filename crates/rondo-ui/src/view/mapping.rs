@@ -3,6 +3,7 @@
 use super::animation::Property;
 use super::node::{Needs, View};
 use super::outline::Outline;
+use super::pose::in_logical_pixels;
 use crate::geometry::{Point, Rect, clamp_coordinate};
 use crate::pixels::{Offset, PixelRect, Scale};
 use crate::transform::Transform;
@@ -29,12 +30,6 @@ impl Mapping {
             Self::Warp(transform) => Scale::ONE.snap_rect(transform.apply_to_rect(Scale::ONE.logical_rect(rect))),
         }
     }
-}
-
-/// What a transform of device pixels is in logical ones.
-pub(super) fn in_logical_pixels(transform: Transform, scale: Scale) -> Transform {
-    let [a, b, c, d, tx, ty] = transform.coefficients();
-    Transform::new(a, b, c, d, tx / scale.factor(), ty / scale.factor())
 }
 
 impl View {

@@ -1,26 +1,28 @@
 //! What a view is: its state, its behaviour, and what it shares with the other views of its window.
 
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
 use std::rc::{Rc, Weak};
 use std::time::Instant;
 
+use rondo_loop::{JoinHandle, Port};
+
 use super::animation::Track;
 use super::census::Census;
-use super::paste::Pastes;
 use super::pose::Pose;
 use crate::accessibility::Description;
 use crate::binding::{BindTarget, WeakHandle};
 use crate::callback::Slot;
 use crate::color::{Appearance, Color};
 use crate::cursor::Cursor;
+use crate::error::Error;
 use crate::event::{Event, Response};
 use crate::geometry::{Point, Rect, Size};
 use crate::paint::{Canvas, DisplayList, Region};
 use crate::pixels::{Offset, PixelRect, Scale};
-use crate::platform::Clipboard;
+use crate::platform::{Clipboard, Input};
 use crate::schedule::{FrameClock, ModeGuard, ModeStack};
 use crate::transform::Transform;
 
@@ -349,6 +351,34 @@ impl Host {
             pastes: Pastes::default(),
         }
     }
+}
+
+/// Keys that wait for a paste.
+#[derive(Default)]
+pub(crate) struct Typing {
+    /// The view that had the keyboard.
+    pub(crate) target: WeakView,
+    pub(crate) keys: Vec<(Input, Instant)>,
+}
+
+type PasteOutcome = Result<String, Error>;
+type PasteHandler = Box<dyn FnOnce(&View, PasteOutcome)>;
+
+pub(super) struct Paste {
+    pub(super) view: WeakView,
+    pub(super) start: Instant,
+    pub(super) outcome: Rc<RefCell<Option<PasteOutcome>>>,
+    pub(super) handler: PasteHandler,
+    pub(super) typing: Typing,
+    pub(super) _task: Option<JoinHandle<()>>,
+}
+
+/// A window's pastes, oldest first.
+#[derive(Default)]
+pub(crate) struct Pastes {
+    pub(super) pending: RefCell<Vec<Paste>>,
+    /// Signalled when one can land or has been cancelled.
+    pub(crate) on_end: OnceCell<Port>,
 }
 
 struct Plain;

@@ -1,18 +1,15 @@
 //! Pastes whose text is still on its way, and the keys that were typed after them.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 use std::time::Instant;
 
-use rondo_loop::{JoinHandle, Port, RunLoop};
+use rondo_loop::RunLoop;
 
-use super::node::{View, WeakView};
+use super::node::{Paste, Pastes, Typing, View, WeakView};
 use crate::error::Error;
 use crate::platform::Input;
-
-type Outcome = Result<String, Error>;
-type Handler = Box<dyn FnOnce(&View, Outcome)>;
 
 impl View {
     /// Fetches the clipboard's text while the loop goes on, and then calls `handler` with this view and what
@@ -57,31 +54,6 @@ impl View {
             host.pastes.cancel(self);
         }
     }
-}
-
-/// Keys that wait for a paste.
-#[derive(Default)]
-pub(crate) struct Typing {
-    /// The view that had the keyboard.
-    pub(crate) target: WeakView,
-    pub(crate) keys: Vec<(Input, Instant)>,
-}
-
-struct Paste {
-    view: WeakView,
-    start: Instant,
-    outcome: Rc<RefCell<Option<Outcome>>>,
-    handler: Handler,
-    typing: Typing,
-    _task: Option<JoinHandle<()>>,
-}
-
-/// A window's pastes, oldest first.
-#[derive(Default)]
-pub(crate) struct Pastes {
-    pending: RefCell<Vec<Paste>>,
-    /// Signalled when one can land or has been cancelled.
-    pub(crate) on_end: OnceCell<Port>,
 }
 
 impl Pastes {
