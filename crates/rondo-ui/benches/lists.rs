@@ -96,26 +96,27 @@ fn self_measured_rows(name: &str, count: usize, text: fn(usize) -> String) {
     let (harness, list) = (Harness::with_system_fonts(), ListView::new(|| Label::default().wrapping()));
     let shift = Rc::new(Cell::new(0));
     let shifted = shift.clone();
-    list.set_rows(count, move |label, row| label.set_text(text(row + shifted.get())));
+    list.set_rows(count, move |label, row| label.set_text(text(row.wrapping_add_signed(shifted.get()))));
     let window = harness.show(&list, WINDOW);
     let mut random = fastrand::Rng::with_seed(1);
     let repaint = full_repaint(&harness, &window);
     report(&format!("{name}: full repaint"), repaint, repaint);
     let refill = |frame: usize| {
         // Reused cells skip text that they already have, so the rows move up by one.
-        shift.set(frame + 1);
+        shift.set(frame.cast_signed() + 1);
         list.reload_all(count);
     };
     report(&format!("{name}: new text in every visible row"), frame_time(&harness, FRAMES, refill), repaint);
     let jump = |_| list.scroll_to_row(random.usize(..count), RowAlignment::Top, Animation::Immediate).unwrap();
     report(&format!("{name}: jump to any row"), frame_time(&harness, FRAMES, jump), repaint);
-    report(
-        &format!("{name}: insert at the top"),
-        frame_time(&harness, FRAMES, |_| list.insert_rows(0..1).unwrap()),
-        repaint,
-    );
-    let insert_and_show = |_| {
+    let insert = |_| {
+        // The items move down with their rows, as they do in an app's data.
+        shift.update(|shift| shift - 1);
         list.insert_rows(0..1).unwrap();
+    };
+    report(&format!("{name}: insert at the top"), frame_time(&harness, FRAMES, insert), repaint);
+    let insert_and_show = |frame| {
+        insert(frame);
         list.scroll_to(Point::ZERO, Animation::Immediate);
     };
     report(&format!("{name}: insert at the top, and show it"), frame_time(&harness, FRAMES, insert_and_show), repaint);
