@@ -13,7 +13,7 @@ use futures_channel::oneshot;
 use crate::api::handle::{ClockHold, Handle};
 use crate::api::run_loop::RunLoop;
 use crate::cooperation::{Cooperate, cooperate};
-use crate::ground::mode::Modes;
+use crate::vocabulary::mode::Modes;
 
 /// Why a closure that was sent to another thread gave no result.
 #[derive(Debug, thiserror::Error)]

@@ -5,7 +5,7 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 
 use crate::api::run_loop::RunLoop;
-use crate::ground::run::TurnId;
+use crate::vocabulary::run::TurnId;
 
 /// How many operations one poll of a task gets before it is asked to yield. A power of two.
 const BUDGET: u64 = 128;

@@ -30,20 +30,24 @@
 //! The crate knows nothing of windows. A toolkit makes the loop sleep in its own event pump with a [`Waiter`].
 
 mod api;
+mod budget;
 mod call;
 mod channel;
+mod clock;
 mod cooperation;
 mod diagnose;
 mod engine;
 mod futures;
-mod ground;
 #[cfg(test)]
 mod interleavings;
 mod loop_thread;
 mod perform;
 mod slicer;
 mod store;
+mod sync;
 mod virtual_clock;
+mod vocabulary;
+mod waiter;
 
 pub use api::handle::{ClockHold, Handle};
 pub use api::host::Host;
@@ -57,6 +61,7 @@ pub use api::timer::{Timer, TimerBuilder};
 pub use call::{Call, CallError};
 pub use channel::ends::{Receiver, SendError, Sender, bounded_channel, channel};
 pub use channel::port::ChannelPortBuilder;
+pub use clock::Clock;
 pub use cooperation::{Cooperate, cooperate};
 pub use diagnose::labelled;
 pub use diagnose::stalls::{Hang, HangPhase};
@@ -66,16 +71,15 @@ pub use futures::descriptors::{readable, writable};
 pub use futures::spawn::{Abandoned, JoinHandle, TaskBuilder};
 pub use futures::time::{Sleep, TimedOut, sleep, sleep_until, timeout, yield_now};
 pub use futures::workers::unblock;
-pub use ground::activity::Activity;
-pub use ground::calloop_waiter::CalloopWaiter;
-pub use ground::clock::Clock;
-pub use ground::error::{LoopEnded, RunError, SetWaiterError, WatchError};
-pub use ground::mode::{Mode, Modes};
-pub use ground::reactor::Watcher;
-pub use ground::run::{AfterSource, RunResult, TurnId};
-pub use ground::waiter::{Wait, Waiter};
 pub use loop_thread::LoopThread;
 pub use perform::{Perform, PerformBuilder, PerformKey};
 pub use slicer::Slicer;
 pub use slicer::task::SlicerTask;
 pub use virtual_clock::VirtualClock;
+pub use vocabulary::activity::Activity;
+pub use vocabulary::error::{LoopEnded, RunError, SetWaiterError, WatchError};
+pub use vocabulary::mode::{Mode, Modes};
+pub use vocabulary::run::{AfterSource, RunResult, TurnId};
+pub use waiter::calloop_waiter::CalloopWaiter;
+pub use waiter::interface::{Wait, Waiter};
+pub use waiter::reactor::Watcher;

@@ -10,10 +10,10 @@ use crate::api::handle::Handle;
 use crate::api::port::Port;
 use crate::api::run_loop::RunLoop;
 use crate::call::Call;
-use crate::ground::calloop_waiter::CalloopWaiter;
-use crate::ground::error::LoopEnded;
-use crate::ground::run::RunResult;
-use crate::ground::waiter::{Wait, Waiter};
+use crate::vocabulary::error::LoopEnded;
+use crate::vocabulary::run::RunResult;
+use crate::waiter::calloop_waiter::CalloopWaiter;
+use crate::waiter::interface::{Wait, Waiter};
 
 /// A thread that runs its loop in the default mode, and sleeps without waking while it has nothing to do.
 ///

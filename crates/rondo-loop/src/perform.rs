@@ -10,8 +10,8 @@ use crate::api::registration::builder_verbs;
 use crate::api::run_loop::RunLoop;
 use crate::api::source::Source;
 use crate::api::timer::Timer;
-use crate::ground::callout::{Callout, Label, Name, Place};
-use crate::ground::mode::Modes;
+use crate::vocabulary::callout::{Callout, Label, Name, Place};
+use crate::vocabulary::mode::Modes;
 
 /// A closure that will run once, later, unless it is cancelled. Dropping the handle cancels it.
 ///

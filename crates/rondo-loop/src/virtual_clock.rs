@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 use std::{fmt, io};
 
 use crate::api::run_loop::RunLoop;
-use crate::ground::calloop_waiter::CalloopWaiter;
-use crate::ground::clock::Clock;
-use crate::ground::reactor::Watcher;
-use crate::ground::waiter::{Wait, Waiter};
+use crate::clock::Clock;
 use crate::store::inbox::Inbox;
+use crate::waiter::calloop_waiter::CalloopWaiter;
+use crate::waiter::interface::{Wait, Waiter};
+use crate::waiter::reactor::Watcher;
 
 const DEFAULT_PATIENCE: Duration = Duration::from_secs(30);
 

@@ -8,6 +8,7 @@ use crate::geometry::Size;
 use crate::platform::Clipboard;
 use crate::platform::winit::Winit;
 use crate::text::{FontSource, use_fonts};
+use crate::theme::Theme;
 use crate::window::{Desktop, Window};
 
 /// A program's connection to the desktop. Make one, on the main thread; clones are handles to the same app.
@@ -38,6 +39,16 @@ impl App {
     /// The open windows, oldest first.
     pub fn windows(&self) -> Vec<Window> {
         self.0.windows()
+    }
+
+    /// The theme that was last [set](Self::set_theme).
+    pub fn theme(&self) -> Theme {
+        self.0.theme()
+    }
+
+    /// Restyles every window, also those that open later. A window or a view can override any part of it.
+    pub fn set_theme(&self, theme: Theme) {
+        self.0.set_theme(theme);
     }
 
     /// The system's clipboard.

@@ -53,8 +53,10 @@ mod scroll_physics;
 mod shortcut;
 pub mod testing;
 mod text;
+mod theme;
 mod transform;
-mod view;
+mod tree;
+mod view_handle;
 mod views;
 mod window;
 
@@ -86,8 +88,9 @@ pub use rondo_images::{DownloadLimits, DownloadRetries, UrlProvider};
 pub use rondo_loop;
 pub use shortcut::Shortcut;
 pub use text::{FontFamily, LineEditor, Motion, Text, TextAlignment, TextLayout, TextStyle};
+pub use theme::Theme;
 pub use transform::Transform;
-pub use view::{
+pub use tree::{
     Animator, Behavior, Completion, DisplayLink, Easing, FocusPolicy, HierarchyError, MAX_DEPTH, Refill, Spring, Tween,
     View, Visibility, WeakView,
 };

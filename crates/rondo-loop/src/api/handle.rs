@@ -3,10 +3,10 @@
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-use crate::ground::callout::{Place, Urgency};
-use crate::ground::error::LoopEnded;
-use crate::ground::mode::Modes;
 use crate::store::inbox::{Inbox, News};
+use crate::vocabulary::callout::{Place, Urgency};
+use crate::vocabulary::error::LoopEnded;
+use crate::vocabulary::mode::Modes;
 
 /// Reaches a [`RunLoop`](crate::RunLoop) from any thread. It keeps neither the loop nor a run alive.
 #[derive(Clone)]

@@ -5,10 +5,10 @@ use std::{fmt, thread};
 
 use super::run_loop::RunLoop;
 use crate::engine::hosted::HostedRun;
-use crate::ground::error::SetWaiterError;
-use crate::ground::mode::Mode;
-use crate::ground::run::RunResult;
-use crate::ground::waiter::Wait;
+use crate::vocabulary::error::SetWaiterError;
+use crate::vocabulary::mode::Mode;
+use crate::vocabulary::run::RunResult;
+use crate::waiter::interface::Wait;
 
 /// Lets an event loop that already owns this thread, such as winit's `run_app`, drive the thread's [`RunLoop`].
 ///

@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 
 use super::registration::{Registration, item_verbs};
-use crate::ground::activity::Activity;
-use crate::ground::callout::{Callout, Name};
-use crate::ground::mode::{Mode, Modes};
 use crate::store::items::{Hooks, Kind};
+use crate::vocabulary::activity::Activity;
+use crate::vocabulary::callout::{Callout, Name};
+use crate::vocabulary::mode::{Mode, Modes};
 
 /// A callback at chosen points of every run in its modes. Dropping the handle invalidates it.
 ///

@@ -4,11 +4,11 @@ use std::io;
 
 use super::registration::{Registration, item_verbs};
 use super::signaller::Signaller;
-use crate::ground::callout::{Name, Urgency};
-use crate::ground::error::WatchError;
-use crate::ground::mode::{Mode, Modes};
-use crate::ground::reactor::{AsDescriptor, Descriptor};
 use crate::store::items::{Hooks, Kind};
+use crate::vocabulary::callout::{Name, Urgency};
+use crate::vocabulary::error::WatchError;
+use crate::vocabulary::mode::{Mode, Modes};
+use crate::waiter::reactor::{AsDescriptor, Descriptor};
 
 /// A callback that ends a turn's wait and runs after it. Dropping the handle invalidates it.
 ///

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::run_loop::RunLoop;
 use super::signaller::Signaller;
-use crate::ground::callout::{Callout, Label, Name, Place, Urgency};
-use crate::ground::mode::{Change, Mode, Modes};
 use crate::store::items::{Callbacks, Hooks, Item, Kind};
+use crate::vocabulary::callout::{Callout, Label, Name, Place, Urgency};
+use crate::vocabulary::mode::{Change, Mode, Modes};
 
 /// What dropping a handle does to its item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,12 +93,12 @@ macro_rules! item_verbs {
         impl $handle {
             /// Adds it to `mode`. With [`Mode::COMMON`] it joins every common mode, present and future.
             pub fn add_to_mode(&self, mode: Mode) {
-                self.0.change_modes($crate::ground::mode::Change::Add(mode));
+                self.0.change_modes($crate::vocabulary::mode::Change::Add(mode));
             }
 
             /// Takes it out of `mode`. With [`Mode::COMMON`] it leaves every common mode, if it had joined that way.
             pub fn remove_from_mode(&self, mode: Mode) {
-                self.0.change_modes($crate::ground::mode::Change::Remove(mode));
+                self.0.change_modes($crate::vocabulary::mode::Change::Remove(mode));
             }
 
             /// Whether it is in `mode`.

@@ -10,13 +10,13 @@ use super::handle::Handle;
 use crate::engine::dump::Dump;
 use crate::engine::state::State;
 use crate::engine::turn;
-use crate::ground::callout::{Place, Urgency};
-use crate::ground::error::{RunError, SetWaiterError};
-use crate::ground::mode::{Mode, Modes};
-use crate::ground::run::{AfterSource, RunResult, TurnId};
-use crate::ground::sync::checked;
-use crate::ground::waiter::Waiter;
 use crate::store::inbox::Inbox;
+use crate::sync::checked;
+use crate::vocabulary::callout::{Place, Urgency};
+use crate::vocabulary::error::{RunError, SetWaiterError};
+use crate::vocabulary::mode::{Mode, Modes};
+use crate::vocabulary::run::{AfterSource, RunResult, TurnId};
+use crate::waiter::interface::Waiter;
 
 /// Ends the loop with its thread, however many clones of it remain.
 struct Owner(RunLoop);

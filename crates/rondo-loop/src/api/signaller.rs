@@ -4,9 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 use std::task::{Wake, Waker};
 
-use crate::ground::error::LoopEnded;
 use crate::store::inbox::{Inbox, RemoteItem};
 use crate::store::items::ItemId;
+use crate::vocabulary::error::LoopEnded;
 
 /// Signals a [`Source`](crate::Source) or a [`Port`](crate::Port) from any thread. It does not keep the item valid.
 ///

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::registration::{Registration, item_verbs};
 use super::signaller::Signaller;
-use crate::ground::callout::{Name, Urgency};
-use crate::ground::mode::{Mode, Modes};
 use crate::store::items::{Hooks, Kind};
+use crate::vocabulary::callout::{Name, Urgency};
+use crate::vocabulary::mode::{Mode, Modes};
 
 /// A callback that runs in the first half of a turn after it has been signalled. Dropping the handle invalidates it.
 ///

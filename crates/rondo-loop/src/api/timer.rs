@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 
 use super::registration::{OnDrop, item_verbs};
 use super::run_loop::RunLoop;
+use crate::clock::Period;
 use crate::engine::state::State;
-use crate::ground::callout::{Name, Place};
-use crate::ground::clock::Period;
-use crate::ground::mode::{Change, Mode, Modes};
 use crate::store::inline::LocalFn;
 use crate::store::timers::{Reusable, TimerCallback, TimerKey};
+use crate::vocabulary::callout::{Name, Place};
+use crate::vocabulary::mode::{Change, Mode, Modes};
 
 /// A callback at a date on the loop's clock, once or repeatedly. Dropping the handle invalidates it.
 ///

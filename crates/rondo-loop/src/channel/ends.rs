@@ -9,7 +9,7 @@ use async_channel::TrySendError;
 
 use crate::api::signaller::Signaller;
 use crate::cooperation::cooperate;
-use crate::ground::sync::checked::atomic::AtomicBool;
+use crate::sync::checked::atomic::AtomicBool;
 
 /// Makes a channel whose sends never wait. Give the receiver to [`Port::receive`](crate::Port::receive), or await it.
 ///

@@ -8,10 +8,10 @@ use super::ends::Receiver;
 use crate::api::port::Port;
 use crate::api::registration::builder_verbs;
 use crate::api::run_loop::RunLoop;
-use crate::ground::budget::Budget;
-use crate::ground::callout::{Name, Urgency};
-use crate::ground::mode::Modes;
+use crate::budget::Budget;
 use crate::store::items::Item;
+use crate::vocabulary::callout::{Name, Urgency};
+use crate::vocabulary::mode::Modes;
 
 impl Port {
     /// Begins describing a port that is ready while `receiver` has messages.

@@ -5,7 +5,7 @@ pub(crate) mod trace;
 pub(crate) mod watchdog;
 
 use crate::api::run_loop::RunLoop;
-use crate::ground::callout::{Callout, Label};
+use crate::vocabulary::callout::{Callout, Label};
 
 /// Calls `body` at once, under a name of its own in a [`Trace`](crate::Trace) and in a
 /// [`Watchdog`](crate::Watchdog)'s reports. It names a part of a callback, or a posted block, which has no builder.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use crate::engine::monitor::{Callback, Span};
-use crate::ground::mode::Mode;
+use crate::vocabulary::mode::Mode;
 
 /// A [`Watchdog`](crate::Watchdog)'s report. Each hang gives two: while it lasts, and when it is over.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -14,8 +14,8 @@ use serde_json::{Value, json};
 
 use crate::api::run_loop::RunLoop;
 use crate::engine::monitor::{Callback, Listener, Span};
-use crate::ground::callout::Callout;
-use crate::ground::mode::Mode;
+use crate::vocabulary::callout::Callout;
+use crate::vocabulary::mode::Mode;
 
 /// Records the latest turns and callbacks of this thread's loop, in real time, until it is dropped.
 ///

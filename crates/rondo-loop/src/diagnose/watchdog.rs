@@ -10,7 +10,7 @@ use std::{fmt, io, mem};
 use super::stalls::{Hang, Stalls};
 use crate::api::run_loop::RunLoop;
 use crate::engine::monitor::{Listener, Span};
-use crate::ground::sync::lock;
+use crate::sync::lock;
 
 /// Reports any callback that holds this thread's loop for too long, while it is still stuck. Dropping it ends the watch.
 ///

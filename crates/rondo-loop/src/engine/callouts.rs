@@ -6,15 +6,15 @@ use std::mem;
 use std::rc::Rc;
 
 use super::state::State;
-use crate::ground::activity::Activity;
-use crate::ground::budget::Budget;
-use crate::ground::callout::{Callout, Label, Urgency};
-use crate::ground::mode::Mode;
-use crate::ground::run::AfterSource;
+use crate::budget::Budget;
 use crate::store::blocks::{Batch, Jobs};
 use crate::store::items::{Item, ItemList, Kind, Signalled};
 use crate::store::job::Job;
 use crate::store::timers::{Firing, Reusable, TimerCallback};
+use crate::vocabulary::activity::Activity;
+use crate::vocabulary::callout::{Callout, Label, Urgency};
+use crate::vocabulary::mode::Mode;
+use crate::vocabulary::run::AfterSource;
 
 struct ItemCall<'a>(&'a State, &'a Rc<Item>);
 

@@ -8,11 +8,11 @@ use std::sync::Arc;
 use std::{io, mem};
 
 use super::watcher_thread::{Command, WatcherThread};
-use crate::ground::callout::Urgency;
-use crate::ground::mode::Mode;
-use crate::ground::reactor::{Descriptor, WatchId, Watcher};
 use crate::store::inbox::Inbox;
 use crate::store::items::{Item, ItemId, ItemTable};
+use crate::vocabulary::callout::Urgency;
+use crate::vocabulary::mode::Mode;
+use crate::waiter::reactor::{Descriptor, WatchId, Watcher};
 
 enum Backend {
     Waiter(Watcher),

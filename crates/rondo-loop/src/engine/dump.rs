@@ -5,10 +5,10 @@ use std::fmt;
 use std::time::Duration;
 
 use super::state::State;
-use crate::ground::clock::Moment;
-use crate::ground::mode::{Mode, Modes};
+use crate::clock::Moment;
 use crate::store::items::{Item, Kind};
 use crate::store::timers::TimerSummary;
+use crate::vocabulary::mode::{Mode, Modes};
 
 /// A mode lists this many sources, ports and observers, as many timers and as many blocks. The rest are counted.
 const LISTED: usize = 100;

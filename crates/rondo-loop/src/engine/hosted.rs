@@ -10,12 +10,12 @@ use super::monitor::Span;
 use super::state::{Frame, State};
 use super::turn::{Run, Turn};
 use super::waiting::{choose_event, next_wait, update_descriptors};
-use crate::ground::clock::Moment;
-use crate::ground::error::{SetWaiterError, WatchError};
-use crate::ground::mode::Mode;
-use crate::ground::run::{AfterSource, RunResult};
-use crate::ground::waiter::Wait;
+use crate::clock::Moment;
 use crate::store::pools::PoolMark;
+use crate::vocabulary::error::{SetWaiterError, WatchError};
+use crate::vocabulary::mode::Mode;
+use crate::vocabulary::run::{AfterSource, RunResult};
+use crate::waiter::interface::Wait;
 
 /// Wakes the host, and the loop's own waiter, in which nested runs still sleep.
 struct BothWakers<F>(F, Waker);

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::state::State;
-use crate::ground::callout::{Callout, Label};
-use crate::ground::error::WatchError;
-use crate::ground::mode::{Change, Mode, Modes};
-use crate::ground::reactor::Descriptor;
 use crate::store::items::{Callbacks, Item, Kind};
+use crate::vocabulary::callout::{Callout, Label};
+use crate::vocabulary::error::WatchError;
+use crate::vocabulary::mode::{Change, Mode, Modes};
+use crate::waiter::reactor::Descriptor;
 
 impl State {
     /// Makes an item that is in no mode yet.

@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use crate::ground::callout::{Callout, Label};
-use crate::ground::mode::Mode;
+use crate::vocabulary::callout::{Callout, Label};
+use crate::vocabulary::mode::Mode;
 
 /// A stretch of the loop's time. Spans nest.
 #[derive(Clone)]

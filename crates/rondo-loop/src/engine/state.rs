@@ -9,19 +9,19 @@ use std::time::Instant;
 
 use super::descriptors::Descriptors;
 use super::monitor::{Callback, Monitor, Span};
-use crate::ground::calloop_waiter::CalloopWaiter;
-use crate::ground::callout::{Callout, Label, Place, Urgency};
-use crate::ground::clock::{Clock, Moment};
-use crate::ground::error::{RunError, SetWaiterError, WatchError};
-use crate::ground::mode::{CommonModes, Mode, Modes};
-use crate::ground::reactor::Watcher;
-use crate::ground::waiter::Waiter;
+use crate::clock::{Clock, Moment};
 use crate::store::blocks::BlockQueue;
 use crate::store::inbox::{Inbox, News};
 use crate::store::items::ItemTable;
 use crate::store::job::LocalJob;
 use crate::store::pools::{PoolMark, Pools};
 use crate::store::timers::TimerTable;
+use crate::vocabulary::callout::{Callout, Label, Place, Urgency};
+use crate::vocabulary::error::{RunError, SetWaiterError, WatchError};
+use crate::vocabulary::mode::{CommonModes, Mode, Modes};
+use crate::waiter::calloop_waiter::CalloopWaiter;
+use crate::waiter::interface::Waiter;
+use crate::waiter::reactor::Watcher;
 
 /// The innermost run. Outer runs keep theirs on the stack, which is why a nested run cannot swallow their stop or
 /// their wake-up.

@@ -4,9 +4,9 @@ use std::mem;
 
 use super::descriptors::Descriptors;
 use super::state::State;
-use crate::ground::calloop_waiter::CalloopWaiter;
-use crate::ground::waiter::Waiter;
 use crate::store::pools::PoolMark;
+use crate::waiter::calloop_waiter::CalloopWaiter;
+use crate::waiter::interface::Waiter;
 
 impl State {
     /// Drops everything that the loop holds, which also breaks the cycles through callbacks that hold the loop.

@@ -6,14 +6,14 @@ use super::callouts::{do_blocks, do_port, do_sources, fire_timers, notify};
 use super::monitor::Span;
 use super::state::{Frame, State};
 use super::waiting::{Event, choose_event, next_wait, update_descriptors, wait};
-use crate::ground::activity::Activity;
-use crate::ground::clock::Moment;
-use crate::ground::error::RunError;
-use crate::ground::mode::Mode;
-use crate::ground::run::{AfterSource, RunResult};
-use crate::ground::waiter::Wait;
+use crate::clock::Moment;
 use crate::store::pools::PoolMark;
 use crate::store::timers::DueList;
+use crate::vocabulary::activity::Activity;
+use crate::vocabulary::error::RunError;
+use crate::vocabulary::mode::Mode;
+use crate::vocabulary::run::{AfterSource, RunResult};
+use crate::waiter::interface::Wait;
 
 /// What a turn has learnt so far.
 #[derive(Default)]

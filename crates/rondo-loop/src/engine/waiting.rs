@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use super::monitor::Span;
 use super::state::{Favour, State};
-use crate::ground::callout::Urgency;
-use crate::ground::clock::Moment;
-use crate::ground::mode::Mode;
-use crate::ground::waiter::Wait;
+use crate::clock::Moment;
 use crate::store::inbox::Inbox;
 use crate::store::items::{Item, Kind, Signalled};
+use crate::vocabulary::callout::Urgency;
+use crate::vocabulary::mode::Mode;
+use crate::waiter::interface::Wait;
 
 pub(super) enum Event {
     Timers,

@@ -5,9 +5,9 @@ use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::task::Wake;
 use std::{io, mem, thread};
 
-use crate::ground::callout::Urgency;
-use crate::ground::reactor::{Bell, Descriptor, Reactor, WatchId};
 use crate::store::inbox::Inbox;
+use crate::vocabulary::callout::Urgency;
+use crate::waiter::reactor::{Bell, Descriptor, Reactor, WatchId};
 
 pub(super) enum Command {
     Watch(WatchId, Descriptor, Sender<io::Result<()>>),

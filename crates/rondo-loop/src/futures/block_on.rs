@@ -10,10 +10,10 @@ use super::context::with_task_modes;
 use crate::api::port::Port;
 use crate::api::run_loop::RunLoop;
 use crate::cooperation::with_budget;
-use crate::ground::callout::{Callout, Label, Place};
-use crate::ground::error::RunError;
-use crate::ground::mode::Mode;
-use crate::ground::run::RunResult;
+use crate::vocabulary::callout::{Callout, Label, Place};
+use crate::vocabulary::error::RunError;
+use crate::vocabulary::mode::Mode;
+use crate::vocabulary::run::RunResult;
 
 impl RunLoop {
     /// [`block_on_in_mode`](Self::block_on_in_mode) in the default mode.

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
-use crate::ground::mode::Modes;
+use crate::vocabulary::mode::Modes;
 
 thread_local! {
     static TASK_MODES: Cell<Modes> = const { Cell::new(Modes::COMMON) };

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use super::context::{Latch, task_modes};
 use crate::api::port::{DescriptorPortBuilder, Port};
-use crate::ground::error::WatchError;
-use crate::ground::reactor::AsDescriptor;
+use crate::vocabulary::error::WatchError;
+use crate::waiter::reactor::AsDescriptor;
 
 /// Waits until [`Port::readable`] would be called, in the task's modes.
 ///

@@ -16,11 +16,11 @@ use super::context::with_task_modes;
 use crate::api::port::Port;
 use crate::api::run_loop::RunLoop;
 use crate::api::signaller::Signaller;
+use crate::budget::Budget;
 use crate::cooperation::with_budget;
-use crate::ground::budget::Budget;
-use crate::ground::callout::{Callout, Label};
-use crate::ground::mode::{Mode, Modes};
-use crate::ground::sync::lock;
+use crate::sync::lock;
+use crate::vocabulary::callout::{Callout, Label};
+use crate::vocabulary::mode::{Mode, Modes};
 
 /// The room that an executor keeps while it is idle, in tasks.
 const SPARE_LIMIT: usize = 1 << 10;

@@ -10,8 +10,8 @@ use super::executor::{FirstPoll, TaskRef};
 use crate::api::registration::builder_verbs;
 use crate::api::run_loop::RunLoop;
 use crate::cooperation::{Cooperate, cooperate};
-use crate::ground::callout::{Label, Name, Place};
-use crate::ground::mode::Modes;
+use crate::vocabulary::callout::{Label, Name, Place};
+use crate::vocabulary::mode::Modes;
 
 impl RunLoop {
     /// Starts a task that polls `future` on this thread, in the common modes, until the handle is dropped.

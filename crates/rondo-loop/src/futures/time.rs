@@ -10,7 +10,7 @@ use super::context::{Latch, task_modes};
 use crate::api::run_loop::RunLoop;
 use crate::api::timer::Timer;
 use crate::cooperation::{Cooperate, cooperate};
-use crate::ground::mode::Modes;
+use crate::vocabulary::mode::Modes;
 
 /// A future that is done `duration` from now, on the clock of this thread's loop. [`Duration::MAX`] means never.
 pub fn sleep(duration: Duration) -> Sleep {

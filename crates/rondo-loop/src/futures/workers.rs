@@ -9,7 +9,7 @@ use std::{io, thread};
 use crate::api::release_pool::autorelease_pool;
 use crate::api::run_loop::RunLoop;
 use crate::call::{Call, CallError};
-use crate::ground::sync::lock;
+use crate::sync::lock;
 
 const MOST_WORKERS: usize = 64;
 const IDLE_LIMIT: Duration = Duration::from_secs(10);

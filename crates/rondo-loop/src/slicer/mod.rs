@@ -12,9 +12,9 @@ use std::time::Instant;
 use self::backlog::Ticket;
 use self::queue::{OBSERVER_ORDER, Queue};
 use self::task::SlicerTask;
-use crate::ground::callout::Place;
-use crate::ground::mode::Modes;
 use crate::store::job::LocalJob;
+use crate::vocabulary::callout::Place;
+use crate::vocabulary::mode::Modes;
 
 /// A queue of tasks of which one runs per turn, so that input and timers are served between any two.
 ///

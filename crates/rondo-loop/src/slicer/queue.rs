@@ -9,10 +9,10 @@ use super::gate::{Driver, Gate, Verdict};
 use crate::api::observer::Observer;
 use crate::api::run_loop::RunLoop;
 use crate::api::timer::Timer;
-use crate::ground::activity::Activity;
-use crate::ground::callout::{Callout, Label, Name};
-use crate::ground::mode::Modes;
-use crate::ground::run::TurnId;
+use crate::vocabulary::activity::Activity;
+use crate::vocabulary::callout::{Callout, Label, Name};
+use crate::vocabulary::mode::Modes;
+use crate::vocabulary::run::TurnId;
 
 pub(super) const OBSERVER_ORDER: i32 = 1_000_000;
 

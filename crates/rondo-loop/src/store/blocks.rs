@@ -7,8 +7,8 @@ use std::collections::VecDeque;
 use std::mem;
 
 use super::job::{LocalJob, SendJob};
-use crate::ground::callout::{Place, Urgency};
-use crate::ground::mode::{ModeFilter, Modes};
+use crate::vocabulary::callout::{Place, Urgency};
+use crate::vocabulary::mode::{ModeFilter, Modes};
 
 /// The largest buffer kept for reuse, in blocks. A burst beyond it gives its memory back.
 const SPARE_LIMIT: usize = 1 << 14;

@@ -12,12 +12,12 @@ use std::task::Waker;
 use super::blocks::Posts;
 use super::items::ItemId;
 use super::job::SendJob;
-use crate::ground::callout::{Place, Urgency};
-use crate::ground::error::LoopEnded;
-use crate::ground::mode::Modes;
-use crate::ground::reactor::WatchId;
-use crate::ground::sync::checked::atomic::{AtomicBool, AtomicU8, AtomicUsize};
-use crate::ground::sync::checked::{Mutex, lock};
+use crate::sync::checked::atomic::{AtomicBool, AtomicU8, AtomicUsize};
+use crate::sync::checked::{Mutex, lock};
+use crate::vocabulary::callout::{Place, Urgency};
+use crate::vocabulary::error::LoopEnded;
+use crate::vocabulary::mode::Modes;
+use crate::waiter::reactor::WatchId;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy)]

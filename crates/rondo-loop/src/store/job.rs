@@ -1,7 +1,7 @@
 //! Closures that wait to be called once.
 
 use super::inline::Inline;
-use crate::ground::callout::Place;
+use crate::vocabulary::callout::Place;
 
 pub(crate) struct Job<Dyn: ?Sized> {
     pub(crate) closure: Inline<Dyn>,

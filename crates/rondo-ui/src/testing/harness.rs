@@ -15,7 +15,7 @@ use crate::platform::QueuedEvent;
 use crate::platform::headless::Headless;
 use crate::platform::headless_clipboard::{ClipboardOwner, HeadlessClipboard};
 use crate::text::{FontSource, use_fonts};
-use crate::view::{Census, View};
+use crate::tree::{Census, View};
 use crate::window::{Desktop, Root, Window};
 
 /// An app that is still busy after this much virtual time will never settle.

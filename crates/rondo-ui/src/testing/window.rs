@@ -18,7 +18,7 @@ use crate::paint::window_bitmap;
 use crate::pixels::Scale;
 use crate::platform::headless::{Display, HeadlessWindow};
 use crate::platform::{Input, PlatformEvent};
-use crate::view::View;
+use crate::tree::View;
 use crate::window::Window;
 
 const NAMED_AFTER_CONTENT: [Role; 3] = [Role::Dialog, Role::ListItem, Role::ListBoxOption];

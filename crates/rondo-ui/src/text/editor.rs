@@ -7,7 +7,7 @@ use parley::Cursor;
 use super::excerpt::{Excerpt, Line, Place};
 use super::fonts::{Layout, Setting};
 use super::glyphs::Mark;
-use super::history::{EditKind, History, Selection};
+use super::history::{Carets, EditKind, History};
 use super::styled::TextStyle;
 use super::viewport::Viewport;
 use crate::geometry::{Rect, clamp_length};
@@ -275,7 +275,7 @@ impl LineEditor {
         self.history.end_run(&self.line.text, self.selection());
     }
 
-    fn travel(&mut self, step: fn(&mut History, &mut String) -> Option<(usize, Selection)>) {
+    fn travel(&mut self, step: fn(&mut History, &mut String) -> Option<(usize, Carets)>) {
         self.end_edits();
         if let Some((start, (anchor, caret))) = step(&mut self.history, &mut self.line.text) {
             self.revision += 1;

@@ -6,7 +6,7 @@ use std::ops::Range;
 const MAX_STEPS: usize = 1000;
 
 /// The bytes at a selection's anchor and at its caret.
-pub(super) type Selection = (usize, usize);
+pub(super) type Carets = (usize, usize);
 
 /// A run of typing, or one of deleting, is undone as one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,20 +30,13 @@ struct Step {
     other: String,
     /// The length of what stands there now.
     length: usize,
-    other_selection: Selection,
-    selection: Selection,
+    other_selection: Carets,
+    selection: Carets,
 }
 
 impl History {
     /// Call before `range` of `text` is replaced with `length` bytes.
-    pub(super) fn record(
-        &mut self,
-        kind: EditKind,
-        text: &str,
-        range: Range<usize>,
-        length: usize,
-        selection: Selection,
-    ) {
+    pub(super) fn record(&mut self, kind: EditKind, text: &str, range: Range<usize>, length: usize, selection: Carets) {
         let goes_on = self.run.as_ref().is_some_and(|(running, step)| {
             *running == kind && kind != EditKind::Single && range.start <= step.range().end && step.start <= range.end
         });
@@ -59,7 +52,7 @@ impl History {
     }
 
     /// Call before the caret moves, and before undoing or redoing.
-    pub(super) fn end_run(&mut self, text: &str, selection: Selection) {
+    pub(super) fn end_run(&mut self, text: &str, selection: Carets) {
         let Some((_, step)) = self.run.take().filter(|(_, step)| text[step.range()] != step.other) else { return };
         if self.undo.len() == MAX_STEPS {
             self.undo.pop_front();
@@ -69,12 +62,12 @@ impl History {
     }
 
     /// Returns the first byte that changed, and the selection to go back to.
-    pub(super) fn undo(&mut self, text: &mut String) -> Option<(usize, Selection)> {
+    pub(super) fn undo(&mut self, text: &mut String) -> Option<(usize, Carets)> {
         self.redo.push(self.undo.pop_back()?.cross(text));
         self.redo.last().map(|step| (step.start, step.selection))
     }
 
-    pub(super) fn redo(&mut self, text: &mut String) -> Option<(usize, Selection)> {
+    pub(super) fn redo(&mut self, text: &mut String) -> Option<(usize, Carets)> {
         self.undo.push_back(self.redo.pop()?.cross(text));
         self.undo.back().map(|step| (step.start, step.selection))
     }

@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use accesskit::Role;
 
-use super::handle::view_handle;
 use crate::accessibility::Description;
 use crate::geometry::{Rect, Size};
 use crate::paint::Canvas;
 use crate::text::{Text, TextAlignment, TextLayout, TextStyle};
-use crate::view::{Behavior, View};
+use crate::tree::{Behavior, View};
+use crate::view_handle::view_handle;
 
 /// All of a view is recorded once any of it shows. So a label that is taller than a screen is drawn by subviews, each
 /// a band of this many device pixels, of which only those in sight cost anything.

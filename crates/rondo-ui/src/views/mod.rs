@@ -3,7 +3,6 @@
 mod alert;
 mod collection;
 mod controls;
-mod handle;
 mod image;
 mod label;
 mod scroll;

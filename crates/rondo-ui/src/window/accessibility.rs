@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::accessibility::{AccessibilityAction, Description};
 use crate::geometry::Rect;
 use crate::transform::Transform;
-use crate::view::{Tenancy, View, WeakView};
+use crate::tree::{Tenancy, View, WeakView};
 
 const WINDOW: NodeId = NodeId(0);
 

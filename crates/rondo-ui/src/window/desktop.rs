@@ -13,6 +13,7 @@ use crate::geometry::Size;
 use crate::image_loaders;
 use crate::platform::{Clipboard, EventQueue, Platform, PlatformEvent, QueuedEvent, WindowChange, WindowId};
 use crate::schedule::ModeStack;
+use crate::theme::Theme;
 
 /// After the slicer, so that what its task changed shows in the same turn.
 const COMMIT_ORDER: i32 = Slicer::ORDER + 1_000_000;
@@ -24,6 +25,7 @@ pub(crate) struct Desktop {
     modes: Rc<ModeStack>,
     windows: RefCell<Vec<Window>>,
     modality: Rc<Modality>,
+    theme: RefCell<Theme>,
     failure: RefCell<Option<Error>>,
     this: Rc<RefCell<Weak<Self>>>,
     _observers: [Observer; 2],
@@ -51,8 +53,9 @@ impl Desktop {
             Observer::new(Activity::ENTRY).label("run guard").start(move |_| guard()),
         ];
         let modality = Rc::new(Modality::default());
-        let (modes, (windows, failure)) = (modality.modes.clone(), Default::default());
-        let desktop = Rc::new(Self { platform, queue, modes, windows, modality, failure, this, _observers: observers });
+        let (modes, (windows, theme, failure)) = (modality.modes.clone(), Default::default());
+        let desktop =
+            Rc::new(Self { platform, queue, modes, windows, modality, theme, failure, this, _observers: observers });
         desktop.this.replace(Rc::downgrade(&desktop));
         Ok(desktop)
     }
@@ -62,6 +65,7 @@ impl Desktop {
         let platform = self.platform.open_window(title, size)?;
         let commit = with_desktop(&self.this, |this| labelled(COMMIT_LABEL, || this.commit_and_flush()));
         let window = Window::new(platform.clone(), title, self.modality.clone(), self.clipboard(), commit);
+        window.set_app_theme(self.theme());
         // Only now, because a display that is busy with a new window is slow to answer the questions above.
         platform.change(WindowChange::Show);
         self.platform.flush();
@@ -71,6 +75,15 @@ impl Desktop {
 
     pub(crate) fn windows(&self) -> Vec<Window> {
         self.windows.borrow().iter().filter(|window| window.is_open()).cloned().collect()
+    }
+
+    pub(crate) fn theme(&self) -> Theme {
+        self.theme.borrow().clone()
+    }
+
+    pub(crate) fn set_theme(&self, theme: Theme) {
+        self.theme.replace(theme);
+        self.windows().iter().for_each(|window| window.set_app_theme(self.theme()));
     }
 
     pub(crate) fn queue(&self) -> &EventQueue {

@@ -15,7 +15,7 @@ use crate::geometry::{PixelSize, Rect};
 use crate::paint::{Canvas, Damage, DisplayList};
 use crate::pixels::PixelRect;
 use crate::text::{TextAlignment, TextLayout, TextStyle};
-use crate::view::Host;
+use crate::tree::WindowContext;
 
 const REFRESH: Duration = Duration::from_millis(250);
 const FLASH_TIME: Duration = Duration::from_millis(200);
@@ -46,8 +46,8 @@ pub(super) struct Diagnostics {
 }
 
 impl Diagnostics {
-    pub(super) fn new(host: &Rc<Host>) -> Self {
-        let (run_loop, clock) = (RunLoop::current(), host.clock.clone());
+    pub(super) fn new(context: &Rc<WindowContext>) -> Self {
+        let (run_loop, clock) = (RunLoop::current(), context.clock.clone());
         let (frame_times, commit_began, flashes, turns_per_second, drawing, covered) = Default::default();
         let _refresh = Timer::every(REFRESH).label("diagnostics").start(move |_| clock.request_commit());
         let counted = (run_loop.now(), run_loop.turn_count());
@@ -68,8 +68,8 @@ impl Diagnostics {
     }
 
     /// Draws the overlay for a frame with `damage`, and adds its own old and new pixels to that.
-    pub(super) fn annotate(&mut self, damage: &mut Damage, host: &Host, size: PixelSize) {
-        let (run_loop, scale) = (RunLoop::current(), host.scale.get());
+    pub(super) fn annotate(&mut self, damage: &mut Damage, context: &WindowContext, size: PixelSize) {
+        let (run_loop, scale) = (RunLoop::current(), context.scale.get());
         let now = run_loop.now();
         self.commit_began.take_if(|_| damage.is_empty());
         self.flashes.retain(|&(start, _)| now < start + FLASH_TIME);
@@ -81,12 +81,12 @@ impl Diagnostics {
         }
 
         let mut drawing = DisplayList::default();
-        let mut canvas = Canvas::new(&mut drawing, size, scale, host.appearance.get());
+        let mut canvas = Canvas::new(&mut drawing, size, scale, context.appearance.get());
         for &(start, rect) in &self.flashes {
             let left = 1.0 - (now - start).div_duration_f64(FLASH_TIME);
             canvas.fill_rect(scale.logical_rect(rect), FLASH.with_alpha(0.25 * left * left));
         }
-        let panel = self.draw_panel(&mut canvas, host.clock.interval(), host.modes.top());
+        let panel = self.draw_panel(&mut canvas, context.clock.interval(), context.modes.top());
         self.drawing = drawing;
 
         let covered = self.flashes.iter().map(|&(_, rect)| rect).chain([scale.snap_rect(panel)]).collect();

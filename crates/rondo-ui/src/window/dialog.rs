@@ -14,7 +14,7 @@ use super::sheet::Sheet;
 use crate::event::Key;
 use crate::geometry::clamp_length;
 use crate::shortcut::Shortcut;
-use crate::view::{View, WeakView};
+use crate::tree::{View, WeakView};
 
 /// Any view on a card in the middle of a window, until it gives an answer of type `T`. For a question with a few
 /// buttons, see [`Alert`](crate::Alert).
@@ -127,9 +127,9 @@ impl<T: 'static> Dialog<T> {
         let (opened, closing) = (view.downgrade(), modality.clone());
         outcome.close.set(Some(Box::new(move || opened.upgrade().iter().for_each(|view| closing.close(view)))));
         modality.open(&view, Rc::new(move |reason| outcome.settle(Err(reason))));
-        if let Some(host) = view.host() {
+        if let Some(context) = view.context() {
             let first = first_focus.upgrade().into_iter().chain(view.unhidden_tree()).find(View::takes_focus);
-            host.set_focus(first.as_ref().filter(|first| first.is_descendant_of(&view)));
+            context.set_focus(first.as_ref().filter(|first| first.is_descendant_of(&view)));
         }
         answer
     }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::color::Color;
 use crate::geometry::Rect;
 use crate::paint::Canvas;
-use crate::view::{Behavior, FocusPolicy, Outline, View, WeakView};
+use crate::tree::{Behavior, FocusPolicy, Outline, View, WeakView};
 
 const WIDTH: f64 = 2.0;
 

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use crate::cursor::Cursor;
 use crate::geometry::Rect;
 use crate::platform::{PlatformWindow, WindowChange};
-use crate::view::{View, WeakView};
+use crate::tree::{View, WeakView};
 
 /// What the window system was last told.
 #[derive(Default)]

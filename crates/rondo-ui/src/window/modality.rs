@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rondo_loop::Mode;
 
 use crate::schedule::{ModeGuard, ModeStack};
-use crate::view::{View, WeakView};
+use crate::tree::{View, WeakView};
 
 /// Why a dialog ended with no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -70,17 +70,17 @@ impl Modality {
 
     /// Gives all input to `view`, which is in a window. `abandon` must [`close`](Self::close) it.
     pub(super) fn open(&self, view: &View, abandon: Rc<dyn Fn(Unanswered)>) {
-        let previous_focus = view.host().map(|host| host.borrow_focus()).unwrap_or_default();
+        let previous_focus = view.context().map(|context| context.borrow_focus()).unwrap_or_default();
         let layer = Layer { view: view.clone(), previous_focus, abandon, _mode: self.modes.push(Mode::MODAL) };
         self.layers.borrow_mut().push(layer);
-        if let Some(host) = view.host() {
-            host.dialog.replace(view.downgrade());
+        if let Some(context) = view.context() {
+            context.dialog.replace(view.downgrade());
         }
         self.opened.update(|opened| opened + 1);
         let roots = self.roots.borrow().clone();
         for root in roots.iter().filter_map(WeakView::upgrade) {
-            if let Some(host) = root.host() {
-                host.cancel_gestures(&root);
+            if let Some(context) = root.context() {
+                context.cancel_gestures(&root);
             }
         }
     }
@@ -93,16 +93,16 @@ impl Modality {
         if let Some(above) = layers[index..].iter_mut().find(|layer| layer.view.superview() == view.superview()) {
             above.previous_focus = std::mem::take(&mut previous_focus);
         }
-        let (host, top) = (view.host(), layers.iter().rfind(|layer| layer.view.superview() == view.superview()));
-        if let Some(host) = &host {
-            host.dialog.replace(top.map(|layer| layer.view.downgrade()).unwrap_or_default());
+        let (context, top) = (view.context(), layers.iter().rfind(|layer| layer.view.superview() == view.superview()));
+        if let Some(context) = &context {
+            context.dialog.replace(top.map(|layer| layer.view.downgrade()).unwrap_or_default());
         }
         drop(layers);
         view.remove_from_superview();
         if let Some(previous) = previous_focus.upgrade() {
             previous.restore_focus();
         }
-        if let Some(waiting) = host.and_then(|host| host.awaiting_focus.take().upgrade()) {
+        if let Some(waiting) = context.and_then(|context| context.awaiting_focus.take().upgrade()) {
             waiting.focus();
         }
     }

@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::geometry::PixelSize;
 use crate::paint::{Damage, DamageHistory, Surface};
 use crate::platform::{Frame, NextFrame, PlatformWindow};
-use crate::view::{Host, View, compose, render};
+use crate::tree::{View, WindowContext, compose, render};
 
 #[derive(Default)]
 pub(super) struct Presenter {
@@ -45,7 +45,7 @@ impl Presenter {
     pub(super) fn present(
         &self,
         root: &View,
-        host: &Host,
+        context: &WindowContext,
         window: &dyn PlatformWindow,
         size: PixelSize,
     ) -> Result<Option<NextFrame>, Error> {
@@ -53,12 +53,12 @@ impl Presenter {
         if basis == Basis::Redrawn {
             root.set_needs_display_throughout();
         }
-        let mut damage = compose(root, host);
+        let mut damage = compose(root, context);
         if basis != Basis::Partial {
             self.history.take();
             damage = Damage::everything(size);
         }
-        self.diagnose(|diagnostics| diagnostics.annotate(&mut damage, host, size));
+        self.diagnose(|diagnostics| diagnostics.annotate(&mut damage, context, size));
         let mut next_frame = None;
         if !damage.is_empty() {
             let mut history = self.history.borrow_mut();
@@ -66,7 +66,7 @@ impl Presenter {
             let diagnostics = self.diagnostics.borrow();
             let above = diagnostics.as_ref().map(Diagnostics::drawing);
             let apply = &|pixels: &mut [u32], damage: &Damage| {
-                render(root, above, &mut Surface::new(pixels, size), damage, host.appearance.get());
+                render(root, above, &mut Surface::new(pixels, size), damage, context.appearance.get());
             };
             next_frame = Some(window.present(&Frame { size, history: &history, apply })?);
         }

@@ -18,7 +18,7 @@ use crate::geometry::{Point, Rect};
 use crate::platform::Input;
 use crate::scroll_physics::GESTURE_QUIET;
 use crate::transform::Transform;
-use crate::view::{FocusPolicy, Host, Tenancy, View, Visibility, WeakView};
+use crate::tree::{FocusPolicy, Tenancy, View, Visibility, WeakView, WindowContext};
 
 const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(400);
 const DOUBLE_CLICK_DISTANCE: f64 = 5.0;
@@ -42,7 +42,7 @@ impl Place {
 
 pub(super) struct Router {
     root: View,
-    host: Rc<Host>,
+    context: Rc<WindowContext>,
     modality: Rc<Modality>,
     /// The pointer's last position, which a drag needs after the pointer has left.
     position: Cell<Point>,
@@ -63,11 +63,11 @@ pub(super) struct Router {
 }
 
 impl Router {
-    pub(super) fn new(root: View, host: Rc<Host>, modality: Rc<Modality>) -> Rc<Self> {
+    pub(super) fn new(root: View, context: Rc<WindowContext>, modality: Rc<Modality>) -> Rc<Self> {
         let (position, inside, modifiers, press, hovered, entered, hover_timer, scrolling) = Default::default();
         Rc::new(Self {
             root,
-            host,
+            context,
             modality,
             position,
             inside,
@@ -82,9 +82,9 @@ impl Router {
     }
 
     pub(super) fn route(&self, input: Input, time: Instant) -> Response {
-        self.host.deliver_notices();
+        self.context.deliver_notices();
         if let Input::PointerDown(_) | Input::KeyDown(_) = input {
-            self.host.strokes.update(|strokes| strokes + 1);
+            self.context.strokes.update(|strokes| strokes + 1);
         }
         let handler = match input {
             Input::PointerMoved(position) => self.pointer_moved(position, time),
@@ -102,7 +102,7 @@ impl Router {
                 None
             }
             Input::PointerCancelled => {
-                self.host.cancel_gestures(&self.root);
+                self.context.cancel_gestures(&self.root);
                 None
             }
             Input::Modifiers(modifiers) => {
@@ -138,11 +138,11 @@ impl Router {
 
     /// The focused view, if input can reach it.
     pub(super) fn focus(&self) -> Option<View> {
-        self.host.focused().filter(|view| self.reaches(view))
+        self.context.focused().filter(|view| self.reaches(view))
     }
 
     pub(super) fn cursor(&self) -> Cursor {
-        let pressed = self.host.pressed.borrow().upgrade();
+        let pressed = self.context.pressed.borrow().upgrade();
         pressed.or_else(|| self.hovered.borrow().first()?.upgrade()).map(|view| view.cursor()).unwrap_or_default()
     }
 
@@ -159,8 +159,8 @@ impl Router {
             if let Some(this) = this.upgrade() {
                 this.update_hover();
                 // The commit shapes the pointer.
-                if this.root.host().is_some() {
-                    this.host.clock.request_commit();
+                if this.root.context().is_some() {
+                    this.context.clock.request_commit();
                 }
             }
         })));
@@ -213,7 +213,7 @@ impl Router {
     fn pointer_down(&self, button: PointerButton, time: Instant) -> Option<View> {
         match self.held(time) {
             // The release went missing.
-            Some((_, held)) if held.button == button => self.host.cancel_gestures(&self.root),
+            Some((_, held)) if held.button == button => self.context.cancel_gestures(&self.root),
             Some(_) => return None,
             None => {}
         }
@@ -225,8 +225,8 @@ impl Router {
         });
         let pointer = self.pointer(button, previous.map_or(0, |last| last.click_count) + 1, time);
         self.press.set(Some(pointer));
-        self.host.pressed.replace(target.downgrade());
-        self.host.set_focus_shown(false);
+        self.context.pressed.replace(target.downgrade());
+        self.context.set_focus_shown(false);
         if let Some(focusable) = target.ancestry().find(View::takes_focus) {
             focusable.focus();
         }
@@ -239,7 +239,7 @@ impl Router {
 
     fn pointer_up(&self, button: PointerButton, time: Instant) -> Option<View> {
         let (pressed, mut pointer) = self.held(time).filter(|(_, pointer)| pointer.button == button)?;
-        self.host.pressed.take();
+        self.context.pressed.take();
         // If the program has moved the view from under a still pointer, the user has clicked it all the same.
         let at = pointer.window_position;
         if let Some(inside) = self.pressed_place.take().and_then(|then| then.find(at))
@@ -260,8 +260,8 @@ impl Router {
 
     /// Gives the press to the view that handled one of its events, unless it ended meanwhile.
     fn hand_press(&self, from: &View, to: &View) {
-        if from != to && self.host.pressed.borrow().is(from) {
-            self.host.pressed.replace(to.downgrade());
+        if from != to && self.context.pressed.borrow().is(from) {
+            self.context.pressed.replace(to.downgrade());
             for view in from.ancestry().take_while(|view| view != to) {
                 cancel(&view);
             }
@@ -287,7 +287,7 @@ impl Router {
     fn key_down(&self, key: KeyEvent) -> Option<View> {
         let (is_tab, modifiers) = (key.key == Key::Tab, key.modifiers);
         if key.key != Key::Other {
-            self.host.set_focus_shown(true);
+            self.context.set_focus_shown(true);
         }
         self.send(&self.key_target()?, &Event::KeyDown(key)).or_else(|| {
             if !is_tab || !(modifiers - Modifiers::SHIFT).is_empty() {
@@ -304,7 +304,7 @@ impl Router {
     }
 
     fn move_focus_to(&self, view: &View) {
-        self.host.set_focus_shown(true);
+        self.context.set_focus_shown(true);
         view.scroll_into_view();
         view.focus();
     }
@@ -322,7 +322,7 @@ impl Router {
 
     /// A handler on the way may end the press, and a view that heard of it after that would wait for its end for ever.
     fn send_while_pressed(&self, target: &View, event: &Event) -> Option<View> {
-        self.send_where(target, event, |_| self.host.pressed.borrow().is(target))
+        self.send_where(target, event, |_| self.context.pressed.borrow().is(target))
     }
 
     /// Asks `admits` just before each view would see `event`.
@@ -338,13 +338,13 @@ impl Router {
 
     /// Brings `view` up to date first, which may itself hide or disable it.
     fn is_ready(&self, view: &View) -> bool {
-        self.host.deliver_notices();
+        self.context.deliver_notices();
         view.bring_up_to_date() && view.visibility() != Visibility::Absent && self.reaches(view)
     }
 
     /// A handler may have taken views out of the window, disabled them or opened a dialog over them.
     fn reaches(&self, view: &View) -> bool {
-        view.host().is_some() && view.is_enabled() && self.scope().is_some_and(|scope| view.is_descendant_of(&scope))
+        view.context().is_some() && view.is_enabled() && self.scope().is_some_and(|scope| view.is_descendant_of(&scope))
     }
 
     fn scope(&self) -> Option<View> {
@@ -357,7 +357,7 @@ impl Router {
     }
 
     fn held(&self, time: Instant) -> Option<(View, PointerEvent)> {
-        let (view, press) = (self.host.pressed.borrow().upgrade()?, self.press.get()?);
+        let (view, press) = (self.context.pressed.borrow().upgrade()?, self.press.get()?);
         Some((view, self.pointer(press.button, press.click_count, time)))
     }
 

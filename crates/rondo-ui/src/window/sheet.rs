@@ -8,7 +8,7 @@ use crate::event::{Event, Response};
 use crate::geometry::{Rect, Size};
 use crate::paint::Canvas;
 use crate::shortcut::Shortcuts;
-use crate::view::{Behavior, View};
+use crate::tree::{Behavior, View};
 
 const MARGIN: f64 = 16.0;
 const PADDING: f64 = 20.0;

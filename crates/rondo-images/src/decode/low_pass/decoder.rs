@@ -7,10 +7,10 @@ use super::failure::Failure::{self, Declined};
 use super::failure::Pause;
 use super::filter::{Filter, Span};
 use super::locator::LOCATOR_BYTES;
+use super::passband::{Passband, Role};
 use super::plane::Plane;
 use super::reader::Reader;
 use super::resampler::{Channel, Resampler};
-use super::selection::{Role, Selection};
 use super::stream::WINDOW_BYTES;
 
 /// For the Huffman tables, a segment, and the DC values of one row.
@@ -52,8 +52,8 @@ impl<'a> Decoder<'a> {
             let down = filter(&mut filters_down, &view.down, frame.height, frame.mcu_down / component.down);
             let role = if view.has_chroma && matches!(nth, 1 | 2) { Role::Color } else { Role::Brightness };
             let steps = reader.steps_of(component)?;
-            let selection = Selection::new(component, role, &steps, &across, &down);
-            planes.push(Plane::new(selection, steps, reader.holding_for(component)));
+            let passband = Passband::new(component, role, &steps, &across, &down);
+            planes.push(Plane::new(passband, steps, reader.holding_for(component)));
             channels.push(Channel::new(across, down, component.down));
         }
         Ok(Self { reader, planes, channels })

@@ -3,10 +3,10 @@
 use std::io::{self, BufReader, Read};
 
 use super::failure::{Failure, Pause};
+use super::passband::Passband;
 use super::plane::Plane;
 use super::reader::Reader;
 use super::segments::END_OF_IMAGE;
-use super::selection::Selection;
 
 /// Gives a file its end marker if it has none, in place of whatever follows the last scan. Fails unless every scan is
 /// there in full. It takes 8 bytes for each block of a progressive file.
@@ -18,8 +18,8 @@ pub(crate) fn mend_ending(file: &mut Vec<u8>, pause: Pause<'_>) -> Result<(), Fa
     let mut reader = Reader::open(&mut rest)?;
     let mut planes = Vec::new();
     for &component in &reader.frame.components {
-        let selection = Selection::for_checking(reader.frame.grid(component.across, component.down).1);
-        planes.push(Plane::new(selection, reader.steps_of(component)?, reader.holding_for(component)));
+        let passband = Passband::for_checking(reader.frame.grid(component.across, component.down).1);
+        planes.push(Plane::new(passband, reader.steps_of(component)?, reader.holding_for(component)));
     }
     reader.read(&mut planes, pause, &mut |_, _| {})?;
     let marker_bytes = if reader.stream.next_marker().is_ok() { 2 } else { 0 };

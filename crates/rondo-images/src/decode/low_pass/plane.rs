@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::failure::Failure::{self, Declined};
+use super::passband::{Passband, ZIGZAG, frequencies, set_of};
 use super::segments::Steps;
-use super::selection::{Selection, ZIGZAG, frequencies, set_of};
 
 /// A line of coefficients is padded to a multiple of so many blocks.
 pub(super) const CHUNK: usize = 32;
@@ -25,7 +25,7 @@ pub(super) enum Holding {
 }
 
 pub(super) struct Plane {
-    pub(super) selection: Selection,
+    pub(super) passband: Passband,
     pub(super) steps: Steps,
     pub(super) offsets: Offsets,
     /// For each coefficient that has been read, how many of its low bits have not.
@@ -43,23 +43,23 @@ pub(super) struct Plane {
 
 impl Plane {
     /// It holds nothing until [`allocate`](Self::allocate).
-    pub(super) fn new(selection: Selection, steps: Steps, holding: Holding) -> Self {
-        let line = selection.columns.len().next_multiple_of(CHUNK);
-        let count: usize = selection.depths.iter().sum();
+    pub(super) fn new(passband: Passband, steps: Steps, holding: Holding) -> Self {
+        let line = passband.columns.len().next_multiple_of(CHUNK);
+        let count: usize = passband.depths.iter().sum();
         let mut offsets = [(count * line) as u32; _];
-        for (nth, (u, v)) in frequencies(&selection.depths).enumerate() {
+        for (nth, (u, v)) in frequencies(&passband.depths).enumerate() {
             offsets[usize::from(ZIGZAG[u][v])] = (nth * line) as u32;
         }
         let (rows_held, history_columns) = match holding {
             Holding::Latest(rows) => (rows, 0),
-            Holding::Progressive(columns) if selection.spare_ac_bits < MOST_MISSING_BITS => {
-                (selection.rows.len(), columns)
+            Holding::Progressive(columns) if passband.spare_ac_bits < MOST_MISSING_BITS => {
+                (passband.rows.len(), columns)
             }
-            _ => (selection.rows.len(), 0),
+            _ => (passband.rows.len(), 0),
         };
         Self {
             row_length: (count + usize::from(count > 1)) * line,
-            selection,
+            passband,
             steps,
             offsets,
             missing_bits: [None; _],
@@ -72,7 +72,7 @@ impl Plane {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        let (coefficients, history) = (self.rows_held as u64, self.selection.rows.end as u64);
+        let (coefficients, history) = (self.rows_held as u64, self.passband.rows.end as u64);
         coefficients * 2 * self.row_length as u64 + history * 8 * self.history_columns as u64
     }
 
@@ -93,7 +93,7 @@ impl Plane {
     }
 
     fn place_of(&self, row: usize) -> Option<Range<usize>> {
-        let rows = &self.selection.rows;
+        let rows = &self.passband.rows;
         let start = rows.contains(&row).then(|| (row - rows.start) % self.rows_held * self.row_length)?;
         Some(start..start + self.row_length)
     }
@@ -120,8 +120,8 @@ impl Plane {
         if band.start > 0 && self.history.is_empty() {
             if refines {
                 return Err(Declined("order of scans"));
-            } else if missing_bits > self.selection.spare_ac_bits {
-                self.history = vec![0; self.selection.rows.end * self.history_columns];
+            } else if missing_bits > self.passband.spare_ac_bits {
+                self.history = vec![0; self.passband.rows.end * self.history_columns];
             }
         }
         Ok(())
@@ -129,8 +129,8 @@ impl Plane {
 
     /// Given each kept coefficient's missing bits and those that it can do without.
     fn kept_where(&self, condition: impl Fn(Option<u8>, u8) -> bool) -> u64 {
-        let spare = |index| if index == 0 { self.selection.spare_dc_bits } else { self.selection.spare_ac_bits };
+        let spare = |index| if index == 0 { self.passband.spare_dc_bits } else { self.passband.spare_ac_bits };
         let member = |index: usize| u64::from(condition(self.missing_bits[index], spare(index))) << index;
-        (0..64).map(member).sum::<u64>() & self.selection.kept
+        (0..64).map(member).sum::<u64>() & self.passband.kept
     }
 }

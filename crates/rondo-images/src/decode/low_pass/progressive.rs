@@ -6,10 +6,10 @@ use super::bits::Bits;
 use super::failure::Failure::{self, Declined};
 use super::failure::Pause;
 use super::huffman::{COEFFICIENTS, Table};
+use super::passband::set_of;
 use super::plane::{Offsets, Plane};
 use super::predictions::Predictions;
 use super::scan::Scan;
-use super::selection::set_of;
 use super::stream::Stream;
 
 pub(super) fn read(
@@ -79,14 +79,14 @@ fn read_ac<const REFINES: bool>(
     rows: usize,
     pause: Pause<'_>,
 ) -> Result<(), Failure> {
-    let (offsets, columns) = (plane.offsets, plane.selection.columns.clone());
+    let (offsets, columns) = (plane.offsets, plane.passband.columns.clone());
     let band = Band {
         table: scan.blocks[0].ac_table.ok_or(Declined("Huffman table"))?,
         start: scan.band.start,
         end: scan.band.end,
         members: set_of(scan.band.clone()),
         missing_bits: scan.missing_bits,
-        kept: plane.selection.kept,
+        kept: plane.passband.kept,
         offsets: &offsets,
     };
     let mut bits = Bits::new(stream);

@@ -11,8 +11,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, i16x16, i32x8};
 
 use super::filter::Filter;
+use super::passband::ZIGZAG;
 use super::plane::{CHUNK, Plane};
-use super::selection::ZIGZAG;
 
 /// The numbers that are summed at a time: one frequency of adjacent blocks, or later one column of a band.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ impl Channel {
 
     /// The most that this and its share of a [`Resampler`] come to hold.
     pub(super) fn bytes(&self, plane: &Plane) -> u64 {
-        let depths = &plane.selection.depths;
+        let depths = &plane.passband.depths;
         let open = |row: usize| self.down.pixels_of(row..row + 2 * self.rows_per_mcu).len();
         let sums = BAND + self.down.blocks().step_by(self.rows_per_mcu).map(open).max().unwrap_or(0);
         let lines = (sums + BAND) * depths.len() + self.rows_per_mcu * depths[0];
@@ -57,18 +57,18 @@ impl Channel {
     /// Adds a row of MCUs to the sums, of which the first is for row `top` of the result, and clears it in the plane.
     #[inline(always)]
     fn add<S: Simd>(&mut self, simd: S, plane: &mut Plane, mcu_row: usize, top: usize, terms: &mut Vec<Chunk>) {
-        let (blocks, kept) = (self.blocks_of(mcu_row), &plane.selection.rows);
+        let (blocks, kept) = (self.blocks_of(mcu_row), &plane.passband.rows);
         let rows = blocks.start.max(kept.start)..blocks.end.min(kept.end);
         if rows.is_empty() {
             return;
         }
         let (pixels, chunks) = (self.down.pixels_of(rows.clone()), plane.line / CHUNK);
-        let frequencies_across = plane.selection.depths.len();
+        let frequencies_across = plane.passband.depths.len();
         while top + self.sums.len() < pixels.end {
             self.sums.push_back(vec![ZERO; frequencies_across * chunks]);
         }
         for (u, indices) in ZIGZAG[..frequencies_across].iter().enumerate() {
-            let depth = plane.selection.depths[u];
+            let depth = plane.passband.depths[u];
             let count = rows.len() * depth;
             terms.resize(terms.len().max(chunks * count), ZERO);
             for (nth, row) in rows.clone().enumerate() {
@@ -95,7 +95,7 @@ impl Channel {
     /// Takes the first band of sums, and leaves in `columns` each frequency of each block.
     #[inline(always)]
     fn transpose_band<S: Simd>(&mut self, simd: S, plane: &Plane, columns: &mut Vec<Chunk>) {
-        let (count, chunks) = (plane.selection.depths.len(), plane.line / CHUNK);
+        let (count, chunks) = (plane.passband.depths.len(), plane.line / CHUNK);
         while self.sums.len() < BAND {
             self.sums.push_back(vec![ZERO; count * chunks]);
         }
@@ -103,7 +103,7 @@ impl Channel {
         for group in 0..BAND / 8 {
             let rows: [&[Chunk]; 8] = std::array::from_fn(|nth| &self.sums[group * 8 + nth][..count * chunks]);
             for u in 0..count {
-                for first in (0..plane.selection.columns.len()).step_by(8) {
+                for first in (0..plane.passband.columns.len()).step_by(8) {
                     let mut tile = [f32x8::splat(simd, 0.0); 8];
                     for nth in 0..8 {
                         tile[nth] = f32x8::load_array(simd, rows[nth][u * chunks + first / CHUNK].0[first % CHUNK / 8]);
@@ -123,10 +123,10 @@ impl Channel {
     #[inline(always)]
     fn add_levels<S: Simd>(&self, simd: S, plane: &Plane, columns: &[Chunk], place: i32, band: &mut [[i32; BAND]]) {
         const ROUNDED_MIDDLE: Chunk = Chunk([[128.5; _]; _]);
-        let count = plane.selection.depths.len();
+        let count = plane.passband.depths.len();
         let weights = self.weights_across.chunks_exact(self.across.reach * count);
         for ((pixels, weights), first) in band.iter_mut().zip(weights).zip(&self.across.first_blocks) {
-            let terms = &columns[(first - plane.selection.columns.start) * count..][..weights.len()];
+            let terms = &columns[(first - plane.passband.columns.start) * count..][..weights.len()];
             let levels = weighted_sum(simd, &ROUNDED_MIDDLE, weights, terms);
             for (pixels, levels) in pixels.as_chunks_mut().0.iter_mut().zip(levels.0) {
                 let levels: i32x8<S> = f32x8::load_array(simd, levels).max(0.0).min(255.0).to_int();
@@ -150,7 +150,7 @@ pub(super) struct Resampler {
 impl Resampler {
     pub(super) fn new(mut channels: Vec<Channel>, planes: &[Plane]) -> Self {
         for (channel, plane) in channels.iter_mut().zip(planes) {
-            let count = plane.selection.depths.len();
+            let count = plane.passband.depths.len();
             channel.weights_across.reserve_exact(channel.across.weights.len() * count);
             channel.weights_across.extend(channel.across.weights.iter().flat_map(|weights| &weights[..count]));
         }

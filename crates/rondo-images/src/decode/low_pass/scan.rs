@@ -28,7 +28,7 @@ impl Block<'_> {
         row: usize,
         mcus: Range<usize>,
     ) -> Option<(Range<usize>, &'p mut [i16])> {
-        let columns = plane.selection.columns.clone();
+        let columns = plane.passband.columns.clone();
         let (start, end) = (mcus.start.max(columns.start / self.across), mcus.end.min(columns.end / self.across));
         let coefficients = plane.row_mut(row * self.down + self.row).filter(|_| start < end)?;
         let first = start * self.across + self.column - columns.start;
@@ -91,7 +91,7 @@ impl<'a> Scan<'a> {
 
     /// How many rows of MCUs, from the top, have blocks that are kept.
     pub(super) fn rows_needed(&self, planes: &[Plane]) -> usize {
-        let rows = |block: &Block<'_>| planes[block.component].selection.rows.end.div_ceil(block.down);
+        let rows = |block: &Block<'_>| planes[block.component].passband.rows.end.div_ceil(block.down);
         self.blocks.iter().map(rows).max().unwrap_or(0)
     }
 

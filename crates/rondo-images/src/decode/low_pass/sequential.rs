@@ -5,10 +5,10 @@ use fearless_simd::{Level, dispatch};
 use super::failure::Failure::{self, Declined};
 use super::huffman::{COEFFICIENTS, Table};
 use super::locator::{Found, Locator};
+use super::passband::members;
 use super::plane::Plane;
 use super::predictions::Predictions;
 use super::scan::Scan;
-use super::selection::members;
 use super::skipper::Skipper;
 use super::stream::{Stream, Window};
 
@@ -36,7 +36,7 @@ pub(super) fn read(
     let mut locator = Locator::new(&skipping, interval, scan.columns * scan.rows_needed(planes));
     let (mut values, mut starts) = (vec![0; scan.columns * per_mcu], Vec::new());
     let lines_of = |plane: &Plane| -> Vec<_> {
-        members(plane.selection.kept & !1).map(|index| (index, plane.offsets[index as usize])).collect()
+        members(plane.passband.kept & !1).map(|index| (index, plane.offsets[index as usize])).collect()
     };
     let lines: Vec<_> = planes.iter().map(lines_of).collect();
     let (mut done, mut last) = (0, Predictions::ZERO);

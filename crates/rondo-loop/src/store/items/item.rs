@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use crate::ground::activity::Activity;
-use crate::ground::callout::{Callout, Label, Urgency};
-use crate::ground::mode::{Mode, Modes};
+use crate::vocabulary::activity::Activity;
+use crate::vocabulary::callout::{Callout, Label, Urgency};
+use crate::vocabulary::mode::{Mode, Modes};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::item::{Item, ItemId, ItemList};
-use crate::ground::activity::Activity;
+use crate::vocabulary::activity::Activity;
 
 const ACTIVITIES: usize = Activity::all().bits().count_ones() as usize;
 

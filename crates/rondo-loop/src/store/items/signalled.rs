@@ -6,8 +6,8 @@ use std::mem;
 use std::rc::Rc;
 
 use super::item::{Item, ItemList};
-use crate::ground::callout::Urgency;
-use crate::ground::mode::Mode;
+use crate::vocabulary::callout::Urgency;
+use crate::vocabulary::mode::Mode;
 
 /// The greatest is the first to be called: the lowest order, and then the oldest signal.
 struct Entry {

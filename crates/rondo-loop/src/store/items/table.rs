@@ -7,9 +7,9 @@ use std::rc::Rc;
 use super::item::{Callbacks, Item, ItemId, ItemList, Kind, Signal};
 use super::observers::Observers;
 use super::signalled::Signalled;
-use crate::ground::activity::Activity;
-use crate::ground::callout::{Label, Urgency};
-use crate::ground::mode::{Mode, Modes};
+use crate::vocabulary::activity::Activity;
+use crate::vocabulary::callout::{Label, Urgency};
+use crate::vocabulary::mode::{Mode, Modes};
 
 struct ModeItems {
     sources_and_ports: usize,

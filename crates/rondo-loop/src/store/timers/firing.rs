@@ -5,9 +5,9 @@ use std::mem;
 
 use super::nodes::{Reusable, TimerCallback, TimerKey};
 use super::table::{DueList, TimerTable};
-use crate::ground::callout::{Label, Place};
-use crate::ground::clock::Moment;
-use crate::ground::mode::Mode;
+use crate::clock::Moment;
+use crate::vocabulary::callout::{Label, Place};
+use crate::vocabulary::mode::Mode;
 
 const WARMED_AT_ONCE: usize = 32;
 

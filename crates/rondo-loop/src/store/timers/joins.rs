@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::queue::Entry;
-use crate::ground::mode::Mode;
+use crate::vocabulary::mode::Mode;
 
 struct Join {
     /// The rank that the timer had. A new date, or another timer in the slot, has another and so outdates the join.

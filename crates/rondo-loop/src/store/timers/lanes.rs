@@ -4,8 +4,8 @@
 
 use super::nodes::Nodes;
 use super::queue::{DateQueue, Entry};
-use crate::ground::clock::Moment;
-use crate::ground::mode::{Mode, Modes};
+use crate::clock::Moment;
+use crate::vocabulary::mode::{Mode, Modes};
 
 /// Whether a timer may be late.
 #[derive(Clone, Copy, PartialEq, Eq)]

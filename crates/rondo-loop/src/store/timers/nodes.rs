@@ -6,9 +6,9 @@ use std::time::Duration;
 use slab::Slab;
 
 use super::queue::{Current, Entry};
-use crate::ground::callout::Place;
-use crate::ground::clock::{Moment, Period};
+use crate::clock::{Moment, Period};
 use crate::store::inline::LocalFn;
+use crate::vocabulary::callout::Place;
 
 /// Names a timer. Slots are reused, serial numbers are not.
 #[derive(Clone, Copy, Debug)]

@@ -7,7 +7,7 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 use std::mem;
 
-use crate::ground::clock::Moment;
+use crate::clock::Moment;
 
 /// Stale entries that any queue may hold before a sweep is worth it.
 const SLACK: usize = 32;

@@ -9,9 +9,9 @@ use super::joins::Joins;
 use super::lanes::{Lanes, Timing};
 use super::nodes::{Node, Nodes, TimerCallback, TimerKey};
 use super::queue::Entry;
-use crate::ground::callout::{Label, Place};
-use crate::ground::clock::Moment;
-use crate::ground::mode::{Mode, Modes};
+use crate::clock::Moment;
+use crate::vocabulary::callout::{Label, Place};
+use crate::vocabulary::mode::{Mode, Modes};
 
 /// A timer, as a dump shows it.
 pub(crate) struct TimerSummary {

@@ -7,7 +7,7 @@ use super::selection::SelectionMode;
 use super::state::{Collection, RowAlignment};
 use crate::accessibility::Description;
 use crate::geometry::Rect;
-use crate::view::View;
+use crate::tree::View;
 use crate::views::scroll::Animation;
 
 impl Collection {

@@ -12,7 +12,7 @@ use super::edit::RowsChanged;
 use super::keys::Identity;
 use super::row_map::RowMap;
 use crate::callback::Slot;
-use crate::view::{Behavior, Refill, View};
+use crate::tree::{Behavior, Refill, View};
 
 /// There are at most so many spare cells, plus two for each one in use: a jump frees several viewports at once.
 const FEW_SPARES: usize = 8;

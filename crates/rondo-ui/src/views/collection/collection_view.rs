@@ -13,12 +13,12 @@ use super::layout::Pass;
 use super::lookahead::End;
 use super::marks::Cursor;
 use super::selection::{Selection, SelectionMode};
-use super::state::{Collection, RowAlignment, Sizing};
+use super::state::{Collection, RowAlignment, RowMetric};
 use crate::accessibility::Description;
 use crate::event::{Event, Response};
 use crate::geometry::{Point, Rect};
-use crate::view::{Behavior, FocusPolicy, Refill, View};
-use crate::views::handle::view_handle;
+use crate::tree::{Behavior, FocusPolicy, Refill, View};
+use crate::view_handle::view_handle;
 use crate::views::scroll::{Animation, Axis, Scrollable};
 
 /// Rows shown in recycled cells of type `C`: a [`ListView`](crate::ListView) or a [`GridView`](crate::GridView), both
@@ -45,8 +45,8 @@ impl<C> Clone for CollectionView<C> {
 }
 
 impl<C: AsRef<View> + 'static> CollectionView<C> {
-    pub(super) fn new(cells: Cells, sizing: Sizing) -> Self {
-        let state = Rc::new(Collection::new(cells, sizing));
+    pub(super) fn new(cells: Cells, metric: RowMetric) -> Self {
+        let state = Rc::new(Collection::new(cells, metric));
         let view = View::with_behavior(state.clone());
         state.scroller.attach(&view, &[Axis::Vertical]);
         Self { scrollable: Scrollable::new(view, state.scroller.clone()), state, cell: PhantomData }

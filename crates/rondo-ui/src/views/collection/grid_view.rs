@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use super::cells::Cells;
 use super::collection_view::CollectionView;
-use super::state::Sizing;
+use super::state::RowMetric;
 use crate::geometry::clamp_length;
-use crate::view::View;
-use crate::views::handle::view_handle;
+use crate::tree::View;
+use crate::view_handle::view_handle;
 
 /// Narrower cells would let one viewport hold millions.
 const NARROWEST: f64 = 8.0;
@@ -36,13 +36,13 @@ impl<C: AsRef<View> + 'static> GridView<C> {
 
     /// An empty grid with several kinds of cell. A row only gets a cell that `make` made for its kind.
     pub fn with_kinds<K: Hash>(kind_of: impl Fn(usize) -> K + 'static, make: impl Fn(K) -> C + 'static) -> Self {
-        Self { collection: CollectionView::new(Cells::new(kind_of, make), sizing(160.0, 8.0, |width| width)) }
+        Self { collection: CollectionView::new(Cells::new(kind_of, make), metric(160.0, 8.0, |width| width)) }
     }
 
     /// Uses as many columns as leave each cell `min_width` (at least 8) with `spacing` between them, and widens the
     /// cells to fill the grid. `height` gives a cell's height for its width, clamped as a list's row heights are.
     pub fn set_cell_size(&self, min_width: f64, spacing: f64, height: impl Fn(f64) -> f64 + 'static) {
-        self.change(|state| state.sizing.replace(sizing(min_width, spacing, height)));
+        self.change(|state| state.metric.replace(metric(min_width, spacing, height)));
     }
 
     /// The number of columns in the last layout.
@@ -51,8 +51,8 @@ impl<C: AsRef<View> + 'static> GridView<C> {
     }
 }
 
-fn sizing(min_width: f64, spacing: f64, height: impl Fn(f64) -> f64 + 'static) -> Sizing {
-    Sizing::Grid {
+fn metric(min_width: f64, spacing: f64, height: impl Fn(f64) -> f64 + 'static) -> RowMetric {
+    RowMetric::Grid {
         min_width: clamp_length(min_width).max(NARROWEST),
         spacing: clamp_length(spacing),
         height: Rc::new(height),

@@ -8,7 +8,7 @@ use super::selection::SelectionMode;
 use super::state::{Collection, RowAlignment};
 use crate::event::{Event, Key, KeyEvent, Modifiers, PointerButton, PointerEvent, Response};
 use crate::geometry::Point;
-use crate::view::View;
+use crate::tree::View;
 use crate::views::scroll::Animation;
 
 impl Collection {

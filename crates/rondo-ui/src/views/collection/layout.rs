@@ -6,12 +6,12 @@ use super::cells::{Cells, Owner, Standing};
 use super::edit::RowsChanged;
 use super::keys::Identity;
 use super::lookahead::End;
-use super::state::{Anchor, Collection, ROUNDING, RowAlignment, Sizing, Target};
+use super::state::{Anchor, Collection, ROUNDING, RowAlignment, RowMetric, Target};
 use super::thumb::{Spot, ThumbScale};
 use crate::color::Color;
 use crate::geometry::{Point, Rect};
 use crate::scroll_physics::Extent;
-use crate::view::View;
+use crate::tree::View;
 use crate::views::scroll::{Animation, Axis, ThumbMove};
 
 /// Measuring can move the viewport, which may show more rows to measure. It settles in two or three rounds.
@@ -35,7 +35,7 @@ pub(super) struct Pass<'a> {
     list: &'a Collection,
     view: &'a View,
     bounds: Rect,
-    sizing: Sizing,
+    metric: RowMetric,
     version: u64,
 }
 
@@ -44,9 +44,9 @@ impl<'a> Pass<'a> {
         if list.follow_keys().is_err() {
             return;
         }
-        let sizing = list.sizing.borrow().clone();
+        let metric = list.metric.borrow().clone();
         let [width, height] = [view.bounds().width, view.bounds().height].map(|length| length.min(MAX_VIEWPORT));
-        let pass = Self { list, view, bounds: Rect::new(0.0, 0.0, width, height), sizing, version: list.version.get() };
+        let pass = Self { list, view, bounds: Rect::new(0.0, 0.0, width, height), metric, version: list.version.get() };
         let headers = list.headers.get();
         let all_cells = || headers.as_deref().into_iter().chain([&list.cells]);
         all_cells().for_each(Cells::release_deserted);
@@ -98,7 +98,7 @@ impl<'a> Pass<'a> {
     }
 
     fn fit_columns(&self) -> Result<(), RowsChanged> {
-        if let Sizing::Grid { min_width, spacing, height } = &self.sizing {
+        if let RowMetric::Grid { min_width, spacing, height } = &self.metric {
             let columns = (((self.bounds.width - spacing) / (min_width + spacing)) as usize).max(1);
             let height = height(self.column_width(columns, *spacing) - spacing);
             self.check()?;
@@ -342,10 +342,10 @@ impl<'a> Pass<'a> {
     fn load(&self, row: usize) -> Result<(), RowsChanged> {
         let list = self.list;
         let holder = list.cells.load(row, self)?;
-        let height = match &self.sizing {
-            Sizing::Given(height_of) => height_of(row),
-            Sizing::Measured => holder.view.height_that_fits(self.bounds.width),
-            Sizing::Fixed | Sizing::Grid { .. } => return Ok(()),
+        let height = match &self.metric {
+            RowMetric::Given(height_of) => height_of(row),
+            RowMetric::Measured => holder.view.height_that_fits(self.bounds.width),
+            RowMetric::Fixed | RowMetric::Grid { .. } => return Ok(()),
         };
         self.check()?;
         list.geometry.borrow_mut().set_height(row, height);
@@ -354,7 +354,7 @@ impl<'a> Pass<'a> {
 
     fn place_cells(&self) {
         let list = self.list;
-        let spacing = if let Sizing::Grid { spacing, .. } = self.sizing { spacing } else { 0.0 };
+        let spacing = if let RowMetric::Grid { spacing, .. } = self.metric { spacing } else { 0.0 };
         let (origin, geometry, mut marks) = (list.origin(), list.geometry.borrow(), list.marks.borrow_mut());
         let (selected, position) = (marks.rows(), self.view.scale().align(self.viewport().start));
         self.view.note_scroll(Point::new(0.0, list.placed_at.replace(position) - position));

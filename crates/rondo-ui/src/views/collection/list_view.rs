@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::cells::Cells;
 use super::collection_view::CollectionView;
-use super::state::Sizing;
-use crate::view::View;
-use crate::views::handle::view_handle;
+use super::state::RowMetric;
+use crate::tree::View;
+use crate::view_handle::view_handle;
 
 /// A scrolling column of rows, shown in recycled cells of type `C`. Most methods are [`CollectionView`]'s.
 ///
@@ -40,14 +40,14 @@ impl<C: AsRef<View> + 'static> ListView<C> {
 
     /// An empty list with several kinds of cell. A row only gets a cell that `make` made for its kind.
     pub fn with_kinds<K: Hash>(kind_of: impl Fn(usize) -> K + 'static, make: impl Fn(K) -> C + 'static) -> Self {
-        Self { collection: CollectionView::new(Cells::new(kind_of, make), Sizing::Measured) }
+        Self { collection: CollectionView::new(Cells::new(kind_of, make), RowMetric::Measured) }
     }
 
     /// Gives every row the same height, which is the cheapest kind.
     pub fn set_row_height(&self, height: f64) {
         self.change(|state| {
             state.geometry.borrow_mut().set_uniform(1, height);
-            state.sizing.replace(Sizing::Fixed)
+            state.metric.replace(RowMetric::Fixed)
         });
     }
 
@@ -55,7 +55,7 @@ impl<C: AsRef<View> + 'static> ListView<C> {
     pub fn set_row_heights(&self, height_of: impl Fn(usize) -> f64 + 'static) {
         self.change(|state| {
             state.geometry.borrow_mut().set_varied();
-            state.sizing.replace(Sizing::Given(Rc::new(height_of)))
+            state.metric.replace(RowMetric::Given(Rc::new(height_of)))
         });
     }
 }

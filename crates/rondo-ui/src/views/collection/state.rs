@@ -19,7 +19,7 @@ use super::selection::{Selection, SelectionMode};
 use super::thumb::ThumbScale;
 use crate::callback::Slot;
 use crate::scroll_physics::ScrollAxis;
-use crate::view::{View, WeakView};
+use crate::tree::{View, WeakView};
 use crate::views::scroll::{Animation, Axis, Scroller};
 
 /// Positions that differ by less than this differ only by rounding.
@@ -40,7 +40,7 @@ pub enum RowAlignment {
 }
 
 #[derive(Clone)]
-pub(super) enum Sizing {
+pub(super) enum RowMetric {
     Fixed,
     Given(Rc<dyn Fn(usize) -> f64>),
     Measured,
@@ -81,7 +81,7 @@ pub(super) type Place = (Rc<Holder>, f64);
 pub(super) struct Collection {
     pub(super) scroller: Rc<Scroller>,
     pub(super) geometry: RefCell<Geometry>,
-    pub(super) sizing: RefCell<Sizing>,
+    pub(super) metric: RefCell<RowMetric>,
     pub(super) cells: Cells,
     pub(super) headers: Slot<Cells>,
     pub(super) anchor: Cell<Option<Anchor>>,
@@ -111,11 +111,11 @@ pub(super) struct Collection {
 }
 
 impl Collection {
-    pub(super) fn new(cells: Cells, sizing: Sizing) -> Self {
+    pub(super) fn new(cells: Cells, metric: RowMetric) -> Self {
         Self {
             scroller: Scroller::new(),
             geometry: RefCell::new(Geometry::new()),
-            sizing: RefCell::new(sizing),
+            metric: RefCell::new(metric),
             cells,
             headers: Slot::default(),
             anchor: Cell::default(),

@@ -14,8 +14,8 @@ use crate::event::{Event, Key, Response};
 use crate::geometry::Size;
 use crate::paint::Canvas;
 use crate::text::{Text, TextAlignment, TextLayout, TextStyle};
-use crate::view::{Behavior, FocusPolicy, View};
-use crate::views::handle::view_handle;
+use crate::tree::{Behavior, FocusPolicy, View};
+use crate::view_handle::view_handle;
 use crate::views::label::replace_text;
 
 const PADDING: f64 = 14.0;

@@ -15,8 +15,8 @@ use crate::geometry::{Point, Size};
 use crate::paint::Canvas;
 use crate::path::Path;
 use crate::text::{Text, TextLayout, TextStyle};
-use crate::view::{Behavior, FocusPolicy, View};
-use crate::views::handle::view_handle;
+use crate::tree::{Behavior, FocusPolicy, View};
+use crate::view_handle::view_handle;
 use crate::views::label::replace_text;
 
 const BOX: f64 = 18.0;

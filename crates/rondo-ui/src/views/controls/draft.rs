@@ -1,6 +1,6 @@
 //! What a text field must know to keep the user's unsaved text when its cell is filled again.
 
-use crate::view::Refill;
+use crate::tree::Refill;
 
 /// Whether the program hears of the text as it changes, or only when the user is done.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use crate::color::Color;
 use crate::geometry::Rect;
 use crate::paint::Canvas;
-use crate::view::View;
+use crate::tree::View;
 
 pub(super) const HEIGHT: f64 = 32.0;
 pub(super) const RADIUS: f64 = 6.0;

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::look::Touch;
 use crate::accessibility::AccessibilityAction;
 use crate::event::{Event, Key, Modifiers, PointerButton, Response};
-use crate::view::View;
+use crate::tree::View;
 
 #[derive(Default)]
 pub(super) struct Press {

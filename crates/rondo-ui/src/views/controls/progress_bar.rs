@@ -12,8 +12,8 @@ use crate::accessibility::Description;
 use crate::color::Color;
 use crate::geometry::{Rect, Size};
 use crate::paint::Canvas;
-use crate::view::{Behavior, View, Visibility};
-use crate::views::handle::view_handle;
+use crate::tree::{Behavior, View, Visibility};
+use crate::view_handle::view_handle;
 
 const SIZE: Size = Size::new(160.0, 6.0);
 const SWING: Duration = Duration::from_millis(2400);

@@ -13,8 +13,8 @@ use crate::color::Color;
 use crate::event::{Event, Key, Modifiers, PointerButton, Response};
 use crate::geometry::{Rect, Size};
 use crate::paint::Canvas;
-use crate::view::{Behavior, FocusPolicy, View};
-use crate::views::handle::view_handle;
+use crate::tree::{Behavior, FocusPolicy, View};
+use crate::view_handle::view_handle;
 
 const KNOB: f64 = 18.0;
 const KNOB_ROOM: f64 = KNOB + 2.0 * RING_ROOM;

@@ -19,8 +19,8 @@ use crate::event::{Event, ImeEvent, KeyEvent, Modifiers, PointerButton, PointerE
 use crate::geometry::{Point, Rect, Size};
 use crate::paint::Canvas;
 use crate::text::{LineEditor, Motion, TextLayout, TextStyle};
-use crate::view::{Behavior, FocusPolicy, Refill, View};
-use crate::views::handle::view_handle;
+use crate::tree::{Behavior, FocusPolicy, Refill, View};
+use crate::view_handle::view_handle;
 
 const WIDTH: f64 = 200.0;
 const PADDING: f64 = 10.0;

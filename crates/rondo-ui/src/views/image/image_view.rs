@@ -13,8 +13,8 @@ use crate::color::Color;
 use crate::geometry::Size;
 use crate::image_loaders;
 use crate::paint::Canvas;
-use crate::view::{Behavior, Refill, View, Visibility};
-use crate::views::handle::view_handle;
+use crate::tree::{Behavior, Refill, View, Visibility};
+use crate::view_handle::view_handle;
 
 /// Shows a picture that an [`ImageLoader`] decodes on a worker, at the view's size in device pixels.
 ///

@@ -18,7 +18,7 @@ use crate::callback::Slot;
 use crate::color::Color;
 use crate::geometry::{PixelSize, Size};
 use crate::pixels::Scale;
-use crate::view::{DisplayLink, Tween, View, Visibility, WeakView};
+use crate::tree::{DisplayLink, Tween, View, Visibility, WeakView};
 
 /// A list asks for the rows ahead nearest first, and exact distances would soon be stale as it scrolls. So they only
 /// count in steps of this many pixels, and within a step the earlier request wins.
@@ -371,7 +371,7 @@ impl State {
         self.progress.set(None);
         self.leave_load();
         // The job goes on until the commit is over, which may yet give its picture to another cell.
-        let in_commit = view.host().is_some_and(|host| host.modes.is_committing());
+        let in_commit = view.context().is_some_and(|context| context.modes.is_committing());
         self.left_load.take().filter(|_| in_commit).into_iter().for_each(autorelease);
     }
 
@@ -394,7 +394,7 @@ fn magnification(view: &View) -> f64 {
 }
 
 fn commits(view: &View) -> u64 {
-    view.host().map_or(0, |host| host.clock.commits())
+    view.context().map_or(0, |context| context.clock.commits())
 }
 
 fn lay_out_when_settled(view: &View) -> DisplayLink {

@@ -12,8 +12,8 @@ use crate::accessibility::Description;
 use crate::event::{Event, Response};
 use crate::geometry::{Point, Rect, Size};
 use crate::scroll_physics::Extent;
-use crate::view::{Behavior, FocusPolicy, View};
-use crate::views::handle::view_handle;
+use crate::tree::{Behavior, FocusPolicy, View};
+use crate::view_handle::view_handle;
 
 /// In viewports: how far from sight content is still near, and how far it scrolls before it is told anew.
 const NEAR: f64 = 1.5;

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::scroller::{Animation, Scroller};
 use crate::geometry::Point;
-use crate::view::View;
-use crate::views::handle::view_handle;
+use crate::tree::View;
+use crate::view_handle::view_handle;
 
 /// A view whose content scrolls: a [`ScrollView`](crate::ScrollView), a [`ListView`](crate::ListView) or a
 /// [`GridView`](crate::GridView), all of which dereference to this.

@@ -12,7 +12,7 @@ use crate::event::{Event, PointerButton, Response};
 use crate::geometry::Rect;
 use crate::paint::Canvas;
 use crate::scroll_physics::Extent;
-use crate::view::{Behavior, View};
+use crate::tree::{Behavior, View};
 
 const BREADTH: f64 = 14.0;
 const MARGIN: f64 = 3.0;

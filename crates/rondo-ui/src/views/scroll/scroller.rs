@@ -16,7 +16,7 @@ use crate::event::{
 };
 use crate::geometry::{Point, clamp_coordinate};
 use crate::scroll_physics::{Extent, GESTURE_QUIET, ScrollAxis, VelocityTracker};
-use crate::view::{View, WeakView};
+use crate::tree::{View, WeakView};
 
 /// The distance of one wheel notch, and of one arrow key.
 const STEP: f64 = 60.0;

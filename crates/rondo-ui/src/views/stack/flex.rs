@@ -8,7 +8,7 @@ use taffy::{
 };
 
 use crate::geometry::{Insets, Rect, Size, clamp_length};
-use crate::view::View;
+use crate::tree::View;
 
 /// How much of a [`Stack`](crate::Stack)'s length a subview gets.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -8,8 +8,8 @@ use taffy::FlexDirection;
 
 use super::flex::{Align, Arrangement, Flex, Justify, Sizing};
 use crate::geometry::{Insets, Size};
-use crate::view::{Behavior, View, WeakView};
-use crate::views::handle::view_handle;
+use crate::tree::{Behavior, View, WeakView};
+use crate::view_handle::view_handle;
 
 /// A row or a column of subviews, laid out by flexbox. Hidden subviews take no room.
 ///

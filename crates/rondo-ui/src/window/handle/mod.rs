@@ -1,6 +1,6 @@
 //! One window, as its program sees it.
 
-mod driving;
+mod events;
 mod pasting;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -28,7 +28,8 @@ use crate::geometry::{MAX_WINDOW_LENGTH, PixelSize, Point, Rect, Size};
 use crate::platform::{Clipboard, PlatformWindow, WindowChange, WindowId};
 use crate::schedule::FrameClock;
 use crate::shortcut::{Shortcut, Shortcuts};
-use crate::view::{Behavior, Host, View, snapshot};
+use crate::theme::Theme;
+use crate::tree::{Behavior, View, WindowContext, snapshot};
 
 /// A window on the desktop, from [`App::open_window`](crate::App::open_window).
 ///
@@ -66,12 +67,14 @@ struct State {
     /// Set once a raw handle has been lent.
     lent: OnceCell<Rc<dyn PlatformWindow>>,
     size: Cell<PixelSize>,
-    host: Rc<Host>,
+    context: Rc<WindowContext>,
     /// Holds the content, and the overlays above it.
     root: View,
     content: RefCell<Option<View>>,
     chosen_appearance: Cell<Option<Appearance>>,
     system_appearance: Cell<Appearance>,
+    theme: RefCell<Theme>,
+    app_theme: RefCell<Theme>,
     router: Rc<Router>,
     focus_ring: FocusRing,
     presenter: Presenter,
@@ -94,10 +97,10 @@ impl Window {
         commit: impl Fn() + 'static,
     ) -> Self {
         let (clock, modes) = (FrameClock::new(commit), modality.modes.clone());
-        let host = Rc::new(Host::new(clock, modes, platform.scale(), platform.appearance(), clipboard));
-        host.clock.set_interval(platform.refresh_interval());
+        let context = Rc::new(WindowContext::new(clock, modes, platform.scale(), platform.appearance(), clipboard));
+        context.clock.set_interval(platform.refresh_interval());
         let root = View::with_behavior(Rc::new(Root));
-        root.enter_window(&host);
+        root.enter_window(&context);
         modality.add_window(&root);
         let window = Self(Rc::new(State {
             id: platform.id(),
@@ -106,11 +109,13 @@ impl Window {
             size: Cell::new(platform.size()),
             system_appearance: Cell::new(platform.appearance()),
             platform: RefCell::new(Some(platform)),
-            router: Router::new(root.clone(), host.clone(), modality.clone()),
-            host,
+            router: Router::new(root.clone(), context.clone(), modality.clone()),
+            context,
             root,
             content: RefCell::default(),
             chosen_appearance: Cell::default(),
+            theme: RefCell::default(),
+            app_theme: RefCell::default(),
             focus_ring: FocusRing::default(),
             presenter: Presenter::default(),
             hints: Hints::default(),
@@ -184,18 +189,29 @@ impl Window {
 
     /// Device pixels per logical pixel.
     pub fn scale_factor(&self) -> f64 {
-        self.0.host.scale.get().factor()
+        self.0.context.scale.get().factor()
     }
 
     /// Whether the window is light or dark.
     pub fn appearance(&self) -> Appearance {
-        self.0.host.appearance.get()
+        self.0.context.appearance.get()
     }
 
     /// Makes the window light or dark, or with `None` lets it follow the system.
     pub fn set_appearance(&self, appearance: Option<Appearance>) {
         self.0.chosen_appearance.set(appearance);
         self.update_appearance();
+    }
+
+    /// The theme of this window's content: its own, with the rest from the app's.
+    pub fn theme(&self) -> Theme {
+        self.0.root.theme()
+    }
+
+    /// Restyles everything in this window. What `theme` leaves unset comes from the [app's](crate::App::set_theme).
+    pub fn set_theme(&self, theme: Theme) {
+        self.0.theme.replace(theme);
+        self.update_theme();
     }
 
     /// Calls `handler`, in place of any earlier one, when `shortcut` is pressed and no view takes the key. So typing in
@@ -239,7 +255,7 @@ impl Window {
 
     /// Lays the window out and draws all of it afresh, in device pixels.
     pub fn snapshot(&self) -> Bitmap {
-        self.0.host.modes.while_committing(|| {
+        self.0.context.modes.while_committing(|| {
             self.0.root.layout_if_needed();
             snapshot(&self.0.root, self.appearance())
         })
@@ -253,7 +269,7 @@ impl Window {
     /// Turns on or off an overlay with a graph of frame times, the loop's mode and turns per second, the backlog of
     /// images, the cache's use, and flashes over what each frame repaints. While on, it redraws four times a second.
     pub fn set_shows_diagnostics(&self, shows: bool) {
-        self.0.presenter.diagnostics.replace((shows && self.is_open()).then(|| Diagnostics::new(&self.0.host)));
+        self.0.presenter.diagnostics.replace((shows && self.is_open()).then(|| Diagnostics::new(&self.0.context)));
         self.start_over();
     }
 
@@ -276,7 +292,7 @@ impl Window {
         self.0.shortcuts.clear();
         self.0.on_close_request.clear();
         self.0.on_file_dropped.clear();
-        self.0.host.clock.settle();
+        self.0.context.clock.settle();
     }
 
     pub(crate) fn id(&self) -> WindowId {
@@ -297,12 +313,12 @@ impl Window {
     }
 
     pub(crate) fn layout_if_needed(&self) {
-        self.0.host.modes.while_committing(|| self.0.root.layout_if_needed());
+        self.0.context.modes.while_committing(|| self.0.root.layout_if_needed());
     }
 
     /// Lets the next commit go ahead without waiting for the display's refresh.
     pub(super) fn hurry(&self) {
-        self.0.host.clock.restart();
+        self.0.context.clock.restart();
     }
 
     pub(super) fn pixels(&self) -> usize {
@@ -310,26 +326,26 @@ impl Window {
     }
 
     pub(crate) fn commits(&self) -> u64 {
-        self.0.host.clock.commits()
+        self.0.context.clock.commits()
     }
 
     /// Whether a frame, a gesture, a paste or an event for its views is still to come.
     pub(crate) fn is_busy(&self) -> bool {
-        self.owes_commit() || self.0.host.is_tracking() || self.0.router.owes_hover() || self.is_pasting()
+        self.owes_commit() || self.0.context.is_tracking() || self.0.router.owes_hover() || self.is_pasting()
     }
 
     pub(crate) fn owes_commit(&self) -> bool {
-        self.0.host.clock.is_owed()
+        self.0.context.clock.is_owed()
     }
 
     /// When the commit that is owed will be due, unless it is due already.
     pub(super) fn next_commit(&self) -> Option<Instant> {
-        self.0.host.clock.next_frame().filter(|_| self.owes_commit())
+        self.0.context.clock.next_frame().filter(|_| self.owes_commit())
     }
 
     fn request_description(&self) {
-        if self.0.host.described.get() && self.is_open() {
-            self.0.host.clock.request_commit();
+        if self.0.context.described.get() && self.is_open() {
+            self.0.context.clock.request_commit();
         }
     }
 
@@ -348,16 +364,29 @@ impl Window {
         view.superview().as_ref() == Some(&self.0.root)
     }
 
+    pub(super) fn set_app_theme(&self, theme: Theme) {
+        self.0.app_theme.replace(theme);
+        self.update_theme();
+    }
+
+    fn update_theme(&self) {
+        let theme = self.0.theme.borrow().over(&self.0.app_theme.borrow());
+        if theme != self.theme() {
+            self.0.root.set_theme(theme);
+            self.start_over();
+        }
+    }
+
     fn update_appearance(&self) {
         let appearance = self.0.chosen_appearance.get().unwrap_or(self.0.system_appearance.get());
-        if self.0.host.appearance.replace(appearance) != appearance {
+        if self.0.context.appearance.replace(appearance) != appearance {
             self.0.root.set_needs_display_throughout();
             self.start_over();
         }
     }
 
     fn start_over(&self) {
-        self.0.root.set_frame(Rect::at(Point::ZERO, self.0.host.scale.get().logical_size(self.0.size.get())));
+        self.0.root.set_frame(Rect::at(Point::ZERO, self.0.context.scale.get().logical_size(self.0.size.get())));
         self.0.presenter.start_over(&self.0.root);
     }
 }

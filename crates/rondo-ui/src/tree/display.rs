@@ -14,8 +14,8 @@ impl View {
         self.mark_for_compose(Needs::DISPLAY);
         self.discard_unseen_drawing();
         // A screen reader also reads what is out of sight.
-        if let Some(host) = self.0.host.borrow().as_ref().filter(|host| host.described.get()) {
-            host.clock.request_commit();
+        if let Some(context) = self.0.context.borrow().as_ref().filter(|context| context.described.get()) {
+            context.clock.request_commit();
         }
     }
 
@@ -85,8 +85,8 @@ impl View {
         }
         self.mark_for_commit();
         self.update_presence();
-        if let Some(host) = self.host().filter(|_| hidden) {
-            host.release(self);
+        if let Some(context) = self.context().filter(|_| hidden) {
+            context.release(self);
         }
     }
 
@@ -104,7 +104,7 @@ impl View {
     /// Tells this subtree that it has become [`Visibility::Absent`], or has stopped being so.
     pub(super) fn update_presence(&self) {
         let surroundings = self.superview().is_none_or(|superview| superview.visibility() != Visibility::Absent);
-        let present = surroundings && !self.is_hidden() && self.host().is_some();
+        let present = surroundings && !self.is_hidden() && self.context().is_some();
         if present == (self.visibility() == Visibility::Absent) {
             self.set_visibility(if present { Visibility::OffScreen } else { Visibility::Absent });
             self.shared_subviews().iter().for_each(View::update_presence);

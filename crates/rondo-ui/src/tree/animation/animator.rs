@@ -13,7 +13,7 @@ use super::timing::{Easing, Moment, Motion, Spring, Timing};
 use crate::color::Color;
 use crate::geometry::Rect;
 use crate::transform::Transform;
-use crate::view::node::{Tick, View};
+use crate::tree::node::{Tick, View};
 
 type Handler = Box<dyn FnOnce(Completion)>;
 
@@ -176,7 +176,7 @@ fn positions(moments: [Moment; 8]) -> Numbers {
 }
 
 /// A running animation of one property. A view has at most one for each.
-pub(in crate::view) struct Track {
+pub(in crate::tree) struct Track {
     course: Course,
     report: Rc<Report>,
     _link: DisplayLink,
@@ -231,14 +231,14 @@ impl View {
 
     /// Stops `property` where it is, for its setter.
     #[inline]
-    pub(in crate::view) fn interrupt(&self, property: Property) {
+    pub(in crate::tree) fn interrupt(&self, property: Property) {
         if self.is_animating() {
             self.take_track(property).into_iter().for_each(|track| track.end(self, Completion::Interrupted));
         }
     }
 
     /// If the frame is being animated, makes `frame` its target and returns true.
-    pub(in crate::view) fn steer_frame(&self, frame: Rect) -> bool {
+    pub(in crate::tree) fn steer_frame(&self, frame: Rect) -> bool {
         let (mut tracks, target) = (self.0.tracks.borrow_mut(), Value::Frame(frame.clamped()));
         let Some(Track { course, .. }) = tracks.iter_mut().find(|track| track.is_for(Property::Frame)) else {
             return false;
@@ -250,7 +250,7 @@ impl View {
     }
 
     /// For a subtree that has left its window, where no frame would come to end its animators.
-    pub(in crate::view) fn skip_animators(&self) {
+    pub(in crate::tree) fn skip_animators(&self) {
         self.0.tracks.take().into_iter().for_each(|track| track.end_on_target(self, Completion::Interrupted));
         self.shared_subviews().iter().for_each(View::skip_animators);
     }

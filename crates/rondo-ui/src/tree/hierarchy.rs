@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::node::{Host, Needs, View, WeakView};
+use super::node::{Needs, View, WeakView, WindowContext};
 use crate::geometry::Rect;
 use crate::pixels::{Offset, PixelRect};
 
@@ -106,7 +106,8 @@ impl View {
         }
         self.edit_subviews(|subviews| subviews.insert(index.min(subviews.len()), subview.clone()));
         subview.0.superview.replace(self.downgrade());
-        subview.set_host(self.host().as_ref());
+        subview.set_context(self.context().as_ref());
+        subview.inherit_theme();
         subview.mark_for_commit();
         subview.update_presence();
         Ok(())
@@ -128,36 +129,38 @@ impl View {
     }
 
     fn leave_window_from(&self, superview_origin: Offset) {
-        let Some(host) = self.host() else { return };
-        self.set_host(None);
+        let Some(context) = self.context() else { return };
+        self.set_context(None);
         // Halfway through a frame, nobody knows where its pixels will end up.
-        let is_lost = host.is_composing.get();
-        self.withdraw(superview_origin, &mut |ink| host.stale.borrow_mut().add(if is_lost { ANYWHERE } else { ink }));
+        let is_lost = context.is_composing.get();
+        self.withdraw(superview_origin, &mut |ink| {
+            context.stale.borrow_mut().add(if is_lost { ANYWHERE } else { ink })
+        });
         self.update_presence();
         self.skip_animators();
-        host.release(self);
+        context.release(self);
     }
 
     /// Makes this view a window's root, or brings the root's tree up to date with the window's scale factor.
-    pub(crate) fn enter_window(&self, host: &Rc<Host>) {
-        self.set_host(Some(host));
+    pub(crate) fn enter_window(&self, context: &Rc<WindowContext>) {
+        self.set_context(Some(context));
         self.update_presence();
     }
 
-    fn set_host(&self, host: Option<&Rc<Host>>) {
-        let old = self.0.host.replace(host.cloned());
-        match host {
-            Some(host) => {
-                self.adopt_scale(host.scale.get());
+    fn set_context(&self, context: Option<&Rc<WindowContext>>) {
+        let old = self.0.context.replace(context.cloned());
+        match context {
+            Some(context) => {
+                self.adopt_scale(context.scale.get());
                 self.0.needs.set(self.0.needs.get() | Needs::DISPLAY | Needs::COMPOSE | Needs::LAYOUT_BELOW);
                 if !self.0.frame_callbacks.borrow().is_empty() {
-                    host.animate(self);
+                    context.animate(self);
                 }
             }
             None if old.is_none() => return,
             None => {}
         }
-        self.shared_subviews().iter().for_each(|subview| subview.set_host(host));
+        self.shared_subviews().iter().for_each(|subview| subview.set_context(context));
     }
 
     /// Makes the commit come to this view, whatever flags it gathered while out of sight.

@@ -21,12 +21,13 @@ impl View {
     /// The paste is [cancelled](Self::cancel_paste) if this view is removed, hidden, disabled or
     /// [reused](Self::prepare_for_reuse). Outside a window, nothing happens.
     pub fn paste(&self, handler: impl FnOnce(&View, Result<String, Error>) + 'static) {
-        let Some(host) = self.live_host() else { return };
+        let Some(context) = self.live_context() else { return };
         let (run_loop, outcome) = (RunLoop::current(), Rc::new(RefCell::new(None)));
-        let (mut text, place, weak) = (Box::pin(host.clipboard.text_async()), outcome.clone(), Rc::downgrade(&host));
+        let (mut text, place, weak) =
+            (Box::pin(context.clipboard.text_async()), outcome.clone(), Rc::downgrade(&context));
         let arrive = move |text| {
             place.replace(Some(text));
-            weak.upgrade().inspect(|host| host.pastes.report_end());
+            weak.upgrade().inspect(|context| context.pastes.report_end());
         };
         // Text that is at hand lands with the event that asked for it.
         let task = match text.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
@@ -37,7 +38,7 @@ impl View {
             Poll::Pending => Some(run_loop.task().label("paste").spawn(async move { arrive(text.await) })),
         };
         let (view, handler, typing) = (self.downgrade(), Box::new(handler), Typing::default());
-        host.pastes.pending.borrow_mut().push(Paste {
+        context.pastes.pending.borrow_mut().push(Paste {
             view,
             start: run_loop.now(),
             outcome,
@@ -50,8 +51,8 @@ impl View {
     /// Gives up the [pastes](Self::paste) of this view and those inside it. Their handlers are dropped, and so are the
     /// keys that waited, which were meant for text that will not come.
     pub fn cancel_paste(&self) {
-        if let Some(host) = self.host() {
-            host.pastes.cancel(self);
+        if let Some(context) = self.context() {
+            context.pastes.cancel(self);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::{LazyLock, Mutex};
 use std::{fmt, iter};
 
-use super::sync::lock;
+use crate::sync::lock;
 
 /// Every mode name in the process, indexed by mode.
 static NAMES: LazyLock<Mutex<Vec<&'static str>>> =

@@ -56,7 +56,7 @@ pub(super) fn members(set: u64) -> impl Iterator<Item = u32> {
     (0..u64::BITS).filter(move |index| set >> index & 1 == 1)
 }
 
-pub(super) struct Selection {
+pub(super) struct Passband {
     /// In blocks. The columns are those of whole MCUs.
     pub(super) columns: Range<usize>,
     pub(super) rows: Range<usize>,
@@ -69,7 +69,7 @@ pub(super) struct Selection {
     pub(super) spare_ac_bits: u8,
 }
 
-impl Selection {
+impl Passband {
     pub(super) fn new(component: Component, role: Role, steps: &Steps, across: &Filter, down: &Filter) -> Self {
         let gain = |u: usize, v: usize| across.gains[u] * down.gains[v];
         let depth = |u| (0..BLOCK).take_while(|&v| gain(u, v) >= role.least_gain() * (u + v) as f32).count();
@@ -98,7 +98,7 @@ impl Selection {
     }
 }
 
-/// The horizontal and vertical frequencies that [`Selection::depths`] stands for.
+/// The horizontal and vertical frequencies that [`Passband::depths`] stands for.
 pub(super) fn frequencies(depths: &[usize]) -> impl Iterator<Item = (usize, usize)> {
     depths.iter().enumerate().flat_map(|(u, &depth)| (0..depth).map(move |v| (u, v)))
 }

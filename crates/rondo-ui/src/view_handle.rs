@@ -12,8 +12,8 @@ macro_rules! view_handle {
             }
         }
 
-        impl$(<$cell>)? AsRef<$crate::view::View> for $name$(<$cell>)? {
-            fn as_ref(&self) -> &$crate::view::View {
+        impl$(<$cell>)? AsRef<$crate::tree::View> for $name$(<$cell>)? {
+            fn as_ref(&self) -> &$crate::tree::View {
                 self.$base.as_ref()
             }
         }
@@ -48,4 +48,4 @@ macro_rules! view_handle {
     };
 }
 
-pub(super) use view_handle;
+pub(crate) use view_handle;

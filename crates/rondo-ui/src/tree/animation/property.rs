@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use crate::color::{Appearance, Color, coverage};
 use crate::geometry::Rect;
 use crate::transform::Transform;
-use crate::view::node::View;
+use crate::tree::node::View;
 
 /// Distances that nobody sees: of lengths, of opacities and channels, and of factors and angles.
 const LENGTH: f64 = 0.05;
@@ -16,7 +16,7 @@ const FACTOR: f64 = 2e-4;
 pub(super) type Numbers = [f64; 8];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::view) enum Property {
+pub(in crate::tree) enum Property {
     Frame,
     Opacity,
     Background,

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rondo_loop::Mode;
 
-use super::node::{FocusPolicy, Host, View, Visibility};
+use super::node::{FocusPolicy, View, Visibility, WindowContext};
 use crate::cursor::Cursor;
 use crate::event::{Event, Response};
 use crate::geometry::{Point, Rect};
@@ -33,23 +33,23 @@ impl View {
             return;
         }
         self.set_needs_display_throughout();
-        if let Some(host) = self.host().filter(|_| !enabled) {
-            host.release(self);
+        if let Some(context) = self.context().filter(|_| !enabled) {
+            context.release(self);
         }
     }
 
     /// Sets the pointer's shape over this view, and during a press on it. With `None`, its superview decides.
     pub fn set_cursor(&self, cursor: Option<Cursor>) {
         if self.restyle(|look| look.cursor = cursor)
-            && let Some(host) = self.host()
+            && let Some(context) = self.context()
         {
-            host.clock.request_commit();
+            context.clock.request_commit();
         }
     }
 
     /// The system's clipboard, if this view is in a window.
     pub fn clipboard(&self) -> Option<Clipboard> {
-        self.host().map(|host| host.clipboard.clone())
+        self.context().map(|context| context.clipboard.clone())
     }
 
     /// Asks each ancestor, from the inside out, to [scroll](crate::Behavior::scroll_to_show) so that this view shows.
@@ -81,77 +81,77 @@ impl View {
 
     /// Whether this view gets its window's keys.
     pub fn has_focus(&self) -> bool {
-        self.host().is_some_and(|host| host.focused.borrow().is(self))
+        self.context().is_some_and(|context| context.focused.borrow().is(self))
     }
 
     pub(crate) fn contains_focus(&self) -> bool {
-        self.host().and_then(|host| host.focused()).is_some_and(|view| view.is_descendant_of(self))
+        self.context().and_then(|context| context.focused()).is_some_and(|view| view.is_descendant_of(self))
     }
 
     /// Takes the focus unless another view has it.
     pub(crate) fn take_free_focus(&self) {
-        if self.host().is_some_and(|host| host.focused().is_none()) {
+        if self.context().is_some_and(|context| context.focused().is_none()) {
             self.focus();
         }
     }
 
     /// Whether this view should draw a focus ring: it has the focus, and the user is using keys rather than the pointer.
     pub fn shows_focus(&self) -> bool {
-        self.has_focus() && self.host().is_some_and(|host| host.focus_is_shown.get())
+        self.has_focus() && self.context().is_some_and(|context| context.focus_is_shown.get())
     }
 
     /// Whether this view's window has the keyboard.
     pub fn is_in_active_window(&self) -> bool {
-        self.host().is_some_and(|host| host.active.get())
+        self.context().is_some_and(|context| context.active.get())
     }
 
     /// Sends the window's keys to this view. It does nothing unless the view is in a window, enabled and not hidden.
     /// A view behind a dialog gets the focus when the dialog ends.
     pub fn focus(&self) {
-        let Some(host) = self.live_host() else { return };
-        let dialog = host.dialog.borrow().upgrade();
+        let Some(context) = self.live_context() else { return };
+        let dialog = context.dialog.borrow().upgrade();
         if dialog.is_some_and(|dialog| !self.is_descendant_of(&dialog)) {
-            host.awaiting_focus.replace(self.downgrade());
+            context.awaiting_focus.replace(self.downgrade());
         } else {
-            host.set_focus(Some(self));
+            context.set_focus(Some(self));
         }
     }
 
     /// Keeps the main loop in [`Mode::TRACKING`] until [`end_tracking`](Self::end_tracking), or until this view is
     /// sent [`Event::Cancelled`]. The gesture's first frame does not wait for the display's next refresh.
     pub fn begin_tracking(&self) {
-        if let Some(host) = self.live_host().filter(|_| !self.is_tracking()) {
-            host.tracking.borrow_mut().push((self.downgrade(), host.modes.push(Mode::TRACKING)));
-            host.clock.restart();
+        if let Some(context) = self.live_context().filter(|_| !self.is_tracking()) {
+            context.tracking.borrow_mut().push((self.downgrade(), context.modes.push(Mode::TRACKING)));
+            context.clock.restart();
         }
     }
 
     /// Ends this view's gesture. The loop leaves [`Mode::TRACKING`] once no view has one.
     pub fn end_tracking(&self) {
-        if let Some(host) = self.host() {
-            host.tracking.borrow_mut().retain(|(view, _)| !view.is(self));
+        if let Some(context) = self.context() {
+            context.tracking.borrow_mut().retain(|(view, _)| !view.is(self));
         }
     }
 
     /// Whether this view is in a gesture.
     pub fn is_tracking(&self) -> bool {
-        self.host().is_some_and(|host| host.tracking.borrow().iter().any(|(view, _)| view.is(self)))
+        self.context().is_some_and(|context| context.tracking.borrow().iter().any(|(view, _)| view.is(self)))
     }
 
     /// Takes back the focus that was borrowed from this view.
     pub(crate) fn restore_focus(&self) {
-        let Some(host) = self.host() else { return };
-        let Some(claim) = host.owed_focus.borrow().iter().position(|view| view.is(self)) else { return };
-        host.owed_focus.borrow_mut().remove(claim);
+        let Some(context) = self.context() else { return };
+        let Some(claim) = context.owed_focus.borrow().iter().position(|view| view.is(self)) else { return };
+        context.owed_focus.borrow_mut().remove(claim);
         self.focus_quietly();
     }
 
     /// Takes the focus without its seeming to have come by Tab, which would make a field select its text.
     pub(crate) fn focus_quietly(&self) {
-        let Some(host) = self.host() else { return };
-        let shown = host.focus_is_shown.replace(false);
+        let Some(context) = self.context() else { return };
+        let shown = context.focus_is_shown.replace(false);
         self.focus();
-        host.set_focus_shown(shown);
+        context.set_focus_shown(shown);
     }
 
     pub(crate) fn can_scroll(&self, direction: Point) -> bool {
@@ -191,7 +191,7 @@ impl View {
     }
 
     /// The window's side of this view, if input can reach the view.
-    pub(super) fn live_host(&self) -> Option<Rc<Host>> {
-        self.host().filter(|_| self.visibility() != Visibility::Absent && self.is_enabled())
+    pub(super) fn live_context(&self) -> Option<Rc<WindowContext>> {
+        self.context().filter(|_| self.visibility() != Visibility::Absent && self.is_enabled())
     }
 }

@@ -4,8 +4,8 @@ use std::io;
 use std::task::Waker;
 use std::time::Instant;
 
-use super::clock::Clock;
 use super::reactor::Watcher;
+use crate::clock::Clock;
 
 /// How long a [`Waiter`] may block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

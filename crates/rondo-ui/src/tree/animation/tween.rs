@@ -7,7 +7,7 @@ use rondo_loop::RunLoop;
 
 use super::display_link::DisplayLink;
 use super::timing::{Easing, Motion, Spring, Timing};
-use crate::view::node::{Tick, View};
+use crate::tree::node::{Tick, View};
 
 /// A spring ends once this share of its way is left.
 const TOLERANCE: f64 = 1e-4;

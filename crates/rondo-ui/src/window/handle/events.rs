@@ -10,14 +10,14 @@ use crate::window::diagnostics::Diagnostics;
 
 impl Window {
     pub(in crate::window) fn handle(&self, event: PlatformEvent, time: Instant) {
-        let State { host, root, .. } = &*self.0;
+        let State { context, root, .. } = &*self.0;
         match event {
             _ if self.hold_for_paste(&event, time) => {}
             PlatformEvent::Resized(size) if size == self.0.size.replace(size) => {}
             PlatformEvent::Resized(_) | PlatformEvent::Exposed => self.start_over(),
             PlatformEvent::ScaleChanged(scale) => {
-                host.scale.set(scale);
-                root.enter_window(host);
+                context.scale.set(scale);
+                root.enter_window(context);
                 self.start_over();
             }
             PlatformEvent::AppearanceChanged(appearance) => {
@@ -25,24 +25,24 @@ impl Window {
                 self.update_appearance();
             }
             PlatformEvent::Moved => {
-                host.clock.set_interval(self.platform().and_then(|window| window.refresh_interval()))
+                context.clock.set_interval(self.platform().and_then(|window| window.refresh_interval()))
             }
             PlatformEvent::DisplayReady => {
-                host.clock.display_is_ready();
+                context.clock.display_is_ready();
                 self.request_what_is_owed();
             }
             PlatformEvent::Shown => {
-                host.clock.set_hidden(false);
+                context.clock.set_hidden(false);
                 self.request_what_is_owed();
             }
             PlatformEvent::Hidden => {
-                host.clock.set_hidden(true);
-                host.cancel_gestures(root);
+                context.clock.set_hidden(true);
+                context.cancel_gestures(root);
             }
-            PlatformEvent::FocusGained => host.set_active(true),
+            PlatformEvent::FocusGained => context.set_active(true),
             PlatformEvent::FocusLost => {
-                host.set_active(false);
-                host.cancel_gestures(root);
+                context.set_active(false);
+                context.cancel_gestures(root);
             }
             PlatformEvent::CloseRequested | PlatformEvent::FileDropped(_) if self.0.modality.has_dialog() => {}
             PlatformEvent::CloseRequested => {
@@ -56,7 +56,7 @@ impl Window {
                 }
             }
             PlatformEvent::ScreenReaderConnected | PlatformEvent::ScreenReaderDisconnected => {
-                host.described.set(matches!(event, PlatformEvent::ScreenReaderConnected));
+                context.described.set(matches!(event, PlatformEvent::ScreenReaderConnected));
                 self.0.accessibility.take();
                 self.request_description();
             }
@@ -72,48 +72,48 @@ impl Window {
 
     /// Animates, lays out, draws and presents, if a frame is owed and due. Returns whether it presented.
     pub(in crate::window) fn commit(&self) -> Result<bool, Error> {
-        let State { host, root, router, presenter, .. } = &*self.0;
-        let Some(time) = host.clock.due_frame() else { return Ok(false) };
+        let State { context, root, router, presenter, .. } = &*self.0;
+        let Some(time) = context.clock.due_frame() else { return Ok(false) };
         presenter.diagnose(Diagnostics::begin_commit);
-        if host.is_animating() {
-            host.clock.use_frame(time);
-            host.run_frame_callbacks(time);
+        if context.is_animating() {
+            context.clock.use_frame(time);
+            context.run_frame_callbacks(time);
         }
         root.layout_if_needed();
-        router.check_hover(time + host.clock.interval());
+        router.check_hover(time + context.clock.interval());
         self.0.focus_ring.follow(root, router.focus());
         root.layout_if_needed();
         let mut presented = None;
         if let Some(platform) = self.platform().filter(|_| self.can_present()) {
-            presented = presenter.present(root, host, &*platform, self.0.size.get())?;
+            presented = presenter.present(root, context, &*platform, self.0.size.get())?;
         }
         presenter.diagnose(Diagnostics::end_commit);
         self.update_hints();
         self.update_description();
         if presented.is_some() || self.has_work() {
-            host.clock.use_frame(time);
+            context.clock.use_frame(time);
         }
         if presented == Some(NextFrame::AfterDisplayReady) {
-            host.clock.await_display();
+            context.clock.await_display();
         }
-        host.clock.settle();
+        context.clock.settle();
         self.request_what_is_owed();
         Ok(presented.is_some())
     }
 
     fn request_what_is_owed(&self) {
         if self.has_work() {
-            self.0.host.clock.request_commit();
+            self.0.context.clock.request_commit();
         }
     }
 
     fn has_work(&self) -> bool {
-        let State { host, root, .. } = &*self.0;
-        self.is_open() && (host.is_animating() || root.needs_layout() || root.needs_compose() && self.can_present())
+        let State { context, root, .. } = &*self.0;
+        self.is_open() && (context.is_animating() || root.needs_layout() || root.needs_compose() && self.can_present())
     }
 
     fn can_present(&self) -> bool {
-        self.0.host.clock.can_present() && self.0.size.get().area() > 0
+        self.0.context.clock.can_present() && self.0.size.get().area() > 0
     }
 
     fn route(&self, input: Input, time: Instant) {
@@ -140,7 +140,7 @@ impl Window {
     }
 
     fn update_description(&self) {
-        let Some(platform) = self.platform().filter(|_| self.0.host.described.get()) else { return };
+        let Some(platform) = self.platform().filter(|_| self.0.context.described.get()) else { return };
         let mut tree = self.0.accessibility.take();
         if let Some(update) = tree.update(&self.title(), &self.front(), self.0.router.key_target()) {
             platform.update_accessibility(update);

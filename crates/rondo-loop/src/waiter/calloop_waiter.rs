@@ -5,8 +5,8 @@ use std::rc::Rc;
 use std::task::Waker;
 use std::time::Instant;
 
+use super::interface::{Wait, Waiter};
 use super::reactor::Watcher;
-use super::waiter::{Wait, Waiter};
 
 /// The waiter that every loop starts with. It sleeps in calloop and watches descriptors on the loop's own thread.
 ///

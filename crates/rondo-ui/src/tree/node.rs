@@ -24,6 +24,7 @@ use crate::paint::{Canvas, DisplayList, Region};
 use crate::pixels::{Offset, PixelRect, Scale};
 use crate::platform::{Clipboard, Input};
 use crate::schedule::{FrameClock, ModeGuard, ModeStack};
+use crate::theme::Theming;
 use crate::transform::Transform;
 
 /// What makes one kind of view differ from another. The built-in views implement nothing more.
@@ -96,6 +97,9 @@ pub trait Behavior: Any {
     fn focus_policy(&self) -> FocusPolicy {
         FocusPolicy::Never
     }
+
+    /// Called when [`View::theme`] has changed, before `view` is measured, laid out and drawn again.
+    fn theme_changed(&self, view: &View) {}
 
     /// Called when `view`'s [`Visibility`] has changed: the time to start or stop work that only shows.
     fn visibility_changed(&self, view: &View, visibility: Visibility) {}
@@ -201,7 +205,7 @@ pub(super) struct Node {
     pub(super) superview: RefCell<WeakView>,
     /// Passes take a share of the list, so that user code can change it under them.
     pub(super) subviews: RefCell<Rc<Vec<View>>>,
-    pub(super) host: RefCell<Option<Rc<Host>>>,
+    pub(super) context: RefCell<Option<Rc<WindowContext>>>,
 
     pub(super) frame: Cell<Rect>,
     /// The frame snapped within the superview, so a subtree moves by whole pixels without changing. A transform that
@@ -215,6 +219,7 @@ pub(super) struct Node {
     pub(super) measurements: RefCell<Measurements>,
 
     pub(super) look: Cell<Look>,
+    pub(super) theming: RefCell<Theming>,
     pub(super) display_list: RefCell<DisplayList>,
     /// What the display list was recorded under.
     pub(super) pose: RefCell<Option<Rc<Pose>>>,
@@ -289,7 +294,7 @@ pub(super) struct Shown {
 }
 
 /// The part of a window that its views need.
-pub(crate) struct Host {
+pub(crate) struct WindowContext {
     pub(crate) clock: Rc<FrameClock>,
     pub(crate) modes: Rc<ModeStack>,
     pub(crate) scale: Cell<Scale>,
@@ -319,7 +324,7 @@ pub(crate) struct Host {
     pub(crate) pastes: Pastes,
 }
 
-impl Host {
+impl WindowContext {
     pub(crate) fn new(
         clock: Rc<FrameClock>,
         modes: Rc<ModeStack>,
@@ -411,7 +416,7 @@ impl View {
             needs: Cell::new(Needs::LAYOUT | Needs::DISPLAY),
             superview: RefCell::default(),
             subviews: RefCell::default(),
-            host: RefCell::default(),
+            context: RefCell::default(),
             frame: Cell::default(),
             pixel_frame: Cell::default(),
             transform: Cell::default(),
@@ -422,6 +427,7 @@ impl View {
             placement: Slot::default(),
             measurements: RefCell::default(),
             look: Cell::new(look),
+            theming: RefCell::default(),
             display_list: RefCell::default(),
             shown: Cell::default(),
             scrolled: Cell::default(),
@@ -470,8 +476,8 @@ impl View {
         std::iter::successors(Some(self.clone()), View::superview)
     }
 
-    pub(crate) fn host(&self) -> Option<Rc<Host>> {
-        self.0.host.borrow().clone()
+    pub(crate) fn context(&self) -> Option<Rc<WindowContext>> {
+        self.0.context.borrow().clone()
     }
 
     pub(super) fn has(&self, any_of: Needs) -> bool {
@@ -491,8 +497,8 @@ impl View {
                 return;
             }
         }
-        if let Some(host) = self.host() {
-            host.clock.request_commit();
+        if let Some(context) = self.context() {
+            context.clock.request_commit();
         }
     }
 

@@ -51,17 +51,17 @@ impl View {
 
     /// Whether this subtree has a press, a gesture, a paste or the focus, or will get the focus back from a dialog.
     pub fn is_in_use(&self) -> bool {
-        self.host().is_some_and(|host| host.engaged().iter().any(|view| view.is_descendant_of(self)))
+        self.context().is_some_and(|context| context.engaged().iter().any(|view| view.is_descendant_of(self)))
     }
 
     /// Ends all that belongs to the item which this subtree showed. Each view is [told](crate::Behavior::prepare_for_reuse),
     /// animations end, presses and pastes are cancelled, the focus leaves, and screen readers will see new nodes.
     pub fn prepare_for_reuse(&self) {
         self.end_tenancy();
-        if let Some(host) = self.host() {
-            host.forget_claims(self);
-            host.release(self);
-            host.deliver_notices();
+        if let Some(context) = self.context() {
+            context.forget_claims(self);
+            context.release(self);
+            context.deliver_notices();
         }
     }
 

@@ -18,12 +18,13 @@ mod render;
 mod responder;
 mod reuse;
 mod semantics;
+mod theming;
 
 pub use animation::{Animator, Completion, DisplayLink, Easing, Spring, Tween};
 pub(crate) use census::Census;
 pub(crate) use compose::compose;
 pub use hierarchy::{HierarchyError, MAX_DEPTH};
 pub use node::{Behavior, FocusPolicy, Refill, View, Visibility, WeakView};
-pub(crate) use node::{Host, Tenancy, Typing};
+pub(crate) use node::{Tenancy, Typing, WindowContext};
 pub(crate) use outline::Outline;
 pub(crate) use render::{render, snapshot};

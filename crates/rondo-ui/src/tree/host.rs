@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use rondo_loop::RunLoop;
 
-use super::node::{Host, Notice, View, WeakView};
+use super::node::{Notice, View, WeakView, WindowContext};
 use crate::event::Event;
 
-impl Host {
+impl WindowContext {
     pub(crate) fn is_tracking(&self) -> bool {
         !self.tracking.borrow().is_empty()
     }

@@ -13,7 +13,7 @@ use calloop::generic::Generic;
 use calloop::{EventLoop, Interest, LoopSignal, PostAction, RegistrationToken};
 
 use super::probe::Probe;
-use super::sync::lock;
+use crate::sync::lock;
 
 #[cfg(unix)]
 pub(crate) use std::os::fd::{AsFd as AsDescriptor, OwnedFd as OwnedDescriptor};

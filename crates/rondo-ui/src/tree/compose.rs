@@ -4,25 +4,25 @@
 //! repainted, but only within the rectangle around what they drew: beyond it there is plain background. Whatever lies
 //! still over or under that rectangle is repainted, unless it looks the same after the move.
 
-use super::node::{Host, Needs, Shown, View, Visibility};
+use super::node::{Needs, Shown, View, Visibility, WindowContext};
 use super::pose::Pose;
 use crate::paint::{Damage, Paint, PixelMove, Region};
 use crate::pixels::{Offset, PixelRect};
 
 /// Draws the visible views that need it, and returns what differs from the last frame.
-pub(crate) fn compose(root: &View, host: &Host) -> Damage {
-    let mut composer = Composer { host, stale: host.stale.take(), fresh: Region::default(), scrolls: Vec::new() };
+pub(crate) fn compose(root: &View, context: &WindowContext) -> Damage {
+    let mut composer = Composer { context, stale: context.stale.take(), fresh: Region::default(), scrolls: Vec::new() };
     let window = root.0.pixel_frame.get();
     let zero = Offset::ZERO;
-    host.is_composing.set(true);
+    context.is_composing.set(true);
     composer
         .visit(root, Within { origin: zero, old_origin: zero, clip: window, shift: zero, repaint: false, pose: None });
-    host.is_composing.set(false);
+    context.is_composing.set(false);
     composer.finish(root, window)
 }
 
 struct Composer<'a> {
-    host: &'a Host,
+    context: &'a WindowContext,
     /// Pixels of the last frame that must not be kept, wherever a move takes them.
     stale: Region,
     /// Pixels of the new frame that must be painted.
@@ -83,7 +83,7 @@ impl Composer<'_> {
 
         if needs.contains(Needs::DISPLAY) {
             let mut list = view.0.display_list.take();
-            view.record(&mut list, &location, self.host.appearance.get());
+            view.record(&mut list, &location, self.context.appearance.get());
             view.0.display_list.replace(list);
         }
         let ink = view.0.display_list.borrow().ink().intersection(own_clip);

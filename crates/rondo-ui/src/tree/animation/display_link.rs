@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::rc::{Rc, Weak};
 use std::time::{Duration, Instant};
 
-use crate::view::node::{FrameCallback, Host, Tick, View};
+use crate::tree::node::{FrameCallback, Tick, View, WindowContext};
 
 impl View {
     /// Calls `callback` once, with the frame's time, just before the layout of this view's next frame.
@@ -23,8 +23,8 @@ impl View {
 
     fn await_frame(&self, callback: FrameCallback) {
         self.0.frame_callbacks.borrow_mut().push(callback);
-        match self.host() {
-            Some(host) if self.0.frame_callbacks.borrow().len() == 1 => host.animate(self),
+        match self.context() {
+            Some(context) if self.0.frame_callbacks.borrow().len() == 1 => context.animate(self),
             Some(_) => {}
             // No frame comes to clear away the links that have been stopped.
             None => drop(self.take_frame_callbacks(|each| each.running.as_ref().is_some_and(is_stopped))),
@@ -35,14 +35,14 @@ impl View {
         self.0.frame_callbacks.borrow_mut().extract_if(.., |each| is_due(each)).collect()
     }
 
-    pub(in crate::view) fn end_animations(&self) {
+    pub(in crate::tree) fn end_animations(&self) {
         let ended = self.take_frame_callbacks(|each| each.ends_with_item);
         ended.into_iter().for_each(|callback| (callback.call)(self, Tick::ItemLeft));
     }
 
     /// The time between frames in this view's window, or zero outside one.
     pub fn frame_interval(&self) -> Duration {
-        self.host().map_or(Duration::ZERO, |host| host.clock.interval())
+        self.context().map_or(Duration::ZERO, |context| context.clock.interval())
     }
 }
 
@@ -50,8 +50,8 @@ fn is_stopped(running: &Weak<Cell<bool>>) -> bool {
     running.upgrade().is_none_or(|running| !running.get())
 }
 
-impl Host {
-    pub(in crate::view) fn animate(&self, view: &View) {
+impl WindowContext {
+    pub(in crate::tree) fn animate(&self, view: &View) {
         self.animating.borrow_mut().push(view.downgrade());
         self.clock.request_commit();
     }
@@ -62,7 +62,7 @@ impl Host {
 
     /// Runs the callbacks that were waiting for this frame.
     pub(crate) fn run_frame_callbacks(self: &Rc<Self>, time: Instant) {
-        let ours = |view: &View| view.host().is_some_and(|host| Rc::ptr_eq(&host, self));
+        let ours = |view: &View| view.context().is_some_and(|context| Rc::ptr_eq(&context, self));
         let mut calls = Unfinished(Vec::new());
         for view in self.animating.take().iter().rev().filter_map(|view| view.upgrade().filter(ours)) {
             calls.0.extend(view.0.frame_callbacks.take().into_iter().rev().map(|callback| (view.clone(), callback)));
@@ -102,7 +102,7 @@ impl DisplayLink {
     pub(super) fn tick(view: &View, step: impl FnMut(&View, Tick) -> ControlFlow<()> + 'static) -> Self {
         let running = Rc::new(Cell::new(true));
         // A cell that is being made is in no window yet.
-        Self::request(view, running.clone(), view.host().is_some(), step);
+        Self::request(view, running.clone(), view.context().is_some(), step);
         Self(Some(running))
     }
 
