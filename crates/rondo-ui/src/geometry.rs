@@ -1,6 +1,6 @@
 //! Logical geometry, which views use, and device-pixel geometry, which painting uses.
 
-use std::ops::{Add, Sub};
+use std::ops::{Add, Mul, Sub};
 
 pub use rondo_images::PixelSize;
 
@@ -41,10 +41,52 @@ impl Add for Point {
     }
 }
 
+impl Mul<f64> for Point {
+    type Output = Self;
+    fn mul(self, factor: f64) -> Self {
+        Self::new(self.x * factor, self.y * factor)
+    }
+}
+
 impl Sub for Point {
     type Output = Self;
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+/// One of the two directions of the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axis {
+    /// From left to right.
+    Horizontal,
+    /// From top to bottom.
+    Vertical,
+}
+
+impl Axis {
+    /// The horizontal axis, and then the vertical one.
+    pub const BOTH: [Self; 2] = [Self::Horizontal, Self::Vertical];
+
+    /// The coordinate of `point` on this axis.
+    pub fn of(self, point: Point) -> f64 {
+        match self {
+            Self::Horizontal => point.x,
+            Self::Vertical => point.y,
+        }
+    }
+
+    /// A displacement of `length` along this axis.
+    pub fn vector(self, length: f64) -> Point {
+        match self {
+            Self::Horizontal => Point::new(length, 0.0),
+            Self::Vertical => Point::new(0.0, length),
+        }
+    }
+
+    /// The axis along which `delta` mostly goes.
+    pub fn dominant(delta: Point) -> Self {
+        if delta.x.abs() > delta.y.abs() { Self::Horizontal } else { Self::Vertical }
     }
 }
 

@@ -71,7 +71,7 @@ pub use event::{
     Event, ImeEvent, Key, KeyEvent, Modifiers, PointerButton, PointerEvent, Response, ScrollDelta, ScrollEvent,
     ScrollPhase,
 };
-pub use geometry::{Insets, MAX_LENGTH, MAX_WINDOW_LENGTH, PixelSize, Point, Rect, Size};
+pub use geometry::{Axis, Insets, MAX_LENGTH, MAX_WINDOW_LENGTH, PixelSize, Point, Rect, Size};
 pub use paint::{Brush, Canvas, Gradient, LineCap, Stroke};
 pub use path::{FillRule, Path, SvgPathError, SvgPathErrorKind};
 pub use platform::Clipboard;
@@ -95,8 +95,8 @@ pub use tree::{
     View, Visibility, WeakView,
 };
 pub use views::{
-    Alert, Align, Animation, Button, ButtonStyle, Checkbox, Choice, CollectionView, GridView, ImageState, ImageView,
-    Justify, Label, ListView, MAX_ROWS, ProgressBar, RowAlignment, RowError, ScrollAxes, ScrollView, Scrollable,
-    Selection, SelectionMode, Sizing, Slider, Stack, TextField,
+    Alert, Align, Animation, Arrangement, Button, ButtonStyle, Checkbox, Choice, CollectionView, GridView, ImageState,
+    ImageView, Justify, Label, ListView, MAX_ROWS, ProgressBar, RowAlignment, RowError, ScrollAxes, ScrollView,
+    Scrollable, Selection, SelectionMode, SizeLimits, Sizing, Slider, Stack, TextField,
 };
 pub use window::{Answer, CloseResponse, Dialog, DialogHandle, Unanswered, Window};

@@ -14,4 +14,4 @@ pub use controls::{Button, ButtonStyle, Checkbox, ProgressBar, Slider, TextField
 pub use image::{ImageState, ImageView};
 pub use label::Label;
 pub use scroll::{Animation, ScrollAxes, ScrollView, Scrollable};
-pub use stack::{Align, Justify, Sizing, Stack};
+pub use stack::{Align, Arrangement, Justify, SizeLimits, Sizing, Stack};

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use rondo_ui::testing::Harness;
-use rondo_ui::{Align, Behavior, Justify, Label, Rect, Size, Sizing, Stack, View};
+use rondo_ui::{Align, Axis, Behavior, Insets, Justify, Label, Rect, Size, SizeLimits, Sizing, Stack, TextField, View};
 
 use crate::support::*;
 
@@ -174,4 +174,130 @@ fn nonsense_lengths_count_as_zero_or_are_clamped() {
         harness.show(&row, SIZE);
         assert!(frames(&row).as_flattened().iter().all(|length| length.is_finite() && *length >= 0.0), "{length}");
     }
+}
+
+#[test]
+fn growing_views_stop_at_their_limits_and_leave_the_rest_to_the_others() {
+    let harness = Harness::new();
+    let row = Stack::row()
+        .with_limited(block(5.0, 10.0), Sizing::Grow(1.0), SizeLimits::width(120.0..=200.0))
+        .with_sized(block(5.0, 10.0), Sizing::Grow(3.0));
+    assert_eq!(row.size_that_fits(None), Size::new(125.0, 10.0));
+    let window = harness.show(&row, SIZE);
+    for (width, expected) in
+        [(100.0, [120.0, 0.0]), (400.0, [120.0, 280.0]), (600.0, [150.0, 450.0]), (1000.0, [200.0, 800.0])]
+    {
+        window.resize(Size::new(width, 300.0), 1.0);
+        harness.settle();
+        assert_eq!([frames(&row)[0][2], frames(&row)[1][2]], expected);
+    }
+}
+
+#[test]
+fn a_narrow_row_shrinks_a_view_no_further_than_its_minimum() {
+    let row =
+        Stack::row().with_limited(block(400.0, 1.0), Sizing::Fit, SizeLimits::width(300.0..)).with(block(400.0, 1.0));
+    Harness::new().show(&row, SIZE);
+    assert_eq!([frames(&row)[0][2], frames(&row)[1][2]], [300.0, 100.0]);
+}
+
+#[test]
+fn limits_hold_under_every_sizing_and_alignment_in_measuring_as_in_layout() {
+    let harness = Harness::new();
+    let limits = SizeLimits::new(60.0..=60.0, 40.0..=40.0);
+    for axis in Axis::BOTH {
+        for align in [Align::Start, Align::Center, Align::End, Align::Stretch] {
+            for sizing in [Sizing::Fit, Sizing::Rigid, Sizing::Fixed(5.0), Sizing::Fixed(500.0), Sizing::Grow(1.0)] {
+                for wanted in [10.0, 900.0] {
+                    let (view, context) = (block(wanted, wanted), format!("{axis:?} {align:?} {sizing:?} {wanted}"));
+                    let stack = Stack::row().padding(5.0).align(align).with_limited(&view, sizing, limits);
+                    stack.set_axis(axis);
+                    assert_eq!(stack.size_that_fits(None), Size::new(70.0, 50.0), "{context}");
+                    assert_eq!(stack.height_that_fits(300.0), 50.0, "{context}");
+                    let window = harness.show(&stack, Size::new(100.0, 100.0));
+                    assert_eq!(view.frame().size(), Size::new(60.0, 40.0), "{context}");
+                    window.close();
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_label_wraps_at_its_greatest_width_also_inside_nested_stacks() {
+    let harness = Harness::new();
+    for (axis, align, sizing) in [
+        (Axis::Vertical, Align::Stretch, Sizing::Fit),
+        (Axis::Vertical, Align::Center, Sizing::Fit),
+        (Axis::Horizontal, Align::Start, Sizing::Fit),
+        (Axis::Horizontal, Align::Center, Sizing::Grow(1.0)),
+    ] {
+        for scale in [1.0, 1.5] {
+            let (label, below) = (Label::new(WORDS).wrapping(), block(1.0, 1.0));
+            let inner = Stack::column().with(&label);
+            let limited = Stack::row().align(align).with_limited(inner, sizing, SizeLimits::width(..=150.0));
+            limited.set_axis(axis);
+            harness.show(Stack::column().with(&limited).with(&below), SIZE).resize(SIZE, scale);
+            harness.settle();
+            let height = label.height_that_fits(150.0);
+            assert!(height > 60.0);
+            assert_eq!(label.bounds().size(), Size::new(150.0, height), "{axis:?} {align:?}");
+            assert_eq!((below.frame().y, limited.size_that_fits(None).height), (height, height), "{axis:?} {align:?}");
+        }
+    }
+}
+
+#[test]
+fn nonsense_limits_are_put_right() {
+    assert_eq!(SizeLimits::new(f64::NAN..f64::NAN, -3.0..f64::INFINITY), SizeLimits::NONE);
+    let crossed = SizeLimits::new(50.0..=20.0, ..-1.0);
+    assert_eq!((crossed.min(), crossed.max()), (Size::new(50.0, 0.0), Size::new(50.0, 0.0)));
+}
+
+#[test]
+fn setters_rearrange_a_stack_that_is_on_screen() {
+    let (harness, first) = (Harness::new(), block(50.0, 20.0));
+    let stack = Stack::row().with(&first).with(block(30.0, 10.0));
+    harness.show(&stack, SIZE);
+    stack.set_axis(Axis::Vertical);
+    stack.set_gap(4.0);
+    stack.set_padding(10.0);
+    stack.set_justify(Justify::End);
+    harness.settle();
+    assert_eq!(frames(&stack), [[10.0, 256.0, 380.0, 20.0], [10.0, 280.0, 380.0, 10.0]]);
+    stack.set_limits(&first, SizeLimits::new(..=100.0, 30.0..));
+    harness.settle();
+    assert_eq!(frames(&stack)[0], [10.0, 246.0, 100.0, 30.0]);
+
+    stack.set_align(Align::End);
+    stack.set_axis(Axis::Horizontal);
+    let now = stack.arrangement();
+    assert_eq!((now.axis, now.gap, now.padding, now.align), (Axis::Horizontal, 4.0, Insets::from(10.0), Align::End));
+}
+
+#[test]
+fn subviews_are_inserted_moved_replaced_and_removed_with_their_rules() {
+    let (harness, field) = (Harness::new(), TextField::new());
+    let [a, b, c] = [10.0, 20.0, 30.0].map(|width| block(width, 10.0));
+    let row = Stack::row().with(&a).with_limited(&field, Sizing::Grow(1.0), SizeLimits::width(..=100.0));
+    harness.show(&row, SIZE);
+    let widths = || {
+        harness.settle();
+        frames(&row).iter().map(|frame| frame[2]).collect::<Vec<_>>()
+    };
+    field.focus();
+    row.insert(1, &b, Sizing::Fixed(44.0));
+    assert_eq!(widths(), [10.0, 44.0, 100.0]);
+    assert!(row.move_subview(&field, 0) && field.has_focus());
+    assert_eq!((widths(), row.index_of(&b)), (vec![100.0, 10.0, 44.0], Some(2)));
+    assert!(row.replace(&field, &c) && field.superview().is_none());
+    assert_eq!((row.sizing(&c), row.limits(&c)), (Some(Sizing::Grow(1.0)), Some(SizeLimits::width(..=100.0))));
+    assert!(!row.replace(&field, &a) && !row.remove(&field) && !row.move_subview(&field, 0));
+    assert!(row.replace(&b, &c));
+    assert_eq!((widths(), row.sizing(&b)), (vec![10.0, 44.0], None));
+    assert!(row.remove(&c));
+    row.add_subview(&c);
+    assert_eq!(widths(), [10.0, 30.0]);
+    row.remove_all();
+    assert!(widths().is_empty());
 }

@@ -16,10 +16,10 @@ use super::selection::{Selection, SelectionMode};
 use super::state::{Collection, RowAlignment, RowMetric};
 use crate::accessibility::Description;
 use crate::event::{Event, Response};
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Axis, Point, Rect};
 use crate::tree::{Behavior, FocusPolicy, Refill, View};
 use crate::view_handle::view_handle;
-use crate::views::scroll::{Animation, Axis, Scrollable};
+use crate::views::scroll::{Animation, Scrollable};
 
 /// Rows shown in recycled cells of type `C`: a [`ListView`](crate::ListView) or a [`GridView`](crate::GridView), both
 /// of which dereference to this.

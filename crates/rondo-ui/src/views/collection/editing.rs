@@ -10,7 +10,7 @@ use super::lookahead::End;
 use super::row_map::{RowMap, Run};
 use super::selection::Selection;
 use super::state::{Anchor, Collection, Place, Target};
-use crate::views::scroll::Axis;
+use crate::geometry::Axis;
 
 const ALL: Range<usize> = 0..usize::MAX;
 

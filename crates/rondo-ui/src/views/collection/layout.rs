@@ -9,10 +9,10 @@ use super::lookahead::End;
 use super::state::{Anchor, Collection, ROUNDING, RowAlignment, RowMetric, Target};
 use super::thumb::{Spot, ThumbScale};
 use crate::color::Color;
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Axis, Point, Rect};
 use crate::scroll_physics::Extent;
 use crate::tree::View;
-use crate::views::scroll::{Animation, Axis, ThumbMove};
+use crate::views::scroll::{Animation, ThumbMove};
 
 /// Measuring can move the viewport, which may show more rows to measure. It settles in two or three rounds.
 const MAX_ROUNDS: usize = 8;

@@ -18,9 +18,10 @@ use super::row_map::{RowMap, Run};
 use super::selection::{Selection, SelectionMode};
 use super::thumb::ThumbScale;
 use crate::callback::Slot;
+use crate::geometry::Axis;
 use crate::scroll_physics::ScrollAxis;
 use crate::tree::{View, WeakView};
-use crate::views::scroll::{Animation, Axis, Scroller};
+use crate::views::scroll::{Animation, Scroller};
 
 /// Positions that differ by less than this differ only by rounding.
 pub(super) const ROUNDING: f64 = 0.01;

@@ -6,7 +6,6 @@ mod scrollable;
 mod scrollbar;
 mod scroller;
 
-pub(super) use axis::Axis;
 pub use axis::ScrollAxes;
 pub use scroll_view::ScrollView;
 pub use scrollable::Scrollable;

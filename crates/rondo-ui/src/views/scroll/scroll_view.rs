@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use accesskit::Role;
 
-use super::axis::{Axis, ScrollAxes};
+use super::axis::ScrollAxes;
 use super::scrollable::Scrollable;
 use super::scroller::{Animation, Scroller};
 use crate::accessibility::Description;
 use crate::event::{Event, Response};
-use crate::geometry::{Point, Rect, Size};
+use crate::geometry::{Axis, Point, Rect, Size};
 use crate::scroll_physics::Extent;
 use crate::tree::{Behavior, FocusPolicy, View};
 use crate::view_handle::view_handle;

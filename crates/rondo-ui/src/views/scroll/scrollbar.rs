@@ -6,10 +6,9 @@ use std::time::Duration;
 
 use rondo_loop::Timer;
 
-use super::axis::Axis;
 use crate::color::Color;
 use crate::event::{Event, PointerButton, Response};
-use crate::geometry::Rect;
+use crate::geometry::{Axis, Rect};
 use crate::paint::Canvas;
 use crate::scroll_physics::Extent;
 use crate::tree::{Behavior, View};

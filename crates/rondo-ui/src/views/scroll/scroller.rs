@@ -7,14 +7,13 @@ use std::time::{Duration, Instant};
 use accesskit::{Action, Role};
 use rondo_loop::{RunLoop, Timer};
 
-use super::axis::Axis;
 use super::scrollbar::{BarAction, Scrollbar};
 use crate::accessibility::{AccessibilityAction, Description};
 use crate::callback::Slot;
 use crate::event::{
     Event, Key, Modifiers, PointerButton, PointerEvent, Response, ScrollDelta, ScrollEvent, ScrollPhase,
 };
-use crate::geometry::{Point, clamp_coordinate};
+use crate::geometry::{Axis, Point, clamp_coordinate};
 use crate::scroll_physics::{Extent, GESTURE_QUIET, ScrollAxis, VelocityTracker};
 use crate::tree::{View, WeakView};
 

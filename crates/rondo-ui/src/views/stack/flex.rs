@@ -7,58 +7,10 @@ use taffy::{
     LengthPercentageAuto, NodeId, RequestedAxis, RunMode, SizingMode, Style,
 };
 
-use crate::geometry::{Insets, Rect, Size, clamp_length};
+use super::arrangement::{Align, Arrangement, Justify, Rule, Sizing};
+use super::limits::SizeLimits;
+use crate::geometry::{Axis, Insets, MAX_LENGTH, Rect, Size, clamp_length};
 use crate::tree::View;
-
-/// How much of a [`Stack`](crate::Stack)'s length a subview gets.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub enum Sizing {
-    /// What it would like. In a row that is too narrow, such views shrink in proportion to their widths.
-    #[default]
-    Fit,
-    /// What it would like, however narrow the row is.
-    Rigid,
-    /// Exactly this much.
-    Fixed(f64),
-    /// A share, by this weight, of what the others leave.
-    Grow(f64),
-}
-
-/// Where subviews sit across a [`Stack`](crate::Stack).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Align {
-    /// At the left of a column, or the top of a row.
-    Start,
-    /// In the middle.
-    Center,
-    /// At the right of a column, or the bottom of a row.
-    End,
-    /// From edge to edge.
-    Stretch,
-}
-
-/// Where subviews sit along a [`Stack`](crate::Stack) that they do not fill.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Justify {
-    /// At the top of a column, or the left of a row.
-    Start,
-    /// In the middle.
-    Center,
-    /// At the bottom of a column, or the right of a row.
-    End,
-    /// From end to end, with equal gaps.
-    SpaceBetween,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Arrangement {
-    pub(super) direction: FlexDirection,
-    pub(super) gap: f64,
-    pub(super) padding: Insets,
-    pub(super) align: Align,
-    pub(super) justify: Justify,
-}
 
 const CONTAINER: NodeId = NodeId::new(u64::MAX);
 /// taffy takes kilobytes of the thread's stack. Below this depth, subviews are measured before it runs instead of from
@@ -77,7 +29,7 @@ pub(super) struct Flex {
     arrangement: Arrangement,
     scale_factor: f64,
     container: Box<Style>,
-    /// A style is large, so items with the same sizing as their neighbour share one.
+    /// A style is large, so items with the same rule as their neighbour share one.
     styles: Vec<Style>,
     items: Vec<Item>,
     postponed: Postponed,
@@ -85,18 +37,14 @@ pub(super) struct Flex {
 
 struct Item {
     view: View,
-    sizing: Sizing,
+    rule: Rule,
     style: usize,
     frame: Rect,
 }
 
 impl Flex {
-    pub(super) fn new(
-        arrangement: Arrangement,
-        scale_factor: f64,
-        items: impl Iterator<Item = (View, Sizing)>,
-    ) -> Self {
-        let items = items.map(|(view, sizing)| Item { view, sizing, style: 0, frame: Rect::default() }).collect();
+    pub(super) fn new(arrangement: Arrangement, scale_factor: f64, items: impl Iterator<Item = (View, Rule)>) -> Self {
+        let items = items.map(|(view, rule)| Item { view, rule, style: 0, frame: Rect::default() }).collect();
         Self {
             arrangement,
             scale_factor,
@@ -143,11 +91,11 @@ impl Flex {
         self.styles.clear();
         let known = taffy::Size { width, height }.map(|length| length.map(|length| self.device(length)));
         *self.container = self.container_style();
-        let has_length = if self.arrangement.direction == FlexDirection::Row { width } else { height }.is_some();
+        let has_length = if self.is_row() { width } else { height }.is_some();
         for index in 0..self.items.len() {
-            let sizing = self.items[index].sizing;
-            if index == 0 || self.items[index - 1].sizing != sizing {
-                self.styles.push(self.item_style(sizing, has_length));
+            let rule = self.items[index].rule;
+            if index == 0 || self.items[index - 1].rule != rule {
+                self.styles.push(self.item_style(rule, has_length));
             }
             self.items[index].style = self.styles.len() - 1;
         }
@@ -163,11 +111,11 @@ impl Flex {
     }
 
     fn container_style(&self) -> Style {
-        let Arrangement { direction, gap, padding: Insets { left, top, right, bottom }, align, justify } =
+        let Arrangement { axis: _, gap, padding: Insets { left, top, right, bottom }, align, justify } =
             self.arrangement;
         let length = |length| LengthPercentage::length(self.device(length));
         Style {
-            flex_direction: direction,
+            flex_direction: if self.is_row() { FlexDirection::Row } else { FlexDirection::Column },
             gap: taffy::Size { width: length(gap), height: length(gap) },
             padding: taffy::Rect { left, top, right, bottom }.map(length),
             align_items: match align {
@@ -187,17 +135,18 @@ impl Flex {
     }
 
     /// While the stack's own length is unknown there is nothing to share out, and growing views count as they fit.
-    fn item_style(&self, sizing: Sizing, has_length: bool) -> Style {
-        let zero = LengthPercentageAuto::length(0.0);
-        let rigid = Style { flex_shrink: 0.0, min_size: taffy::Size { width: zero, height: zero }, ..Style::DEFAULT };
+    fn item_style(&self, Rule { sizing, limits }: Rule, has_length: bool) -> Style {
+        let lengths = |Size { width, height }| taffy::Size { width, height };
+        let limit = |length| LengthPercentageAuto::length(self.device(length));
+        let min_size = lengths(limits.min()).map(limit);
+        let max_size =
+            lengths(limits.max()).map(|max| if max < MAX_LENGTH { limit(max) } else { LengthPercentageAuto::auto() });
+        let rigid = Style { flex_shrink: 0.0, min_size, max_size, ..Style::DEFAULT };
         match sizing {
-            Sizing::Fit if has_length && self.arrangement.direction == FlexDirection::Row => {
-                Style { flex_shrink: 1.0, ..rigid }
-            }
+            Sizing::Fit if has_length && self.is_row() => Style { flex_shrink: 1.0, ..rigid },
             Sizing::Fixed(length) => {
-                let (length, mut size) = (Dimension::length(self.device(length)), rigid.size);
-                *if self.arrangement.direction == FlexDirection::Row { &mut size.width } else { &mut size.height } =
-                    length;
+                let (length, mut size) = (Dimension::length(self.fixed(length, limits)), rigid.size);
+                *if self.is_row() { &mut size.width } else { &mut size.height } = length;
                 Style { flex_basis: length, size, ..rigid }
             }
             // CSS leaves room unshared when the weights add up to less than 1.
@@ -206,6 +155,15 @@ impl Flex {
             }
             Sizing::Fit | Sizing::Rigid | Sizing::Grow(_) => rigid,
         }
+    }
+
+    fn is_row(&self) -> bool {
+        self.arrangement.axis == Axis::Horizontal
+    }
+
+    fn fixed(&self, length: f64, limits: SizeLimits) -> f32 {
+        let along = |size: Size| if self.is_row() { size.width } else { size.height };
+        self.device(clamp_length(length).clamp(along(limits.min()), along(limits.max())))
     }
 
     fn device(&self, length: f64) -> f32 {
@@ -255,22 +213,26 @@ impl taffy::LayoutPartialTree for Flex {
 
     /// Asks the subview as little as it can, since each answer is something that the layout depends on.
     fn compute_child_layout(&mut self, node: NodeId, input: LayoutInput) -> LayoutOutput {
-        let Item { view, sizing, .. } = &self.items[usize::from(node)];
+        let Item { view, rule: Rule { sizing, limits }, .. } = &self.items[usize::from(node)];
+        // taffy leaves it to a leaf to keep its own size within its limits.
+        let (min, max) = (limits.min(), limits.max());
         let mut known = input.known_dimensions;
         if let Sizing::Fixed(length) = *sizing {
-            let is_row = self.arrangement.direction == FlexDirection::Row;
-            if is_row { &mut known.width } else { &mut known.height }.get_or_insert(self.device(length));
+            if self.is_row() { &mut known.width } else { &mut known.height }.get_or_insert(self.fixed(length, *limits));
         }
         let scale_factor = self.scale_factor;
         let whole = |width: f32| f64::from((width + 0.01).floor()) / scale_factor;
-        let room = input.available_space.width.into_option().map(whole);
+        let mut room = input.available_space.width.into_option().map(whole);
+        if max.width < room.unwrap_or(MAX_LENGTH) {
+            room = Some(whole(self.device(max.width)));
+        }
         let width = match (known.width, &mut self.postponed) {
             (Some(width), _) => width,
             (None, Postponed::Widths(questions)) => {
                 questions.push((view.clone(), room));
                 0.0
             }
-            (None, _) => self.device(view.size_that_fits(room).width.min(room.unwrap_or(f64::MAX))),
+            (None, _) => self.device(view.size_that_fits(room).width.min(room.unwrap_or(f64::MAX)).max(min.width)),
         };
         let height = match (known.height, &mut self.postponed) {
             (Some(height), _) => height,
@@ -280,7 +242,9 @@ impl taffy::LayoutPartialTree for Flex {
                 questions.push((view.clone(), whole(width)));
                 0.0
             }
-            (None, Postponed::Nothing) => self.device(view.height_that_fits(whole(width))),
+            (None, Postponed::Nothing) => {
+                self.device(view.height_that_fits(whole(width)).clamp(min.height, max.height))
+            }
         };
         LayoutOutput::from_outer_size(taffy::Size { width, height })
     }

@@ -4,10 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use taffy::FlexDirection;
 
-use super::flex::{Align, Arrangement, Flex, Justify, Sizing};
-use crate::geometry::{Insets, Size};
+use super::arrangement::{Align, Arrangement, Justify, Rule, Sizing};
+use super::flex::Flex;
+use super::limits::SizeLimits;
+use crate::geometry::{Axis, Insets, Size, clamp_length};
 use crate::tree::{Behavior, View, WeakView};
 use crate::view_handle::view_handle;
 
@@ -19,7 +20,8 @@ use crate::view_handle::view_handle;
 /// let page = Stack::column().padding(16.0).gap(12.0).with(Label::new("Library")).with(search);
 /// ```
 ///
-/// The methods that return the stack change it in place, so they also work later, on a clone.
+/// The methods that return the stack are for building it. Setters, [`insert`](Self::insert) and
+/// [`remove`](Self::remove) change it afterwards.
 #[derive(Clone)]
 pub struct Stack {
     view: View,
@@ -30,46 +32,53 @@ view_handle!(Stack, view: View, state);
 
 struct State {
     arrangement: Cell<Arrangement>,
+    /// Until one is chosen, the alignment follows the axis.
+    chosen_align: Cell<Option<Align>>,
     /// Only those that are not the default.
-    sizings: RefCell<FxHashMap<WeakView, Sizing>>,
+    rules: RefCell<FxHashMap<WeakView, Rule>>,
 }
 
+/// Building.
 impl Stack {
     /// Subviews from left to right, centred between the top and the bottom.
     pub fn row() -> Self {
-        Self::new(FlexDirection::Row, Align::Center)
+        Self::new(Axis::Horizontal)
     }
 
     /// Subviews from top to bottom, each as wide as the column.
     pub fn column() -> Self {
-        Self::new(FlexDirection::Column, Align::Stretch)
+        Self::new(Axis::Vertical)
     }
 
-    fn new(direction: FlexDirection, align: Align) -> Self {
-        let arrangement =
-            Arrangement { direction, gap: 0.0, padding: Insets::default(), align, justify: Justify::Start };
-        let state = Rc::new(State { arrangement: Cell::new(arrangement), sizings: RefCell::default() });
+    fn new(axis: Axis) -> Self {
+        let (padding, align) = (Insets::default(), default_align(axis));
+        let arrangement = Cell::new(Arrangement { axis, gap: 0.0, padding, align, justify: Justify::Start });
+        let state = Rc::new(State { arrangement, chosen_align: Cell::default(), rules: RefCell::default() });
         Self { view: View::with_behavior(state.clone()), state }
     }
 
     /// Sets the room between subviews.
     pub fn gap(self, gap: f64) -> Self {
-        self.rearrange(|arrangement| arrangement.gap = gap)
+        self.set_gap(gap);
+        self
     }
 
     /// Sets the room around the subviews.
     pub fn padding(self, padding: impl Into<Insets>) -> Self {
-        self.rearrange(|arrangement| arrangement.padding = padding.into())
+        self.set_padding(padding);
+        self
     }
 
     /// Sets where subviews sit across the stack.
     pub fn align(self, align: Align) -> Self {
-        self.rearrange(|arrangement| arrangement.align = align)
+        self.set_align(align);
+        self
     }
 
     /// Sets where subviews sit along the stack.
     pub fn justify(self, justify: Justify) -> Self {
-        self.rearrange(|arrangement| arrangement.justify = justify)
+        self.set_justify(justify);
+        self
     }
 
     /// Adds `subview` at the end, with the length that it would like.
@@ -84,8 +93,15 @@ impl Stack {
     /// As [`with`](Self::with), with another rule for its length.
     #[track_caller]
     pub fn with_sized(self, subview: impl AsRef<View>, sizing: Sizing) -> Self {
-        self.add_subview(&subview);
-        self.set_sizing(subview, sizing);
+        self.push(subview, sizing);
+        self
+    }
+
+    /// As [`with_sized`](Self::with_sized), within a least and a greatest size.
+    #[track_caller]
+    pub fn with_limited(self, subview: impl AsRef<View>, sizing: Sizing, limits: SizeLimits) -> Self {
+        self.push(&subview, sizing);
+        self.set_limits(subview, limits);
         self
     }
 
@@ -93,24 +109,48 @@ impl Stack {
     pub fn with_spacer(self) -> Self {
         self.with_sized(View::new(), Sizing::Grow(1.0))
     }
+}
 
-    /// Sets the rule for the length of one of the subviews.
-    pub fn set_sizing(&self, subview: impl AsRef<View>, sizing: Sizing) {
-        let key = subview.as_ref().downgrade();
-        let mut sizings = self.state.sizings.borrow_mut();
-        let old = if sizing == Sizing::Fit { sizings.remove(&key) } else { sizings.insert(key, sizing) };
-        if old.unwrap_or_default() != sizing {
-            self.invalidate();
-        }
+/// Changing the settings.
+impl Stack {
+    /// The axis, the gap, the padding, the alignment and the justification.
+    pub fn arrangement(&self) -> Arrangement {
+        self.state.arrangement.get()
     }
 
-    fn rearrange(self, change: impl FnOnce(&mut Arrangement)) -> Self {
-        let mut arrangement = self.state.arrangement.get();
-        change(&mut arrangement);
+    /// Turns a row into a column, or back. Unless an alignment has been set, that changes to the new kind's own.
+    pub fn set_axis(&self, axis: Axis) {
+        let align = self.state.chosen_align.get().unwrap_or(default_align(axis));
+        self.rearrange(Arrangement { axis, align, ..self.arrangement() });
+    }
+
+    /// Sets the room between subviews.
+    pub fn set_gap(&self, gap: f64) {
+        self.rearrange(Arrangement { gap: clamp_length(gap), ..self.arrangement() });
+    }
+
+    /// Sets the room around the subviews.
+    pub fn set_padding(&self, padding: impl Into<Insets>) {
+        let Insets { left, top, right, bottom } = padding.into();
+        let [left, top, right, bottom] = [left, top, right, bottom].map(clamp_length);
+        self.rearrange(Arrangement { padding: Insets { left, top, right, bottom }, ..self.arrangement() });
+    }
+
+    /// Sets where subviews sit across the stack.
+    pub fn set_align(&self, align: Align) {
+        self.state.chosen_align.set(Some(align));
+        self.rearrange(Arrangement { align, ..self.arrangement() });
+    }
+
+    /// Sets where subviews sit along the stack.
+    pub fn set_justify(&self, justify: Justify) {
+        self.rearrange(Arrangement { justify, ..self.arrangement() });
+    }
+
+    fn rearrange(&self, arrangement: Arrangement) {
         if self.state.arrangement.replace(arrangement) != arrangement {
             self.invalidate();
         }
-        self
     }
 
     fn invalidate(&self) {
@@ -119,13 +159,132 @@ impl Stack {
     }
 }
 
+/// Changing the subviews. Indices are those of [`View::subviews`], so hidden subviews count.
+impl Stack {
+    /// Adds `subview` at the end.
+    ///
+    /// # Panics
+    /// As [`View::add_subview`] does.
+    #[track_caller]
+    pub fn push(&self, subview: impl AsRef<View>, sizing: Sizing) {
+        self.insert(usize::MAX, subview, sizing);
+    }
+
+    /// Adds `subview` after `index` others, or after all if there are fewer. One that is already here is
+    /// [moved](Self::move_subview), and given `sizing`.
+    ///
+    /// # Panics
+    /// As [`View::add_subview`] does.
+    #[track_caller]
+    pub fn insert(&self, index: usize, subview: impl AsRef<View>, sizing: Sizing) {
+        let subview = subview.as_ref();
+        self.insert_with(index, subview, Rule { sizing, ..self.rule(subview).unwrap_or_default() });
+    }
+
+    /// Takes `subview` out, and returns whether it was here.
+    pub fn remove(&self, subview: impl AsRef<View>) -> bool {
+        let is_here = self.holds(subview.as_ref());
+        if is_here {
+            self.set_rule(subview.as_ref(), Rule::default());
+            subview.as_ref().remove_from_superview();
+        }
+        is_here
+    }
+
+    /// Takes every subview out.
+    pub fn remove_all(&self) {
+        self.subviews().iter().rev().for_each(|subview| _ = self.remove(subview));
+    }
+
+    /// Gives `new` the place, the sizing and the limits of `old`, which is taken out. Returns whether `old` was here;
+    /// if not, nothing changes.
+    ///
+    /// # Panics
+    /// As [`View::add_subview`] does.
+    #[track_caller]
+    pub fn replace(&self, old: impl AsRef<View>, new: impl AsRef<View>) -> bool {
+        let (old, new) = (old.as_ref(), new.as_ref());
+        let Some((index, rule)) = self.index_of(old).zip(self.rule(old)) else { return false };
+        if old != new {
+            self.insert_with(index, new, rule);
+            self.remove(old);
+        }
+        true
+    }
+
+    /// Moves `subview` to `index`, or to the end if there is no such index, and returns whether it is here. It keeps
+    /// its sizing, its limits, its focus and its presses.
+    pub fn move_subview(&self, subview: impl AsRef<View>, index: usize) -> bool {
+        self.holds(subview.as_ref()) && self.insert_subview(subview, index).is_ok()
+    }
+
+    /// How many subviews come before `subview`, if it is here.
+    pub fn index_of(&self, subview: impl AsRef<View>) -> Option<usize> {
+        self.subviews().iter().position(|other| other == subview.as_ref())
+    }
+
+    /// The rule for the length of `subview`, if it is here.
+    pub fn sizing(&self, subview: impl AsRef<View>) -> Option<Sizing> {
+        self.rule(subview.as_ref()).map(|rule| rule.sizing)
+    }
+
+    /// Sets the rule for the length of one of the subviews.
+    pub fn set_sizing(&self, subview: impl AsRef<View>, sizing: Sizing) {
+        self.set_rule(subview.as_ref(), Rule { sizing, ..self.state.rule(subview.as_ref()) });
+    }
+
+    /// The least and the greatest size of `subview`, if it is here.
+    pub fn limits(&self, subview: impl AsRef<View>) -> Option<SizeLimits> {
+        self.rule(subview.as_ref()).map(|rule| rule.limits)
+    }
+
+    /// Sets the least and the greatest size of one of the subviews. They last until it leaves the stack.
+    pub fn set_limits(&self, subview: impl AsRef<View>, limits: SizeLimits) {
+        self.set_rule(subview.as_ref(), Rule { limits, ..self.state.rule(subview.as_ref()) });
+    }
+
+    #[track_caller]
+    fn insert_with(&self, index: usize, subview: &View, rule: Rule) {
+        if let Err(error) = self.insert_subview(subview, index) {
+            panic!("{error}");
+        }
+        self.set_rule(subview, rule);
+    }
+
+    fn holds(&self, subview: &View) -> bool {
+        subview.superview().as_ref() == Some(&self.view)
+    }
+
+    fn rule(&self, subview: &View) -> Option<Rule> {
+        self.holds(subview).then(|| self.state.rule(subview))
+    }
+
+    fn set_rule(&self, subview: &View, rule: Rule) {
+        let (key, mut rules) = (subview.downgrade(), self.state.rules.borrow_mut());
+        let old = if rule == Rule::default() { rules.remove(&key) } else { rules.insert(key, rule) };
+        if old.unwrap_or_default() != rule {
+            self.invalidate();
+        }
+    }
+}
+
+fn default_align(axis: Axis) -> Align {
+    match axis {
+        Axis::Horizontal => Align::Center,
+        Axis::Vertical => Align::Stretch,
+    }
+}
+
 impl State {
+    fn rule(&self, subview: &View) -> Rule {
+        self.rules.borrow().get(&subview.downgrade()).copied().unwrap_or_default()
+    }
+
     fn flex(&self, view: &View) -> Flex {
-        let sizings = self.sizings.borrow();
         let shown = view.subviews().into_iter().filter(|subview| !subview.is_hidden());
         let items = shown.map(|subview| {
-            let sizing = sizings.get(&subview.downgrade()).copied().unwrap_or_default();
-            (subview, sizing)
+            let rule = self.rule(&subview);
+            (subview, rule)
         });
         Flex::new(self.arrangement.get(), view.scale_factor(), items)
     }
@@ -135,7 +294,7 @@ impl Behavior for State {
     fn layout(&self, view: &View) {
         let is_ours =
             |subview: &WeakView| subview.upgrade().and_then(|subview| subview.superview()).as_ref() == Some(view);
-        self.sizings.borrow_mut().retain(|subview, _| is_ours(subview));
+        self.rules.borrow_mut().retain(|subview, _| is_ours(subview));
         self.flex(view).lay_out(view.bounds().size());
     }
 
