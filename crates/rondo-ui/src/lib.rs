@@ -86,6 +86,7 @@ pub use rondo_images::{
 #[cfg(feature = "http")]
 pub use rondo_images::{DownloadLimits, DownloadRetries, UrlProvider};
 pub use rondo_loop;
+pub use scroll_physics::{ScrollExtent, ScrollPhysics, VelocityTracker};
 pub use shortcut::Shortcut;
 pub use text::{FontFamily, LineEditor, Motion, Text, TextAlignment, TextLayout, TextStyle};
 pub use theme::Theme;
@@ -97,6 +98,6 @@ pub use tree::{
 pub use views::{
     Alert, Align, Animation, Arrangement, Button, ButtonStyle, Checkbox, Choice, CollectionView, GridView, ImageState,
     ImageView, Justify, Label, ListView, MAX_ROWS, ProgressBar, RowAlignment, RowError, ScrollAxes, ScrollView,
-    Scrollable, Selection, SelectionMode, SizeLimits, Sizing, Slider, Stack, TextField,
+    Scrollable, Scroller, Selection, SelectionMode, SizeLimits, Sizing, Slider, Stack, TextField,
 };
 pub use window::{Answer, CloseResponse, Dialog, DialogHandle, Unanswered, Window};

@@ -47,65 +47,103 @@ enum Motion {
 
 /// The positions that an axis can rest at, and the length that is visible.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Extent {
-    pub(crate) min: f64,
-    pub(crate) max: f64,
-    pub(crate) viewport: f64,
+#[non_exhaustive]
+pub struct ScrollExtent {
+    /// The position at the start of the content.
+    pub min: f64,
+    /// The position at which the end of the content shows.
+    pub max: f64,
+    /// The length that is visible.
+    pub viewport: f64,
 }
 
-impl Extent {
-    /// For content that begins at `min` and is `length` long.
-    pub(crate) fn new(min: f64, length: f64, viewport: f64) -> Self {
-        Self { min, max: min + (length - viewport).max(0.0), viewport }
+impl ScrollExtent {
+    /// For content that begins at `min` and is `length` long. NaN counts as zero, and so does a negative length.
+    pub fn new(min: f64, length: f64, viewport: f64) -> Self {
+        let (min, viewport) = (finite(min), finite(viewport).max(0.0));
+        Self { min, max: min + (finite(length) - viewport).max(0.0), viewport }
     }
 
-    pub(crate) fn travel(self) -> f64 {
+    /// How far the content can scroll.
+    pub fn travel(self) -> f64 {
         self.max - self.min
     }
 
-    pub(crate) fn clamp(self, position: f64) -> f64 {
-        position.clamp(self.min, self.max)
+    /// The nearest position at which the content can rest. For NaN that is the start.
+    pub fn clamp(self, position: f64) -> f64 {
+        position.max(self.min).min(self.max)
+    }
+
+    /// Its fields are public, so they may hold anything.
+    fn checked(self) -> Self {
+        let min = finite(self.min);
+        Self { min, max: finite(self.max).max(min), viewport: finite(self.viewport).max(0.0) }
     }
 }
 
+/// A list can be far longer than a view, so the bound is only there to keep sums finite.
+fn finite(value: f64) -> f64 {
+    if value.is_nan() { 0.0 } else { value.clamp(-1e18, 1e18) }
+}
+
+/// The position of scrolling content along one axis, with its glides, its momentum and its rubber band.
+///
+/// It is plain arithmetic, which knows no view and reads no clock. A [`Scroller`](crate::Scroller) has one for each
+/// axis. Use one directly for anything else that should feel like scrolling, such as a dial.
+///
+/// ```
+/// # use std::time::{Duration, Instant};
+/// # use rondo_ui::{ScrollExtent, ScrollPhysics};
+/// let (mut physics, now) = (ScrollPhysics::default(), Instant::now());
+/// physics.set_extent(ScrollExtent::new(0.0, 1000.0, 300.0));
+/// physics.drag_by(-80.0);
+/// assert!(physics.position() < 0.0);
+/// physics.release(0.0, now);
+/// physics.advance(now + Duration::from_secs(1));
+/// assert_eq!((physics.position(), physics.is_moving()), (0.0, false));
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct ScrollAxis {
+pub struct ScrollPhysics {
     position: f64,
     velocity: f64,
-    extent: Extent,
+    extent: ScrollExtent,
     motion: Motion,
 }
 
-impl ScrollAxis {
-    pub(crate) fn position(&self) -> f64 {
+impl ScrollPhysics {
+    /// Where the start of the viewport is. It lies outside the extent while the rubber band is stretched.
+    pub fn position(&self) -> f64 {
         self.position
     }
 
-    pub(crate) fn extent(&self) -> Extent {
+    /// The positions at which the content can rest.
+    pub fn extent(&self) -> ScrollExtent {
         self.extent
     }
 
-    pub(crate) fn is_moving(&self) -> bool {
+    /// Whether [`advance`](Self::advance) has more to do.
+    pub fn is_moving(&self) -> bool {
         !matches!(self.motion, Motion::Rest)
     }
 
     /// Whether momentum carries the content, so that a press should only stop it.
-    pub(crate) fn is_coasting(&self) -> bool {
+    pub fn is_coasting(&self) -> bool {
         matches!(self.motion, Motion::Fling { .. } | Motion::Spring { .. })
     }
 
     /// Whether the content is at its end, or gliding there.
-    pub(crate) fn is_bound_for_end(&self) -> bool {
+    pub fn is_bound_for_end(&self) -> bool {
         self.destination() >= self.extent.max - 0.5
     }
 
-    pub(crate) fn can_move(&self, direction: f64) -> bool {
+    /// Whether there is room beyond any glide, towards the end if `direction` is positive and the start if negative.
+    pub fn can_move(&self, direction: f64) -> bool {
         self.extent.clamp(self.destination() + direction.signum()) != self.destination() && direction != 0.0
     }
 
     /// Changes the extent without moving the content, unless it would be left further outside than it was.
-    pub(crate) fn set_extent(&mut self, extent: Extent) {
-        let stretch = self.stretch();
+    pub fn set_extent(&mut self, extent: ScrollExtent) {
+        let (stretch, extent) = (self.stretch(), extent.checked());
         self.extent = extent;
         let position = self.position.clamp(extent.min + stretch.min(0.0), extent.max + stretch.max(0.0));
         if let Motion::Fling { from, .. } = &mut self.motion {
@@ -123,8 +161,14 @@ impl ScrollAxis {
     }
 
     /// Changes the extent, and moves the content and its motion as far as the end moved.
-    pub(crate) fn follow_end(&mut self, extent: Extent) {
-        let by = extent.max - self.extent.max;
+    pub fn follow_end(&mut self, extent: ScrollExtent) {
+        let extent = extent.checked();
+        self.shift(extent.max - self.extent.max, extent);
+    }
+
+    /// Changes the extent, and moves the position and any motion `by` so much, as far as the new extent allows.
+    pub fn shift(&mut self, by: f64, extent: ScrollExtent) {
+        let by = finite(by);
         self.position += by;
         match &mut self.motion {
             Motion::Rest => {}
@@ -133,39 +177,42 @@ impl ScrollAxis {
                 (*from, *to) = (*from + by, *to + by)
             }
         }
-        // Rounding must not carry the start past the end.
-        self.extent = Extent { min: (self.extent.min + by).min(extent.max), max: extent.max, ..self.extent };
+        (self.extent.min, self.extent.max) = (self.extent.min + by, self.extent.max + by);
         self.set_extent(extent);
     }
 
-    pub(crate) fn stop(&mut self) {
+    /// Ends any motion where it is, even beyond an edge.
+    pub fn stop(&mut self) {
         (self.motion, self.velocity) = (Motion::Rest, 0.0);
     }
 
-    pub(crate) fn jump_to(&mut self, position: f64) {
+    /// Ends any motion, and rests at the nearest place to `position`.
+    pub fn jump_to(&mut self, position: f64) {
         self.stop();
         self.position = self.extent.clamp(position);
     }
 
     /// Moves one to one, and past an edge less and less, never by as much as the viewport.
-    pub(crate) fn drag_by(&mut self, delta: f64) {
+    pub fn drag_by(&mut self, delta: f64) {
         self.stop();
         let limit = self.extent.viewport.max(1.0);
         let shown = self.stretch().clamp(-0.999 * limit, 0.999 * limit);
-        let pulled = self.extent.clamp(self.position) + shown / (RUBBER_GIVE * (1.0 - shown.abs() / limit)) + delta;
+        let pulled =
+            self.extent.clamp(self.position) + shown / (RUBBER_GIVE * (1.0 - shown.abs() / limit)) + finite(delta);
         let beyond = (pulled - self.extent.clamp(pulled)) * RUBBER_GIVE;
         self.position = self.extent.clamp(pulled) + beyond / (1.0 + beyond.abs() / limit);
     }
 
     /// Adds to the distance still to glide. `start` is the time at which the present position held.
-    pub(crate) fn glide_by(&mut self, delta: f64, start: Instant, duration: Duration) {
-        self.glide_to(self.destination() + delta, start, duration);
+    pub fn glide_by(&mut self, delta: f64, start: Instant, duration: Duration) {
+        self.glide_to(self.destination() + finite(delta), start, duration);
     }
 
-    pub(crate) fn glide_to(&mut self, to: f64, start: Instant, duration: Duration) {
+    /// Glides to the nearest place to `to`. `start` is the time at which the present position held.
+    pub fn glide_to(&mut self, to: f64, start: Instant, duration: Duration) {
         let (from, to, seconds) = (self.position, self.extent.clamp(to), duration.as_secs_f64());
-        if to == from {
-            return self.stop();
+        if to == from || duration.is_zero() {
+            return self.jump_to(to);
         }
         // Keeping the speed makes a turning wheel smooth. Slower would lag, and faster would overshoot.
         let mean = (to - from) / seconds;
@@ -174,16 +221,16 @@ impl ScrollAxis {
     }
 
     /// Moves the end of a glide that is under way, keeping its timing.
-    pub(crate) fn retarget(&mut self, position: f64) {
+    pub fn retarget(&mut self, position: f64) {
         if let Motion::Glide { to, .. } = &mut self.motion {
             *to = self.extent.clamp(position);
         }
     }
 
-    /// Lets go at `velocity`: the content coasts, or springs back from beyond an edge.
-    pub(crate) fn release(&mut self, velocity: f64, start: Instant) {
+    /// Lets go at `velocity`, in pixels per second: the content coasts, or springs back from beyond an edge.
+    pub fn release(&mut self, velocity: f64, start: Instant) {
         let (from, stretch) = (self.position, self.stretch());
-        let velocity = velocity.clamp(-MAX_FLING_SPEED, MAX_FLING_SPEED);
+        let velocity = finite(velocity).clamp(-MAX_FLING_SPEED, MAX_FLING_SPEED);
         let returns = velocity * stretch < 0.0 && (velocity.abs() - REST_SPEED) * FLING_DECAY > stretch.abs();
         if velocity.abs() >= MIN_FLING_SPEED && (stretch == 0.0 || returns) {
             self.motion = Motion::Fling { start, from, velocity };
@@ -193,7 +240,7 @@ impl ScrollAxis {
     }
 
     /// Moves to where the motion is at `time`.
-    pub(crate) fn advance(&mut self, time: Instant) {
+    pub fn advance(&mut self, time: Instant) {
         let since = |start: Instant| time.saturating_duration_since(start).as_secs_f64();
         match self.motion {
             Motion::Rest => {}
@@ -247,8 +294,8 @@ impl ScrollAxis {
 }
 
 /// The speed of the last moments of a drag.
-#[derive(Default)]
-pub(crate) struct VelocityTracker(VecDeque<(Instant, Point)>);
+#[derive(Clone, Debug, Default)]
+pub struct VelocityTracker(VecDeque<(Instant, Point)>);
 
 impl VelocityTracker {
     const WINDOW: Duration = Duration::from_millis(100);
@@ -257,16 +304,17 @@ impl VelocityTracker {
     /// Events are stamped as they arrive, in batches, so a shorter span says nothing.
     const MIN_SPAN: Duration = Duration::from_millis(8);
 
-    pub(crate) fn record(&mut self, time: Instant, delta: Point) {
+    /// Notes that the drag has moved by `delta` at `time`.
+    pub fn record(&mut self, time: Instant, delta: Point) {
         while self.0.front().is_some_and(|&(oldest, _)| oldest + Self::WINDOW < time) {
             self.0.pop_front();
         }
-        self.0.push_back((time, delta));
+        self.0.push_back((time, Point::new(finite(delta.x), finite(delta.y))));
     }
 
-    /// Pixels per second at `time`. It forgets the drag.
-    pub(crate) fn take(&mut self, time: Instant) -> Point {
-        let samples = std::mem::take(&mut self.0);
+    /// Pixels per second at `time`. It is zero once the hand has paused.
+    pub fn velocity(&self, time: Instant) -> Point {
+        let samples = &self.0;
         let Some((&(first, _), &(last, _))) = samples.front().zip(samples.back()) else { return Point::ZERO };
         if last + Self::PAUSE < time || last < first + Self::MIN_SPAN {
             return Point::ZERO;
@@ -283,10 +331,26 @@ mod tests {
 
     #[test]
     fn content_that_fits_follows_its_end_whatever_the_rounding() {
-        let mut axis = ScrollAxis::default();
+        let mut axis = ScrollPhysics::default();
         for start in [-1000.0, 0.1, 1000.0, 0.1] {
-            axis.follow_end(Extent::new(start, 50.0, 300.0));
+            axis.follow_end(ScrollExtent::new(start, 50.0, 300.0));
             assert!((axis.position() - start).abs() < 1e-9);
+        }
+    }
+
+    #[test]
+    fn no_number_leaves_the_position_outside_the_extent() {
+        let (now, second) = (Instant::now(), Duration::from_secs(1));
+        for bad in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -1.0] {
+            let mut axis = ScrollPhysics::default();
+            axis.set_extent(ScrollExtent { min: 5.0, max: bad, viewport: bad });
+            axis.shift(bad, ScrollExtent::new(bad, bad, bad));
+            axis.set_extent(ScrollExtent::new(0.0, 1000.0, 300.0));
+            axis.glide_by(bad, now, Duration::ZERO);
+            axis.drag_by(bad);
+            axis.release(bad, now);
+            axis.advance(now + 60 * second);
+            assert!(!axis.is_moving() && (0.0..=700.0).contains(&axis.position()), "{bad}");
         }
     }
 }

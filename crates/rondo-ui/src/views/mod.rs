@@ -13,5 +13,5 @@ pub use collection::{CollectionView, GridView, ListView, MAX_ROWS, RowAlignment,
 pub use controls::{Button, ButtonStyle, Checkbox, ProgressBar, Slider, TextField};
 pub use image::{ImageState, ImageView};
 pub use label::Label;
-pub use scroll::{Animation, ScrollAxes, ScrollView, Scrollable};
+pub use scroll::{Animation, ScrollAxes, ScrollView, Scrollable, Scroller};
 pub use stack::{Align, Arrangement, Justify, SizeLimits, Sizing, Stack};

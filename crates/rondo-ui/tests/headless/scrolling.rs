@@ -1,12 +1,13 @@
 //! How content moves under each kind of input.
 
+use std::rc::Rc;
 use std::time::Duration;
 
 use rondo_loop::Mode;
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
-    Alert, Animation, Key, Modifiers, Point, Rect, ScrollAxes, ScrollDelta, ScrollPhase, ScrollView, Scrollable, Size,
-    View,
+    Alert, Animation, Behavior, Color, Event, FocusPolicy, Key, Modifiers, Point, Rect, Response, ScrollAxes,
+    ScrollDelta, ScrollPhase, ScrollView, Scrollable, Scroller, Size, Sizing, Stack, TextField, View,
 };
 
 use crate::modes::GESTURES;
@@ -493,4 +494,89 @@ fn using_one_scrollbar_does_not_leave_the_other_axis_stretched() {
     window.click((394.0, 10.0));
     harness.settle();
     assert_eq!(view.scroll_offset(), Point::ZERO);
+}
+
+/// A strip of tiles that scrolls sideways, made of public parts alone.
+struct Strip {
+    scroller: Rc<Scroller>,
+    tiles: Vec<View>,
+}
+
+impl Behavior for Strip {
+    fn layout(&self, _: &View) {
+        // It is too high as well, but was given only one axis.
+        self.scroller.lay_out(Size::new(100.0 * self.tiles.len() as f64, 900.0), |corner| {
+            for (index, tile) in self.tiles.iter().enumerate() {
+                tile.set_frame(Rect::new(corner.x + 100.0 * index as f64, corner.y, 90.0, 200.0));
+            }
+        });
+    }
+
+    fn capture_event(&self, view: &View, event: &Event) -> Response {
+        self.scroller.capture_event(view, event)
+    }
+
+    fn handle_event(&self, view: &View, event: &Event) -> Response {
+        self.scroller.handle_event(view, event)
+    }
+
+    fn scroll_to_show(&self, _: &View, rect: Rect) {
+        self.scroller.scroll_to_show(rect);
+    }
+
+    fn focus_policy(&self) -> FocusPolicy {
+        self.scroller.focus_policy()
+    }
+}
+
+#[test]
+fn a_view_made_of_public_parts_scrolls_like_a_scroll_view() {
+    let (harness, scroller, ends) = (Harness::new(), Scroller::new(), Log::new());
+    let tiles: Vec<_> = (0..20).map(|_| View::new()).collect();
+    let view = View::with_behavior(Rc::new(Strip { scroller: scroller.clone(), tiles: tiles.clone() }));
+    for tile in &tiles {
+        tile.set_background(Color::ACCENT);
+        view.add_subview(tile);
+    }
+    let (strip, end) = (Scrollable::new(view, &scroller, ScrollAxes::Horizontal), ends.writer());
+    strip.on_scroll_end(move || end(()));
+    let window = harness.show(&strip, SIZE);
+    let scrolled = || {
+        harness.settle();
+        assert_equals_full_repaint(&window, "the strip");
+        Point::ZERO - tiles[0].frame().origin()
+    };
+
+    window.key(Key::Right);
+    assert_eq!(mode(&harness), Mode::TRACKING);
+    assert_eq!((scrolled(), ends.take().len()), (Point::new(60.0, 0.0), 1));
+    window.press(MIDDLE);
+    window.move_pointer((100.0, 100.0));
+    window.release();
+    assert_eq!(scrolled(), Point::new(160.0, 0.0));
+    window.click((390.0, 294.0));
+    assert_eq!(scrolled().x, 520.0, "a press on the scrollbar's track");
+    tiles[19].scroll_into_view();
+    assert_eq!((scrolled().x, mode(&harness)), (1590.0, Mode::DEFAULT));
+}
+
+#[test]
+fn a_view_that_cannot_scroll_takes_no_tab_no_click_and_no_keys() {
+    let (harness, field) = (Harness::new(), TextField::new());
+    let (still, long) = (scroll_view(ScrollAxes::Vertical, Size::ZERO), scroll_view(ScrollAxes::Vertical, CONTENT));
+    let page = Stack::column().with_sized(&still, Sizing::Grow(1.0)).with(&field).with_sized(&long, Sizing::Grow(1.0));
+    let window = harness.show(page, SIZE);
+    window.key(Key::Down);
+    assert_eq!(at_rest(&harness, &long), 60.0);
+    window.type_text("\ta");
+    window.click((200.0, 20.0));
+    window.type_text("b");
+    harness.settle();
+    assert_eq!(field.text(), "ab");
+
+    still.set_content_size(CONTENT);
+    harness.settle();
+    window.click((200.0, 20.0));
+    harness.settle();
+    assert!(still.has_focus());
 }

@@ -16,10 +16,10 @@ use super::selection::{Selection, SelectionMode};
 use super::state::{Collection, RowAlignment, RowMetric};
 use crate::accessibility::Description;
 use crate::event::{Event, Response};
-use crate::geometry::{Axis, Point, Rect};
+use crate::geometry::{Point, Rect};
 use crate::tree::{Behavior, FocusPolicy, Refill, View};
 use crate::view_handle::view_handle;
-use crate::views::scroll::{Animation, Scrollable};
+use crate::views::scroll::{Animation, ScrollAxes, Scrollable};
 
 /// Rows shown in recycled cells of type `C`: a [`ListView`](crate::ListView) or a [`GridView`](crate::GridView), both
 /// of which dereference to this.
@@ -48,8 +48,7 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     pub(super) fn new(cells: Cells, metric: RowMetric) -> Self {
         let state = Rc::new(Collection::new(cells, metric));
         let view = View::with_behavior(state.clone());
-        state.scroller.attach(&view, &[Axis::Vertical]);
-        Self { scrollable: Scrollable::new(view, state.scroller.clone()), state, cell: PhantomData }
+        Self { scrollable: Scrollable::new(view, &state.scroller, ScrollAxes::Vertical), state, cell: PhantomData }
     }
 
     /// Changes the state, and has it laid out.
@@ -270,7 +269,7 @@ impl Behavior for Collection {
     }
 
     fn can_scroll(&self, direction: Point) -> bool {
-        self.scroller.can_move(direction)
+        self.scroller.can_scroll(direction)
     }
 
     fn scroll_to_show(&self, view: &View, rect: Rect) {

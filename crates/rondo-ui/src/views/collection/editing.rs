@@ -60,7 +60,7 @@ impl Collection {
         self.cell_to_show.take();
         self.scroller.cancel_request();
         self.cells.outdate(ALL, Standing::Deserted);
-        self.scroller.update(Axis::Vertical, |axis| {
+        self.scroller.update_physics(Axis::Vertical, |axis| {
             axis.jump_to(if self.sticks_to_bottom.get() { f64::INFINITY } else { f64::NEG_INFINITY });
         });
         if count == self.count() {

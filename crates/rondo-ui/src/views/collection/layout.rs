@@ -10,7 +10,7 @@ use super::state::{Anchor, Collection, ROUNDING, RowAlignment, RowMetric, Target
 use super::thumb::{Spot, ThumbScale};
 use crate::color::Color;
 use crate::geometry::{Axis, Point, Rect};
-use crate::scroll_physics::Extent;
+use crate::scroll_physics::ScrollExtent;
 use crate::tree::View;
 use crate::views::scroll::{Animation, ThumbMove};
 
@@ -127,10 +127,10 @@ impl<'a> Pass<'a> {
     }
 
     fn update_extent(&self, follow_end: bool) {
-        let extent = Extent::new(self.list.origin(), self.list.geometry.borrow().height(), self.bounds.height);
-        self.list
-            .scroller
-            .update(Axis::Vertical, |axis| if follow_end { axis.follow_end(extent) } else { axis.set_extent(extent) });
+        let extent = ScrollExtent::new(self.list.origin(), self.list.geometry.borrow().height(), self.bounds.height);
+        self.list.scroller.update_physics(Axis::Vertical, |axis| {
+            if follow_end { axis.follow_end(extent) } else { axis.set_extent(extent) }
+        });
     }
 
     /// Starts or steers a glide to the target row. Returns the target once this frame must show it exactly.
@@ -162,7 +162,7 @@ impl<'a> Pass<'a> {
             return Ok(Some(target));
         }
         // The rows on the way are measured as they pass, which moves the target.
-        list.scroller.update(Axis::Vertical, |axis| axis.retarget(position));
+        list.scroller.update_physics(Axis::Vertical, |axis| axis.retarget(position));
         list.target.set(Some(Target { started: true, ..target }));
         Ok(None)
     }

@@ -19,7 +19,7 @@ use super::selection::{Selection, SelectionMode};
 use super::thumb::ThumbScale;
 use crate::callback::Slot;
 use crate::geometry::Axis;
-use crate::scroll_physics::ScrollAxis;
+use crate::scroll_physics::ScrollPhysics;
 use crate::tree::{View, WeakView};
 use crate::views::scroll::{Animation, Scroller};
 
@@ -143,8 +143,8 @@ impl Collection {
         self.geometry.borrow().count()
     }
 
-    pub(super) fn axis(&self) -> ScrollAxis {
-        self.scroller.axis(Axis::Vertical)
+    pub(super) fn axis(&self) -> ScrollPhysics {
+        self.scroller.physics(Axis::Vertical)
     }
 
     /// The position of the start of the content.

@@ -5,13 +5,12 @@ use std::rc::Rc;
 
 use accesskit::Role;
 
-use super::axis::ScrollAxes;
+use super::options::ScrollAxes;
 use super::scrollable::Scrollable;
-use super::scroller::{Animation, Scroller};
+use super::scroller::Scroller;
 use crate::accessibility::Description;
 use crate::event::{Event, Response};
-use crate::geometry::{Axis, Point, Rect, Size};
-use crate::scroll_physics::Extent;
+use crate::geometry::{Point, Rect, Size};
 use crate::tree::{Behavior, FocusPolicy, View};
 use crate::view_handle::view_handle;
 
@@ -53,8 +52,7 @@ impl ScrollView {
         });
         let view = View::with_behavior(state.clone());
         view.add_subview(&state.content);
-        scroller.attach(&view, &Axis::BOTH);
-        Self { scrollable: Scrollable::new(view, scroller), state }
+        Self { scrollable: Scrollable::new(view, &scroller, ScrollAxes::Both), state }
     }
 
     /// The view that is scrolled.
@@ -89,30 +87,22 @@ impl State {
 
 impl Behavior for State {
     fn layout(&self, view: &View) {
-        if !view.ready_for_layout() {
-            return;
-        }
         let viewport = view.bounds().size();
         let wanted = match self.axes {
             ScrollAxes::Vertical => Size::new(viewport.width, self.height_that_fits(view, viewport.width)),
             _ => self.wanted(None),
         };
-        let align = |length: f64| view.scale().align(length);
+        let align = |length: f64| (length * view.scale_factor()).round() / view.scale_factor();
         let length =
             |wanted: f64, viewport: f64, fixed: bool| if fixed { viewport } else { align(wanted).max(viewport) };
         let size = Size::new(
             length(wanted.width, viewport.width, self.axes == ScrollAxes::Vertical),
             length(wanted.height, viewport.height, self.axes == ScrollAxes::Horizontal),
         );
-        self.scroller.set_extent(Axis::Horizontal, Extent::new(0.0, size.width, viewport.width));
-        self.scroller.set_extent(Axis::Vertical, Extent::new(0.0, size.height, viewport.height));
-        self.scroller.apply_request();
-        let offset = self.scroller.offset();
-        let corner = Point::new(-align(offset.x), -align(offset.y));
-        view.note_scroll(corner - self.content.frame().origin());
-        self.content.set_frame(Rect::at(corner, size));
-        self.review_nearness(viewport);
-        self.scroller.finish_layout(view);
+        self.scroller.lay_out(size, |corner| {
+            self.content.set_frame(Rect::at(corner, size));
+            self.review_nearness(viewport);
+        });
     }
 
     fn size_that_fits(&self, _: &View, max_width: Option<f64>) -> Size {
@@ -127,17 +117,8 @@ impl Behavior for State {
         }
     }
 
-    fn scroll_to_show(&self, view: &View, rect: Rect) {
-        // If not all of it fits, its start shows.
-        let way = |start: f64, end: f64, room: f64| (end - room).max(0.0).min(start);
-        let way = Point::new(
-            way(rect.x, rect.right(), view.bounds().width),
-            way(rect.y, rect.bottom(), view.bounds().height),
-        );
-        if way != Point::ZERO {
-            self.scroller.request_offset(way - self.content.frame().origin(), Animation::Immediate);
-            view.set_needs_layout();
-        }
+    fn scroll_to_show(&self, _: &View, rect: Rect) {
+        self.scroller.scroll_to_show(rect);
     }
 
     fn is_near(&self, view: &View, rect: Rect) -> bool {
@@ -145,10 +126,8 @@ impl Behavior for State {
         rect.x <= near.right() && near.x <= rect.right() && rect.y <= near.bottom() && near.y <= rect.bottom()
     }
 
-    fn prepare_for_reuse(&self, view: &View) {
-        self.scroller.forget_item();
-        self.scroller.request_offset(Point::ZERO, Animation::Immediate);
-        view.set_needs_layout();
+    fn prepare_for_reuse(&self, _: &View) {
+        self.scroller.prepare_for_reuse();
     }
 
     fn describe(&self, _: &View) -> Option<Description> {
@@ -164,11 +143,11 @@ impl Behavior for State {
     }
 
     fn can_scroll(&self, direction: Point) -> bool {
-        self.scroller.can_move(direction)
+        self.scroller.can_scroll(direction)
     }
 
     fn focus_policy(&self) -> FocusPolicy {
-        FocusPolicy::ByDefault
+        self.scroller.focus_policy()
     }
 
     fn type_name(&self) -> &'static str {

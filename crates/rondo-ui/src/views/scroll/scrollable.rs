@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::scroller::{Animation, Scroller};
+use super::options::{Animation, ScrollAxes};
+use super::scroller::Scroller;
 use crate::geometry::Point;
 use crate::tree::View;
 use crate::view_handle::view_handle;
@@ -21,8 +22,15 @@ pub struct Scrollable {
 view_handle!(Scrollable, view: View, scroller);
 
 impl Scrollable {
-    pub(in crate::views) fn new(view: View, scroller: Rc<Scroller>) -> Self {
-        Self { view, scroller }
+    /// Has `scroller` scroll a view of your own along `axes`, and adds the scrollbars to it. Subviews that are added
+    /// later must be [inserted](View::insert_subview) behind those.
+    ///
+    /// # Panics
+    /// If `scroller` already serves a view.
+    #[track_caller]
+    pub fn new(view: View, scroller: &Rc<Scroller>, axes: ScrollAxes) -> Self {
+        scroller.attach(&view, axes);
+        Self { view, scroller: scroller.clone() }
     }
 
     /// How far the content is scrolled from its start. It is outside the content while the rubber band is stretched.
@@ -32,8 +40,7 @@ impl Scrollable {
 
     /// Scrolls to `offset` at the next commit, clamped to the content. NaN counts as zero. This is not a gesture.
     pub fn scroll_to(&self, offset: Point, animation: Animation) {
-        self.scroller.request_offset(offset, animation);
-        self.set_needs_layout();
+        self.scroller.scroll_to(offset, animation);
     }
 
     /// Calls `handler` from the loop, in the common modes, when a gesture has begun.

@@ -1,4 +1,4 @@
-//! The two directions of scrolling.
+//! Where and how a view scrolls.
 
 /// The directions in which a [`ScrollView`](crate::ScrollView) scrolls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -10,4 +10,14 @@ pub enum ScrollAxes {
     Horizontal,
     /// Both.
     Both,
+}
+
+/// Whether a change of position is shown as motion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Animation {
+    /// The next frame shows the new position.
+    Immediate,
+    /// The content glides there in 0.3 s, unless the theme reduces motion.
+    Animated,
 }

@@ -10,7 +10,7 @@ use crate::color::Color;
 use crate::event::{Event, PointerButton, Response};
 use crate::geometry::{Axis, Rect};
 use crate::paint::Canvas;
-use crate::scroll_physics::Extent;
+use crate::scroll_physics::ScrollExtent;
 use crate::tree::{Behavior, View};
 
 const BREADTH: f64 = 14.0;
@@ -62,7 +62,7 @@ impl Scrollbar {
     }
 
     /// Puts `bar` along the edge of `bounds`, or hides it when there is nothing to scroll.
-    pub(super) fn update(bar: &View, bounds: Rect, extent: Extent, position: f64) {
+    pub(super) fn update(bar: &View, bounds: Rect, extent: ScrollExtent, position: f64) {
         let Some(this) = bar.behavior::<Self>() else { return };
         bar.set_hidden(extent.travel() < 0.5);
         if bar.is_hidden() {

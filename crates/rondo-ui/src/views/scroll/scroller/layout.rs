@@ -1,0 +1,81 @@
+//! A scroller's part in its view's layout, and what the view is to the keyboard and to screen readers.
+
+use accesskit::{Action, Role};
+
+use super::scrollbar::Scrollbar;
+use super::state::Scroller;
+use crate::accessibility::Description;
+use crate::geometry::{Axis, Point, Size};
+use crate::scroll_physics::ScrollExtent;
+use crate::tree::{FocusPolicy, View};
+use crate::views::scroll::options::ScrollAxes;
+
+impl Scroller {
+    #[track_caller]
+    pub(in crate::views::scroll) fn attach(&self, view: &View, axes: ScrollAxes) {
+        assert!(self.view().is_none(), "a scroller serves only one view");
+        self.view.replace(view.downgrade());
+        self.bars.take();
+        let axes: &[Axis] = match axes {
+            ScrollAxes::Vertical => &[Axis::Vertical],
+            ScrollAxes::Horizontal => &[Axis::Horizontal],
+            ScrollAxes::Both => &Axis::BOTH,
+        };
+        for &axis in axes {
+            let this = self.this.clone();
+            let bar = Scrollbar::view(axis, move |action| _ = this.upgrade().map(|this| this.bar_action(axis, action)));
+            view.add_subview(&bar);
+            self.bars.borrow_mut().push((axis, bar));
+        }
+    }
+
+    /// Scrolls content of `size` within the view's bounds. `place` is told where in the view the content's top left
+    /// corner now lies, in whole device pixels, and should move the subviews or ask for drawing. Then the scrollbars
+    /// are placed, and [`on_scroll`](crate::Scrollable::on_scroll) is called.
+    ///
+    /// In a list's cell whose handlers are out of date it does nothing, and the view is laid out again later.
+    pub fn lay_out(&self, size: Size, place: impl FnOnce(Point)) {
+        let Some(view) = self.view().filter(View::ready_for_layout) else { return };
+        let (size, viewport) = (size.clamped(), view.bounds().size());
+        for (axis, length, viewport) in
+            [(Axis::Horizontal, size.width, viewport.width), (Axis::Vertical, size.height, viewport.height)]
+        {
+            let scrolls = self.bars.borrow().iter().any(|(other, _)| *other == axis);
+            let extent = ScrollExtent::new(0.0, if scrolls { length } else { 0.0 }, viewport);
+            self.update_physics(axis, |state| state.set_extent(extent));
+        }
+        self.apply_request();
+        let offset = Point::new(view.scale().align(self.offset().x), view.scale().align(self.offset().y));
+        view.note_scroll(self.placed.replace(offset) - offset);
+        place(Point::ZERO - offset);
+        self.finish_layout(&view);
+    }
+
+    pub(crate) fn finish_layout(&self, view: &View) {
+        for (axis, bar) in self.bars.borrow().clone() {
+            Scrollbar::update(&bar, view.bounds(), self.physics(axis).extent(), self.physics(axis).position());
+        }
+        let offset = self.offset();
+        if self.reported.replace(offset) != offset
+            && let Some(on_move) = self.on_move.get()
+        {
+            on_move(offset);
+        }
+    }
+
+    /// Takes keys only while there is something to scroll. It is for
+    /// [`Behavior::focus_policy`](crate::Behavior::focus_policy).
+    pub fn focus_policy(&self) -> FocusPolicy {
+        let scrolls = self.bars.borrow().iter().any(|(_, bar)| !bar.is_hidden());
+        if scrolls { FocusPolicy::ByDefault } else { FocusPolicy::Never }
+    }
+
+    /// A description with `role` that offers to scroll, for [`Behavior::describe`](crate::Behavior::describe).
+    pub fn describe(&self, role: Role) -> Description {
+        let mut description = Description::new(role);
+        description.set_clips_children();
+        description.add_action(Action::ScrollUp);
+        description.add_action(Action::ScrollDown);
+        description
+    }
+}

@@ -1,0 +1,11 @@
+//! The scrolling of one view, which scroll views, lists and users' own views share.
+
+mod gesture;
+mod input;
+mod layout;
+mod requests;
+mod scrollbar;
+mod state;
+
+pub use state::Scroller;
+pub(crate) use state::ThumbMove;
