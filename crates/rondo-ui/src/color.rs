@@ -11,51 +11,106 @@ pub enum Appearance {
 }
 
 /// An sRGB colour. Like `UIColor` it can be dynamic: it is resolved when drawn, by the window's [`Appearance`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+///
+/// The named colours, from [`BACKGROUND`](Self::BACKGROUND) on, are also looked up in the [`Theme`](crate::Theme) of the
+/// view that draws them. They stay named through [`dynamic`](Self::dynamic) and [`with_alpha`](Self::with_alpha).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Color {
-    // Each is 0xAARRGGBB with straight alpha.
-    light: u32,
-    dark: u32,
+    light: Shade,
+    dark: Shade,
+}
+
+/// A colour in one appearance. It is made of bytes, so that it needs no padding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Shade {
+    /// Alpha, red, green and blue, with straight alpha.
+    Fixed([u8; 4]),
+    Named(ColorName),
+    /// A named colour with another alpha.
+    Faded(ColorName, u8),
+}
+
+macro_rules! named_colors {
+    ($($(#[$doc:meta])* $constant:ident, $name:ident = $standard:expr;)*) => {
+        /// A colour that a theme can replace.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum ColorName {
+            $($name),*
+        }
+
+        impl ColorName {
+            pub(crate) const ALL: [Self; [$(Self::$name),*].len()] = [$(Self::$name),*];
+
+            /// What the name stands for unless a theme says otherwise.
+            pub(crate) const fn standard(self) -> Color {
+                match self {
+                    $(Self::$name => const { $standard }),*
+                }
+            }
+        }
+
+        impl Color {
+            $($(#[$doc])* pub const $constant: Self = Self::both(Shade::Named(ColorName::$name));)*
+        }
+    };
+}
+
+named_colors! {
+    /// The background of a window.
+    BACKGROUND, Background = pair(0xFFFFFF, 0x1C1D21);
+    /// The background of headers, toolbars and cards.
+    SECONDARY_BACKGROUND, SecondaryBackground = pair(0xF4F5F7, 0x27292E);
+    /// Ordinary text.
+    LABEL, Label = pair(0x1B1D21, 0xECEDEF);
+    /// Text that matters less.
+    SECONDARY_LABEL, SecondaryLabel = pair(0x676D78, 0x9CA1AB);
+    /// Hairlines and borders.
+    SEPARATOR, Separator = pair(0xD9DCE1, 0x3C3F46);
+    /// Where a picture will be.
+    PLACEHOLDER, Placeholder = pair(0xE4E6EA, 0x33363C);
+    /// What is active or asks for attention.
+    ACCENT, Accent = pair(0x2563EB, 0x4C8DFF);
+    /// The background of what is selected.
+    SELECTION, Selection = pair(0xDCE8FD, 0x283F66);
+    /// The background of selected text.
+    TEXT_SELECTION, TextSelection = pair(0xB9D2FB, 0x34568F);
+    /// Text and marks on [`ACCENT`](Self::ACCENT).
+    ON_ACCENT, OnAccent = pair(0xFFFFFF, 0x0A1222);
+    /// What deletes something, or has gone wrong.
+    DESTRUCTIVE, Destructive = pair(0xD32F2F, 0xFF6B66);
+    /// Text and marks on [`DESTRUCTIVE`](Self::DESTRUCTIVE).
+    ON_DESTRUCTIVE, OnDestructive = pair(0xFFFFFF, 0x0A1222);
+    /// The face of a button.
+    CONTROL, Control = pair(0xFFFFFF, 0x31343A);
+    /// The edge of a button or a field.
+    CONTROL_BORDER, ControlBorder = pair(0xBFC4CC, 0x51555E);
+    /// The inside of a text field.
+    FIELD_BACKGROUND, FieldBackground = Color::dynamic(Color::CONTROL, Color::hex(0x16171A));
+    /// The groove of a slider or a progress bar.
+    TRACK, Track = Color::dynamic(Color::SEPARATOR, Color::hex(0x454951));
+    /// A translucent colour to lay over what the pointer is on.
+    HOVER_TINT, HoverTint = Color::LABEL.with_alpha(0.07);
+    /// A translucent colour to lay over what is being pressed.
+    PRESSED_TINT, PressedTint = Color::LABEL.with_alpha(0.16);
+    /// The ring around what has the focus.
+    FOCUS_RING, FocusRing = Color::ACCENT;
+}
+
+const fn pair(light: u32, dark: u32) -> Color {
+    Color::dynamic(Color::hex(light), Color::hex(dark))
 }
 
 impl Color {
     /// Fully transparent.
-    pub const CLEAR: Self = Self { light: 0, dark: 0 };
+    pub const CLEAR: Self = Self::from_argb(0);
     /// White in both appearances.
     pub const WHITE: Self = Self::hex(0xFFFFFF);
     /// Black in both appearances.
     pub const BLACK: Self = Self::hex(0x000000);
-    /// The background of a window.
-    pub const BACKGROUND: Self = Self::dynamic(Self::WHITE, Self::hex(0x1C1D21));
-    /// The background of headers, toolbars and cards.
-    pub const SECONDARY_BACKGROUND: Self = Self::dynamic(Self::hex(0xF4F5F7), Self::hex(0x27292E));
-    /// Ordinary text.
-    pub const LABEL: Self = Self::dynamic(Self::hex(0x1B1D21), Self::hex(0xECEDEF));
-    /// Text that matters less.
-    pub const SECONDARY_LABEL: Self = Self::dynamic(Self::hex(0x676D78), Self::hex(0x9CA1AB));
-    /// Hairlines and borders.
-    pub const SEPARATOR: Self = Self::dynamic(Self::hex(0xD9DCE1), Self::hex(0x3C3F46));
-    /// Where a picture will be.
-    pub const PLACEHOLDER: Self = Self::dynamic(Self::hex(0xE4E6EA), Self::hex(0x33363C));
-    /// What is active or asks for attention.
-    pub const ACCENT: Self = Self::dynamic(Self::hex(0x2563EB), Self::hex(0x4C8DFF));
-    /// The background of what is selected.
-    pub const SELECTION: Self = Self::dynamic(Self::hex(0xDCE8FD), Self::hex(0x283F66));
-    /// The background of selected text.
-    pub const TEXT_SELECTION: Self = Self::dynamic(Self::hex(0xB9D2FB), Self::hex(0x34568F));
-    /// Text and marks on [`ACCENT`](Self::ACCENT) or [`DESTRUCTIVE`](Self::DESTRUCTIVE).
-    pub const ON_ACCENT: Self = Self::dynamic(Self::WHITE, Self::hex(0x0A1222));
-    /// What deletes something, or has gone wrong.
-    pub const DESTRUCTIVE: Self = Self::dynamic(Self::hex(0xD32F2F), Self::hex(0xFF6B66));
-    /// The face of a button or a field.
-    pub const CONTROL: Self = Self::dynamic(Self::WHITE, Self::hex(0x31343A));
-    /// The edge of a button or a field.
-    pub const CONTROL_BORDER: Self = Self::dynamic(Self::hex(0xBFC4CC), Self::hex(0x51555E));
 
     /// An opaque colour written as `0xRRGGBB`.
     pub const fn hex(rgb: u32) -> Self {
-        let argb = rgb | 0xFF00_0000;
-        Self { light: argb, dark: argb }
+        Self::from_argb(rgb | 0xFF00_0000)
     }
 
     /// An opaque colour from its channels.
@@ -70,16 +125,59 @@ impl Color {
 
     /// This colour with its opacity replaced by `alpha`, from 0 to 1.
     pub const fn with_alpha(self, alpha: f64) -> Self {
-        let alpha = (coverage(alpha) as u32) << 24;
-        Self { light: self.light & 0xFF_FFFF | alpha, dark: self.dark & 0xFF_FFFF | alpha }
+        Self { light: self.light.with_alpha(coverage(alpha)), dark: self.dark.with_alpha(coverage(alpha)) }
     }
 
     /// The colour as a [`Bitmap`](crate::Bitmap) holds it: `0xAARRGGBB` with premultiplied alpha.
+    ///
+    /// A named colour gives its default. For another theme's, pass it through [`Theme::color`](crate::Theme::color) first.
     pub fn to_pixel(self, appearance: Appearance) -> u32 {
-        premultiply(match appearance {
-            Appearance::Light => self.light,
-            Appearance::Dark => self.dark,
-        })
+        premultiply(self.standard_argb(appearance))
+    }
+
+    pub(crate) const fn from_argb(argb: u32) -> Self {
+        Self::both(Shade::Fixed(argb.to_be_bytes()))
+    }
+
+    /// The name of which this is the constant.
+    pub(crate) fn name(self) -> Option<ColorName> {
+        match self.light {
+            Shade::Named(name) if self.dark == self.light => Some(name),
+            _ => None,
+        }
+    }
+
+    /// `0xAARRGGBB` with straight alpha. `look_up` gives the same of a name.
+    #[inline]
+    pub(crate) fn argb(self, appearance: Appearance, look_up: impl FnOnce(ColorName) -> u32) -> u32 {
+        match if appearance == Appearance::Light { self.light } else { self.dark } {
+            Shade::Fixed(bytes) => u32::from_be_bytes(bytes),
+            Shade::Named(name) => look_up(name),
+            Shade::Faded(name, alpha) => look_up(name) & RGB | u32::from(alpha) << 24,
+        }
+    }
+
+    pub(crate) fn standard_argb(self, appearance: Appearance) -> u32 {
+        self.argb(appearance, |name| name.standard().standard_argb(appearance))
+    }
+
+    const fn both(shade: Shade) -> Self {
+        Self { light: shade, dark: shade }
+    }
+}
+
+impl Default for Color {
+    fn default() -> Self {
+        Self::CLEAR
+    }
+}
+
+impl Shade {
+    const fn with_alpha(self, alpha: u8) -> Self {
+        match self {
+            Self::Fixed([_, red, green, blue]) => Self::Fixed([alpha, red, green, blue]),
+            Self::Named(name) | Self::Faded(name, _) => Self::Faded(name, alpha),
+        }
     }
 }
 
@@ -128,6 +226,11 @@ mod tests {
             let expected = (f64::from(from * (255 - amount) + to * amount) / 255.0).round() as u32;
             assert_eq!(mix(from * 0x0101_0101, to * 0x0101_0101, amount), expected * 0x0101_0101);
         }
+    }
+
+    #[test]
+    fn a_colour_stays_small() {
+        assert_eq!((size_of::<Color>(), size_of::<Option<Color>>()), (10, 10));
     }
 
     #[test]

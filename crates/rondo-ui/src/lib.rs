@@ -42,6 +42,7 @@ mod cursor;
 mod error;
 mod event;
 mod geometry;
+mod icon;
 mod image_loaders;
 mod mask;
 mod paint;
@@ -72,6 +73,7 @@ pub use event::{
     ScrollPhase,
 };
 pub use geometry::{Axis, Insets, MAX_LENGTH, MAX_WINDOW_LENGTH, PixelSize, Point, Rect, Size};
+pub use icon::Icon;
 pub use paint::{Brush, Canvas, Gradient, LineCap, Stroke};
 pub use path::{FillRule, Path, SvgPathError, SvgPathErrorKind};
 pub use platform::Clipboard;
@@ -100,4 +102,5 @@ pub use views::{
     ImageView, Justify, Label, ListView, MAX_ROWS, ProgressBar, RowAlignment, RowError, ScrollAxes, ScrollView,
     Scrollable, Scroller, Selection, SelectionMode, SizeLimits, Sizing, Slider, Stack, TextField,
 };
+pub use views::{ControlLook, FieldAction, PressState, PressTracker};
 pub use window::{Answer, CloseResponse, Dialog, DialogHandle, Unanswered, Window};

@@ -58,6 +58,12 @@ impl LineEditor {
         Self { line, anchor, caret, first_word, viewport, history, revision }
     }
 
+    /// Sets the style, and keeps the text, the selection and the history. The same style again costs only the
+    /// comparison. To follow a view's theme, pass its [`text_style`](crate::Theme::text_style).
+    pub fn set_style(&mut self, style: TextStyle) {
+        self.viewport.restyle(&self.line, style);
+    }
+
     /// Sets the width in which the text shows, and its view's [scale factor](crate::View::scale_factor).
     pub fn set_viewport(&mut self, width: f64, scale_factor: f64) {
         self.viewport.resize(&self.line, clamp_length(width), Scale::new(scale_factor));

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::ascii_face::AsciiFace;
 use super::fallback::{BUNDLED_MONO, BUNDLED_SANS, Fallbacks, candidates};
-use super::styled::{FontFamily, Span, TextStyle};
+use super::styled::{DEFAULT_SIZE, FontFamily, Span, TextStyle};
 use crate::color::Color;
 use crate::pixels::Scale;
 
@@ -21,7 +21,6 @@ pub(super) type Layout = parley::Layout<Color>;
 
 type ParleyStyle<'a> = parley::TextStyle<'a, 'static, Color>;
 
-pub(super) const DEFAULT_SIZE: f32 = 14.0;
 pub(super) const DEFAULT_COLOR: Color = Color::LABEL;
 /// More styles than a window shows at once.
 const MAX_FACES: usize = 64;
@@ -233,7 +232,7 @@ fn restyled(base: ParleyStyle<'_>, style: TextStyle) -> ParleyStyle<'_> {
     let list = |family| parley::FontFamily::List(candidates(family).collect::<Vec<_>>().into());
     ParleyStyle {
         font_family: style.family.map_or(base.font_family, list),
-        font_size: style.size.unwrap_or(base.font_size),
+        font_size: style.size.map_or(base.font_size, |size| size.within(base.font_size)),
         font_weight: style.weight.map_or(base.font_weight, |weight| parley::FontWeight::new(weight.into())),
         font_style: style.slant.unwrap_or(base.font_style),
         brush: style.color.unwrap_or(base.brush),

@@ -1,6 +1,6 @@
 //! Text broken into lines and cut to fit.
 
-use std::cell::{RefCell, RefMut};
+use std::cell::{Cell, RefCell, RefMut};
 
 use parley::Alignment;
 
@@ -34,12 +34,24 @@ pub enum TextAlignment {
 
 /// Text that is ready to measure and [draw](crate::Canvas::draw_text). Keep it between draws: it remembers its
 /// shaping until the style or the scale factor changes, and that of the paragraphs that new text leaves as they were.
+///
+/// Where its style sets no family or size, it takes those of the theme of the view that draws it. Measure it with
+/// [`View::measure_text`](crate::View::measure_text), which does the same.
 pub struct TextLayout {
     text: Text,
     style: TextStyle,
     alignment: TextAlignment,
     line_limit: Option<usize>,
+    font_choice: Cell<FontChoice>,
     cache: RefCell<Lines>,
+}
+
+/// Where the family and the size come from that the style leaves unset. Text is drawn as it was last measured.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum FontChoice {
+    #[default]
+    Themed,
+    Standard,
 }
 
 #[derive(Default)]
@@ -65,8 +77,8 @@ enum Shown {
 impl TextLayout {
     /// One line of `text`, which ends in an ellipsis if it does not fit.
     pub fn new(text: impl Into<Text>, style: TextStyle) -> Self {
-        let (alignment, cache) = Default::default();
-        Self { text: text.into(), style, alignment, line_limit: Some(1), cache }
+        let (alignment, font_choice, cache) = Default::default();
+        Self { text: text.into(), style, alignment, line_limit: Some(1), font_choice, cache }
     }
 
     /// The text.
@@ -122,21 +134,32 @@ impl TextLayout {
     }
 
     /// The room that the text takes within `max_width`, at a view's [scale factor](crate::View::scale_factor).
+    ///
+    /// This knows no theme. It measures in the default font, and the text is then drawn in that font too, so that it
+    /// fits. To follow the theme, call [`View::measure_text`](crate::View::measure_text) instead.
     pub fn size(&self, max_width: Option<f64>, scale_factor: f64) -> Size {
-        let scale = Scale::new(scale_factor);
+        let size = self.size_in_font(&TextStyle::new(), max_width, Scale::new(scale_factor));
+        self.font_choice.set(FontChoice::Standard);
+        size
+    }
+
+    pub(crate) fn size_in_font(&self, font: &TextStyle, max_width: Option<f64>, scale: Scale) -> Size {
+        self.font_choice.set(FontChoice::Themed);
         let wrapping = self.wrapping(max_width.map(|width| scale.snap(clamp_length(width)) as u32));
-        scale.logical_size(self.lines(scale, wrapping).size)
+        scale.logical_size(self.lines(font, scale, wrapping).size)
     }
 
     pub(crate) fn for_each_mark(
         &self,
+        font: &TextStyle,
         frame: PixelRect,
         clip: PixelRect,
         scale: Scale,
         draw: &mut dyn FnMut(Mark<'_>),
     ) {
+        let font = if self.font_choice.get() == FontChoice::Themed { font } else { &TextStyle::new() };
         let wrapping = self.wrapping(Some(frame.size().width));
-        let Lines { blocks, plain, shown, size, .. } = &mut *self.lines(scale, wrapping);
+        let Lines { blocks, plain, shown, size, .. } = &mut *self.lines(font, scale, wrapping);
         let spare = frame.size().height as i32 - size.height as i32;
         let is_one_line = match shown {
             Shown::Blocks => blocks.len() == 1 && blocks[0].layout.len() <= 1,
@@ -171,8 +194,8 @@ impl TextLayout {
         Wrapping { width, alignment }
     }
 
-    fn lines(&self, scale: Scale, wrapping: Wrapping) -> RefMut<'_, Lines> {
-        let (mut lines, setting) = (self.cache.borrow_mut(), Setting::new(self.style, scale));
+    fn lines(&self, font: &TextStyle, scale: Scale, wrapping: Wrapping) -> RefMut<'_, Lines> {
+        let (mut lines, setting) = (self.cache.borrow_mut(), Setting::new(self.style.in_font(font), scale));
         if lines.made_for != Some((setting, wrapping)) {
             (lines.shown, lines.size) = lines.make(&self.text, self.line_limit, setting, wrapping);
             lines.made_for = Some((setting, wrapping));

@@ -6,7 +6,7 @@ use parley::{Alignment, Glyph};
 
 use super::ascii_face::AsciiFace;
 use super::block::Wrapping;
-use super::fonts::{DEFAULT_COLOR, DEFAULT_SIZE, Setting, shape_ascii};
+use super::fonts::{DEFAULT_COLOR, Setting, shape_ascii};
 use super::glyphs::{self, Mark};
 use super::styled::Text;
 use crate::geometry::PixelSize;
@@ -33,7 +33,7 @@ impl PlainLine {
     /// The size of `text`, if it is plain and fits in one line of `width`.
     pub(super) fn measure(&mut self, text: &Text, setting: Setting, width: Option<u32>) -> Option<PixelSize> {
         let (string, width) = (text.as_str(), width.map_or(f64::INFINITY, f64::from));
-        let em = f64::from(setting.style.size.unwrap_or(DEFAULT_SIZE)) * setting.scale.factor();
+        let em = f64::from(setting.style.font_size()) * setting.scale.factor();
         if string.len() > MAX_BYTES || string.len() as f64 * NARROW_ADVANCE * em > width {
             return None;
         }

@@ -6,6 +6,7 @@ use crate::color::Color;
 
 /// Larger text would make glyph images of many megabytes each.
 const MAX_FONT_SIZE: f64 = 1024.0;
+pub(super) const DEFAULT_SIZE: f32 = 14.0;
 
 /// A typeface. Characters that it lacks come from the system's other fonts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,17 +20,33 @@ pub enum FontFamily {
     Named(&'static str),
 }
 
-/// How text looks. What a span's style leaves unset comes from its label's, and then from the default: the system
-/// font at 14 pixels in [`Color::LABEL`].
+/// How text looks. What a span's style leaves unset comes from its label's, and then from the
+/// [`Theme`](crate::Theme): by default the system font at 14 pixels in [`Color::LABEL`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[must_use]
 pub struct TextStyle {
     pub(super) family: Option<FontFamily>,
-    pub(super) size: Option<f32>,
+    pub(super) size: Option<FontSize>,
     pub(super) weight: Option<u16>,
     pub(super) color: Option<Color>,
     pub(super) slant: Option<parley::FontStyle>,
     pub(super) underline: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum FontSize {
+    Pixels(f32),
+    /// So many times the size around it.
+    Relative(f32),
+}
+
+impl FontSize {
+    pub(super) fn within(self, outer: f32) -> f32 {
+        match self {
+            Self::Pixels(size) => size,
+            Self::Relative(factor) => (factor * outer).clamp(1.0, MAX_FONT_SIZE as f32),
+        }
+    }
 }
 
 impl TextStyle {
@@ -45,7 +62,13 @@ impl TextStyle {
 
     /// Sets the font size in logical pixels, clamped to the range from 1 to 1024.
     pub const fn size(self, size: f64) -> Self {
-        Self { size: Some(size.max(1.0).min(MAX_FONT_SIZE) as f32), ..self }
+        Self { size: Some(FontSize::Pixels(size.max(1.0).min(MAX_FONT_SIZE) as f32)), ..self }
+    }
+
+    /// Sets the font size to `factor` times the theme's, or in a span times its label's. It is clamped as
+    /// [`size`](Self::size) is. A heading that is sized in this way grows with the theme.
+    pub const fn relative_size(self, factor: f64) -> Self {
+        Self { size: Some(FontSize::Relative(factor.max(0.0).min(MAX_FONT_SIZE) as f32)), ..self }
     }
 
     /// Sets the weight as in CSS: 400 is regular and 700 bold.
@@ -71,6 +94,18 @@ impl TextStyle {
     /// Sets the colour.
     pub const fn color(self, color: Color) -> Self {
         Self { color: Some(color), ..self }
+    }
+
+    /// The font size of text that has only this style.
+    pub(crate) fn font_size(&self) -> f32 {
+        self.size.map_or(DEFAULT_SIZE, |size| size.within(DEFAULT_SIZE))
+    }
+
+    /// This style, with the family and the size of `font` where it has none of its own.
+    #[inline]
+    pub(super) fn in_font(self, font: &Self) -> Self {
+        let size = self.size.map(|size| FontSize::Pixels(size.within(font.font_size()))).or(font.size);
+        Self { family: self.family.or(font.family), size, ..self }
     }
 }
 

@@ -5,6 +5,7 @@ use parley::BoundingBox;
 use super::excerpt::{Excerpt, Line, Place};
 use super::fonts::Setting;
 use super::glyphs::{self, Mark};
+use super::styled::TextStyle;
 use crate::geometry::{Rect, clamp_coordinate};
 use crate::pixels::{Offset, PixelRect, Scale};
 
@@ -35,6 +36,12 @@ impl Viewport {
             self.excerpt.shape(line, self.excerpt.range.clone(), self.setting);
         }
         if std::mem::replace(&mut self.width, width) < width && !self.is_filled() {
+            self.reshape(line, self.middle, self.middle);
+        }
+    }
+
+    pub(super) fn restyle(&mut self, line: &Line, style: TextStyle) {
+        if std::mem::replace(&mut self.setting.style, style) != style {
             self.reshape(line, self.middle, self.middle);
         }
     }

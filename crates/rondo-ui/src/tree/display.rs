@@ -132,7 +132,7 @@ impl View {
         list.clear();
         let Look { background, corner_radius, .. } = self.0.look.get();
         let (scale, bounds) = (self.scale(), self.bounds());
-        let mut canvas = Canvas::new(list, self.0.pixel_frame.get().size(), scale, appearance);
+        let mut canvas = Canvas::new(list, self.0.pixel_frame.get().size(), scale, appearance).with_theme(self.theme());
         let draw = |canvas: &mut Canvas<'_>| {
             canvas.with_clip(bounds, corner_radius, |canvas| {
                 canvas.fill_rect(bounds, background);

@@ -27,4 +27,4 @@ pub use hierarchy::{HierarchyError, MAX_DEPTH};
 pub use node::{Behavior, FocusPolicy, Refill, View, Visibility, WeakView};
 pub(crate) use node::{Tenancy, Typing, WindowContext};
 pub(crate) use outline::Outline;
-pub(crate) use render::{render, snapshot};
+pub(crate) use render::{render, snapshot, window_background};

@@ -20,13 +20,19 @@ pub(crate) fn render(
     appearance: Appearance,
 ) {
     damage.moves.iter().for_each(|&each| surface.move_pixels(each));
+    let background = window_background(root, appearance);
     for rect in damage.repaint.rects().flat_map(bands) {
-        surface.fill(rect, Color::BACKGROUND.to_pixel(appearance));
+        surface.fill(rect, background);
         paint(root, surface, Offset::ZERO, rect);
         if let Some(list) = above {
             surface.replay(list, Offset::ZERO, rect);
         }
     }
+}
+
+/// Windows are opaque, so a theme's background is too. Painting would otherwise blend it with old pixels.
+pub(crate) fn window_background(root: &View, appearance: Appearance) -> u32 {
+    root.theme().pixel(Color::BACKGROUND.with_alpha(1.0), appearance)
 }
 
 fn bands(rect: PixelRect) -> impl Iterator<Item = PixelRect> {
@@ -38,7 +44,7 @@ fn bands(rect: PixelRect) -> impl Iterator<Item = PixelRect> {
 /// Draws every visible view afresh, using and changing nothing that frames keep.
 pub(crate) fn snapshot(root: &View, appearance: Appearance) -> Bitmap {
     let window = root.0.pixel_frame.get();
-    let mut pixels = vec![Color::BACKGROUND.to_pixel(appearance); window.size().area()];
+    let mut pixels = vec![window_background(root, appearance); window.size().area()];
     paint_afresh(root, &mut Surface::new(&mut pixels, window.size()), Offset::ZERO, None, window, appearance);
     window_bitmap(window.size(), pixels)
 }

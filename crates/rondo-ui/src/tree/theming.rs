@@ -1,10 +1,14 @@
 //! Handing themes down the tree.
 
 use super::node::View;
+use crate::geometry::Size;
+use crate::text::TextLayout;
 use crate::theme::Theme;
 
 impl View {
-    /// The theme that this view measures and draws with.
+    /// The theme that this view measures and draws with: its own, and the rest from the views around it.
+    ///
+    /// A view that is taken out of its superview keeps the theme that it had, until it is given another superview.
     pub fn theme(&self) -> Theme {
         self.0.theming.borrow().resolved.clone()
     }
@@ -15,17 +19,23 @@ impl View {
         self.inherit_theme();
     }
 
+    /// The room that `text` takes within `max_width` when this view draws it, in its theme's font and at its scale.
+    pub fn measure_text(&self, text: &TextLayout, max_width: Option<f64>) -> Size {
+        text.size_in_font(self.theme().font(), max_width, self.scale())
+    }
+
     /// Call when this view has another superview.
     pub(super) fn inherit_theme(&self) {
         let outer = self.superview().map(|superview| superview.theme()).unwrap_or_default();
         let resolved = self.0.theming.borrow().own.over(&outer);
         if resolved != self.theme() {
             self.0.theming.borrow_mut().resolved = resolved;
-            self.0.behavior.theme_changed(self);
             self.invalidate_size();
             self.set_needs_layout();
             self.set_needs_display();
             self.shared_subviews().iter().for_each(View::inherit_theme);
+            // Last, so that it finds the subviews restyled.
+            self.0.behavior.theme_changed(self);
         }
     }
 }

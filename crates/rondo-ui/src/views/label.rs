@@ -83,8 +83,7 @@ impl Label {
 
     fn change(&self, change: impl FnOnce(&mut TextLayout)) {
         change(&mut self.state.0.borrow_mut());
-        self.invalidate_size();
-        self.set_needs_display_throughout();
+        show_change(self);
     }
 }
 
@@ -92,9 +91,14 @@ impl Label {
 pub(super) fn replace_text(view: &View, layout: &RefCell<TextLayout>, text: Text) {
     if *layout.borrow().text() != text {
         layout.borrow_mut().set_text(text);
-        view.invalidate_size();
-        view.set_needs_display_throughout();
+        show_change(view);
     }
+}
+
+fn show_change(view: &View) {
+    view.invalidate_size();
+    view.set_needs_display();
+    view.subviews().iter().for_each(View::set_needs_display);
 }
 
 impl Default for Label {
@@ -104,11 +108,11 @@ impl Default for Label {
 }
 
 fn band_frames(label: &View) -> impl ExactSizeIterator<Item = Rect> + use<> {
-    let (bounds, scale) = (label.bounds(), label.scale());
-    let height = scale.snap_size(bounds.size()).height;
+    let (bounds, scale) = (label.bounds(), label.scale_factor());
+    let height = (bounds.height * scale).round() as u32;
     let step = BAND_HEIGHT.max(height.div_ceil(MAX_BANDS));
     let count = Some(height.div_ceil(step)).filter(|&count| count >= MIN_BANDS).unwrap_or(0);
-    let step = f64::from(step) / scale.factor();
+    let step = f64::from(step) / scale;
     (0..count).map(move |index| Rect { y: f64::from(index) * step, height: step, ..bounds })
 }
 
@@ -135,7 +139,7 @@ impl Behavior for State {
             let band = spare.next().unwrap_or_else(|| {
                 let band = View::with_behavior(Rc::new(Band));
                 band.set_interactive(false);
-                view.insert_or_panic(&band, index);
+                view.insert_subview(&band, index).unwrap_or_else(|error| panic!("{error}"));
                 band
             });
             band.set_frame(frame);
@@ -145,7 +149,7 @@ impl Behavior for State {
     }
 
     fn size_that_fits(&self, view: &View, max_width: Option<f64>) -> Size {
-        self.0.borrow().size(max_width, view.scale_factor())
+        view.measure_text(&self.0.borrow(), max_width)
     }
 
     fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {

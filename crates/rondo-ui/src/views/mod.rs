@@ -10,7 +10,9 @@ mod stack;
 
 pub use alert::{Alert, Choice};
 pub use collection::{CollectionView, GridView, ListView, MAX_ROWS, RowAlignment, RowError, Selection, SelectionMode};
-pub use controls::{Button, ButtonStyle, Checkbox, ProgressBar, Slider, TextField};
+pub use controls::{
+    Button, ButtonStyle, Checkbox, ControlLook, FieldAction, PressState, PressTracker, ProgressBar, Slider, TextField,
+};
 pub use image::{ImageState, ImageView};
 pub use label::Label;
 pub use scroll::{Animation, ScrollAxes, ScrollView, Scrollable, Scroller};

@@ -7,12 +7,14 @@ use crate::error::Error;
 use crate::geometry::PixelSize;
 use crate::paint::{Damage, DamageHistory, Surface};
 use crate::platform::{Frame, NextFrame, PlatformWindow};
-use crate::tree::{View, WindowContext, compose, render};
+use crate::tree::{View, WindowContext, compose, render, window_background};
 
 #[derive(Default)]
 pub(super) struct Presenter {
     history: RefCell<DamageHistory>,
     next: Cell<Basis>,
+    /// The pixel behind all views in the last frame. No view's damage covers it.
+    background: Cell<u32>,
     pub(super) diagnostics: RefCell<Option<Diagnostics>>,
 }
 
@@ -54,7 +56,8 @@ impl Presenter {
             root.set_needs_display_throughout();
         }
         let mut damage = compose(root, context);
-        if basis != Basis::Partial {
+        let background = window_background(root, context.appearance.get());
+        if self.background.replace(background) != background || basis != Basis::Partial {
             self.history.take();
             damage = Damage::everything(size);
         }

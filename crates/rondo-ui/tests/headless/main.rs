@@ -30,6 +30,7 @@ mod stacks;
 mod support;
 mod text;
 mod text_field;
+mod themes;
 mod transforms;
 mod tree;
 mod windows;

@@ -114,6 +114,7 @@ impl Canvas<'_> {
 
     fn fill_pieces(&mut self, shape: &RoundedRect, color: Color) {
         shape.solids().for_each(|solid| self.fill(solid, color));
+        let color = self.visible(color);
         shape.corners().for_each(|(square, mask)| self.stencil(mask, square.origin(), color));
     }
 
@@ -129,7 +130,7 @@ impl Canvas<'_> {
     }
 
     fn shader(&self, gradient: &Gradient) -> Box<Shader> {
-        let ramp = Ramp::new(&gradient.stops, self.appearance);
+        let ramp = Ramp::new(&gradient.stops, |color| self.theme.pixel(color, self.appearance));
         let (pattern, origin, unit) = match gradient.course {
             Course::Linear { start, end } => (Pattern::Linear(ramp), start, end - start),
             Course::Radial { center, radius } => (Pattern::Radial(ramp), center, Point::new(radius, 0.0)),

@@ -16,6 +16,7 @@ use crate::geometry::{PixelSize, Rect};
 use crate::mask::Mask;
 use crate::path::Path;
 use crate::pixels::{Offset, PixelRect, Scale};
+use crate::theme::Theme;
 
 /// Records a view's drawing, in the view's own logical coordinates.
 ///
@@ -27,11 +28,23 @@ pub struct Canvas<'a> {
     clip: PixelRect,
     placement: Placement,
     appearance: Appearance,
+    theme: Theme,
 }
 
 impl<'a> Canvas<'a> {
     pub(crate) fn new(list: &'a mut DisplayList, size: PixelSize, scale: Scale, appearance: Appearance) -> Self {
-        Self { list, size, clip: PixelRect::of(size), placement: Placement::new(scale), appearance }
+        Self {
+            list,
+            size,
+            clip: PixelRect::of(size),
+            placement: Placement::new(scale),
+            appearance,
+            theme: Theme::new(),
+        }
+    }
+
+    pub(crate) fn with_theme(self, theme: Theme) -> Self {
+        Self { theme, ..self }
     }
 
     /// For a view that is recorded under a transform, and so needs other pixels than its own size gives.
@@ -49,14 +62,20 @@ impl<'a> Canvas<'a> {
         self.placement.scale.factor()
     }
 
+    /// The theme of the view, in which named colours and the font are looked up.
+    pub fn theme(&self) -> &Theme {
+        &self.theme
+    }
+
     fn fill(&mut self, rect: PixelRect, color: Color) {
         if let Some(color) = self.visible(color) {
             self.push(rect, Paint::Fill(color));
         }
     }
 
-    fn stencil(&mut self, mask: Rc<Mask>, origin: Offset, color: Color) {
-        if let Some(color) = self.visible(color) {
+    /// The colour is what [`visible`](Self::visible) gave, once for a whole row of glyphs.
+    fn stencil(&mut self, mask: Rc<Mask>, origin: Offset, color: Option<u32>) {
+        if let Some(color) = color {
             self.push(PixelRect::at(origin, mask.size), Paint::Mask { mask, origin, color });
         }
     }
@@ -75,6 +94,6 @@ impl<'a> Canvas<'a> {
     }
 
     fn visible(&self, color: Color) -> Option<u32> {
-        Some(color.to_pixel(self.appearance)).filter(|&pixel| pixel != 0)
+        Some(self.theme.pixel(color, self.appearance)).filter(|&pixel| pixel != 0)
     }
 }

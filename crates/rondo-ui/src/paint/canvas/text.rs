@@ -11,8 +11,10 @@ use crate::transform::Transform;
 impl Canvas<'_> {
     /// Lays `text` out in the width of `rect`, and draws it centred between the top and the bottom.
     pub fn draw_text(&mut self, text: &TextLayout, rect: Rect) {
-        let scale = self.placement.scale;
-        text.for_each_mark(scale.snap_rect(rect.clamped()), self.text_clip(), scale, &mut |mark| self.mark(mark));
+        let (scale, font) = (self.placement.scale, *self.theme.font());
+        text.for_each_mark(&font, scale.snap_rect(rect.clamped()), self.text_clip(), scale, &mut |mark| {
+            self.mark(mark)
+        });
     }
 
     /// Draws the text of `editor`, with its top left corner at `origin`. The selection and the caret are the caller's
@@ -38,7 +40,10 @@ impl Canvas<'_> {
 
     fn mark(&mut self, mark: Mark<'_>) {
         match (mark, self.placement.shift) {
-            (Mark::Glyphs(row, color), Some(shift)) => row.images(|image, at| self.glyph(image, at + shift, color)),
+            (Mark::Glyphs(row, color), Some(shift)) => {
+                let color = self.visible(color);
+                row.images(|image, at| self.glyph(image, at + shift, color));
+            }
             (Mark::Glyphs(row, color), None) => self.transformed_glyphs(row, color),
             (Mark::Rule(rect, color), Some(shift)) => self.fill(rect + shift, color),
             (Mark::Rule(rect, color), None) => self.fill_rect(self.placement.scale.logical_rect(rect), color),
@@ -48,6 +53,7 @@ impl Canvas<'_> {
     fn transformed_glyphs(&mut self, row: GlyphRow<'_>, color: Color) {
         let to_device = self.text_to_logical().then(self.placement.to_device);
         if is_upright(to_device) && uniform_scale(to_device).is_some_and(|zoom| row.has_images_at(zoom)) {
+            let color = self.visible(color);
             return row.zoomed_images(to_device, |image, at| self.glyph(image, at, color));
         }
         self.with_transform(self.text_to_logical(), |canvas| {
@@ -57,7 +63,7 @@ impl Canvas<'_> {
     }
 
     #[inline]
-    fn glyph(&mut self, image: &GlyphImage, origin: Offset, color: Color) {
+    fn glyph(&mut self, image: &GlyphImage, origin: Offset, color: Option<u32>) {
         match image {
             GlyphImage::Mask(mask) => self.stencil(mask.clone(), origin, color),
             GlyphImage::Color(bitmap) => self.image(bitmap, PixelRect::at(origin, bitmap.size())),

@@ -1,6 +1,6 @@
 //! A gradient's colours, as a table.
 
-use crate::color::{Appearance, Color, coverage, mix};
+use crate::color::{Color, coverage, mix};
 
 const STEPS: usize = 1024;
 
@@ -9,8 +9,8 @@ pub(in crate::paint) struct Ramp(Box<[u32; STEPS + 2]>);
 
 impl Ramp {
     /// The stops are in order.
-    pub(in crate::paint) fn new(stops: &[(f64, Color)], appearance: Appearance) -> Self {
-        let stops: Vec<_> = stops.iter().map(|(at, color)| (*at, color.to_pixel(appearance))).collect();
+    pub(in crate::paint) fn new(stops: &[(f64, Color)], pixel: impl Fn(Color) -> u32) -> Self {
+        let stops: Vec<_> = stops.iter().map(|(at, color)| (*at, pixel(*color))).collect();
         let mut next = 0;
         Self(Box::new(std::array::from_fn(|index| {
             let at = (index as f64 - 0.5) / STEPS as f64;

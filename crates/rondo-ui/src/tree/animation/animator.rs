@@ -26,7 +26,8 @@ type Handler = Box<dyn FnOnce(Completion)>;
 /// ```
 ///
 /// Getters and hit testing give what is on screen. A property that is already moving carries on from its position and
-/// its velocity. Its plain setter stops it.
+/// its velocity. Its plain setter stops it. Where the view's theme [reduces motion](crate::Theme::reduces_motion), each
+/// property reaches its target in the next frame, and the animator completes as usual.
 #[must_use = "an animator does nothing until it is started"]
 pub struct Animator {
     timing: Timing,
@@ -152,8 +153,8 @@ impl Course {
     fn new(view: &View, timing: Timing, target: Value, interrupted: Option<&Self>) -> Self {
         let (start, property) = (RunLoop::current().now(), target.property());
         let inherited = interrupted.map(|course| course.at(start).0);
-        let from = inherited.map_or_else(|| property.read(view).numbers(), positions);
-        let (to, tolerances) = (target.numbers_near(from), property.tolerances());
+        let from = inherited.map_or_else(|| property.read(view).numbers(&view.theme()), positions);
+        let (to, tolerances) = (target.numbers_near(from, &view.theme()), property.tolerances());
         let motions = std::array::from_fn(|index| Motion {
             timing,
             from: from[index],
@@ -214,7 +215,8 @@ impl View {
     fn advance(&self, property: Property, tick: Tick, awaits_layout: bool) -> ControlFlow<()> {
         if let Tick::Frame(time) = tick {
             let state = self.0.tracks.borrow().iter().find(|track| track.is_for(property)).map(|it| it.course.at(time));
-            if let Some((moments, _)) = state.filter(|&(_, is_over)| awaits_layout || !is_over) {
+            let goes_on = |is_over: bool| awaits_layout || !(is_over || self.theme().reduces_motion());
+            if let Some((moments, _)) = state.filter(|&(_, is_over)| goes_on(is_over)) {
                 property.value(positions(moments)).store(self);
                 return ControlFlow::Continue(());
             }

@@ -4,6 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use crate::color::{Appearance, Color, coverage};
 use crate::geometry::Rect;
+use crate::theme::Theme;
 use crate::transform::Transform;
 use crate::tree::node::View;
 
@@ -80,13 +81,13 @@ impl Value {
         }
     }
 
-    pub(super) fn numbers(self) -> Numbers {
+    pub(super) fn numbers(self, theme: &Theme) -> Numbers {
         match self {
             Self::Frame(Rect { x, y, width, height }) => padded([x, y, width, height]),
             Self::Opacity(opacity) => padded([f64::from(coverage(opacity)) / 255.0]),
             // Premultiplied, so that a fade from a clear colour does not pass through its hue.
             Self::Background(color) => {
-                let channels = [Appearance::Light, Appearance::Dark].map(|each| color.to_pixel(each).to_be_bytes());
+                let channels = [Appearance::Light, Appearance::Dark].map(|each| theme.pixel(color, each).to_be_bytes());
                 std::array::from_fn(|index| f64::from(channels[index / 4][index % 4]) / 255.0)
             }
             Self::Transform(transform) => Parts::of(transform).into(),
@@ -94,10 +95,10 @@ impl Value {
     }
 
     /// Of all the numbers that give this value, those that are the shortest way from `start`.
-    pub(super) fn numbers_near(self, start: Numbers) -> Numbers {
+    pub(super) fn numbers_near(self, start: Numbers, theme: &Theme) -> Numbers {
         match self {
             Self::Transform(transform) => Parts::of(transform).near(Parts::from(start)).into(),
-            _ => self.numbers(),
+            _ => self.numbers(theme),
         }
     }
 }

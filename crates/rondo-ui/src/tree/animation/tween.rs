@@ -45,11 +45,13 @@ impl Tween {
     }
 
     /// Starts now, and calls `apply` with `view` and the value in each frame. The last value is exactly the target,
-    /// also when the item leaves the list's cell that `view` is in.
+    /// also when the item leaves the list's cell that `view` is in. Where the view's theme
+    /// [reduces motion](crate::Theme::reduces_motion), the next frame has the target.
     pub fn start(self, view: impl AsRef<View>, mut apply: impl FnMut(&View, f64) + 'static) -> DisplayLink {
         let start = RunLoop::current().now();
         DisplayLink::tick(view.as_ref(), move |view, tick| {
             if let Tick::Frame(time) = tick
+                && !view.theme().reduces_motion()
                 && let (moment, false) = self.0.at(time.saturating_duration_since(start))
             {
                 apply(view, moment.position);

@@ -276,6 +276,14 @@ impl Behavior for Collection {
         self.show_cell_at(view, rect);
     }
 
+    fn theme_changed(&self, view: &View) {
+        // New colours must not turn known heights into estimates, which would move the scrollbar.
+        if !self.theme.replace(view.theme()).measures_like(&view.theme()) {
+            self.version.update(|version| version + 1);
+            self.geometry.borrow_mut().forget_heights();
+        }
+    }
+
     fn update_subview(&self, _: &View, subview: &View) {
         self.update_cell(subview);
     }

@@ -89,6 +89,10 @@ impl Geometry {
         self.heights = Heights::Varied(RowHeights::new(self.count));
     }
 
+    pub(super) fn forget_heights(&mut self) {
+        self.set_count(self.count);
+    }
+
     pub(super) fn set_height(&mut self, row: usize, height: f64) {
         if let Heights::Varied(heights) = &mut self.heights {
             heights.set(row, clamp_height(height));

@@ -29,7 +29,8 @@ const NEAR_END: f64 = 2.0;
 const ANNOUNCED: f64 = MOST_AHEAD + 1.0;
 /// No screen is larger. A view that is would need cells without bound.
 const MAX_VIEWPORT: f64 = 32_768.0;
-const GRID_CORNER: f64 = 10.0;
+/// As a multiple of the theme's corner radius.
+const GRID_CORNER: f64 = 10.0 / 6.0;
 
 pub(super) struct Pass<'a> {
     list: &'a Collection,
@@ -359,12 +360,13 @@ impl<'a> Pass<'a> {
         let (selected, position) = (marks.rows(), self.view.scale().align(self.viewport().start));
         self.view.note_scroll(Point::new(0.0, list.placed_at.replace(position) - position));
         let width = self.column_width(geometry.columns(), spacing);
+        let radius = if spacing > 0.0 { (GRID_CORNER * self.view.theme().corner_radius()).round() } else { 0.0 };
         for (row, holder) in list.cells.placed() {
             let span = geometry.span(row);
             let line = self.frame(origin + span.start..origin + span.end);
             let x = spacing / 2.0 + width * (row - geometry.line(row).start) as f64;
             holder.view.set_frame(Rect { x, width, ..line }.inset(spacing / 2.0, spacing / 2.0));
-            holder.view.set_corner_radius(if spacing > 0.0 { GRID_CORNER } else { 0.0 });
+            holder.view.set_corner_radius(radius);
             holder.view.set_background(if selected.contains(row) { Color::SELECTION } else { Color::CLEAR });
         }
     }

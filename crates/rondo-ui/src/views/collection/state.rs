@@ -20,6 +20,7 @@ use super::thumb::ThumbScale;
 use crate::callback::Slot;
 use crate::geometry::Axis;
 use crate::scroll_physics::ScrollPhysics;
+use crate::theme::Theme;
 use crate::tree::{View, WeakView};
 use crate::views::scroll::{Animation, Scroller};
 
@@ -107,6 +108,8 @@ pub(super) struct Collection {
     pub(super) selection_mode: Cell<SelectionMode>,
     pub(super) marks: RefCell<Marks>,
     pub(super) awaits_review: Cell<bool>,
+    /// The theme under which the rows were measured.
+    pub(super) theme: RefCell<Theme>,
     pub(super) lookahead: Lookahead,
     pub(super) handlers: Handlers,
 }
@@ -134,6 +137,7 @@ impl Collection {
             selection_mode: Cell::default(),
             marks: RefCell::default(),
             awaits_review: Cell::default(),
+            theme: RefCell::default(),
             lookahead: Lookahead::default(),
             handlers: Handlers::default(),
         }

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use accesskit::{Action, Role};
 
-use super::look::{HEIGHT, RADIUS, RING_WIDTH, draw_control};
-use super::press::Press;
+use super::look::ControlLook;
+use super::press::PressTracker;
 use crate::accessibility::Description;
 use crate::callback::Slot;
 use crate::color::Color;
@@ -18,7 +18,8 @@ use crate::tree::{Behavior, FocusPolicy, View};
 use crate::view_handle::view_handle;
 use crate::views::label::replace_text;
 
-const PADDING: f64 = 14.0;
+/// As a multiple of the theme's spacing.
+const PADDING: f64 = 1.75;
 /// A button that is short of room gives up most of its padding before any of its title.
 const LEAST_PADDING: f64 = 4.0;
 
@@ -47,7 +48,7 @@ view_handle!(Button, view: View, state);
 struct State {
     title: RefCell<TextLayout>,
     style: Cell<ButtonStyle>,
-    press: Press,
+    press: PressTracker,
     on_click: Slot<dyn Fn()>,
 }
 
@@ -92,14 +93,21 @@ impl Button {
 }
 
 fn title_style(style: ButtonStyle) -> TextStyle {
-    TextStyle::new().color(if style == ButtonStyle::Plain { Color::LABEL } else { Color::ON_ACCENT })
+    TextStyle::new().color(match style {
+        ButtonStyle::Plain => Color::LABEL,
+        ButtonStyle::Primary => Color::ON_ACCENT,
+        ButtonStyle::Destructive => Color::ON_DESTRUCTIVE,
+    })
 }
 
 impl Behavior for State {
     fn size_that_fits(&self, view: &View, max_width: Option<f64>) -> Size {
-        let title = self.title.borrow().size(None, view.scale_factor());
-        let width = title.width + 2.0 * PADDING;
-        Size::new(width.min(max_width.unwrap_or(width)), HEIGHT.max(title.height + 8.0))
+        let title = view.measure_text(&self.title.borrow(), None);
+        let width = title.width + 2.0 * (PADDING * view.theme().spacing()).max(LEAST_PADDING + 1.0);
+        Size::new(
+            width.min(max_width.unwrap_or(width)),
+            view.theme().control_height().max(title.height + view.theme().spacing()),
+        )
     }
 
     fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {
@@ -108,18 +116,18 @@ impl Behavior for State {
             ButtonStyle::Primary => (Color::ACCENT, Color::CLEAR),
             ButtonStyle::Destructive => (Color::DESTRUCTIVE, Color::CLEAR),
         };
-        draw_control(view, canvas, |canvas| {
-            let bounds = canvas.bounds();
-            canvas.fill_rounded_rect(bounds, RADIUS, face);
-            canvas.fill_rounded_rect(bounds, RADIUS, self.press.touch(view).tint());
+        ControlLook::of(view).draw(canvas, |canvas| {
+            let (bounds, radius) = (canvas.bounds(), view.theme().corner_radius());
+            canvas.fill_rounded_rect(bounds, radius, face);
+            canvas.fill_rounded_rect(bounds, radius, self.press.state(view).tint());
             if !view.shows_focus() {
-                canvas.stroke_rounded_rect(bounds, RADIUS, 1.0, border);
+                canvas.stroke_rounded_rect(bounds, radius, 1.0, border);
             } else if self.style.get() == ButtonStyle::Plain {
-                canvas.stroke_rounded_rect(bounds, RADIUS, RING_WIDTH, Color::ACCENT);
+                canvas.stroke_rounded_rect(bounds, radius, ControlLook::RING_WIDTH, Color::ACCENT);
             } else {
                 canvas.stroke_rounded_rect(
-                    bounds.inset(RING_WIDTH, RING_WIDTH),
-                    RADIUS - RING_WIDTH,
+                    bounds.inset(ControlLook::RING_WIDTH, ControlLook::RING_WIDTH),
+                    radius - ControlLook::RING_WIDTH,
                     1.5,
                     Color::ON_ACCENT,
                 );
@@ -129,7 +137,7 @@ impl Behavior for State {
     }
 
     fn handle_event(&self, view: &View, event: &Event) -> Response {
-        self.press.handle(view, event, &[Key::Character(' '), Key::Enter], || {
+        self.press.handle_event(view, event, &[Key::Character(' '), Key::Enter], || {
             if let Some(handler) = self.on_click.get() {
                 handler();
             }

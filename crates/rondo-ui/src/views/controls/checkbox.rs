@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use accesskit::{Action, Role};
 
-use super::look::{RING_ROOM, draw_control, draw_focus_ring};
-use super::press::Press;
+use super::look::ControlLook;
+use super::press::PressTracker;
 use crate::accessibility::Description;
 use crate::callback::Slot;
 use crate::color::Color;
@@ -21,7 +21,7 @@ use crate::views::label::replace_text;
 
 const BOX: f64 = 18.0;
 const BOX_RADIUS: f64 = 4.0;
-const BOX_ROOM: f64 = BOX + 2.0 * RING_ROOM;
+const BOX_ROOM: f64 = BOX + 2.0 * ControlLook::RING_ROOM;
 const TITLE_LEFT: f64 = BOX_ROOM + 5.0;
 
 /// A box with a title, which is on or off. A click on either, or Space, switches it.
@@ -38,7 +38,7 @@ struct State {
     checked: Cell<bool>,
     /// What the program last set.
     given: Cell<bool>,
-    press: Press,
+    press: PressTracker,
     on_change: Slot<dyn Fn(bool)>,
 }
 
@@ -83,21 +83,21 @@ impl Checkbox {
 
 impl Behavior for State {
     fn size_that_fits(&self, view: &View, max_width: Option<f64>) -> Size {
-        let title = self.title.borrow().size(None, view.scale_factor());
+        let title = view.measure_text(&self.title.borrow(), None);
         // One more pixel, so that snapping at a fractional scale never cuts the title.
         let width = if title.width > 0.0 { TITLE_LEFT + title.width + 1.0 } else { BOX_ROOM };
         Size::new(width.min(max_width.unwrap_or(width)), BOX_ROOM.max(title.height))
     }
 
     fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {
-        draw_control(view, canvas, |canvas| {
+        ControlLook::of(view).draw(canvas, |canvas| {
             let square = canvas.bounds().split_left(BOX_ROOM).0.centered(Size::new(BOX, BOX));
             canvas.fill_rounded_rect(
                 square,
                 BOX_RADIUS,
                 if self.checked.get() { Color::ACCENT } else { Color::CONTROL },
             );
-            canvas.fill_rounded_rect(square, BOX_RADIUS, self.press.touch(view).tint());
+            canvas.fill_rounded_rect(square, BOX_RADIUS, self.press.state(view).tint());
             if self.checked.get() {
                 let at = |x, y| square.origin() + Point::new(x, y);
                 let tick = Path::new().move_to(at(4.5, 9.5)).line_to(at(7.5, 12.5)).line_to(at(13.5, 5.5));
@@ -105,15 +105,15 @@ impl Behavior for State {
             } else {
                 canvas.stroke_rounded_rect(square, BOX_RADIUS, 1.0, Color::SECONDARY_LABEL);
             }
-            draw_focus_ring(view, canvas, square, BOX_RADIUS);
+            ControlLook::of(view).draw_focus_ring(canvas, square, BOX_RADIUS);
             // The title stays beside the box, also when it is right-to-left.
             let (title, room) = (self.title.borrow(), canvas.bounds().split_left(TITLE_LEFT).1);
-            canvas.draw_text(&title, room.split_left(title.size(None, view.scale_factor()).width + 1.0).0);
+            canvas.draw_text(&title, room.split_left(view.measure_text(&title, None).width + 1.0).0);
         });
     }
 
     fn handle_event(&self, view: &View, event: &Event) -> Response {
-        self.press.handle(view, event, &[Key::Character(' ')], || {
+        self.press.handle_event(view, event, &[Key::Character(' ')], || {
             self.checked.set(!self.checked.get());
             view.set_needs_display();
             if let Some(handler) = self.on_change.get() {

@@ -6,49 +6,67 @@ use crate::text::Motion;
 const IS_MAC: bool = cfg!(target_os = "macos");
 const BY_WORD: Modifiers = if IS_MAC { Modifiers::ALT } else { Modifiers::CONTROL };
 
-pub(super) enum Command<'a> {
+/// What a key asks of a text field. A view that edits text with a [`LineEditor`](crate::LineEditor) of its own gets the
+/// keys of [`TextField`](crate::TextField) from [`for_key`](Self::for_key).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum FieldAction<'a> {
+    /// Insert this text.
     Type(&'a str),
+    /// Move the caret.
     Move(Motion),
+    /// Move the caret, and select what it passes.
     Extend(Motion),
+    /// Delete the selection, or what the caret would pass.
     Delete(Motion),
+    /// Select all of the text.
     SelectAll,
+    /// Move the selection to the clipboard.
     Cut,
+    /// Copy the selection to the clipboard.
     Copy,
+    /// Insert the clipboard's text.
     Paste,
+    /// Take back the last edit.
     Undo,
+    /// Make the last edit that was undone again.
     Redo,
+    /// Be done with the text.
     Submit,
 }
 
-pub(super) fn command(event: &KeyEvent) -> Option<Command<'_>> {
-    if let Some(text) = event.typed_text() {
-        return Some(Command::Type(text));
+impl<'a> FieldAction<'a> {
+    /// What `event` means on this platform, or `None` if a field should let it pass.
+    pub fn for_key(event: &'a KeyEvent) -> Option<Self> {
+        if let Some(text) = event.typed_text() {
+            return Some(Self::Type(text));
+        }
+        let (shift, held) = (event.modifiers.contains(Modifiers::SHIFT), event.modifiers - Modifiers::SHIFT);
+        let toward = |character, word, end| match held {
+            Modifiers::NONE => Some(character),
+            BY_WORD => Some(word),
+            Modifiers::SUPER if IS_MAC => Some(end),
+            _ => None,
+        };
+        let left = toward(Motion::Left, Motion::WordLeft, Motion::Start);
+        let right = toward(Motion::Right, Motion::WordRight, Motion::End);
+        let go = if shift { Self::Extend } else { Self::Move };
+        Some(match (event.key, held, shift) {
+            (Key::Left, ..) => go(left?),
+            (Key::Right, ..) => go(right?),
+            (Key::Home, Modifiers::NONE | Modifiers::COMMAND, _) => go(Motion::Start),
+            (Key::End, Modifiers::NONE | Modifiers::COMMAND, _) => go(Motion::End),
+            (Key::Backspace, ..) => Self::Delete(left?),
+            (Key::Delete, ..) => Self::Delete(right?),
+            (Key::Enter, Modifiers::NONE, _) => Self::Submit,
+            (Key::Character('a'), Modifiers::COMMAND, false) => Self::SelectAll,
+            (Key::Character('x'), Modifiers::COMMAND, false) => Self::Cut,
+            (Key::Character('c'), Modifiers::COMMAND, false) => Self::Copy,
+            (Key::Character('v'), Modifiers::COMMAND, false) => Self::Paste,
+            (Key::Character('z'), Modifiers::COMMAND, false) => Self::Undo,
+            (Key::Character('z'), Modifiers::COMMAND, true) => Self::Redo,
+            (Key::Character('y'), Modifiers::COMMAND, false) if !IS_MAC => Self::Redo,
+            _ => return None,
+        })
     }
-    let (shift, held) = (event.modifiers.contains(Modifiers::SHIFT), event.modifiers - Modifiers::SHIFT);
-    let toward = |character, word, end| match held {
-        Modifiers::NONE => Some(character),
-        BY_WORD => Some(word),
-        Modifiers::SUPER if IS_MAC => Some(end),
-        _ => None,
-    };
-    let left = toward(Motion::Left, Motion::WordLeft, Motion::Start);
-    let right = toward(Motion::Right, Motion::WordRight, Motion::End);
-    let go = if shift { Command::Extend } else { Command::Move };
-    Some(match (event.key, held, shift) {
-        (Key::Left, ..) => go(left?),
-        (Key::Right, ..) => go(right?),
-        (Key::Home, Modifiers::NONE | Modifiers::COMMAND, _) => go(Motion::Start),
-        (Key::End, Modifiers::NONE | Modifiers::COMMAND, _) => go(Motion::End),
-        (Key::Backspace, ..) => Command::Delete(left?),
-        (Key::Delete, ..) => Command::Delete(right?),
-        (Key::Enter, Modifiers::NONE, _) => Command::Submit,
-        (Key::Character('a'), Modifiers::COMMAND, false) => Command::SelectAll,
-        (Key::Character('x'), Modifiers::COMMAND, false) => Command::Cut,
-        (Key::Character('c'), Modifiers::COMMAND, false) => Command::Copy,
-        (Key::Character('v'), Modifiers::COMMAND, false) => Command::Paste,
-        (Key::Character('z'), Modifiers::COMMAND, false) => Command::Undo,
-        (Key::Character('z'), Modifiers::COMMAND, true) => Command::Redo,
-        (Key::Character('y'), Modifiers::COMMAND, false) if !IS_MAC => Command::Redo,
-        _ => return None,
-    })
 }

@@ -12,6 +12,9 @@ mod text_field;
 
 pub use button::{Button, ButtonStyle};
 pub use checkbox::Checkbox;
+pub use field_keys::FieldAction;
+pub use look::{ControlLook, PressState};
+pub use press::PressTracker;
 pub use progress_bar::ProgressBar;
 pub use slider::Slider;
 pub use text_field::TextField;

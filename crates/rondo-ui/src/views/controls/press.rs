@@ -1,30 +1,54 @@
-//! What counts as a click on a button or a checkbox.
+//! What counts as a click on a control.
 
 use std::cell::Cell;
 
-use super::look::Touch;
+use super::look::PressState;
 use crate::accessibility::AccessibilityAction;
 use crate::event::{Event, Key, Modifiers, PointerButton, Response};
 use crate::tree::View;
 
-#[derive(Default)]
-pub(super) struct Press {
+/// Turns a view's events into clicks, as [`Button`](crate::Button) does, and has the view drawn again when its
+/// [state](Self::state) or its focus changes.
+///
+/// ```
+/// # use rondo_ui::{Behavior, Canvas, Event, Key, PressTracker, Response, View};
+/// struct Swatch(PressTracker);
+///
+/// impl Behavior for Swatch {
+///     fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {
+///         canvas.fill_rect(canvas.bounds(), self.0.state(view).tint());
+///     }
+///
+///     fn handle_event(&self, view: &View, event: &Event) -> Response {
+///         self.0.handle_event(view, event, &[Key::Enter], || println!("Clicked"))
+///     }
+/// }
+/// ```
+#[derive(Debug, Default)]
+pub struct PressTracker {
     hovered: Cell<bool>,
     held: Cell<bool>,
 }
 
-impl Press {
-    pub(super) fn touch(&self, view: &View) -> Touch {
+impl PressTracker {
+    /// A tracker for a view that the pointer is not on.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How `view` should look. A press that has been dragged outside does not show, and nor does any on a disabled view.
+    pub fn state(&self, view: &View) -> PressState {
         match (self.hovered.get() && view.is_enabled(), self.held.get()) {
-            (true, true) => Touch::Pressed,
-            (true, false) => Touch::Hovered,
-            (false, _) => Touch::None,
+            (true, true) => PressState::Pressed,
+            (true, false) => PressState::Hovered,
+            (false, _) => PressState::Idle,
         }
     }
 
-    /// Calls `click`, last of all, for a press that ends inside the view, one of `keys`, or a screen reader's click.
-    pub(super) fn handle(&self, view: &View, event: &Event, keys: &[Key], click: impl FnOnce()) -> Response {
-        let before = self.touch(view);
+    /// Calls `click`, last of all, for a press that ends inside the view, for one of `keys` unless it repeats, and for a
+    /// screen reader's click. Drags are ignored, so that a scroll view around the view can take the press over.
+    pub fn handle_event(&self, view: &View, event: &Event, keys: &[Key], click: impl FnOnce()) -> Response {
+        let before = self.state(view);
         let (mut handled, mut clicked) = (true, false);
         match event {
             Event::PointerDown(pointer) if pointer.button == PointerButton::Primary => self.held.set(true),
@@ -37,10 +61,9 @@ impl Press {
             Event::PointerExited => self.hovered.set(false),
             Event::Cancelled => self.held.set(false),
             Event::FocusGained | Event::FocusLost => view.set_needs_display(),
-            // Drags too, so that a scroll view around the control can take the press over.
             _ => handled = false,
         }
-        if self.touch(view) != before {
+        if self.state(view) != before {
             view.set_needs_display();
         }
         if clicked {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use accesskit::Role;
 
-use super::look::{TRACK, draw_control};
+use super::look::ControlLook;
 use crate::accessibility::Description;
 use crate::color::Color;
 use crate::geometry::{Rect, Size};
@@ -54,7 +54,7 @@ impl ProgressBar {
     }
 
     /// Shows that work of unknown length goes on, until [`set_progress`](Self::set_progress). The bar animates only
-    /// while it is on screen.
+    /// while it is on screen. Where motion is [reduced](crate::Theme::reduces_motion) it rests in the middle of its swing.
     pub fn set_indeterminate(&self) {
         self.show(None);
     }
@@ -75,7 +75,9 @@ impl Default for ProgressBar {
 
 impl State {
     fn keep_swinging(&self, view: &View) {
-        let swings = self.progress.get().is_none() && view.visibility() == Visibility::OnScreen;
+        let swings = self.progress.get().is_none()
+            && view.visibility() == Visibility::OnScreen
+            && !view.theme().reduces_motion();
         if !swings || self.awaits_frame.replace(true) {
             return;
         }
@@ -91,22 +93,30 @@ impl State {
 }
 
 impl Behavior for State {
-    fn size_that_fits(&self, _: &View, max_width: Option<f64>) -> Size {
-        Size::new(SIZE.width.min(max_width.unwrap_or(SIZE.width)), SIZE.height)
+    fn size_that_fits(&self, view: &View, max_width: Option<f64>) -> Size {
+        let look = ControlLook::of(view);
+        let width = look.scaled(SIZE.width);
+        Size::new(width.min(max_width.unwrap_or(width)), look.scaled(SIZE.height))
     }
 
     fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {
-        let track = canvas.bounds().centered(Size::new(canvas.bounds().width, SIZE.height));
+        let look = ControlLook::of(view);
+        let track = canvas.bounds().centered(Size::new(canvas.bounds().width, look.scaled(SIZE.height)));
         let swings = self.swing.get().map_or(0.0, |(_, swings)| swings);
         let (start, share) = match self.progress.get() {
             Some(share) => (0.0, share),
+            None if view.theme().reduces_motion() => ((1.0 - SWINGING_SHARE) / 2.0, SWINGING_SHARE),
             None => ((1.0 - SWINGING_SHARE) * (1.0 - (swings * TAU).cos()) / 2.0, SWINGING_SHARE),
         };
-        draw_control(view, canvas, |canvas| {
-            canvas.fill_rounded_rect(track, SIZE.height, TRACK);
+        look.draw(canvas, |canvas| {
+            canvas.fill_rounded_rect(track, track.height, Color::TRACK);
             let done = Rect { x: start * track.width, width: share * track.width, ..track };
-            canvas.fill_rounded_rect(done, SIZE.height, Color::ACCENT);
+            canvas.fill_rounded_rect(done, track.height, Color::ACCENT);
         });
+    }
+
+    fn theme_changed(&self, view: &View) {
+        self.keep_swinging(view);
     }
 
     fn visibility_changed(&self, view: &View, _: Visibility) {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use accesskit::{Action, Role};
 
-use super::look::{RING_ROOM, TRACK, Touch, draw_control, draw_focus_ring};
+use super::look::{ControlLook, PressState};
 use crate::accessibility::{AccessibilityAction, Description};
 use crate::callback::Slot;
 use crate::color::Color;
@@ -16,8 +16,6 @@ use crate::paint::Canvas;
 use crate::tree::{Behavior, FocusPolicy, View};
 use crate::view_handle::view_handle;
 
-const KNOB: f64 = 18.0;
-const KNOB_ROOM: f64 = KNOB + 2.0 * RING_ROOM;
 const TRACK_HEIGHT: f64 = 4.0;
 const WIDTH: f64 = 160.0;
 
@@ -151,13 +149,13 @@ impl State {
 
     /// The line that the knob's middle moves along.
     fn travel(view: &View) -> Rect {
-        view.bounds().inset(KNOB_ROOM / 2.0, view.bounds().height / 2.0)
+        view.bounds().inset(ControlLook::of(view).mark_room() / 2.0, view.bounds().height / 2.0)
     }
 
     fn knob(&self, view: &View) -> Rect {
         let share = if self.length() > 0.0 { (self.value.get() - self.min.get()) / self.length() } else { 0.0 };
-        let travel = Self::travel(view);
-        Rect::new(travel.x + share * travel.width, travel.y, 0.0, 0.0).centered(Size::new(KNOB, KNOB))
+        let (travel, size) = (Self::travel(view), ControlLook::of(view).mark_size());
+        Rect::new(travel.x + share * travel.width, travel.y, 0.0, 0.0).centered(Size::new(size, size))
     }
 
     fn value_at(&self, view: &View, x: f64) -> f64 {
@@ -188,25 +186,28 @@ impl State {
 }
 
 impl Behavior for State {
-    fn size_that_fits(&self, _: &View, max_width: Option<f64>) -> Size {
-        Size::new(WIDTH.min(max_width.unwrap_or(WIDTH)), KNOB_ROOM)
+    fn size_that_fits(&self, view: &View, max_width: Option<f64>) -> Size {
+        let look = ControlLook::of(view);
+        let width = look.scaled(WIDTH);
+        Size::new(width.min(max_width.unwrap_or(width)), look.mark_room())
     }
 
     fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {
         let touch = match self.grip.get() {
-            Some(_) => Touch::Pressed,
-            None if self.hovered.get() && view.is_enabled() => Touch::Hovered,
-            None => Touch::None,
+            Some(_) => PressState::Pressed,
+            None if self.hovered.get() && view.is_enabled() => PressState::Hovered,
+            None => PressState::Idle,
         };
-        let (knob, track) = (self.knob(view), Self::travel(view).inset(-KNOB / 2.0, -TRACK_HEIGHT / 2.0));
-        draw_control(view, canvas, |canvas| {
-            canvas.fill_rounded_rect(track, TRACK_HEIGHT, TRACK);
-            canvas.fill_rounded_rect(track.split_left(knob.center().x - track.x).0, TRACK_HEIGHT, Color::ACCENT);
-            canvas.fill_rounded_rect(knob, KNOB, Color::ACCENT);
-            let eye = if touch == Touch::None { 5.0 } else { 4.0 };
-            canvas.fill_rounded_rect(knob.inset(eye, eye), KNOB, Color::ON_ACCENT);
-            canvas.fill_rounded_rect(knob, KNOB, touch.tint());
-            draw_focus_ring(view, canvas, knob, KNOB);
+        let (look, knob) = (ControlLook::of(view), self.knob(view));
+        let track = Self::travel(view).inset(-knob.width / 2.0, -look.scaled(TRACK_HEIGHT / 2.0));
+        look.draw(canvas, |canvas| {
+            canvas.fill_rounded_rect(track, track.height, Color::TRACK);
+            canvas.fill_rounded_rect(track.split_left(knob.center().x - track.x).0, track.height, Color::ACCENT);
+            canvas.fill_rounded_rect(knob, knob.width, Color::ACCENT);
+            let eye = look.scaled(if touch == PressState::Idle { 5.0 } else { 4.0 });
+            canvas.fill_rounded_rect(knob.inset(eye, eye), knob.width, Color::ON_ACCENT);
+            canvas.fill_rounded_rect(knob, knob.width, touch.tint());
+            look.draw_focus_ring(canvas, knob, knob.width);
         });
     }
 
@@ -216,7 +217,7 @@ impl Behavior for State {
             _ if value.is_some() => {}
             (Event::PointerDown(pointer), _) if pointer.button == PointerButton::Primary => {
                 let from_knob = pointer.position.x - self.knob(view).center().x;
-                let on_knob = from_knob.abs() <= KNOB / 2.0;
+                let on_knob = from_knob.abs() <= self.knob(view).width / 2.0;
                 self.grip.set(Some(if on_knob { from_knob } else { 0.0 }));
                 view.begin_tracking();
                 value = (!on_knob).then(|| self.value_at(view, pointer.position.x));

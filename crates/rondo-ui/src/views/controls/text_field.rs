@@ -8,8 +8,8 @@ use accesskit::{Action, Role};
 use rondo_loop::Timer;
 
 use super::draft::{Draft, Saving};
-use super::field_keys::{Command, command};
-use super::look::{HEIGHT, RADIUS, RING_WIDTH, draw_control};
+use super::field_keys::FieldAction;
+use super::look::ControlLook;
 use crate::accessibility::{AccessibilityAction, Description};
 use crate::callback::Slot;
 use crate::color::Color;
@@ -23,7 +23,6 @@ use crate::tree::{Behavior, FocusPolicy, Refill, View};
 use crate::view_handle::view_handle;
 
 const WIDTH: f64 = 200.0;
-const PADDING: f64 = 10.0;
 const CARET_WIDTH: f64 = 1.0;
 const BLINK: Duration = Duration::from_millis(500);
 /// After ten seconds without input the caret stays on, and the process can sleep.
@@ -156,7 +155,7 @@ impl State {
 
     fn editor(&self, view: &View) -> RefMut<'_, LineEditor> {
         let mut editor = self.editor.borrow_mut();
-        editor.set_viewport(view.bounds().width - 2.0 * PADDING, view.scale_factor());
+        editor.set_viewport(view.bounds().width - 2.0 * padding(view), view.scale_factor());
         editor
     }
 
@@ -172,7 +171,7 @@ impl State {
     }
 
     fn press(&self, view: &View, pointer: &PointerEvent) {
-        let (mut editor, x) = (self.editor(view), pointer.position.x - PADDING);
+        let (mut editor, x) = (self.editor(view), pointer.position.x - padding(view));
         self.selecting.set(pointer.click_count < 3);
         match pointer.click_count {
             1 if pointer.modifiers.contains(Modifiers::SHIFT) => editor.extend_selection(Motion::To(x)),
@@ -183,29 +182,29 @@ impl State {
     }
 
     fn key(&self, view: &View, key: &KeyEvent) -> Response {
-        let Some(command) = command(key) else { return Response::Ignored };
+        let Some(action) = FieldAction::for_key(key) else { return Response::Ignored };
         let mut editor = self.editor(view);
-        match command {
+        match action {
             // The input method has the keys.
             _ if editor.is_composing() => {}
-            Command::Type(text) => editor.insert(text),
-            Command::Move(motion) => editor.move_caret(motion),
-            Command::Extend(motion) => editor.extend_selection(motion),
-            Command::Delete(motion) => editor.delete(motion),
-            Command::SelectAll => editor.select_all(),
-            Command::Undo => editor.undo(),
-            Command::Redo => editor.redo(),
-            Command::Copy | Command::Cut => {
+            FieldAction::Type(text) => editor.insert(text),
+            FieldAction::Move(motion) => editor.move_caret(motion),
+            FieldAction::Extend(motion) => editor.extend_selection(motion),
+            FieldAction::Delete(motion) => editor.delete(motion),
+            FieldAction::SelectAll => editor.select_all(),
+            FieldAction::Undo => editor.undo(),
+            FieldAction::Redo => editor.redo(),
+            FieldAction::Copy | FieldAction::Cut => {
                 if let Some((text, clipboard)) = editor.selected_text().zip(view.clipboard()) {
                     match clipboard.set_text(&text) {
-                        Ok(()) if matches!(command, Command::Cut) => editor.paste(""),
+                        Ok(()) if matches!(action, FieldAction::Cut) => editor.paste(""),
                         Ok(()) => {}
                         Err(error) => log::warn!("{error}"),
                     }
                 }
             }
-            Command::Paste => view.paste(Self::pasted),
-            Command::Submit => {
+            FieldAction::Paste => view.paste(Self::pasted),
+            FieldAction::Submit => {
                 let (Some(handler), text) = (self.on_submit.get(), editor.text()) else { return Response::Ignored };
                 let revision = editor.revision();
                 drop(editor);
@@ -229,7 +228,7 @@ impl State {
             }
             Event::PointerDragged(pointer) => {
                 if self.selecting.get() {
-                    editor().extend_selection(Motion::To(pointer.position.x - PADDING));
+                    editor().extend_selection(Motion::To(pointer.position.x - padding(view)));
                 }
             }
             Event::PointerUp(_) | Event::Cancelled => self.selecting.set(false),
@@ -295,6 +294,13 @@ impl State {
     }
 }
 
+/// The room at each end of the text, which also keeps it clear of very round corners.
+fn padding(view: &View) -> f64 {
+    let theme = view.theme();
+    let corner = theme.corner_radius().min(theme.control_height() / 2.0);
+    (1.25 * theme.spacing()).max(0.75 * corner).max(4.0).round()
+}
+
 fn keep_in_sight(view: &View) {
     if view.has_focus() && view.distance_from_sight().is_some() {
         view.scroll_into_view();
@@ -302,26 +308,32 @@ fn keep_in_sight(view: &View) {
 }
 
 impl Behavior for State {
-    fn size_that_fits(&self, _: &View, max_width: Option<f64>) -> Size {
-        Size::new(WIDTH.min(max_width.unwrap_or(WIDTH)), HEIGHT)
+    fn size_that_fits(&self, view: &View, max_width: Option<f64>) -> Size {
+        let width = ControlLook::of(view).scaled(WIDTH);
+        Size::new(width.min(max_width.unwrap_or(width)), view.theme().control_height())
+    }
+
+    fn theme_changed(&self, view: &View) {
+        self.editor.borrow_mut().set_style(view.theme().text_style());
     }
 
     fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {
         let (editor, bounds) = (self.scrolled_editor(view), canvas.bounds());
         let snap = |length: f64| (length * view.scale_factor()).round() / view.scale_factor();
-        let origin = Point::new(snap(PADDING), snap(((bounds.height - editor.height()) / 2.0).floor()));
+        let origin = Point::new(snap(padding(view)), snap(((bounds.height - editor.height()) / 2.0).floor()));
         let place = |rect: Rect| Rect::at(rect.origin() + origin, rect.size());
-        let (border_width, border) = match view.has_focus() {
-            true => (RING_WIDTH, Color::ACCENT),
+        let (border_width, border) = match view.has_focus() && view.is_in_active_window() {
+            true => (ControlLook::RING_WIDTH, Color::FOCUS_RING),
             false if self.hovered.get() && view.is_enabled() => (1.0, Color::SECONDARY_LABEL),
             false => (1.0, Color::CONTROL_BORDER),
         };
-        draw_control(view, canvas, |canvas| {
-            canvas.fill_rounded_rect(bounds, RADIUS, Color::dynamic(Color::CONTROL, Color::hex(0x16171A)));
-            canvas.stroke_rounded_rect(bounds, RADIUS, border_width, border);
-            canvas.with_clip(bounds.inset(PADDING - 2.0, RING_WIDTH), 0.0, |canvas| {
+        let radius = view.theme().corner_radius();
+        ControlLook::of(view).draw(canvas, |canvas| {
+            canvas.fill_rounded_rect(bounds, radius, Color::FIELD_BACKGROUND);
+            canvas.stroke_rounded_rect(bounds, radius, border_width, border);
+            canvas.with_clip(bounds.inset(padding(view) - 2.0, ControlLook::RING_WIDTH), 0.0, |canvas| {
                 if editor.is_empty() {
-                    canvas.draw_text(&self.placeholder.borrow(), bounds.inset(PADDING, 0.0));
+                    canvas.draw_text(&self.placeholder.borrow(), bounds.inset(padding(view), 0.0));
                 }
                 let selection = if view.has_focus() { editor.selection_rects() } else { Vec::new() };
                 let highlight = if view.is_in_active_window() { Color::TEXT_SELECTION } else { Color::SEPARATOR };
@@ -341,7 +353,8 @@ impl Behavior for State {
             return Response::Handled;
         }
         // What happens while the submit handler runs, perhaps in a nested run, reports itself.
-        let submits = matches!(event, Event::KeyDown(key) if matches!(command(key), Some(Command::Submit)));
+        let submits =
+            matches!(event, Event::KeyDown(key) if matches!(FieldAction::for_key(key), Some(FieldAction::Submit)));
         let revision = self.editor.borrow().revision();
         let response = self.edit(view, event);
         if response == Response::Handled && !submits {
@@ -365,7 +378,7 @@ impl Behavior for State {
     }
 
     fn text_input_area(&self, view: &View) -> Option<Rect> {
-        Some(Rect::new(PADDING + self.scrolled_editor(view).caret().x, 0.0, CARET_WIDTH, view.bounds().height))
+        Some(Rect::new(padding(view) + self.scrolled_editor(view).caret().x, 0.0, CARET_WIDTH, view.bounds().height))
     }
 
     fn describe(&self, _: &View) -> Option<Description> {

@@ -1,0 +1,125 @@
+//! The icons that come with the toolkit. They share a grid of 16 units and one width of line.
+
+use std::f64::consts::PI;
+
+use super::figure::Icon;
+use crate::geometry::Rect;
+use crate::path::Path;
+
+const GRID: Rect = Rect::new(0.0, 0.0, 16.0, 16.0);
+const LINE: f64 = 1.5;
+
+impl Icon {
+    /// A tick.
+    pub fn check() -> Self {
+        line("M3 8.5l3.5 3.5L13 4.5")
+    }
+
+    /// An angle that points down.
+    pub fn chevron_down() -> Self {
+        line("M3.5 6 8 10.5 12.5 6")
+    }
+
+    /// An angle that points up.
+    pub fn chevron_up() -> Self {
+        line("M3.5 10 8 5.5 12.5 10")
+    }
+
+    /// An angle that points left.
+    pub fn chevron_left() -> Self {
+        line("M10 3.5 5.5 8 10 12.5")
+    }
+
+    /// An angle that points right.
+    pub fn chevron_right() -> Self {
+        line("M6 3.5 10.5 8 6 12.5")
+    }
+
+    /// A diagonal cross.
+    pub fn close() -> Self {
+        line("M4 4l8 8M12 4l-8 8")
+    }
+
+    /// A plus sign.
+    pub fn plus() -> Self {
+        line("M8 2.75v10.5M2.75 8h10.5")
+    }
+
+    /// A minus sign.
+    pub fn minus() -> Self {
+        line("M2.75 8h10.5")
+    }
+
+    /// A magnifying glass.
+    pub fn search() -> Self {
+        outline(disc(7.0, 7.0, 4.75).move_to((10.5, 10.5)).line_to((14.0, 14.0)))
+    }
+
+    /// A waste bin.
+    pub fn trash() -> Self {
+        line(
+            "M2 4.25h12M5.75 4V2.75q0-1 1-1h2.5q1 0 1 1V4M3.5 4.5l.6 8.35q.1 1.4 1.5 1.4h4.8q1.4 0 1.5-1.4l.6-8.35M6.5 7.25v4M9.5 7.25v4",
+        )
+    }
+
+    /// The outline of a star.
+    pub fn star() -> Self {
+        outline(star(6.75, 3.2))
+    }
+
+    /// A solid star.
+    pub fn star_filled() -> Self {
+        Self::new(star(8.0, 3.9), GRID)
+    }
+
+    /// A small letter i in a circle.
+    pub fn info() -> Self {
+        outline(disc(8.0, 8.0, 6.5).append(&parse("M8 7.75v3.5")).append(&disc(8.0, 5.0, 0.2)))
+    }
+
+    /// Three rows, each with a bullet.
+    pub fn list() -> Self {
+        let row = |y: f64| disc(2.5, y, 0.3).move_to((6.0, y)).line_to((14.0, y));
+        outline(joined([3.75, 7.75, 11.75].map(row)))
+    }
+
+    /// Four squares.
+    pub fn grid() -> Self {
+        let square = |(x, y)| Path::rounded_rect(Rect::new(x, y, 4.5, 4.5), 1.0);
+        outline(joined([(1.75, 1.75), (9.75, 1.75), (1.75, 9.75), (9.75, 9.75)].map(square)))
+    }
+
+    /// Three dots in a row.
+    pub fn more() -> Self {
+        Self::new(joined([3.0, 8.0, 13.0].map(|x| disc(x, 8.0, 1.4))), GRID)
+    }
+}
+
+fn parse(data: &str) -> Path {
+    Path::from_svg(data).expect("the built-in icons are well formed")
+}
+
+fn line(data: &str) -> Icon {
+    outline(parse(data))
+}
+
+fn outline(path: Path) -> Icon {
+    Icon::new(path, GRID).stroked(LINE)
+}
+
+fn disc(x: f64, y: f64, radius: f64) -> Path {
+    Path::ellipse(Rect::new(x - radius, y - radius, 2.0 * radius, 2.0 * radius))
+}
+
+fn joined(parts: impl IntoIterator<Item = Path>) -> Path {
+    parts.into_iter().fold(Path::new(), |all, part| all.append(&part))
+}
+
+/// Its centre is below the grid's, since it has one point up and two down.
+fn star(outer: f64, inner: f64) -> Path {
+    let corner = |index: u8| {
+        let (radius, angle) = (if index.is_multiple_of(2) { outer } else { inner }, f64::from(index) * PI / 5.0);
+        (8.0 + radius * angle.sin(), 8.5 - radius * angle.cos())
+    };
+    Path::polyline((0..10).map(corner)).close()
+}

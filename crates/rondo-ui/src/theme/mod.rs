@@ -1,0 +1,269 @@
+//! What views look like, where they do not say so themselves.
+
+mod palette;
+
+use std::rc::Rc;
+
+use palette::{ColorChoices, Palette};
+
+use crate::color::{Appearance, Color, premultiply};
+use crate::text::{FontFamily, TextStyle};
+
+/// No radius, gap or control is larger, so that sums of them stay sensible.
+const MAX_METRIC: f64 = 4096.0;
+
+/// Colours, text and metrics that views inherit.
+///
+/// A theme holds only what has been set. The rest comes from the superview's theme, then the window's and the app's,
+/// and last from the defaults that the getters name. It is cheap to clone and to compare.
+///
+/// ```
+/// # use rondo_ui::{Color, Theme, View};
+/// # let sidebar = View::new();
+/// sidebar.set_theme(Theme::new().with_accent(Color::hex(0x0B7A55)).with_text_size(16.0));
+/// assert_eq!(sidebar.theme().corner_radius(), 6.0);
+/// ```
+///
+/// Lengths are logical pixels, and are clamped to the range from 0 to 4096. A NaN counts as the least value.
+#[derive(Clone, Default)]
+pub struct Theme(Option<Rc<Settled>>);
+
+/// Choices, and what follows from them, worked out once so that drawing only looks it up.
+struct Settled {
+    choices: Choices,
+    palette: Palette,
+    font: TextStyle,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Choices {
+    colors: ColorChoices,
+    metrics: Metrics,
+    reduces_motion: Option<bool>,
+}
+
+/// What the sizes of views may depend on.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Metrics {
+    font_family: Option<FontFamily>,
+    text_size: Option<f64>,
+    corner_radius: Option<f64>,
+    panel_radius: Option<f64>,
+    spacing: Option<f64>,
+    control_height: Option<f64>,
+}
+
+impl Theme {
+    /// A theme that sets nothing.
+    pub const fn new() -> Self {
+        Self(None)
+    }
+
+    /// Sets [`Color::ACCENT`]. The selection colours, [`Color::ON_ACCENT`] and [`Color::FOCUS_RING`] follow it, unless
+    /// they are set too.
+    #[must_use]
+    pub fn with_accent(self, color: Color) -> Self {
+        self.with_color(Color::ACCENT, color)
+    }
+
+    /// Has the named colour `name`, such as [`Color::SELECTION`], stand for `color`.
+    ///
+    /// `color` may be [dynamic](Color::dynamic), and may be made of other named colours. Where names go round in a
+    /// circle, the one that is met again has its default.
+    ///
+    /// # Panics
+    /// If `name` is not one of the named colours.
+    #[track_caller]
+    #[must_use]
+    pub fn with_color(self, name: Color, color: Color) -> Self {
+        let Some(name) = name.name() else {
+            panic!("a theme can only set a named colour such as Color::ACCENT, not {name:?}")
+        };
+        self.with(|choices| choices.colors.set(name, color))
+    }
+
+    /// Sets the [typeface](Self::font_family).
+    #[must_use]
+    pub fn with_font_family(self, family: FontFamily) -> Self {
+        self.with(|choices| choices.metrics.font_family = Some(family))
+    }
+
+    /// Sets the [text size](Self::text_size), clamped to the range from 1 to 1024.
+    #[must_use]
+    pub fn with_text_size(self, size: f64) -> Self {
+        self.with(|choices| choices.metrics.text_size = Some(TextStyle::new().size(size).font_size().into()))
+    }
+
+    /// Sets the [radius of controls](Self::corner_radius).
+    #[must_use]
+    pub fn with_corner_radius(self, radius: f64) -> Self {
+        self.with(|choices| choices.metrics.corner_radius = Some(clamp(radius)))
+    }
+
+    /// Sets the [radius of panels](Self::panel_radius).
+    #[must_use]
+    pub fn with_panel_radius(self, radius: f64) -> Self {
+        self.with(|choices| choices.metrics.panel_radius = Some(clamp(radius)))
+    }
+
+    /// Sets the [spacing](Self::spacing).
+    #[must_use]
+    pub fn with_spacing(self, spacing: f64) -> Self {
+        self.with(|choices| choices.metrics.spacing = Some(clamp(spacing)))
+    }
+
+    /// Sets the [height of controls](Self::control_height).
+    #[must_use]
+    pub fn with_control_height(self, height: f64) -> Self {
+        self.with(|choices| choices.metrics.control_height = Some(clamp(height)))
+    }
+
+    /// Sets whether [motion is reduced](Self::reduces_motion).
+    #[must_use]
+    pub fn with_reduced_motion(self, reduced: bool) -> Self {
+        self.with(|choices| choices.reduces_motion = Some(reduced))
+    }
+
+    /// What `color` is under this theme, in both appearances. No other theme changes the result.
+    pub fn color(&self, color: Color) -> Color {
+        let fixed = |appearance| Color::from_argb(self.argb(color, appearance));
+        Color::dynamic(fixed(Appearance::Light), fixed(Appearance::Dark))
+    }
+
+    /// The typeface of text that sets none. The default is [`FontFamily::System`].
+    pub fn font_family(&self) -> FontFamily {
+        self.metrics().font_family.unwrap_or(FontFamily::System)
+    }
+
+    /// The size of text that sets none. The default is 14.
+    pub fn text_size(&self) -> f64 {
+        self.font().font_size().into()
+    }
+
+    /// A style with this theme's typeface and text size, as a [`LineEditor`](crate::LineEditor) needs.
+    pub fn text_style(&self) -> TextStyle {
+        TextStyle::new().family(self.font_family()).size(self.text_size())
+    }
+
+    /// The side of an icon that stands beside text. It follows the text size, and is 16 by default.
+    pub fn icon_size(&self) -> f64 {
+        (self.text_size() * 8.0 / 7.0).round()
+    }
+
+    /// The radius of the corners of controls. The default is 6.
+    pub fn corner_radius(&self) -> f64 {
+        self.metrics().corner_radius.unwrap_or(6.0)
+    }
+
+    /// The radius of the corners of dialogs and popovers. Unless it is set, it is twice that of controls, up to 24.
+    pub fn panel_radius(&self) -> f64 {
+        self.metrics().panel_radius.unwrap_or_else(|| (2.0 * self.corner_radius()).min(24.0))
+    }
+
+    /// The usual gap between neighbours, from which controls take their padding. The default is 8.
+    pub fn spacing(&self) -> f64 {
+        self.metrics().spacing.unwrap_or(8.0)
+    }
+
+    /// The height of a button or a field. Unless it is set, it follows the text size and the spacing, and is 32 by default.
+    pub fn control_height(&self) -> f64 {
+        self.metrics().control_height.unwrap_or_else(|| (self.text_size() * 10.0 / 7.0 + 1.5 * self.spacing()).round())
+    }
+
+    /// Whether changes should happen at once instead of being animated. The default is false.
+    pub fn reduces_motion(&self) -> bool {
+        self.0.as_ref().is_some_and(|settled| settled.choices.reduces_motion == Some(true))
+    }
+
+    /// This theme, with what it leaves unset taken from `outer`.
+    pub(crate) fn over(&self, outer: &Self) -> Self {
+        match (&self.0, &outer.0) {
+            (None, _) => outer.clone(),
+            (_, None) => self.clone(),
+            (Some(inner), Some(outer)) => Self::settle(inner.choices.over(&outer.choices)),
+        }
+    }
+
+    /// Whether the two differ at most in what changes no view's size.
+    pub(crate) fn measures_like(&self, other: &Self) -> bool {
+        self.metrics() == other.metrics()
+    }
+
+    /// The family and the size, as far as they are set.
+    pub(crate) fn font(&self) -> &TextStyle {
+        self.0.as_ref().map_or(&const { TextStyle::new() }, |settled| &settled.font)
+    }
+
+    /// As [`Color::to_pixel`], under this theme.
+    #[inline]
+    pub(crate) fn pixel(&self, color: Color, appearance: Appearance) -> u32 {
+        premultiply(self.argb(color, appearance))
+    }
+
+    #[inline]
+    fn argb(&self, color: Color, appearance: Appearance) -> u32 {
+        match &self.0 {
+            Some(settled) => settled.palette.argb(color, appearance),
+            None => color.standard_argb(appearance),
+        }
+    }
+
+    fn metrics(&self) -> Metrics {
+        self.0.as_ref().map(|settled| settled.choices.metrics).unwrap_or_default()
+    }
+
+    fn choices(&self) -> Option<&Choices> {
+        self.0.as_ref().map(|settled| &settled.choices)
+    }
+
+    fn with(self, change: impl FnOnce(&mut Choices)) -> Self {
+        let mut choices = self.choices().cloned().unwrap_or_default();
+        change(&mut choices);
+        Self::settle(choices)
+    }
+
+    fn settle(choices: Choices) -> Self {
+        let font = choices.metrics.font_family.map_or(TextStyle::new(), |family| TextStyle::new().family(family));
+        let font = choices.metrics.text_size.map_or(font, |size| font.size(size));
+        Self(Some(Rc::new(Settled { palette: Palette::new(&choices.colors), font, choices })))
+    }
+}
+
+impl PartialEq for Theme {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.as_ref().map(Rc::as_ptr) == other.0.as_ref().map(Rc::as_ptr) || self.choices() == other.choices()
+    }
+}
+
+impl std::fmt::Debug for Theme {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Theme").field(&self.choices()).finish()
+    }
+}
+
+impl Choices {
+    fn over(&self, outer: &Self) -> Self {
+        let (own, other) = (self.metrics, outer.metrics);
+        let metrics = Metrics {
+            font_family: own.font_family.or(other.font_family),
+            text_size: own.text_size.or(other.text_size),
+            corner_radius: own.corner_radius.or(other.corner_radius),
+            panel_radius: own.panel_radius.or(other.panel_radius),
+            spacing: own.spacing.or(other.spacing),
+            control_height: own.control_height.or(other.control_height),
+        };
+        let reduces_motion = self.reduces_motion.or(outer.reduces_motion);
+        Self { colors: self.colors.over(&outer.colors), metrics, reduces_motion }
+    }
+}
+
+fn clamp(length: f64) -> f64 {
+    if length > 0.0 { length.min(MAX_METRIC) } else { 0.0 }
+}
+
+/// A view's own theme, and what comes of it with those around it.
+#[derive(Default)]
+pub(crate) struct Theming {
+    pub(crate) own: Theme,
+    pub(crate) resolved: Theme,
+}
