@@ -24,6 +24,12 @@ pub enum Event {
     PointerExited,
     /// A wheel turned or fingers moved on a touchpad. The view that handles the first event of a gesture gets the rest.
     Scroll(ScrollEvent),
+    /// Fingers pinch on a touchpad, where the system reports that. The view that handles the first event gets the rest.
+    Magnify(MagnifyEvent),
+    /// The user asks for a context menu: by the secondary button, a resting finger, the Menu key or Shift+F10.
+    ContextMenu(ContextMenuEvent),
+    /// A menu asks for something that this view [can perform](crate::Behavior::can_perform).
+    Edit(EditAction),
     /// A key went down, or repeats.
     KeyDown(KeyEvent),
     /// A key came up.
@@ -41,7 +47,7 @@ pub enum Event {
     /// A screen reader asks for something that this view's [description](crate::Behavior::describe) offers.
     Accessibility(AccessibilityAction),
     /// This view's press or gesture is over, and no [`PointerUp`](Self::PointerUp) will come: another view took it
-    /// over, the view was hidden, disabled or removed, a dialog opened, or the window lost the focus, was hidden or
+    /// over, the view was hidden, disabled or removed, a layer came over it, or the window lost the focus, was hidden or
     /// closed.
     Cancelled,
 }
@@ -55,7 +61,15 @@ impl Event {
             | Self::PointerDragged(pointer)
             | Self::PointerUp(pointer)
             | Self::PointerMoved(pointer) => pointer.position = from_window().apply(pointer.window_position),
-            Self::Scroll(scroll) => scroll.delta = scroll.delta.transformed(from_window()),
+            Self::Scroll(scroll) => {
+                let from_window = from_window();
+                scroll.delta = scroll.delta.transformed(from_window);
+                scroll.position = from_window.apply(scroll.window_position);
+            }
+            Self::Magnify(magnify) => magnify.position = from_window().apply(magnify.window_position),
+            Self::ContextMenu(ContextMenuEvent { position: Some(position) }) => {
+                *position = from_window().apply(*position)
+            }
             _ => {}
         }
         event
@@ -63,11 +77,12 @@ impl Event {
 }
 
 /// A view's answer to an [`Event`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Response {
     /// The event goes no further.
     Handled,
     /// The event goes on to the next view.
+    #[default]
     Ignored,
 }
 
@@ -82,6 +97,10 @@ impl Response {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PointerEvent {
+    /// Tells this pointer from the others that are down.
+    pub id: PointerId,
+    /// What points.
+    pub kind: PointerKind,
     /// The position in the receiving view.
     pub position: Point,
     /// The position in the window.
@@ -92,6 +111,76 @@ pub struct PointerEvent {
     pub click_count: u32,
     /// The modifier keys held.
     pub modifiers: Modifiers,
+    /// When the event arrived, on the loop's clock.
+    pub time: Instant,
+}
+
+/// One pointer. The mouse always has the same id, and a finger keeps its own for as long as it is down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PointerId(Device);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Device {
+    Mouse,
+    ScreenReader,
+    Contact(u64),
+}
+
+impl PointerId {
+    /// The mouse, or a touchpad that moves its pointer.
+    pub const MOUSE: Self = Self(Device::Mouse);
+    pub(crate) const SCREEN_READER: Self = Self(Device::ScreenReader);
+
+    pub(crate) fn contact(number: u64) -> Self {
+        Self(Device::Contact(number))
+    }
+}
+
+/// What a pointer is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PointerKind {
+    /// A mouse or a touchpad.
+    Mouse,
+    /// A finger on a screen.
+    Touch,
+    /// A pen, where the system tells it from the other two.
+    Pen,
+}
+
+/// Where a context menu is asked for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ContextMenuEvent {
+    /// The pointer's position in the receiving view, or `None` if a key or a screen reader asked.
+    pub position: Option<Point>,
+}
+
+/// One of the commands of an Edit menu, which go to whichever view has the focus.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum EditAction {
+    Undo,
+    Redo,
+    Cut,
+    Copy,
+    Paste,
+    SelectAll,
+}
+
+/// One step of a pinch on a touchpad.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MagnifyEvent {
+    /// How many times larger things have become since the last step. It is positive and finite.
+    pub factor: f64,
+    /// `Moved` while the fingers are down, and `Lifted` for the last step.
+    pub phase: ScrollPhase,
+    /// The pointer's position in the receiving view.
+    pub position: Point,
+    /// The pointer's position in the window.
+    pub window_position: Point,
     /// When the event arrived, on the loop's clock.
     pub time: Instant,
 }
@@ -116,6 +205,10 @@ pub struct ScrollEvent {
     pub delta: ScrollDelta,
     /// Whether the gesture goes on.
     pub phase: ScrollPhase,
+    /// The pointer's position in the receiving view.
+    pub position: Point,
+    /// The pointer's position in the window.
+    pub window_position: Point,
     /// The modifier keys held.
     pub modifiers: Modifiers,
     /// When the event arrived, on the loop's clock.
@@ -214,6 +307,8 @@ pub enum Key {
     Tab,
     Backspace,
     Delete,
+    /// The key that opens a context menu.
+    Menu,
     /// Any key without a name here.
     Other,
 }

@@ -44,6 +44,8 @@ mod event;
 mod geometry;
 mod icon;
 mod image_loaders;
+mod input;
+mod layers;
 mod mask;
 mod paint;
 mod path;
@@ -69,11 +71,13 @@ pub use color::{Appearance, Color};
 pub use cursor::Cursor;
 pub use error::Error;
 pub use event::{
-    Event, ImeEvent, Key, KeyEvent, Modifiers, PointerButton, PointerEvent, Response, ScrollDelta, ScrollEvent,
-    ScrollPhase,
+    ContextMenuEvent, EditAction, Event, ImeEvent, Key, KeyEvent, MagnifyEvent, Modifiers, PointerButton, PointerEvent,
+    PointerId, PointerKind, Response, ScrollDelta, ScrollEvent, ScrollPhase,
 };
 pub use geometry::{Axis, Insets, MAX_LENGTH, MAX_WINDOW_LENGTH, PixelSize, Point, Rect, Size};
 pub use icon::Icon;
+pub use input::{FocusScope, LayerPolicy};
+pub use layers::{Anchor, AnchorAlignment, Edge, Layer, LayerStyle};
 pub use paint::{Brush, Canvas, Gradient, LineCap, Stroke};
 pub use path::{FillRule, Path, SvgPathError, SvgPathErrorKind};
 pub use platform::Clipboard;
@@ -94,8 +98,8 @@ pub use text::{FontFamily, LineEditor, Motion, Text, TextAlignment, TextLayout, 
 pub use theme::Theme;
 pub use transform::Transform;
 pub use tree::{
-    Animator, Behavior, Completion, DisplayLink, Easing, FocusPolicy, HierarchyError, MAX_DEPTH, Refill, Spring, Tween,
-    View, Visibility, WeakView,
+    Animator, Behavior, Completion, DisplayLink, Easing, EventPhase, FocusPolicy, HierarchyError, Interaction,
+    MAX_DEPTH, Refill, Spring, Tween, View, Visibility, WeakView,
 };
 pub use views::{
     Alert, Align, Animation, Arrangement, Button, ButtonStyle, Checkbox, Choice, CollectionView, GridView, ImageState,

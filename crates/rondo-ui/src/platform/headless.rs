@@ -67,6 +67,9 @@ pub(crate) struct Properties {
     pub(crate) text_input_area: Option<Rect>,
     pub(crate) accessibility_updates: Vec<TreeUpdate>,
     pub(crate) has_quit_key: bool,
+    pub(crate) raises: u64,
+    /// The fingers that are down.
+    pub(crate) contacts: rustc_hash::FxHashMap<u64, super::Touch>,
     size_limits: (Option<Size>, Option<Size>),
 }
 
@@ -156,6 +159,7 @@ impl PlatformWindow for HeadlessWindow {
             }
             WindowChange::Cursor(cursor) => properties().cursor = cursor,
             WindowChange::TextInput(area) => properties().text_input_area = area,
+            WindowChange::Raise => properties().raises += 1,
             WindowChange::Title(_) | WindowChange::Show | WindowChange::Hide => {}
         }
     }

@@ -14,7 +14,7 @@ use super::queue::EventQueue;
 use crate::color::Appearance;
 use crate::cursor::Cursor;
 use crate::error::Error;
-use crate::event::{ImeEvent, KeyEvent, Modifiers, PointerButton, ScrollDelta, ScrollPhase};
+use crate::event::{ImeEvent, KeyEvent, Modifiers, PointerButton, PointerId, PointerKind, ScrollDelta, ScrollPhase};
 use crate::geometry::{PixelSize, Point, Rect, Size};
 use crate::pixels::Scale;
 
@@ -62,6 +62,8 @@ pub(crate) enum WindowChange {
     TextInput(Option<Rect>),
     Show,
     Hide,
+    /// Brings it forward, or where that is not allowed asks for attention.
+    Raise,
 }
 
 /// Who says when the next frame may be presented.
@@ -107,10 +109,40 @@ pub(crate) enum Input {
     PointerLeft,
     PointerDown(PointerButton),
     PointerUp(PointerButton),
-    PointerCancelled,
+    Touch(Touch),
     Scroll(ScrollDelta, ScrollPhase),
+    Magnify(f64, ScrollPhase),
     KeyDown(KeyEvent),
     KeyUp(KeyEvent),
     Ime(ImeEvent),
     Modifiers(Modifiers),
+}
+
+impl Input {
+    pub(crate) fn is_press(&self) -> bool {
+        matches!(self, Self::PointerDown(_) | Self::Touch(Touch { phase: TouchPhase::Began, .. }))
+    }
+
+    /// A step of a pinch. One that is no number changes nothing.
+    pub(crate) fn magnify(factor: f64, phase: ScrollPhase) -> Self {
+        let phase = if phase == ScrollPhase::Moved { phase } else { ScrollPhase::Lifted };
+        Self::Magnify(if factor.is_nan() { 1.0 } else { factor.clamp(0.01, 100.0) }, phase)
+    }
+}
+
+/// A finger or a pen.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Touch {
+    pub(crate) id: PointerId,
+    pub(crate) kind: PointerKind,
+    pub(crate) phase: TouchPhase,
+    pub(crate) position: Point,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum TouchPhase {
+    Began,
+    Moved,
+    Ended,
+    Cancelled,
 }

@@ -11,5 +11,7 @@ pub(crate) mod winit;
 
 pub use clipboard::Clipboard;
 pub(crate) use frame::Frame;
-pub(crate) use interface::{Input, NextFrame, Platform, PlatformEvent, PlatformWindow, WindowChange, WindowId};
+pub(crate) use interface::{
+    Input, NextFrame, Platform, PlatformEvent, PlatformWindow, Touch, TouchPhase, WindowChange, WindowId,
+};
 pub(crate) use queue::{EventQueue, QueuedEvent};

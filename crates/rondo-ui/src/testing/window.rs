@@ -7,17 +7,19 @@ use std::time::Duration;
 
 use accesskit::{ActionRequest, Role, TreeUpdate};
 use rondo_images::Bitmap;
-use rondo_loop::{Activity, Mode, Observer, RunLoop};
+use rondo_loop::{Activity, Observer, RunLoop};
 
 use crate::app::App;
 use crate::color::Appearance;
 use crate::cursor::Cursor;
-use crate::event::{ImeEvent, Key, KeyEvent, Modifiers, PointerButton, ScrollDelta, ScrollPhase};
+use crate::event::{
+    ImeEvent, Key, KeyEvent, Modifiers, PointerButton, PointerId, PointerKind, ScrollDelta, ScrollPhase,
+};
 use crate::geometry::{Point, Rect, Size};
 use crate::paint::window_bitmap;
 use crate::pixels::Scale;
 use crate::platform::headless::{Display, HeadlessWindow};
-use crate::platform::{Input, PlatformEvent};
+use crate::platform::{Input, PlatformEvent, Touch, TouchPhase};
 use crate::tree::View;
 use crate::window::Window;
 
@@ -45,7 +47,7 @@ impl std::ops::Deref for TestWindow {
 impl TestWindow {
     /// The views that a screen reader would call `label`: by their title, their text, their
     /// [accessibility label](View::set_accessibility_label) or their placeholder. Hidden views do not count, nor do those
-    /// behind a dialog.
+    /// behind a dialog or another modal layer.
     pub fn find_all(&self, label: &str) -> Vec<View> {
         self.named().filter(|(name, ..)| name == label).map(|(.., view)| view).collect()
     }
@@ -77,7 +79,7 @@ impl TestWindow {
     pub fn click_on(&self, label: &str) {
         let view = self.find(label);
         let middle = view.frame_in_window().center();
-        let hit = self.window.front().hit_test(middle);
+        let hit = self.window.dispatcher().view_in_sight_at(middle);
         let reached = hit.as_ref().is_some_and(|hit| hit.is_descendant_of(&view) || view.is_descendant_of(hit));
         let in_sight = view.shows_at(middle);
         assert!(reached && in_sight, "a click cannot reach {view:?}: at {middle:?} there is {hit:?}");
@@ -95,7 +97,7 @@ impl TestWindow {
             }
         };
         if let Some(watchers) = self.dialog_watchers.upgrade() {
-            watchers.borrow_mut().push(Observer::new(Activity::BEFORE_WAITING).in_modes(Mode::MODAL).start(watch));
+            watchers.borrow_mut().push(Observer::new(Activity::BEFORE_WAITING).start(watch));
         }
     }
 
@@ -125,6 +127,46 @@ impl TestWindow {
         self.move_pointer(at);
         self.input(Input::PointerDown(button));
         self.input(Input::PointerUp(button));
+    }
+
+    /// Presses any button where the mouse is.
+    pub fn press_with(&self, button: PointerButton) {
+        self.input(Input::PointerDown(button));
+    }
+
+    /// Releases any button.
+    pub fn release_with(&self, button: PointerButton) {
+        self.input(Input::PointerUp(button));
+    }
+
+    /// Puts a finger on the screen. Any number tells it from the others.
+    pub fn touch_down(&self, finger: u64, at: impl Into<Point>) {
+        self.contact(finger, PointerKind::Touch, TouchPhase::Began, at.into());
+    }
+
+    /// Puts a pen on the screen. It is then moved and lifted as the finger of that number.
+    pub fn pen_down(&self, finger: u64, at: impl Into<Point>) {
+        self.contact(finger, PointerKind::Pen, TouchPhase::Began, at.into());
+    }
+
+    /// Moves a finger that is down.
+    pub fn touch_move(&self, finger: u64, to: impl Into<Point>) {
+        self.go_on_touching(finger, TouchPhase::Moved, Some(to.into()));
+    }
+
+    /// Lifts a finger.
+    pub fn touch_up(&self, finger: u64) {
+        self.go_on_touching(finger, TouchPhase::Ended, None);
+    }
+
+    /// Has the system take a finger away, as it does for gestures of its own.
+    pub fn touch_cancel(&self, finger: u64) {
+        self.go_on_touching(finger, TouchPhase::Cancelled, None);
+    }
+
+    /// Sends one step of a pinch on a touchpad, as macOS does: `Moved` while it goes on, and `Lifted` at its end.
+    pub fn magnify(&self, factor: f64, phase: ScrollPhase) {
+        self.input(Input::magnify(factor, phase));
     }
 
     /// Turns the wheel down by some notches, or up if they are negative.
@@ -267,6 +309,11 @@ impl TestWindow {
         self.platform.display.borrow().last_damage.rects().map(|rect| scale.logical_rect(rect)).collect()
     }
 
+    /// How often the app has asked to bring this window forward.
+    pub fn times_raised(&self) -> u64 {
+        self.platform.properties.borrow().raises
+    }
+
     /// The pointer's shape.
     pub fn cursor(&self) -> Cursor {
         self.platform.properties.borrow().cursor
@@ -299,11 +346,26 @@ impl TestWindow {
 
     fn named(&self) -> impl Iterator<Item = (String, Role, View)> {
         self.window.layout_if_needed();
-        self.window.front().unhidden_tree().filter_map(|view| {
+        self.window.dispatcher().trees_in_sight().into_iter().flat_map(|tree| tree.unhidden_tree()).filter_map(|view| {
             let description =
                 view.description().filter(|description| !NAMED_AFTER_CONTENT.contains(&description.role()))?;
             Some((description.name()?.to_owned(), description.role(), view))
         })
+    }
+
+    fn go_on_touching(&self, finger: u64, phase: TouchPhase, to: Option<Point>) {
+        let last = self.platform.properties.borrow_mut().contacts.remove(&finger);
+        if let Some(last) = last {
+            self.contact(finger, last.kind, phase, to.unwrap_or(last.position));
+        }
+    }
+
+    fn contact(&self, finger: u64, kind: PointerKind, phase: TouchPhase, position: Point) {
+        let touch = Touch { id: PointerId::contact(finger), kind, phase, position };
+        if let TouchPhase::Began | TouchPhase::Moved = phase {
+            self.platform.properties.borrow_mut().contacts.insert(finger, touch);
+        }
+        self.input(Input::Touch(touch));
     }
 
     fn stroke(&self, event: KeyEvent) {

@@ -85,8 +85,8 @@ impl View {
         }
         self.mark_for_commit();
         self.update_presence();
-        if let Some(context) = self.context().filter(|_| hidden) {
-            context.release(self);
+        if let Some(input) = self.input_owner().filter(|_| hidden) {
+            input.release(self);
         }
     }
 

@@ -1,8 +1,8 @@
 //! Adding views to each other and to windows, and taking them out.
 
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
-use super::node::{Needs, View, WeakView, WindowContext};
+use super::node::{Needs, Part, View, WeakView, WindowContext};
 use crate::geometry::Rect;
 use crate::pixels::{Offset, PixelRect};
 
@@ -27,7 +27,20 @@ pub enum HierarchyError {
 impl View {
     /// The views that this one holds, from back to front.
     pub fn subviews(&self) -> Vec<View> {
-        self.shared_subviews().to_vec()
+        self.shared_subviews().iter().filter(|view| view.0.part.get() != Part::Decoration).cloned().collect()
+    }
+
+    pub(crate) fn mark_as_decoration(&self) {
+        self.0.part.set(Part::Decoration);
+        self.restyle(|look| look.interactive = false);
+    }
+
+    pub(crate) fn mark_as_layer(&self) {
+        self.0.part.set(Part::Layer);
+    }
+
+    pub(crate) fn is_layer(&self) -> bool {
+        self.0.part.get() == Part::Layer
     }
 
     /// Whether this view is `other`, or somewhere inside it.
@@ -138,7 +151,9 @@ impl View {
         });
         self.update_presence();
         self.skip_animators();
-        context.release(self);
+        if let Some(input) = context.input.get().and_then(Weak::upgrade) {
+            input.release(self);
+        }
     }
 
     /// Makes this view a window's root, or brings the root's tree up to date with the window's scale factor.

@@ -2,7 +2,6 @@
 
 use super::animation::Property;
 use super::node::{Needs, View};
-use super::outline::Outline;
 use super::pose::in_logical_pixels;
 use crate::geometry::{Point, Rect, clamp_coordinate};
 use crate::pixels::{Offset, PixelRect, Scale};
@@ -150,13 +149,6 @@ impl View {
 
     pub(super) fn frame_in_superview(&self) -> Rect {
         self.transform_to_superview().apply_to_rect(self.bounds())
-    }
-
-    /// The part of the window in which this view's ancestors let it show.
-    pub(crate) fn visible_outline(&self) -> Outline {
-        self.ancestry().fold(Outline::of(self.bounds()), |seen, view| {
-            seen.intersection(&Outline::of(view.bounds())).transformed(view.transform_to_superview())
-        })
     }
 
     /// Whether a point of the window is in the part of this view that its ancestors let show.

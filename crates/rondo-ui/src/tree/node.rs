@@ -2,12 +2,9 @@
 
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
 use std::rc::{Rc, Weak};
 use std::time::Instant;
-
-use rondo_loop::{JoinHandle, Port};
 
 use super::animation::Track;
 use super::census::Census;
@@ -17,13 +14,12 @@ use crate::binding::{BindTarget, WeakHandle};
 use crate::callback::Slot;
 use crate::color::{Appearance, Color};
 use crate::cursor::Cursor;
-use crate::error::Error;
-use crate::event::{Event, Response};
+use crate::event::{EditAction, Event, KeyEvent, Response};
 use crate::geometry::{Point, Rect, Size};
 use crate::paint::{Canvas, DisplayList, Region};
 use crate::pixels::{Offset, PixelRect, Scale};
-use crate::platform::{Clipboard, Input};
-use crate::schedule::{FrameClock, ModeGuard, ModeStack};
+use crate::platform::Clipboard;
+use crate::schedule::{FrameClock, ModeStack};
 use crate::theme::Theming;
 use crate::transform::Transform;
 
@@ -61,6 +57,16 @@ pub trait Behavior: Any {
     /// Handles an event for `view`, or one that its descendants ignored.
     fn handle_event(&self, view: &View, event: &Event) -> Response {
         Response::Ignored
+    }
+
+    /// Handles a key that no view on its way took, wherever the focus is. Every view in the frontmost layer is asked.
+    fn handle_shortcut(&self, view: &View, key: &KeyEvent) -> Response {
+        Response::Ignored
+    }
+
+    /// Whether `view` would act on [`Event::Edit`] now. It is asked while it has the focus, or a view inside it has.
+    fn can_perform(&self, view: &View, action: EditAction) -> bool {
+        false
     }
 
     /// Whether this view has room to scroll in `direction`. A scroll view inside it that has none then leaves the
@@ -124,6 +130,43 @@ pub trait Behavior: Any {
     fn type_name(&self) -> &'static str {
         std::any::type_name::<Self>()
     }
+}
+
+/// Behaviour that is [added](View::add_interaction) to any view from outside, like `UIInteraction`. Gesture recognisers,
+/// context menus and tooltips are interactions. As in a [`Behavior`], hold no borrow while calling out.
+#[expect(unused_variables, reason = "the names document the methods")]
+pub trait Interaction: Any {
+    /// When it sees events. The answer must not change.
+    fn phase(&self) -> EventPhase {
+        EventPhase::Bubble
+    }
+
+    /// Handles an event for `view` or for one inside it. Positions are in `view`.
+    fn handle_event(&self, view: &View, event: &Event) -> Response {
+        Response::Ignored
+    }
+
+    /// Called when the focus may have moved into, within or out of `view`. See [`View::focused_view`].
+    fn focus_changed(&self, view: &View) {}
+
+    /// Adds to what `view` is to a screen reader.
+    fn describe(&self, view: &View, description: &mut Description) {}
+
+    /// As [`Behavior::prepare_for_reuse`].
+    fn prepare_for_reuse(&self, view: &View) {}
+}
+
+/// When an [`Interaction`] sees an event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EventPhase {
+    /// On its way down, before the view and all that is inside it.
+    ///
+    /// Such an interaction watches every pointer, whichever view handles it. After a [`Event::PointerDown`] it gets that
+    /// pointer's drags and then its release, unless [`Event::Cancelled`] ends all of its pointers. Handling one of those
+    /// events [claims](View::claim_pointer_for) the pointer. It also gets `Cancelled` when its view's tracking is cut off.
+    Capture,
+    /// On its way up, just before the view's own behaviour.
+    Bubble,
 }
 
 /// Whether a view takes keys.
@@ -191,16 +234,10 @@ pub(super) enum Tick {
     ItemLeft,
 }
 
-/// News of the focus or of a press, for a view whose handlers are out of date.
-pub(super) struct Notice {
-    /// The view and its ancestors, one of which can update it.
-    pub(super) path: Vec<View>,
-    pub(super) event: Event,
-    pub(super) focus_is_shown: bool,
-}
-
 pub(super) struct Node {
     pub(super) behavior: Rc<dyn Behavior>,
+    pub(super) interactions: RefCell<Vec<Rc<dyn Interaction>>>,
+    pub(super) part: Cell<Part>,
     pub(super) needs: Cell<Needs>,
     pub(super) superview: RefCell<WeakView>,
     /// Passes take a share of the list, so that user code can change it under them.
@@ -234,6 +271,17 @@ pub(super) struct Node {
     pub(super) tenancy: Cell<Tenancy>,
     pub(super) outdated: Cell<bool>,
     pub(super) refill: Cell<Option<Refill>>,
+}
+
+/// What a view is to its superview.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Part {
+    #[default]
+    Subview,
+    /// One of a window's layers, in front of its content.
+    Layer,
+    /// Drawn like a subview, but the window's own, and so unknown to the superview.
+    Decoration,
 }
 
 /// The answers that a view has given about its size. Whatever was built on them holds for as long as they do.
@@ -303,25 +351,10 @@ pub(crate) struct WindowContext {
     pub(super) stale: RefCell<Region>,
     pub(super) is_composing: Cell<bool>,
     pub(super) animating: RefCell<Vec<WeakView>>,
-    pub(super) tracking: RefCell<Vec<(WeakView, ModeGuard)>>,
-    pub(crate) pressed: RefCell<WeakView>,
-    pub(crate) focused: RefCell<WeakView>,
-    /// The window's top dialog, and the view behind it that last asked for the focus.
-    pub(crate) dialog: RefCell<WeakView>,
-    pub(crate) awaiting_focus: RefCell<WeakView>,
-    /// The views from which dialogs have taken the focus.
-    pub(super) owed_focus: RefCell<Vec<WeakView>>,
-    pub(super) notices: RefCell<VecDeque<Notice>>,
-    /// How many keys and buttons the user has pressed.
-    pub(crate) strokes: Cell<u64>,
-    /// Whether the user last moved about with keys rather than with the pointer.
-    pub(super) focus_is_shown: Cell<bool>,
-    /// Whether the window has the keyboard.
-    pub(super) active: Cell<bool>,
     /// Whether a screen reader is connected.
     pub(crate) described: Cell<bool>,
-    pub(super) clipboard: Clipboard,
-    pub(crate) pastes: Pastes,
+    pub(crate) clipboard: Clipboard,
+    pub(crate) input: OnceCell<Weak<dyn InputOwner>>,
 }
 
 impl WindowContext {
@@ -332,58 +365,19 @@ impl WindowContext {
         appearance: Appearance,
         clipboard: Clipboard,
     ) -> Self {
-        let (stale, animating, tracking, pressed, focused, dialog, awaiting_focus) = Default::default();
-        Self {
-            clock,
-            modes,
-            scale: scale.into(),
-            appearance: appearance.into(),
-            stale,
-            is_composing: Cell::default(),
-            animating,
-            tracking,
-            pressed,
-            focused,
-            dialog,
-            awaiting_focus,
-            owed_focus: RefCell::default(),
-            notices: RefCell::default(),
-            strokes: Cell::default(),
-            focus_is_shown: false.into(),
-            active: true.into(),
-            described: false.into(),
-            clipboard,
-            pastes: Pastes::default(),
-        }
+        let (stale, is_composing, animating, described, input) = Default::default();
+        let (scale, appearance) = (scale.into(), appearance.into());
+        Self { clock, modes, scale, appearance, stale, is_composing, animating, described, clipboard, input }
     }
 }
 
-/// Keys that wait for a paste.
-#[derive(Default)]
-pub(crate) struct Typing {
-    /// The view that had the keyboard.
-    pub(crate) target: WeakView,
-    pub(crate) keys: Vec<(Input, Instant)>,
-}
-
-type PasteOutcome = Result<String, Error>;
-type PasteHandler = Box<dyn FnOnce(&View, PasteOutcome)>;
-
-pub(super) struct Paste {
-    pub(super) view: WeakView,
-    pub(super) start: Instant,
-    pub(super) outcome: Rc<RefCell<Option<PasteOutcome>>>,
-    pub(super) handler: PasteHandler,
-    pub(super) typing: Typing,
-    pub(super) _task: Option<JoinHandle<()>>,
-}
-
-/// A window's pastes, oldest first.
-#[derive(Default)]
-pub(crate) struct Pastes {
-    pub(super) pending: RefCell<Vec<Paste>>,
-    /// Signalled when one can land or has been cancelled.
-    pub(crate) on_end: OnceCell<Port>,
+/// What the tree has to say to the owner of its window's input.
+pub(crate) trait InputOwner: Any {
+    /// `subtree` has been removed, hidden or disabled.
+    fn release(&self, subtree: &View);
+    /// The item that `subtree` showed has left it.
+    fn end_item(&self, subtree: &View);
+    fn is_using(&self, subtree: &View) -> bool;
 }
 
 struct Plain;
@@ -413,6 +407,8 @@ impl View {
         };
         let node = Rc::new(Node {
             behavior,
+            interactions: RefCell::default(),
+            part: Cell::default(),
             needs: Cell::new(Needs::LAYOUT | Needs::DISPLAY),
             superview: RefCell::default(),
             subviews: RefCell::default(),
@@ -452,6 +448,10 @@ impl View {
         (self.0.behavior.clone() as Rc<dyn Any>).downcast().ok()
     }
 
+    pub(crate) fn own_behavior(&self) -> &dyn Behavior {
+        &*self.0.behavior
+    }
+
     /// A handle that does not keep this view alive, for callbacks that the view itself owns.
     pub fn downgrade(&self) -> WeakView {
         WeakView(Rc::downgrade(&self.0))
@@ -478,6 +478,10 @@ impl View {
 
     pub(crate) fn context(&self) -> Option<Rc<WindowContext>> {
         self.0.context.borrow().clone()
+    }
+
+    pub(crate) fn input_owner(&self) -> Option<Rc<dyn InputOwner>> {
+        self.0.context.borrow().as_ref()?.input.get()?.upgrade()
     }
 
     pub(super) fn has(&self, any_of: Needs) -> bool {

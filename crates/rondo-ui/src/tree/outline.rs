@@ -6,7 +6,7 @@ use crate::transform::Transform;
 
 /// Its corners go round clockwise.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Outline(Vec<Point>);
+pub(super) struct Outline(Vec<Point>);
 
 impl Outline {
     pub(super) fn of(rect: Rect) -> Self {
@@ -14,7 +14,7 @@ impl Outline {
         Self([(left, top), (right, top), (right, bottom), (left, bottom)].map(Point::from).into())
     }
 
-    pub(crate) fn transformed(mut self, transform: Transform) -> Self {
+    pub(super) fn transformed(mut self, transform: Transform) -> Self {
         self.0.iter_mut().for_each(|corner| *corner = transform.apply(*corner));
         if transform.determinant() < 0.0 {
             self.0.reverse();
@@ -54,7 +54,7 @@ impl Outline {
     }
 
     /// The smallest upright rectangle around it.
-    pub(crate) fn bounds(&self) -> Rect {
+    pub(super) fn bounds(&self) -> Rect {
         let extreme = |pick: fn(f64, f64) -> f64| {
             self.0.iter().copied().reduce(|a, b| Point::new(pick(a.x, b.x), pick(a.y, b.y))).unwrap_or_default()
         };
@@ -62,12 +62,7 @@ impl Outline {
         Rect::new(least.x, least.y, most.x - least.x, most.y - least.y)
     }
 
-    /// Whether it fills its [bounds](Self::bounds).
-    pub(crate) fn is_upright(&self) -> bool {
-        self.edges().all(|(from, to)| (from.x - to.x).abs().min((from.y - to.y).abs()) < 1e-6)
-    }
-
-    pub(crate) fn to_path(&self) -> Path {
+    pub(super) fn to_path(&self) -> Path {
         let start = Path::new().move_to(self.0.first().copied().unwrap_or_default());
         self.0.iter().skip(1).fold(start, |path, corner| path.line_to(*corner)).close()
     }

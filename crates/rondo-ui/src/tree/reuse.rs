@@ -49,19 +49,18 @@ impl View {
         self.shared_subviews().iter().for_each(View::resume_layout);
     }
 
-    /// Whether this subtree has a press, a gesture, a paste or the focus, or will get the focus back from a dialog.
+    /// Whether this subtree has a press, a gesture, a paste or the focus, has opened a layer, or will get the focus
+    /// back from one.
     pub fn is_in_use(&self) -> bool {
-        self.context().is_some_and(|context| context.engaged().iter().any(|view| view.is_descendant_of(self)))
+        self.input_owner().is_some_and(|input| input.is_using(self))
     }
 
     /// Ends all that belongs to the item which this subtree showed. Each view is [told](crate::Behavior::prepare_for_reuse),
     /// animations end, presses and pastes are cancelled, the focus leaves, and screen readers will see new nodes.
     pub fn prepare_for_reuse(&self) {
         self.end_tenancy();
-        if let Some(context) = self.context() {
-            context.forget_claims(self);
-            context.release(self);
-            context.deliver_notices();
+        if let Some(input) = self.input_owner() {
+            input.end_item(self);
         }
     }
 
@@ -69,6 +68,7 @@ impl View {
         self.0.tenancy.update(|Tenancy(count)| Tenancy(count.wrapping_add(1)));
         self.end_animations();
         self.0.behavior.prepare_for_reuse(self);
+        self.interactions().for_each(|interaction| interaction.prepare_for_reuse(self));
         self.shared_subviews().iter().for_each(View::end_tenancy);
     }
 
@@ -76,7 +76,7 @@ impl View {
         self.0.tenancy.get()
     }
 
-    pub(super) fn is_outdated(&self) -> bool {
+    pub(crate) fn is_outdated(&self) -> bool {
         self.ancestry().any(|view| view.0.outdated.get())
     }
 

@@ -19,6 +19,9 @@ impl View {
         if let Some(label) = &*self.0.accessibility_label.borrow() {
             description.get_or_insert_with(|| Description::new(Role::Group)).set_label(&**label);
         }
+        if let Some(description) = &mut description {
+            self.interactions().for_each(|interaction| interaction.describe(self, description));
+        }
         description
     }
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::accessibility::{AccessibilityAction, Description};
 use crate::geometry::Rect;
+use crate::input::Request;
 use crate::transform::Transform;
 use crate::tree::{Tenancy, View, WeakView};
 
@@ -23,28 +24,21 @@ pub(super) struct AccessibilityTree {
     current_items: Vec<WeakView>,
 }
 
-/// A screen reader's request, in the toolkit's terms.
-pub(super) enum Request {
-    Focus,
-    ScrollIntoView,
-    Action(AccessibilityAction),
-}
-
 impl AccessibilityTree {
-    /// Describes `scope` anew, and returns what differs from before.
-    pub(super) fn update(&mut self, title: &str, scope: &View, focus: Option<View>) -> Option<TreeUpdate> {
+    /// Describes `trees`, which are in the window of `root`, anew, and returns what differs from before.
+    pub(super) fn update(&mut self, title: &str, root: &View, trees: &[View], focus: View) -> Option<TreeUpdate> {
         let old = std::mem::take(self);
         self.last_id = old.last_id;
         let (mut window, mut children) = (Node::new(Role::Window), Vec::new());
-        self.add(scope, Transform::IDENTITY, &old, &mut children);
+        trees.iter().for_each(|tree| self.add(tree, Transform::IDENTITY, &old, &mut children));
         window.set_label(title);
-        window.set_bounds(device_rect(scope.bounds(), scope.scale_factor()));
+        window.set_bounds(device_rect(root.bounds(), root.scale_factor()));
         window.set_children(children);
         self.nodes.insert(WINDOW, window);
 
         let mut current_items = self.current_items.iter().filter_map(WeakView::upgrade);
-        let focus = current_items.find(|item| item.superview() == focus).or(focus);
-        let mut described = focus.iter().flat_map(View::ancestry).filter_map(|view| self.ids.get(&subject(&view)));
+        let focus = current_items.find(|item| is_item_of(item, &focus)).unwrap_or(focus);
+        let mut described = focus.ancestry().filter_map(|view| self.ids.get(&subject(&view)));
         let focus = described.next().copied().unwrap_or(WINDOW);
         self.focus = Some(focus);
         let changed = self.nodes.iter().filter(|(id, node)| old.nodes.get(id) != Some(node));
@@ -69,6 +63,7 @@ impl AccessibilityTree {
         let action = match (request.action, request.data) {
             (Action::Focus, _) => return Some((view, Request::Focus)),
             (Action::ScrollIntoView, _) => return Some((view, Request::ScrollIntoView)),
+            (Action::ShowContextMenu, _) => return Some((view, Request::ContextMenu)),
             (Action::Click, _) => AccessibilityAction::Click,
             (Action::Increment, _) => AccessibilityAction::Increment,
             (Action::Decrement, _) => AccessibilityAction::Decrement,
@@ -114,6 +109,11 @@ impl AccessibilityTree {
         self.nodes.insert(id, node);
         siblings.push(id);
     }
+}
+
+/// Views that are nothing to a screen reader may lie between the two.
+fn is_item_of(item: &View, holder: &View) -> bool {
+    item.ancestry().skip(1).find(|view| view == holder || view.description().is_some()).as_ref() == Some(holder)
 }
 
 fn subject(view: &View) -> (WeakView, Tenancy) {

@@ -145,8 +145,11 @@ impl Desktop {
         }
     }
 
-    /// Stops at the first window that stays open.
+    /// Stops at the first window that stays open, and closes none while a dialog waits for its answer.
     fn ask_windows_to_close(&self) {
+        if self.modality.blocks(None) {
+            return;
+        }
         for window in self.windows() {
             window.handle(PlatformEvent::CloseRequested, RunLoop::current().now());
             if window.is_open() {

@@ -1,4 +1,4 @@
-//! A view that holds the whole app up until it is answered.
+//! A view that holds its window or the whole app up until it is answered.
 
 use std::cell::{Cell, RefCell};
 use std::pin::Pin;
@@ -6,21 +6,28 @@ use std::rc::Rc;
 use std::task::{Context, Poll, Waker, ready};
 use std::time::Duration;
 
+use accesskit::Role;
 use rondo_loop::{Cooperate, cooperate};
 
 use super::handle::Window;
-use super::modality::Unanswered;
+use super::modality::{Blocks, Unanswered};
 use super::sheet::Sheet;
+use crate::accessibility::Description;
 use crate::event::Key;
 use crate::geometry::clamp_length;
+use crate::input::LayerPolicy;
+use crate::layers::{Anchor, Layer, LayerStyle};
 use crate::shortcut::Shortcut;
 use crate::tree::{View, WeakView};
+
+/// The least room around the card.
+const MARGIN: f64 = 16.0;
 
 /// Any view on a card in the middle of a window, until it gives an answer of type `T`. For a question with a few
 /// buttons, see [`Alert`](crate::Alert).
 ///
-/// While a dialog is open the loop runs in [`Mode::MODAL`](rondo_loop::Mode::MODAL): common timers fire and every window
-/// paints, but only the newest dialog takes input, and windows ignore their shortcuts and close buttons.
+/// Nothing behind a dialog takes input, and its window ignores its shortcuts and its close button. [`show`](Self::show)
+/// blocks no more than that, as a sheet does. [`run_modal`](Self::run_modal) blocks the whole app.
 ///
 /// ```no_run
 /// # use rondo_ui::{Dialog, Label, Stack, TextField, Window};
@@ -35,21 +42,19 @@ use crate::tree::{View, WeakView};
 #[must_use = "a dialog shows only once it is run or shown"]
 pub struct Dialog<T> {
     sheet: Sheet,
+    title: Option<String>,
     first_focus: WeakView,
+    shortcuts: Vec<(Shortcut, Box<dyn Fn()>)>,
     outcome: Rc<Outcome<T>>,
 }
 
 impl<T: 'static> Dialog<T> {
     /// A dialog that is as large as `content` would like to be, within its window. Escape dismisses it.
     pub fn new(content: impl AsRef<View>) -> Self {
-        let (title, width, height, shortcuts) = Default::default();
-        let sheet = Sheet { content: content.as_ref().clone(), title, width, height, shortcuts };
+        let sheet = Sheet { content: content.as_ref().clone(), width: None, height: None };
         let (result, settled, waker, close) = Default::default();
-        let dialog = Self {
-            sheet,
-            first_focus: WeakView::default(),
-            outcome: Rc::new(Outcome { result, settled, waker, close }),
-        };
+        let outcome = Rc::new(Outcome { result, settled, waker, close });
+        let dialog = Self { sheet, title: None, first_focus: WeakView::default(), shortcuts: Vec::new(), outcome };
         let handle = dialog.handle();
         dialog.on_shortcut(Key::Escape, move || handle.dismiss())
     }
@@ -61,7 +66,7 @@ impl<T: 'static> Dialog<T> {
 
     /// Names the dialog for screen readers.
     pub fn accessibility_label(mut self, label: &str) -> Self {
-        self.sheet.title = Some(label.into());
+        self.title = Some(label.into());
         self
     }
 
@@ -82,13 +87,16 @@ impl<T: 'static> Dialog<T> {
         Self { first_focus: view.as_ref().downgrade(), ..self }
     }
 
-    /// As [`Window::on_shortcut`], while this is the newest dialog.
-    pub fn on_shortcut(self, shortcut: impl Into<Shortcut>, handler: impl Fn() + 'static) -> Self {
-        self.sheet.shortcuts.set(shortcut.into(), Rc::new(handler));
+    /// As [`Window::on_shortcut`], while this dialog is in front.
+    pub fn on_shortcut(mut self, shortcut: impl Into<Shortcut>, handler: impl Fn() + 'static) -> Self {
+        self.shortcuts.push((shortcut.into(), Box::new(handler)));
         self
     }
 
     /// Shows the dialog and runs the loop, nested, until it ends. Any handler may call this, also one of another dialog.
+    ///
+    /// Meanwhile the loop is in [`Mode::MODAL`](rondo_loop::Mode::MODAL), so common timers fire and every window paints.
+    /// The other windows are dimmed, and a click on one brings this dialog's window forward.
     ///
     /// # Errors
     /// If it ends with no answer.
@@ -100,16 +108,22 @@ impl<T: 'static> Dialog<T> {
             return Err(Unanswered::InsideCommit);
         }
         let outcome = self.outcome.clone();
-        let _open = self.show(window);
+        let _open = self.open(window, Blocks::App);
         // The loop has logged a failure, and the outer run will meet it too.
         modes.drive(|| outcome.settled.get(), Duration::MAX).ok();
         outcome.result.take().unwrap_or(Err(Unanswered::Quitting))
     }
 
-    /// Shows the dialog now, and returns at once with its answer to await.
+    /// Shows the dialog now, and returns at once with its answer to await. The other windows go on working, and the
+    /// loop's mode stays as it is.
     #[track_caller]
     pub fn show(self, window: &Window) -> Answer<T> {
-        let Self { sheet, first_focus, outcome } = self;
+        self.open(window, Blocks::Window)
+    }
+
+    #[track_caller]
+    fn open(self, window: &Window, blocks: Blocks) -> Answer<T> {
+        let Self { sheet, title, first_focus, shortcuts, outcome } = self;
         let answer = Answer { outcome: Some(outcome.clone()), budget: cooperate() };
         let modality = window.modality().clone();
         if modality.is_quitting() {
@@ -121,16 +135,21 @@ impl<T: 'static> Dialog<T> {
             return answer;
         }
         let content = sheet.content.clone();
-        let view = View::with_behavior(Rc::new(sheet));
-        view.add_subview(content);
-        window.add_overlay(&view);
-        let (opened, closing) = (view.downgrade(), modality.clone());
-        outcome.close.set(Some(Box::new(move || opened.upgrade().iter().for_each(|view| closing.close(view)))));
-        modality.open(&view, Rc::new(move |reason| outcome.settle(Err(reason))));
-        if let Some(context) = view.context() {
-            let first = first_focus.upgrade().into_iter().chain(view.unhidden_tree()).find(View::takes_focus);
-            context.set_focus(first.as_ref().filter(|first| first.is_descendant_of(&view)));
-        }
+        let card = View::with_behavior(Rc::new(sheet));
+        card.add_subview(content);
+        let (layer, mut description) = (Layer::new(card, LayerPolicy::Modal), Description::new(Role::Dialog));
+        description.set_modal();
+        title.into_iter().for_each(|title| description.set_label(title));
+        layer.set_description(description);
+        layer.set_style(LayerStyle::Sheet);
+        first_focus.upgrade().filter(View::takes_focus).inspect(|view| layer.set_first_focus(view));
+        shortcuts.into_iter().for_each(|(shortcut, handler)| layer.on_shortcut(shortcut, handler));
+
+        let (opened, closing, handle) = (layer.weak(), modality.clone(), DialogHandle(outcome.clone()));
+        outcome.close.set(Some(Box::new(move || opened.upgrade().iter().for_each(|layer| closing.close(layer)))));
+        layer.on_close(move || handle.dismiss());
+        let abandon = Rc::new(move |reason| outcome.settle(Err(reason)));
+        modality.open(&layer, window.root(), Anchor::window(window).gap(MARGIN), blocks, abandon);
         answer
     }
 }

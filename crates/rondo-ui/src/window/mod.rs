@@ -9,7 +9,6 @@ mod handle;
 mod hints;
 mod modality;
 mod presenter;
-mod router;
 mod sheet;
 
 pub(crate) use desktop::Desktop;

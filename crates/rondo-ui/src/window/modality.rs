@@ -1,12 +1,16 @@
-//! The dialogs that are open in an app, and which views that leaves to take input.
+//! The dialogs that are open in an app, and the veils over the windows that one of them blocks.
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use rondo_loop::Mode;
 
+use crate::event::{Event, Response};
+use crate::input::{LayerPolicy, Level};
+use crate::layers::{Anchor, Layer, LayerStyle};
+use crate::platform::{PlatformWindow, WindowChange};
 use crate::schedule::{ModeGuard, ModeStack};
-use crate::tree::{View, WeakView};
+use crate::tree::View;
 
 /// Why a dialog ended with no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,29 +30,46 @@ pub enum Unanswered {
     InsideCommit,
 }
 
+/// What a dialog holds up.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Blocks {
+    Window,
+    App,
+}
+
 #[derive(Default)]
 pub(crate) struct Modality {
     pub(super) modes: Rc<ModeStack>,
-    /// Oldest first. Only the last takes input.
-    layers: RefCell<Vec<Layer>>,
-    roots: RefCell<Vec<WeakView>>,
+    /// Oldest first.
+    dialogs: RefCell<Vec<OpenDialog>>,
+    windows: RefCell<Vec<Rc<Member>>>,
     opened: Cell<u64>,
     quitting: Cell<bool>,
 }
 
-struct Layer {
-    /// Covers its window.
-    view: View,
-    previous_focus: WeakView,
+struct OpenDialog {
+    layer: Layer,
+    window: Rc<Member>,
     abandon: Rc<dyn Fn(Unanswered)>,
-    _mode: ModeGuard,
+    /// Held by one that blocks the app.
+    mode: Option<ModeGuard>,
+}
+
+struct Member {
+    root: View,
+    platform: Weak<dyn PlatformWindow>,
+    veil: RefCell<Option<Layer>>,
 }
 
 impl Modality {
-    pub(super) fn add_window(&self, root: &View) {
-        let mut roots = self.roots.borrow_mut();
-        roots.retain(|root| root.upgrade().is_some());
-        roots.push(root.downgrade());
+    pub(super) fn add_window(self: &Rc<Self>, root: &View, platform: Weak<dyn PlatformWindow>) {
+        self.windows.borrow_mut().push(Rc::new(Member { root: root.clone(), platform, veil: RefCell::default() }));
+        self.update_veils();
+    }
+
+    pub(super) fn remove_window(&self, root: &View) {
+        self.windows.borrow_mut().retain(|window| window.root != *root);
+        self.abandon(Unanswered::WindowClosed, |dialog| dialog.window.root == *root);
     }
 
     /// How many dialogs have been opened so far.
@@ -56,59 +77,43 @@ impl Modality {
         self.opened.get()
     }
 
-    pub(super) fn has_dialog(&self) -> bool {
-        !self.layers.borrow().is_empty()
+    /// Whether a dialog holds up the window of `root`, or with `None` any window.
+    pub(super) fn blocks(&self, root: Option<&View>) -> bool {
+        let blocks = |dialog: &OpenDialog| dialog.mode.is_some() || root.is_none_or(|root| dialog.window.root == *root);
+        self.dialogs.borrow().iter().any(blocks)
     }
 
-    /// The part of a window that takes input: all of it, its top dialog, or nothing.
-    pub(super) fn scope(&self, root: &View) -> Option<View> {
-        match self.layers.borrow().last() {
-            Some(top) => Some(top.view.clone()).filter(|view| view.is_descendant_of(root)),
-            None => Some(root.clone()),
+    /// Brings forward the window whose dialog blocks the app.
+    pub(super) fn raise_dialog(&self) {
+        if let Some(platform) = self.blocking_window().and_then(|window| window.platform.upgrade()) {
+            platform.change(WindowChange::Raise);
         }
     }
 
-    /// Gives all input to `view`, which is in a window. `abandon` must [`close`](Self::close) it.
-    pub(super) fn open(&self, view: &View, abandon: Rc<dyn Fn(Unanswered)>) {
-        let previous_focus = view.context().map(|context| context.borrow_focus()).unwrap_or_default();
-        let layer = Layer { view: view.clone(), previous_focus, abandon, _mode: self.modes.push(Mode::MODAL) };
-        self.layers.borrow_mut().push(layer);
-        if let Some(context) = view.context() {
-            context.dialog.replace(view.downgrade());
-        }
+    /// Opens `layer` at `anchor`, in the window of `root`. `abandon` must [`close`](Self::close) it.
+    pub(super) fn open(
+        self: &Rc<Self>,
+        layer: &Layer,
+        root: &View,
+        anchor: Anchor,
+        blocks: Blocks,
+        abandon: Rc<dyn Fn(Unanswered)>,
+    ) {
+        let Some(window) = self.windows.borrow().iter().find(|window| window.root == *root).cloned() else {
+            return abandon(Unanswered::WindowClosed);
+        };
+        let mode = (blocks == Blocks::App).then(|| self.modes.push(Mode::MODAL));
+        self.dialogs.borrow_mut().push(OpenDialog { layer: layer.clone(), window, abandon, mode });
         self.opened.update(|opened| opened + 1);
-        let roots = self.roots.borrow().clone();
-        for root in roots.iter().filter_map(WeakView::upgrade) {
-            if let Some(context) = root.context() {
-                context.cancel_gestures(&root);
-            }
-        }
+        layer.open(anchor);
+        self.update_veils();
     }
 
-    pub(super) fn close(&self, view: &View) {
-        let mut layers = self.layers.borrow_mut();
-        let Some(index) = layers.iter().position(|layer| layer.view == *view) else { return };
-        let Layer { mut previous_focus, abandon: _abandon, .. } = layers.remove(index);
-        // A dialog that opened over this one in the same window now has the focus to give back.
-        if let Some(above) = layers[index..].iter_mut().find(|layer| layer.view.superview() == view.superview()) {
-            above.previous_focus = std::mem::take(&mut previous_focus);
-        }
-        let (context, top) = (view.context(), layers.iter().rfind(|layer| layer.view.superview() == view.superview()));
-        if let Some(context) = &context {
-            context.dialog.replace(top.map(|layer| layer.view.downgrade()).unwrap_or_default());
-        }
-        drop(layers);
-        view.remove_from_superview();
-        if let Some(previous) = previous_focus.upgrade() {
-            previous.restore_focus();
-        }
-        if let Some(waiting) = context.and_then(|context| context.awaiting_focus.take().upgrade()) {
-            waiting.focus();
-        }
-    }
-
-    pub(super) fn window_is_closing(&self, root: &View) {
-        self.abandon(Unanswered::WindowClosed, |view| view.is_descendant_of(root));
+    pub(super) fn close(self: &Rc<Self>, layer: &Layer) {
+        let closed = self.dialogs.borrow_mut().extract_if(.., |dialog| *dialog.layer == **layer).next();
+        drop(closed);
+        layer.close();
+        self.update_veils();
     }
 
     pub(super) fn is_quitting(&self) -> bool {
@@ -125,9 +130,39 @@ impl Modality {
         self.quitting.set(false);
     }
 
-    fn abandon(&self, reason: Unanswered, which: impl Fn(&View) -> bool) {
+    fn abandon(&self, reason: Unanswered, which: impl Fn(&OpenDialog) -> bool) {
         let chosen: Vec<_> =
-            self.layers.borrow().iter().filter(|layer| which(&layer.view)).map(|layer| layer.abandon.clone()).collect();
+            self.dialogs.borrow().iter().filter(|dialog| which(dialog)).map(|dialog| dialog.abandon.clone()).collect();
         chosen.iter().rev().for_each(|abandon| abandon(reason));
+    }
+
+    fn blocking_window(&self) -> Option<Rc<Member>> {
+        self.dialogs.borrow().iter().rfind(|dialog| dialog.mode.is_some()).map(|dialog| dialog.window.clone())
+    }
+
+    /// A veil runs handlers as it opens or closes, so each window is judged afresh.
+    fn update_veils(self: &Rc<Self>) {
+        for window in self.windows.clone().into_inner() {
+            if self.blocking_window().is_none_or(|blocking| Rc::ptr_eq(&blocking, &window)) {
+                window.veil.take().inspect(Layer::close);
+            } else if window.veil.borrow().is_none() {
+                let veil = self.new_veil();
+                window.veil.replace(Some(veil.clone()));
+                veil.open(Anchor::over_window_of(&window.root));
+            }
+        }
+    }
+
+    fn new_veil(self: &Rc<Self>) -> Layer {
+        let (veil, this) = (Layer::new(View::new(), LayerPolicy::Modal), Rc::downgrade(self));
+        veil.set_style(LayerStyle::Shade);
+        veil.set_level(Level::Veil);
+        veil.on_event(move |event| {
+            if let (Event::PointerDown(_), Some(this)) = (event, this.upgrade()) {
+                this.raise_dialog();
+            }
+            Response::Ignored
+        });
+        veil
     }
 }

@@ -54,6 +54,7 @@ fn every_state_of_a_control_looks_different() {
             &|| window.press((12.0, 12.0)),
             &|| {
                 window.lose_focus();
+                window.gain_focus();
                 window.move_pointer(MIDDLE);
                 window.key(Key::Tab);
             },

@@ -80,23 +80,26 @@ fn meanwhile_common_timers_fire_and_other_windows_paint_but_take_no_input() {
 
 #[test]
 fn opening_cancels_gestures_everywhere_and_a_gesture_inside_returns_to_modal() {
-    let (harness, log) = (Harness::new(), Log::new());
+    let (harness, log) = (Rc::new(Harness::new()), Rc::new(Log::new()));
     let (window, other) = (harness.show(View::new(), SIZE), harness.show(Slider::new(0.0..=1.0), SIZE));
     other.press(MIDDLE);
     assert_eq!(mode(&harness), Mode::TRACKING);
     let record = log.writer();
     let _default = Timer::every(ms(1)).in_modes(Mode::DEFAULT).start(move |_| record(()));
-    let answer = Dialog::<()>::new(Slider::new(0.0..=1.0)).show(&window);
-    harness.next_frame();
-    assert_eq!(mode(&harness), Mode::MODAL);
-    window.press(MIDDLE);
-    assert_eq!(mode(&harness), Mode::TRACKING);
-    window.release();
-    assert_eq!((mode(&harness), log.take().len()), (Mode::MODAL, 0));
-    window.press(MIDDLE);
-    harness.advance(ms(1));
-    drop(answer);
-    assert_eq!(mode(&harness), Mode::DEFAULT);
+    let (dialog, inner) = (Dialog::new(Slider::new(0.0..=1.0)), harness.clone());
+    let handle = dialog.handle();
+    window.on_next_dialog(move |window| {
+        inner.next_frame();
+        assert_eq!(mode(&inner), Mode::MODAL);
+        window.press(MIDDLE);
+        assert_eq!(mode(&inner), Mode::TRACKING);
+        window.release();
+        assert_eq!((mode(&inner), log.take().len()), (Mode::MODAL, 0));
+        window.press(MIDDLE);
+        inner.advance(ms(1));
+        handle.answer("checked");
+    });
+    assert_eq!((dialog.run_modal(&window), mode(&harness)), (Ok("checked"), Mode::DEFAULT));
 }
 
 #[test]
@@ -110,7 +113,7 @@ fn any_view_can_be_awaited() {
     let record = log.writer();
     let _task = RunLoop::current().spawn(async move { record(dialog.show(&host).await) });
     harness.settle();
-    assert_eq!((mode(&harness), log.take()), (Mode::MODAL, vec![]));
+    assert_eq!((mode(&harness), log.take()), (Mode::DEFAULT, vec![]));
     window.type_text("Ada\n");
     harness.settle();
     assert_eq!((mode(&harness), log.take()), (Mode::DEFAULT, vec![Ok("Ada".into())]));

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use rondo_loop::Mode;
+use rondo_loop::{Mode, RunLoop};
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
     Alert, Animation, Behavior, Color, Event, FocusPolicy, Key, Modifiers, Point, Rect, Response, ScrollAxes,
@@ -446,10 +446,14 @@ fn a_modal_dialog_ends_the_gestures_of_every_window() {
             gesture(window, 0);
         }
         assert_eq!(mode(&harness), Mode::TRACKING, "{name}");
-        let answer = Alert::new("Stop").show(&scrolling[0].1);
-        assert_eq!((mode(&harness), log.take().len()), (Mode::MODAL, 2), "{name}");
-        drop(answer);
-        assert_eq!(mode(&harness), Mode::DEFAULT, "{name}");
+        let seen = Log::new();
+        let record = seen.writer();
+        scrolling[0].1.on_next_dialog(move |user| {
+            record((RunLoop::current().current_mode(), log.take().len()));
+            user.key(Key::Enter);
+        });
+        Alert::new("Stop").run_modal(&scrolling[0].1).unwrap();
+        assert_eq!((seen.take(), mode(&harness)), (vec![(Some(Mode::MODAL), 2)], Mode::DEFAULT), "{name}");
     }
 }
 

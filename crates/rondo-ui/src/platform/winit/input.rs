@@ -1,29 +1,29 @@
 //! winit's window events in our own terms.
 
 use winit::dpi::PhysicalPosition;
-use winit::event::{ElementState, Ime, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
+use winit::event::{ElementState, Force, Ime, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
 use winit::keyboard::{self, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 use winit::window::Window;
 
 use super::convert::{appearance, next_frame};
-use crate::event::{ImeEvent, Key, KeyEvent, Modifiers, PointerButton, ScrollDelta, ScrollPhase};
+use crate::event::{
+    ImeEvent, Key, KeyEvent, Modifiers, PointerButton, PointerId, PointerKind, ScrollDelta, ScrollPhase,
+};
 use crate::geometry::{PixelSize, Point};
 use crate::pixels::Scale;
-use crate::platform::{Input, NextFrame, PlatformEvent};
+use crate::platform::{self, Input, NextFrame, PlatformEvent};
 
 /// What must be remembered between one window's events.
 pub(super) struct Translator {
     scale: Scale,
     next_frame: NextFrame,
     modifiers: Modifiers,
-    /// The finger that acts as the pointer.
-    finger: Option<u64>,
 }
 
 impl Translator {
     pub(super) fn new(window: &Window) -> Self {
         let scale = Scale::new(window.scale_factor());
-        Self { scale, next_frame: next_frame(window), modifiers: Modifiers::NONE, finger: None }
+        Self { scale, next_frame: next_frame(window), modifiers: Modifiers::NONE }
     }
 
     pub(super) fn translate(&mut self, event: WindowEvent, emit: &mut dyn FnMut(PlatformEvent)) {
@@ -49,7 +49,6 @@ impl Translator {
             WindowEvent::Focused(true) => PlatformEvent::FocusGained,
             WindowEvent::Focused(false) => PlatformEvent::FocusLost,
             WindowEvent::CloseRequested => PlatformEvent::CloseRequested,
-            WindowEvent::Touch(touch) => return self.touch(touch, &mut |input| emit(PlatformEvent::Input(input))),
             other => match self.input(other) {
                 Some(input) => PlatformEvent::Input(input),
                 None => return,
@@ -67,6 +66,8 @@ impl Translator {
             }
             WindowEvent::MouseInput { state: ElementState::Released, button, .. } => Input::PointerUp(pointer(button)?),
             WindowEvent::MouseWheel { delta, phase, .. } => Input::Scroll(self.scroll(delta), scroll_phase(phase)),
+            WindowEvent::Touch(touch) => Input::Touch(self.touch(touch)),
+            WindowEvent::PinchGesture { delta, phase, .. } => Input::magnify(1.0 + delta, scroll_phase(phase)),
             WindowEvent::ModifiersChanged(held) => {
                 self.modifiers = modifiers(held.state());
                 Input::Modifiers(self.modifiers)
@@ -90,22 +91,17 @@ impl Translator {
         })
     }
 
-    fn touch(&mut self, touch: Touch, emit: &mut dyn FnMut(Input)) {
-        if touch.phase == TouchPhase::Started {
-            self.finger.get_or_insert(touch.id);
-        }
-        if self.finger != Some(touch.id) {
-            return;
-        }
-        emit(Input::PointerMoved(self.logical(touch.location)));
-        match touch.phase {
-            TouchPhase::Started => return emit(Input::PointerDown(PointerButton::Primary)),
-            TouchPhase::Moved => return,
-            TouchPhase::Ended => emit(Input::PointerUp(PointerButton::Primary)),
-            TouchPhase::Cancelled => emit(Input::PointerCancelled),
-        }
-        self.finger = None;
-        emit(Input::PointerLeft);
+    fn touch(&self, touch: Touch) -> platform::Touch {
+        let phase = match touch.phase {
+            TouchPhase::Started => platform::TouchPhase::Began,
+            TouchPhase::Moved => platform::TouchPhase::Moved,
+            TouchPhase::Ended => platform::TouchPhase::Ended,
+            TouchPhase::Cancelled => platform::TouchPhase::Cancelled,
+        };
+        // Only a pen has a tilt, and winit tells nothing else about the tool.
+        let is_pen = matches!(touch.force, Some(Force::Calibrated { altitude_angle: Some(_), .. }));
+        let kind = if is_pen { PointerKind::Pen } else { PointerKind::Touch };
+        platform::Touch { id: PointerId::contact(touch.id), kind, phase, position: self.logical(touch.location) }
     }
 
     /// winit's deltas say where the content goes, and ours where the viewport goes.
@@ -185,6 +181,7 @@ fn key(key: &keyboard::Key) -> Key {
         NamedKey::Tab => Key::Tab,
         NamedKey::Backspace => Key::Backspace,
         NamedKey::Delete => Key::Delete,
+        NamedKey::ContextMenu => Key::Menu,
         other => (1..)
             .zip([F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12])
             .find_map(|(number, key)| (key == *other).then_some(Key::Function(number)))

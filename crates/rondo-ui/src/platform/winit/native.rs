@@ -103,6 +103,14 @@ impl NativeWindow {
             }
             WindowChange::Show => self.window.set_visible(true),
             WindowChange::Hide => self.window.set_visible(false),
+            WindowChange::Raise => {
+                self.window.set_minimized(false);
+                self.window.focus_window();
+                // Wayland has no other way, and elsewhere this ends when the window gets the focus.
+                if !self.window.has_focus() {
+                    self.window.request_user_attention(Some(winit::window::UserAttentionType::Informational));
+                }
+            }
         }
     }
 

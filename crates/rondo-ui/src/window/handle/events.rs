@@ -10,7 +10,7 @@ use crate::window::diagnostics::Diagnostics;
 
 impl Window {
     pub(in crate::window) fn handle(&self, event: PlatformEvent, time: Instant) {
-        let State { context, root, .. } = &*self.0;
+        let State { context, root, dispatcher, modality, .. } = &*self.0;
         match event {
             _ if self.hold_for_paste(&event, time) => {}
             PlatformEvent::Resized(size) if size == self.0.size.replace(size) => {}
@@ -37,14 +37,16 @@ impl Window {
             }
             PlatformEvent::Hidden => {
                 context.clock.set_hidden(true);
-                context.cancel_gestures(root);
+                dispatcher.interrupt();
             }
-            PlatformEvent::FocusGained => context.set_active(true),
+            PlatformEvent::FocusGained => dispatcher.set_active(true),
             PlatformEvent::FocusLost => {
-                context.set_active(false);
-                context.cancel_gestures(root);
+                dispatcher.set_active(false);
+                dispatcher.interrupt();
             }
-            PlatformEvent::CloseRequested | PlatformEvent::FileDropped(_) if self.0.modality.has_dialog() => {}
+            PlatformEvent::CloseRequested | PlatformEvent::FileDropped(_) if modality.blocks(Some(root)) => {
+                modality.raise_dialog()
+            }
             PlatformEvent::CloseRequested => {
                 if self.0.on_close_request.get().is_none_or(|handler| handler() == CloseResponse::Close) {
                     self.close();
@@ -63,7 +65,7 @@ impl Window {
             PlatformEvent::Accessibility(request) => {
                 let interpreted = self.0.accessibility.borrow().interpret(request);
                 if let Some((view, request)) = interpreted {
-                    self.0.router.perform(&view, request, time);
+                    self.0.dispatcher.perform(&view, request, time);
                 }
             }
             PlatformEvent::Input(input) => self.route(input, time),
@@ -72,17 +74,15 @@ impl Window {
 
     /// Animates, lays out, draws and presents, if a frame is owed and due. Returns whether it presented.
     pub(in crate::window) fn commit(&self) -> Result<bool, Error> {
-        let State { context, root, router, presenter, .. } = &*self.0;
+        let State { context, root, dispatcher, presenter, .. } = &*self.0;
         let Some(time) = context.clock.due_frame() else { return Ok(false) };
         presenter.diagnose(Diagnostics::begin_commit);
         if context.is_animating() {
             context.clock.use_frame(time);
             context.run_frame_callbacks(time);
         }
-        root.layout_if_needed();
-        router.check_hover(time + context.clock.interval());
-        self.0.focus_ring.follow(root, router.focus());
-        root.layout_if_needed();
+        self.lay_out();
+        dispatcher.check_hover(time + context.clock.interval());
         let mut presented = None;
         if let Some(platform) = self.platform().filter(|_| self.can_present()) {
             presented = presenter.present(root, context, &*platform, self.0.size.get())?;
@@ -118,9 +118,8 @@ impl Window {
 
     fn route(&self, input: Input, time: Instant) {
         let key = if let Input::KeyDown(key) = &input { Some(key.clone()) } else { None };
-        if self.0.router.route(input, time) == Response::Ignored
-            && let Some(key) = key.filter(|_| !self.0.modality.has_dialog())
-            && self.0.shortcuts.perform(&key) == Response::Ignored
+        if self.0.dispatcher.route(input, time) == Response::Ignored
+            && let Some(key) = key
             && (key.key, key.modifiers, key.is_repeat) == (Key::Character('q'), Modifiers::COMMAND, false)
             && let Some(platform) = self.platform().filter(|platform| platform.has_quit_key())
         {
@@ -128,21 +127,26 @@ impl Window {
         }
         self.land_pastes();
         if let Some(platform) = self.platform() {
-            self.0.hints.set_cursor(&*platform, self.0.router.cursor());
+            self.0.hints.set_cursor(&*platform, self.0.dispatcher.cursor());
         }
     }
 
     fn update_hints(&self) {
         if let Some(platform) = self.platform() {
-            self.0.hints.set_cursor(&*platform, self.0.router.cursor());
-            self.0.hints.set_focus(&*platform, self.0.router.focus());
+            self.0.hints.set_cursor(&*platform, self.0.dispatcher.cursor());
+            self.0.hints.set_focus(&*platform, self.0.dispatcher.typing_focus());
         }
     }
 
     fn update_description(&self) {
         let Some(platform) = self.platform().filter(|_| self.0.context.described.get()) else { return };
         let mut tree = self.0.accessibility.take();
-        if let Some(update) = tree.update(&self.title(), &self.front(), self.0.router.key_target()) {
+        if let Some(update) = tree.update(
+            &self.title(),
+            &self.0.root,
+            &self.0.dispatcher.trees_in_sight(),
+            self.0.dispatcher.key_target(),
+        ) {
             platform.update_accessibility(update);
         }
         self.0.accessibility.replace(tree);

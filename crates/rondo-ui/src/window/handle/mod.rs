@@ -5,7 +5,7 @@ mod pasting;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::time::Instant;
 
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
@@ -19,12 +19,14 @@ use super::focus_ring::FocusRing;
 use super::hints::Hints;
 use super::modality::Modality;
 use super::presenter::Presenter;
-use super::router::Router;
 use crate::binding::{BindTarget, WeakHandle};
 use crate::callback::Slot;
 use crate::color::Appearance;
 use crate::error::Error;
+use crate::event::{KeyEvent, Response};
 use crate::geometry::{MAX_WINDOW_LENGTH, PixelSize, Point, Rect, Size};
+use crate::input::{Dispatcher, LayerPolicy};
+use crate::layers::{Anchor, Layer, LayerStyle, lay_out_window};
 use crate::platform::{Clipboard, PlatformWindow, WindowChange, WindowId};
 use crate::schedule::FrameClock;
 use crate::shortcut::{Shortcut, Shortcuts};
@@ -50,10 +52,16 @@ pub enum CloseResponse {
     KeepOpen,
 }
 
-/// The view that holds a window's content and overlays.
-pub(crate) struct Root;
+/// The view that holds a window's content and its layers.
+pub(crate) struct Root {
+    window: Weak<State>,
+}
 
 impl Behavior for Root {
+    fn handle_shortcut(&self, _: &View, key: &KeyEvent) -> Response {
+        self.window.upgrade().map_or(Response::Ignored, |window| window.shortcuts.perform(key))
+    }
+
     fn type_name(&self) -> &'static str {
         "Window"
     }
@@ -68,14 +76,13 @@ struct State {
     lent: OnceCell<Rc<dyn PlatformWindow>>,
     size: Cell<PixelSize>,
     context: Rc<WindowContext>,
-    /// Holds the content, and the overlays above it.
     root: View,
     content: RefCell<Option<View>>,
     chosen_appearance: Cell<Option<Appearance>>,
     system_appearance: Cell<Appearance>,
     theme: RefCell<Theme>,
     app_theme: RefCell<Theme>,
-    router: Rc<Router>,
+    dispatcher: Rc<Dispatcher>,
     focus_ring: FocusRing,
     presenter: Presenter,
     hints: Hints,
@@ -99,35 +106,38 @@ impl Window {
         let (clock, modes) = (FrameClock::new(commit), modality.modes.clone());
         let context = Rc::new(WindowContext::new(clock, modes, platform.scale(), platform.appearance(), clipboard));
         context.clock.set_interval(platform.refresh_interval());
-        let root = View::with_behavior(Rc::new(Root));
-        root.enter_window(&context);
-        modality.add_window(&root);
-        let window = Self(Rc::new(State {
-            id: platform.id(),
-            title: RefCell::new(title.into()),
-            lent: OnceCell::new(),
-            size: Cell::new(platform.size()),
-            system_appearance: Cell::new(platform.appearance()),
-            platform: RefCell::new(Some(platform)),
-            router: Router::new(root.clone(), context.clone(), modality.clone()),
-            context,
-            root,
-            content: RefCell::default(),
-            chosen_appearance: Cell::default(),
-            theme: RefCell::default(),
-            app_theme: RefCell::default(),
-            focus_ring: FocusRing::default(),
-            presenter: Presenter::default(),
-            hints: Hints::default(),
-            held: Held::default(),
-            modality,
-            accessibility: RefCell::default(),
-            shortcuts: Shortcuts::default(),
-            on_close_request: Slot::default(),
-            on_file_dropped: Slot::default(),
+        let weak_platform = Rc::downgrade(&platform);
+        let window = Self(Rc::new_cyclic(|this| {
+            let root = View::with_behavior(Rc::new(Root { window: this.clone() }));
+            State {
+                id: platform.id(),
+                title: RefCell::new(title.into()),
+                lent: OnceCell::new(),
+                size: Cell::new(platform.size()),
+                system_appearance: Cell::new(platform.appearance()),
+                platform: RefCell::new(Some(platform)),
+                dispatcher: Dispatcher::new(root.clone(), context.clone()),
+                context,
+                root,
+                content: RefCell::default(),
+                chosen_appearance: Cell::default(),
+                theme: RefCell::default(),
+                app_theme: RefCell::default(),
+                focus_ring: FocusRing::default(),
+                presenter: Presenter::default(),
+                hints: Hints::default(),
+                held: Held::default(),
+                modality,
+                accessibility: RefCell::default(),
+                shortcuts: Shortcuts::default(),
+                on_close_request: Slot::default(),
+                on_file_dropped: Slot::default(),
+            }
         }));
+        window.0.root.enter_window(&window.0.context);
         window.watch_pastes();
         window.start_over();
+        window.0.modality.add_window(&window.0.root, weak_platform);
         window
     }
 
@@ -141,11 +151,35 @@ impl Window {
         self.0.root.place_at(content, 0, |bounds| bounds);
     }
 
-    /// Lays `overlay` over the whole window, in front of the content, until it is
-    /// [removed](View::remove_from_superview). It blocks the pointer unless it is not [interactive](View::set_interactive).
+    /// Lays `overlay` over the whole window as a [modal](LayerPolicy::Modal) layer, until it is
+    /// [removed](View::remove_from_superview). It takes the focus, Tab stays inside it, and the window's shortcuts rest.
+    /// While it is hidden or not [interactive](View::set_interactive), it holds nothing up.
     #[track_caller]
     pub fn add_overlay(&self, overlay: impl AsRef<View>) {
-        self.0.root.place(overlay, |bounds| bounds);
+        let overlay = overlay.as_ref();
+        if overlay.superview().is_some() && overlay.superview().as_ref() == self.0.dispatcher.raised_layers().last() {
+            return;
+        }
+        let layer = Layer::new(overlay, LayerPolicy::Modal);
+        layer.set_style(LayerStyle::Bare);
+        layer.open(Anchor::whole_window(self));
+    }
+
+    /// The view that gets this window's keys, if one has the focus.
+    pub fn focused_view(&self) -> Option<View> {
+        self.0.dispatcher.focused()
+    }
+
+    /// Takes the focus from whichever view has it.
+    pub fn resign_focus(&self) {
+        self.focused_view().inspect(View::resign_focus);
+    }
+
+    /// Calls `handler`, in place of any earlier one, with the [focused view](Self::focused_view) whenever that changes.
+    pub fn on_focus_change(&self, handler: impl Fn(Option<View>) + 'static) {
+        if self.is_open() {
+            self.0.root.on_focus_change(handler);
+        }
     }
 
     /// The text in the title bar.
@@ -215,7 +249,8 @@ impl Window {
     }
 
     /// Calls `handler`, in place of any earlier one, when `shortcut` is pressed and no view takes the key. So typing in
-    /// a field outranks it. A held key does not repeat it, and it rests while a dialog is open.
+    /// a field outranks it. A held key does not repeat it, and it rests under a dialog, a menu or any other
+    /// layer that has the keys.
     ///
     /// Like all of a window's handlers it runs in the common modes, may start a nested run, and is dropped when the
     /// window closes.
@@ -256,7 +291,7 @@ impl Window {
     /// Lays the window out and draws all of it afresh, in device pixels.
     pub fn snapshot(&self) -> Bitmap {
         self.0.context.modes.while_committing(|| {
-            self.0.root.layout_if_needed();
+            self.lay_out();
             snapshot(&self.0.root, self.appearance())
         })
     }
@@ -284,11 +319,12 @@ impl Window {
             self.change(WindowChange::Hide);
         }
         drop(self.0.platform.take());
-        self.0.modality.window_is_closing(&self.0.root);
+        self.0.modality.remove_window(&self.0.root);
         self.0.root.leave_window();
         self.0.root.subviews().iter().for_each(View::remove_from_superview);
         drop(self.0.content.take());
         self.0.presenter.diagnostics.take();
+        self.0.root.interactions().for_each(|interaction| self.0.root.remove_interaction(&*interaction));
         self.0.shortcuts.clear();
         self.0.on_close_request.clear();
         self.0.on_file_dropped.clear();
@@ -307,13 +343,24 @@ impl Window {
         &self.0.modality
     }
 
-    /// What the user can see without looking past a dialog in this window.
-    pub(crate) fn front(&self) -> View {
-        self.0.modality.scope(&self.0.root).unwrap_or_else(|| self.0.root.clone())
+    pub(crate) fn root(&self) -> &View {
+        &self.0.root
+    }
+
+    pub(crate) fn dispatcher(&self) -> &Dispatcher {
+        &self.0.dispatcher
     }
 
     pub(crate) fn layout_if_needed(&self) {
-        self.0.context.modes.while_committing(|| self.0.root.layout_if_needed());
+        self.0.context.modes.while_committing(|| self.lay_out());
+    }
+
+    fn lay_out(&self) {
+        let State { root, dispatcher, focus_ring, .. } = &*self.0;
+        dispatcher.review();
+        lay_out_window(root, dispatcher);
+        focus_ring.follow(dispatcher.focused());
+        root.layout_if_needed();
     }
 
     /// Lets the next commit go ahead without waiting for the display's refresh.
@@ -331,7 +378,7 @@ impl Window {
 
     /// Whether a frame, a gesture, a paste or an event for its views is still to come.
     pub(crate) fn is_busy(&self) -> bool {
-        self.owes_commit() || self.0.context.is_tracking() || self.0.router.owes_hover() || self.is_pasting()
+        self.owes_commit() || self.0.dispatcher.is_busy() || self.is_pasting()
     }
 
     pub(crate) fn owes_commit(&self) -> bool {
@@ -388,6 +435,26 @@ impl Window {
     fn start_over(&self) {
         self.0.root.set_frame(Rect::at(Point::ZERO, self.0.context.scale.get().logical_size(self.0.size.get())));
         self.0.presenter.start_over(&self.0.root);
+    }
+}
+
+impl View {
+    /// The window that this view is in.
+    pub fn window(&self) -> Option<Window> {
+        self.context()?;
+        self.ancestry().last()?.behavior::<Root>()?.window.upgrade().map(Window)
+    }
+}
+
+impl Anchor {
+    /// The middle of `window`, or with [`edge`](Self::edge) a place just inside that edge.
+    pub fn window(window: &Window) -> Self {
+        Self::in_window_of(window.root())
+    }
+
+    /// All of `window`.
+    pub fn whole_window(window: &Window) -> Self {
+        Self::over_window_of(window.root())
     }
 }
 

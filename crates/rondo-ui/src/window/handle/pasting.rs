@@ -11,8 +11,8 @@ use rondo_loop::{Port, RunLoop, Timer};
 
 use super::{State, Window};
 use crate::event::{Event, Key};
+use crate::input::Typing;
 use crate::platform::{Input, PlatformEvent};
-use crate::tree::Typing;
 
 /// Counted from the start of the paste.
 const LONGEST_WAIT_OF_PRESS: Duration = Duration::from_millis(250);
@@ -28,13 +28,17 @@ pub(super) struct Held {
 
 impl Window {
     pub(super) fn watch_pastes(&self) {
-        self.0.context.pastes.on_end.get_or_init(|| Port::new().label("paste").start(self.weakly(Self::land_pastes)));
+        self.0
+            .dispatcher
+            .pastes
+            .on_end
+            .get_or_init(|| Port::new().label("paste").start(self.weakly(Self::land_pastes)));
     }
 
     /// Whether a paste, or input behind one, is still to come.
     pub(super) fn is_pasting(&self) -> bool {
-        let State { context, held, .. } = &*self.0;
-        context.pastes.latest_start().is_some()
+        let State { dispatcher, held, .. } = &*self.0;
+        dispatcher.pastes.latest_start().is_some()
             || !held.events.borrow().is_empty()
             || held.close_request.get().is_some()
     }
@@ -42,7 +46,7 @@ impl Window {
     /// Keeps `event` if it must wait for a paste, and returns whether it did.
     pub(super) fn hold_for_paste(&self, event: &PlatformEvent, time: Instant) -> bool {
         use PlatformEvent::{Accessibility, CloseRequested, FileDropped, FocusGained, FocusLost};
-        let State { context, held, router, .. } = &*self.0;
+        let State { dispatcher, held, .. } = &*self.0;
         let is_users = matches!(
             event,
             PlatformEvent::Input(_) | Accessibility(_) | CloseRequested | FileDropped(_) | FocusGained | FocusLost
@@ -51,16 +55,16 @@ impl Window {
             held.events.borrow_mut().push((event.clone(), time));
             return true;
         }
-        let Some(end_of_wait) = context.pastes.latest_start().map(|start| start + LONGEST_WAIT_OF_PRESS) else {
+        let Some(end_of_wait) = dispatcher.pastes.latest_start().map(|start| start + LONGEST_WAIT_OF_PRESS) else {
             return false;
         };
+        let is_press =
+            matches!(event, Accessibility(_)) || matches!(event, PlatformEvent::Input(input) if input.is_press());
         match event {
             PlatformEvent::Input(key @ (Input::KeyDown(_) | Input::KeyUp(_) | Input::Ime(_))) => {
-                return router.key_target().is_some_and(|target| context.pastes.hold(&target, key, time));
+                return dispatcher.pastes.hold(&dispatcher.key_target(), key, time);
             }
-            PlatformEvent::Input(Input::PointerDown(_)) | Accessibility(_)
-                if RunLoop::current().now() < end_of_wait =>
-            {
+            _ if is_press && RunLoop::current().now() < end_of_wait => {
                 held.events.borrow_mut().push((event.clone(), time));
                 held.timer
                     .set(Some(Timer::at(end_of_wait).label("paste").start_once(self.weakly(Self::release_press))));
@@ -73,9 +77,9 @@ impl Window {
 
     /// What waited goes back into the queue before any handler runs, so that a nested run carries on with it in order.
     pub(super) fn land_pastes(&self) {
-        while let Some((land, Typing { target, keys })) = self.0.context.pastes.take_arrived() {
+        while let Some((land, Typing { target, keys })) = self.0.dispatcher.pastes.take_arrived() {
             self.release_all();
-            if self.0.router.key_target().is_some_and(|view| target.is(&view)) {
+            if target.is(&self.0.dispatcher.key_target()) {
                 self.put_back(keys.into_iter().map(|(key, time)| (PlatformEvent::Input(key), time)).collect());
                 land();
             } else {
@@ -83,28 +87,35 @@ impl Window {
                 self.type_out_of_turn(Typing { target, keys });
             }
         }
-        if self.0.context.pastes.latest_start().is_none() {
+        if self.0.dispatcher.pastes.latest_start().is_none() {
             self.release_all();
         }
     }
 
-    /// The focus has moved since these keys were typed. It goes back for them, unless a dialog has it.
+    /// The focus has moved since these keys were typed. It goes back for them, unless a layer has it.
     fn type_out_of_turn(&self, Typing { target, keys }: Typing) {
         let Some(target) = target.upgrade().filter(|view| view.context().is_some() && !keys.is_empty()) else { return };
-        if self.0.modality.scope(&self.0.root).is_some_and(|scope| target.is_descendant_of(&scope)) {
-            let focus = self.0.context.borrow_focus();
-            target.focus_quietly();
+        let dispatcher = &self.0.dispatcher;
+        if dispatcher.focus_reaches(&target) {
+            let focus = dispatcher.focused().map(|view| (view.tenancy(), view));
+            dispatcher.set_focus_quietly(&target);
             keys.into_iter().for_each(|(key, time)| self.handle(PlatformEvent::Input(key), time));
-            focus.upgrade().inspect(|view| view.restore_focus());
+            match focus.filter(|(tenancy, view)| view.tenancy() == *tenancy) {
+                Some((_, view)) if dispatcher.focus_reaches(&view) => dispatcher.set_focus_quietly(&view),
+                focus => focus.iter().for_each(|(_, view)| view.focus()),
+            }
             return;
         }
         for (key, _) in keys {
-            target.deliver(&match key {
-                Input::KeyDown(key) if key.key != Key::Tab => Event::KeyDown(key),
-                Input::KeyUp(key) => Event::KeyUp(key),
-                Input::Ime(ime) => Event::Ime(ime),
-                _ => return,
-            });
+            dispatcher.offer_out_of_turn(
+                &target,
+                &match key {
+                    Input::KeyDown(key) if key.key != Key::Tab => Event::KeyDown(key),
+                    Input::KeyUp(key) => Event::KeyUp(key),
+                    Input::Ime(ime) => Event::Ime(ime),
+                    _ => return,
+                },
+            );
         }
     }
 

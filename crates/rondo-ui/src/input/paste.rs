@@ -1,15 +1,43 @@
 //! Pastes whose text is still on its way, and the keys that were typed after them.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 use std::time::Instant;
 
-use rondo_loop::RunLoop;
+use rondo_loop::{JoinHandle, Port, RunLoop};
 
-use super::node::{Paste, Pastes, Typing, View, WeakView};
 use crate::error::Error;
 use crate::platform::Input;
+use crate::tree::{View, WeakView};
+
+/// Keys that wait for a paste.
+#[derive(Default)]
+pub(crate) struct Typing {
+    /// The view that had the keyboard.
+    pub(crate) target: WeakView,
+    pub(crate) keys: Vec<(Input, Instant)>,
+}
+
+type PasteOutcome = Result<String, Error>;
+type PasteHandler = Box<dyn FnOnce(&View, PasteOutcome)>;
+
+struct Paste {
+    view: WeakView,
+    start: Instant,
+    outcome: Rc<RefCell<Option<PasteOutcome>>>,
+    handler: PasteHandler,
+    typing: Typing,
+    _task: Option<JoinHandle<()>>,
+}
+
+/// A window's pastes, oldest first.
+#[derive(Default)]
+pub(crate) struct Pastes {
+    pending: RefCell<Vec<Paste>>,
+    /// Signalled when one can land or has been cancelled.
+    pub(crate) on_end: OnceCell<Port>,
+}
 
 impl View {
     /// Fetches the clipboard's text while the loop goes on, and then calls `handler` with this view and what
@@ -21,13 +49,13 @@ impl View {
     /// The paste is [cancelled](Self::cancel_paste) if this view is removed, hidden, disabled or
     /// [reused](Self::prepare_for_reuse). Outside a window, nothing happens.
     pub fn paste(&self, handler: impl FnOnce(&View, Result<String, Error>) + 'static) {
-        let Some(context) = self.live_context() else { return };
+        let Some(dispatcher) = self.live_dispatcher() else { return };
         let (run_loop, outcome) = (RunLoop::current(), Rc::new(RefCell::new(None)));
         let (mut text, place, weak) =
-            (Box::pin(context.clipboard.text_async()), outcome.clone(), Rc::downgrade(&context));
+            (Box::pin(dispatcher.context.clipboard.text_async()), outcome.clone(), Rc::downgrade(&dispatcher));
         let arrive = move |text| {
             place.replace(Some(text));
-            weak.upgrade().inspect(|context| context.pastes.report_end());
+            weak.upgrade().inspect(|dispatcher| dispatcher.pastes.report_end());
         };
         // Text that is at hand lands with the event that asked for it.
         let task = match text.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
@@ -38,7 +66,7 @@ impl View {
             Poll::Pending => Some(run_loop.task().label("paste").spawn(async move { arrive(text.await) })),
         };
         let (view, handler, typing) = (self.downgrade(), Box::new(handler), Typing::default());
-        context.pastes.pending.borrow_mut().push(Paste {
+        dispatcher.pastes.pending.borrow_mut().push(Paste {
             view,
             start: run_loop.now(),
             outcome,
@@ -51,8 +79,8 @@ impl View {
     /// Gives up the [pastes](Self::paste) of this view and those inside it. Their handlers are dropped, and so are the
     /// keys that waited, which were meant for text that will not come.
     pub fn cancel_paste(&self) {
-        if let Some(context) = self.context() {
-            context.pastes.cancel(self);
+        if let Some(dispatcher) = self.dispatcher() {
+            dispatcher.pastes.cancel(self);
         }
     }
 }
@@ -63,8 +91,8 @@ impl Pastes {
         self.pending.borrow().last().map(|paste| paste.start)
     }
 
-    pub(super) fn views(&self) -> Vec<WeakView> {
-        self.pending.borrow().iter().map(|paste| paste.view.clone()).collect()
+    pub(super) fn involves(&self, is_it: impl Fn(&WeakView) -> bool) -> bool {
+        self.pending.borrow().iter().any(|paste| is_it(&paste.view))
     }
 
     /// Keeps a key for `target` if a paste must land first, and returns whether it did.

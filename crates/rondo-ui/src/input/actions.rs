@@ -1,0 +1,43 @@
+//! Doing what a screen reader asks for.
+
+use std::time::Instant;
+
+use super::dispatcher::Dispatcher;
+use super::recipient::Recipient;
+use crate::accessibility::AccessibilityAction;
+use crate::event::{ContextMenuEvent, Event, PointerEvent, PointerId, Response};
+use crate::tree::View;
+
+/// A screen reader's request, in the toolkit's terms.
+pub(crate) enum Request {
+    Focus,
+    ScrollIntoView,
+    ContextMenu,
+    Action(AccessibilityAction),
+}
+
+impl Dispatcher {
+    pub(crate) fn perform(&self, view: &View, request: Request, time: Instant) {
+        match request {
+            _ if !self.is_ready(view) => {}
+            Request::Focus if view.takes_focus() => self.move_focus_to(view),
+            Request::Focus => {}
+            Request::ScrollIntoView => view.scroll_into_view(),
+            Request::ContextMenu => _ = self.send(view, &Event::ContextMenu(ContextMenuEvent { position: None })),
+            Request::Action(AccessibilityAction::Click) => {
+                if Recipient::of(view).offer(&Event::Accessibility(AccessibilityAction::Click)) == Response::Ignored {
+                    self.click(view, time);
+                }
+            }
+            Request::Action(action) => _ = self.send(view, &Event::Accessibility(action)),
+        }
+    }
+
+    fn click(&self, view: &View, time: Instant) {
+        let down = self.mouse_event(view.frame_in_window().center(), time);
+        let down = PointerEvent { id: PointerId::SCREEN_READER, click_count: 1, ..down };
+        if self.begin_press(view, down).is_some() {
+            self.pointer_up(down.id, down.button, time);
+        }
+    }
+}

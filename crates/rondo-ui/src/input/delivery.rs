@@ -1,0 +1,92 @@
+//! Taking an event along a chain of views, and telling views of changes at a time when they can act.
+
+use rondo_loop::RunLoop;
+
+use super::dispatcher::{Dispatcher, Notice};
+use super::recipient::Recipient;
+use crate::event::{Event, Response};
+use crate::tree::{Tenancy, View};
+
+impl Dispatcher {
+    /// Returns who handled `event`.
+    pub(super) fn send(&self, target: &View, event: &Event) -> Option<Recipient> {
+        self.send_where(target, event, |_| true)
+    }
+
+    /// Takes `event` down through `target`'s ancestors, which may capture it, and then up from `target` until it is
+    /// handled. `admits` is asked just before each recipient would see it.
+    pub(super) fn send_where(
+        &self,
+        target: &View,
+        event: &Event,
+        admits: impl Fn(&Recipient) -> bool,
+    ) -> Option<Recipient> {
+        let path: Vec<_> = target.ancestry().map(|view| (view.tenancy(), view)).collect();
+        let sees = |(tenancy, view): &(Tenancy, View), recipient: &Recipient| {
+            self.is_ready(view) && view.tenancy() == *tenancy && admits(recipient)
+        };
+        let takes = |step, recipient: &Recipient| sees(step, recipient) && recipient.offer(event) == Response::Handled;
+        for step @ (_, view) in path.iter().rev() {
+            if let Some(watcher) = Recipient::watchers_of(view).find(|watcher| takes(step, watcher)) {
+                return Some(watcher);
+            }
+            let capture =
+                || view.own_behavior().capture_event(view, &event.relative_to(|| view.transform_from_window()));
+            if view != target && sees(step, &Recipient::of(view)) && capture() == Response::Handled {
+                return Some(Recipient::of(view));
+            }
+        }
+        path.iter().find_map(|step| Some(Recipient::of(&step.1)).filter(|recipient| takes(step, recipient)))
+    }
+
+    /// Brings `view` up to date first, which may itself hide or disable it. A handler may also have taken it out of the
+    /// window, or opened a layer over it.
+    pub(super) fn is_ready(&self, view: &View) -> bool {
+        self.deliver_notices();
+        view.bring_up_to_date() && self.is_live(view) && self.layers.input_reaches(view)
+    }
+
+    pub(super) fn notify(&self, recipient: Recipient, event: Event) {
+        if let Some(view) = recipient.view() {
+            self.when_safe(&view, move || recipient.tell(&event));
+        }
+    }
+
+    /// Calls `tell`, which runs `view`'s handlers. No run can start inside the commit, and no cell can be filled while
+    /// the program is in the middle of changing its data. So there it is called later, but before any other event.
+    pub(super) fn when_safe(&self, view: &View, tell: impl FnOnce() + 'static) {
+        if self.notices.borrow().is_empty() {
+            if !self.context.modes.is_committing() && !view.is_outdated() {
+                return tell();
+            }
+            let this = self.this.upgrade();
+            RunLoop::current().post(move || this.iter().for_each(|this| this.deliver_notices()));
+        }
+        let notice = Notice {
+            tell: Box::new(tell),
+            _path: view.ancestry().collect(),
+            focus_is_shown: self.focus.is_shown.get(),
+        };
+        self.notices.borrow_mut().push_back(notice);
+    }
+
+    pub(super) fn deliver_notices(&self) {
+        let next = || self.notices.borrow_mut().pop_front();
+        while !self.context.modes.is_committing()
+            && let Some(Notice { tell, _path, focus_is_shown }) = next()
+        {
+            // A nested run must go on with the rest.
+            if !self.notices.borrow().is_empty() {
+                let this = self.this.upgrade();
+                RunLoop::current().post(move || this.iter().for_each(|this| this.deliver_notices()));
+            }
+            // A view acts on whether the focus came by Tab.
+            self.with_focus_shown(focus_is_shown, tell);
+        }
+    }
+
+    /// Whether a gesture or an event for a view is still to come.
+    pub(crate) fn is_busy(&self) -> bool {
+        !self.tracking.borrow().is_empty() || self.hover.timer.borrow().is_some() || !self.notices.borrow().is_empty()
+    }
+}

@@ -1,0 +1,160 @@
+//! What a window knows about its input. The other files of this module are its methods, by subject.
+//!
+//! All state is settled before any handler runs, because a handler may start a nested run that routes more.
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::rc::{Rc, Weak};
+use std::time::Instant;
+
+use rondo_loop::Timer;
+
+use super::layer_stack::LayerStack;
+use super::paste::Pastes;
+use super::press::Press;
+use super::recipient::Recipient;
+use crate::event::{Modifiers, PointerEvent};
+use crate::geometry::Point;
+use crate::schedule::ModeGuard;
+use crate::tree::{InputOwner, View, Visibility, WeakView, WindowContext};
+
+pub(crate) struct Dispatcher {
+    pub(super) this: Weak<Self>,
+    pub(super) root: View,
+    pub(super) context: Rc<WindowContext>,
+    pub(super) layers: LayerStack,
+    pub(super) focus: Focus,
+    pub(super) hover: Hover,
+    pub(super) presses: RefCell<Vec<Rc<Press>>>,
+    /// The latest press, for counting clicks.
+    pub(super) last_down: Cell<Option<PointerEvent>>,
+    pub(super) latch: RefCell<Option<Latch>>,
+    pub(super) tracking: RefCell<Vec<(WeakView, ModeGuard)>>,
+    pub(super) modifiers: Cell<Modifiers>,
+    pub(super) notices: RefCell<VecDeque<Notice>>,
+    /// How many keys and buttons the user has pressed.
+    pub(super) strokes: Cell<u64>,
+    pub(crate) pastes: Pastes,
+}
+
+#[derive(Default)]
+pub(super) struct Focus {
+    /// The focused view and the ancestors that it had then, so that they can be told when it has been taken out.
+    pub(super) path: RefCell<Vec<WeakView>>,
+    /// Whether the user last moved about with keys rather than with the pointer.
+    pub(super) is_shown: Cell<bool>,
+    /// Whether another window has the keyboard.
+    pub(super) is_away: Cell<bool>,
+}
+
+#[derive(Default)]
+pub(super) struct Hover {
+    /// Where the mouse last was, which a drag needs after it has left.
+    pub(super) mouse: Cell<Point>,
+    /// Where the mouse or the first finger is, while it is over the window.
+    pub(super) position: Cell<Option<Point>>,
+    /// The views under it, innermost first.
+    pub(super) views: RefCell<Vec<WeakView>>,
+    /// The views that have heard so. They lag behind while the handlers run.
+    pub(super) entered: RefCell<Vec<WeakView>>,
+    /// Set while a commit has moved other views under the pointer, and they have not been told.
+    pub(super) timer: RefCell<Option<Timer>>,
+}
+
+/// Who has the wheel or touchpad gesture.
+pub(super) struct Latch {
+    pub(super) recipient: Recipient,
+    pub(super) kind: LatchKind,
+    pub(super) last_event: Instant,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum LatchKind {
+    Scroll,
+    /// A scroll with the key that makes it zoom.
+    ZoomScroll,
+    Magnify,
+}
+
+/// News that could not be told at once.
+pub(super) struct Notice {
+    pub(super) tell: Box<dyn FnOnce()>,
+    /// The view and its ancestors, one of which can update it.
+    pub(super) _path: Vec<View>,
+    pub(super) focus_is_shown: bool,
+}
+
+impl Dispatcher {
+    /// Takes charge of the input of `root`, whose window is `context`'s.
+    pub(crate) fn new(root: View, context: Rc<WindowContext>) -> Rc<Self> {
+        let dispatcher = Rc::new_cyclic(|this| Self {
+            this: this.clone(),
+            layers: LayerStack::new(&root),
+            root,
+            context,
+            focus: Focus::default(),
+            hover: Hover::default(),
+            presses: RefCell::default(),
+            last_down: Cell::default(),
+            latch: RefCell::default(),
+            tracking: RefCell::default(),
+            modifiers: Cell::default(),
+            notices: RefCell::default(),
+            strokes: Cell::default(),
+            pastes: Pastes::default(),
+        });
+        dispatcher.context.input.get_or_init(|| dispatcher.this.clone());
+        dispatcher
+    }
+
+    /// Whether `view` is in this window, and neither hidden nor disabled.
+    pub(super) fn is_live(&self, view: &View) -> bool {
+        self.is_present(view) && view.is_enabled()
+    }
+
+    pub(super) fn is_present(&self, view: &View) -> bool {
+        view.visibility() != Visibility::Absent && view.context().is_some_and(|its| Rc::ptr_eq(&its, &self.context))
+    }
+}
+
+impl InputOwner for Dispatcher {
+    fn release(&self, subtree: &View) {
+        self.pastes.cancel(subtree);
+        self.cancel_gestures(subtree);
+        self.review();
+    }
+
+    fn end_item(&self, subtree: &View) {
+        self.pastes.cancel(subtree);
+        self.cancel_gestures(subtree);
+        self.take_focus_from(subtree);
+        self.review();
+        self.deliver_notices();
+    }
+
+    fn is_using(&self, subtree: &View) -> bool {
+        let inside = |view: &WeakView| view.upgrade().is_some_and(|view| view.is_descendant_of(subtree));
+        self.focus.path.borrow().first().is_some_and(inside)
+            || self.presses.borrow().iter().any(|press| press.involves(inside))
+            || self.tracking.borrow().iter().any(|(view, _)| inside(view))
+            || self.layers.involves(inside)
+            || self.pastes.involves(inside)
+    }
+}
+
+impl View {
+    pub(crate) fn dispatcher(&self) -> Option<Rc<Dispatcher>> {
+        (self.input_owner()? as Rc<dyn Any>).downcast().ok()
+    }
+
+    /// The same, if input can reach this view.
+    pub(super) fn live_dispatcher(&self) -> Option<Rc<Dispatcher>> {
+        self.dispatcher().filter(|dispatcher| dispatcher.is_live(self))
+    }
+
+    /// How many keys and buttons the user has pressed in this view's window.
+    pub(crate) fn strokes(&self) -> u64 {
+        self.dispatcher().map_or(0, |dispatcher| dispatcher.strokes.get())
+    }
+}

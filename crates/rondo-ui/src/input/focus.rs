@@ -1,0 +1,152 @@
+//! Which view gets the keys.
+
+use super::dispatcher::Dispatcher;
+use super::recipient::Recipient;
+use crate::event::Event;
+use crate::tree::{View, WeakView};
+
+impl Dispatcher {
+    pub(crate) fn focused(&self) -> Option<View> {
+        self.focus.path.borrow().first()?.upgrade()
+    }
+
+    pub(super) fn can_focus(&self, view: &View) -> bool {
+        self.is_live(view) && self.layers.focus_reaches(view)
+    }
+
+    pub(super) fn set_focus(&self, new: Option<&View>) {
+        let old = self.focused();
+        if old.as_ref() == new && (new.is_some() || self.focus.path.borrow().is_empty()) {
+            return;
+        }
+        let path: Vec<_> = new.into_iter().flat_map(View::ancestry).map(|view| view.downgrade()).collect();
+        let old_path = self.focus.path.replace(path.clone());
+        self.layers.note_focus_move(old.as_ref().filter(|old| self.is_live(old)), new);
+        // The commit tells input methods and screen readers.
+        if self.root.context().is_some() {
+            self.context.clock.request_commit();
+        }
+        if let Some(old) = &old {
+            self.notify(Recipient::of(old), Event::FocusLost);
+        }
+        if let Some(view) = new.filter(|view| view.has_focus()) {
+            self.notify(Recipient::of(view), Event::FocusGained);
+        }
+        let concerned = old_path.iter().filter(|view| !path.contains(view)).chain(&path);
+        for view in concerned.filter_map(WeakView::upgrade).filter(|view| view.interactions().next().is_some()) {
+            let its = view.clone();
+            self.when_safe(&view, move || {
+                if its.bring_up_to_date() {
+                    its.interactions().for_each(|interaction| interaction.focus_changed(&its));
+                }
+            });
+        }
+    }
+
+    /// Moves the focus without its seeming to have come by Tab, which would make a field select its text.
+    pub(crate) fn set_focus_quietly(&self, view: &View) {
+        self.with_focus_shown(false, || self.set_focus(Some(view)));
+    }
+
+    /// Sees to it that the focus is where keys can reach it, and gives it back to a layer that has lent it.
+    pub(super) fn review_focus(&self) {
+        let scope = self.layers.focus_scope();
+        let is_new = !scope.has_had_focus.replace(true);
+        if self.focused().is_some_and(|view| self.can_focus(&view)) {
+            return;
+        }
+        let wanted = scope.owed_focus.take().upgrade().filter(|view| self.can_focus(view));
+        match wanted {
+            Some(view) if !is_new => self.set_focus_quietly(&view),
+            _ if is_new => {
+                self.set_focus(wanted.or_else(|| scope.content.unhidden_tree().find(View::takes_focus)).as_ref())
+            }
+            _ => self.set_focus(None),
+        }
+    }
+
+    /// Takes the focus from `subtree`, and with it any claim to get the focus back.
+    pub(super) fn take_focus_from(&self, subtree: &View) {
+        self.layers.forget_owed_focus(subtree);
+        if subtree.contains_focus() {
+            self.set_focus(None);
+        }
+    }
+
+    pub(super) fn set_focus_shown(&self, shown: bool) {
+        if self.focus.is_shown.replace(shown) != shown {
+            self.focused().inspect(View::set_needs_display);
+        }
+    }
+
+    pub(super) fn with_focus_shown(&self, shown: bool, action: impl FnOnce()) {
+        let before = self.focus.is_shown.replace(shown);
+        action();
+        if before != shown {
+            self.set_focus_shown(before);
+        }
+    }
+
+    pub(crate) fn set_active(&self, active: bool) {
+        if self.focus.is_away.replace(!active) == active
+            && let Some(view) = self.focused()
+        {
+            view.set_needs_display();
+            self.notify(Recipient::of(&view), if active { Event::WindowActivated } else { Event::WindowDeactivated });
+        }
+    }
+}
+
+impl View {
+    /// Sends the window's keys to this view. It does nothing unless the view is in a window, enabled and not hidden.
+    /// A view behind a dialog, or another [layer](crate::Layer) that keeps the focus, gets it when that closes.
+    pub fn focus(&self) {
+        let Some(dispatcher) = self.live_dispatcher() else { return };
+        if dispatcher.can_focus(self) {
+            dispatcher.set_focus(Some(self));
+        } else {
+            dispatcher.layers.owe_focus(self);
+        }
+    }
+
+    /// Takes the focus from this view and those inside it, and gives it to none.
+    pub fn resign_focus(&self) {
+        if let Some(dispatcher) = self.dispatcher() {
+            dispatcher.take_focus_from(self);
+            dispatcher.review_focus();
+        }
+    }
+
+    /// Whether this view gets its window's keys.
+    pub fn has_focus(&self) -> bool {
+        self.dispatcher().is_some_and(|each| each.focus.path.borrow().first().is_some_and(|view| view.is(self)))
+    }
+
+    /// The view that has the focus, if that is this one or one inside it.
+    pub fn focused_view(&self) -> Option<View> {
+        self.dispatcher()?.focused().filter(|view| view.is_descendant_of(self))
+    }
+
+    /// Whether this view or one inside it has the focus.
+    pub fn contains_focus(&self) -> bool {
+        self.focused_view().is_some()
+    }
+
+    /// Takes the focus unless another view has it.
+    pub(crate) fn take_free_focus(&self) {
+        if self.dispatcher().is_some_and(|dispatcher| dispatcher.focused().is_none() && dispatcher.can_focus(self)) {
+            self.focus();
+        }
+    }
+
+    /// Whether this view should draw a focus ring: it has the focus, its window has the keyboard, and the user is using
+    /// keys rather than the pointer.
+    pub fn shows_focus(&self) -> bool {
+        self.has_focus() && self.dispatcher().is_some_and(|each| each.focus.is_shown.get() && !each.focus.is_away.get())
+    }
+
+    /// Whether this view's window has the keyboard.
+    pub fn is_in_active_window(&self) -> bool {
+        self.dispatcher().is_some_and(|dispatcher| !dispatcher.focus.is_away.get())
+    }
+}

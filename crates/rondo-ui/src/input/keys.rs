@@ -1,0 +1,113 @@
+//! The way of a key: to the focus, then to Tab and the context menu, then to shortcuts.
+
+use super::dispatcher::Dispatcher;
+use super::recipient::Recipient;
+use crate::event::{ContextMenuEvent, EditAction, Event, Key, KeyEvent, Modifiers, Response};
+use crate::tree::{FocusPolicy, View};
+
+impl Dispatcher {
+    pub(super) fn key_down(&self, key: KeyEvent) -> Response {
+        if key.key != Key::Other {
+            self.set_focus_shown(true);
+        }
+        if self.send(&self.key_target(), &Event::KeyDown(key.clone())).is_some() {
+            return Response::Handled;
+        }
+        let handled = match (key.key, key.modifiers) {
+            (Key::Tab, Modifiers::NONE | Modifiers::SHIFT) => self.tab(key.modifiers),
+            (Key::Menu, Modifiers::NONE) | (Key::Function(10), Modifiers::SHIFT) => {
+                self.send(&self.key_target(), &Event::ContextMenu(ContextMenuEvent { position: None })).is_some()
+            }
+            _ => false,
+        };
+        Response::handled_if(handled || self.perform_shortcut(&key))
+    }
+
+    /// The view that keys go to first.
+    pub(crate) fn key_target(&self) -> View {
+        self.layers.key_borrower().map_or_else(|| self.first_responder(), |layer| layer.content.clone())
+    }
+
+    /// The focused view, or the one that stands in for it.
+    pub(super) fn first_responder(&self) -> View {
+        let scope = self.layers.focus_scope();
+        let by_default = |view: &View| view.focus_policy() == FocusPolicy::ByDefault && view.is_enabled();
+        self.focused().or_else(|| scope.own_views().find(by_default)).unwrap_or_else(|| scope.content.clone())
+    }
+
+    /// The focused view, unless a menu has its keys.
+    pub(crate) fn typing_focus(&self) -> Option<View> {
+        self.focused().filter(|view| self.layers.input_reaches(view))
+    }
+
+    /// For keys that were typed before a layer came over `view`.
+    pub(crate) fn offer_out_of_turn(&self, view: &View, event: &Event) {
+        Recipient::of(view).offer(event);
+    }
+
+    pub(crate) fn focus_reaches(&self, view: &View) -> bool {
+        self.can_focus(view) && self.layers.input_reaches(view)
+    }
+
+    fn tab(&self, modifiers: Modifiers) -> bool {
+        if self.layers.key_borrower().is_some() {
+            return false;
+        }
+        let mut order: Vec<_> = self.layers.in_focus_reach().iter().flat_map(|layer| layer.own_views()).collect();
+        if modifiers == Modifiers::SHIFT {
+            order.reverse();
+        }
+        let focused = self.focused();
+        let after_focus = order.iter().position(|view| Some(view) == focused.as_ref()).map_or(0, |index| index + 1);
+        order.rotate_left(after_focus);
+        order.into_iter().find(View::takes_focus).inspect(|next| self.move_focus_to(next)).is_some()
+    }
+
+    pub(super) fn move_focus_to(&self, view: &View) {
+        self.set_focus_shown(true);
+        view.scroll_into_view();
+        view.focus();
+    }
+
+    /// Asks each layer that keys reach, from the top. Escape dismisses the first that a press outside would.
+    fn perform_shortcut(&self, key: &KeyEvent) -> bool {
+        self.layers.in_key_reach().iter().rev().any(|layer| {
+            let takes = |view: View| {
+                !view.is_outdated()
+                    && view.is_enabled()
+                    && view.own_behavior().handle_shortcut(&view, key) == Response::Handled
+            };
+            if layer.own_views().any(takes) {
+                return true;
+            }
+            let dismisses = (key.key, key.modifiers) == (Key::Escape, Modifiers::NONE) && layer.is_transient();
+            if dismisses && !key.is_repeat {
+                layer.view.remove_from_superview();
+            }
+            dismisses
+        })
+    }
+}
+
+impl View {
+    /// Whether the focused view of this view's window, or a view around it, can do `action` now.
+    pub fn can_perform_edit(&self, action: EditAction) -> bool {
+        self.dispatcher().is_some_and(|dispatcher| performer(&dispatcher, action).is_some())
+    }
+
+    /// Sends [`Event::Edit`] to the first view, from the focus of this view's window outwards, that can do `action`.
+    pub fn perform_edit(&self, action: EditAction) {
+        if let Some(dispatcher) = self.dispatcher()
+            && let Some(view) = performer(&dispatcher, action)
+        {
+            dispatcher.send(&view, &Event::Edit(action));
+        }
+    }
+}
+
+fn performer(dispatcher: &Dispatcher, action: EditAction) -> Option<View> {
+    dispatcher
+        .first_responder()
+        .ancestry()
+        .find(|view| view.is_enabled() && view.own_behavior().can_perform(view, action))
+}

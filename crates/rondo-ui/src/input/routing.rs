@@ -1,0 +1,62 @@
+//! Where each kind of input starts its way.
+
+use std::time::Instant;
+
+use super::dispatcher::{Dispatcher, Latch, LatchKind};
+use crate::event::{Event, MagnifyEvent, Modifiers, PointerId, Response, ScrollEvent, ScrollPhase};
+use crate::platform::Input;
+use crate::scroll_physics::GESTURE_QUIET;
+
+impl Dispatcher {
+    /// Returns whether a key was handled.
+    pub(crate) fn route(&self, input: Input, time: Instant) -> Response {
+        self.deliver_notices();
+        self.review();
+        if input.is_press() || matches!(input, Input::KeyDown(_)) {
+            self.strokes.update(|strokes| strokes + 1);
+        }
+        let (position, modifiers) = (self.hover.mouse.get(), self.modifiers.get());
+        match input {
+            Input::KeyDown(key) => return self.key_down(key),
+            Input::KeyUp(key) => _ = self.send(&self.key_target(), &Event::KeyUp(key)),
+            Input::Ime(ime) => _ = self.typing_focus().map(|target| self.send(&target, &Event::Ime(ime))),
+            Input::Modifiers(modifiers) => self.modifiers.set(modifiers),
+            Input::PointerMoved(position) => self.mouse_moved(position, time),
+            Input::PointerDown(button) => self.mouse_down(button, time),
+            Input::PointerUp(button) => self.pointer_up(PointerId::MOUSE, button, time),
+            Input::PointerLeft => self.hover_at(None),
+            Input::Touch(touch) => self.touch(touch, time),
+            Input::Scroll(delta, phase) => {
+                let zooms = modifiers.intersects(Modifiers::CONTROL | Modifiers::COMMAND);
+                let scroll = ScrollEvent { delta, phase, position, window_position: position, modifiers, time };
+                let kind = if zooms { LatchKind::ZoomScroll } else { LatchKind::Scroll };
+                self.send_latched(&Event::Scroll(scroll), kind, phase, time);
+            }
+            Input::Magnify(factor, phase) => {
+                let magnify = MagnifyEvent { factor, phase, position, window_position: position, time };
+                self.send_latched(&Event::Magnify(magnify), LatchKind::Magnify, phase, time);
+            }
+        }
+        Response::Handled
+    }
+
+    /// Whoever handles the first event of a wheel or touchpad gesture gets the rest.
+    fn send_latched(&self, event: &Event, kind: LatchKind, phase: ScrollPhase, time: Instant) {
+        self.presses.borrow().iter().for_each(|press| press.place.set(None));
+        // A pinch says when it ends, whereas a wheel only pauses.
+        let goes_on = |latch: &Latch| {
+            latch.kind == kind && (kind == LatchKind::Magnify || time < latch.last_event + GESTURE_QUIET)
+        };
+        let latched = self.latch.take().filter(goes_on).map(|latch| latch.recipient);
+        let recipient = match latched.filter(|recipient| recipient.view().is_some_and(|view| self.is_ready(&view))) {
+            Some(recipient) => {
+                recipient.offer(event);
+                Some(recipient)
+            }
+            None => self.layers.hit_test(self.hover.mouse.get()).and_then(|target| self.send(&target, event)),
+        };
+        if phase != ScrollPhase::Lifted {
+            self.latch.replace(recipient.map(|recipient| Latch { recipient, kind, last_event: time }));
+        }
+    }
+}

@@ -1,0 +1,285 @@
+//! A view in front of a window's content.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use super::anchor::{Anchor, Edge};
+use crate::accessibility::Description;
+use crate::callback::Slot;
+use crate::color::Color;
+use crate::event::{KeyEvent, Response};
+use crate::geometry::Rect;
+use crate::input::{Dispatcher, FocusScope, LayerPolicy, Level, OpenLayer};
+use crate::paint::Canvas;
+use crate::shortcut::{Shortcut, Shortcuts};
+use crate::tree::{Behavior, View, WeakView};
+use crate::view_handle::view_handle;
+
+const SHADE: Color = Color::dynamic(Color::BLACK.with_alpha(0.3), Color::BLACK.with_alpha(0.5));
+const CARD: Color = Color::dynamic(Color::BACKGROUND, Color::SECONDARY_BACKGROUND);
+const CARD_EDGE: Color = Color::dynamic(Color::BLACK.with_alpha(0.14), Color::WHITE.with_alpha(0.14));
+const SHADOW: Color = Color::dynamic(Color::BLACK.with_alpha(0.2), Color::BLACK.with_alpha(0.5));
+
+/// What a [`Layer`] draws behind its content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LayerStyle {
+    /// Nothing.
+    Bare,
+    /// A card with round corners and a soft shadow.
+    Card,
+    /// A shade over the whole window.
+    Shade,
+    /// A card on a shade, as a dialog has.
+    Sheet,
+}
+
+/// Any view in front of a window's content. Dialogs, menus, popovers, tooltips and toasts are all made of it.
+///
+/// ```
+/// # use rondo_ui::{Anchor, AnchorAlignment, FocusScope, Label, Layer, LayerPolicy, TextField};
+/// # let (field, suggestions) = (TextField::new(), Label::new("Ada"));
+/// let completions = Layer::new(&suggestions, LayerPolicy::Transient);
+/// completions.set_focus_scope(FocusScope::None);
+/// completions.open(Anchor::view(&field).align(AnchorAlignment::Stretch));
+/// ```
+///
+/// This is a cheap handle. A layer stays open, with or without handles, until it is closed, and can then be opened
+/// again. The view that it dereferences to covers the window, and gets the input that the layer stops.
+#[derive(Clone)]
+pub struct Layer {
+    view: View,
+    state: Rc<State>,
+}
+
+view_handle!(Layer, view: View, state);
+
+struct State {
+    content: View,
+    policy: LayerPolicy,
+    scope: Cell<FocusScope>,
+    level: Cell<Level>,
+    style: Cell<LayerStyle>,
+    anchor: RefCell<Option<Anchor>>,
+    /// Where the anchor was at the last layout.
+    area: Cell<Rect>,
+    parent: RefCell<Option<WeakView>>,
+    first_focus: RefCell<WeakView>,
+    description: RefCell<Option<Description>>,
+    shortcuts: Shortcuts,
+    on_close: Slot<dyn Fn()>,
+}
+
+impl Layer {
+    /// A closed layer that shows `content` on a card, at the size that the content would like. A modal or transient one
+    /// has its own focus scope, one that lets the pointer pass shares it, and an inert one has none.
+    #[track_caller]
+    pub fn new(content: impl AsRef<View>, policy: LayerPolicy) -> Self {
+        let scope = match policy {
+            LayerPolicy::Inert => FocusScope::None,
+            LayerPolicy::PassThrough => FocusScope::Shared,
+            LayerPolicy::Transient | LayerPolicy::Modal => FocusScope::Own,
+        };
+        let state = Rc::new(State {
+            content: content.as_ref().clone(),
+            policy,
+            scope: Cell::new(scope),
+            level: Cell::default(),
+            style: Cell::new(LayerStyle::Card),
+            anchor: RefCell::default(),
+            area: Cell::default(),
+            parent: RefCell::default(),
+            first_focus: RefCell::default(),
+            description: RefCell::default(),
+            shortcuts: Shortcuts::default(),
+            on_close: Slot::default(),
+        });
+        let view = View::with_behavior(state.clone());
+        view.add_subview(content);
+        Self { view, state }
+    }
+
+    /// The view that it shows. Removing that from the layer closes the layer.
+    pub fn content(&self) -> &View {
+        &self.state.content
+    }
+
+    /// Sets what is drawn behind the content.
+    pub fn set_style(&self, style: LayerStyle) {
+        self.state.style.set(style);
+        self.set_needs_display();
+    }
+
+    /// Sets what it does with the keyboard, from when it next opens.
+    pub fn set_focus_scope(&self, scope: FocusScope) {
+        self.state.scope.set(scope);
+    }
+
+    /// Has it start with the focus on `view`, instead of on the first view that takes it.
+    pub fn set_first_focus(&self, view: impl AsRef<View>) {
+        self.state.first_focus.replace(view.as_ref().downgrade());
+    }
+
+    /// Names the view that opens it, in place of its anchor's. The layer takes that view's theme, and closes when the view
+    /// is removed or hidden, when its item leaves its cell, or when its own layer closes.
+    pub fn set_parent(&self, view: impl AsRef<View>) {
+        self.state.parent.replace(Some(view.as_ref().downgrade()));
+    }
+
+    /// Says what the layer is to a screen reader.
+    pub fn set_description(&self, description: Description) {
+        self.state.description.replace(Some(description));
+        self.set_needs_display();
+    }
+
+    /// As [`Window::on_shortcut`](crate::Window::on_shortcut), while keys reach this layer.
+    pub fn on_shortcut(&self, shortcut: impl Into<Shortcut>, handler: impl Fn() + 'static) {
+        self.state.shortcuts.set(shortcut.into(), Rc::new(handler));
+    }
+
+    /// Calls `handler`, in place of any earlier one, each time the layer has closed, for whatever reason. It runs in the
+    /// common modes and may start a nested run.
+    pub fn on_close(&self, handler: impl Fn() + 'static) {
+        self.state.on_close.set(Rc::new(handler));
+    }
+
+    /// Shows the layer in front of the others in `anchor`'s window. If it is open there already, it only moves.
+    /// Nothing opens if the anchor is in no window, or is hidden.
+    #[track_caller]
+    pub fn open(&self, anchor: impl Into<Anchor>) {
+        let anchor = anchor.into();
+        let root = anchor.target().filter(|view| view.context().is_some()).and_then(|view| view.ancestry().last());
+        let parent = self.state.parent.borrow().as_ref().map_or_else(|| anchor.parent(), WeakView::upgrade);
+        self.state.anchor.replace(Some(anchor));
+        self.set_needs_layout();
+        if self.superview().is_some() && self.superview() == root {
+            return self.dispatcher().iter().for_each(|dispatcher| dispatcher.set_layer_parent(self, parent.as_ref()));
+        }
+        self.close();
+        if self.content().superview().as_ref() != Some(&self.view) {
+            self.add_subview(self.content());
+        }
+        let Some(dispatcher) = root.and_then(|root| root.dispatcher()).filter(|_| !self.is_open()) else { return };
+        let State { content, policy, scope, level, first_focus, .. } = &*self.state;
+        let (state, first_focus) = (self.state.clone(), first_focus.borrow().clone());
+        let layer = OpenLayer::new(self.view.clone(), content.clone(), *policy, scope.get(), level.get())
+            .with_first_focus(first_focus)
+            .with_close_handler(move || state.on_close.get().into_iter().for_each(|handler| handler()));
+        layer.set_parent(parent.as_ref());
+        self.take_theme_of(parent);
+        dispatcher.open_layer(layer);
+    }
+
+    /// Closes the layer and those that it opened, and gives the focus back.
+    pub fn close(&self) {
+        self.remove_from_superview();
+    }
+
+    /// Whether it is in a window.
+    pub fn is_open(&self) -> bool {
+        self.context().is_some()
+    }
+
+    pub(crate) fn set_level(&self, level: Level) {
+        self.state.level.set(level);
+    }
+
+    fn take_theme_of(&self, parent: Option<View>) {
+        if let Some(parent) = parent {
+            self.set_theme(parent.theme());
+        }
+    }
+
+    fn follow_anchor(&self, in_front: &[Self]) {
+        let Some(anchor) = self.state.anchor.borrow().clone() else { return };
+        let Some(mut area) = anchor.area() else { return };
+        let is_ahead =
+            |other: &&Self| other.state.anchor.borrow().as_ref().is_some_and(|its| its.queue() == anchor.queue());
+        if let Some(((edge, _), ahead)) = anchor.queue().zip(in_front.iter().find(is_ahead)) {
+            area = beyond(area, ahead.content().frame(), edge);
+        }
+        if self.state.area.replace(area) != area {
+            self.set_needs_layout();
+        }
+        let parent = self.state.parent.borrow().as_ref().map_or_else(|| anchor.parent(), WeakView::upgrade);
+        self.take_theme_of(parent);
+    }
+}
+
+/// What is left of `area` when `taken` lies at its `edge`.
+fn beyond(area: Rect, taken: Rect, edge: Edge) -> Rect {
+    match edge {
+        Edge::Top => area.split_top(taken.bottom() - area.y).1,
+        Edge::Bottom => area.split_top(taken.y - area.y).0,
+        Edge::Left => Rect { x: taken.right(), width: area.right() - taken.right(), ..area },
+        Edge::Right => Rect { width: taken.x - area.x, ..area },
+    }
+}
+
+/// Lays out what is dirty in a window, and has each layer follow its anchor.
+pub(crate) fn lay_out_window(root: &View, dispatcher: &Dispatcher) {
+    root.layout_if_needed();
+    let layers: Vec<_> = dispatcher.raised_layers().iter().filter_map(View::layer).collect();
+    let is_queued =
+        |index: &usize| layers[*index].state.anchor.borrow().as_ref().is_some_and(|each| each.queue().is_some());
+    // A layer hangs on one behind it, but queues up after one in front of it.
+    let (queued, hanging): (Vec<_>, Vec<_>) = (0..layers.len()).partition(is_queued);
+    for index in queued.into_iter().rev().chain(hanging) {
+        layers[index].follow_anchor(&layers[index + 1..]);
+        root.layout_if_needed();
+    }
+}
+
+impl View {
+    /// The layer that this view is in, unless that is the window's content.
+    pub fn layer(&self) -> Option<Layer> {
+        self.ancestry().find_map(|view| Some(Layer { state: view.behavior()?, view }))
+    }
+}
+
+impl Behavior for State {
+    fn layout(&self, view: &View) {
+        let Some(anchor) = self.anchor.borrow().clone() else { return };
+        // Until the commit has looked, the anchor's place is only a guess.
+        let area = if anchor.queue().is_some() { self.area.get() } else { anchor.area().unwrap_or(self.area.get()) };
+        let frame = anchor.place(&self.content, area, view.bounds());
+        let snap = |length: f64| view.scale().align(length);
+        let frame = Rect { x: snap(frame.x), y: snap(frame.y), ..frame };
+        if self.content.frame() != frame {
+            self.content.set_frame(frame);
+            view.set_needs_display();
+        }
+    }
+
+    fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {
+        let (style, card, theme) = (self.style.get(), self.content.frame(), view.theme());
+        if self.content.is_hidden() {
+            return;
+        }
+        if let LayerStyle::Shade | LayerStyle::Sheet = style {
+            canvas.fill_rect(canvas.bounds(), SHADE);
+        }
+        let (radius, depth) = match (style, self.policy) {
+            (LayerStyle::Bare | LayerStyle::Shade, _) => return,
+            (LayerStyle::Sheet, _) => (theme.panel_radius(), 6.0),
+            (LayerStyle::Card, LayerPolicy::Inert) => (theme.corner_radius(), 2.0),
+            (LayerStyle::Card, _) => (theme.corner_radius().midpoint(theme.panel_radius()), 4.0),
+        };
+        let hairline = 1.0 / view.scale_factor();
+        canvas.draw_shadow(Rect { y: card.y + depth, ..card }, radius, 4.0 * depth, SHADOW);
+        canvas.fill_rounded_rect(card.inset(-hairline, -hairline), radius + hairline, CARD_EDGE);
+        canvas.fill_rounded_rect(card, radius, CARD);
+    }
+
+    fn handle_shortcut(&self, _: &View, key: &KeyEvent) -> Response {
+        self.shortcuts.perform(key)
+    }
+
+    fn describe(&self, _: &View) -> Option<Description> {
+        self.description.borrow().clone()
+    }
+
+    fn type_name(&self) -> &'static str {
+        "Layer"
+    }
+}
