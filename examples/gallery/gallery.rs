@@ -4,18 +4,27 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use rondo_ui::{
-    Animation, App, CollectionView, Color, Error, GridView, Key, Label, ListView, Rect, RowAlignment, SelectionMode,
-    Shortcut, Size, TextAlignment, TextField, TextStyle, View, Window, bind,
+    Animation, App, CollectionView, Color, Error, GridView, Key, Label, ListView, Rect, RowAlignment, SegmentedControl,
+    SelectionMode, Shortcut, Size, TextAlignment, TextField, TextStyle, View, Window, bind,
 };
 
 use crate::cells::{PhotoCell, ROW_HEIGHT};
 use crate::header::{self, Header};
 use crate::photos::{Album, Photo};
-use crate::switch::{Arrangement, switch};
 use crate::viewer::{Request, Viewer};
 
 const SIZE: Size = Size::new(1040.0, 720.0);
 const MIN_SIZE: Size = Size::new(820.0, 320.0);
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Arrangement {
+    #[default]
+    List,
+    Grid,
+}
+
+/// In the order of the header's segments.
+const ARRANGEMENTS: [(Arrangement, &str); 2] = [(Arrangement::List, "List"), (Arrangement::Grid, "Grid")];
 
 pub(crate) struct Gallery {
     pub(crate) window: Window,
@@ -35,12 +44,13 @@ impl Gallery {
     pub(crate) fn open(app: &App, Album { title, photos }: Album) -> Result<Rc<Self>, Error> {
         let window = app.open_window(&format!("{title} – Gallery"), SIZE)?;
         window.set_size_limits(Some(MIN_SIZE), None)?;
-        let filter = TextField::new();
+        let (filter, switch) = (TextField::new(), SegmentedControl::new(ARRANGEMENTS.map(|(_, title)| title)));
+        switch.set_accessibility_label("Arrangement");
         let this = Rc::new_cyclic(|this: &Weak<Self>| Self {
             window,
             photos,
             matches: RefCell::default(),
-            header: Header::new(&title, &filter, &switch(bind(this, Self::arrange))),
+            header: Header::new(&title, &filter, &switch),
             filter,
             list: ListView::new(PhotoCell::row),
             grid: GridView::new(PhotoCell::tile),
@@ -48,6 +58,7 @@ impl Gallery {
             notice: Label::styled("", TextStyle::new().size(17.0).color(Color::SECONDARY_LABEL)),
             viewer: Viewer::new(bind(this, Self::steer_viewer)),
         });
+        switch.on_change(bind!(&this, |this, index| this.arrange(ARRANGEMENTS[index].0)));
         this.build_content();
         this.add_shortcuts(app.clone());
         this.apply_filter(String::new());

@@ -31,7 +31,7 @@ fn columns(bar: Rect) -> Columns {
     let (rest, gauges) = bar.split_left(bar.width - 3.0 * GAUGE_WIDTH - MARGIN / 2.0);
     let (rest, switch) = rest.split_left(rest.width - SWITCH_WIDTH - MARGIN);
     let (titles, filter) = rest.split_left((rest.width - 230.0).max(rest.width / 2.0));
-    let (filter, switch) = (filter.inset(6.0, 20.0), switch.inset(MARGIN / 2.0, 21.0));
+    let (filter, switch) = (filter.inset(6.0, 20.0), switch.inset(MARGIN / 2.0, 20.0));
     Columns { titles: titles.split_left(MARGIN).1, filter, switch, gauges }
 }
 

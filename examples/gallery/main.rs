@@ -5,7 +5,6 @@ mod gallery;
 mod header;
 mod photos;
 mod samples;
-mod switch;
 mod viewer;
 
 use std::fs::File;

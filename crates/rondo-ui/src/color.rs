@@ -88,6 +88,8 @@ named_colors! {
     FIELD_BACKGROUND, FieldBackground = Color::dynamic(Color::CONTROL, Color::hex(0x16171A));
     /// The groove of a slider or a progress bar.
     TRACK, Track = Color::dynamic(Color::SEPARATOR, Color::hex(0x454951));
+    /// The knob of a switch.
+    KNOB, Knob = Color::WHITE;
     /// A translucent colour to lay over what the pointer is on.
     HOVER_TINT, HoverTint = Color::LABEL.with_alpha(0.07);
     /// A translucent colour to lay over what is being pressed.

@@ -22,7 +22,8 @@
 //! | Windows | [`App`], [`Window`], [`Shortcut`], [`Clipboard`] |
 //! | Layout | [`Stack`], [`View::place`] |
 //! | Text | [`Label`], [`Text`], [`TextStyle`] |
-//! | Controls | [`Button`], [`Checkbox`], [`Slider`], [`ProgressBar`], [`TextField`], and [`bind()`] for their handlers |
+//! | Controls | [`Button`], [`Checkbox`], [`Slider`], [`ProgressBar`], [`TextField`], [`Switch`], [`ToggleButton`], [`RadioGroup`], [`SegmentedControl`], and [`bind()`] for their handlers |
+//! | Looks | [`Theme`], [`Color`], [`Icon`] |
 //! | Scrolling | [`ScrollView`], [`ListView`], [`GridView`] |
 //! | Pictures | [`ImageView`], [`ImageSource`], [`ImageLoader`] |
 //! | Dialogs | [`Alert`], [`Dialog`] |
@@ -106,5 +107,8 @@ pub use views::{
     ImageView, Justify, Label, ListView, MAX_ROWS, ProgressBar, RowAlignment, RowError, ScrollAxes, ScrollView,
     Scrollable, Scroller, Selection, SelectionMode, SizeLimits, Sizing, Slider, Stack, TextField,
 };
-pub use views::{ControlLook, FieldAction, PressState, PressTracker};
+pub use views::{
+    ControlLook, FieldAction, IconView, PressState, PressTracker, RadioGroup, Segment, SegmentedControl, Separator,
+    Switch, ToggleButton,
+};
 pub use window::{Answer, CloseResponse, Dialog, DialogHandle, Unanswered, Window};

@@ -23,6 +23,11 @@ impl View {
         self.answer(Question::Height { width: clamp_length(width) }).height
     }
 
+    /// What this view's behaviour [says](crate::Behavior::spans_stack).
+    pub fn spans_stack(&self) -> bool {
+        self.0.behavior.spans_stack()
+    }
+
     /// Says that this view may now like another size. If it does, superviews that measured it are laid out again.
     pub fn invalidate_size(&self) {
         if !self.0.measurements.borrow().answers.is_empty() {

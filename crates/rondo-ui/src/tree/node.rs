@@ -46,6 +46,11 @@ pub trait Behavior: Any {
         self.size_that_fits(view, Some(width)).height
     }
 
+    /// Whether a [`Stack`](crate::Stack) gives this view all of its breadth, whatever its alignment, and never shrinks it.
+    fn spans_stack(&self) -> bool {
+        false
+    }
+
     /// Draws `view` over its background and under its subviews. Called only when some of it is visible.
     fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {}
 

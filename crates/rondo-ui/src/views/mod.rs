@@ -11,7 +11,8 @@ mod stack;
 pub use alert::{Alert, Choice};
 pub use collection::{CollectionView, GridView, ListView, MAX_ROWS, RowAlignment, RowError, Selection, SelectionMode};
 pub use controls::{
-    Button, ButtonStyle, Checkbox, ControlLook, FieldAction, PressState, PressTracker, ProgressBar, Slider, TextField,
+    Button, ButtonStyle, Checkbox, ControlLook, FieldAction, IconView, PressState, PressTracker, ProgressBar,
+    RadioGroup, Segment, SegmentedControl, Separator, Slider, Switch, TextField, ToggleButton,
 };
 pub use image::{ImageState, ImageView};
 pub use label::Label;

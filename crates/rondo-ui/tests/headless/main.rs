@@ -20,6 +20,7 @@ mod list_input;
 mod list_selection;
 mod lists;
 mod modes;
+mod more_controls;
 mod pasting;
 mod paths;
 mod pictures;

@@ -1,42 +1,30 @@
-//! A button with a title.
+//! A button with a title, an icon or both.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::rc::Rc;
 
-use accesskit::{Action, Role};
+use accesskit::Role;
 
-use super::look::ControlLook;
+use super::caption::{Caption, TitleUse};
+use super::face::{ButtonStyle, Face};
 use super::press::PressTracker;
 use crate::accessibility::Description;
 use crate::callback::Slot;
-use crate::color::Color;
 use crate::event::{Event, Key, Response};
 use crate::geometry::Size;
+use crate::icon::Icon;
 use crate::paint::Canvas;
-use crate::text::{Text, TextAlignment, TextLayout, TextStyle};
+use crate::text::Text;
 use crate::tree::{Behavior, FocusPolicy, View};
 use crate::view_handle::view_handle;
-use crate::views::label::replace_text;
-
-/// As a multiple of the theme's spacing.
-const PADDING: f64 = 1.75;
-/// A button that is short of room gives up most of its padding before any of its title.
-const LEAST_PADDING: f64 = 4.0;
-
-/// How much attention a [`Button`] asks for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ButtonStyle {
-    /// One action among others.
-    #[default]
-    Plain,
-    /// The action that the user most likely wants.
-    Primary,
-    /// An action that loses something.
-    Destructive,
-}
 
 /// A push button. A click, Space or Enter presses it.
+///
+/// ```
+/// # use rondo_ui::{Button, ButtonStyle, Icon};
+/// let add = Button::styled("Add", ButtonStyle::Primary).with_icon(Icon::plus());
+/// let delete = Button::icon_only(Icon::trash(), "Delete").with_style(ButtonStyle::Borderless);
+/// ```
 #[derive(Clone)]
 pub struct Button {
     view: View,
@@ -46,7 +34,7 @@ pub struct Button {
 view_handle!(Button, view: View, state);
 
 struct State {
-    title: RefCell<TextLayout>,
+    caption: Caption,
     style: Cell<ButtonStyle>,
     press: PressTracker,
     on_click: Slot<dyn Fn()>,
@@ -55,32 +43,67 @@ struct State {
 impl Button {
     /// A plain button.
     pub fn new(title: impl Into<Text>) -> Self {
-        Self::styled(title, ButtonStyle::Plain)
+        Self::showing(Caption::new(title.into(), TitleUse::Shown, None))
     }
 
     /// A button in `style`.
     pub fn styled(title: impl Into<Text>, style: ButtonStyle) -> Self {
-        let mut title = TextLayout::new(title, title_style(style));
-        title.set_alignment(TextAlignment::Center);
-        let (press, on_click) = Default::default();
-        let state = Rc::new(State { title: RefCell::new(title), style: Cell::new(style), press, on_click });
+        Self::new(title).with_style(style)
+    }
+
+    /// A square button that shows `icon`. Its title is for screen readers and tests.
+    pub fn icon_only(icon: Icon, title: impl Into<Text>) -> Self {
+        Self::showing(Caption::new(title.into(), TitleUse::Spoken, Some(icon)))
+    }
+
+    fn showing(caption: Caption) -> Self {
+        let (style, press, on_click) = Default::default();
+        let state = Rc::new(State { caption, style, press, on_click });
         Self { view: View::with_behavior(state.clone()), state }
+    }
+
+    /// Returns the button, with `icon` before its title.
+    #[must_use]
+    pub fn with_icon(self, icon: Icon) -> Self {
+        self.set_icon(Some(icon));
+        self
+    }
+
+    /// Returns the button, in `style`.
+    #[must_use]
+    pub fn with_style(self, style: ButtonStyle) -> Self {
+        self.set_style(style);
+        self
     }
 
     /// The title.
     pub fn title(&self) -> Text {
-        self.state.title.borrow().text().clone()
+        self.state.caption.title()
     }
 
     /// Replaces the title.
     pub fn set_title(&self, title: impl Into<Text>) {
-        replace_text(self, &self.state.title, title.into());
+        self.state.caption.set_title(self, title.into());
+    }
+
+    /// The icon.
+    pub fn icon(&self) -> Option<Icon> {
+        self.state.caption.icon()
+    }
+
+    /// Replaces the icon. Without one, the title always shows.
+    pub fn set_icon(&self, icon: Option<Icon>) {
+        self.state.caption.set_icon(self, icon);
+    }
+
+    /// The style.
+    pub fn style(&self) -> ButtonStyle {
+        self.state.style.get()
     }
 
     /// Changes the style.
     pub fn set_style(&self, style: ButtonStyle) {
         if self.state.style.replace(style) != style {
-            self.state.title.borrow_mut().set_style(title_style(style));
             self.set_needs_display();
         }
     }
@@ -92,48 +115,13 @@ impl Button {
     }
 }
 
-fn title_style(style: ButtonStyle) -> TextStyle {
-    TextStyle::new().color(match style {
-        ButtonStyle::Plain => Color::LABEL,
-        ButtonStyle::Primary => Color::ON_ACCENT,
-        ButtonStyle::Destructive => Color::ON_DESTRUCTIVE,
-    })
-}
-
 impl Behavior for State {
     fn size_that_fits(&self, view: &View, max_width: Option<f64>) -> Size {
-        let title = view.measure_text(&self.title.borrow(), None);
-        let width = title.width + 2.0 * (PADDING * view.theme().spacing()).max(LEAST_PADDING + 1.0);
-        Size::new(
-            width.min(max_width.unwrap_or(width)),
-            view.theme().control_height().max(title.height + view.theme().spacing()),
-        )
+        self.caption.face_size(view, max_width)
     }
 
     fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {
-        let (face, border) = match self.style.get() {
-            ButtonStyle::Plain => (Color::CONTROL, Color::CONTROL_BORDER),
-            ButtonStyle::Primary => (Color::ACCENT, Color::CLEAR),
-            ButtonStyle::Destructive => (Color::DESTRUCTIVE, Color::CLEAR),
-        };
-        ControlLook::of(view).draw(canvas, |canvas| {
-            let (bounds, radius) = (canvas.bounds(), view.theme().corner_radius());
-            canvas.fill_rounded_rect(bounds, radius, face);
-            canvas.fill_rounded_rect(bounds, radius, self.press.state(view).tint());
-            if !view.shows_focus() {
-                canvas.stroke_rounded_rect(bounds, radius, 1.0, border);
-            } else if self.style.get() == ButtonStyle::Plain {
-                canvas.stroke_rounded_rect(bounds, radius, ControlLook::RING_WIDTH, Color::ACCENT);
-            } else {
-                canvas.stroke_rounded_rect(
-                    bounds.inset(ControlLook::RING_WIDTH, ControlLook::RING_WIDTH),
-                    radius - ControlLook::RING_WIDTH,
-                    1.5,
-                    Color::ON_ACCENT,
-                );
-            }
-            canvas.draw_text(&self.title.borrow(), bounds.inset(LEAST_PADDING, 0.0));
-        });
+        Face::of(self.style.get()).draw(view, canvas, self.press.state(view), &self.caption);
     }
 
     fn handle_event(&self, view: &View, event: &Event) -> Response {
@@ -145,10 +133,7 @@ impl Behavior for State {
     }
 
     fn describe(&self, _: &View) -> Option<Description> {
-        let mut description = Description::new(Role::Button);
-        description.set_label(self.title.borrow().text().as_str());
-        description.add_action(Action::Click);
-        Some(description)
+        Some(self.caption.describe(Role::Button))
     }
 
     fn focus_policy(&self) -> FocusPolicy {

@@ -28,6 +28,12 @@ impl<'a> ControlLook<'a> {
         (length * self.0.theme().text_size() / Theme::new().text_size()).round().max(1.0)
     }
 
+    /// The nearest length that is a whole number of the view's device pixels. Shapes that are made of such lengths stay
+    /// symmetrical at a fractional scale.
+    pub fn snapped(self, length: f64) -> f64 {
+        (length * self.0.scale_factor()).round() / self.0.scale_factor()
+    }
+
     /// The side of a checkbox's box, a radio button's circle or a slider's knob.
     pub fn mark_size(self) -> f64 {
         2.0 * self.scaled(9.0)

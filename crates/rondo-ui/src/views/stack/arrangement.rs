@@ -65,4 +65,6 @@ pub struct Arrangement {
 pub(super) struct Rule {
     pub(super) sizing: Sizing,
     pub(super) limits: SizeLimits,
+    /// The subview's own wish, which is asked at each layout.
+    pub(super) spans: bool,
 }

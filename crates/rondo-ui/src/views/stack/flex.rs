@@ -135,15 +135,16 @@ impl Flex {
     }
 
     /// While the stack's own length is unknown there is nothing to share out, and growing views count as they fit.
-    fn item_style(&self, Rule { sizing, limits }: Rule, has_length: bool) -> Style {
+    fn item_style(&self, Rule { sizing, limits, spans }: Rule, has_length: bool) -> Style {
         let lengths = |Size { width, height }| taffy::Size { width, height };
         let limit = |length| LengthPercentageAuto::length(self.device(length));
         let min_size = lengths(limits.min()).map(limit);
         let max_size =
             lengths(limits.max()).map(|max| if max < MAX_LENGTH { limit(max) } else { LengthPercentageAuto::auto() });
-        let rigid = Style { flex_shrink: 0.0, min_size, max_size, ..Style::DEFAULT };
+        let align_self = spans.then_some(AlignItems::STRETCH);
+        let rigid = Style { flex_shrink: 0.0, align_self, min_size, max_size, ..Style::DEFAULT };
         match sizing {
-            Sizing::Fit if has_length && self.is_row() => Style { flex_shrink: 1.0, ..rigid },
+            Sizing::Fit if has_length && self.is_row() && !spans => Style { flex_shrink: 1.0, ..rigid },
             Sizing::Fixed(length) => {
                 let (length, mut size) = (Dimension::length(self.fixed(length, limits)), rigid.size);
                 *if self.is_row() { &mut size.width } else { &mut size.height } = length;
@@ -213,7 +214,7 @@ impl taffy::LayoutPartialTree for Flex {
 
     /// Asks the subview as little as it can, since each answer is something that the layout depends on.
     fn compute_child_layout(&mut self, node: NodeId, input: LayoutInput) -> LayoutOutput {
-        let Item { view, rule: Rule { sizing, limits }, .. } = &self.items[usize::from(node)];
+        let Item { view, rule: Rule { sizing, limits, .. }, .. } = &self.items[usize::from(node)];
         // taffy leaves it to a leaf to keep its own size within its limits.
         let (min, max) = (limits.min(), limits.max());
         let mut known = input.known_dimensions;

@@ -283,7 +283,7 @@ impl State {
     fn flex(&self, view: &View) -> Flex {
         let shown = view.subviews().into_iter().filter(|subview| !subview.is_hidden());
         let items = shown.map(|subview| {
-            let rule = self.rule(&subview);
+            let rule = Rule { spans: subview.spans_stack(), ..self.rule(&subview) };
             (subview, rule)
         });
         Flex::new(self.arrangement.get(), view.scale_factor(), items)
