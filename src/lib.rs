@@ -6,6 +6,8 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../docs/animation.md")]
     struct Animation;
+    #[doc = include_str!("../docs/controls.md")]
+    struct Controls;
     #[doc = include_str!("../docs/diagnosing.md")]
     struct Diagnosing;
     #[doc = include_str!("../docs/drawing.md")]
@@ -20,6 +22,8 @@ mod manual {
     struct Scrolling;
     #[doc = include_str!("../docs/testing.md")]
     struct Testing;
+    #[doc = include_str!("../docs/themes.md")]
+    struct Themes;
     #[doc = include_str!("../docs/tutorial.md")]
     struct Tutorial;
     #[doc = include_str!("../docs/views.md")]
