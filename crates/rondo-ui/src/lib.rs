@@ -43,6 +43,7 @@ mod cursor;
 mod error;
 mod event;
 mod geometry;
+mod gestures;
 mod icon;
 mod image_loaders;
 mod input;
@@ -76,6 +77,7 @@ pub use event::{
     PointerId, PointerKind, Response, ScrollDelta, ScrollEvent, ScrollPhase,
 };
 pub use geometry::{Axis, Insets, MAX_LENGTH, MAX_WINDOW_LENGTH, PixelSize, Point, Rect, Size};
+pub use gestures::{Gesture, GestureKind, GestureRecognizer, GestureState, TrackingHold};
 pub use icon::Icon;
 pub use input::{FocusScope, LayerPolicy};
 pub use layers::{Anchor, AnchorAlignment, Edge, Layer, LayerStyle};

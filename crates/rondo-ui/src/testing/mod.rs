@@ -1,5 +1,6 @@
 //! Driving an app with no display, on a virtual clock.
 
+mod gestures;
 mod harness;
 mod window;
 

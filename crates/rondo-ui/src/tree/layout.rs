@@ -116,8 +116,18 @@ impl View {
         self.has(ANY_LAYOUT)
     }
 
-    /// Lays out what is dirty in this tree.
+    /// Lays out what is dirty in this tree, and then scrolls to the views that have asked to show.
     pub(crate) fn layout_if_needed(&self) {
+        self.lay_out_dirty();
+        // Those layouts may ask for more.
+        for _ in 0..MAX_PASSES {
+            if !self.reveal_requested(&|| self.lay_out_dirty()) {
+                return;
+            }
+        }
+    }
+
+    fn lay_out_dirty(&self) {
         for _ in 0..MAX_PASSES {
             if !self.needs_layout() {
                 return;

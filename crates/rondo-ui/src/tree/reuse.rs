@@ -107,8 +107,9 @@ impl View {
         });
     }
 
-    /// As [`post`](Self::post), unless the item that this view shows has gone by then.
-    pub(crate) fn post_for_item(&self, report: impl FnOnce(&View) + 'static) {
+    /// Calls `report` from the loop, where it may start a nested run: the way to reach a handler from layout or a timer.
+    /// In a list's cell it waits until the handlers are up to date, and is dropped if the item has gone by then.
+    pub fn post_for_item(&self, report: impl FnOnce(&View) + 'static) {
         let tenancy = self.tenancy();
         self.post(move |view| {
             if view.tenancy() == tenancy && !view.is_outdated() {

@@ -1,19 +1,101 @@
-//! Scrolling so that a view shows.
+//! Scrolling so that a view shows. Requests wait for layout, since only then is it known where anything is.
 
-use super::node::View;
-use crate::geometry::{Point, Rect};
+use std::cell::RefCell;
+
+use super::node::{Needs, Tenancy, View, Visibility, WeakView};
+use crate::geometry::Rect;
+
+struct Request {
+    view: WeakView,
+    tenancy: Tenancy,
+    /// In the view's coordinates. `None` stands for all of it, whatever size it turns out to have.
+    part: Option<Rect>,
+    /// The ancestors that have since been told to scroll elsewhere.
+    overruled_in: Vec<WeakView>,
+}
+
+thread_local! {
+    /// Oldest first. They are kept apart from any window, because their views may have none yet.
+    static REQUESTS: RefCell<Vec<Request>> = const { RefCell::new(Vec::new()) };
+}
 
 impl View {
     /// Asks each ancestor, from the inside out, to [scroll](crate::Behavior::scroll_to_show) so that this view shows.
+    ///
+    /// That happens in the next commit, after layout, so the view may just have been added, resized or unhidden. If it is
+    /// hidden then, nothing scrolls, and outside a window the request waits for one. Where this and another request
+    /// concern the same scrolling view, the later wins.
     pub fn scroll_into_view(&self) {
-        let mut rect = self.frame_in_superview();
-        for ancestor in self.ancestry().skip(1) {
-            ancestor.0.behavior.scroll_to_show(&ancestor, rect);
-            // Where it will be once that ancestor has scrolled.
-            let room = ancestor.bounds();
-            let (width, height) = (rect.width.min(room.width), rect.height.min(room.height));
-            let corner = Point::new(rect.x.clamp(0.0, room.width - width), rect.y.clamp(0.0, room.height - height));
-            rect = ancestor.transform_to_superview().apply_to_rect(Rect::new(corner.x, corner.y, width, height));
+        self.request_sight(None);
+    }
+
+    /// As [`scroll_into_view`](Self::scroll_into_view), for a part of this view in its own coordinates.
+    pub fn scroll_rect_into_view(&self, rect: Rect) {
+        self.request_sight(Some(rect.clamped()));
+    }
+
+    fn request_sight(&self, part: Option<Rect>) {
+        let request = Request { view: self.downgrade(), tenancy: self.tenancy(), part, overruled_in: Vec::new() };
+        REQUESTS.with_borrow_mut(|requests| {
+            // Those outside a window could pile up. Sweeping only when the list must grow keeps each request cheap.
+            if requests.len() == requests.capacity() {
+                requests.retain(|each| !each.view.is(self) && each.view.upgrade().is_some());
+                requests.reserve(requests.len());
+            }
+            requests.push(request);
+        });
+        self.mark(Needs::empty(), Needs::LAYOUT_BELOW);
+        // A hidden ancestor stops the mark, and the request must not linger until it shows.
+        self.context().inspect(|context| context.clock.request_commit());
+    }
+
+    /// Says that this view has been told where to scroll, which overrules what views inside it have asked so far.
+    pub(crate) fn overrule_scrolling_into_view(&self) {
+        REQUESTS.with_borrow_mut(|requests| {
+            let is_inside = |each: &&mut Request| each.view.upgrade().is_some_and(|view| view.is_descendant_of(self));
+            for request in requests.iter_mut().filter(is_inside) {
+                if !request.overruled_in.contains(&self.downgrade()) {
+                    request.overruled_in.push(self.downgrade());
+                }
+            }
+        });
+    }
+
+    /// Performs the requests of this tree, which has been laid out, and returns whether there were any. `lay_out` is
+    /// called after each ancestor has been asked, so that the next one knows where the view has got to.
+    pub(super) fn reveal_requested(&self, lay_out: &dyn Fn()) -> bool {
+        let is_due = |each: &mut Request| each.view.upgrade().is_none_or(|view| view.is_descendant_of(self));
+        let due: Vec<_> = REQUESTS.with_borrow_mut(|requests| requests.extract_if(.., is_due).collect());
+        let mut asked = Vec::new();
+        due.iter().rev().for_each(|request| request.perform(&mut asked, lay_out));
+        !due.is_empty()
+    }
+}
+
+impl Request {
+    /// `asked` holds the ancestors that later requests have had their way with.
+    fn perform(&self, asked: &mut Vec<View>, lay_out: &dyn Fn()) {
+        let Some(view) = self.view.upgrade() else { return };
+        for ancestor in view.ancestry().skip(1) {
+            if asked.contains(&ancestor) || view.tenancy() != self.tenancy || view.visibility() == Visibility::Absent {
+                return;
+            }
+            if !self.overruled_in.contains(&ancestor.downgrade()) {
+                ancestor.0.behavior.scroll_to_show(&ancestor, self.place_in(&view, &ancestor));
+                lay_out();
+            }
+            asked.push(ancestor);
         }
+    }
+
+    /// Where the wanted part is in `ancestor`, as far as the views in between let it show.
+    fn place_in(&self, view: &View, ancestor: &View) -> Rect {
+        let rect = view.transform_to_superview().apply_to_rect(self.part.unwrap_or(view.bounds()));
+        view.ancestry().skip(1).take_while(|between| between != ancestor).fold(rect, |rect, between| {
+            let room = between.bounds();
+            let (width, height) = (rect.width.min(room.width), rect.height.min(room.height));
+            let (x, y) = (rect.x.clamp(0.0, room.width - width), rect.y.clamp(0.0, room.height - height));
+            between.transform_to_superview().apply_to_rect(Rect::new(x, y, width, height))
+        })
     }
 }

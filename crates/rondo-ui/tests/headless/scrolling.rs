@@ -584,3 +584,16 @@ fn a_view_that_cannot_scroll_takes_no_tab_no_click_and_no_keys() {
     harness.settle();
     assert!(still.has_focus());
 }
+
+#[test]
+fn a_focused_view_that_stops_being_scrollable_gives_the_keys_up() {
+    let harness = Harness::new();
+    let [first, second] = [(); 2].map(|()| scroll_view(ScrollAxes::Vertical, CONTENT));
+    let page = Stack::column().with_sized(&first, Sizing::Grow(1.0)).with_sized(&second, Sizing::Grow(1.0));
+    let window = harness.show(page, SIZE);
+    first.focus();
+    first.set_content_size(Size::ZERO);
+    harness.settle();
+    window.key(Key::Down);
+    assert_eq!((at_rest(&harness, &second), first.has_focus()), (60.0, false));
+}

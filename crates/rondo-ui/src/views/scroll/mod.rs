@@ -4,6 +4,7 @@ mod options;
 mod scroll_view;
 mod scrollable;
 mod scroller;
+mod zoom;
 
 pub use options::{Animation, ScrollAxes};
 pub use scroll_view::ScrollView;

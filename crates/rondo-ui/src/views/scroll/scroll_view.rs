@@ -1,16 +1,21 @@
 //! A view that scrolls one other view.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use accesskit::Role;
 
-use super::options::ScrollAxes;
+use super::options::{Animation, ScrollAxes};
 use super::scrollable::Scrollable;
 use super::scroller::Scroller;
+use super::zoom::{Limits, Stage, Zoom};
 use crate::accessibility::Description;
+use crate::callback::Slot;
 use crate::event::{Event, Response};
 use crate::geometry::{Point, Rect, Size};
+use crate::gestures::{GestureKind, GestureRecognizer};
+use crate::transform::Transform;
 use crate::tree::{Behavior, FocusPolicy, View};
 use crate::view_handle::view_handle;
 
@@ -20,7 +25,8 @@ const REVIEW_STEP: f64 = 0.25;
 
 /// Shows part of a content view that is larger than itself. For many rows, a [`ListView`](crate::ListView) is cheaper.
 ///
-/// The content gets the size that [fits it](View::size_that_fits), and at least the scroll view's own.
+/// The content gets the size that [fits it](View::size_that_fits), and at least the scroll view's own. With
+/// [zoom limits](Self::set_zoom_limits), the user can also magnify it.
 #[derive(Clone)]
 pub struct ScrollView {
     scrollable: Scrollable,
@@ -36,6 +42,11 @@ struct State {
     content_size: Cell<Option<Size>>,
     /// The content's frame and the viewport when the content was last told how near it is.
     reviewed: Cell<(Rect, Size)>,
+    zoom: Zoom,
+    /// The scale at which the content was last placed.
+    shown_zoom: Cell<f64>,
+    pinch: OnceCell<GestureRecognizer>,
+    on_zoom: Slot<dyn Fn(f64)>,
 }
 
 impl ScrollView {
@@ -49,6 +60,10 @@ impl ScrollView {
             content,
             content_size: Cell::default(),
             reviewed: Cell::default(),
+            zoom: Zoom::new(scroller.clone()),
+            shown_zoom: Cell::new(1.0),
+            pinch: OnceCell::new(),
+            on_zoom: Slot::default(),
         });
         let view = View::with_behavior(state.clone());
         view.add_subview(&state.content);
@@ -68,7 +83,91 @@ impl ScrollView {
     }
 }
 
+/// Zooming. The content keeps its size and its layout, and is magnified by its [transform](View::set_transform).
+/// [Offsets](Scrollable::scroll_offset) are measured in the magnified content.
+impl ScrollView {
+    /// The least and the greatest scale. They are `1.0..=1.0` at first.
+    pub fn zoom_limits(&self) -> RangeInclusive<f64> {
+        self.state.zoom.limits().range()
+    }
+
+    /// Lets the user zoom within `limits`: by pinching, by the wheel with Control held, and by the command key with plus,
+    /// minus and 0. A zoom that lies outside them is brought inside at once.
+    ///
+    /// Content that is smaller than the viewport is centred. In a view that scrolls along [both](ScrollAxes::Both) axes
+    /// it is no longer stretched to the viewport's size, unless it would like a length of zero.
+    ///
+    /// Limits are clamped to between 1/1024 and 1024, and NaN counts as 1. The least wins over a smaller greatest.
+    pub fn set_zoom_limits(&self, limits: RangeInclusive<f64>) {
+        let limits = Limits::new(limits);
+        self.state.zoom.set_limits(self, limits);
+        let add_pinch = || {
+            let this = self.weak();
+            self.add_gesture_recognizer(GestureKind::Pinch, move |pinch| {
+                this.upgrade().inspect(|this| this.state.zoom.follow(this, pinch));
+            })
+        };
+        self.state.pinch.get_or_init(add_pinch).set_enabled(limits.leave_room());
+    }
+
+    /// How many times its own size the content shows. It is outside the limits while the rubber band is stretched.
+    pub fn zoom(&self) -> f64 {
+        self.state.zoom.scale()
+    }
+
+    /// Zooms about the middle of the viewport. `scale` is clamped to the limits, and NaN changes nothing.
+    pub fn set_zoom(&self, scale: f64, animation: Animation) {
+        self.zoom_about(scale, self.bounds().center(), animation);
+    }
+
+    /// As [`set_zoom`](Self::set_zoom), but what is at `point` of this view stays there, if the content's edges allow.
+    pub fn zoom_about(&self, scale: f64, point: Point, animation: Animation) {
+        self.state.zoom.zoom_about(self, scale, point, animation);
+    }
+
+    /// At the next commit, zooms and scrolls so that `rect` of the content is in the middle, and as large as fits and
+    /// the limits allow.
+    pub fn zoom_to_rect(&self, rect: Rect, animation: Animation) {
+        self.state.zoom.zoom_to_rect(self, rect, animation);
+    }
+
+    /// Calls `handler` with the scale after each frame that has changed it, whether the user or the program did. It
+    /// runs from the loop, in the common modes, and so may start a nested run.
+    pub fn on_zoom(&self, handler: impl Fn(f64) + 'static) {
+        self.state.on_zoom.set(Rc::new(handler));
+    }
+}
+
 impl State {
+    fn content_size(&self, view: &View) -> Size {
+        let viewport = view.bounds().size();
+        let wanted = match self.axes {
+            ScrollAxes::Vertical => Size::new(0.0, self.height_that_fits(view, viewport.width)),
+            ScrollAxes::Horizontal => Size::new(self.wanted(None).width, 0.0),
+            ScrollAxes::Both => self.wanted(None),
+        };
+        let floats = self.axes == ScrollAxes::Both && self.zoom.limits() != Limits::default();
+        let length = |wanted: f64, viewport: f64| match align(view, wanted) {
+            wanted if floats && wanted > 0.0 => wanted,
+            wanted => wanted.max(viewport),
+        };
+        Size::new(length(wanted.width, viewport.width), length(wanted.height, viewport.height))
+    }
+
+    /// The transform of content that has never been zoomed is left to its owner.
+    fn show_zoom(&self, view: &View, scale: f64) {
+        let is_new = self.shown_zoom.replace(scale) != scale;
+        if is_new || scale != 1.0 {
+            let corner = Point::ZERO - self.content.bounds().center();
+            self.content.set_transform(Transform::scale(scale, scale).about(corner));
+        }
+        if is_new && self.on_zoom.get().is_some() {
+            view.post_for_item(move |view| {
+                view.behavior::<Self>().and_then(|this| this.on_zoom.get()).inspect(|handler| handler(scale));
+            });
+        }
+    }
+
     fn review_nearness(&self, viewport: Size) {
         let ((old, old_viewport), frame) = (self.reviewed.get(), self.content.frame());
         let has_scrolled = (frame.x - old.x).abs() > REVIEW_STEP * viewport.width
@@ -87,21 +186,15 @@ impl State {
 
 impl Behavior for State {
     fn layout(&self, view: &View) {
-        let viewport = view.bounds().size();
-        let wanted = match self.axes {
-            ScrollAxes::Vertical => Size::new(viewport.width, self.height_that_fits(view, viewport.width)),
-            _ => self.wanted(None),
-        };
-        let align = |length: f64| (length * view.scale_factor()).round() / view.scale_factor();
-        let length =
-            |wanted: f64, viewport: f64, fixed: bool| if fixed { viewport } else { align(wanted).max(viewport) };
-        let size = Size::new(
-            length(wanted.width, viewport.width, self.axes == ScrollAxes::Vertical),
-            length(wanted.height, viewport.height, self.axes == ScrollAxes::Horizontal),
-        );
-        self.scroller.lay_out(size, |corner| {
-            self.content.set_frame(Rect::at(corner, size));
-            self.review_nearness(viewport);
+        let stage = Stage { content: self.content_size(view), viewport: view.bounds().size() };
+        self.zoom.apply(view, stage);
+        let scale = self.zoom.scale();
+        let margin = stage.margin_at(scale);
+        self.scroller.lay_out(stage.size_at(scale), |corner| {
+            let corner = corner + Point::new(align(view, margin.x), align(view, margin.y));
+            self.content.set_frame(Rect::at(corner, stage.content));
+            self.show_zoom(view, scale);
+            self.review_nearness(stage.viewport);
         });
     }
 
@@ -127,6 +220,7 @@ impl Behavior for State {
     }
 
     fn prepare_for_reuse(&self, _: &View) {
+        self.zoom.reset();
         self.scroller.prepare_for_reuse();
     }
 
@@ -139,6 +233,11 @@ impl Behavior for State {
     }
 
     fn handle_event(&self, view: &View, event: &Event) -> Response {
+        match event {
+            Event::KeyDown(key) if self.zoom.key(view, key) => return Response::Handled,
+            Event::Cancelled => self.zoom.cancel(view),
+            _ => {}
+        }
         self.scroller.handle_event(view, event)
     }
 
@@ -147,10 +246,14 @@ impl Behavior for State {
     }
 
     fn focus_policy(&self) -> FocusPolicy {
-        self.scroller.focus_policy()
+        if self.zoom.limits().leave_room() { FocusPolicy::ByDefault } else { self.scroller.focus_policy() }
     }
 
     fn type_name(&self) -> &'static str {
         "ScrollView"
     }
+}
+
+fn align(view: &View, length: f64) -> f64 {
+    (length * view.scale_factor()).round() / view.scale_factor()
 }

@@ -23,9 +23,9 @@ impl Scroller {
                 }
             })));
         }
-        if let Some(view) = self.view().filter(|_| !self.in_gesture.replace(true)) {
+        if let Some(view) = self.view().filter(|_| self.tracking.borrow().is_none()) {
             self.is_orphaned.set(false);
-            view.begin_tracking();
+            self.tracking.replace(Some(view.hold_tracking()));
             self.report(&view, |this| &this.on_begin);
         }
         self.settle();
@@ -65,8 +65,7 @@ impl Scroller {
             return self.request_frame();
         }
         self.sampled.set(None);
-        if self.grip.get() == Grip::None && self.in_gesture.replace(false) {
-            view.end_tracking();
+        if self.grip.get() == Grip::None && self.tracking.take().is_some() {
             self.report(&view, |this| &this.on_end);
         }
     }

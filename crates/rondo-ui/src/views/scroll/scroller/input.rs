@@ -43,7 +43,7 @@ impl Scroller {
         Response::handled_if(match event {
             Event::PointerDown(_) => return self.capture_event(view, event),
             Event::PointerDragged(pointer) => self.drag(view, pointer),
-            Event::PointerUp(pointer) if matches!(self.grip.get(), Grip::Caught | Grip::Pointer(_)) => {
+            Event::PointerUp(pointer) if self.has_pointer() => {
                 self.release(pointer.time);
                 true
             }
@@ -52,7 +52,7 @@ impl Scroller {
             Event::Accessibility(AccessibilityAction::ScrollBackward) => self.key(Key::PageUp, Modifiers::NONE),
             Event::Accessibility(AccessibilityAction::ScrollForward) => self.key(Key::PageDown, Modifiers::NONE),
             // A press that merely passed through this view has not disturbed its motion.
-            Event::Cancelled if self.in_gesture.get() && (!view.is_tracking() || self.grip.get() == Grip::Caught) => {
+            Event::Cancelled if self.tracking.borrow().is_some() && (!view.is_tracking() || self.has_pointer()) => {
                 self.each_axis(|_, state| state.jump_to(state.position()));
                 self.grip.set(Grip::None);
                 self.settle();
@@ -60,6 +60,10 @@ impl Scroller {
             }
             _ => false,
         })
+    }
+
+    fn has_pointer(&self) -> bool {
+        matches!(self.grip.get(), Grip::Caught | Grip::Pointer(_))
     }
 
     fn drag(&self, view: &View, pointer: &PointerEvent) -> bool {

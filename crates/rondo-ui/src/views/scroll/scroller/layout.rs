@@ -31,7 +31,8 @@ impl Scroller {
 
     /// Scrolls content of `size` within the view's bounds. `place` is told where in the view the content's top left
     /// corner now lies, in whole device pixels, and should move the subviews or ask for drawing. Then the scrollbars
-    /// are placed, and [`on_scroll`](crate::Scrollable::on_scroll) is called.
+    /// are placed, and [`on_scroll`](crate::Scrollable::on_scroll) is called. A view that has the focus and no
+    /// longer [takes keys](Self::focus_policy) gives it up.
     ///
     /// In a list's cell whose handlers are out of date it does nothing, and the view is laid out again later.
     pub fn lay_out(&self, size: Size, place: impl FnOnce(Point)) {
@@ -49,6 +50,11 @@ impl Scroller {
         view.note_scroll(self.placed.replace(offset) - offset);
         place(Point::ZERO - offset);
         self.finish_layout(&view);
+        // With the focus, it would keep the keys from the view that stands in for the keyboard.
+        let takes_keys = view.focus_policy() != FocusPolicy::Never;
+        if self.took_keys.replace(takes_keys) && !takes_keys && view.has_focus() {
+            view.resign_focus();
+        }
     }
 
     pub(crate) fn finish_layout(&self, view: &View) {

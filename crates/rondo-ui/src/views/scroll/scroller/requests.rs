@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::state::{Scroller, ThumbMove};
 use crate::geometry::{Axis, Point, Rect};
+use crate::tree::View;
 use crate::views::scroll::options::Animation;
 
 const PROGRAMMED_GLIDE: Duration = Duration::from_millis(300);
@@ -37,6 +38,7 @@ impl Scroller {
         self.request.take();
         self.thumb_move.take();
         self.goal.take();
+        self.view().inspect(View::overrule_scrolling_into_view);
     }
 
     /// For content that maps the thumb by itself, before [`apply_request`](Self::apply_request) does.

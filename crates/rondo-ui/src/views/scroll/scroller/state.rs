@@ -8,6 +8,7 @@ use rondo_loop::Timer;
 
 use crate::callback::Slot;
 use crate::geometry::{Axis, Point};
+use crate::gestures::TrackingHold;
 use crate::scroll_physics::{ScrollPhysics, VelocityTracker};
 use crate::tree::{View, WeakView};
 use crate::views::scroll::options::Animation;
@@ -48,7 +49,8 @@ pub struct Scroller {
     pub(super) axes: [Cell<ScrollPhysics>; 2],
     pub(super) bars: RefCell<Vec<(Axis, View)>>,
     pub(super) grip: Cell<Grip>,
-    pub(super) in_gesture: Cell<bool>,
+    /// Held for as long as a gesture lasts.
+    pub(super) tracking: RefCell<Option<TrackingHold>>,
     /// Whether the gesture began on an item that has left the cell around this view.
     pub(super) is_orphaned: Cell<bool>,
     /// Where the latest press inside the view began, in the window.
@@ -68,6 +70,8 @@ pub struct Scroller {
     pub(super) programmed: Cell<bool>,
     /// The offset, in whole device pixels, at which the content was last placed.
     pub(super) placed: Cell<Point>,
+    /// Whether the view took keys at its last layout.
+    pub(super) took_keys: Cell<bool>,
     pub(super) reported: Cell<Point>,
     pub(in crate::views::scroll) on_begin: Slot<dyn Fn()>,
     pub(in crate::views::scroll) on_move: Slot<dyn Fn(Point)>,
@@ -83,7 +87,8 @@ impl Scroller {
             axes: Default::default(),
             bars: Default::default(),
             grip: Default::default(),
-            in_gesture: Default::default(),
+            took_keys: Default::default(),
+            tracking: Default::default(),
             is_orphaned: Default::default(),
             press: Default::default(),
             velocity: Default::default(),
@@ -160,7 +165,7 @@ impl Scroller {
     }
 
     pub(super) fn reduces_motion(&self) -> bool {
-        false
+        self.view().is_some_and(|view| view.theme().reduces_motion())
     }
 }
 

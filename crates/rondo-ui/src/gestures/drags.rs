@@ -1,0 +1,99 @@
+//! The continuous gestures of one pointer: long presses and pans.
+
+use std::time::Duration;
+
+use rondo_loop::RunLoop;
+
+use super::arena::{Arena, Contact, Course, Driver, Prospect, SLOP, later};
+use super::gesture::GestureKind;
+use crate::event::PointerEvent;
+use crate::geometry::Axis;
+use crate::tree::View;
+
+impl Arena {
+    /// Call with a press that no view inside has wanted.
+    pub(super) fn await_long_press(&self, view: &View, contact: &Contact) {
+        let is_taken = Self::inside(view, contact.hit.upgrade()).any(|arena| arena.shortest_long_press().is_some());
+        let Some(duration) = self.shortest_long_press().filter(|_| !is_taken) else { return };
+        let down = contact.down;
+        self.long_press
+            .set(Some(later(view, duration, move |arena, view| arena.begin_long_press(view, down, duration))));
+    }
+
+    fn begin_long_press(&self, view: &View, down: PointerEvent, duration: Duration) {
+        let Some(contact) = self.contact(down.id).filter(|contact| contact.down == down) else { return };
+        let is_chosen = |kind| kind == GestureKind::LongPress(duration);
+        if contact.prospect == Prospect::Anything && self.kinds().any(is_chosen) && self.claim(view, down.id) {
+            let mut course = Course::new(Driver::Claimed(down.id), contact.at, down.modifiers);
+            course.translation = contact.at - down.window_position;
+            self.begin(view, course, RunLoop::current().now(), is_chosen);
+        }
+    }
+
+    fn shortest_long_press(&self) -> Option<Duration> {
+        self.kinds().filter_map(|kind| if let GestureKind::LongPress(time) = kind { Some(time) } else { None }).min()
+    }
+
+    /// A drag that has come up to the view, because nothing inside wanted it.
+    pub(super) fn pan_if_left(&self, view: &View, drag: &PointerEvent) -> bool {
+        if self.driver() == Some(Driver::Shared(drag.id)) {
+            return true;
+        }
+        let Some(contact) = self.contact(drag.id).filter(|contact| self.decide_on_pan(view, contact)) else {
+            return false;
+        };
+        self.begin_pan(view, &contact, Driver::Shared(drag.id), drag);
+        true
+    }
+
+    /// A view further out, such as a list that selects rows, has the press. Its drags do not come up through this view,
+    /// so a pan must take them on their way down.
+    pub(super) fn pan_from_outside(&self, view: &View, drag: &PointerEvent) -> bool {
+        let is_outside = view.pointer_holder(drag.id).is_some_and(|holder| !holder.is_descendant_of(view));
+        let Some(contact) = self.contact(drag.id).filter(|contact| is_outside && contact.prospect == Prospect::Pan)
+        else {
+            return false;
+        };
+        let is_wanted_inside = |inner: &View| {
+            let arena = inner.interaction::<Self>();
+            arena.is_some_and(|arena| arena.contact(drag.id).is_some() && arena.kinds().any(pans(inner, &contact)))
+        };
+        let mut inside = std::iter::successors(contact.hit.upgrade(), View::superview).take_while(|each| each != view);
+        let begins = !inside.any(|inner| is_wanted_inside(&inner))
+            && self.decide_on_pan(view, &contact)
+            && self.claim(view, drag.id);
+        if begins {
+            self.begin_pan(view, &contact, Driver::Claimed(drag.id), drag);
+        }
+        begins
+    }
+
+    /// Each drag is judged once, by the way in which it sets out.
+    fn decide_on_pan(&self, view: &View, contact: &Contact) -> bool {
+        if contact.prospect == Prospect::Nothing || (contact.at - contact.down.window_position).length() < SLOP {
+            return false;
+        }
+        self.update_contact(contact.down.id, |contact| contact.prospect = Prospect::Nothing);
+        self.driver().is_none() && self.kinds().any(pans(view, contact))
+    }
+
+    fn begin_pan(&self, view: &View, contact: &Contact, driver: Driver, drag: &PointerEvent) {
+        let mut course = Course::new(driver, contact.at, drag.modifiers);
+        course.move_by(contact.at - contact.down.window_position, drag.time);
+        self.begin(view, course, drag.time, pans(view, contact));
+    }
+
+    pub(super) fn follow_pointer(&self, view: &View, drag: &PointerEvent) {
+        self.change(view, drag.time, |course| {
+            course.move_by(drag.window_position - course.location, drag.time);
+            (course.location, course.modifiers) = (drag.window_position, drag.modifiers);
+        });
+    }
+}
+
+/// Tells the kinds of pan that `contact` has set out on.
+fn pans(view: &View, contact: &Contact) -> impl Fn(GestureKind) -> bool + use<> {
+    let from_window = view.transform_to_window().inverse().unwrap_or_default();
+    let axis = Axis::dominant(from_window.apply_to_vector(contact.at - contact.down.window_position));
+    move |kind| kind == GestureKind::Pan || kind == GestureKind::PanAlong(axis)
+}

@@ -1,0 +1,137 @@
+//! How events reach an arena: on their way down, where it sees all of them, and on their way up, where it learns what
+//! the views inside have left.
+
+use std::rc::Rc;
+
+use super::arena::{Arena, Contact, Driver, Prospect, SLOP};
+use crate::event::{Event, PointerButton, PointerEvent, PointerKind, Response};
+use crate::tree::{EventPhase, Interaction, View};
+
+struct Watcher(Rc<Arena>);
+struct Leftovers(Rc<Arena>);
+
+impl Arena {
+    /// The arena of `view`, which is made when first asked for.
+    pub(super) fn of(view: &View) -> Rc<Self> {
+        view.interaction().unwrap_or_else(|| {
+            let arena = view.interaction_or_default::<Self>();
+            let watcher: Rc<dyn Interaction> = Rc::new(Watcher(arena.clone()));
+            arena.watcher.replace(Some(Rc::downgrade(&watcher)));
+            view.add_interaction(watcher);
+            view.add_interaction(Rc::new(Leftovers(arena.clone())));
+            arena
+        })
+    }
+
+    fn down(&self, view: &View, down: &PointerEvent) -> bool {
+        let hit = view.hit_test(down.position).as_ref().map(View::downgrade).unwrap_or_default();
+        let mut contacts = self.contacts.borrow_mut();
+        let is_alone = contacts.is_empty() && self.driver().is_none();
+        // A second pointer shows that the first was no tap and no long press.
+        contacts
+            .iter_mut()
+            .filter(|each| each.prospect == Prospect::Anything)
+            .for_each(|each| each.prospect = Prospect::Pan);
+        let prospect = if is_alone { Prospect::PanIfLeft } else { Prospect::Nothing };
+        contacts.push(Contact { down: *down, at: down.window_position, hit, prospect });
+        drop(contacts);
+        self.spent.take();
+        self.press_for_taps(view, down);
+        self.add_finger(view, down)
+    }
+
+    fn down_was_left(&self, view: &View, down: &PointerEvent) {
+        if let Some(contact) = self.contact(down.id).filter(|contact| contact.prospect == Prospect::PanIfLeft) {
+            self.update_contact(down.id, |contact| contact.prospect = Prospect::Anything);
+            self.await_long_press(view, &contact);
+        }
+    }
+
+    fn dragged(&self, view: &View, drag: &PointerEvent) -> bool {
+        let (Some(contact), hand) = (self.contact(drag.id), self.hand()) else { return false };
+        let strays = contact.prospect == Prospect::Anything
+            && (drag.window_position - contact.down.window_position).length() >= SLOP;
+        self.update_contact(drag.id, |contact| {
+            contact.at = drag.window_position;
+            if strays {
+                contact.prospect = Prospect::Pan;
+            }
+        });
+        if strays {
+            self.long_press.take();
+            self.end_series(view);
+        }
+        match (self.driver(), hand) {
+            (Some(Driver::Fingers), Some(hand)) if drag.kind == PointerKind::Touch => {
+                self.follow_fingers(view, hand, drag);
+                true
+            }
+            (Some(driver @ (Driver::Claimed(id) | Driver::Shared(id))), _) if id == drag.id => {
+                self.follow_pointer(view, drag);
+                driver == Driver::Claimed(id)
+            }
+            _ => self.pan_from_outside(view, drag),
+        }
+    }
+
+    fn up(&self, view: &View, up: &PointerEvent) -> bool {
+        let Some(contact) = self.contact(up.id) else { return false };
+        self.contacts.borrow_mut().retain(|each| each.down.id != up.id);
+        self.long_press.take();
+        match self.driver() {
+            Some(Driver::Fingers) if up.kind == PointerKind::Touch => {
+                // The finger that is left carries the pinch on.
+                if self.hand().is_none() {
+                    self.end(view, up.time);
+                }
+                true
+            }
+            Some(driver @ (Driver::Claimed(id) | Driver::Shared(id))) if id == up.id => {
+                self.end(view, up.time);
+                // Taking a shared release here would cancel the view, and with it any tracking that the handler began.
+                self.spent.set((driver == Driver::Shared(id)).then_some(id));
+                driver == Driver::Claimed(id)
+            }
+            _ if contact.prospect == Prospect::Anything => self.tap(view, &contact, up),
+            _ => {
+                self.end_series(view);
+                false
+            }
+        }
+    }
+}
+
+impl Interaction for Watcher {
+    fn phase(&self) -> EventPhase {
+        EventPhase::Capture
+    }
+
+    fn handle_event(&self, view: &View, event: &Event) -> Response {
+        Response::handled_if(match event {
+            Event::PointerDown(down) if down.button == PointerButton::Primary => self.0.down(view, down),
+            Event::PointerDragged(drag) => self.0.dragged(view, drag),
+            Event::PointerUp(up) => self.0.up(view, up),
+            Event::Scroll(scroll) => self.0.wheel(view, scroll),
+            Event::Magnify(magnify) => self.0.magnify(view, magnify),
+            Event::Cancelled => {
+                self.0.cancel();
+                false
+            }
+            _ => false,
+        })
+    }
+}
+
+impl Interaction for Leftovers {
+    fn handle_event(&self, view: &View, event: &Event) -> Response {
+        match event {
+            Event::PointerDown(down) => self.0.down_was_left(view, down),
+            Event::PointerDragged(drag) => return Response::handled_if(self.0.pan_if_left(view, drag)),
+            Event::PointerUp(up) => return Response::handled_if(self.0.spent.take() == Some(up.id)),
+            // A press that the view has lost has ended its tracking, but not a gesture that goes on without that press.
+            Event::Cancelled if self.0.all().iter().any(|each| each.is_active()) => view.begin_tracking(),
+            _ => {}
+        }
+        Response::Ignored
+    }
+}

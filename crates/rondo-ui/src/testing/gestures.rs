@@ -1,0 +1,95 @@
+//! Whole gestures, played from the single events of a [`TestWindow`].
+
+use std::time::Duration;
+
+use super::harness::Harness;
+use super::window::TestWindow;
+use crate::event::Modifiers;
+use crate::geometry::Point;
+
+/// Numbers that a test is unlikely to give its own fingers.
+const FINGERS: [u64; 2] = [u64::MAX, u64::MAX - 1];
+const STEPS: u32 = 10;
+const LONG_PRESS: Duration = Duration::from_millis(550);
+const PINCH: Duration = Duration::from_millis(200);
+
+/// Gestures that take no time. Like other input, they are only queued.
+impl TestWindow {
+    /// Touches a point with a finger, and lifts it.
+    pub fn tap(&self, at: impl Into<Point>) {
+        self.touch_down(FINGERS[0], at);
+        self.touch_up(FINGERS[0]);
+    }
+
+    /// Taps a point twice.
+    pub fn double_tap(&self, at: impl Into<Point>) {
+        let at = at.into();
+        self.tap(at);
+        self.tap(at);
+    }
+
+    /// Turns the wheel over a point with Control held, and lets go of all modifiers. Positive notches zoom in, and
+    /// four of them double the scale.
+    pub fn zoom_wheel(&self, at: impl Into<Point>, notches: f64) {
+        self.move_pointer(at);
+        self.hold(Modifiers::CONTROL);
+        self.wheel(-notches);
+        self.hold(Modifiers::NONE);
+    }
+}
+
+/// Gestures that take time, which the loop runs through. Each returns one frame after the hand has let go, so any
+/// momentum is still to come.
+impl Harness {
+    /// Rests a finger on a point for long enough to be a [long press](crate::View::on_long_press).
+    #[track_caller]
+    pub fn long_press(&self, window: &TestWindow, at: impl Into<Point>) {
+        window.touch_down(FINGERS[0], at);
+        self.advance(LONG_PRESS);
+        window.touch_up(FINGERS[0]);
+        self.next_frame();
+    }
+
+    /// Drags the mouse along a line at a steady speed, and releases it while it still moves. It takes ten steps, so
+    /// over more than a second each is a pause and there is no momentum.
+    #[track_caller]
+    pub fn drag(&self, window: &TestWindow, from: impl Into<Point>, to: impl Into<Point>, duration: Duration) {
+        let (from, to) = (from.into(), to.into());
+        window.press(from);
+        self.play(duration, |share| window.move_pointer(from + (to - from) * share));
+        window.release();
+        self.next_frame();
+    }
+
+    /// As [`drag`](Self::drag), with a finger.
+    #[track_caller]
+    pub fn pan(&self, window: &TestWindow, from: impl Into<Point>, to: impl Into<Point>, duration: Duration) {
+        let (from, to) = (from.into(), to.into());
+        window.touch_down(FINGERS[0], from);
+        self.play(duration, |share| window.touch_move(FINGERS[0], from + (to - from) * share));
+        window.touch_up(FINGERS[0]);
+        self.next_frame();
+    }
+
+    /// Puts two fingers to the left and right of `middle`, and changes the distance between them over 0.2 s.
+    #[track_caller]
+    pub fn pinch(&self, window: &TestWindow, middle: impl Into<Point>, from_distance: f64, to_distance: f64) {
+        let middle = middle.into();
+        let places = |share: f64| {
+            let half = Point::new(from_distance + (to_distance - from_distance) * share, 0.0) * 0.5;
+            FINGERS.into_iter().zip([middle - half, middle + half])
+        };
+        places(0.0).for_each(|(finger, at)| window.touch_down(finger, at));
+        self.play(PINCH, |share| places(share).for_each(|(finger, to)| window.touch_move(finger, to)));
+        FINGERS.into_iter().for_each(|finger| window.touch_up(finger));
+        self.next_frame();
+    }
+
+    #[track_caller]
+    fn play(&self, duration: Duration, go_to: impl Fn(f64)) {
+        for step in 1..=STEPS {
+            self.advance(duration / STEPS);
+            go_to(f64::from(step) / f64::from(STEPS));
+        }
+    }
+}

@@ -1,0 +1,271 @@
+//! Changes of the zoom, by the user and by the program. They are gathered here, and a layout applies them.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::limits::Limits;
+use super::stage::{Shot, Stage};
+use crate::event::{Key, KeyEvent, Modifiers};
+use crate::geometry::{Axis, Point, Rect, clamp_coordinate};
+use crate::gestures::{Gesture, GestureState, TrackingHold};
+use crate::transform::Transform;
+use crate::tree::{DisplayLink, Easing, Spring, Tween, View};
+use crate::views::scroll::options::Animation;
+use crate::views::scroll::scroller::Scroller;
+
+const GLIDE: Duration = Duration::from_millis(300);
+const SPRING_RESPONSE: Duration = Duration::from_millis(250);
+
+/// Where the zoom is asked to go.
+#[derive(Clone, Copy)]
+enum Goal {
+    /// To this scale, about this point of the viewport.
+    Scale(f64, Point),
+    /// To fill the viewport with this part of the content.
+    Rect(Rect),
+}
+
+#[derive(Clone, Copy)]
+enum Pace {
+    Jump,
+    Glide,
+    Spring,
+}
+
+struct Glide {
+    from: Shot,
+    to: Shot,
+    progress: Rc<Cell<f64>>,
+    /// The offset at which the last frame left the content. Once something else has scrolled it, there is none.
+    left_at: Option<Point>,
+    _frames: DisplayLink,
+}
+
+pub(crate) struct Zoom {
+    scroller: Rc<Scroller>,
+    limits: Cell<Limits>,
+    scale: Cell<f64>,
+    /// How the content has been moved in the viewport since the last layout.
+    moved: Cell<Transform>,
+    /// The room around the content at that layout.
+    margin: Cell<Point>,
+    goal: Cell<Option<(Goal, Pace)>>,
+    glide: RefCell<Option<Glide>>,
+    /// The last report of a pinch that goes on.
+    pinch: Cell<Option<Gesture>>,
+    /// Kept from the user's first move until the zoom is at rest.
+    tracking: RefCell<Option<TrackingHold>>,
+}
+
+impl Zoom {
+    pub(crate) fn new(scroller: Rc<Scroller>) -> Self {
+        let (limits, moved, margin, goal, glide, pinch, tracking) = Default::default();
+        Self { scroller, limits, scale: Cell::new(1.0), moved, margin, goal, glide, pinch, tracking }
+    }
+
+    pub(crate) fn scale(&self) -> f64 {
+        self.scale.get()
+    }
+
+    /// The scale at which the zoom will rest, as far as that is known before a layout.
+    pub(crate) fn destination(&self) -> f64 {
+        self.limits().clamp(match (self.goal.get(), &*self.glide.borrow()) {
+            (Some((Goal::Scale(scale, _), _)), _) => scale,
+            (_, Some(glide)) => glide.to.scale,
+            _ => self.scale(),
+        })
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        self.limits.get()
+    }
+
+    pub(crate) fn set_limits(&self, view: &View, limits: Limits) {
+        let (old, goal) = (self.destination(), self.goal.get());
+        if self.limits.replace(limits) == limits {
+            return;
+        }
+        view.set_needs_layout();
+        // A pinch that goes on finds the new limits by itself.
+        let is_outside = |scale: f64| limits.clamp(scale) != scale;
+        if self.pinch.get().is_none() && (is_outside(old) || is_outside(self.scale())) {
+            self.zoom_about(view, old, view.bounds().center(), Animation::Immediate);
+            self.goal.set(goal);
+        }
+    }
+
+    pub(crate) fn zoom_about(&self, view: &View, scale: f64, pivot: Point, animation: Animation) {
+        if scale.is_nan() {
+            return;
+        }
+        let (scale, pivot) =
+            (self.limits().clamp(scale), Point::new(clamp_coordinate(pivot.x), clamp_coordinate(pivot.y)));
+        match pace(view, animation) {
+            Pace::Jump => {
+                self.stop();
+                self.move_by(view, scale, pivot, Point::ZERO);
+            }
+            pace => self.aim(view, Goal::Scale(scale, pivot), pace),
+        }
+    }
+
+    pub(crate) fn zoom_to_rect(&self, view: &View, rect: Rect, animation: Animation) {
+        self.aim(view, Goal::Rect(rect.clamped()), pace(view, animation));
+    }
+
+    /// Returns whether `key` is one of the zoom's. Its steps are half a doubling each, so they pass through 1.
+    pub(crate) fn key(&self, view: &View, key: &KeyEvent) -> bool {
+        let steps = 2.0 * self.destination().log2();
+        let steps = match key.key {
+            _ if !self.limits().leave_room() || key.modifiers - Modifiers::SHIFT != Modifiers::COMMAND => return false,
+            Key::Character('+' | '=') => (steps + 0.01).floor() + 1.0,
+            Key::Character('-') => (steps - 0.01).ceil() - 1.0,
+            Key::Character('0') => 0.0,
+            _ => return false,
+        };
+        self.zoom_about(view, (steps / 2.0).exp2(), view.bounds().center(), Animation::Animated);
+        self.track(view);
+        true
+    }
+
+    pub(crate) fn follow(&self, view: &View, pinch: Gesture) {
+        match (pinch.state, self.pinch.take()) {
+            (GestureState::Began, _) => {
+                self.stop();
+                self.track(view);
+                for axis in Axis::BOTH {
+                    self.scroller.update_physics(axis, |physics| physics.jump_to(physics.position()));
+                }
+                self.pull(view, pinch.scale, pinch.location, Point::ZERO);
+                self.pinch.set(Some(pinch));
+            }
+            // The item that the pinch began on has left the cell around this view.
+            (_, None) => {}
+            (GestureState::Changed, Some(last)) => {
+                let way = view
+                    .transform()
+                    .inverse()
+                    .unwrap_or_default()
+                    .apply_to_vector(pinch.translation - last.translation);
+                self.stop();
+                self.pull(view, pinch.scale / last.scale, pinch.location - way, way);
+                self.pinch.set(Some(pinch));
+            }
+            (GestureState::Ended, Some(_)) if self.limits().clamp(self.scale()) != self.scale() => {
+                self.aim(view, Goal::Scale(self.scale(), pinch.location), Pace::Spring);
+            }
+            (GestureState::Ended | GestureState::Cancelled, Some(_)) => {
+                self.move_by(view, self.limits().clamp(self.scale()), pinch.location, Point::ZERO);
+                self.tracking.take();
+            }
+        }
+    }
+
+    /// Puts the zoom to rest at once, if the window has ended its gesture.
+    pub(crate) fn cancel(&self, view: &View) {
+        if self.pinch.get().is_none() && !view.is_tracking() && self.tracking.take().is_some() {
+            self.zoom_about(view, self.destination(), view.bounds().center(), Animation::Immediate);
+        }
+    }
+
+    pub(crate) fn reset(&self) {
+        self.stop();
+        self.pinch.take();
+        self.tracking.take();
+        self.moved.set(Transform::IDENTITY);
+        self.scale.set(self.limits().clamp(1.0));
+    }
+
+    /// Takes the scroller to where the changes since the last layout have put the content.
+    pub(crate) fn apply(&self, view: &View, stage: Stage) {
+        let (offset, moved) = (self.scroller.offset(), self.moved.take());
+        let now = Shot { scale: self.scale(), corner: moved.apply(self.margin.get() - offset) };
+        let mut next = self.advance_glide(now, stage);
+        if let Some((goal, pace)) = self.goal.take() {
+            next = Some(self.set_out(view, next.unwrap_or(now), goal, pace, stage));
+        }
+        if let Some(Shot { scale, corner }) = next.or((moved != Transform::IDENTITY).then_some(now)) {
+            self.scale.set(scale);
+            let way = stage.margin_at(scale) - corner - offset;
+            for axis in Axis::BOTH {
+                self.scroller.update_physics(axis, |physics| physics.shift(axis.of(way), stage.extent_at(scale, axis)));
+            }
+        }
+        self.margin.set(stage.margin_at(self.scale()));
+        match &mut *self.glide.borrow_mut() {
+            Some(glide) => glide.left_at = glide.left_at.map(|_| self.scroller.offset()),
+            None if self.pinch.get().is_none() => drop(self.tracking.take()),
+            None => {}
+        }
+    }
+
+    fn advance_glide(&self, now: Shot, stage: Stage) -> Option<Shot> {
+        let mut glide = self.glide.take()?;
+        let progress = glide.progress.get();
+        let shot = glide.from.towards(glide.to, progress);
+        glide.left_at.take_if(|offset| *offset != self.scroller.offset());
+        let shot = if glide.left_at.is_some() { shot } else { now.scaled_about(shot.scale, stage.middle()) };
+        self.glide.replace((progress != 1.0).then_some(glide));
+        Some(shot)
+    }
+
+    /// Returns what this frame shows.
+    fn set_out(&self, view: &View, from: Shot, goal: Goal, pace: Pace, stage: Stage) -> Shot {
+        let to = stage.clamp(match goal {
+            Goal::Scale(scale, pivot) => from.scaled_about(self.limits().clamp(scale), pivot),
+            Goal::Rect(rect) => {
+                let scale = self.limits().clamp(stage.scale_to_fit(rect));
+                Shot { scale, corner: stage.middle() - rect.center() * scale }
+            }
+        });
+        self.glide.take();
+        if let Goal::Rect(_) = goal {
+            for axis in Axis::BOTH {
+                self.scroller.update_physics(axis, |physics| physics.jump_to(physics.position()));
+            }
+        }
+        let tween = match pace {
+            Pace::Glide if from != to => Tween::new(0.0, 1.0, GLIDE).easing(Easing::Out),
+            Pace::Spring => Tween::spring(0.0, 1.0, Spring::new(SPRING_RESPONSE, 1.0)),
+            _ => return to,
+        };
+        let progress = Rc::new(Cell::new(0.0));
+        let shared = progress.clone();
+        let _frames = tween.start(view, move |view, value| {
+            shared.set(value);
+            view.set_needs_layout();
+        });
+        self.glide.replace(Some(Glide { from, to, progress, left_at: Some(self.scroller.offset()), _frames }));
+        from
+    }
+
+    fn aim(&self, view: &View, goal: Goal, pace: Pace) {
+        self.goal.set(Some((goal, pace)));
+        view.set_needs_layout();
+    }
+
+    fn stop(&self) {
+        self.goal.take();
+        self.glide.take();
+    }
+
+    fn track(&self, view: &View) {
+        self.tracking.replace(Some(view.hold_tracking()));
+    }
+
+    fn pull(&self, view: &View, factor: f64, pivot: Point, way: Point) {
+        self.move_by(view, self.limits().pull(self.scale(), factor), pivot, way);
+    }
+
+    fn move_by(&self, view: &View, scale: f64, pivot: Point, way: Point) {
+        let factor = scale / self.scale.replace(scale);
+        let step = Transform::scale(factor, factor).about(pivot).then(Transform::translation(way.x, way.y));
+        self.moved.update(|moved| moved.then(step));
+        view.set_needs_layout();
+    }
+}
+
+fn pace(view: &View, animation: Animation) -> Pace {
+    if animation == Animation::Animated && !view.theme().reduces_motion() { Pace::Glide } else { Pace::Jump }
+}
