@@ -212,6 +212,23 @@ fn a_radio_group_is_one_tab_stop_whose_arrows_go_round_past_disabled_options() {
 }
 
 #[test]
+fn a_ring_shows_only_while_the_window_is_active() {
+    let harness = Harness::new();
+    let page = column().with(Switch::new("S")).with(ToggleButton::new("T")).with(RadioGroup::new(["A", "B"]));
+    let window = show(&harness, page.with(SegmentedControl::new(["C", "D"])));
+    window.set_theme(Theme::new().with_color(Color::FOCUS_RING, Color::hex(0xFF0000)));
+    for stop in 0..4 {
+        window.key(Key::Tab);
+        for (change, is_lit) in [(TestWindow::lose_focus as fn(&_), false), (TestWindow::gain_focus, true)] {
+            change(&window);
+            harness.settle();
+            assert_eq!(extent(&window, Color::hex(0xFF0000)).is_some(), is_lit, "stop {stop}");
+            assert_equals_full_repaint(&window, stop);
+        }
+    }
+}
+
+#[test]
 fn a_group_may_have_no_selection_and_no_options() {
     let harness = Harness::new();
     let (group, log) = (RadioGroup::new(["A", "B", "C"]).horizontal(), Log::new());
