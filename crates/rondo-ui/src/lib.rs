@@ -24,7 +24,8 @@
 //! | Text | [`Label`], [`Text`], [`TextStyle`] |
 //! | Controls | [`Button`], [`Checkbox`], [`Slider`], [`ProgressBar`], [`TextField`], [`Switch`], [`ToggleButton`], [`RadioGroup`], [`SegmentedControl`], and [`bind()`] for their handlers |
 //! | Looks | [`Theme`], [`Color`], [`Icon`] |
-//! | Scrolling | [`ScrollView`], [`ListView`], [`GridView`] |
+//! | Scrolling | [`ScrollView`], [`ListView`], [`GridView`], and [`Scroller`] for a view of your own |
+//! | Gestures | [`View::on_tap`], [`View::on_pan`], [`View::on_pinch`], [`GestureRecognizer`] |
 //! | Pictures | [`ImageView`], [`ImageSource`], [`ImageLoader`] |
 //! | Dialogs | [`Alert`], [`Dialog`] |
 //! | Animation | [`Animator`], [`Transform`], [`Tween`], [`DisplayLink`] |

@@ -113,7 +113,8 @@ pub(super) struct Arena {
     serial: Cell<u64>,
     pub(super) series: RefCell<Option<Series>>,
     pub(super) long_press: Cell<Option<Timer>>,
-    pub(super) wheel_pause: Cell<Option<Timer>>,
+    /// Ends a pinch that has no pointers.
+    pub(super) pause: Cell<Option<Timer>>,
     /// The pointer of a shared pan that has just ended. Its release is no click for the view.
     pub(super) spent: Cell<Option<PointerId>>,
     /// The interaction that claims pointers for it.
@@ -194,7 +195,7 @@ impl Arena {
     }
 
     pub(super) fn end(&self, view: &View, time: Instant) {
-        self.wheel_pause.take();
+        self.pause.take();
         if let Some(course) = self.course.take() {
             self.finish(Some(course.report(view, GestureState::Ended, time)));
         }
@@ -214,7 +215,7 @@ impl Arena {
 
     fn forget(&self) {
         drop((self.contacts.take(), self.course.take(), self.series.take()));
-        drop((self.long_press.take(), self.wheel_pause.take()));
+        drop((self.long_press.take(), self.pause.take()));
     }
 
     fn is_still(&self, serial: u64) -> bool {

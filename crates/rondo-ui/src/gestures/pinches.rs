@@ -15,6 +15,8 @@ const NOTCHES_TO_DOUBLE: f64 = 4.0;
 const PIXELS_TO_DOUBLE: f64 = 160.0;
 /// A wheel does not say when it has stopped.
 const WHEEL_PAUSE: Duration = Duration::from_millis(150);
+/// A touchpad does, but that news may go to another view if a scroll came in between.
+const TOUCHPAD_PAUSE: Duration = Duration::from_secs(2);
 /// Fingers that are nearer than this say nothing about a scale.
 const MIN_SPAN: f64 = 8.0;
 
@@ -73,15 +75,7 @@ impl Arena {
             ScrollDelta::Pixels(delta) => -view.transform_to_window().apply_to_vector(delta).y / PIXELS_TO_DOUBLE,
         };
         let course = Course::new(Driver::Wheel, scroll.window_position, scroll.modifiers);
-        let is_taken = self.step(view, course, doublings.exp2(), scroll.phase, scroll.time);
-        if self.driver() == Some(Driver::Wheel) {
-            self.wheel_pause.set(Some(later(view, WHEEL_PAUSE, |arena, view| {
-                if arena.driver() == Some(Driver::Wheel) {
-                    arena.end(view, RunLoop::current().now());
-                }
-            })));
-        }
-        is_taken
+        self.step(view, course, doublings.exp2(), scroll.phase, scroll.time)
     }
 
     pub(super) fn magnify(&self, view: &View, magnify: &MagnifyEvent) -> bool {
@@ -110,10 +104,21 @@ impl Arena {
             fresh.scale_by(factor);
             self.begin(view, fresh, time, is_pinch);
         }
-        if phase == ScrollPhase::Lifted && self.driver() == Some(driver) {
+        if self.driver() == Some(driver) && phase == ScrollPhase::Lifted {
             self.end(view, time);
+        } else if self.driver() == Some(driver) {
+            self.end_after_pause(view, driver);
         }
         true
+    }
+
+    fn end_after_pause(&self, view: &View, driver: Driver) {
+        let pause = if driver == Driver::Wheel { WHEEL_PAUSE } else { TOUCHPAD_PAUSE };
+        self.pause.set(Some(later(view, pause, move |arena, view| {
+            if arena.driver() == Some(driver) {
+                arena.end(view, RunLoop::current().now());
+            }
+        })));
     }
 
     fn pinches(&self) -> bool {

@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 
+use rustc_hash::FxHashSet;
+
 use super::node::{Needs, Tenancy, View, Visibility, WeakView};
 use crate::geometry::Rect;
 
@@ -66,7 +68,7 @@ impl View {
     pub(super) fn reveal_requested(&self, lay_out: &dyn Fn()) -> bool {
         let is_due = |each: &mut Request| each.view.upgrade().is_none_or(|view| view.is_descendant_of(self));
         let due: Vec<_> = REQUESTS.with_borrow_mut(|requests| requests.extract_if(.., is_due).collect());
-        let mut asked = Vec::new();
+        let mut asked = FxHashSet::default();
         due.iter().rev().for_each(|request| request.perform(&mut asked, lay_out));
         !due.is_empty()
     }
@@ -74,17 +76,17 @@ impl View {
 
 impl Request {
     /// `asked` holds the ancestors that later requests have had their way with.
-    fn perform(&self, asked: &mut Vec<View>, lay_out: &dyn Fn()) {
+    fn perform(&self, asked: &mut FxHashSet<WeakView>, lay_out: &dyn Fn()) {
         let Some(view) = self.view.upgrade() else { return };
         for ancestor in view.ancestry().skip(1) {
-            if asked.contains(&ancestor) || view.tenancy() != self.tenancy || view.visibility() == Visibility::Absent {
+            let is_wanted = view.tenancy() == self.tenancy && view.visibility() != Visibility::Absent;
+            if !is_wanted || !asked.insert(ancestor.downgrade()) {
                 return;
             }
             if !self.overruled_in.contains(&ancestor.downgrade()) {
                 ancestor.0.behavior.scroll_to_show(&ancestor, self.place_in(&view, &ancestor));
                 lay_out();
             }
-            asked.push(ancestor);
         }
     }
 

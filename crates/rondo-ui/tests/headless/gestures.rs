@@ -339,7 +339,7 @@ fn under_random_input_every_gesture_ends_once_and_the_loop_leaves_tracking() {
         GestureKind::Pinch,
     ];
     let begun = Rc::new(Cell::new(0));
-    for seed in 0..150 {
+    for seed in 0..200 {
         let (harness, mut random) = (Harness::new(), fastrand::Rng::with_seed(seed));
         let (outer, content, card, inner) = (View::new(), View::new(), View::new(), View::new());
         let scroll = ScrollView::new(&content, ScrollAxes::Both);
@@ -405,4 +405,17 @@ fn under_random_input_every_gesture_ends_once_and_the_loop_leaves_tracking() {
         assert!(scroll.zoom_limits().contains(&scroll.zoom()), "seed {seed}");
     }
     assert!(begun.get() > 500, "only {} gestures began", begun.get());
+}
+
+#[test]
+fn a_touchpad_pinch_ends_even_if_its_last_event_goes_elsewhere() {
+    let (harness, view) = (Harness::new(), View::new());
+    let ((_, window), log) = (around(&harness, &view), listen(&view, GestureKind::Pinch));
+    window.move_pointer(MIDDLE);
+    window.magnify(2.0, ScrollPhase::Moved);
+    window.move_pointer((5.0, 5.0));
+    window.wheel(1.0);
+    window.magnify(1.0, ScrollPhase::Lifted);
+    harness.settle();
+    assert_eq!((states(&log), mode(&harness)), (vec![Began, Ended], Mode::DEFAULT));
 }

@@ -356,3 +356,43 @@ fn every_frame_of_random_zooming_and_scrolling_equals_a_full_repaint() {
         }
     }
 }
+
+#[test]
+fn a_pinch_or_a_rectangle_takes_over_from_a_programmed_glide() {
+    let harness = Harness::new();
+    let (view, window) = show(&harness);
+    view.scroll_to(Point::new(400.0, 300.0), Animation::Animated);
+    harness.advance(ms(60));
+    let held = under(&view, MIDDLE);
+    harness.pinch(&window, MIDDLE, 100.0, 200.0);
+    harness.settle();
+    assert!((under(&view, MIDDLE) - held).length() < 25.0, "at most one more frame of the glide");
+
+    view.scroll_to(Point::ZERO, Animation::Animated);
+    harness.advance(ms(60));
+    view.zoom_to_rect(Rect::new(400.0, 300.0, 100.0, 75.0), Animation::Immediate);
+    harness.settle();
+    assert_eq!(view.scroll_offset(), Point::new(1600.0, 1200.0));
+}
+
+#[test]
+fn scrolling_zoomed_content_moves_its_pixels_and_a_closed_window_leaks_nothing() {
+    let harness = Harness::new();
+    let (view, window) = show(&harness);
+    view.content().place(Label::new("Words ".repeat(600)).wrapping(), |bounds| bounds);
+    view.on_double_tap(|_| {});
+    window.let_display_scroll();
+    view.set_zoom(1.7, Animation::Immediate);
+    harness.settle();
+    let sent = window.pixels_sent();
+    view.scroll_to(view.scroll_offset() + Point::new(0.0, 10.0), Animation::Immediate);
+    harness.settle();
+    assert!(window.pixels_sent() - sent < 400 * 300 / 5, "{}", window.pixels_sent() - sent);
+    assert_equals_full_repaint(&window, "after the scroll");
+
+    harness.pinch(&window, MIDDLE, 20.0, 300.0);
+    window.close();
+    drop((view, window));
+    harness.settle();
+    assert_eq!(harness.leaked_views(), []);
+}

@@ -50,16 +50,16 @@ impl Scroller {
         view.note_scroll(self.placed.replace(offset) - offset);
         place(Point::ZERO - offset);
         self.finish_layout(&view);
-        // With the focus, it would keep the keys from the view that stands in for the keyboard.
-        let takes_keys = view.focus_policy() != FocusPolicy::Never;
-        if self.took_keys.replace(takes_keys) && !takes_keys && view.has_focus() {
-            view.resign_focus();
-        }
     }
 
     pub(crate) fn finish_layout(&self, view: &View) {
         for (axis, bar) in self.bars.borrow().clone() {
             Scrollbar::update(&bar, view.bounds(), self.physics(axis).extent(), self.physics(axis).position());
+        }
+        // With the focus, it would keep the keys from the view that stands in for the keyboard.
+        let takes_keys = view.focus_policy() != FocusPolicy::Never;
+        if self.took_keys.replace(takes_keys) && !takes_keys && view.has_focus() {
+            view.resign_focus();
         }
         let offset = self.offset();
         if self.reported.replace(offset) != offset

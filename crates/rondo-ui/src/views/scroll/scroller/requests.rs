@@ -27,6 +27,13 @@ impl Scroller {
         }
     }
 
+    /// Ends any glide, momentum or spring, and forgets where the program has asked to scroll.
+    pub fn stop(&self) {
+        self.cancel_request();
+        self.each_axis(|_, state| state.jump_to(state.position()));
+        self.view().inspect(|view| view.set_needs_layout());
+    }
+
     /// Goes back to the start, and tells no handler of a gesture that is under way. It is for
     /// [`Behavior::prepare_for_reuse`](crate::Behavior::prepare_for_reuse).
     pub fn prepare_for_reuse(&self) {

@@ -111,6 +111,7 @@ impl Zoom {
     }
 
     pub(crate) fn zoom_to_rect(&self, view: &View, rect: Rect, animation: Animation) {
+        self.scroller.stop();
         self.aim(view, Goal::Rect(rect.clamped()), pace(view, animation));
     }
 
@@ -134,9 +135,7 @@ impl Zoom {
             (GestureState::Began, _) => {
                 self.stop();
                 self.track(view);
-                for axis in Axis::BOTH {
-                    self.scroller.update_physics(axis, |physics| physics.jump_to(physics.position()));
-                }
+                self.scroller.stop();
                 self.pull(view, pinch.scale, pinch.location, Point::ZERO);
                 self.pinch.set(Some(pinch));
             }
@@ -220,11 +219,6 @@ impl Zoom {
             }
         });
         self.glide.take();
-        if let Goal::Rect(_) = goal {
-            for axis in Axis::BOTH {
-                self.scroller.update_physics(axis, |physics| physics.jump_to(physics.position()));
-            }
-        }
         let tween = match pace {
             Pace::Glide if from != to => Tween::new(0.0, 1.0, GLIDE).easing(Easing::Out),
             Pace::Spring => Tween::spring(0.0, 1.0, Spring::new(SPRING_RESPONSE, 1.0)),
