@@ -14,8 +14,12 @@ mod manual {
     struct Drawing;
     #[doc = include_str!("../docs/futures.md")]
     struct Futures;
+    #[doc = include_str!("../docs/gestures.md")]
+    struct Gestures;
     #[doc = include_str!("../docs/images.md")]
     struct Images;
+    #[doc = include_str!("../docs/layout.md")]
+    struct Layout;
     #[doc = include_str!("../docs/run-loop.md")]
     struct RunLoop;
     #[doc = include_str!("../docs/scrolling.md")]
