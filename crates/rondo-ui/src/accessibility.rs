@@ -26,7 +26,7 @@ impl Description {
         self.text_selection = Some((anchor, caret));
     }
 
-    /// Makes this the item to announce while its superview has the focus, as the row at a list's cursor is.
+    /// Makes this the item to announce while the view that holds it has the focus, as the row at a list's cursor is.
     pub fn set_current(&mut self) {
         self.is_current = true;
     }

@@ -110,6 +110,7 @@ pub use views::{
     ImageView, Justify, Label, ListView, MAX_ROWS, ProgressBar, RowAlignment, RowError, ScrollAxes, ScrollView,
     Scrollable, Scroller, Selection, SelectionMode, SizeLimits, Sizing, Slider, Stack, TextField,
 };
+pub use views::{Command, DropDown, Menu, MenuBar, OpenMenu, Popover, Toast};
 pub use views::{
     ControlLook, FieldAction, IconView, PressState, PressTracker, RadioGroup, Segment, SegmentedControl, Separator,
     Switch, ToggleButton,

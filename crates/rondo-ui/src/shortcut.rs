@@ -28,6 +28,66 @@ impl Shortcut {
     pub fn command(character: char) -> Self {
         Self::new(Key::Character(character), Modifiers::COMMAND)
     }
+
+    /// Whether `event` is a press of this shortcut.
+    pub fn matches(self, event: &KeyEvent) -> bool {
+        Self::meant_by(event).any(|meant| meant == self)
+    }
+
+    /// What `event` may stand for, the most exact first.
+    pub(crate) fn meant_by(event: &KeyEvent) -> impl Iterator<Item = Self> + use<> {
+        let is_sign = matches!(event.key, Key::Character(sign) if !sign.is_alphabetic() && sign != ' ');
+        let unshifted = is_sign.then(|| Self::new(event.key, event.modifiers - Modifiers::SHIFT));
+        [Self::new(event.key, event.modifiers)].into_iter().chain(unshifted)
+    }
+
+    fn spelled(self, custom: Custom) -> String {
+        let pick = |elsewhere: &'static str, mac: &'static str| if custom == Custom::Mac { mac } else { elsewhere };
+        let held = [
+            (Modifiers::CONTROL, pick("Ctrl+", "⌃")),
+            (Modifiers::ALT, pick("Alt+", "⌥")),
+            (Modifiers::SHIFT, pick("Shift+", "⇧")),
+            (Modifiers::SUPER, if custom == Custom::Windows { "Win+" } else { pick("Super+", "⌘") }),
+        ];
+        let held: String =
+            held.iter().filter(|(each, _)| self.modifiers.contains(*each)).map(|(_, name)| *name).collect();
+        let key = match self.key {
+            Key::Character(' ') => "Space",
+            Key::Character(character) => return format!("{held}{}", character.to_uppercase()),
+            Key::Function(number) => return format!("{held}F{number}"),
+            Key::Up => pick("Up", "↑"),
+            Key::Down => pick("Down", "↓"),
+            Key::Left => pick("Left", "←"),
+            Key::Right => pick("Right", "→"),
+            Key::PageUp => pick("Page Up", "⇞"),
+            Key::PageDown => pick("Page Down", "⇟"),
+            Key::Home => pick("Home", "↖"),
+            Key::End => pick("End", "↘"),
+            Key::Enter => pick("Enter", "↩"),
+            Key::Escape => pick("Esc", "⎋"),
+            Key::Tab => pick("Tab", "⇥"),
+            Key::Backspace => pick("Backspace", "⌫"),
+            Key::Delete => pick("Delete", "⌦"),
+            Key::Menu => "Menu",
+            Key::Other => "",
+        };
+        held + key
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Custom {
+    Mac,
+    Windows,
+    Unix,
+}
+
+/// As the platform's menus spell it: `Ctrl+Shift+S`, or on macOS `⇧⌘S`.
+impl std::fmt::Display for Shortcut {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let elsewhere = if cfg!(windows) { Custom::Windows } else { Custom::Unix };
+        f.pad(&self.spelled(if cfg!(target_os = "macos") { Custom::Mac } else { elsewhere }))
+    }
 }
 
 impl From<Key> for Shortcut {
@@ -54,12 +114,26 @@ impl Shortcuts {
 
     /// A held key does not run its command again, or Enter would answer the very dialog that it opened.
     pub(crate) fn perform(&self, event: &KeyEvent) -> Response {
-        let find = |modifiers| self.0.borrow().get(&Shortcut::new(event.key, modifiers)).cloned();
-        let is_sign = matches!(event.key, Key::Character(sign) if !sign.is_alphabetic() && sign != ' ');
-        let handler = find(event.modifiers).or_else(|| find(event.modifiers - Modifiers::SHIFT).filter(|_| is_sign));
+        let handler = Shortcut::meant_by(event).find_map(|shortcut| self.0.borrow().get(&shortcut).cloned());
         if let Some(handler) = handler.as_ref().filter(|_| !event.is_repeat) {
             handler();
         }
         Response::handled_if(handler.is_some())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_platform_has_its_spelling() {
+        let all =
+            |shortcut: Shortcut| [Custom::Unix, Custom::Windows, Custom::Mac].map(|custom| shortcut.spelled(custom));
+        let save_as = Shortcut::new(Key::Character('s'), Modifiers::SUPER | Modifiers::SHIFT);
+        assert_eq!(all(save_as), ["Shift+Super+S", "Shift+Win+S", "⇧⌘S"]);
+        let erase = Shortcut::new(Key::Backspace, Modifiers::CONTROL | Modifiers::ALT);
+        assert_eq!(all(erase), ["Ctrl+Alt+Backspace", "Ctrl+Alt+Backspace", "⌃⌥⌫"]);
+        assert_eq!(all(Key::Function(5).into()), ["F5"; 3]);
     }
 }

@@ -15,8 +15,6 @@ const NOTCHES_TO_DOUBLE: f64 = 4.0;
 const PIXELS_TO_DOUBLE: f64 = 160.0;
 /// A wheel does not say when it has stopped.
 const WHEEL_PAUSE: Duration = Duration::from_millis(150);
-/// A touchpad does, but that news may go to another view if a scroll came in between.
-const TOUCHPAD_PAUSE: Duration = Duration::from_secs(2);
 /// Fingers that are nearer than this say nothing about a scale.
 const MIN_SPAN: f64 = 8.0;
 
@@ -106,16 +104,15 @@ impl Arena {
         }
         if self.driver() == Some(driver) && phase == ScrollPhase::Lifted {
             self.end(view, time);
-        } else if self.driver() == Some(driver) {
-            self.end_after_pause(view, driver);
+        } else if self.driver() == Some(Driver::Wheel) {
+            self.end_after_pause(view);
         }
         true
     }
 
-    fn end_after_pause(&self, view: &View, driver: Driver) {
-        let pause = if driver == Driver::Wheel { WHEEL_PAUSE } else { TOUCHPAD_PAUSE };
-        self.pause.set(Some(later(view, pause, move |arena, view| {
-            if arena.driver() == Some(driver) {
+    fn end_after_pause(&self, view: &View) {
+        self.pause.set(Some(later(view, WHEEL_PAUSE, |arena, view| {
+            if arena.driver() == Some(Driver::Wheel) {
                 arena.end(view, RunLoop::current().now());
             }
         })));

@@ -29,7 +29,9 @@ pub(crate) struct Dispatcher {
     pub(super) presses: RefCell<Vec<Rc<Press>>>,
     /// The latest press, for counting clicks.
     pub(super) last_down: Cell<Option<PointerEvent>>,
-    pub(super) latch: RefCell<Option<Latch>>,
+    /// A touchpad can scroll and pinch at once.
+    pub(super) scroll_latch: RefCell<Option<Latch>>,
+    pub(super) pinch_latch: RefCell<Option<Latch>>,
     pub(super) tracking: RefCell<Vec<(WeakView, ModeGuard)>>,
     pub(super) modifiers: Cell<Modifiers>,
     pub(super) notices: RefCell<VecDeque<Notice>>,
@@ -42,6 +44,8 @@ pub(crate) struct Dispatcher {
 pub(super) struct Focus {
     /// The focused view and the ancestors that it had then, so that they can be told when it has been taken out.
     pub(super) path: RefCell<Vec<WeakView>>,
+    /// The view that has been told that it has the focus.
+    pub(super) told: RefCell<WeakView>,
     /// Whether the user last moved about with keys rather than with the pointer.
     pub(super) is_shown: Cell<bool>,
     /// Whether another window has the keyboard.
@@ -97,7 +101,8 @@ impl Dispatcher {
             hover: Hover::default(),
             presses: RefCell::default(),
             last_down: Cell::default(),
-            latch: RefCell::default(),
+            scroll_latch: RefCell::default(),
+            pinch_latch: RefCell::default(),
             tracking: RefCell::default(),
             modifiers: Cell::default(),
             notices: RefCell::default(),

@@ -26,11 +26,13 @@ impl Dispatcher {
         if self.root.context().is_some() {
             self.context.clock.request_commit();
         }
-        if let Some(old) = &old {
-            self.notify(Recipient::of(old), Event::FocusLost);
+        if let Some(told) = self.focus.told.take().upgrade() {
+            self.notify(Recipient::of(&told), Event::FocusLost);
         }
-        if let Some(view) = new.filter(|view| view.has_focus()) {
-            self.notify(Recipient::of(view), Event::FocusGained);
+        // That handler may have moved the focus again.
+        if let Some(view) = self.focused().filter(|view| !self.focus.told.borrow().is(view)) {
+            self.focus.told.replace(view.downgrade());
+            self.notify(Recipient::of(&view), Event::FocusGained);
         }
         let concerned = old_path.iter().filter(|view| !path.contains(view)).chain(&path);
         for view in concerned.filter_map(WeakView::upgrade).filter(|view| view.interactions().next().is_some()) {
@@ -59,7 +61,11 @@ impl Dispatcher {
         match wanted {
             Some(view) if !is_new => self.set_focus_quietly(&view),
             _ if is_new => {
-                self.set_focus(wanted.or_else(|| scope.content.unhidden_tree().find(View::takes_focus)).as_ref())
+                // Content that scrolls takes the focus only if nothing inside it does.
+                let mut candidates = scope.content.unhidden_tree().skip(1).chain([scope.content.clone()]);
+                let first = wanted.or_else(|| candidates.find(View::takes_focus));
+                first.iter().for_each(View::scroll_into_view);
+                self.set_focus(first.as_ref());
             }
             _ => self.set_focus(None),
         }

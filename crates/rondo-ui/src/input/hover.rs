@@ -14,7 +14,11 @@ use crate::tree::{View, WeakView};
 impl Dispatcher {
     pub(crate) fn cursor(&self) -> Cursor {
         let pressed = self.presses.borrow().first().and_then(|press| press.holder.borrow().view());
-        pressed.or_else(|| self.hover.views.borrow().first()?.upgrade()).map(|view| view.cursor()).unwrap_or_default()
+        pressed.or_else(|| self.hovered()).map(|view| view.cursor()).unwrap_or_default()
+    }
+
+    pub(crate) fn hovered(&self) -> Option<View> {
+        self.hover.views.borrow().first()?.upgrade()
     }
 
     /// Call when views have their places for a frame. Those that came under the pointer or left it hear so outside the

@@ -49,6 +49,18 @@ impl Dispatcher {
         self.can_focus(view) && self.layers.input_reaches(view)
     }
 
+    pub(crate) fn performer_of(&self, action: EditAction) -> Option<View> {
+        self.first_responder()
+            .ancestry()
+            .find(|view| view.is_enabled() && view.own_behavior().can_perform(view, action))
+    }
+
+    pub(crate) fn perform_edit(&self, action: EditAction) {
+        if let Some(view) = self.performer_of(action) {
+            self.send(&view, &Event::Edit(action));
+        }
+    }
+
     fn tab(&self, modifiers: Modifiers) -> bool {
         if self.layers.key_borrower().is_some() {
             return false;
@@ -87,27 +99,4 @@ impl Dispatcher {
             dismisses
         })
     }
-}
-
-impl View {
-    /// Whether the focused view of this view's window, or a view around it, can do `action` now.
-    pub fn can_perform_edit(&self, action: EditAction) -> bool {
-        self.dispatcher().is_some_and(|dispatcher| performer(&dispatcher, action).is_some())
-    }
-
-    /// Sends [`Event::Edit`] to the first view, from the focus of this view's window outwards, that can do `action`.
-    pub fn perform_edit(&self, action: EditAction) {
-        if let Some(dispatcher) = self.dispatcher()
-            && let Some(view) = performer(&dispatcher, action)
-        {
-            dispatcher.send(&view, &Event::Edit(action));
-        }
-    }
-}
-
-fn performer(dispatcher: &Dispatcher, action: EditAction) -> Option<View> {
-    dispatcher
-        .first_responder()
-        .ancestry()
-        .find(|view| view.is_enabled() && view.own_behavior().can_perform(view, action))
 }

@@ -41,25 +41,28 @@ impl Dispatcher {
 
     /// Brings all input into line with the layers as they are now.
     pub(crate) fn review(&self) {
-        while let Some(layer) = self.take_finished_layer() {
-            drop(layer.mode.take());
-            layer.view.remove_from_superview();
-            // The handler finds the focus back where it belongs.
-            self.review_focus();
-            if let Some(on_close) = layer.on_close.take() {
-                self.when_safe(&layer.view, on_close);
-            }
-        }
+        let finished: Vec<_> = std::iter::from_fn(|| self.take_finished_layer()).collect();
+        finished.iter().for_each(|layer| drop(layer.mode.take()));
+        finished.iter().rev().for_each(|layer| layer.view.remove_from_superview());
         self.cancel_where(|view| !self.layers.input_reaches(view));
         self.review_focus();
+        // The handlers find the focus back where it belongs.
+        for layer in finished.iter().rev() {
+            layer.on_close.take().into_iter().for_each(|on_close| self.when_safe(&layer.view, on_close));
+        }
     }
 
     fn take_finished_layer(&self) -> Option<Rc<OpenLayer>> {
         let raised = self.layers.raised();
         let scope = raised.iter().rposition(|layer| layer.scope() == FocusScope::Own).unwrap_or(0);
+        let is_in_open_layer = |view: &View| {
+            view.ancestry().find(View::is_layer).is_none_or(|holder| raised.iter().any(|layer| layer.view == holder))
+        };
         self.layers.take_first(|layer| {
             let has_parent = layer.parent.borrow().as_ref().is_none_or(|(parent, tenancy)| {
-                parent.upgrade().is_some_and(|parent| self.is_present(&parent) && parent.tenancy() == *tenancy)
+                parent.upgrade().is_some_and(|parent| {
+                    self.is_present(&parent) && parent.tenancy() == *tenancy && is_in_open_layer(&parent)
+                })
             });
             let is_in_window = layer.view.context().is_some() && layer.view.superview().as_ref() == Some(&self.root);
             let is_covered_menu =
@@ -87,6 +90,7 @@ impl Dispatcher {
 
     /// For when the user's hands are no longer on this window.
     pub(crate) fn interrupt(&self) {
+        self.pinch_latch.take();
         self.cancel_gestures(&self.root);
         let menus = self.layers.raised().into_iter().filter(|layer| layer.scope() == FocusScope::Menu);
         menus.for_each(|menu| menu.view.remove_from_superview());

@@ -96,6 +96,8 @@ impl Dispatcher {
 
     /// Returns the press, unless it has ended already.
     pub(super) fn begin_press(&self, target: &View, down: PointerEvent) -> Option<Rc<Press>> {
+        // A view that is enabled later must not hear the rest of a press whose beginning it missed.
+        let target = &target.ancestry().find(View::is_enabled)?;
         let holders: Vec<_> = self.presses.borrow().iter().filter_map(|press| press.holder().view()).collect();
         let busy = holders.iter().flat_map(View::ancestry).map(|view| view.downgrade()).collect();
         let (press, first_holder) = (Rc::new(Press::new(down, target, busy)), Recipient::of(target));
@@ -116,7 +118,7 @@ impl Dispatcher {
             hears
         });
         if let Some(handler) = handler {
-            press.place.set(handler.view().as_ref().map(Place::of));
+            press.place.set(handler.view().filter(|_| press.is_held_by(&first_holder)).as_ref().map(Place::of));
             self.follow_handler(&press, &first_holder, handler);
         }
         Some(press).filter(|press| !press.is_over.get())

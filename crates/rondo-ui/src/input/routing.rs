@@ -47,7 +47,8 @@ impl Dispatcher {
         let goes_on = |latch: &Latch| {
             latch.kind == kind && (kind == LatchKind::Magnify || time < latch.last_event + GESTURE_QUIET)
         };
-        let latched = self.latch.take().filter(goes_on).map(|latch| latch.recipient);
+        let place = if kind == LatchKind::Magnify { &self.pinch_latch } else { &self.scroll_latch };
+        let latched = place.take().filter(goes_on).map(|latch| latch.recipient);
         let recipient = match latched.filter(|recipient| recipient.view().is_some_and(|view| self.is_ready(&view))) {
             Some(recipient) => {
                 recipient.offer(event);
@@ -56,7 +57,7 @@ impl Dispatcher {
             None => self.layers.hit_test(self.hover.mouse.get()).and_then(|target| self.send(&target, event)),
         };
         if phase != ScrollPhase::Lifted {
-            self.latch.replace(recipient.map(|recipient| Latch { recipient, kind, last_event: time }));
+            place.replace(recipient.map(|recipient| Latch { recipient, kind, last_event: time }));
         }
     }
 }

@@ -98,7 +98,8 @@ impl Anchor {
         Self { gap: clamp_length(gap), ..self }
     }
 
-    pub(super) fn target(&self) -> Option<View> {
+    /// The view that it is measured from, which for a window is its root.
+    pub fn target(&self) -> Option<View> {
         self.view.upgrade()
     }
 

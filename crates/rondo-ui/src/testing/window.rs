@@ -23,7 +23,7 @@ use crate::platform::{Input, PlatformEvent, Touch, TouchPhase};
 use crate::tree::View;
 use crate::window::Window;
 
-const NAMED_AFTER_CONTENT: [Role; 3] = [Role::Dialog, Role::ListItem, Role::ListBoxOption];
+const NAMED_AFTER_CONTENT: [Role; 5] = [Role::Dialog, Role::Menu, Role::Status, Role::ListItem, Role::ListBoxOption];
 
 /// A headless window from the outside: its user's hands, its window system, and its screen.
 ///

@@ -156,6 +156,16 @@ impl LineEditor {
         }
     }
 
+    /// Whether there is an edit to take back.
+    pub fn can_undo(&self) -> bool {
+        self.history.can_undo()
+    }
+
+    /// Whether there is an edit to make again.
+    pub fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+
     /// Takes back the last edit, of up to a thousand.
     pub fn undo(&mut self) {
         self.travel(History::undo);

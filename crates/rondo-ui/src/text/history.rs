@@ -61,6 +61,14 @@ impl History {
         self.redo.clear();
     }
 
+    pub(super) fn can_undo(&self) -> bool {
+        self.run.is_some() || !self.undo.is_empty()
+    }
+
+    pub(super) fn can_redo(&self) -> bool {
+        self.run.is_none() && !self.redo.is_empty()
+    }
+
     /// Returns the first byte that changed, and the selection to go back to.
     pub(super) fn undo(&mut self, text: &mut String) -> Option<(usize, Carets)> {
         self.redo.push(self.undo.pop_back()?.cross(text));

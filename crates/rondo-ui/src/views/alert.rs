@@ -109,7 +109,7 @@ impl<T: 'static> Alert<T> {
         // In a small window it is the words that give way, never the buttons.
         let content = Stack::column().gap(20.0).with_sized(&words, Sizing::Grow(1.0)).with(&buttons);
         let mut dialog = Dialog::new(content).accessibility_label(self.title.as_str());
-        let title = (self.title, TextStyle::new().size(16.0).bold(), TITLE_LINES);
+        let title = (self.title, TextStyle::new().relative_size(16.0 / 14.0).bold(), TITLE_LINES);
         let message = self.message.map(|text| (text, TextStyle::new().color(Color::SECONDARY_LABEL), MESSAGE_LINES));
         for (text, style, lines) in [title].into_iter().chain(message) {
             let label = Label::styled(text, style);

@@ -3,18 +3,22 @@
 mod alert;
 mod collection;
 mod controls;
+mod floating;
 mod image;
 mod label;
+mod menu;
 mod scroll;
 mod stack;
 
 pub use alert::{Alert, Choice};
 pub use collection::{CollectionView, GridView, ListView, MAX_ROWS, RowAlignment, RowError, Selection, SelectionMode};
 pub use controls::{
-    Button, ButtonStyle, Checkbox, ControlLook, FieldAction, IconView, PressState, PressTracker, ProgressBar,
+    Button, ButtonStyle, Checkbox, ControlLook, DropDown, FieldAction, IconView, PressState, PressTracker, ProgressBar,
     RadioGroup, Segment, SegmentedControl, Separator, Slider, Switch, TextField, ToggleButton,
 };
+pub use floating::{Popover, Toast};
 pub use image::{ImageState, ImageView};
 pub use label::Label;
+pub use menu::{Command, Menu, MenuBar, OpenMenu};
 pub use scroll::{Animation, ScrollAxes, ScrollView, Scrollable, Scroller};
 pub use stack::{Align, Arrangement, Justify, SizeLimits, Sizing, Stack};

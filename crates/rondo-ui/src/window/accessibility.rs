@@ -111,9 +111,13 @@ impl AccessibilityTree {
     }
 }
 
-/// Views that are nothing to a screen reader may lie between the two.
+/// Scroll views, and views that are nothing to a screen reader, may lie between the two.
 fn is_item_of(item: &View, holder: &View) -> bool {
-    item.ancestry().skip(1).find(|view| view == holder || view.description().is_some()).as_ref() == Some(holder)
+    item.ancestry()
+        .skip(1)
+        .find(|view| view == holder || view.description().is_some_and(|each| each.role() != Role::ScrollView))
+        .as_ref()
+        == Some(holder)
 }
 
 fn subject(view: &View) -> (WeakView, Tenancy) {

@@ -11,12 +11,11 @@ use rondo_loop::{Cooperate, cooperate};
 
 use super::handle::Window;
 use super::modality::{Blocks, Unanswered};
-use super::sheet::Sheet;
 use crate::accessibility::Description;
 use crate::event::Key;
-use crate::geometry::clamp_length;
+use crate::geometry::{Size, clamp_length};
 use crate::input::LayerPolicy;
-use crate::layers::{Anchor, Layer, LayerStyle};
+use crate::layers::{Anchor, Layer, LayerStyle, Padded};
 use crate::shortcut::Shortcut;
 use crate::tree::{View, WeakView};
 
@@ -41,7 +40,7 @@ const MARGIN: f64 = 16.0;
 /// ```
 #[must_use = "a dialog shows only once it is run or shown"]
 pub struct Dialog<T> {
-    sheet: Sheet,
+    sheet: Padded,
     title: Option<String>,
     first_focus: WeakView,
     shortcuts: Vec<(Shortcut, Box<dyn Fn()>)>,
@@ -51,7 +50,7 @@ pub struct Dialog<T> {
 impl<T: 'static> Dialog<T> {
     /// A dialog that is as large as `content` would like to be, within its window. Escape dismisses it.
     pub fn new(content: impl AsRef<View>) -> Self {
-        let sheet = Sheet { content: content.as_ref().clone(), width: None, height: None };
+        let sheet = Padded::new(content, Size::new(2.5, 2.5));
         let (result, settled, waker, close) = Default::default();
         let outcome = Rc::new(Outcome { result, settled, waker, close });
         let dialog = Self { sheet, title: None, first_focus: WeakView::default(), shortcuts: Vec::new(), outcome };
@@ -134,10 +133,8 @@ impl<T: 'static> Dialog<T> {
         if outcome.settled.get() {
             return answer;
         }
-        let content = sheet.content.clone();
-        let card = View::with_behavior(Rc::new(sheet));
-        card.add_subview(content);
-        let (layer, mut description) = (Layer::new(card, LayerPolicy::Modal), Description::new(Role::Dialog));
+        let (layer, mut description) =
+            (Layer::new(sheet.into_view(), LayerPolicy::Modal), Description::new(Role::Dialog));
         description.set_modal();
         title.into_iter().for_each(|title| description.set_label(title));
         layer.set_description(description);

@@ -9,7 +9,6 @@ mod handle;
 mod hints;
 mod modality;
 mod presenter;
-mod sheet;
 
 pub(crate) use desktop::Desktop;
 pub use dialog::{Answer, Dialog, DialogHandle};

@@ -107,3 +107,16 @@ fn typing_brings_back_a_field_that_is_scrolled_away() {
     harness.next_frame();
     assert_eq!(scroll.scroll_offset().y, 100.0);
 }
+
+#[test]
+fn typing_brings_back_a_field_that_barely_shows() {
+    let (harness, (scroll, column), field) = (Harness::new(), page(), TextField::new());
+    column.insert(1, &field, Sizing::Fit);
+    let window = harness.show(&scroll, SIZE);
+    field.focus();
+    scroll.scroll_to(Point::new(0.0, field.frame().bottom() - 2.0), Animation::Immediate);
+    harness.settle();
+    window.key(Key::Character('a'));
+    harness.next_frame();
+    assert_eq!(scroll.scroll_offset().y, 100.0);
+}

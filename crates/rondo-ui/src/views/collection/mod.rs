@@ -15,6 +15,7 @@ mod lookahead;
 mod marks;
 mod row_heights;
 mod row_map;
+mod row_menu;
 mod selecting;
 mod selection;
 mod state;

@@ -1,6 +1,6 @@
 //! What keys mean in a text field, by each platform's custom.
 
-use crate::event::{Key, KeyEvent, Modifiers};
+use crate::event::{EditAction, Key, KeyEvent, Modifiers};
 use crate::text::Motion;
 
 const IS_MAC: bool = cfg!(target_os = "macos");
@@ -68,5 +68,18 @@ impl<'a> FieldAction<'a> {
             (Key::Character('y'), Modifiers::COMMAND, false) if !IS_MAC => Self::Redo,
             _ => return None,
         })
+    }
+}
+
+impl From<EditAction> for FieldAction<'_> {
+    fn from(action: EditAction) -> Self {
+        match action {
+            EditAction::Undo => Self::Undo,
+            EditAction::Redo => Self::Redo,
+            EditAction::Cut => Self::Cut,
+            EditAction::Copy => Self::Copy,
+            EditAction::Paste => Self::Paste,
+            EditAction::SelectAll => Self::SelectAll,
+        }
     }
 }

@@ -4,6 +4,7 @@ mod button;
 mod caption;
 mod checkbox;
 mod draft;
+mod drop_down;
 mod face;
 mod field_keys;
 mod glide;
@@ -24,6 +25,7 @@ mod value;
 
 pub use button::Button;
 pub use checkbox::Checkbox;
+pub use drop_down::DropDown;
 pub use face::ButtonStyle;
 pub use field_keys::FieldAction;
 pub use icon_view::IconView;

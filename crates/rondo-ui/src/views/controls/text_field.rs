@@ -15,12 +15,13 @@ use crate::callback::Slot;
 use crate::color::Color;
 use crate::cursor::Cursor;
 use crate::error::Error;
-use crate::event::{Event, ImeEvent, KeyEvent, Modifiers, PointerButton, PointerEvent, Response};
+use crate::event::{EditAction, Event, ImeEvent, KeyEvent, Modifiers, PointerButton, PointerEvent, Response};
 use crate::geometry::{Point, Rect, Size};
 use crate::paint::Canvas;
 use crate::text::{LineEditor, Motion, TextLayout, TextStyle};
 use crate::tree::{Behavior, FocusPolicy, Refill, View};
 use crate::view_handle::view_handle;
+use crate::views::menu::Menu;
 
 const WIDTH: f64 = 200.0;
 const CARET_WIDTH: f64 = 1.0;
@@ -182,7 +183,10 @@ impl State {
     }
 
     fn key(&self, view: &View, key: &KeyEvent) -> Response {
-        let Some(action) = FieldAction::for_key(key) else { return Response::Ignored };
+        FieldAction::for_key(key).map_or(Response::Ignored, |action| self.act(view, action, key.is_repeat))
+    }
+
+    fn act(&self, view: &View, action: FieldAction<'_>, is_repeat: bool) -> Response {
         let mut editor = self.editor(view);
         match action {
             // The input method has the keys.
@@ -208,7 +212,7 @@ impl State {
                 let (Some(handler), text) = (self.on_submit.get(), editor.text()) else { return Response::Ignored };
                 let revision = editor.revision();
                 drop(editor);
-                if !key.is_repeat {
+                if !is_repeat {
                     self.draft.borrow_mut().submit(text.clone(), revision);
                     handler(text);
                 }
@@ -221,6 +225,7 @@ impl State {
         let editor = || self.editor(view);
         match event {
             Event::KeyDown(key) => return self.key(view, key),
+            Event::Edit(action) => return self.act(view, (*action).into(), false),
             Event::PointerDown(pointer) if pointer.button == PointerButton::Primary => {
                 if !editor().is_composing() {
                     self.press(view, pointer);
@@ -302,7 +307,7 @@ fn padding(view: &View) -> f64 {
 }
 
 fn keep_in_sight(view: &View) {
-    if view.has_focus() && view.distance_from_sight().is_some() {
+    if view.has_focus() {
         view.scroll_into_view();
     }
 }
@@ -352,6 +357,10 @@ impl Behavior for State {
             view.set_needs_display();
             return Response::Handled;
         }
+        if let (Event::ContextMenu(request), Some(window)) = (event, view.window()) {
+            view.focus();
+            return Menu::editing(&window).open_as_context_menu(view, request.position);
+        }
         // What happens while the submit handler runs, perhaps in a nested run, reports itself.
         let submits =
             matches!(event, Event::KeyDown(key) if matches!(FieldAction::for_key(key), Some(FieldAction::Submit)));
@@ -365,6 +374,20 @@ impl Behavior for State {
             self.after_input(view, revision);
         }
         response
+    }
+
+    fn can_perform(&self, _: &View, action: EditAction) -> bool {
+        let editor = self.editor.borrow();
+        let (anchor, caret) = editor.selection();
+        !editor.is_composing()
+            && match action {
+                EditAction::Undo => editor.can_undo(),
+                EditAction::Redo => editor.can_redo(),
+                EditAction::Cut | EditAction::Copy => anchor != caret,
+                // Only the program that copied knows whether there is text, and it may be slow to say.
+                EditAction::Paste => true,
+                EditAction::SelectAll => !editor.is_empty(),
+            }
     }
 
     fn prepare_for_reuse(&self, view: &View) {
@@ -388,6 +411,7 @@ impl Behavior for State {
         if let Some(placeholder) = Some(self.placeholder.borrow().text().as_str()).filter(|text| !text.is_empty()) {
             description.set_placeholder(placeholder);
         }
+        description.add_action(Action::ShowContextMenu);
         description.add_action(Action::SetValue);
         description.add_action(Action::SetTextSelection);
         Some(description)

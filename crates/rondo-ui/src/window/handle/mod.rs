@@ -23,7 +23,7 @@ use crate::binding::{BindTarget, WeakHandle};
 use crate::callback::Slot;
 use crate::color::Appearance;
 use crate::error::Error;
-use crate::event::{KeyEvent, Response};
+use crate::event::{EditAction, KeyEvent, Response};
 use crate::geometry::{MAX_WINDOW_LENGTH, PixelSize, Point, Rect, Size};
 use crate::input::{Dispatcher, LayerPolicy};
 use crate::layers::{Anchor, Layer, LayerStyle, lay_out_window};
@@ -168,6 +168,26 @@ impl Window {
     /// The view that gets this window's keys, if one has the focus.
     pub fn focused_view(&self) -> Option<View> {
         self.0.dispatcher.focused()
+    }
+
+    /// The innermost view under the pointer.
+    pub fn hovered_view(&self) -> Option<View> {
+        self.0.dispatcher.hovered()
+    }
+
+    /// The open layers, from back to front.
+    pub fn layers(&self) -> Vec<Layer> {
+        self.0.dispatcher.raised_layers().iter().filter_map(View::layer).collect()
+    }
+
+    /// Whether the focused view, or a view around it, can do `action` now.
+    pub fn can_perform_edit(&self, action: EditAction) -> bool {
+        self.0.dispatcher.performer_of(action).is_some()
+    }
+
+    /// Sends [`Event::Edit`](crate::Event::Edit) to the first view, from the focus outwards, that can do `action`.
+    pub fn perform_edit(&self, action: EditAction) {
+        self.0.dispatcher.perform_edit(action);
     }
 
     /// Takes the focus from whichever view has it.

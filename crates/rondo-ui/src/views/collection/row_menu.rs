@@ -1,0 +1,76 @@
+//! The context menus of rows.
+
+use std::rc::Rc;
+
+use accesskit::Action;
+
+use super::cells::Holder;
+use super::collection_view::CollectionView;
+use super::marks::Cursor;
+use super::selection::SelectionMode;
+use super::state::{Collection, RowAlignment};
+use crate::accessibility::Description;
+use crate::callback::Slot;
+use crate::event::{Event, Modifiers, Response};
+use crate::tree::{Interaction, View};
+use crate::views::menu::{ContextMenu, Menu, Renewal};
+use crate::views::scroll::Animation;
+
+#[derive(Default)]
+struct RowMenu(Slot<dyn Fn(usize) -> Menu>);
+
+impl<C: AsRef<View> + 'static> CollectionView<C> {
+    /// Gives each row the context menu that `build` makes for it. The Menu key asks for that of the current row, and
+    /// empty space has the list's [own](View::set_context_menu). A row that is not selected is selected first.
+    ///
+    /// The menu closes if its item goes. If the item moves, `build` is called again and the user's choice goes to the item
+    /// of the same title, so a handler may capture the row.
+    pub fn on_row_menu(&self, build: impl Fn(usize) -> Menu + 'static) {
+        self.interaction_or_default::<RowMenu>().0.set(Rc::new(build));
+        // Rows come first.
+        if let Some(own) = self.interaction::<ContextMenu>() {
+            self.add_interaction(own);
+        }
+    }
+}
+
+impl Collection {
+    /// The row of the focus or else the cursor, once it is in sight.
+    fn current_cell(&self, view: &View) -> Option<(usize, Rc<Holder>)> {
+        self.follow_keys().ok()?;
+        let focused = self.cells.find(View::contains_focus).map(|(row, _)| Cursor::On(row));
+        let Some(Cursor::On(row)) = focused.or(self.marks.borrow().cursor) else { return None };
+        self.aim_at(row, RowAlignment::Nearest, Animation::Immediate);
+        view.set_needs_layout();
+        view.window()?.layout_if_needed();
+        Some((row, self.cells.get(row)?))
+    }
+}
+
+impl Interaction for RowMenu {
+    fn handle_event(&self, view: &View, event: &Event) -> Response {
+        let (Event::ContextMenu(request), Some(list)) = (event, view.behavior::<Collection>()) else {
+            return Response::Ignored;
+        };
+        let cell = request.position.map_or_else(|| list.current_cell(view), |position| list.cell_under(position));
+        let Some(((row, holder), build)) = cell.zip(self.0.get()) else { return Response::Ignored };
+        if list.selection_mode.get() != SelectionMode::None && !list.selection().contains(row) {
+            list.choose(row, Modifiers::NONE);
+            view.set_needs_layout();
+        }
+        let position = request.position.and_then(|position| view.convert_point(position, &holder.view));
+        let (cell, first_build, weak) = (Rc::downgrade(&holder), Rc::downgrade(&build), view.downgrade());
+        build(row).open_for(&holder.view, position, move || {
+            let now = cell.upgrade().filter(|holder| holder.view.bring_up_to_date()).and_then(|holder| holder.item());
+            match now.zip(weak.upgrade().and_then(|view| view.interaction::<Self>()?.0.get())) {
+                Some((now, build)) if now == row && first_build.ptr_eq(&Rc::downgrade(&build)) => Renewal::Unchanged,
+                Some((now, build)) => Renewal::Rebuilt(build(now)),
+                None => Renewal::Gone,
+            }
+        })
+    }
+
+    fn describe(&self, _: &View, description: &mut Description) {
+        description.add_action(Action::ShowContextMenu);
+    }
+}

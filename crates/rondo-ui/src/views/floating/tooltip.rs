@@ -1,0 +1,140 @@
+//! A hint that shows when the pointer rests on a view.
+
+use std::cell::{Cell, RefCell};
+use std::time::{Duration, Instant};
+
+use rondo_loop::{RunLoop, Timer};
+
+use crate::accessibility::Description;
+use crate::event::{Event, PointerId, Response};
+use crate::geometry::{Rect, Size};
+use crate::input::LayerPolicy;
+use crate::layers::{Anchor, AnchorAlignment, Layer, Padded};
+use crate::text::Text;
+use crate::theme::Theme;
+use crate::tree::{EventPhase, Interaction, View, WeakView};
+use crate::views::label::Label;
+
+const DELAY: Duration = Duration::from_millis(600);
+/// For so long after one tooltip, the next shows at once.
+const WARMTH: Duration = Duration::from_millis(400);
+const LINES: usize = 12;
+/// How far the pointer's picture reaches below its position.
+const POINTER_HEIGHT: f64 = 18.0;
+
+impl View {
+    /// Sets the hint that shows once the pointer has been on this view for a moment, also if the view is disabled. Screen
+    /// readers get it as the view's description. Empty text means none.
+    pub fn set_tooltip(&self, text: impl Into<Text>) {
+        let text = text.into();
+        if self.tooltip() != text {
+            self.interaction_or_default::<Tooltip>().0.replace(text);
+            self.set_needs_display();
+            Presenter::note_change(self);
+        }
+    }
+
+    /// This view's own tooltip.
+    pub fn tooltip(&self) -> Text {
+        self.interaction::<Tooltip>().map(|tooltip| tooltip.0.borrow().clone()).unwrap_or_default()
+    }
+}
+
+#[derive(Default)]
+struct Tooltip(RefCell<Text>);
+
+impl Interaction for Tooltip {
+    fn handle_event(&self, view: &View, event: &Event) -> Response {
+        if let Event::PointerEntered | Event::PointerExited = event {
+            Presenter::note_change(view);
+        }
+        Response::Ignored
+    }
+
+    fn describe(&self, _: &View, description: &mut Description) {
+        if let Some(text) =
+            Some(self.0.borrow().as_str()).filter(|&text| !text.is_empty() && description.label() != Some(text))
+        {
+            description.set_description(text);
+        }
+    }
+}
+
+/// On a window's root, where it sees all of the window's input. It shows one tooltip at a time.
+#[derive(Default)]
+struct Presenter {
+    /// The innermost view under the pointer that has a tooltip, whether or not that shows.
+    subject: RefCell<WeakView>,
+    timer: Cell<Option<Timer>>,
+    shown: RefCell<Option<(Layer, Label)>>,
+    left_at: Cell<Option<Instant>>,
+}
+
+impl Presenter {
+    fn note_change(view: &View) {
+        if let Some(root) = view.window().and_then(|_| view.ancestry().last()) {
+            root.interaction_or_default::<Self>().review(&root);
+        }
+    }
+
+    fn review(&self, root: &View) {
+        let hovered = root.window().and_then(|window| window.hovered_view());
+        let subject = hovered.iter().flat_map(View::ancestry).find(|view| !view.tooltip().as_str().is_empty());
+        let weak = subject.as_ref().map(View::downgrade).unwrap_or_default();
+        if self.subject.replace(weak.clone()) == weak {
+            let label = self.shown.borrow().as_ref().map(|(_, label)| label.clone());
+            return label.zip(subject).into_iter().for_each(|(label, view)| label.set_text(view.tooltip()));
+        }
+        let now = RunLoop::current().now();
+        if self.hide() {
+            self.left_at.set(Some(now));
+        }
+        let delay = if self.left_at.get().is_some_and(|left| now < left + WARMTH) { Duration::ZERO } else { DELAY };
+        let show = crate::bind!(root, |root| _ = root.interaction::<Self>().inspect(|this| this.show()));
+        self.timer.set(subject.map(|_| Timer::after(delay).label("tooltip").start_once(show)));
+    }
+
+    fn show(&self) {
+        let view = self.subject.borrow().upgrade().filter(|view| view.pointer_holder(PointerId::MOUSE).is_none());
+        let Some((view, pointer)) = view.and_then(|view| Some((view.clone(), view.pointer_position()?))) else {
+            return;
+        };
+        let (theme, label) = (view.theme(), Label::new(view.tooltip()));
+        label.set_line_limit(Some(LINES));
+        let content = Padded { max_width: Some(26.0), ..Padded::new(&label, Size::new(1.0, 0.5)) }.into_view();
+        content.set_theme(Theme::default().with_text_size((0.9 * theme.text_size()).round()));
+        let (layer, size) = (Layer::new(content, LayerPolicy::Inert), view.frame_in_window().size());
+        let anchor = if size.width <= 8.0 * theme.control_height() && size.height <= 2.0 * theme.control_height() {
+            Anchor::view(&view).align(AnchorAlignment::Center)
+        } else {
+            Anchor::rect(&view, Rect::at(pointer, Size::new(0.0, POINTER_HEIGHT)))
+        };
+        layer.open(anchor.gap(0.75 * theme.spacing()));
+        self.shown.replace(Some((layer, label)));
+    }
+
+    /// Returns whether one showed.
+    fn hide(&self) -> bool {
+        self.timer.take();
+        self.shown.take().is_some_and(|(layer, _)| {
+            let showed = layer.is_open();
+            layer.close();
+            showed
+        })
+    }
+}
+
+impl Interaction for Presenter {
+    fn phase(&self) -> EventPhase {
+        EventPhase::Capture
+    }
+
+    /// Once the user acts, the hint stays away until the pointer comes to another view.
+    fn handle_event(&self, _: &View, event: &Event) -> Response {
+        if let Event::PointerDown(_) | Event::KeyDown(_) | Event::Scroll(_) | Event::Magnify(_) = event {
+            self.hide();
+            self.left_at.take();
+        }
+        Response::Ignored
+    }
+}

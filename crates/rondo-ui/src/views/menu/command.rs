@@ -1,0 +1,213 @@
+//! Something that the user can ask for, defined once for its menu items and its shortcut.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use crate::callback::Slot;
+use crate::event::{EditAction, Event, Key, KeyEvent, Modifiers, Response};
+use crate::icon::Icon;
+use crate::shortcut::Shortcut;
+use crate::tree::{Interaction, View};
+use crate::window::Window;
+
+/// A title, a shortcut, a handler and the rule for when it applies. Any number of [menus](crate::Menu) can show it.
+///
+/// ```
+/// # use rondo_ui::{Command, Key, Label, ListView, Menu, bind};
+/// let list = ListView::new(Label::default);
+/// let delete = Command::new("Delete", bind!(&list, |list| println!("{:?}", list.selection())))
+///     .shortcut(Key::Delete)
+///     .enabled_if(bind!(&list, |list| !list.selection().is_empty()));
+/// list.set_context_menu(Menu::new().item(&delete));
+/// list.add_command(&delete);
+/// ```
+///
+/// This is a cheap handle, and the methods that return it change it in place. Its rules are asked when a menu opens and
+/// again just before it is performed, so there is no state to keep up to date.
+#[derive(Clone)]
+pub struct Command(Rc<State>);
+
+struct State {
+    title: RefCell<String>,
+    shortcut: Cell<Option<Shortcut>>,
+    icon: RefCell<Option<Icon>>,
+    is_enabled: Slot<dyn Fn() -> bool>,
+    mark: Cell<Option<Mark>>,
+    is_marked: Slot<dyn Fn() -> bool>,
+    handler: Box<dyn Fn()>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mark {
+    Check,
+    Radio,
+}
+
+impl Command {
+    /// A command that calls `handler`, which runs in the common modes and may start a nested run.
+    pub fn new(title: impl Into<String>, handler: impl Fn() + 'static) -> Self {
+        let (shortcut, icon, is_enabled, mark, is_marked) = Default::default();
+        let (title, handler) = (RefCell::new(title.into()), Box::new(handler));
+        Self(Rc::new(State { title, shortcut, icon, is_enabled, mark, is_marked, handler }))
+    }
+
+    /// One of the standard commands that go to whichever view has the focus in `window`.
+    pub fn edit(action: EditAction, window: &Window) -> Self {
+        let (title, shortcut) = match action {
+            EditAction::Undo => ("Undo", Shortcut::command('z')),
+            EditAction::Redo => ("Redo", Shortcut::new(Key::Character('z'), Modifiers::COMMAND | Modifiers::SHIFT)),
+            EditAction::Cut => ("Cut", Shortcut::command('x')),
+            EditAction::Copy => ("Copy", Shortcut::command('c')),
+            EditAction::Paste => ("Paste", Shortcut::command('v')),
+            EditAction::SelectAll => ("Select All", Shortcut::command('a')),
+        };
+        Self::new(title, crate::bind!(window, |window| window.perform_edit(action)))
+            .shortcut(shortcut)
+            .enabled_if(crate::bind!(window, |window| window.can_perform_edit(action)))
+    }
+
+    /// Sets the shortcut, which menus show. It works once the command is in a [`MenuBar`](crate::MenuBar), or has been
+    /// added to a [window](Window::add_command) or a [view](View::add_command).
+    pub fn shortcut(self, shortcut: impl Into<Shortcut>) -> Self {
+        self.0.shortcut.set(Some(shortcut.into()));
+        self
+    }
+
+    /// Sets the icon that menus show before the title.
+    pub fn icon(self, icon: Icon) -> Self {
+        self.0.icon.replace(Some(icon));
+        self
+    }
+
+    /// Makes the command apply only while `rule` holds. Otherwise its items are dimmed, and its shortcut does nothing.
+    pub fn enabled_if(self, rule: impl Fn() -> bool + 'static) -> Self {
+        self.0.is_enabled.set(Rc::new(rule));
+        self
+    }
+
+    /// Makes it a check item, which has a tick while `rule` holds. The handler does the toggling.
+    pub fn checked_if(self, rule: impl Fn() -> bool + 'static) -> Self {
+        self.marked(Mark::Check, Rc::new(rule))
+    }
+
+    /// Makes it a radio item: one of several choices, which has a dot while `rule` holds.
+    pub fn chosen_if(self, rule: impl Fn() -> bool + 'static) -> Self {
+        self.marked(Mark::Radio, Rc::new(rule))
+    }
+
+    /// The title.
+    pub fn title(&self) -> String {
+        self.0.title.borrow().clone()
+    }
+
+    /// Replaces the title in the menus that open from now on.
+    pub fn set_title(&self, title: impl Into<String>) {
+        self.0.title.replace(title.into());
+    }
+
+    /// Whether it applies now.
+    pub fn is_enabled(&self) -> bool {
+        self.0.is_enabled.get().is_none_or(|rule| rule())
+    }
+
+    /// Calls the handler, if the command applies now.
+    pub fn perform(&self) {
+        if self.is_enabled() {
+            (self.clone().0.handler)();
+        }
+    }
+
+    /// A callback that [performs](Self::perform) the command, for a button's `on_click`.
+    pub fn action(&self) -> impl Fn() + use<> {
+        let this = self.clone();
+        move || this.perform()
+    }
+
+    fn marked(self, mark: Mark, rule: Rc<dyn Fn() -> bool>) -> Self {
+        self.0.mark.set(Some(mark));
+        self.0.is_marked.set(rule);
+        self
+    }
+
+    pub(super) fn key(&self) -> Option<Shortcut> {
+        self.0.shortcut.get()
+    }
+
+    pub(super) fn picture(&self) -> Option<Icon> {
+        self.0.icon.borrow().clone()
+    }
+
+    /// Its kind of mark, and whether that shows now.
+    pub(super) fn mark(&self) -> Option<(Mark, bool)> {
+        Some((self.0.mark.get()?, self.0.is_marked.get()?()))
+    }
+
+    /// The one among `commands` that applies now and that `key` is the shortcut of.
+    pub(super) fn for_key(commands: &[Self], key: &KeyEvent) -> Option<Self> {
+        let has = |shortcut| commands.iter().find(|command| command.key() == Some(shortcut) && command.is_enabled());
+        Shortcut::meant_by(key).find_map(has).cloned()
+    }
+
+    /// A held key does not repeat a command.
+    pub(super) fn perform_for_key(commands: &[Self], key: &KeyEvent) -> Response {
+        let command = Self::for_key(commands, key);
+        command.iter().filter(|_| !key.is_repeat).for_each(Self::perform);
+        Response::handled_if(command.is_some())
+    }
+}
+
+impl PartialEq for Command {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl From<&Command> for Command {
+    fn from(command: &Command) -> Self {
+        command.clone()
+    }
+}
+
+impl std::fmt::Debug for Command {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Command").field(&self.title()).field(&self.key()).finish()
+    }
+}
+
+/// The commands of one view.
+#[derive(Default)]
+struct Commands(RefCell<Vec<Command>>);
+
+impl Interaction for Commands {
+    fn handle_event(&self, _: &View, event: &Event) -> Response {
+        let Event::KeyDown(key) = event else { return Response::Ignored };
+        Command::perform_for_key(&self.0.clone().into_inner(), key)
+    }
+}
+
+impl View {
+    /// Makes `command`'s shortcut work while this view or one inside it gets the keys. It replaces any of this view's
+    /// commands that has the same shortcut, and comes before the view's own use of that key.
+    pub fn add_command(&self, command: impl Into<Command>) {
+        let (commands, command) = (self.interaction_or_default::<Commands>(), command.into());
+        let _replaced: Vec<_> = commands.0.borrow_mut().extract_if(.., |each| each.key() == command.key()).collect();
+        commands.0.borrow_mut().push(command);
+    }
+
+    /// Takes back a [command](Self::add_command).
+    pub fn remove_command(&self, command: &Command) {
+        if let Some(commands) = self.interaction::<Commands>() {
+            commands.0.borrow_mut().retain(|each| each != command);
+        }
+    }
+}
+
+impl Window {
+    /// Makes the shortcut that `command` has now one of [this window's](Self::on_shortcut).
+    pub fn add_command(&self, command: impl Into<Command>) {
+        let command = command.into();
+        if let Some(shortcut) = command.key() {
+            self.on_shortcut(shortcut, command.action());
+        }
+    }
+}

@@ -1,0 +1,366 @@
+//! Context menus, the menu bar, commands and the drop-down.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use rondo_loop::Mode;
+use rondo_ui::accesskit::{Role, Toggled};
+use rondo_ui::testing::{Harness, TestWindow};
+use rondo_ui::{
+    Alert, Button, Command, Dialog, DropDown, Key, Label, ListView, Menu, MenuBar, Modifiers, Point, PointerButton,
+    SelectionMode, Shortcut, Size, Stack, TextField, View,
+};
+
+use crate::support::*;
+
+type Names = Log<&'static str>;
+
+fn command(title: &'static str, log: &Names) -> Command {
+    let record = log.writer();
+    Command::new(title, move || record(title))
+}
+
+fn sample(log: &Names) -> Menu {
+    let share = Menu::new().item(command("Mail", log)).item(command("Messages", log));
+    let open = command("Open", log).shortcut(Shortcut::command('o'));
+    let menu =
+        Menu::new().separator().item(open).item(command("Off", log).enabled_if(|| false)).separator().separator();
+    menu.submenu("Share", share).item(command("Save", log)).item(command("Save all", log)).separator()
+}
+
+fn with_context_menu(harness: &Harness, log: &Names) -> (Button, TestWindow) {
+    let button = Button::new("Photo");
+    button.set_context_menu(sample(log));
+    let window = harness.show(Stack::column().with(&button), Size::new(600.0, 400.0));
+    button.focus();
+    (button, window)
+}
+
+fn right_click(harness: &Harness, window: &TestWindow, at: impl Into<Point>) {
+    window.click_with(at, PointerButton::Secondary);
+    harness.settle();
+}
+
+fn keys(harness: &Harness, window: &TestWindow, keys: &[Key]) {
+    keys.iter().for_each(|&key| window.key(key));
+    harness.settle();
+}
+
+fn middle(window: &TestWindow, label: &str) -> Point {
+    window.find(label).frame_in_window().center()
+}
+
+#[test]
+fn a_context_menu_tracks_until_an_item_is_clicked() {
+    let (harness, log) = (Harness::new(), Log::new());
+    let (button, window) = with_context_menu(&harness, &log);
+    right_click(&harness, &window, (20.0, 10.0));
+    assert_eq!(window.labels(), ["Photo", "Open", "Off", "Share", "Save", "Save all"]);
+    assert!(mode(&harness) == Mode::TRACKING && button.has_focus());
+    assert_equals_full_repaint(&window, "open");
+    window.click_on("Off");
+    window.click_on("Save");
+    assert_eq!((mode(&harness), log.take(), window.layers().len()), (Mode::DEFAULT, vec!["Save"], 0));
+    drop(button);
+    window.close();
+    assert_eq!(harness.leaked_views(), []);
+}
+
+#[test]
+fn everything_that_dismisses_a_menu_ends_its_tracking() {
+    let endings: [fn(&TestWindow, &Button); 7] = [
+        |window, _| window.key(Key::Escape),
+        |window, _| window.click((300.0, 10.0)),
+        |window, _| window.lose_focus(),
+        |window, _| window.hide(),
+        |window, _| window.close(),
+        |window, _| drop(Alert::new("News").show(window)),
+        |_, button| button.set_hidden(true),
+    ];
+    for (index, end) in endings.into_iter().enumerate() {
+        let (harness, log) = (Harness::new(), Log::new());
+        let (button, window) = with_context_menu(&harness, &log);
+        button.on_click(command("click", &log).action());
+        right_click(&harness, &window, (20.0, 10.0));
+        end(&window, &button);
+        assert_eq!((mode(&harness), window.layers().len(), log.take()), (Mode::DEFAULT, 0, vec![]), "{index}");
+    }
+}
+
+#[test]
+fn keys_open_walk_search_and_choose() {
+    use Key::{Character, Down, End, Enter, Escape, Home, Left, Right, Up};
+    let cases: [(&[Key], &[&str]); 10] = [
+        (&[Enter], &["Open"]),
+        (&[Up, Enter], &["Save all"]),
+        (&[Down, Down, Character(' ')], &["Save"]),
+        (&[End, Down, End, Home, Enter], &["Open"]),
+        (&[Down, Right, Down, Enter], &["Messages"]),
+        (&[Down, Enter, Left, Down, Enter], &["Save"]),
+        (&[Down, Right, Escape, Key::Tab, Up, Enter], &["Open"]),
+        (&[Character('s'), Character('s'), Enter], &["Save"]),
+        (&['s', 'a', 'v', 'e', ' ', 'a'].map(Character).into_iter().chain([Enter]).collect::<Vec<_>>(), &["Save all"]),
+        (&[Character('o'), Character('f'), Key::Menu], &[]),
+    ];
+    for (strokes, chosen) in cases {
+        let (harness, log) = (Harness::new(), Log::new());
+        let (_button, window) = with_context_menu(&harness, &log);
+        window.key_with(Key::Function(10), Modifiers::SHIFT);
+        keys(&harness, &window, strokes);
+        assert_eq!((&log.take()[..], window.layers().len()), (chosen, 0), "{strokes:?}");
+    }
+}
+
+#[test]
+fn the_opening_press_chooses_only_after_a_sweep() {
+    let (harness, log) = (Harness::new(), Log::new());
+    let (_button, window) = with_context_menu(&harness, &log);
+    for (to, chosen) in [(Point::new(28.0, 18.0), vec![]), (Point::new(80.0, 30.0), vec!["Open"])] {
+        window.move_pointer((20.0, 10.0));
+        window.press_with(PointerButton::Secondary);
+        harness.settle();
+        window.move_pointer(to);
+        window.release_with(PointerButton::Secondary);
+        harness.settle();
+        assert_eq!(window.layers().len(), 1 - chosen.len());
+        assert_eq!(log.take(), chosen);
+    }
+}
+
+#[test]
+fn a_resting_finger_opens_a_context_menu_and_clicks_nothing() {
+    let (harness, log) = (Harness::new(), Log::new());
+    let (button, window) = with_context_menu(&harness, &log);
+    button.on_click(command("click", &log).action());
+    window.touch_down(1, (20.0, 10.0));
+    harness.advance(ms(700));
+    window.touch_up(1);
+    harness.settle();
+    window.touch_down(2, middle(&window, "Save"));
+    window.touch_up(2);
+    harness.settle();
+    assert_eq!(log.take(), ["Save"]);
+}
+
+#[test]
+fn a_submenu_opens_on_a_pause_and_survives_a_diagonal_move() {
+    let (harness, log) = (Harness::new(), Log::new());
+    let (_button, window) = with_context_menu(&harness, &log);
+    right_click(&harness, &window, (20.0, 10.0));
+    let rest_at = |point: Point, time| {
+        window.move_pointer(point);
+        harness.advance(ms(time));
+        window.layers().len()
+    };
+    let (share, save) = (middle(&window, "Share"), middle(&window, "Save"));
+    assert_eq!((rest_at(share, 100), rest_at(share, 200)), (1, 2));
+    for step in 0..5 {
+        assert_eq!(rest_at(save + Point::new(10.0 * f64::from(step), 0.0), 150), 2);
+    }
+    assert_eq!((rest_at(middle(&window, "Messages"), 500), rest_at(save, 300)), (2, 1));
+    window.click_on("Share");
+    harness.settle();
+    window.click_on("Mail");
+    harness.settle();
+    assert_eq!((log.take(), window.layers().len()), (vec!["Mail"], 0));
+}
+
+#[test]
+fn one_command_gives_the_item_the_shortcut_and_the_rule() {
+    let (harness, log, applies) = (Harness::new(), Log::new(), Rc::new(Cell::new(false)));
+    let rule = applies.clone();
+    let save = command("Save", &log).shortcut(Shortcut::command('s')).enabled_if(move || rule.get());
+    let bar = MenuBar::new().menu("File", Menu::new().submenu("More", Menu::new().item(&save)));
+    let window = harness.show(Stack::column().with(&bar).with(TextField::new()), SIZE);
+    let count = || {
+        window.key_with(Key::Character('s'), Modifiers::COMMAND);
+        harness.settle();
+        log.take().len()
+    };
+    assert_eq!(count(), 0);
+    applies.set(true);
+    window.key(Key::Tab);
+    assert_eq!(count(), 1);
+    window.key(Key::Function(10));
+    assert_eq!((count(), window.layers().len()), (1, 0));
+    let answer = Alert::new("Wait").show(&window);
+    assert_eq!(count(), 0);
+    drop(answer);
+
+    // It stops applying while its item shows.
+    keys(&harness, &window, &[Key::Function(10), Key::Right]);
+    applies.set(false);
+    keys(&harness, &window, &[Key::Enter]);
+    assert!(log.take().is_empty());
+}
+
+#[test]
+fn the_bar_is_swept_with_the_pointer_and_with_the_arrows() {
+    let (harness, log) = (Harness::new(), Log::new());
+    let view = Menu::new().item(command("Zoom", &log));
+    let bar = MenuBar::new().menu("File", sample(&log)).menu("Empty", Menu::new()).menu("View", view);
+    let window = harness.show(Stack::column().with(&bar), SIZE);
+    let shows = |label| {
+        harness.settle();
+        window.find_all(label).len() == 1 && window.layers().len() == 1
+    };
+    window.click_on("File");
+    assert!(shows("Open"));
+    window.move_pointer(middle(&window, "View"));
+    assert!(shows("Zoom"));
+    window.key(Key::Left);
+    assert!(shows("Open"));
+    window.click_on("File");
+    harness.settle();
+    window.key_with(Key::Character('f'), Modifiers::ALT);
+    keys(&harness, &window, &[Key::Down, Key::Right, Key::Right, Key::Enter]);
+
+    window.press(middle(&window, "File"));
+    window.move_pointer(middle(&window, "View"));
+    assert!(shows("Zoom"));
+    window.move_pointer(middle(&window, "Zoom"));
+    window.release();
+    assert_eq!((mode(&harness), log.take()), (Mode::DEFAULT, vec!["Zoom", "Zoom"]));
+    drop(bar);
+    window.close();
+    assert_eq!(harness.leaked_views(), []);
+}
+
+#[test]
+fn a_field_cuts_copies_and_pastes_from_its_menu_also_inside_a_dialog() {
+    let (harness, field) = (Harness::new(), TextField::new());
+    let window = harness.show(View::new(), Size::new(500.0, 500.0));
+    let _answer = Dialog::<()>::new(&field).show(&window);
+    field.set_text("Ada");
+    let choose = |label: &str| {
+        harness.settle();
+        right_click(&harness, &window, field.frame_in_window().center());
+        let enabled = ["Undo", "Cut", "Copy"].map(|title| window.find(title).is_enabled());
+        window.click_on(label);
+        harness.settle();
+        assert!(field.has_focus());
+        (enabled, field.text())
+    };
+    assert_eq!(choose("Select All"), ([false; 3], "Ada".into()));
+    assert_eq!(choose("Cut"), ([false, true, true], "".into()));
+    choose("Paste");
+    assert_eq!(choose("Paste"), ([true, false, false], "AdaAda".into()));
+    assert_eq!((choose("Undo").1, window.layers().len()), ("Ada".into(), 1));
+}
+
+/// Four rows whose menus, set in one of the two ways, log the name at the row that they captured.
+fn names_with_menus(
+    harness: &Harness,
+    in_fill: bool,
+) -> (Rc<RefCell<Vec<&'static str>>>, ListView<Label>, Names, TestWindow) {
+    let (names, list, log) =
+        (Rc::new(RefCell::new(vec!["a", "b", "c", "d"])), ListView::new(Label::default), Log::new());
+    let (data, record) = (names.clone(), log.writer());
+    let menu = Rc::new(move |row: usize| {
+        let (data, record) = (data.clone(), record.clone());
+        Menu::new().action("Delete", move || record(data.borrow()[row]))
+    });
+    let (data, cell_menu) = (names.clone(), menu.clone());
+    list.set_row_height(ROW_HEIGHT);
+    list.set_selection_mode(SelectionMode::Multiple);
+    list.set_rows(4, move |label, row| {
+        label.set_text(data.borrow()[row]);
+        if in_fill {
+            label.set_context_menu(cell_menu(row));
+        }
+    });
+    list.set_context_menu(Menu::new().item(command("New", &log)));
+    if !in_fill {
+        list.on_row_menu(move |row| menu(row));
+    }
+    let window = harness.show(&list, SIZE);
+    (names, list, log, window)
+}
+
+#[test]
+fn a_choice_reaches_the_item_that_was_clicked_even_if_rows_arrive() {
+    for in_fill in [false, true] {
+        let harness = Harness::new();
+        let (names, list, log, window) = names_with_menus(&harness, in_fill);
+        right_click(&harness, &window, middle(&window, "b"));
+        let item = middle(&window, "Delete");
+        names.borrow_mut().insert(0, "new");
+        list.insert_rows(0..1).unwrap();
+        harness.settle();
+        window.click(item);
+        harness.settle();
+        assert_eq!(log.take(), ["b"]);
+
+        right_click(&harness, &window, middle(&window, "c"));
+        let item = middle(&window, "Delete");
+        names.borrow_mut().remove(3);
+        list.remove_rows(3..4).unwrap();
+        window.click(item);
+        harness.settle();
+        assert_eq!((log.take(), window.layers().len()), (vec![], 0));
+    }
+}
+
+#[test]
+fn a_row_menu_selects_its_row_and_empty_space_has_the_menu_of_the_list() {
+    let harness = Harness::new();
+    let (_, list, log, window) = names_with_menus(&harness, false);
+    list.set_selection(0..2).unwrap();
+    for (label, selected) in [("b", vec![0, 1]), ("d", vec![3])] {
+        right_click(&harness, &window, middle(&window, label));
+        keys(&harness, &window, &[Key::Escape]);
+        assert_eq!(list.selection().rows().collect::<Vec<_>>(), selected);
+    }
+    keys(&harness, &window, &[Key::Up, Key::Menu, Key::Enter]);
+    right_click(&harness, &window, (200.0, 250.0));
+    keys(&harness, &window, &[Key::Down, Key::Enter]);
+    assert_eq!(log.take(), ["c", "New"]);
+}
+
+#[test]
+fn a_screen_reader_follows_the_highlight_and_hears_of_marks() {
+    let (harness, log, page) = (Harness::new(), Log::new(), View::new());
+    let marks = [command("Wrap", &log).checked_if(|| true), command("Date", &log).chosen_if(|| false)];
+    let window = harness.show(&page, SIZE);
+    window.connect_screen_reader();
+    Menu::new().items(marks).open(&page);
+    let mut nodes = std::collections::HashMap::new();
+    for (role, toggled) in [(Role::MenuItemCheckBox, Toggled::True), (Role::MenuItemRadio, Toggled::False)] {
+        keys(&harness, &window, &[Key::Down]);
+        let updates = window.take_accessibility_updates();
+        nodes.extend(updates.iter().flat_map(|update| update.nodes.clone()));
+        let focus = &nodes[&updates.last().unwrap().focus];
+        assert_eq!((focus.role(), focus.toggled()), (role, Some(toggled)));
+    }
+}
+
+#[test]
+fn a_drop_down_opens_at_its_choice_and_scrolls() {
+    let (harness, log, choice) = (Harness::new(), Log::new(), DropDown::new((0..5000).map(|n| format!("Item {n}"))));
+    choice.on_change(log.writer());
+    choice.set_selected_index(Some(4000));
+    let window = harness.show(Stack::column().padding(20.0).with(&choice), SIZE);
+    window.click(choice.frame_in_window().center());
+    harness.settle();
+    assert!(window.layers()[0].content().frame().bottom() <= SIZE.height);
+    window.click_on("Item 3999");
+    keys(&harness, &window, &[Key::Down, Key::Home, Key::Enter]);
+    window.type_text("item 12\n");
+    keys(&harness, &window, &[Key::Enter, Key::Down, Key::Escape]);
+    assert_eq!((log.take(), choice.selected_title()), (vec![3999, 4000, 0, 12], Some("Item 12".into())));
+    choice.set_options(["Other", "Item 12"]);
+    assert!(choice.selected_index() == Some(1) && choice.has_focus());
+}
+
+#[test]
+fn a_command_may_run_a_dialog() {
+    let (harness, log, page) = (Harness::new(), Log::new(), View::new());
+    let window = harness.show(&page, SIZE);
+    let (host, record) = (window.clone(), log.writer());
+    page.set_context_menu(Menu::new().action("Ask", move || record(Alert::new("Sure?").run_modal(&host))));
+    window.on_next_dialog(|user| user.key(Key::Enter));
+    right_click(&harness, &window, MIDDLE);
+    window.click_on("Ask");
+    harness.settle();
+    assert_eq!((log.take(), mode(&harness)), (vec![Ok(())], Mode::DEFAULT));
+}
