@@ -9,10 +9,10 @@ use harfrust::font::NormalizedCoord;
 use harfrust::{Buffer, ClusterLevel, Direction, Font, Script, ShapeOptions, ShapePlan, ShaperFont};
 use parley::{Glyph, Run};
 
-use crate::color::Color;
+use super::style::Look;
 
 pub(super) struct AsciiFace {
-    sample: parley::Layout<Color>,
+    sample: parley::Layout<Look>,
     /// The font's size in logical pixels, which some fonts set their tracking by.
     point_size: f32,
     planned: Arc<PlannedFont>,
@@ -30,7 +30,7 @@ impl AsciiFace {
 
     /// Returns `None` unless one font has all of the sample. The work for a font is shared with `others`.
     pub(super) fn new<'a>(
-        mut sample: parley::Layout<Color>,
+        mut sample: parley::Layout<Look>,
         mut others: impl Iterator<Item = &'a Self>,
     ) -> Option<Self> {
         sample.break_all_lines(None);
@@ -43,7 +43,7 @@ impl AsciiFace {
     }
 
     /// A run in this face's font and size.
-    pub(super) fn run(&self) -> Run<'_, Color> {
+    pub(super) fn run(&self) -> Run<'_, Look> {
         self.sample.get(0).and_then(|line| line.runs().next()).expect("`new` found one")
     }
 
@@ -73,7 +73,7 @@ impl AsciiFace {
     }
 }
 
-fn plan(run: &Run<'_, Color>) -> Option<Arc<PlannedFont>> {
+fn plan(run: &Run<'_, Look>) -> Option<Arc<PlannedFont>> {
     let coordinates = run.normalized_coords().iter().map(|coordinate| NormalizedCoord::from_bits(coordinate.to_bits()));
     let font = Font::new(run.font().data.clone().into_raw_parts().0, run.font().index)?;
     let font = font.instance_builder().normalized_coords(coordinates).build();

@@ -9,8 +9,8 @@ use parley::{Alignment, AlignmentOptions, BreakReason, Line};
 use rustc_hash::FxHashMap;
 
 use super::fonts::{Layout, Setting, shape};
+use super::style::Look;
 use super::styled::Text;
-use crate::color::Color;
 
 /// A block has a cost of its own, so short paragraphs share one.
 const MIN_BYTES: usize = 256;
@@ -140,7 +140,7 @@ fn steady_widths(layout: &Layout, string: &str) -> Range<f32> {
 }
 
 /// The width of a start of `line` that surely cannot be broken: its first character, and any Latin letters after one.
-fn least_first_word(line: &Line<'_, Color>, string: &str) -> f32 {
+fn least_first_word(line: &Line<'_, Look>, string: &str) -> f32 {
     let start = line.text_range().start;
     let end = start + string[start..].bytes().take_while(u8::is_ascii_alphabetic).count();
     let Some(run) = line.runs().find(|run| run.text_range().contains(&start)) else { return f32::NEG_INFINITY };

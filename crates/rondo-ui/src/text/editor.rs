@@ -8,7 +8,7 @@ use super::excerpt::{Excerpt, Line, Place};
 use super::fonts::{Layout, Setting};
 use super::glyphs::Mark;
 use super::history::{Carets, EditKind, History};
-use super::styled::TextStyle;
+use super::style::TextStyle;
 use super::viewport::Viewport;
 use crate::geometry::{Rect, clamp_length};
 use crate::pixels::{Offset, PixelRect, Scale};

@@ -6,8 +6,8 @@ use parley::{Affinity, BoundingBox, Cluster, Cursor, Selection};
 use unicode_segmentation::GraphemeCursor;
 
 use super::fonts::{Layout, Setting, shape};
-use super::styled::TextStyle;
-use crate::color::Color;
+use super::style::Look;
+use super::style::TextStyle;
 
 /// A line's text, with what an input method is composing in it.
 #[derive(Default)]
@@ -149,11 +149,11 @@ impl Excerpt {
         byte.clamp(self.range.start, self.range.end) - self.range.start
     }
 
-    fn cluster_before(&self, byte: usize) -> Option<Cluster<'_, Color>> {
+    fn cluster_before(&self, byte: usize) -> Option<Cluster<'_, Look>> {
         Cluster::from_byte_index(&self.layout, self.inside(byte).checked_sub(1)?)
     }
 
-    fn cluster_after(&self, byte: usize) -> Option<Cluster<'_, Color>> {
+    fn cluster_after(&self, byte: usize) -> Option<Cluster<'_, Look>> {
         Cluster::from_byte_index(&self.layout, self.inside(byte))
     }
 

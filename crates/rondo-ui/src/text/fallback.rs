@@ -7,21 +7,25 @@ use parley::fontique::{QueryFamily, QueryStatus};
 use parley::{FontContext, FontFamilyName, GenericFamily};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::styled::FontFamily;
+use super::style::{FamilyKey, FontFamily};
 
 // The bundled faces get names of their own, so that they never hide an installed family.
 pub(super) const BUNDLED_SANS: &str = "Rondo Bundled Sans";
 pub(super) const BUNDLED_MONO: &str = "Rondo Bundled Mono";
 
 /// The families to try for `family`, best first.
-pub(super) fn candidates(family: FontFamily) -> impl Iterator<Item = FontFamilyName<'static>> {
+pub(super) fn candidates(family: FontFamily, fonts: &mut FontContext) -> Vec<FontFamilyName<'static>> {
     let (named, generic) = (FontFamilyName::named, FontFamilyName::Generic);
     let (first, second) = match family {
         FontFamily::System => (generic(GenericFamily::SystemUi), None),
         FontFamily::Monospace => (generic(GenericFamily::Monospace), Some(named(BUNDLED_MONO))),
         FontFamily::Named(name) => (named(name), Some(generic(GenericFamily::SystemUi))),
+        FontFamily::Keyed(key) => match fonts.collection.family_names().find(|name| FamilyKey::new(name) == key) {
+            Some(name) => (FontFamilyName::Named(name.to_owned().into()), Some(generic(GenericFamily::SystemUi))),
+            None => (generic(GenericFamily::SystemUi), None),
+        },
     };
-    [Some(first), second, Some(named(BUNDLED_SANS))].into_iter().flatten()
+    [Some(first), second, Some(named(BUNDLED_SANS))].into_iter().flatten().collect()
 }
 
 /// Remembers which of one typeface's candidates is the first to have each character.
@@ -50,7 +54,7 @@ impl Fallbacks {
         let mut families: Vec<_> = names.map(|name| FontFamilyName::named(name)).collect();
         if needed.len() > 1 {
             // A letter with a mark, or a sequence of emoji, may be whole only in some other family.
-            candidates(self.family).for_each(|candidate| families.push(candidate));
+            families.extend(candidates(self.family, fonts));
         }
         families
     }
@@ -75,7 +79,7 @@ impl Fallbacks {
     }
 
     fn look_up(&mut self, mut missing: FxHashSet<char>, fonts: &mut FontContext) {
-        let (candidates, mut tried): (Vec<_>, _) = (candidates(self.family).collect(), Vec::new());
+        let (candidates, mut tried): (Vec<_>, _) = (candidates(self.family, fonts), Vec::new());
         let mut query = fonts.collection.query(&mut fonts.source_cache);
         query.set_families(candidates.iter().map(|candidate| match candidate {
             FontFamilyName::Named(name) => QueryFamily::Named(name),

@@ -8,20 +8,19 @@ use std::thread::{self, JoinHandle};
 
 use parking_lot::Mutex;
 use parley::fontique::{Blob, Collection, CollectionOptions, FontInfoOverride, SourceCache};
-use parley::{BaseDirection, FontContext, Glyph, LayoutContext, OverflowWrap};
+use parley::{BaseDirection, FontContext, FontStyle, Glyph, InlineBox, LayoutContext, LineHeight, OverflowWrap};
 use rustc_hash::FxHashMap;
 
 use super::ascii_face::AsciiFace;
 use super::fallback::{BUNDLED_MONO, BUNDLED_SANS, Fallbacks, candidates};
-use super::styled::{DEFAULT_SIZE, FontFamily, Span, TextStyle};
-use crate::color::Color;
+use super::style::{DEFAULT_COLOR, DEFAULT_SIZE, FontFamily, Look, TextStyle};
+use super::styled::Span;
 use crate::pixels::Scale;
 
-pub(super) type Layout = parley::Layout<Color>;
+pub(super) type Layout = parley::Layout<Look>;
 
-type ParleyStyle<'a> = parley::TextStyle<'a, 'static, Color>;
+type ParleyStyle<'a> = parley::TextStyle<'a, 'static, Look>;
 
-pub(super) const DEFAULT_COLOR: Color = Color::LABEL;
 /// More styles than a window shows at once.
 const MAX_FACES: usize = 64;
 /// parley numbers a paragraph's styles with 16 bits. Spans with further ones look like the text around them.
@@ -97,7 +96,18 @@ impl Setting {
 
 /// Shapes `string` into `layout`, in device pixels. The spans are in order, and do not overlap.
 pub(super) fn shape(string: &str, setting: Setting, spans: impl IntoIterator<Item = Span>, layout: &mut Layout) {
-    with_shaper(|shaper| shaper.shape(string, setting, spans, layout));
+    shape_with_boxes(string, setting, spans, [], layout);
+}
+
+/// Like [`shape`]. The boxes are sized in device pixels, and each that is in the flow has a U+FFFC of its own.
+pub(super) fn shape_with_boxes(
+    string: &str,
+    setting: Setting,
+    spans: impl IntoIterator<Item = Span>,
+    boxes: impl IntoIterator<Item = InlineBox>,
+    layout: &mut Layout,
+) {
+    with_shaper(|shaper| shaper.shape(string, setting, spans, boxes, layout));
 }
 
 /// Shapes printable ASCII into `glyphs` and returns their face, unless no one font has all of that.
@@ -137,7 +147,7 @@ fn with_shaper<R>(work: impl FnOnce(&mut Shaper) -> R) -> R {
 
 struct Shaper {
     fonts: FontContext,
-    scratch: LayoutContext<Color>,
+    scratch: LayoutContext<Look>,
     fallbacks: FxHashMap<FontFamily, Fallbacks>,
     /// Oldest first.
     faces: VecDeque<(Setting, Option<Arc<AsciiFace>>)>,
@@ -170,7 +180,7 @@ impl Shaper {
     }
 
     fn shape_ascii(&mut self, string: &str, setting: Setting, glyphs: &mut Vec<Glyph>) -> Option<Arc<AsciiFace>> {
-        let setting = Setting { style: TextStyle { color: None, ..setting.style }, ..setting };
+        let setting = Setting { style: TextStyle { color: None, background: None, ..setting.style }, ..setting };
         let known = self.faces.iter().rfind(|(known, _)| *known == setting).map(|(_, face)| face.clone());
         let face = known.unwrap_or_else(|| self.add_face(setting))?;
         face.shape(string, &mut self.buffer, glyphs);
@@ -179,7 +189,7 @@ impl Shaper {
 
     fn add_face(&mut self, setting: Setting) -> Option<Arc<AsciiFace>> {
         let mut sample = Layout::new();
-        self.shape(&AsciiFace::sample_text(), setting, [], &mut sample);
+        self.shape(&AsciiFace::sample_text(), setting, [], [], &mut sample);
         let face = AsciiFace::new(sample, self.faces.iter().filter_map(|(_, face)| face.as_deref())).map(Arc::new);
         if self.faces.len() == MAX_FACES {
             self.faces.pop_front();
@@ -188,9 +198,21 @@ impl Shaper {
         face
     }
 
-    fn shape(&mut self, string: &str, setting: Setting, spans: impl IntoIterator<Item = Span>, layout: &mut Layout) {
+    fn shape(
+        &mut self,
+        string: &str,
+        setting: Setting,
+        spans: impl IntoIterator<Item = Span>,
+        boxes: impl IntoIterator<Item = InlineBox>,
+        layout: &mut Layout,
+    ) {
         let Setting { style, scale, direction } = setting;
         let family = style.family.unwrap_or(FontFamily::System);
+        let spans: Vec<_> = spans.into_iter().collect();
+        let mut lists = FxHashMap::default();
+        for family in spans.iter().filter_map(|(_, style)| style.family) {
+            lists.entry(family).or_insert_with(|| candidates(family, &mut self.fonts));
+        }
         let fallbacks = self.fallbacks.entry(family).or_insert_with(|| Fallbacks::new(family, &mut self.fonts));
         let families = fallbacks.families_for(string, &mut self.fonts);
         // The builder that takes ranges would look up parley's own default families for every string.
@@ -199,11 +221,11 @@ impl Shaper {
         let plain = ParleyStyle {
             font_family: parley::FontFamily::List(Cow::Borrowed(&families)),
             font_size: DEFAULT_SIZE,
-            brush: DEFAULT_COLOR,
+            brush: Look { color: DEFAULT_COLOR, background: None },
             overflow_wrap: OverflowWrap::Anywhere,
             ..ParleyStyle::default()
         };
-        let base = restyled(plain, TextStyle { family: None, ..style });
+        let base = restyled(plain, style, None);
         let (base_index, mut styles, mut end) = (builder.push_style(base.clone()), Vec::new(), 0);
         for (range, style) in spans {
             // Where the text was cut, either end may fall inside the ellipsis.
@@ -212,8 +234,14 @@ impl Shaper {
             if range.is_empty() || known.is_none() && styles.len() == MAX_STYLES {
                 continue;
             }
-            let index =
-                known.unwrap_or_else(|| styles.push_mut((style, builder.push_style(restyled(base.clone(), style)))).1);
+            let index = known.unwrap_or_else(|| {
+                styles
+                    .push_mut((
+                        style,
+                        builder.push_style(restyled(base.clone(), style, style.family.map(|family| &*lists[&family]))),
+                    ))
+                    .1
+            });
             if end < range.start {
                 builder.push_style_run(base_index, end..range.start);
             }
@@ -223,19 +251,31 @@ impl Shaper {
         if end < string.len() {
             builder.push_style_run(base_index, end..);
         }
+        boxes.into_iter().for_each(|inline| builder.push_inline_box(inline));
         builder.build_into(layout, string);
     }
 }
 
 /// `base`, with what `style` sets.
-fn restyled(base: ParleyStyle<'_>, style: TextStyle) -> ParleyStyle<'_> {
-    let list = |family| parley::FontFamily::List(candidates(family).collect::<Vec<_>>().into());
+fn restyled<'a>(
+    base: ParleyStyle<'a>,
+    style: TextStyle,
+    families: Option<&'a [parley::FontFamilyName<'a>]>,
+) -> ParleyStyle<'a> {
     ParleyStyle {
-        font_family: style.family.map_or(base.font_family, list),
+        font_family: families.map_or(base.font_family, |families| parley::FontFamily::List(families.into())),
         font_size: style.size.map_or(base.font_size, |size| size.within(base.font_size)),
         font_weight: style.weight.map_or(base.font_weight, |weight| parley::FontWeight::new(weight.into())),
-        font_style: style.slant.unwrap_or(base.font_style),
-        brush: style.color.unwrap_or(base.brush),
+        font_style: style
+            .italic
+            .map_or(base.font_style, |italic| if italic { FontStyle::Italic } else { FontStyle::Normal }),
+        line_height: style.line_height.map_or(base.line_height, LineHeight::FontSizeRelative),
+        locale: style.language.and_then(|tag| tag.parse()).or(base.locale),
+        brush: Look {
+            color: style.color.unwrap_or(base.brush.color),
+            background: style.background.or(base.brush.background),
+        },
+        has_strikethrough: style.strikethrough.unwrap_or(base.has_strikethrough),
         has_underline: style.underline.unwrap_or(base.has_underline),
         ..base
     }

@@ -14,6 +14,7 @@ use swash::scale::{Render, ScaleContext, Scaler, Source, StrikeWith};
 use swash::zeno::{self, Angle, Command, PathData, Vector};
 
 use super::fonts::Layout;
+use super::style::Look;
 use crate::color::{Color, premultiply};
 use crate::geometry::{PixelSize, Point, Rect};
 use crate::mask::Mask;
@@ -44,7 +45,7 @@ pub(crate) enum Mark<'a> {
 
 /// Glyphs of one font, in their places.
 pub(crate) struct GlyphRow<'a> {
-    run: &'a Run<'a, Color>,
+    run: &'a Run<'a, Look>,
     glyphs: &'a mut dyn Iterator<Item = Glyph>,
     origin: Offset,
 }
@@ -80,9 +81,9 @@ pub(super) fn for_each_mark(layout: &Layout, origin: Offset, clip: PixelRect, dr
     for item in near.flat_map(|line| line.items()) {
         if let PositionedLayoutItem::GlyphRun(glyphs) = item {
             let (run, style) = (glyphs.run(), glyphs.style());
-            for_each_glyph(run, glyphs.positioned_glyphs(), style.brush, origin, clip, draw);
+            for_each_glyph(run, glyphs.positioned_glyphs(), style.brush.color, origin, clip, draw);
             if style.underline.is_some() {
-                draw(Mark::Rule(underline(&glyphs) + origin, style.brush));
+                draw(Mark::Rule(underline(&glyphs) + origin, style.brush.color));
             }
         }
     }
@@ -90,7 +91,7 @@ pub(super) fn for_each_mark(layout: &Layout, origin: Offset, clip: PixelRect, dr
 
 /// Hands over the marks of `glyphs`, which have the font of `run` and are in their places.
 pub(super) fn for_each_glyph(
-    run: &Run<'_, Color>,
+    run: &Run<'_, Look>,
     glyphs: impl Iterator<Item = Glyph>,
     color: Color,
     origin: Offset,
@@ -183,7 +184,7 @@ impl GlyphCache {
     }
 }
 
-fn underline(glyphs: &GlyphRun<'_, Color>) -> PixelRect {
+fn underline(glyphs: &GlyphRun<'_, Look>) -> PixelRect {
     let metrics = glyphs.run().font_metrics();
     let top = (glyphs.baseline() - metrics.underline_offset).round() as i32;
     let bottom = top + (metrics.underline_size.round() as i32).max(1);
@@ -191,19 +192,19 @@ fn underline(glyphs: &GlyphRun<'_, Color>) -> PixelRect {
     PixelRect::new(left.round() as i32, top, right.round() as i32, bottom)
 }
 
-fn coordinates(run: &Run<'_, Color>) -> impl Iterator<Item = i16> {
+fn coordinates(run: &Run<'_, Look>) -> impl Iterator<Item = i16> {
     run.normalized_coords().iter().map(|coordinate| coordinate.to_bits())
 }
 
 /// The font of a run, at some size in device pixels.
 struct Face<'a> {
-    run: &'a Run<'a, Color>,
+    run: &'a Run<'a, Look>,
     size: f32,
     hash: u64,
 }
 
 impl<'a> Face<'a> {
-    fn new(run: &'a Run<'a, Color>, size: f32) -> Self {
+    fn new(run: &'a Run<'a, Look>, size: f32) -> Self {
         let (synthesis, face) = (run.synthesis(), (run.font().data.id(), run.font().index, size.to_bits()));
         let variation: Vec<_> = coordinates(run).collect();
         let hash = FxBuildHasher.hash_one((face, variation, synthesis.embolden(), synthesis.skew().is_some()));

@@ -9,7 +9,8 @@ use super::ellipsis;
 use super::fonts::{Layout, Setting, shape_each};
 use super::glyphs::{self, Mark};
 use super::plain_line::PlainLine;
-use super::styled::{Text, TextStyle};
+use super::style::TextStyle;
+use super::styled::Text;
 use crate::geometry::{PixelSize, Size, clamp_length};
 use crate::pixels::{Offset, PixelRect, Scale};
 

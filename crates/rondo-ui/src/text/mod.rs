@@ -11,6 +11,8 @@ mod glyphs;
 mod history;
 mod layout;
 mod plain_line;
+mod runs;
+mod style;
 mod styled;
 mod viewport;
 
@@ -18,4 +20,5 @@ pub use editor::{LineEditor, Motion};
 pub(crate) use fonts::{FontSource, use_fonts};
 pub(crate) use glyphs::{GlyphImage, GlyphRow, Mark};
 pub use layout::{TextAlignment, TextLayout};
-pub use styled::{FontFamily, Text, TextStyle};
+pub use style::{FamilyKey, FontFamily, TextStyle};
+pub use styled::{InlineImage, Text};

@@ -6,8 +6,9 @@ use parley::{Alignment, Glyph};
 
 use super::ascii_face::AsciiFace;
 use super::block::Wrapping;
-use super::fonts::{DEFAULT_COLOR, Setting, shape_ascii};
+use super::fonts::{Setting, shape_ascii};
 use super::glyphs::{self, Mark};
+use super::style::DEFAULT_COLOR;
 use super::styled::Text;
 use crate::geometry::PixelSize;
 use crate::pixels::{Offset, PixelRect};

@@ -1,125 +1,69 @@
-//! Text and its styles.
+//! A string with styles, links and images.
 
-use std::ops::Range;
+use std::ops::{Bound, Range, RangeBounds};
+use std::sync::Arc;
 
-use crate::color::Color;
+use rondo_images::Bitmap;
 
-/// Larger text would make glyph images of many megabytes each.
-const MAX_FONT_SIZE: f64 = 1024.0;
-pub(super) const DEFAULT_SIZE: f32 = 14.0;
+use super::runs::Runs;
+use super::style::TextStyle;
+use crate::geometry::Size;
 
-/// A typeface. Characters that it lacks come from the system's other fonts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum FontFamily {
-    /// The system's interface font.
-    System,
-    /// The system's fixed-width font.
-    Monospace,
-    /// An installed family, or the interface font if there is none of that name.
-    Named(&'static str),
+/// The character that an image stands on.
+const OBJECT: &str = "\u{fffc}";
+const MAX_IMAGE_SIDE: f64 = 16384.0;
+
+/// A picture that flows with text, as one character does.
+#[derive(Clone, Debug, PartialEq)]
+pub struct InlineImage {
+    bitmap: Arc<Bitmap>,
+    size: Size,
+    description: Arc<str>,
 }
 
-/// How text looks. What a span's style leaves unset comes from its label's, and then from the
-/// [`Theme`](crate::Theme): by default the system font at 14 pixels in [`Color::LABEL`].
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[must_use]
-pub struct TextStyle {
-    pub(super) family: Option<FontFamily>,
-    pub(super) size: Option<FontSize>,
-    pub(super) weight: Option<u16>,
-    pub(super) color: Option<Color>,
-    pub(super) slant: Option<parley::FontStyle>,
-    pub(super) underline: Option<bool>,
-}
+impl InlineImage {
+    /// `size` is in logical pixels, and each side is clamped to the range from 0 to 16,384. Screen readers say
+    /// `description` in the picture's place.
+    pub fn new(bitmap: Arc<Bitmap>, size: Size, description: impl AsRef<str>) -> Self {
+        let side = |length: f64| if length > 0.0 { length.min(MAX_IMAGE_SIDE) } else { 0.0 };
+        Self { bitmap, size: Size::new(side(size.width), side(size.height)), description: description.as_ref().into() }
+    }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum FontSize {
-    Pixels(f32),
-    /// So many times the size around it.
-    Relative(f32),
-}
+    /// The picture.
+    pub fn bitmap(&self) -> &Arc<Bitmap> {
+        &self.bitmap
+    }
 
-impl FontSize {
-    pub(super) fn within(self, outer: f32) -> f32 {
-        match self {
-            Self::Pixels(size) => size,
-            Self::Relative(factor) => (factor * outer).clamp(1.0, MAX_FONT_SIZE as f32),
-        }
+    /// The size in logical pixels.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The words that stand for the picture.
+    pub fn description(&self) -> &str {
+        &self.description
     }
 }
 
-impl TextStyle {
-    /// A style that sets nothing.
-    pub const fn new() -> Self {
-        Self { family: None, size: None, weight: None, color: None, slant: None, underline: None }
-    }
-
-    /// Sets the typeface.
-    pub const fn family(self, family: FontFamily) -> Self {
-        Self { family: Some(family), ..self }
-    }
-
-    /// Sets the font size in logical pixels, clamped to the range from 1 to 1024.
-    pub const fn size(self, size: f64) -> Self {
-        Self { size: Some(FontSize::Pixels(size.max(1.0).min(MAX_FONT_SIZE) as f32)), ..self }
-    }
-
-    /// Sets the font size to `factor` times the theme's, or in a span times its label's. It is clamped as
-    /// [`size`](Self::size) is. A heading that is sized in this way grows with the theme.
-    pub const fn relative_size(self, factor: f64) -> Self {
-        Self { size: Some(FontSize::Relative(factor.max(0.0).min(MAX_FONT_SIZE) as f32)), ..self }
-    }
-
-    /// Sets the weight as in CSS: 400 is regular and 700 bold.
-    pub const fn weight(self, weight: u16) -> Self {
-        Self { weight: Some(weight), ..self }
-    }
-
-    /// Makes the text bold.
-    pub const fn bold(self) -> Self {
-        self.weight(700)
-    }
-
-    /// Makes the text italic.
-    pub const fn italic(self) -> Self {
-        Self { slant: Some(parley::FontStyle::Italic), ..self }
-    }
-
-    /// Underlines the text.
-    pub const fn underline(self) -> Self {
-        Self { underline: Some(true), ..self }
-    }
-
-    /// Sets the colour.
-    pub const fn color(self, color: Color) -> Self {
-        Self { color: Some(color), ..self }
-    }
-
-    /// The font size of text that has only this style.
-    pub(crate) fn font_size(&self) -> f32 {
-        self.size.map_or(DEFAULT_SIZE, |size| size.within(DEFAULT_SIZE))
-    }
-
-    /// This style, with the family and the size of `font` where it has none of its own.
-    #[inline]
-    pub(super) fn in_font(self, font: &Self) -> Self {
-        let size = self.size.map(|size| FontSize::Pixels(size.within(font.font_size()))).or(font.size);
-        Self { family: self.family.or(font.family), size, ..self }
-    }
-}
-
-/// A string whose spans may have styles of their own. Any string converts into one.
+/// A string whose spans may have styles of their own, be links, or be images. Any string converts into one.
+///
+/// Ranges count bytes. One that reaches past the end is cut short, and an end inside a character moves to the start of
+/// that character.
 ///
 /// ```
 /// # use rondo_ui::{Text, TextStyle};
-/// let text = Text::from("3 new ").span("photos", TextStyle::new().bold());
-/// assert_eq!(text.as_str(), "3 new photos");
+/// let mut text = Text::from("3 new ").span("photos", TextStyle::new().bold());
+/// text.replace_range(..1, "Twelve");
+/// assert_eq!(text.as_str(), "Twelve new photos");
+/// assert!(text.style_at(11).is_bold());
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Text {
     string: String,
-    spans: Vec<Span>,
+    spans: Runs<TextStyle>,
+    links: Runs<Arc<str>>,
+    /// A run of equal images holds one for each of its characters.
+    images: Runs<InlineImage>,
 }
 
 pub(super) type Span = (Range<usize>, TextStyle);
@@ -128,9 +72,26 @@ impl Text {
     /// Appends `string` in `style`. Past 65,535 changes to a new style in one paragraph, spans look like plain text.
     #[must_use]
     pub fn span(mut self, string: impl AsRef<str>, style: TextStyle) -> Self {
-        let start = self.string.len();
-        self.string.push_str(string.as_ref());
-        self.spans.push((start..self.string.len(), style));
+        let range = self.push(string.as_ref());
+        if style != TextStyle::new() {
+            self.spans.push(range, style);
+        }
+        self
+    }
+
+    /// Appends `string` as a link. `target` can be any string, and is handed to the view's handler of links.
+    #[must_use]
+    pub fn link(mut self, string: impl AsRef<str>, target: impl AsRef<str>) -> Self {
+        let range = self.push(string.as_ref());
+        self.links.push(range, target.as_ref().into());
+        self
+    }
+
+    /// Appends `image`, which in the string is the object replacement character, U+FFFC.
+    #[must_use]
+    pub fn image(mut self, image: InlineImage) -> Self {
+        let range = self.push(OBJECT);
+        self.images.push(range, image);
         self
     }
 
@@ -139,18 +100,125 @@ impl Text {
         &self.string
     }
 
+    /// The ranges that have styles of their own, in order. Neighbours with equal styles are one span.
+    pub fn spans(&self) -> impl Iterator<Item = (Range<usize>, TextStyle)> {
+        self.spans_in(0..self.string.len())
+    }
+
+    /// The links and their targets, in order. Neighbours with equal targets are one link.
+    pub fn links(&self) -> impl Iterator<Item = (Range<usize>, &str)> {
+        self.links_in(0..self.string.len())
+    }
+
+    /// The images, each with the place of its character, in order.
+    pub fn images(&self) -> impl Iterator<Item = (usize, &InlineImage)> {
+        self.images_in(0..self.string.len())
+    }
+
+    /// The style of the span that holds `byte`. Outside any span, that is a style that sets nothing.
+    pub fn style_at(&self, byte: usize) -> TextStyle {
+        self.spans.at(byte).map_or(TextStyle::new(), |(_, style)| *style)
+    }
+
+    /// The whole range and the target of the link that holds `byte`.
+    pub fn link_at(&self, byte: usize) -> Option<(Range<usize>, &str)> {
+        self.links.at(byte).map(|(range, target)| (range, &**target))
+    }
+
+    /// The image whose character holds `byte`.
+    pub fn image_at(&self, byte: usize) -> Option<&InlineImage> {
+        self.images.at(byte).map(|(_, image)| image)
+    }
+
+    /// A copy of `range`, with its styles, links and images.
+    #[must_use]
+    pub fn slice(&self, range: impl RangeBounds<usize>) -> Self {
+        let range = self.clamp(range);
+        Self {
+            string: self.string[range.clone()].into(),
+            spans: self.spans.slice(range.clone()),
+            links: self.links.slice(range.clone()),
+            images: self.images.slice(range),
+        }
+    }
+
+    /// Replaces `range` with `text`, which keeps its own styles and links and takes none from its new neighbours.
+    pub fn replace_range(&mut self, range: impl RangeBounds<usize>, text: impl Into<Self>) {
+        let (range, text) = (self.clamp(range), text.into());
+        self.string.replace_range(range.clone(), &text.string);
+        self.spans.splice(range.clone(), text.string.len(), &text.spans);
+        self.links.splice(range.clone(), text.string.len(), &text.links);
+        self.images.splice(range, text.string.len(), &text.images);
+    }
+
+    /// Appends `text`, with its styles, links and images.
+    pub fn append(&mut self, text: impl Into<Self>) {
+        self.replace_range(self.string.len().., text);
+    }
+
+    /// Gives `range` this style in place of those that it had. A style that sets nothing makes it plain.
+    pub fn set_style(&mut self, range: impl RangeBounds<usize>, style: TextStyle) {
+        self.spans.set(self.clamp(range), Some(style).filter(|style| *style != TextStyle::new()));
+    }
+
+    /// Applies what `style` sets to `range`, and leaves the rest of its styles as they are.
+    pub fn add_style(&mut self, range: impl RangeBounds<usize>, style: TextStyle) {
+        if style == TextStyle::new() {
+            return;
+        }
+        let (range, mut spans, mut end) = (self.clamp(range), Runs::default(), 0);
+        for (span, old) in self.spans_in(range.clone()) {
+            spans.push(end..span.start, style);
+            end = span.end;
+            spans.push(span, style.or(old));
+        }
+        spans.push(end..range.len(), style);
+        self.spans.splice(range.clone(), range.len(), &spans);
+    }
+
+    /// Makes `range` a link to `target`, or with `None` no link.
+    pub fn set_link(&mut self, range: impl RangeBounds<usize>, target: Option<&str>) {
+        self.links.set(self.clamp(range), target.map(Arc::from));
+    }
+
     /// The spans of a part of the text, cut to that part and counted from its start.
     pub(super) fn spans_in(&self, part: Range<usize>) -> impl Iterator<Item = Span> {
-        let Range { start, end } = part;
-        let from_start = &self.spans[self.spans.partition_point(|(range, _)| range.end <= start)..];
-        let inside = from_start.iter().take_while(move |(range, _)| range.start < end);
-        inside.map(move |(range, style)| (range.start.max(start) - start..range.end.min(end) - start, *style))
+        self.spans.within(part).map(|(range, style)| (range, *style))
+    }
+
+    /// Like [`spans_in`](Self::spans_in), for links.
+    pub(super) fn links_in(&self, part: Range<usize>) -> impl Iterator<Item = (Range<usize>, &str)> {
+        self.links.within(part).map(|(range, target)| (range, &**target))
+    }
+
+    /// Like [`spans_in`](Self::spans_in), for images.
+    pub(super) fn images_in(&self, part: Range<usize>) -> impl Iterator<Item = (usize, &InlineImage)> {
+        self.images.within(part).flat_map(|(range, image)| range.step_by(OBJECT.len()).map(move |byte| (byte, image)))
+    }
+
+    pub(super) fn clamp(&self, range: impl RangeBounds<usize>) -> Range<usize> {
+        let start = match range.start_bound() {
+            Bound::Included(start) => *start,
+            Bound::Excluded(before) => before.saturating_add(1),
+            Bound::Unbounded => 0,
+        };
+        let end = match range.end_bound() {
+            Bound::Included(last) => last.saturating_add(1),
+            Bound::Excluded(end) => *end,
+            Bound::Unbounded => usize::MAX,
+        };
+        self.string.floor_char_boundary(start)..self.string.floor_char_boundary(end.max(start))
+    }
+
+    fn push(&mut self, string: &str) -> Range<usize> {
+        self.string.push_str(string);
+        self.string.len() - string.len()..self.string.len()
     }
 }
 
 impl From<String> for Text {
     fn from(string: String) -> Self {
-        Self { string, spans: Vec::new() }
+        Self { string, ..Self::default() }
     }
 }
 

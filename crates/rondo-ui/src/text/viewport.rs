@@ -5,7 +5,7 @@ use parley::BoundingBox;
 use super::excerpt::{Excerpt, Line, Place};
 use super::fonts::Setting;
 use super::glyphs::{self, Mark};
-use super::styled::TextStyle;
+use super::style::TextStyle;
 use crate::geometry::{Rect, clamp_coordinate};
 use crate::pixels::{Offset, PixelRect, Scale};
 

@@ -36,6 +36,7 @@ mod repaint;
 mod revealing;
 mod scrolling;
 mod stacks;
+mod styled_text;
 mod support;
 mod text;
 mod text_field;
