@@ -20,6 +20,12 @@ mod manual {
     struct Images;
     #[doc = include_str!("../docs/layout.md")]
     struct Layout;
+    #[doc = include_str!("../docs/input.md")]
+    struct Input;
+    #[doc = include_str!("../docs/layers.md")]
+    struct Layers;
+    #[doc = include_str!("../docs/menus.md")]
+    struct Menus;
     #[doc = include_str!("../docs/run-loop.md")]
     struct RunLoop;
     #[doc = include_str!("../docs/scrolling.md")]

@@ -1,6 +1,11 @@
-//! Every control, both kinds of dialog, and what a window can do. What happens is also printed.
+//! Every control, menus, dialogs and other layers, gestures and the theme. What happens is also printed.
 
+mod basics;
+mod choices;
+mod floating;
 mod form;
+mod parts;
+mod touching;
 
 use std::process::ExitCode;
 

@@ -4,8 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use rondo_ui::{
-    Animation, App, CollectionView, Color, Error, GridView, Key, Label, ListView, Rect, RowAlignment, SegmentedControl,
-    SelectionMode, Shortcut, Size, TextAlignment, TextField, TextStyle, View, Window, bind,
+    Animation, App, CollectionView, Color, Command, Error, GridView, Key, Label, ListView, Rect, RowAlignment,
+    SegmentedControl, SelectionMode, Shortcut, Size, TextAlignment, TextField, TextStyle, View, Window, bind,
 };
 
 use crate::cells::{PhotoCell, ROW_HEIGHT};
@@ -88,7 +88,10 @@ impl Gallery {
     }
 
     fn add_shortcuts(self: &Rc<Self>, app: App) {
-        self.window.on_shortcut(Shortcut::command('q'), move || app.quit());
+        let quit = Command::new("Quit", move || app.quit()).shortcut(Shortcut::command('q'));
+        self.window.add_command(&quit);
+        // The window's shortcuts rest under the viewer.
+        self.viewer.view.add_command(quit);
         self.window.on_shortcut(Shortcut::command('f'), bind(self, Self::start_filtering));
         let toggle = bind!(&self.window, |window| window.set_shows_diagnostics(!window.shows_diagnostics()));
         self.window.on_shortcut(Key::Function(12), toggle);
@@ -127,7 +130,6 @@ impl Gallery {
     }
 
     fn start_filtering(&self) {
-        self.steer_viewer(Request::Close);
         self.filter.focus();
         self.filter.select_all();
     }
@@ -153,7 +155,6 @@ impl Gallery {
     fn view_large(&self, row: usize) {
         self.viewer.show(self.photo(row), self.rows().with_cell(row, PhotoCell::thumbnail).flatten());
         self.window.add_overlay(&self.viewer.view);
-        self.viewer.view.focus();
     }
 
     fn steer_viewer(&self, request: Request) {

@@ -1,7 +1,17 @@
 //! The `controls` example without a display.
 
+#[path = "../../examples/controls/basics.rs"]
+mod basics;
+#[path = "../../examples/controls/choices.rs"]
+mod choices;
+#[path = "../../examples/controls/floating.rs"]
+mod floating;
 #[path = "../../examples/controls/form.rs"]
 pub(crate) mod form;
+#[path = "../../examples/controls/parts.rs"]
+mod parts;
+#[path = "../../examples/controls/touching.rs"]
+mod touching;
 
 use rondo_ui::testing::Harness;
 

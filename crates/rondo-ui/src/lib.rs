@@ -27,7 +27,11 @@
 //! | Scrolling | [`ScrollView`], [`ListView`], [`GridView`], and [`Scroller`] for a view of your own |
 //! | Gestures | [`View::on_tap`], [`View::on_pan`], [`View::on_pinch`], [`GestureRecognizer`] |
 //! | Pictures | [`ImageView`], [`ImageSource`], [`ImageLoader`] |
-//! | Dialogs | [`Alert`], [`Dialog`] |
+//! | Choices | [`Switch`], [`RadioGroup`], [`SegmentedControl`], [`DropDown`] |
+//! | Menus | [`Command`], [`Menu`], [`MenuBar`] |
+//! | Dialogs and other layers | [`Alert`], [`Dialog`], [`Popover`], [`Toast`], [`Layer`] |
+//! | Looks | [`Theme`], [`Color`], [`Icon`] |
+//! | Input | [`View::on_event`], [`View::on_focus_change`], [`GestureRecognizer`], [`Interaction`] |
 //! | Animation | [`Animator`], [`Transform`], [`Tween`], [`DisplayLink`] |
 //! | Views of your own | [`Behavior`], [`Canvas`], [`Event`], [`TextLayout`], [`LineEditor`] |
 //! | Tests | [`testing::Harness`] |

@@ -125,6 +125,36 @@ fn clicks_typing_the_clipboard_and_a_dialog_work_on_wayland() {
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
+fn menus_and_toasts_work_by_keyboard_alone_on_x11() {
+    let mut desktop = Xvfb::start();
+    let (mut app, twin) = launch(&mut desktop, 1);
+    let keys = |name: &str| match name {
+        "alt+v" => (Key::Character('v'), Modifiers::ALT),
+        "shift+F10" => (Key::Function(10), Modifiers::SHIFT),
+        "Menu" => (Key::Menu, Modifiers::NONE),
+        "Return" => (Key::Enter, Modifiers::NONE),
+        "Tab" => (Key::Tab, Modifiers::NONE),
+        "Down" => (Key::Down, Modifiers::NONE),
+        "Right" => (Key::Right, Modifiers::NONE),
+        letter => (Key::Character(letter.parse().unwrap()), Modifiers::NONE),
+    };
+    for strokes in ["alt+v l", "Return Tab Tab Tab Tab Tab Tab Down Menu s Right", "Down Return shift+F10 d"] {
+        for name in strokes.split(' ') {
+            desktop.key(name);
+            twin.window.key_with(keys(name).0, keys(name).1);
+            twin.harness.settle();
+        }
+        twin.expect_on(&desktop, strokes);
+    }
+    "Return Tab Return".split(' ').for_each(|name| desktop.key(name));
+    app.assert_falls_asleep();
+    desktop.key("ctrl+q");
+    assert_eq!(app.exit_code(), Some(0));
+    assert_eq!(read(&mut app.0.stdout), "Shared Mercury by Message\nDeleted Mercury\nRestored Mercury\n");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn scale_factor_2_works_on_x11() {
     let mut desktop = Xvfb::start();
     let (_app, twin) = launch(&mut desktop, 2);

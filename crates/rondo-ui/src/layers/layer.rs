@@ -17,7 +17,7 @@ use crate::view_handle::view_handle;
 
 const SHADE: Color = Color::dynamic(Color::BLACK.with_alpha(0.3), Color::BLACK.with_alpha(0.5));
 const CARD: Color = Color::dynamic(Color::BACKGROUND, Color::SECONDARY_BACKGROUND);
-const CARD_EDGE: Color = Color::dynamic(Color::BLACK.with_alpha(0.14), Color::WHITE.with_alpha(0.14));
+const CARD_EDGE: Color = Color::dynamic(Color::BLACK.with_alpha(0.14), Color::WHITE.with_alpha(0.24));
 const SHADOW: Color = Color::dynamic(Color::BLACK.with_alpha(0.2), Color::BLACK.with_alpha(0.5));
 
 /// What a [`Layer`] draws behind its content.

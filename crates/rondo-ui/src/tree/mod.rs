@@ -19,6 +19,7 @@ mod reuse;
 mod reveal;
 mod semantics;
 mod theming;
+mod view;
 
 pub use animation::{Animator, Completion, DisplayLink, Easing, Spring, Tween};
 pub(crate) use census::Census;

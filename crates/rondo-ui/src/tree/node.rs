@@ -1,16 +1,14 @@
-//! What a view is: its state, its behaviour, and what it shares with the other views of its window.
+//! What a view is: its state, its behaviour, and what it shares with the other views of its window. These types all
+//! refer to each other, so they are declared together. Their methods are in the other files, by subject.
 
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
-use std::hash::{Hash, Hasher};
 use std::rc::{Rc, Weak};
 use std::time::Instant;
 
 use super::animation::Track;
-use super::census::Census;
 use super::pose::Pose;
 use crate::accessibility::Description;
-use crate::binding::{BindTarget, WeakHandle};
 use crate::callback::Slot;
 use crate::color::{Appearance, Color};
 use crate::cursor::Cursor;
@@ -207,7 +205,7 @@ pub struct View(pub(super) Rc<Node>);
 
 /// A handle that does not keep its view alive.
 #[derive(Clone, Debug, Default)]
-pub struct WeakView(Weak<Node>);
+pub struct WeakView(pub(super) Weak<Node>);
 
 /// Why a cell is filled again for the item that it already shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -383,207 +381,4 @@ pub(crate) trait InputOwner: Any {
     /// The item that `subtree` showed has left it.
     fn end_item(&self, subtree: &View);
     fn is_using(&self, subtree: &View) -> bool;
-}
-
-struct Plain;
-
-impl Behavior for Plain {
-    fn type_name(&self) -> &'static str {
-        "View"
-    }
-}
-
-impl View {
-    /// A view with no behaviour of its own: a container, or a patch of colour.
-    pub fn new() -> Self {
-        Self::with_behavior(Rc::new(Plain))
-    }
-
-    /// A view that lays out, draws and handles events as `behavior` says.
-    pub fn with_behavior(behavior: Rc<dyn Behavior>) -> Self {
-        let look = Look {
-            background: Color::CLEAR,
-            corner_radius: 0.0,
-            opacity: u8::MAX,
-            hidden: false,
-            interactive: true,
-            enabled: true,
-            cursor: None,
-        };
-        let node = Rc::new(Node {
-            behavior,
-            interactions: RefCell::default(),
-            part: Cell::default(),
-            needs: Cell::new(Needs::LAYOUT | Needs::DISPLAY),
-            superview: RefCell::default(),
-            subviews: RefCell::default(),
-            context: RefCell::default(),
-            frame: Cell::default(),
-            pixel_frame: Cell::default(),
-            transform: Cell::default(),
-            is_laying_out: Cell::default(),
-            pose: RefCell::default(),
-            tracks: RefCell::default(),
-            scale: Cell::new(Scale::ONE),
-            placement: Slot::default(),
-            measurements: RefCell::default(),
-            look: Cell::new(look),
-            theming: RefCell::default(),
-            display_list: RefCell::default(),
-            shown: Cell::default(),
-            scrolled: Cell::default(),
-            visibility: Cell::new(Visibility::Absent),
-            frame_callbacks: RefCell::default(),
-            accessibility_label: RefCell::default(),
-            tenancy: Cell::default(),
-            outdated: Cell::default(),
-            refill: Cell::default(),
-        });
-        Census::record(&node);
-        Self(node)
-    }
-
-    /// The views of `census` that are still alive, oldest first.
-    pub(crate) fn alive_in(census: &Census) -> Vec<View> {
-        census.0.borrow().iter().filter_map(|node| node.upgrade()?.downcast().ok()).map(View).collect()
-    }
-
-    /// This view's behaviour, if it is a `T`.
-    pub fn behavior<T: Behavior>(&self) -> Option<Rc<T>> {
-        (self.0.behavior.clone() as Rc<dyn Any>).downcast().ok()
-    }
-
-    pub(crate) fn own_behavior(&self) -> &dyn Behavior {
-        &*self.0.behavior
-    }
-
-    /// A handle that does not keep this view alive, for callbacks that the view itself owns.
-    pub fn downgrade(&self) -> WeakView {
-        WeakView(Rc::downgrade(&self.0))
-    }
-
-    /// The same in the form that every type of view has.
-    pub fn weak(&self) -> WeakHandle<Self> {
-        self.downgrade().weak()
-    }
-
-    /// The view that holds this one.
-    pub fn superview(&self) -> Option<View> {
-        self.0.superview.borrow().upgrade()
-    }
-
-    pub(crate) fn shared_subviews(&self) -> Rc<Vec<View>> {
-        self.0.subviews.borrow().clone()
-    }
-
-    /// This view, then its superview, and so on.
-    pub(crate) fn ancestry(&self) -> impl Iterator<Item = View> + use<> {
-        std::iter::successors(Some(self.clone()), View::superview)
-    }
-
-    pub(crate) fn context(&self) -> Option<Rc<WindowContext>> {
-        self.0.context.borrow().clone()
-    }
-
-    pub(crate) fn input_owner(&self) -> Option<Rc<dyn InputOwner>> {
-        self.0.context.borrow().as_ref()?.input.get()?.upgrade()
-    }
-
-    pub(super) fn has(&self, any_of: Needs) -> bool {
-        self.0.needs.get().intersects(any_of)
-    }
-
-    /// Clears `needs`, and returns those of them that were set.
-    pub(super) fn take(&self, needs: Needs) -> Needs {
-        self.0.needs.replace(self.0.needs.get() - needs) & needs
-    }
-
-    /// Sets `own` on this view and `above` on its ancestors, and asks for a commit unless one of them already had it.
-    pub(super) fn mark(&self, own: Needs, above: Needs) {
-        self.0.needs.set(self.0.needs.get() | own);
-        for ancestor in self.ancestry().skip(1) {
-            if ancestor.0.needs.replace(ancestor.0.needs.get() | above).contains(above) {
-                return;
-            }
-        }
-        if let Some(context) = self.context() {
-            context.clock.request_commit();
-        }
-    }
-
-    pub(super) fn mark_for_compose(&self, own: Needs) {
-        self.mark(own | Needs::COMPOSE, Needs::COMPOSE);
-    }
-}
-
-impl WeakView {
-    /// The view, if it is still alive.
-    pub fn upgrade(&self) -> Option<View> {
-        self.0.upgrade().map(View)
-    }
-
-    pub(crate) fn is(&self, view: &View) -> bool {
-        self.0.as_ptr() == Rc::as_ptr(&view.0)
-    }
-}
-
-impl BindTarget for View {
-    type Strong = Self;
-
-    fn weak(&self) -> WeakHandle<Self> {
-        Self::weak(self)
-    }
-}
-
-impl BindTarget for WeakView {
-    type Strong = View;
-
-    fn weak(&self) -> WeakHandle<View> {
-        let weak = self.clone();
-        WeakHandle::new(move || weak.upgrade())
-    }
-}
-
-impl PartialEq for WeakView {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.ptr_eq(&other.0)
-    }
-}
-
-impl Eq for WeakView {}
-
-impl Hash for WeakView {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.as_ptr().hash(state);
-    }
-}
-
-impl Default for View {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl PartialEq for View {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl Eq for View {}
-
-impl AsRef<View> for View {
-    fn as_ref(&self) -> &View {
-        self
-    }
-}
-
-impl std::fmt::Debug for View {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let mut tuple = f.debug_tuple(self.0.behavior.type_name());
-        if let Some(label) = &*self.0.accessibility_label.borrow() {
-            tuple.field(label);
-        }
-        tuple.field(&self.0.frame.get()).finish()
-    }
 }
