@@ -307,6 +307,7 @@ pub enum Key {
     Tab,
     Backspace,
     Delete,
+    Insert,
     /// The key that opens a context menu.
     Menu,
     /// Any key without a name here.

@@ -68,6 +68,7 @@ impl Shortcut {
             Key::Tab => pick("Tab", "⇥"),
             Key::Backspace => pick("Backspace", "⌫"),
             Key::Delete => pick("Delete", "⌦"),
+            Key::Insert => "Insert",
             Key::Menu => "Menu",
             Key::Other => "",
         };

@@ -24,13 +24,18 @@ pub(crate) trait Desktop {
     /// Gives the keyboard to the window with this title.
     fn activate(&mut self, title: &str);
     fn type_text(&mut self, text: &str);
-    /// Presses a key, named as in X11, with or without `ctrl+` before it.
+    /// Presses a key, named as in X11, with or without `ctrl+` or `shift+` before it.
     fn key(&mut self, key: &str);
     fn resize(&mut self, title: &str, width: u32, height: u32);
     /// What another program would paste.
     fn clipboard(&self) -> String;
     /// Copies as another program.
     fn copy(&self, text: &str) -> Process;
+    /// What a middle click in another program would paste.
+    fn primary_selection(&self) -> String;
+    /// Selects text in another program.
+    fn select(&self, text: &str) -> Process;
+    fn middle_click(&mut self);
     fn screenshot(&self) -> RgbImage;
 
     fn launch(&self, command: &mut Command) -> Process {

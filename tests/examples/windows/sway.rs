@@ -18,6 +18,7 @@ use crate::support::{finish, succeed};
 
 const SOCKET: &str = "wayland-1";
 const LEFT_BUTTON: u32 = 0x110;
+const MIDDLE_BUTTON: u32 = 0x112;
 const NOBODY: u32 = 65534;
 
 pub(crate) struct Sway {
@@ -59,6 +60,25 @@ impl Sway {
 
     fn wtype(&self, arguments: &[&str]) {
         succeed(self.connect(&mut Command::new("wtype")).args(arguments));
+    }
+
+    fn click_with(&mut self, button: u32) {
+        for state in [ButtonState::Pressed, ButtonState::Released] {
+            self.pointer.button(0, button, state);
+            self.end_pointer_frame();
+        }
+    }
+
+    fn read(&self, options: &[&str]) -> String {
+        String::from_utf8(finish(self.connect(&mut Command::new("wl-paste")).arg("--no-newline").args(options)).stdout)
+            .unwrap()
+    }
+
+    fn own(&self, options: &[&str], text: &str) -> Process {
+        Process::feed(
+            self.connect(&mut Command::new("wl-copy")).args(["--foreground", "--type", "text/plain"]).args(options),
+            text,
+        )
     }
 
     fn end_pointer_frame(&mut self) {
@@ -116,10 +136,11 @@ impl Desktop for Sway {
     }
 
     fn click(&mut self) {
-        for state in [ButtonState::Pressed, ButtonState::Released] {
-            self.pointer.button(0, LEFT_BUTTON, state);
-            self.end_pointer_frame();
-        }
+        self.click_with(LEFT_BUTTON);
+    }
+
+    fn middle_click(&mut self) {
+        self.click_with(MIDDLE_BUTTON);
     }
 
     fn activate(&mut self, title: &str) {
@@ -132,9 +153,9 @@ impl Desktop for Sway {
     }
 
     fn key(&mut self, key: &str) {
-        match key.strip_prefix("ctrl+") {
+        match key.split_once('+') {
             // The keyboard must outlast what the key does with the clipboard.
-            Some(key) => self.wtype(&["-M", "ctrl", "-k", key, "-m", "ctrl", "-s", "300"]),
+            Some((held, key)) => self.wtype(&["-M", held, "-k", key, "-m", held, "-s", "300"]),
             None => self.wtype(&["-k", key]),
         }
     }
@@ -144,11 +165,19 @@ impl Desktop for Sway {
     }
 
     fn clipboard(&self) -> String {
-        String::from_utf8(finish(self.connect(&mut Command::new("wl-paste")).arg("--no-newline")).stdout).unwrap()
+        self.read(&[])
     }
 
     fn copy(&self, text: &str) -> Process {
-        Process::feed(self.connect(&mut Command::new("wl-copy")).args(["--foreground", "--type", "text/plain"]), text)
+        self.own(&[], text)
+    }
+
+    fn primary_selection(&self) -> String {
+        self.read(&["--primary"])
+    }
+
+    fn select(&self, text: &str) -> Process {
+        self.own(&["--primary"], text)
     }
 
     fn screenshot(&self) -> RgbImage {

@@ -41,6 +41,15 @@ impl Xvfb {
     pub(crate) fn xdotool(&self, arguments: &str) {
         succeed(self.connect(&mut Command::new("xdotool")).args(arguments.split(' ')));
     }
+
+    fn read(&self, selection: &str) -> String {
+        String::from_utf8(finish(self.connect(&mut Command::new("xclip")).args(["-o", "-selection", selection])).stdout)
+            .unwrap()
+    }
+
+    fn own(&self, selection: &str, text: &str) -> Process {
+        Process::feed(self.connect(&mut Command::new("xclip")).args(["-quiet", "-selection", selection]), text)
+    }
 }
 
 impl Desktop for Xvfb {
@@ -82,14 +91,23 @@ impl Desktop for Xvfb {
     }
 
     fn clipboard(&self) -> String {
-        String::from_utf8(
-            finish(self.connect(&mut Command::new("xclip")).args(["-o", "-selection", "clipboard"])).stdout,
-        )
-        .unwrap()
+        self.read("clipboard")
     }
 
     fn copy(&self, text: &str) -> Process {
-        Process::feed(self.connect(&mut Command::new("xclip")).args(["-quiet", "-selection", "clipboard"]), text)
+        self.own("clipboard", text)
+    }
+
+    fn primary_selection(&self) -> String {
+        self.read("primary")
+    }
+
+    fn select(&self, text: &str) -> Process {
+        self.own("primary", text)
+    }
+
+    fn middle_click(&mut self) {
+        self.xdotool("click 2");
     }
 
     fn screenshot(&self) -> RgbImage {

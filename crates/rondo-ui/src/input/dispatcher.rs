@@ -13,6 +13,7 @@ use rondo_loop::Timer;
 use super::layer_stack::LayerStack;
 use super::paste::Pastes;
 use super::press::Press;
+use super::primary::Offer;
 use super::recipient::Recipient;
 use crate::event::{Modifiers, PointerEvent};
 use crate::geometry::Point;
@@ -38,6 +39,7 @@ pub(crate) struct Dispatcher {
     /// How many keys and buttons the user has pressed.
     pub(super) strokes: Cell<u64>,
     pub(crate) pastes: Pastes,
+    pub(super) offer: Offer,
 }
 
 #[derive(Default)]
@@ -108,6 +110,7 @@ impl Dispatcher {
             notices: RefCell::default(),
             strokes: Cell::default(),
             pastes: Pastes::default(),
+            offer: Offer::default(),
         });
         dispatcher.context.input.get_or_init(|| dispatcher.this.clone());
         dispatcher

@@ -12,6 +12,7 @@ mod layering;
 mod paste;
 mod pointers;
 mod press;
+mod primary;
 mod recipient;
 mod routing;
 mod tracking;

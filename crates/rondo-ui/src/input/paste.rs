@@ -8,7 +8,7 @@ use std::time::Instant;
 use rondo_loop::{JoinHandle, Port, RunLoop};
 
 use crate::error::Error;
-use crate::platform::Input;
+use crate::platform::{Clipboard, Input};
 use crate::tree::{View, WeakView};
 
 /// Keys that wait for a paste.
@@ -49,10 +49,24 @@ impl View {
     /// The paste is [cancelled](Self::cancel_paste) if this view is removed, hidden, disabled or
     /// [reused](Self::prepare_for_reuse). Outside a window, nothing happens.
     pub fn paste(&self, handler: impl FnOnce(&View, Result<String, Error>) + 'static) {
+        if let Some(clipboard) = self.clipboard() {
+            self.paste_from(&clipboard, Box::new(handler));
+        }
+    }
+
+    /// As [`paste`](Self::paste), from the [primary selection](Clipboard::primary_selection), which is what a middle
+    /// click asks for. On systems without one, nothing happens.
+    pub fn paste_primary_selection(&self, handler: impl FnOnce(&View, Result<String, Error>) + 'static) {
+        if let Some(primary) = self.clipboard().and_then(|clipboard| clipboard.primary_selection()) {
+            self.dispatcher().inspect(|dispatcher| dispatcher.make_offer());
+            self.paste_from(&primary, Box::new(handler));
+        }
+    }
+
+    fn paste_from(&self, clipboard: &Clipboard, handler: PasteHandler) {
         let Some(dispatcher) = self.live_dispatcher() else { return };
         let (run_loop, outcome) = (RunLoop::current(), Rc::new(RefCell::new(None)));
-        let (mut text, place, weak) =
-            (Box::pin(dispatcher.context.clipboard.text_async()), outcome.clone(), Rc::downgrade(&dispatcher));
+        let (mut text, place, weak) = (Box::pin(clipboard.text_async()), outcome.clone(), Rc::downgrade(&dispatcher));
         let arrive = move |text| {
             place.replace(Some(text));
             weak.upgrade().inspect(|dispatcher| dispatcher.pastes.report_end());
@@ -65,7 +79,7 @@ impl View {
             }
             Poll::Pending => Some(run_loop.task().label("paste").spawn(async move { arrive(text.await) })),
         };
-        let (view, handler, typing) = (self.downgrade(), Box::new(handler), Typing::default());
+        let (view, typing) = (self.downgrade(), Typing::default());
         dispatcher.pastes.pending.borrow_mut().push(Paste {
             view,
             start: run_loop.now(),

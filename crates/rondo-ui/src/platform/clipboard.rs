@@ -1,6 +1,7 @@
 //! Copying and pasting text.
 
 use std::future::poll_fn;
+use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::task::{Poll, Wake, Waker};
@@ -15,11 +16,41 @@ use crate::error::Error;
 const BLOCKING: Patience = Patience { silence: Duration::from_secs(2), in_all: Duration::from_secs(5) };
 const AWAITING: Patience = Patience { silence: Duration::from_secs(4), in_all: Duration::from_secs(30) };
 
+/// One of the places where programs leave text for each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Board {
+    Clipboard,
+    Primary,
+}
+
+/// A value for each [`Board`].
+#[derive(Default)]
+pub(super) struct PerBoard<T>([T; 2]);
+
+impl<T> Index<Board> for PerBoard<T> {
+    type Output = T;
+
+    fn index(&self, board: Board) -> &T {
+        &self.0[board as usize]
+    }
+}
+
+impl<T> IndexMut<Board> for PerBoard<T> {
+    fn index_mut(&mut self, board: Board) -> &mut T {
+        &mut self.0[board as usize]
+    }
+}
+
 pub(super) trait PlatformClipboard {
     /// Asks for the text, and returns without waiting for its owner.
-    fn read(&self, feed: Feed);
+    fn read(&self, board: Board, feed: Feed);
 
-    fn set_text(&self, text: &str) -> Result<(), Error>;
+    fn set_text(&self, board: Board, text: &str) -> Result<(), Error>;
+
+    /// If not, it is never asked about [`Board::Primary`].
+    fn has_primary(&self) -> bool {
+        true
+    }
 
     /// Lets at most `duration` pass on the loop's clock with no turn of the loop. Unparking the thread ends it.
     fn pause(&self, duration: Duration) {
@@ -45,9 +76,25 @@ impl Patience {
 ///
 /// It connects at its first use. Wayland allows it only while one of the app's windows has the keyboard.
 #[derive(Clone)]
-pub struct Clipboard(pub(super) Rc<dyn PlatformClipboard>);
+pub struct Clipboard {
+    platform: Rc<dyn PlatformClipboard>,
+    board: Board,
+}
 
 impl Clipboard {
+    pub(super) fn new(platform: Rc<dyn PlatformClipboard>) -> Self {
+        Self { platform, board: Board::Clipboard }
+    }
+
+    /// The second clipboard of X11 and Wayland, which holds what the user last selected and which a middle click pastes.
+    /// Windows and macOS have none, and a harness always has one.
+    ///
+    /// Views use it through [`offer_primary_selection`](crate::View::offer_primary_selection) and
+    /// [`paste_primary_selection`](crate::View::paste_primary_selection).
+    pub fn primary_selection(&self) -> Option<Self> {
+        self.platform.has_primary().then(|| Self { platform: self.platform.clone(), board: Board::Primary })
+    }
+
     /// The clipboard's text, which is empty if it holds none. The loop stands still until the program that copied has
     /// sent it, so prefer [`text_async`](Self::text_async).
     ///
@@ -62,7 +109,7 @@ impl Clipboard {
                 Poll::Ready(News::Ended(outcome)) => return outcome,
                 Poll::Ready(News::Advanced) => deadline = BLOCKING.deadline(start),
                 Poll::Pending if now() >= deadline => return Err(Error::ClipboardTimedOut),
-                Poll::Pending => self.0.pause(deadline.saturating_duration_since(now())),
+                Poll::Pending => self.platform.pause(deadline.saturating_duration_since(now())),
             }
         }
     }
@@ -73,7 +120,7 @@ impl Clipboard {
     /// # Errors
     /// As for `text`, but the program may be silent for 4 seconds and take 30 in all.
     pub fn text_async(&self) -> impl Future<Output = Result<String, Error>> + use<> {
-        let (transfer, platform) = (self.read(), self.0.clone());
+        let (transfer, platform) = (self.read(), self.platform.clone());
         async move {
             let (start, _connection) = (now(), platform);
             loop {
@@ -92,19 +139,19 @@ impl Clipboard {
     /// # Errors
     /// If the system refuses.
     pub fn set_text(&self, text: &str) -> Result<(), Error> {
-        self.0.set_text(text)
+        self.platform.set_text(self.board, text)
     }
 
     fn read(&self) -> Transfer {
         let (feed, transfer) = Transfer::new();
-        self.0.read(feed);
+        self.platform.read(self.board, feed);
         transfer
     }
 }
 
 impl std::fmt::Debug for Clipboard {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Clipboard").finish_non_exhaustive()
+        f.debug_struct("Clipboard").field("board", &self.board).finish_non_exhaustive()
     }
 }
 

@@ -45,7 +45,7 @@ impl Platform for Headless {
     }
 
     fn clipboard(&self) -> Clipboard {
-        Clipboard(self.clipboard.clone())
+        Clipboard::new(self.clipboard.clone())
     }
 
     fn flush(&self) {}

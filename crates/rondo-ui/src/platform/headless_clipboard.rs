@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rondo_loop::VirtualClock;
 
-use super::clipboard::PlatformClipboard;
+use super::clipboard::{Board, PerBoard, PlatformClipboard};
 use super::transfer::{Feed, utf8};
 use crate::error::Error;
 
@@ -35,19 +35,19 @@ pub enum ClipboardOwner {
 
 pub(crate) struct HeadlessClipboard {
     pub(crate) owner: Cell<ClipboardOwner>,
-    text: RefCell<Rc<str>>,
+    texts: PerBoard<RefCell<Rc<str>>>,
     clock: VirtualClock,
 }
 
 impl HeadlessClipboard {
     pub(crate) fn new(clock: VirtualClock) -> Self {
-        Self { owner: Cell::default(), text: RefCell::default(), clock }
+        Self { owner: Cell::default(), texts: PerBoard::default(), clock }
     }
 }
 
 impl PlatformClipboard for HeadlessClipboard {
-    fn read(&self, mut feed: Feed) {
-        let text = self.text.borrow().clone();
+    fn read(&self, board: Board, mut feed: Feed) {
+        let text = self.texts[board].borrow().clone();
         match self.owner.get() {
             ClipboardOwner::Prompt => send(feed, &text),
             ClipboardOwner::Slow(delay) => after(&self.clock, delay, move || send(feed, &text)),
@@ -60,8 +60,8 @@ impl PlatformClipboard for HeadlessClipboard {
         }
     }
 
-    fn set_text(&self, text: &str) -> Result<(), Error> {
-        self.text.replace(text.into());
+    fn set_text(&self, board: Board, text: &str) -> Result<(), Error> {
+        self.texts[board].replace(text.into());
         Ok(())
     }
 

@@ -122,7 +122,7 @@ impl Harness {
             .collect()
     }
 
-    /// Sets how the clipboard's text arrives when it is next asked for, and from then on.
+    /// Sets how the text of the clipboard and of the primary selection arrives when it is next asked for, and from then on.
     pub fn set_clipboard_owner(&self, owner: ClipboardOwner) {
         self.clipboard.owner.set(owner);
     }

@@ -31,6 +31,7 @@ mod pasting;
 mod paths;
 mod pictures;
 mod pointers;
+mod primary_selection;
 mod quit_key;
 mod repaint;
 mod revealing;

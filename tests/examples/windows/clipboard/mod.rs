@@ -264,3 +264,54 @@ fn a_fields_paste_holds_its_keys_and_not_the_loop_on_x11() {
 fn a_fields_paste_holds_its_keys_and_not_the_loop_on_wayland() {
     a_fields_paste_holds_its_keys_and_not_the_loop::<Sway>();
 }
+
+fn the_primary_selection_goes_both_ways_and_leaves_the_clipboard_alone<D: Desktop>() {
+    let mut probe = Probe::<D>::start();
+    let _copier = probe.copy_elsewhere("copied");
+    probe.desktop.type_text("Ada");
+    probe.desktop.key("shift+Home");
+    poll(|| (probe.desktop.primary_selection() == "Ada").then_some(())).expect("the selection was not offered");
+    probe.desktop.move_pointer(300, 50);
+    probe.desktop.middle_click();
+    assert_eq!(probe.ask("Return"), r#"submitted "AdaAda""#);
+
+    let select_elsewhere = |desktop: &D, text: &str| {
+        let owner = desktop.select(text);
+        poll(|| (desktop.primary_selection() == text).then_some(())).expect("the other program did not select");
+        owner
+    };
+    let owner = select_elsewhere(&probe.desktop, "Zoë ");
+    probe.desktop.move_pointer(3, 50);
+    probe.desktop.middle_click();
+    probe.desktop.key("shift+Insert");
+    assert_eq!(probe.ask("Return"), r#"submitted "Zoë copiedAdaAda""#);
+    signal(&owner, Signal::STOP);
+    probe.desktop.middle_click();
+    assert_eq!(probe.next_line(), "ClipboardTimedOut");
+    drop(owner);
+
+    ["shift+End", "shift+Delete"].into_iter().for_each(|key| probe.desktop.key(key));
+    assert_eq!(probe.ask("Return"), r#"submitted """#);
+    poll(|| (probe.desktop.clipboard() == "Zoë copiedAdaAda").then_some(())).expect("nothing was cut");
+
+    let text = long_text(17);
+    let _owner = select_elsewhere(&probe.desktop, &text);
+    probe.desktop.middle_click();
+    assert_eq!(probe.ask("Return"), "submitted 17000000 bytes");
+    ["x", "ctrl+a"].into_iter().for_each(|key| probe.desktop.key(key));
+    let text = text + "x";
+    poll(|| (probe.desktop.primary_selection() == text).then_some(())).expect("the long selection was not offered");
+    assert_eq!(probe.desktop.clipboard(), "Zoë copiedAdaAda");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xclip"]
+fn the_primary_selection_goes_both_ways_and_leaves_the_clipboard_alone_on_x11() {
+    the_primary_selection_goes_both_ways_and_leaves_the_clipboard_alone::<Xvfb>();
+}
+
+#[test]
+#[ignore = "needs sway, grim, wtype and wl-clipboard"]
+fn the_primary_selection_goes_both_ways_and_leaves_the_clipboard_alone_on_wayland() {
+    the_primary_selection_goes_both_ways_and_leaves_the_clipboard_alone::<Sway>();
+}

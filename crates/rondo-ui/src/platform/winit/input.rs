@@ -181,6 +181,7 @@ fn key(key: &keyboard::Key) -> Key {
         NamedKey::Tab => Key::Tab,
         NamedKey::Backspace => Key::Backspace,
         NamedKey::Delete => Key::Delete,
+        NamedKey::Insert => Key::Insert,
         NamedKey::ContextMenu => Key::Menu,
         other => (1..)
             .zip([F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12])

@@ -231,6 +231,13 @@ impl State {
                     self.press(view, pointer);
                 }
             }
+            Event::PointerDown(pointer)
+                if pointer.button == PointerButton::Middle
+                    && view.clipboard().is_some_and(|clipboard| clipboard.primary_selection().is_some()) =>
+            {
+                editor().move_caret(Motion::To(pointer.position.x - padding(view)));
+                view.paste_primary_selection(Self::pasted);
+            }
             Event::PointerDragged(pointer) => {
                 if self.selecting.get() {
                     editor().extend_selection(Motion::To(pointer.position.x - padding(view)));
@@ -365,7 +372,13 @@ impl Behavior for State {
         let submits =
             matches!(event, Event::KeyDown(key) if matches!(FieldAction::for_key(key), Some(FieldAction::Submit)));
         let revision = self.editor.borrow().revision();
+        let selection = self.editor.borrow().selection();
         let response = self.edit(view, event);
+        let (anchor, caret) = self.editor.borrow().selection();
+        let asks = matches!(event, Event::KeyDown(key) if FieldAction::for_key(key) == Some(FieldAction::SelectAll));
+        if anchor != caret && (asks || (anchor, caret) != selection) && *event != Event::FocusGained {
+            view.offer_primary_selection(|view| view.behavior::<Self>()?.editor.borrow().selected_text());
+        }
         if response == Response::Handled && !submits {
             let composes = matches!(event, Event::Ime(_)) && self.editor.borrow().is_composing();
             if composes {

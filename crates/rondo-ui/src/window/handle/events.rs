@@ -11,6 +11,7 @@ use crate::window::diagnostics::Diagnostics;
 impl Window {
     pub(in crate::window) fn handle(&self, event: PlatformEvent, time: Instant) {
         let State { context, root, dispatcher, modality, .. } = &*self.0;
+        dispatcher.make_offer_before(&event);
         match event {
             _ if self.hold_for_paste(&event, time) => {}
             PlatformEvent::Resized(size) if size == self.0.size.replace(size) => {}

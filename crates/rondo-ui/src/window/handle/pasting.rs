@@ -35,10 +35,11 @@ impl Window {
             .get_or_init(|| Port::new().label("paste").start(self.weakly(Self::land_pastes)));
     }
 
-    /// Whether a paste, or input behind one, is still to come.
+    /// Whether a paste, input behind one, or an offer of the selection is still to come.
     pub(super) fn is_pasting(&self) -> bool {
         let State { dispatcher, held, .. } = &*self.0;
         dispatcher.pastes.latest_start().is_some()
+            || dispatcher.owes_offer()
             || !held.events.borrow().is_empty()
             || held.close_request.get().is_some()
     }

@@ -19,14 +19,14 @@ const WRITE: &str = "write to the clipboard";
 #[cfg(all(unix, not(target_vendor = "apple")))]
 pub(super) fn for_display(display: OwnedDisplayHandle) -> Clipboard {
     match wayland::WaylandClipboard::new(display) {
-        Some(wayland) => Clipboard(Rc::new(wayland)),
-        None => Clipboard(Rc::new(x11::X11Clipboard::default())),
+        Some(wayland) => Clipboard::new(Rc::new(wayland)),
+        None => Clipboard::new(Rc::new(x11::X11Clipboard::default())),
     }
 }
 
 #[cfg(any(windows, target_vendor = "apple"))]
 pub(super) fn for_display(_: OwnedDisplayHandle) -> Clipboard {
-    Clipboard(Rc::new(system::SystemClipboard::default()))
+    Clipboard::new(Rc::new(system::SystemClipboard::default()))
 }
 
 fn spawn(work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 
 use super::{READ, WRITE, spawn};
 use crate::error::Error;
-use crate::platform::clipboard::PlatformClipboard;
+use crate::platform::clipboard::{Board, PlatformClipboard};
 use crate::platform::transfer::{Feed, utf8};
 
 const LONGEST_WAIT_FOR_TURN: Duration = Duration::from_secs(1);
@@ -25,7 +25,7 @@ fn in_turn<R>(
 }
 
 impl PlatformClipboard for SystemClipboard {
-    fn read(&self, mut feed: Feed) {
+    fn read(&self, _: Board, mut feed: Feed) {
         let turn = self.0.clone();
         let read = move || match in_turn(&turn, arboard::Clipboard::get_text) {
             Ok(text) => {
@@ -38,7 +38,11 @@ impl PlatformClipboard for SystemClipboard {
         spawn(read).unwrap_or_else(|error| log::warn!("cannot {READ}: {error}"));
     }
 
-    fn set_text(&self, text: &str) -> Result<(), Error> {
+    fn has_primary(&self) -> bool {
+        false
+    }
+
+    fn set_text(&self, _: Board, text: &str) -> Result<(), Error> {
         in_turn(&self.0, |clipboard| clipboard.set_text(text)).map_err(Error::platform(WRITE))
     }
 }

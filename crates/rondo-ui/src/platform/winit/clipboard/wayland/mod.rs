@@ -1,5 +1,7 @@
-//! The clipboard through Wayland's core protocol, which every compositor has. A thread speaks it, on winit's connection.
+//! The clipboard through Wayland's core protocol, which every compositor has, and the primary selection through an
+//! extension. A thread speaks them, on winit's connection.
 
+mod offer;
 mod pipes;
 mod selection;
 
@@ -17,14 +19,14 @@ use winit::event_loop::OwnedDisplayHandle;
 use self::selection::Selections;
 use super::{READ, WRITE, spawn};
 use crate::error::Error;
-use crate::platform::clipboard::PlatformClipboard;
+use crate::platform::clipboard::{Board, PlatformClipboard};
 use crate::platform::transfer::Feed;
 
 const GONE: &str = "the connection to the compositor has ended";
 
 enum Order {
-    Read(Feed),
-    Copy(Arc<str>),
+    Read(Board, Feed),
+    Copy(Board, Arc<str>),
     Stop,
 }
 
@@ -64,14 +66,14 @@ impl WaylandClipboard {
 }
 
 impl PlatformClipboard for WaylandClipboard {
-    fn read(&self, feed: Feed) {
-        if let Err(Order::Read(feed)) = self.worker().send(Order::Read(feed)) {
+    fn read(&self, board: Board, feed: Feed) {
+        if let Err(Order::Read(_, feed)) = self.worker().send(Order::Read(board, feed)) {
             feed.fail(Error::platform(READ)(GONE));
         }
     }
 
-    fn set_text(&self, text: &str) -> Result<(), Error> {
-        self.worker().send(Order::Copy(text.into())).map_err(|_| Error::platform(WRITE)(GONE))
+    fn set_text(&self, board: Board, text: &str) -> Result<(), Error> {
+        self.worker().send(Order::Copy(board, text.into())).map_err(|_| Error::platform(WRITE)(GONE))
     }
 }
 
@@ -107,8 +109,8 @@ fn serve(mut events: EventQueue<Selections>, inbox: Receiver<Order>) -> Result<(
             // Whatever came before the order must count: the focus, the key's serial, and our own last copy.
             events.roundtrip(&mut selections)?;
             match order {
-                Order::Read(feed) => selections.read(feed),
-                Order::Copy(text) => selections.copy(text, &events.handle()),
+                Order::Read(board, feed) => selections.read(board, feed),
+                Order::Copy(board, text) => selections.copy(board, text, &events.handle()),
                 Order::Stop => return Ok(()),
             }
         }

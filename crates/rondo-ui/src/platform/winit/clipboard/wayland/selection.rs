@@ -3,7 +3,6 @@
 use std::os::fd::AsFd;
 use std::sync::Arc;
 
-use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use wayland_client::protocol::wl_callback::WlCallback;
 use wayland_client::protocol::wl_data_device::{self, WlDataDevice};
@@ -15,60 +14,77 @@ use wayland_client::protocol::wl_pointer::{self, WlPointer};
 use wayland_client::protocol::wl_registry::{self, WlRegistry};
 use wayland_client::protocol::wl_seat::{self, Capability, WlSeat};
 use wayland_client::{Connection, Dispatch, Proxy, QueueHandle, WEnum, delegate_noop, event_created_child};
+use wayland_protocols::wp::primary_selection::zv1::client::{
+    zwp_primary_selection_device_manager_v1::ZwpPrimarySelectionDeviceManagerV1 as PrimaryManager,
+    zwp_primary_selection_device_v1::{self as primary_device, ZwpPrimarySelectionDeviceV1 as PrimaryDevice},
+    zwp_primary_selection_offer_v1::{self as primary_offer, ZwpPrimarySelectionOfferV1 as PrimaryOffer},
+    zwp_primary_selection_source_v1::{self as primary_source, ZwpPrimarySelectionSourceV1 as PrimarySource},
+};
 
 use super::super::{READ, WRITE};
+use super::offer::{Offer, OfferedTypes, TEXT_TYPES, X11_TYPE};
 use super::pipes;
 use crate::error::Error;
+use crate::platform::clipboard::{Board, PerBoard};
 use crate::platform::transfer::{Feed, utf8};
 
-/// Best first.
-const TEXT_TYPES: [&str; 3] = ["text/plain;charset=utf-8", X11_TYPE, "text/plain"];
-const X11_TYPE: &str = "UTF8_STRING";
 const NO_FOCUS: &str = "none of the app's windows has the keyboard";
 /// The first version of seats whose devices can be released, and the last of data devices that we know.
 const VERSION: u32 = 3;
 
 /// A seat's name in the registry.
 type SeatName = u32;
-type OfferedTypes = Mutex<Vec<String>>;
 type Queue = QueueHandle<Selections>;
 
 #[derive(Default)]
 struct Seat {
     device: Option<WlDataDevice>,
+    primary_device: Option<PrimaryDevice>,
     keyboard: Option<WlKeyboard>,
     pointer: Option<WlPointer>,
     has_focus: bool,
     /// That of the last input, which the compositor wants as proof that the user asked to copy.
     serial: u32,
-    selection: Option<WlDataOffer>,
-    drag: Option<WlDataOffer>,
+    offers: PerBoard<Option<Offer>>,
+    drag: Option<Offer>,
 }
 
 #[derive(Default)]
 pub(super) struct Selections {
     manager: Option<WlDataDeviceManager>,
+    /// Without it, the primary selection is always empty.
+    primary_manager: Option<PrimaryManager>,
     seats: FxHashMap<SeatName, Seat>,
 }
 
 impl Selections {
-    pub(super) fn copy(&self, text: Arc<str>, queue: &Queue) {
-        let (Some(manager), Some(Seat { device: Some(device), serial, .. })) = (&self.manager, self.seat()) else {
-            return log::warn!("cannot {WRITE}: {NO_FOCUS}");
-        };
-        let source = manager.create_data_source(queue, text);
-        TEXT_TYPES.into_iter().for_each(|kind| source.offer(kind.into()));
-        device.set_selection(Some(&source), *serial);
+    pub(super) fn copy(&self, board: Board, text: Arc<str>, queue: &Queue) {
+        let Some(seat) = self.seat() else { return log::warn!("cannot {WRITE}: {NO_FOCUS}") };
+        match board {
+            Board::Clipboard => {
+                let (Some(manager), Some(device)) = (&self.manager, &seat.device) else { return };
+                let source = manager.create_data_source(queue, text);
+                TEXT_TYPES.into_iter().for_each(|kind| source.offer(kind.into()));
+                device.set_selection(Some(&source), seat.serial);
+            }
+            Board::Primary => {
+                let (Some(manager), Some(device)) = (&self.primary_manager, &seat.primary_device) else { return };
+                let source = manager.create_source(queue, text);
+                TEXT_TYPES.into_iter().for_each(|kind| source.offer(kind.into()));
+                device.set_selection(Some(&source), seat.serial);
+            }
+        }
     }
 
-    pub(super) fn read(&self, feed: Feed) {
+    pub(super) fn read(&self, board: Board, feed: Feed) {
         let Some(seat) = self.seat() else { return feed.fail(Error::platform(READ)(NO_FOCUS)) };
-        let Some((offer, kind)) = seat.selection.as_ref().and_then(|offer| Some((offer, text_type(offer)?))) else {
+        let Some((offer, kind)) = seat.offers[board].as_ref().and_then(|offer| Some((offer, offer.text_type()?)))
+        else {
             return feed.finish(utf8);
         };
         match std::io::pipe() {
             Ok((reader, writer)) => {
-                offer.receive(kind.into(), writer.as_fd());
+                offer.receive(kind, writer.as_fd());
                 pipes::receive(reader, feed, if kind == X11_TYPE { lossy } else { with_line_feeds });
             }
             Err(error) => feed.fail(Error::platform(READ)(error)),
@@ -78,11 +94,6 @@ impl Selections {
     fn seat(&self) -> Option<&Seat> {
         self.seats.values().filter(|seat| seat.has_focus).max_by_key(|seat| seat.serial)
     }
-}
-
-fn text_type(offer: &WlDataOffer) -> Option<&'static str> {
-    let offered = offer.data::<OfferedTypes>()?.lock();
-    TEXT_TYPES.into_iter().find(|kind| offered.iter().any(|offered| offered == kind))
 }
 
 fn lossy(bytes: Vec<u8>) -> String {
@@ -95,11 +106,8 @@ fn with_line_feeds(bytes: Vec<u8>) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
-fn replace_offer(place: &mut Option<WlDataOffer>, offer: Option<WlDataOffer>) {
-    std::mem::replace(place, offer).inspect(WlDataOffer::destroy);
-}
-
 delegate_noop!(Selections: WlDataDeviceManager);
+delegate_noop!(Selections: PrimaryManager);
 delegate_noop!(Selections: ignore WlCallback);
 
 impl Dispatch<WlRegistry, ()> for Selections {
@@ -119,6 +127,9 @@ impl Dispatch<WlRegistry, ()> for Selections {
                 if interface == WlDataDeviceManager::interface().name =>
             {
                 this.manager = Some(registry.bind(name, version.min(VERSION), queue, ()));
+            }
+            wl_registry::Event::Global { name, interface, .. } if interface == PrimaryManager::interface().name => {
+                this.primary_manager = Some(registry.bind(name, 1, queue, ()));
             }
             wl_registry::Event::GlobalRemove { name } => _ = this.seats.remove(&name),
             _ => {}
@@ -143,6 +154,9 @@ impl Dispatch<WlSeat, SeatName> for Selections {
         }
         if let Some(manager) = &this.manager {
             seat.device.get_or_insert_with(|| manager.get_data_device(proxy, queue, name));
+        }
+        if let Some(manager) = &this.primary_manager {
+            seat.primary_device.get_or_insert_with(|| manager.get_device(proxy, queue, name));
         }
     }
 }
@@ -183,10 +197,10 @@ impl Dispatch<WlDataDevice, SeatName> for Selections {
             wl_data_device::Event::Selection { id } => {
                 // Only the client with the focus is told. A seat whose keyboard was just unplugged sends no `Enter`.
                 seat.has_focus = true;
-                replace_offer(&mut seat.selection, id);
+                seat.offers[Board::Clipboard] = id.map(Offer::Data);
             }
-            wl_data_device::Event::Enter { id, .. } => replace_offer(&mut seat.drag, id),
-            wl_data_device::Event::Leave => replace_offer(&mut seat.drag, None),
+            wl_data_device::Event::Enter { id, .. } => seat.drag = id.map(Offer::Data),
+            wl_data_device::Event::Leave => seat.drag = None,
             _ => {}
         }
     }
@@ -223,6 +237,57 @@ impl Dispatch<WlDataSource, Arc<str>> for Selections {
         match event {
             wl_data_source::Event::Send { fd, .. } => pipes::send(fd, text.clone()),
             wl_data_source::Event::Cancelled => source.destroy(),
+            _ => {}
+        }
+    }
+}
+
+impl Dispatch<PrimaryDevice, SeatName> for Selections {
+    fn event(
+        this: &mut Self,
+        _: &PrimaryDevice,
+        event: primary_device::Event,
+        name: &SeatName,
+        _: &Connection,
+        _: &Queue,
+    ) {
+        if let (Some(seat), primary_device::Event::Selection { id }) = (this.seats.get_mut(name), event) {
+            seat.offers[Board::Primary] = id.map(Offer::Primary);
+        }
+    }
+
+    event_created_child!(Selections, PrimaryDevice, [
+        primary_device::EVT_DATA_OFFER_OPCODE => (PrimaryOffer, OfferedTypes::default()),
+    ]);
+}
+
+impl Dispatch<PrimaryOffer, OfferedTypes> for Selections {
+    fn event(
+        _: &mut Self,
+        _: &PrimaryOffer,
+        event: primary_offer::Event,
+        types: &OfferedTypes,
+        _: &Connection,
+        _: &Queue,
+    ) {
+        if let primary_offer::Event::Offer { mime_type } = event {
+            types.lock().push(mime_type);
+        }
+    }
+}
+
+impl Dispatch<PrimarySource, Arc<str>> for Selections {
+    fn event(
+        _: &mut Self,
+        source: &PrimarySource,
+        event: primary_source::Event,
+        text: &Arc<str>,
+        _: &Connection,
+        _: &Queue,
+    ) {
+        match event {
+            primary_source::Event::Send { fd, .. } => pipes::send(fd, text.clone()),
+            primary_source::Event::Cancelled => source.destroy(),
             _ => {}
         }
     }

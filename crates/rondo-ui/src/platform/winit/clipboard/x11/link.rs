@@ -7,9 +7,11 @@ use rustc_hash::FxHashMap;
 use x11rb::connection::Connection;
 use x11rb::errors::ReplyOrIdError;
 use x11rb::protocol::xproto::{
-    ChangeWindowAttributesAux, ConnectionExt, CreateWindowAux, EventMask, Window, WindowClass,
+    Atom, AtomEnum, ChangeWindowAttributesAux, ConnectionExt, CreateWindowAux, EventMask, Window, WindowClass,
 };
 use x11rb::rust_connection::RustConnection;
+
+use crate::platform::clipboard::Board;
 
 pub(super) type Outcome<T = ()> = Result<T, ReplyOrIdError>;
 
@@ -50,8 +52,19 @@ impl Link {
         Ok(window)
     }
 
-    pub(super) fn owner(&self) -> Outcome<Window> {
-        Ok(self.connection.get_selection_owner(self.atoms.CLIPBOARD)?.reply()?.owner)
+    pub(super) fn selection(&self, board: Board) -> Atom {
+        match board {
+            Board::Clipboard => self.atoms.CLIPBOARD,
+            Board::Primary => AtomEnum::PRIMARY.into(),
+        }
+    }
+
+    pub(super) fn board(&self, selection: Atom) -> Option<Board> {
+        [Board::Clipboard, Board::Primary].into_iter().find(|&board| self.selection(board) == selection)
+    }
+
+    pub(super) fn owner(&self, board: Board) -> Outcome<Window> {
+        Ok(self.connection.get_selection_owner(self.selection(board))?.reply()?.owner)
     }
 
     pub(super) fn watch(self: &Arc<Self>, window: Window) -> Watch {

@@ -1,4 +1,4 @@
-//! The clipboard of X11: a selection, which a thread serves and fetches on a connection of its own.
+//! The clipboards of X11: two selections, which a thread serves and fetches on a connection of its own.
 
 mod link;
 mod reading;
@@ -20,7 +20,7 @@ use self::reading::Read;
 use self::serving::Server;
 use super::{READ, WRITE, spawn};
 use crate::error::Error;
-use crate::platform::clipboard::PlatformClipboard;
+use crate::platform::clipboard::{Board, PlatformClipboard};
 use crate::platform::transfer::{Feed, utf8};
 
 const CONNECT: &str = "connect to the clipboard";
@@ -40,15 +40,15 @@ impl X11Clipboard {
 }
 
 impl PlatformClipboard for X11Clipboard {
-    fn read(&self, feed: Feed) {
+    fn read(&self, board: Board, feed: Feed) {
         match self.session() {
-            Ok(session) => session.read(feed).unwrap_or_else(|error| log::warn!("cannot {READ}: {error}")),
+            Ok(session) => session.read(board, feed).unwrap_or_else(|error| log::warn!("cannot {READ}: {error}")),
             Err(error) => feed.fail(error),
         }
     }
 
-    fn set_text(&self, text: &str) -> Result<(), Error> {
-        self.session()?.state.lock().server.own(text).map_err(Error::platform(WRITE))
+    fn set_text(&self, board: Board, text: &str) -> Result<(), Error> {
+        self.session()?.state.lock().server.own(board, text).map_err(Error::platform(WRITE))
     }
 }
 
@@ -79,15 +79,15 @@ impl Session {
         Ok(session)
     }
 
-    fn read(&self, mut feed: Feed) -> Outcome {
+    fn read(&self, board: Board, mut feed: Feed) -> Outcome {
         let mut state = self.state.lock();
-        match self.link.owner()? {
+        match self.link.owner(board)? {
             NONE => feed.finish(utf8),
             owner if owner == state.server.window => {
-                feed.push(state.server.text.as_deref().unwrap_or_default().as_bytes());
+                feed.push(state.server.texts[board].as_deref().unwrap_or_default().as_bytes());
                 feed.finish(utf8);
             }
-            owner => state.reads.push(Read::start(&self.link, owner, feed)?),
+            owner => state.reads.push(Read::start(&self.link, board, owner, feed)?),
         }
         Ok(self.link.connection.flush()?)
     }
@@ -95,7 +95,7 @@ impl Session {
     /// Lets a clipboard manager take what we copied. If there is none, the X server refuses at once.
     fn end(&self) -> Outcome {
         let (Link { connection, atoms, .. }, window) = (&*self.link, self.state.lock().server.window);
-        if self.link.owner()? == window {
+        if self.link.owner(Board::Clipboard)? == window {
             let (manager, save) = (atoms.CLIPBOARD_MANAGER, atoms.SAVE_TARGETS);
             connection.convert_selection(window, manager, save, atoms.RONDO_CLIPBOARD, CURRENT_TIME)?;
             connection.flush()?;

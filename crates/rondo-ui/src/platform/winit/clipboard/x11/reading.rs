@@ -11,6 +11,7 @@ use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt, GetPropertyReply, P
 use x11rb::{CURRENT_TIME, NONE};
 
 use super::link::{Link, Outcome, Watch};
+use crate::platform::clipboard::Board;
 use crate::platform::transfer::{Feed, MAX_BYTES, utf8};
 
 enum Stage {
@@ -24,6 +25,7 @@ enum Stage {
 
 pub(super) struct Read {
     link: Arc<Link>,
+    board: Board,
     window: Window,
     owner: Watch,
     stage: Stage,
@@ -32,9 +34,9 @@ pub(super) struct Read {
 }
 
 impl Read {
-    pub(super) fn start(link: &Arc<Link>, owner: Window, feed: Feed) -> Outcome<Self> {
+    pub(super) fn start(link: &Arc<Link>, board: Board, owner: Window, feed: Feed) -> Outcome<Self> {
         let (window, owner) = (link.create_window()?, link.watch(owner));
-        let mut read = Self { link: link.clone(), window, owner, stage: Stage::Asked(0), feed: Some(feed) };
+        let mut read = Self { link: link.clone(), board, window, owner, stage: Stage::Asked(0), feed: Some(feed) };
         read.ask(0)?;
         Ok(read)
     }
@@ -93,7 +95,7 @@ impl Read {
             Some(&target) => {
                 connection.convert_selection(
                     self.window,
-                    atoms.CLIPBOARD,
+                    self.link.selection(self.board),
                     target,
                     atoms.RONDO_CLIPBOARD,
                     CURRENT_TIME,

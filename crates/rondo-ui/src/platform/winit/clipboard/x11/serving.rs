@@ -1,4 +1,4 @@
-//! Owning the selection, and sending it to whoever asks (ICCCM 2.2 and 2.7.2).
+//! Owning the selections, and sending them to whoever asks (ICCCM 2.2 and 2.7.2).
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -13,6 +13,7 @@ use x11rb::wrapper::ConnectionExt as _;
 use x11rb::{CURRENT_TIME, NONE};
 
 use super::link::{Link, Outcome, Watch};
+use crate::platform::clipboard::{Board, PerBoard};
 
 const LONGEST_PIECE: usize = 1 << 20;
 /// More than the head of a request that changes a property.
@@ -33,26 +34,32 @@ struct Delivery {
 pub(super) struct Server {
     link: Arc<Link>,
     pub(super) window: Window,
-    pub(super) text: Option<Arc<str>>,
+    pub(super) texts: PerBoard<Option<Arc<str>>>,
     deliveries: Vec<Delivery>,
 }
 
 impl Server {
     pub(super) fn new(link: Arc<Link>) -> Outcome<Self> {
-        Ok(Self { window: link.create_window()?, link, text: None, deliveries: Vec::new() })
+        Ok(Self { window: link.create_window()?, link, texts: PerBoard::default(), deliveries: Vec::new() })
     }
 
-    pub(super) fn own(&mut self, text: &str) -> Outcome {
-        self.text = Some(text.into());
-        Ok(self.link.connection.set_selection_owner(self.window, self.link.atoms.CLIPBOARD, CURRENT_TIME)?.check()?)
+    pub(super) fn own(&mut self, board: Board, text: &str) -> Outcome {
+        self.texts[board] = Some(text.into());
+        Ok(self.link.connection.set_selection_owner(self.window, self.link.selection(board), CURRENT_TIME)?.check()?)
     }
 
     pub(super) fn handle(&mut self, event: &Event) -> Outcome {
         self.deliveries.retain(|delivery| delivery.last_heard.elapsed() < LONGEST_SILENCE);
         match event {
             Event::SelectionRequest(request) => self.answer(request)?,
-            // We may have copied again since.
-            Event::SelectionClear(_) if self.link.owner()? != self.window => self.text = None,
+            Event::SelectionClear(clear) => {
+                // We may have copied again since.
+                if let Some(board) = self.link.board(clear.selection)
+                    && self.link.owner(board)? != self.window
+                {
+                    self.texts[board] = None;
+                }
+            }
             Event::PropertyNotify(change) if change.state == Property::DELETE => {
                 self.send_piece(change.window, change.atom)?;
             }
@@ -66,7 +73,7 @@ impl Server {
         let &SelectionRequestEvent { time, requestor, selection, target, property, .. } = request;
         // The oldest programs name no property.
         let property = if property == NONE { target } else { property };
-        let property = if self.convert(requestor, property, target)? { property } else { NONE };
+        let property = if self.convert(selection, requestor, property, target)? { property } else { NONE };
         let response_type = SELECTION_NOTIFY_EVENT;
         let answer = SelectionNotifyEvent { response_type, sequence: 0, time, requestor, selection, target, property };
         self.link.connection.send_event(false, requestor, EventMask::NO_EVENT, answer)?;
@@ -74,10 +81,12 @@ impl Server {
     }
 
     /// Returns whether we have `target`.
-    fn convert(&mut self, requestor: Window, property: Atom, target: Atom) -> Outcome<bool> {
+    fn convert(&mut self, selection: Atom, requestor: Window, property: Atom, target: Atom) -> Outcome<bool> {
         self.take_delivery(requestor, property);
         let Link { connection, atoms, .. } = &*self.link;
-        let Some(text) = self.text.clone() else { return Ok(false) };
+        let Some(text) = self.link.board(selection).and_then(|board| self.texts[board].clone()) else {
+            return Ok(false);
+        };
         let text_targets = [atoms.UTF8_STRING, atoms.PLAIN_UTF8, atoms.PLAIN_UTF8_CAPITALS];
         if target == atoms.TARGETS {
             let targets = [&text_targets[..], &[atoms.TARGETS, atoms.SAVE_TARGETS]].concat();
