@@ -2,70 +2,15 @@
 
 use std::rc::Rc;
 
-use accesskit_consumer::{NodeRef, Tree, TreeChangeHandler};
 use rondo_ui::accesskit::{Action, ActionData, ActionRequest, Role, Toggled};
-use rondo_ui::testing::{Harness, TestWindow};
+use rondo_ui::testing::Harness;
 use rondo_ui::{
     Alert, Behavior, Button, Checkbox, Description, Key, Label, ProgressBar, SelectionMode, Slider, Stack, TextField,
     View,
 };
 
+use crate::reader::Reader;
 use crate::support::*;
-
-struct Deaf;
-
-impl TreeChangeHandler for Deaf {
-    fn node_added(&mut self, _: &NodeRef<'_>) {}
-    fn node_updated(&mut self, _: &NodeRef<'_>, _: &NodeRef<'_>) {}
-    fn focus_moved(&mut self, _: Option<&NodeRef<'_>>, _: Option<&NodeRef<'_>>) {}
-    fn node_removed(&mut self, _: &NodeRef<'_>) {}
-}
-
-struct Reader<'a> {
-    harness: &'a Harness,
-    window: &'a TestWindow,
-    tree: Tree,
-}
-
-impl<'a> Reader<'a> {
-    fn connect(harness: &'a Harness, window: &'a TestWindow) -> Self {
-        window.connect_screen_reader();
-        harness.settle();
-        let [first] = window.take_accessibility_updates().try_into().unwrap();
-        Self { harness, window, tree: Tree::new(first, true) }
-    }
-
-    /// Returns how many nodes changed.
-    fn listen(&mut self) -> usize {
-        self.harness.settle();
-        let updates = self.window.take_accessibility_updates();
-        let changed = updates.iter().map(|update| update.nodes.len()).sum();
-        updates.into_iter().for_each(|update| self.tree.update_and_process_changes(update, &mut Deaf));
-        changed
-    }
-
-    fn all(&self, role: Role) -> Vec<NodeRef<'_>> {
-        fn tree(node: NodeRef<'_>) -> Vec<NodeRef<'_>> {
-            [node].into_iter().chain(node.children().flat_map(tree)).collect()
-        }
-        tree(self.tree.state().root()).into_iter().filter(|node| node.role() == role).collect()
-    }
-
-    fn first(&self, role: Role) -> NodeRef<'_> {
-        self.all(role)[0]
-    }
-
-    fn request(&mut self, role: Role, action: Action, data: Option<ActionData>) {
-        let (target_node, target_tree) = self.first(role).locate();
-        assert!(self.first(role).data().supports_action(action));
-        self.window.request_action(ActionRequest { action, target_tree, target_node, data });
-        self.listen();
-    }
-
-    fn focus(&self) -> Option<String> {
-        self.tree.state().focus()?.label()
-    }
-}
 
 #[test]
 fn nothing_is_described_until_a_reader_connects_or_after_it_leaves() {

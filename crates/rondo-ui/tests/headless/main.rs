@@ -33,6 +33,8 @@ mod pictures;
 mod pointers;
 mod primary_selection;
 mod quit_key;
+mod reader;
+mod reading_text;
 mod repaint;
 mod revealing;
 mod scrolling;

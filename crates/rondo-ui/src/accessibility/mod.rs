@@ -1,6 +1,11 @@
 //! What views tell screen readers, and what screen readers ask of views.
 
+mod excerpts;
+mod text;
+
 use accesskit::{Node, Role};
+
+pub(crate) use self::text::{DescribedText, Embedded, Run, Selection};
 
 /// What a view is to a screen reader: an [`accesskit::Node`], to which it dereferences.
 ///
@@ -9,21 +14,38 @@ use accesskit::{Node, Role};
 #[derive(Clone, Debug)]
 pub struct Description {
     pub(crate) node: Node,
-    pub(crate) text_selection: Option<(usize, usize)>,
+    pub(crate) text: Option<DescribedText>,
     pub(crate) is_current: bool,
 }
 
 impl Description {
     /// A description with only a role.
     pub fn new(role: Role) -> Self {
-        Self { node: Node::new(role), text_selection: None, is_current: false }
+        Self { node: Node::new(role), text: None, is_current: false }
     }
 
-    /// Makes `text` the value, to be read character by character. The selection runs from the byte `anchor` to the
-    /// byte `caret`.
+    /// Makes `text` the value, to be read by characters, words and paragraphs. The selection runs from the byte `anchor`
+    /// to the byte `caret`. Of more than 32 KB only the part around the caret is read, and with [`Role::PasswordInput`]
+    /// only bullets.
+    ///
+    /// [`set_text`](Self::set_text) also tells where lines wrap, and where each character is.
     pub fn set_editable_text(&mut self, text: String, anchor: usize, caret: usize) {
-        self.node.set_value(text);
-        self.text_selection = Some((anchor, caret));
+        let selection = Selection { anchor, caret, is_upstream: false };
+        let described = DescribedText::plain(&text, selection, self.role() == Role::PasswordInput);
+        self.adopt(described, text.len());
+    }
+
+    /// Makes the link at `byte` of the [text](Self::set_text) the thing to announce while the view has the focus.
+    pub fn set_focused_link(&mut self, byte: usize) {
+        self.text.iter_mut().for_each(|text| text.focused_link = Some(byte));
+    }
+
+    /// `length` is that of all of the view's text.
+    pub(crate) fn adopt(&mut self, text: DescribedText, length: usize) {
+        if text.is_whole(length) {
+            self.node.set_value(text.runs.iter().map(|run| &*run.text).collect::<String>());
+        }
+        self.text = Some(text);
     }
 
     /// Makes this the item to announce while the view that holds it has the focus, as the row at a list's cursor is.
@@ -73,6 +95,10 @@ pub enum AccessibilityAction {
         /// The byte at which it ends, before or after the anchor.
         caret: usize,
     },
+    /// Open the link in the [text](Description::set_text) that has this target.
+    OpenLink(String),
+    /// Scroll so that the text at this byte shows.
+    ShowText(usize),
     /// Scroll a page towards the start.
     ScrollBackward,
     /// Scroll a page towards the end.

@@ -1,10 +1,11 @@
 //! A window's views as an AccessKit tree, which exists only while a screen reader is connected.
 
-use accesskit::{
-    Action, ActionData, ActionRequest, Node, NodeId, Role, TextPosition, TextSelection, TreeId, TreeInfo, TreeUpdate,
-};
+mod text;
+
+use accesskit::{Action, ActionData, ActionRequest, Node, NodeId, Role, TreeId, TreeInfo, TreeUpdate};
 use rustc_hash::FxHashMap;
 
+use self::text::{TextNodes, edges};
 use crate::accessibility::{AccessibilityAction, Description};
 use crate::geometry::Rect;
 use crate::input::Request;
@@ -17,8 +18,10 @@ const WINDOW: NodeId = NodeId(0);
 #[derive(Default)]
 pub(super) struct AccessibilityTree {
     nodes: FxHashMap<NodeId, Node>,
-    /// A view's id is even, and the odd one after it is for its text. Each item that it shows gets another.
+    /// Each item that a view shows gets another id.
     ids: FxHashMap<(WeakView, Tenancy), NodeId>,
+    /// By the id of their view.
+    texts: FxHashMap<NodeId, TextNodes>,
     last_id: u64,
     focus: Option<NodeId>,
     current_items: Vec<WeakView>,
@@ -40,6 +43,7 @@ impl AccessibilityTree {
         let focus = current_items.find(|item| is_item_of(item, &focus)).unwrap_or(focus);
         let mut described = focus.ancestry().filter_map(|view| self.ids.get(&subject(&view)));
         let focus = described.next().copied().unwrap_or(WINDOW);
+        let focus = self.texts.get(&focus).and_then(TextNodes::focused_link).unwrap_or(focus);
         self.focus = Some(focus);
         let changed = self.nodes.iter().filter(|(id, node)| old.nodes.get(id) != Some(node));
         let nodes: Vec<_> = changed.map(|(id, node)| (*id, node.clone())).collect();
@@ -58,8 +62,12 @@ impl AccessibilityTree {
 
     /// `None` if the view has gone, or the request is none that we know.
     pub(super) fn interpret(&self, request: ActionRequest) -> Option<(View, Request)> {
-        let ((view, tenancy), _) = self.ids.iter().find(|(_, id)| **id == request.target_node)?;
-        let view = view.upgrade().filter(|view| view.tenancy() == *tenancy)?;
+        let in_text =
+            |(id, text): (&NodeId, &TextNodes)| Some((*id, text.interpret(request.target_node, request.action)?));
+        if let Some((id, action)) = self.texts.iter().find_map(in_text) {
+            return Some((self.view(id)?, Request::Action(action)));
+        }
+        let view = self.view(request.target_node)?;
         let action = match (request.action, request.data) {
             (Action::Focus, _) => return Some((view, Request::Focus)),
             (Action::ScrollIntoView, _) => return Some((view, Request::ScrollIntoView)),
@@ -72,14 +80,21 @@ impl AccessibilityTree {
             (Action::SetValue, Some(ActionData::NumericValue(number))) => AccessibilityAction::SetNumber(number),
             (Action::SetValue, Some(ActionData::Value(text))) => AccessibilityAction::SetText(text.into()),
             (Action::SetTextSelection, Some(ActionData::SetTextSelection(selection))) => {
-                let text = self.nodes.get(&text_id(request.target_node))?.value()?;
-                let byte =
-                    |at: TextPosition| text.char_indices().nth(at.character_index).map_or(text.len(), |(byte, _)| byte);
-                AccessibilityAction::SelectText { anchor: byte(selection.anchor), caret: byte(selection.focus) }
+                self.texts.get(&request.target_node)?.select(selection)?
             }
             _ => return None,
         };
         Some((view, Request::Action(action)))
+    }
+
+    fn view(&self, id: NodeId) -> Option<View> {
+        let ((view, tenancy), _) = self.ids.iter().find(|(_, each)| **each == id)?;
+        view.upgrade().filter(|view| view.tenancy() == *tenancy)
+    }
+
+    fn new_id(&mut self) -> NodeId {
+        self.last_id += 1;
+        NodeId(self.last_id)
     }
 
     fn add(&mut self, view: &View, outer: Transform, old: &Self, siblings: &mut Vec<NodeId>) {
@@ -88,11 +103,8 @@ impl AccessibilityTree {
         for subview in &view.unhidden_subviews() {
             self.add(subview, to_window, old, siblings);
         }
-        let Some(Description { mut node, text_selection, is_current }) = view.description() else { return };
-        let id = old.ids.get(&subject(view)).copied().unwrap_or_else(|| {
-            self.last_id += 2;
-            NodeId(self.last_id)
-        });
+        let Some(Description { mut node, text, is_current }) = view.description() else { return };
+        let id = old.ids.get(&subject(view)).copied().unwrap_or_else(|| self.new_id());
         node.set_children(siblings.split_off(first_child));
         node.set_bounds(device_rect(to_window.apply_to_rect(view.bounds()), view.scale_factor()));
         node.add_action(Action::ScrollIntoView);
@@ -101,8 +113,10 @@ impl AccessibilityTree {
         } else if !view.is_enabled() {
             node.set_disabled();
         }
-        if let Some(selection) = text_selection {
-            self.nodes.insert(text_id(id), text_run(&mut node, text_id(id), selection));
+        if let Some(text) = text {
+            let (text, scale) = (TextNodes::new(text, old.texts.get(&id), || self.new_id()), view.scale_factor());
+            self.nodes.extend(text.attach(&mut node, to_window.then(Transform::scale(scale, scale))));
+            self.texts.insert(id, text);
         }
         self.current_items.extend(is_current.then(|| view.downgrade()));
         self.ids.insert(subject(view), id);
@@ -124,24 +138,6 @@ fn subject(view: &View) -> (WeakView, Tenancy) {
     (view.downgrade(), view.tenancy())
 }
 
-fn text_id(view: NodeId) -> NodeId {
-    NodeId(view.0 + 1)
-}
-
-/// Gives `field` a child through which its value can be read and selected, and returns that child.
-fn text_run(field: &mut Node, id: NodeId, (anchor, caret): (usize, usize)) -> Node {
-    let (mut run, text) = (Node::new(Role::TextRun), field.value().unwrap_or_default());
-    let position =
-        |byte| TextPosition { node: id, character_index: text[..text.floor_char_boundary(byte)].chars().count() };
-    let selection = TextSelection { anchor: position(anchor), focus: position(caret) };
-    run.set_value(text);
-    run.set_character_lengths(text.chars().map(|character| character.len_utf8() as u8).collect::<Vec<_>>());
-    field.set_text_selection(selection);
-    field.push_child(id);
-    run
-}
-
 fn device_rect(rect: Rect, scale_factor: f64) -> accesskit::Rect {
-    let [left, top, right, bottom] = [rect.x, rect.y, rect.right(), rect.bottom()].map(|edge| edge * scale_factor);
-    accesskit::Rect::new(left, top, right, bottom)
+    accesskit::Affine::scale(scale_factor).transform_rect_bbox(edges(rect))
 }
