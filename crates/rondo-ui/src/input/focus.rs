@@ -63,7 +63,7 @@ impl Dispatcher {
             _ if is_new => {
                 // Content that scrolls takes the focus only if nothing inside it does.
                 let mut candidates = scope.content.unhidden_tree().skip(1).chain([scope.content.clone()]);
-                let first = wanted.or_else(|| candidates.find(View::takes_focus));
+                let first = wanted.or_else(|| candidates.find(View::takes_first_focus));
                 first.iter().for_each(View::scroll_into_view);
                 self.set_focus(first.as_ref());
             }

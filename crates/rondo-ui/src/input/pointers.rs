@@ -105,7 +105,7 @@ impl Dispatcher {
         self.presses.borrow_mut().push(press.clone());
         if press.is_first() {
             self.set_focus_shown(false);
-            if let Some(view) = target.ancestry().find(View::takes_focus).filter(|view| self.can_focus(view)) {
+            if let Some(view) = target.ancestry().find(View::takes_focus_on_click).filter(|view| self.can_focus(view)) {
                 self.set_focus(Some(&view));
             }
         }

@@ -180,6 +180,10 @@ pub enum FocusPolicy {
     Never,
     /// It takes the focus when it is clicked, or reached with Tab.
     OnRequest,
+    /// As `OnRequest`, but a dialog or another layer that opens passes over it, as over text that can be selected.
+    WhenChosen,
+    /// As `WhenChosen`, but a click passes over it too, as over text in which only the links react.
+    OnTab,
     /// As `OnRequest`, and the first such view in a window gets the keys while no view has the focus. The window
     /// draws its focus ring, in front of its subviews.
     ByDefault,

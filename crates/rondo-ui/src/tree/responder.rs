@@ -74,7 +74,15 @@ impl View {
         self.0.behavior.focus_policy()
     }
 
-    /// Whether a click or Tab would give this view the focus.
+    pub(crate) fn takes_first_focus(&self) -> bool {
+        self.takes_focus() && !matches!(self.focus_policy(), FocusPolicy::WhenChosen | FocusPolicy::OnTab)
+    }
+
+    pub(crate) fn takes_focus_on_click(&self) -> bool {
+        self.takes_focus() && self.focus_policy() != FocusPolicy::OnTab
+    }
+
+    /// Whether Tab would give this view the focus.
     pub(crate) fn takes_focus(&self) -> bool {
         self.focus_policy() != FocusPolicy::Never && self.is_enabled()
     }
