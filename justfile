@@ -17,6 +17,10 @@ test-http:
     cargo test --workspace --features http --test http
     cargo test -p rondo-images --features http --lib http::
 
+# Check every emoji in Unicode's list; needs Debian's unicode-data and fonts-noto-color-emoji
+test-emoji:
+    cargo test --workspace --test headless -- --ignored emoji::every_emoji_is_one_glyph
+
 # Fuzz the low-pass JPEG decoder; needs cargo-fuzz and a C++ compiler
 fuzz seconds="600":
     cargo run --manifest-path fuzz/Cargo.toml --example seeds
@@ -66,4 +70,4 @@ lint:
     RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --all-features
 
 # Everything that gates a change
-ci: lint test test-http valgrind test-windows soak
+ci: lint test test-http test-emoji valgrind test-windows soak

@@ -1,5 +1,6 @@
 //! The entry point of a program with windows.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use crate::error::Error;
 use crate::geometry::Size;
 use crate::platform::Clipboard;
 use crate::platform::winit::Winit;
-use crate::text::{FontSource, use_fonts};
+use crate::text::{FontError, FontFamily, FontSource, add_font, font_names, use_fonts};
 use crate::theme::Theme;
 use crate::window::{Desktop, Window};
 
@@ -49,6 +50,20 @@ impl App {
     /// Restyles every window, also those that open later. A window or a view can override any part of it.
     pub fn set_theme(&self, theme: Theme) {
         self.0.set_theme(theme);
+    }
+
+    /// Adds the fonts in a TTF, OTF or TTC file, and returns the family of the first. Text in open windows is laid out
+    /// again. Fonts with one family name form one family, which hides an installed family of that name.
+    ///
+    /// # Errors
+    /// If the bytes are not such a file. Nothing has changed then.
+    pub fn add_font(&self, bytes: impl Into<Cow<'static, [u8]>>) -> Result<FontFamily, FontError> {
+        add_font(bytes.into()).inspect(|_| self.0.font_added())
+    }
+
+    /// The names of the installed and the added font families in alphabetical order, for [`FontFamily::from_name`].
+    pub fn font_names(&self) -> Vec<String> {
+        font_names()
     }
 
     /// The system's clipboard.

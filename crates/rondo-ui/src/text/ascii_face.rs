@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use harfrust::font::NormalizedCoord;
 use harfrust::{Buffer, ClusterLevel, Direction, Font, Script, ShapeOptions, ShapePlan, ShaperFont};
-use parley::{Glyph, Run};
+use parley::{Glyph, Language, Run};
 
 use super::style::Look;
 
@@ -19,6 +19,7 @@ pub(super) struct AsciiFace {
 }
 
 struct PlannedFont {
+    language: Option<Language>,
     font: Font,
     plan: ShapePlan,
 }
@@ -31,14 +32,16 @@ impl AsciiFace {
     /// Returns `None` unless one font has all of the sample. The work for a font is shared with `others`.
     pub(super) fn new<'a>(
         mut sample: parley::Layout<Look>,
+        language: Option<Language>,
         mut others: impl Iterator<Item = &'a Self>,
     ) -> Option<Self> {
         sample.break_all_lines(None);
         let run = sample.get(0).filter(|line| line.runs().count() == 1)?.runs().next()?;
         let same_font = |other: &&Self| {
             (other.run().font(), other.run().normalized_coords()) == (run.font(), run.normalized_coords())
+                && other.planned.language == language
         };
-        let planned = others.find(same_font).map(|other| other.planned.clone()).or_else(|| plan(&run))?;
+        let planned = others.find(same_font).map(|other| other.planned.clone()).or_else(|| plan(&run, language))?;
         Some(Self { point_size: run.font_size() / sample.scale(), planned, sample })
     }
 
@@ -53,7 +56,7 @@ impl AsciiFace {
 
     /// Replaces `glyphs` with those of `string`, as far down as the baseline and each relative to its own pen.
     pub(super) fn shape(&self, string: &str, buffer: &mut Buffer, glyphs: &mut Vec<Glyph>) {
-        let PlannedFont { font, plan } = &*self.planned;
+        let PlannedFont { font, plan, .. } = &*self.planned;
         buffer.clear();
         buffer.set_cluster_level(ClusterLevel::MonotoneCharacters);
         buffer.push_str(string);
@@ -73,10 +76,11 @@ impl AsciiFace {
     }
 }
 
-fn plan(run: &Run<'_, Look>) -> Option<Arc<PlannedFont>> {
+fn plan(run: &Run<'_, Look>, language: Option<Language>) -> Option<Arc<PlannedFont>> {
     let coordinates = run.normalized_coords().iter().map(|coordinate| NormalizedCoord::from_bits(coordinate.to_bits()));
     let font = Font::new(run.font().data.clone().into_raw_parts().0, run.font().index)?;
     let font = font.instance_builder().normalized_coords(coordinates).build();
-    let plan = ShapePlan::new(&font, Direction::LeftToRight, Some(Script::LATIN), None, &[]);
-    Some(Arc::new(PlannedFont { font, plan }))
+    let tag = language.and_then(|language| language.as_str().parse().ok());
+    let plan = ShapePlan::new(&font, Direction::LeftToRight, Some(Script::LATIN), tag.as_ref(), &[]);
+    Some(Arc::new(PlannedFont { language, font, plan }))
 }

@@ -1,103 +1,262 @@
-//! Which of a typeface's fallbacks a string needs.
+//! Choosing a font for each grapheme.
 //!
-//! The interface font stands for a list of a hundred families, which parley sets up for each string and then tries in
-//! turn for each character. Naming the few that will be chosen first spares it both.
+//! parley would set up a list of a hundred families for each string, and take the first that has the characters, even
+//! if that is a black and white emoji or a Han character of the wrong language. So it is told which family to use.
 
-use parley::fontique::{QueryFamily, QueryStatus};
-use parley::{FontContext, FontFamilyName, GenericFamily};
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
+use std::sync::Arc;
 
-use super::style::{FamilyKey, FontFamily};
+use parley::Language;
+use parley::fontique::{FamilyId, Script};
+use rustc_hash::FxHashMap;
+use unicode_segmentation::UnicodeSegmentation;
 
-// The bundled faces get names of their own, so that they never hide an installed family.
-pub(super) const BUNDLED_SANS: &str = "Rondo Bundled Sans";
-pub(super) const BUNDLED_MONO: &str = "Rondo Bundled Mono";
+use super::catalog::{Catalog, Family};
+use super::locale::Locale;
+use super::style::FontFamily;
+use super::unicode::{HAN, KEYCAP, LATIN, Presentation, makes_emoji, needs_glyph, script_of};
 
-/// The families to try for `family`, best first.
-pub(super) fn candidates(family: FontFamily, fonts: &mut FontContext) -> Vec<FontFamilyName<'static>> {
-    let (named, generic) = (FontFamilyName::named, FontFamilyName::Generic);
-    let (first, second) = match family {
-        FontFamily::System => (generic(GenericFamily::SystemUi), None),
-        FontFamily::Monospace => (generic(GenericFamily::Monospace), Some(named(BUNDLED_MONO))),
-        FontFamily::Named(name) => (named(name), Some(generic(GenericFamily::SystemUi))),
-        FontFamily::Keyed(key) => match fonts.collection.family_names().find(|name| FamilyKey::new(name) == key) {
-            Some(name) => (FontFamilyName::Named(name.to_owned().into()), Some(generic(GenericFamily::SystemUi))),
-            None => (generic(GenericFamily::SystemUi), None),
-        },
-    };
-    [Some(first), second, Some(named(BUNDLED_SANS))].into_iter().flatten().collect()
+/// More typefaces, and more graphemes in one, than a document has. Past these, what was found is forgotten.
+const MAX_TYPEFACES: usize = 64;
+const MAX_GRAPHEMES: usize = 16_384;
+/// Longer graphemes are chosen for by their start. No emoji is so long.
+const MAX_GRAPHEME_BYTES: usize = 64;
+
+/// How to shape some graphemes.
+#[derive(Clone)]
+pub(super) struct Choice {
+    /// The typeface's own family, where that should be tried first. parley may find there the same letter composed in
+    /// another way.
+    own: Option<Arc<Family>>,
+    family: Arc<Family>,
+    pub(super) language: Option<Language>,
+    /// Whether these are keycaps that no emoji font draws.
+    pub(super) lacks_keycap: bool,
 }
 
-/// Remembers which of one typeface's candidates is the first to have each character.
+impl Choice {
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.own.iter().chain([&self.family]).map(|family| family.name.as_str())
+    }
+}
+
+impl PartialEq for Choice {
+    fn eq(&self, other: &Self) -> bool {
+        let key = |this: &Self| {
+            (this.own.as_ref().map(Arc::as_ptr), Arc::as_ptr(&this.family), this.language, this.lacks_keycap)
+        };
+        key(self) == key(other)
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Fallbacks {
-    family: FontFamily,
-    /// The candidates that have been looked at, in their order.
-    names: Vec<String>,
-    /// Indices into `names`.
-    first_with: FxHashMap<char, Option<usize>>,
-    first_has_ascii: bool,
+    catalog: Catalog,
+    locale: Locale,
+    typefaces: FxHashMap<(FontFamily, Option<Language>), Choices>,
 }
 
 impl Fallbacks {
-    pub(super) fn new(family: FontFamily, fonts: &mut FontContext) -> Self {
-        let mut this = Self { family, names: Vec::new(), first_with: FxHashMap::default(), first_has_ascii: false };
-        this.first_has_ascii = this.needed_by(' '..='~', fonts) == [Some(0)];
-        this
+    pub(super) fn new(catalog: Catalog, locale: Locale) -> Self {
+        Self { catalog, locale, typefaces: FxHashMap::default() }
     }
 
-    /// A list of families that gives `string` the fonts that all the candidates would.
-    pub(super) fn families_for(&mut self, string: &str, fonts: &mut FontContext) -> Vec<FontFamilyName<'_>> {
-        let in_doubt = if self.first_has_ascii && string.is_ascii() { "" } else { string };
-        let needed = self.needed_by(in_doubt.chars().filter(|character| !character.is_control()), fonts);
-        let names = needed.iter().filter_map(|&index| self.names.get(index?));
-        let mut families: Vec<_> = names.map(|name| FontFamilyName::named(name)).collect();
-        if needed.len() > 1 {
-            // A letter with a mark, or a sequence of emoji, may be whole only in some other family.
-            families.extend(candidates(self.family, fonts));
-        }
-        families
+    /// Whoever holds this can add fonts, so the choices that were made are forgotten.
+    pub(super) fn catalog(&mut self) -> &mut Catalog {
+        self.typefaces.clear();
+        &mut self.catalog
     }
 
-    /// Ascending, and with the first family whatever the characters, because that sets the least height of a line.
-    fn needed_by(&mut self, characters: impl Iterator<Item = char>, fonts: &mut FontContext) -> Vec<Option<usize>> {
-        let (mut needed, mut unknown) = (vec![Some(0)], FxHashSet::default());
-        for character in characters {
-            match self.first_with.get(&character) {
-                Some(index) if needed.contains(index) => {}
-                Some(index) => needed.push(*index),
-                None => _ = unknown.insert(character),
-            }
+    /// The choices for text in `family` that is said to be in `language`.
+    pub(super) fn chooser(&mut self, family: FontFamily, language: Option<Language>) -> Chooser<'_> {
+        if self.typefaces.len() > MAX_TYPEFACES {
+            self.typefaces.clear();
         }
-        if !unknown.is_empty() {
-            self.look_up(unknown.clone(), fonts);
-            needed.extend(unknown.iter().map(|character| self.first_with[character]));
-        }
-        needed.sort_unstable();
-        needed.dedup();
-        needed
+        let (catalog, locale) = (&mut self.catalog, self.locale);
+        let new = || Choices::new(family, language.or(locale.language), catalog);
+        let choices = self.typefaces.entry((family, language)).or_insert_with(new);
+        Chooser { catalog, locale, choices }
     }
+}
 
-    fn look_up(&mut self, mut missing: FxHashSet<char>, fonts: &mut FontContext) {
-        let (candidates, mut tried): (Vec<_>, _) = (candidates(self.family, fonts), Vec::new());
-        let mut query = fonts.collection.query(&mut fonts.source_cache);
-        query.set_families(candidates.iter().map(|candidate| match candidate {
-            FontFamilyName::Named(name) => QueryFamily::Named(name),
-            FontFamilyName::Generic(generic) => QueryFamily::Generic(*generic),
-        }));
-        query.matches_with(|font| {
-            tried.push(font.family.0);
-            tried.dedup();
-            if let Some(charmap) = font.charmap() {
-                let found = missing.extract_if(|&character| charmap.map(character).is_some_and(|glyph| glyph != 0));
-                self.first_with.extend(found.map(|character| (character, Some(tried.len() - 1))));
-            }
-            if missing.is_empty() { QueryStatus::Stop } else { QueryStatus::Continue }
+/// A family and a language, and what has been chosen for them.
+#[derive(Clone)]
+struct Choices {
+    family: FontFamily,
+    /// Whether the app asked for this very font, and not for the system's choice.
+    is_named: bool,
+    /// The choice for text that needs no fallback.
+    plain: Choice,
+    has_ascii: bool,
+    chosen: FxHashMap<Box<str>, Choice>,
+}
+
+impl Choices {
+    fn new(family: FontFamily, language: Option<Language>, catalog: &mut Catalog) -> Self {
+        let named = catalog.named(family).and_then(|id| catalog.open(id).cloned());
+        let is_named = named.is_some();
+        let own = named.or_else(|| {
+            let mut ids = catalog.preferred(family).into_iter().chain(catalog.bundled(family));
+            ids.find_map(|id| catalog.open(id).cloned())
         });
-        drop(query);
-        self.first_with.extend(missing.into_iter().map(|character| (character, None)));
-        for id in tried.into_iter().skip(self.names.len()) {
-            self.names.push(fonts.collection.family_name(id).unwrap_or_default().into());
+        let own = own.expect("the bundled fonts can be read");
+        let has_ascii = own.covers(&(' '..='~').collect::<Vec<_>>());
+        let plain = Choice { own: None, family: own, language, lacks_keycap: false };
+        Self { family, is_named, plain, has_ascii, chosen: FxHashMap::default() }
+    }
+}
+
+/// Where a font may be found.
+#[derive(Clone, Copy)]
+enum Place {
+    Own,
+    Added,
+    Emoji,
+    Language(Script, Option<Language>),
+    Preferred,
+    Script(Script),
+    Bundled,
+}
+
+/// How well a family suits a grapheme, from worst to best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    None,
+    FirstCharacter,
+    WrongPresentation,
+    Whole,
+}
+
+pub(super) struct Chooser<'a> {
+    catalog: &'a mut Catalog,
+    locale: Locale,
+    choices: &'a mut Choices,
+}
+
+impl Chooser<'_> {
+    pub(super) fn plain(&self) -> &Choice {
+        &self.choices.plain
+    }
+
+    /// Divides `string` into the longest ranges that have one choice.
+    pub(super) fn divide(&mut self, string: &str, mut each: impl FnMut(Range<usize>, Choice)) {
+        let mut current = (0, self.plain().clone());
+        if !self.is_plain(string) {
+            for (start, grapheme) in string.grapheme_indices(true) {
+                if let Some(next) = self.choice_unless(grapheme, &current.1) {
+                    let (from, choice) = std::mem::replace(&mut current, (start, next));
+                    if from < start {
+                        each(from..start, choice);
+                    }
+                }
+            }
         }
+        each(current.0..string.len(), current.1);
+    }
+
+    /// Most text needs no fallback, and then it need not be divided into graphemes.
+    fn is_plain(&mut self, string: &str) -> bool {
+        let (has_ascii, plain) = (self.choices.has_ascii, self.plain().clone());
+        has_ascii && string.is_ascii()
+            || string.chars().filter(|character| !(has_ascii && character.is_ascii())).all(|character| {
+                !makes_emoji(character) && self.choice_unless(character.encode_utf8(&mut [0; 4]), &plain).is_none()
+            })
+    }
+
+    /// The choice for `grapheme`, unless that is `same`.
+    fn choice_unless(&mut self, grapheme: &str, same: &Choice) -> Option<Choice> {
+        let grapheme = &grapheme[..grapheme.floor_char_boundary(MAX_GRAPHEME_BYTES)];
+        if let Some(known) = self.choices.chosen.get(grapheme) {
+            return (known != same).then(|| known.clone());
+        }
+        if self.choices.chosen.len() == MAX_GRAPHEMES {
+            self.choices.chosen.clear();
+        }
+        let choice = self.choose(grapheme);
+        self.choices.chosen.insert(grapheme.into(), choice.clone());
+        (choice != *same).then_some(choice)
+    }
+
+    fn choose(&mut self, grapheme: &str) -> Choice {
+        let needed: Vec<_> = grapheme.chars().filter(|&character| needs_glyph(character)).collect();
+        let Choice { family: own, language, .. } = self.plain().clone();
+        let Some(&first) = needed.first() else { return self.plain().clone() };
+        let (script, presentation) = (script_of(first), Presentation::of(grapheme));
+        let language = if script == HAN { self.locale.for_han(language).or(language) } else { language };
+        let (mut best, mut family) = (Fit::None, own.clone());
+        'search: for (place, wants_color) in self.places(script, language, presentation) {
+            for candidate in self.families(place) {
+                let Some(candidate) = candidate.map_or(Some(&own), |id| self.catalog.open(id)) else { continue };
+                let fit = match (candidate.covers(&needed), wants_color) {
+                    (true, Some(color)) if color != candidate.has_color => Fit::WrongPresentation,
+                    (true, _) => Fit::Whole,
+                    (false, _) if needed.len() > 1 && candidate.covers(&[first]) => Fit::FirstCharacter,
+                    (false, _) => Fit::None,
+                };
+                if fit > best {
+                    (best, family) = (fit, candidate.clone());
+                }
+                if best == Fit::Whole {
+                    break 'search;
+                }
+            }
+        }
+        let own = (presentation == Presentation::Text && !own.covers(&needed) && best > Fit::None).then_some(own);
+        let own = own.filter(|own| !Arc::ptr_eq(own, &family));
+        if needed[1..].contains(&KEYCAP) && !(presentation == Presentation::Emoji && family.has_color) {
+            return Choice { lacks_keycap: true, ..self.choose(first.encode_utf8(&mut [0; 4])) };
+        }
+        Choice { own, family, language, lacks_keycap: false }
+    }
+
+    /// Where to look, in order, each with whether a font from there should be in colour.
+    fn places(&self, script: Script, language: Option<Language>, wanted: Presentation) -> Vec<(Place, Option<bool>)> {
+        let mut places = Vec::new();
+        if wanted == Presentation::Emoji {
+            places.extend([Place::Own, Place::Added, Place::Emoji].map(|place| (place, Some(true))));
+        }
+        // The system chose its interface font for the user's own language.
+        if script == HAN && !self.choices.is_named && language != self.locale.for_han(None) {
+            places.push((Place::Language(script, language), None));
+        }
+        places.push((Place::Own, None));
+        let (by_language, by_script) = (Place::Language(script, language), Place::Script(script));
+        let (symbols, more_symbols) = (Place::Script(LATIN), Place::Script(HAN));
+        let rest = [by_language, Place::Preferred, by_script, symbols, more_symbols, Place::Added, Place::Bundled];
+        places.extend(rest.into_iter().chain([Place::Emoji]).map(|place| (place, Some(false))));
+        places
+    }
+
+    /// `None` stands for the typeface's own family.
+    fn families(&mut self, place: Place) -> Vec<Option<FamilyId>> {
+        let ids = match place {
+            Place::Own => return vec![None],
+            Place::Added => self.catalog.added(),
+            Place::Emoji => self.catalog.for_emoji(),
+            Place::Language(script, language) => self.catalog.for_language(script, language),
+            Place::Preferred => self.catalog.preferred(self.choices.family),
+            Place::Script(script) => self.catalog.for_script(script),
+            Place::Bundled => self.catalog.bundled(self.choices.family),
+        };
+        ids.into_iter().map(Some).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::catalog::FontSource;
+
+    #[test]
+    fn the_systems_font_for_a_script_comes_before_the_bundled_one() {
+        let mut catalog = Catalog::new(FontSource::Bundled);
+        catalog.pretend(dejavu::serif::regular(), Script::from_bytes(*b"Arab"), dejavu::sans_mono::regular());
+        let (mut fallbacks, text, mut found) = (Fallbacks::new(catalog, Locale::default()), "Hi سلام שלום", Vec::new());
+        let mut chooser = fallbacks.chooser(FontFamily::System, None);
+        chooser.divide(text, |range, choice| found.push(format!("{}: {}", &text[range], choice.family.name)));
+        assert_eq!(
+            found,
+            ["Hi : DejaVu Serif", "سلام: DejaVu Sans Mono", " : DejaVu Serif", "שלום: Rondo Bundled Sans"]
+        );
     }
 }

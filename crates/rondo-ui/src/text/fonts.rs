@@ -3,18 +3,21 @@
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use parking_lot::Mutex;
-use parley::fontique::{Blob, Collection, CollectionOptions, FontInfoOverride, SourceCache};
-use parley::{BaseDirection, FontContext, FontStyle, Glyph, InlineBox, LayoutContext, LineHeight, OverflowWrap};
-use rustc_hash::FxHashMap;
+use parley::fontique::Blob;
+use parley::{BaseDirection, FontContext, FontFamilyName, FontStyle, Glyph, LayoutContext, LineHeight, OverflowWrap};
 
 use super::ascii_face::AsciiFace;
-use super::fallback::{BUNDLED_MONO, BUNDLED_SANS, Fallbacks, candidates};
+use super::catalog::{Catalog, FontError, FontSource};
+use super::fallback::{Choice, Chooser, Fallbacks};
+use super::locale::Locale;
 use super::style::{DEFAULT_COLOR, DEFAULT_SIZE, FontFamily, Look, TextStyle};
 use super::styled::Span;
+use super::unicode::KEYCAP;
 use crate::pixels::Scale;
 
 pub(super) type Layout = parley::Layout<Look>;
@@ -27,14 +30,6 @@ const MAX_FACES: usize = 64;
 const MAX_STYLES: usize = u16::MAX as usize;
 /// A span shares its number with an equal style among this many before it.
 const RECENT_STYLES: usize = 32;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FontSource {
-    /// The installed fonts, with the bundled ones as the last resort.
-    System,
-    /// Only the bundled fonts, so that text looks the same on every machine.
-    Bundled,
-}
 
 #[derive(Default)]
 struct Fonts {
@@ -55,6 +50,20 @@ pub(crate) fn use_fonts(source: FontSource) {
             Fonts { loading: loader.spawn(move || Shaper::new(source)).ok(), ready: None }
         }
     });
+}
+
+/// Adds the fonts in a file to this thread's. Text that has been shaped stays as it is.
+pub(crate) fn add_font(bytes: Cow<'static, [u8]>) -> Result<FontFamily, FontError> {
+    with_shaper(|shaper| {
+        let family = shaper.fallbacks.catalog().add(Blob::new(Arc::new(bytes)))?;
+        shaper.fonts = shaper.fallbacks.catalog().for_shaping();
+        shaper.faces.clear();
+        Ok(family)
+    })
+}
+
+pub(crate) fn font_names() -> Vec<String> {
+    with_shaper(|shaper| shaper.fallbacks.catalog().names())
 }
 
 /// What shaping depends on, apart from the text.
@@ -96,18 +105,7 @@ impl Setting {
 
 /// Shapes `string` into `layout`, in device pixels. The spans are in order, and do not overlap.
 pub(super) fn shape(string: &str, setting: Setting, spans: impl IntoIterator<Item = Span>, layout: &mut Layout) {
-    shape_with_boxes(string, setting, spans, [], layout);
-}
-
-/// Like [`shape`]. The boxes are sized in device pixels, and each that is in the flow has a U+FFFC of its own.
-pub(super) fn shape_with_boxes(
-    string: &str,
-    setting: Setting,
-    spans: impl IntoIterator<Item = Span>,
-    boxes: impl IntoIterator<Item = InlineBox>,
-    layout: &mut Layout,
-) {
-    with_shaper(|shaper| shaper.shape(string, setting, spans, boxes, layout));
+    with_shaper(|shaper| shaper.shape(string, setting, spans, layout));
 }
 
 /// Shapes printable ASCII into `glyphs` and returns their face, unless no one font has all of that.
@@ -127,7 +125,7 @@ pub(super) fn shape_each<T: Send>(items: &mut [T], threads: usize, work: impl Fn
         for _ in 1..threads.min(thread::available_parallelism().map_or(1, usize::from)) {
             let (fonts, fallbacks) = with_shaper(|shaper| (shaper.fonts.clone(), shaper.fallbacks.clone()));
             let help = move || {
-                let ready = Some(Shaper { fallbacks, ..Shaper::with_fonts(fonts) });
+                let ready = Some(Shaper::with_fonts(fonts, fallbacks));
                 FONTS.set(Fonts { loading: None, ready });
                 drain();
             };
@@ -148,7 +146,7 @@ fn with_shaper<R>(work: impl FnOnce(&mut Shaper) -> R) -> R {
 struct Shaper {
     fonts: FontContext,
     scratch: LayoutContext<Look>,
-    fallbacks: FxHashMap<FontFamily, Fallbacks>,
+    fallbacks: Fallbacks,
     /// Oldest first.
     faces: VecDeque<(Setting, Option<Arc<AsciiFace>>)>,
     buffer: harfrust::Buffer,
@@ -156,26 +154,16 @@ struct Shaper {
 
 impl Shaper {
     fn new(source: FontSource) -> Self {
-        let mut collection =
-            Collection::new(CollectionOptions { shared: false, system_fonts: source == FontSource::System });
-        for (name, data) in [
-            (BUNDLED_SANS, dejavu::sans::regular()),
-            (BUNDLED_SANS, dejavu::sans::bold()),
-            (BUNDLED_MONO, dejavu::sans_mono::regular()),
-        ] {
-            let renamed = FontInfoOverride { family_name: Some(name), ..FontInfoOverride::default() };
-            collection.register_fonts(Blob::new(Arc::new(data)), Some(renamed));
-        }
-        // Shared, so that a font has one identity, and one set of glyph images, whichever thread opened it.
-        let fonts = FontContext { collection, source_cache: SourceCache::new_shared() };
-        let mut shaper = Self::with_fonts(fonts);
+        let catalog = Catalog::new(source);
+        let locale = if source == FontSource::System { Locale::of_user() } else { Locale::default() };
+        let mut shaper = Self::with_fonts(catalog.for_shaping(), Fallbacks::new(catalog, locale));
         // The first text opens the default font and plans its shaping.
         shaper.shape_ascii("a", Setting::PLAIN, &mut Vec::new());
         shaper
     }
 
-    fn with_fonts(fonts: FontContext) -> Self {
-        let (fallbacks, faces) = Default::default();
+    fn with_fonts(fonts: FontContext, fallbacks: Fallbacks) -> Self {
+        let faces = VecDeque::new();
         Self { fonts, scratch: LayoutContext::new(), fallbacks, faces, buffer: harfrust::Buffer::new() }
     }
 
@@ -189,8 +177,10 @@ impl Shaper {
 
     fn add_face(&mut self, setting: Setting) -> Option<Arc<AsciiFace>> {
         let mut sample = Layout::new();
-        self.shape(&AsciiFace::sample_text(), setting, [], [], &mut sample);
-        let face = AsciiFace::new(sample, self.faces.iter().filter_map(|(_, face)| face.as_deref())).map(Arc::new);
+        self.shape(&AsciiFace::sample_text(), setting, [], &mut sample);
+        let language = chooser(&mut self.fallbacks, setting.style).plain().language;
+        let face =
+            AsciiFace::new(sample, language, self.faces.iter().filter_map(|(_, face)| face.as_deref())).map(Arc::new);
         if self.faces.len() == MAX_FACES {
             self.faces.pop_front();
         }
@@ -198,79 +188,98 @@ impl Shaper {
         face
     }
 
-    fn shape(
-        &mut self,
-        string: &str,
-        setting: Setting,
-        spans: impl IntoIterator<Item = Span>,
-        boxes: impl IntoIterator<Item = InlineBox>,
-        layout: &mut Layout,
-    ) {
+    fn shape(&mut self, string: &str, setting: Setting, spans: impl IntoIterator<Item = Span>, layout: &mut Layout) {
         let Setting { style, scale, direction } = setting;
-        let family = style.family.unwrap_or(FontFamily::System);
-        let spans: Vec<_> = spans.into_iter().collect();
-        let mut lists = FxHashMap::default();
-        for family in spans.iter().filter_map(|(_, style)| style.family) {
-            lists.entry(family).or_insert_with(|| candidates(family, &mut self.fonts));
-        }
-        let fallbacks = self.fallbacks.entry(family).or_insert_with(|| Fallbacks::new(family, &mut self.fonts));
-        let families = fallbacks.families_for(string, &mut self.fonts);
+        let pieces = self.pieces(string, style, spans);
+        let plain = chooser(&mut self.fallbacks, style).plain().clone();
+        let string = without_broken_keycaps(string, &pieces);
         // The builder that takes ranges would look up parley's own default families for every string.
-        let mut builder = self.scratch.style_run_builder(&mut self.fonts, string, scale.factor() as f32, true);
+        let mut builder = self.scratch.style_run_builder(&mut self.fonts, &string, scale.factor() as f32, true);
         builder.set_base_direction(direction);
-        let plain = ParleyStyle {
-            font_family: parley::FontFamily::List(Cow::Borrowed(&families)),
+        let base = ParleyStyle {
             font_size: DEFAULT_SIZE,
             brush: Look { color: DEFAULT_COLOR, background: None },
             overflow_wrap: OverflowWrap::Anywhere,
             ..ParleyStyle::default()
         };
-        let base = restyled(plain, style, None);
-        let (base_index, mut styles, mut end) = (builder.push_style(base.clone()), Vec::new(), 0);
+        let base = restyled(base, style);
+        // The base comes first even if no text has it, because it sets the least height of a line.
+        let base_index = builder.push_style(with_choice(&base, &plain));
+        let mut styles: Vec<(&Piece, u16)> = Vec::new();
+        for piece in &pieces {
+            let is_like = |other: &Piece| other.choice == piece.choice && other.style == piece.style;
+            let index = match styles.iter().rev().take(RECENT_STYLES).find(|(known, _)| is_like(known)) {
+                Some((_, index)) => *index,
+                None if styles.len() == MAX_STYLES || piece.style.is_none() && piece.choice == plain => base_index,
+                None => {
+                    let style = piece.style.map_or(base.clone(), |style| restyled(base.clone(), style));
+                    styles.push_mut((piece, builder.push_style(with_choice(&style, &piece.choice)))).1
+                }
+            };
+            builder.push_style_run(index, piece.range.clone());
+        }
+        builder.build_into(layout, &string);
+    }
+
+    /// Divides all of `string` wherever its style or its font changes.
+    fn pieces(&mut self, string: &str, base: TextStyle, spans: impl IntoIterator<Item = Span>) -> Vec<Piece> {
+        let (mut pieces, mut end) = (Vec::new(), 0);
+        let mut add = |Range { start, end }, style: Option<TextStyle>| {
+            if start < end {
+                let mut chooser = chooser(&mut self.fallbacks, style.map_or(base, |style| style.or(base)));
+                chooser.divide(&string[start..end], |range, choice| {
+                    pieces.push(Piece { range: start + range.start..start + range.end, style, choice });
+                });
+            }
+        };
         for (range, style) in spans {
             // Where the text was cut, either end may fall inside the ellipsis.
             let range = string.ceil_char_boundary(range.start)..string.ceil_char_boundary(range.end);
-            let known = styles.iter().rev().take(RECENT_STYLES).find(|(known, _)| *known == style).map(|known| known.1);
-            if range.is_empty() || known.is_none() && styles.len() == MAX_STYLES {
-                continue;
-            }
-            let index = known.unwrap_or_else(|| {
-                styles
-                    .push_mut((
-                        style,
-                        builder.push_style(restyled(base.clone(), style, style.family.map(|family| &*lists[&family]))),
-                    ))
-                    .1
-            });
-            if end < range.start {
-                builder.push_style_run(base_index, end..range.start);
-            }
-            end = range.end;
-            builder.push_style_run(index, range);
+            add(std::mem::replace(&mut end, range.end)..range.start, None);
+            add(range, Some(style));
         }
-        if end < string.len() {
-            builder.push_style_run(base_index, end..);
-        }
-        boxes.into_iter().for_each(|inline| builder.push_inline_box(inline));
-        builder.build_into(layout, string);
+        add(end..string.len(), None);
+        pieces
     }
 }
 
-/// `base`, with what `style` sets.
-fn restyled<'a>(
-    base: ParleyStyle<'a>,
-    style: TextStyle,
-    families: Option<&'a [parley::FontFamilyName<'a>]>,
-) -> ParleyStyle<'a> {
+/// Text of one style and one font.
+struct Piece {
+    range: Range<usize>,
+    /// That of its span, if it is in one.
+    style: Option<TextStyle>,
+    choice: Choice,
+}
+
+fn chooser(fallbacks: &mut Fallbacks, style: TextStyle) -> Chooser<'_> {
+    fallbacks.chooser(style.family.unwrap_or(FontFamily::System), style.language.and_then(|tag| tag.parse()))
+}
+
+/// Only an emoji font draws a keycap around its digit. Other fonts draw it, or their box for a missing glyph, over the
+/// text next to it, so there it gives way to an invisible character of the same length.
+fn without_broken_keycaps<'a>(string: &'a str, pieces: &[Piece]) -> Cow<'a, str> {
+    let mut string = Cow::Borrowed(string);
+    for Piece { range, .. } in pieces.iter().filter(|piece| piece.choice.lacks_keycap) {
+        let mended = string[range.clone()].replace(KEYCAP, "\u{200c}");
+        string.to_mut().replace_range(range.clone(), &mended);
+    }
+    string
+}
+
+fn with_choice<'a>(style: &ParleyStyle<'_>, choice: &'a Choice) -> ParleyStyle<'a> {
+    let families = choice.names().map(FontFamilyName::named).collect();
+    ParleyStyle { font_family: parley::FontFamily::List(families), locale: choice.language, ..style.clone() }
+}
+
+/// `base`, with what `style` sets apart from the family and the language.
+fn restyled(base: ParleyStyle<'_>, style: TextStyle) -> ParleyStyle<'_> {
     ParleyStyle {
-        font_family: families.map_or(base.font_family, |families| parley::FontFamily::List(families.into())),
         font_size: style.size.map_or(base.font_size, |size| size.within(base.font_size)),
-        font_weight: style.weight.map_or(base.font_weight, |weight| parley::FontWeight::new(weight.into())),
+        font_weight: style.weight.map_or(base.font_weight, |weight| parley::FontWeight::new(weight.get().into())),
         font_style: style
             .italic
             .map_or(base.font_style, |italic| if italic { FontStyle::Italic } else { FontStyle::Normal }),
         line_height: style.line_height.map_or(base.line_height, LineHeight::FontSizeRelative),
-        locale: style.language.and_then(|tag| tag.parse()).or(base.locale),
         brush: Look {
             color: style.color.unwrap_or(base.brush.color),
             background: style.background.or(base.brush.background),

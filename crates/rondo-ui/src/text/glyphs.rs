@@ -9,13 +9,15 @@ use std::sync::Arc;
 use parley::{Glyph, GlyphRun, PositionedLayoutItem, Run};
 use rondo_images::Bitmap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use swash::scale::image::{Content, Image};
-use swash::scale::{Render, ScaleContext, Scaler, Source, StrikeWith};
+use skrifa::instance::NormalizedCoord;
+use swash::scale::outline::Outline;
+use swash::scale::{ScaleContext, Scaler};
 use swash::zeno::{self, Angle, Command, PathData, Vector};
 
+use super::color_glyphs;
 use super::fonts::Layout;
 use super::style::Look;
-use crate::color::{Color, premultiply};
+use crate::color::Color;
 use crate::geometry::{PixelSize, Point, Rect};
 use crate::mask::Mask;
 use crate::path::Path;
@@ -29,12 +31,26 @@ const CACHE_BYTES: usize = 16 << 20;
 const MAX_HINTED_SIZE: f32 = 24.0;
 /// Zoomed glyphs of other sizes are filled as outlines.
 const ZOOMED_SIZES: Range<f32> = 1.0..160.0;
+/// Only a damaged font has a glyph that is larger than this, in ems or in pixels.
+const MAX_EMS: f32 = 32.0;
+const MAX_SIDE: f32 = 16384.0;
+/// Colour glyphs that are zoomed beyond this are stretched.
+const MAX_PICTURE_SIZE: f32 = 1024.0;
 /// Outlines come rounded to 64ths of a pixel, so they are taken large and scaled down.
 const OUTLINE_SIZE: f32 = 1024.0;
 
 pub(crate) enum GlyphImage {
     Mask(Rc<Mask>),
     Color(Arc<Bitmap>),
+}
+
+impl GlyphImage {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Mask(mask) => mask.size.area(),
+            Self::Color(bitmap) => 4 * bitmap.size().area(),
+        }
+    }
 }
 
 /// One thing to draw.
@@ -140,7 +156,7 @@ impl GlyphRow<'_> {
     /// The outlines of the glyphs. Those in colour are handed over as pictures instead, fine enough for `zoom`.
     pub(crate) fn outlines(self, zoom: f64, mut draw: impl FnMut(&Arc<Bitmap>, Rect)) -> Path {
         let size = self.run.font_size();
-        let pictures = Face::new(self.run, (size * zoom as f32).ceil().clamp(ZOOMED_SIZES.start, ZOOMED_SIZES.end));
+        let pictures = Face::new(self.run, picture_size(size * zoom as f32));
         let (face, mut path) = (Face::new(self.run, OUTLINE_SIZE), Path::new());
         CACHE.with_borrow_mut(|cache| {
             let has_color = (face.scaler(&mut cache.scaler))
@@ -164,6 +180,12 @@ impl GlyphRow<'_> {
     }
 }
 
+/// The size to keep a colour glyph at, to show it at `size`. Large ones go up in steps, so that a zoom makes few.
+fn picture_size(size: f32) -> f32 {
+    let step = if size < ZOOMED_SIZES.end { size.ceil() } else { size.log2().ceil().exp2() };
+    step.clamp(ZOOMED_SIZES.start, MAX_PICTURE_SIZE)
+}
+
 fn pen(origin: Offset, glyph: &Glyph) -> Point {
     Point::new(f64::from(origin.x) + f64::from(glyph.x), f64::from(origin.y) + f64::from(glyph.y.round()))
 }
@@ -177,8 +199,8 @@ impl GlyphCache {
         }
         let cached = self.glyphs.entry(GlyphKey { font: face.hash, glyph, phase }).or_insert_with(|| {
             let image = face.rasterise(&mut self.scaler, glyph, phase);
-            self.bytes += 64 + image.as_ref().map_or(0, |image| image.data.len());
-            image.and_then(convert)
+            self.bytes += 64 + image.as_ref().map_or(0, |(image, _)| image.bytes());
+            image
         });
         cached.as_ref()
     }
@@ -228,16 +250,27 @@ impl<'a> Face<'a> {
         self.run.synthesis().skew().map(|degrees| zeno::Transform::skew(Angle::from_degrees(degrees), Angle::ZERO))
     }
 
-    fn rasterise(&self, context: &mut ScaleContext, glyph: u32, phase: i32) -> Option<Image> {
-        Render::new(&[Source::ColorOutline(0), Source::ColorBitmap(StrikeWith::BestFit), Source::Outline])
-            .offset(Vector::new(phase as f32 / PHASES as f32, 0.0))
-            .embolden(self.boldening().unwrap_or(0.0))
-            .transform(self.slant())
-            .render(&mut self.scaler(context)?, glyph.try_into().ok()?)
+    fn rasterise(&self, context: &mut ScaleContext, glyph: u32, phase: i32) -> Option<(GlyphImage, Offset)> {
+        let (font, shift) = (self.run.font(), phase as f32 / PHASES as f32);
+        let variation: Vec<_> = coordinates(self.run).map(NormalizedCoord::from_bits).collect();
+        let font = skrifa::FontRef::from_index(font.data.as_ref(), font.index).ok()?;
+        if let Some((bitmap, bearing)) = color_glyphs::render(&font, glyph, self.size, &variation, shift) {
+            return Some((GlyphImage::Color(Arc::new(bitmap)), bearing));
+        }
+        let outline = self.styled_outline(context, glyph)?;
+        let (bounds, shift) = (outline.bounds(), Vector::new(shift, 0.0));
+        if bounds.width().max(bounds.height()) > (MAX_EMS * self.size).min(MAX_SIDE) {
+            return None;
+        }
+        let (mut mask, mut coverage) = (zeno::Mask::new(outline.path()), Vec::new());
+        mask.origin(zeno::Origin::BottomLeft).offset(shift).render_offset(shift);
+        mask.inspect(|format, width, height| coverage.resize(format.buffer_size(width, height), 0));
+        let place = mask.render_into(&mut coverage, None);
+        let (size, bearing) = (PixelSize::new(place.width, place.height), Offset::new(place.left, -place.top));
+        (size.area() > 0).then(|| (GlyphImage::Mask(Rc::new(Mask::new(size, coverage))), bearing))
     }
 
-    /// Its y grows upwards.
-    fn outline(&self, context: &mut ScaleContext, glyph: u32) -> Option<Path> {
+    fn styled_outline(&self, context: &mut ScaleContext, glyph: u32) -> Option<Outline> {
         let mut outline = self.scaler(context)?.scale_outline(glyph.try_into().ok()?)?;
         if let Some(by) = self.boldening() {
             outline.embolden(by, by);
@@ -245,6 +278,12 @@ impl<'a> Face<'a> {
         if let Some(slant) = self.slant() {
             outline.transform(&slant);
         }
+        Some(outline)
+    }
+
+    /// Its y grows upwards.
+    fn outline(&self, context: &mut ScaleContext, glyph: u32) -> Option<Path> {
+        let outline = self.styled_outline(context, glyph)?;
         let at = |point: Vector| Point::new(point.x.into(), point.y.into());
         let path = outline.path().commands().fold(Path::new(), |path, command| match command {
             Command::MoveTo(end) => path.move_to(at(end)),
@@ -255,21 +294,4 @@ impl<'a> Face<'a> {
         });
         Some(path)
     }
-}
-
-fn convert(image: Image) -> Option<(GlyphImage, Offset)> {
-    let size = PixelSize::new(image.placement.width, image.placement.height);
-    let bearing = Offset::new(image.placement.left, -image.placement.top);
-    let converted = match image.content {
-        Content::Mask if image.data.len() == size.area() => GlyphImage::Mask(Rc::new(Mask::new(size, image.data))),
-        Content::Color if image.data.len() == 4 * size.area() => {
-            // swash composites colour layers premultiplied, and leaves bitmap strikes as the font stores them.
-            let straight = matches!(image.source, Source::ColorBitmap(_));
-            let argb = image.data.as_chunks().0.iter().map(|rgba| u32::from_be_bytes(*rgba).rotate_right(8));
-            let pixels = argb.map(|pixel| if straight { premultiply(pixel) } else { pixel }).collect();
-            GlyphImage::Color(Arc::new(Bitmap::new(size, pixels)))
-        }
-        _ => return None,
-    };
-    (size.area() > 0).then_some((converted, bearing))
 }

@@ -1,7 +1,9 @@
 //! How text looks.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::num::NonZeroU16;
 
+use super::locale::parse_language;
 use crate::color::Color;
 
 /// Larger text would make glyph images of many megabytes each.
@@ -70,8 +72,7 @@ impl LanguageTag {
     }
 
     pub(super) fn parse(&self) -> Option<parley::Language> {
-        let tag = str::from_utf8(&self.0).ok()?.split(['\0', '.', '@']).next()?;
-        parley::Language::parse_prefix(tag).ok().map(|(language, _)| language)
+        parse_language(str::from_utf8(&self.0).ok()?)
     }
 }
 
@@ -82,7 +83,7 @@ impl LanguageTag {
 pub struct TextStyle {
     pub(super) family: Option<FontFamily>,
     pub(super) size: Option<FontSize>,
-    pub(super) weight: Option<u16>,
+    pub(super) weight: Option<NonZeroU16>,
     pub(super) color: Option<Color>,
     pub(super) background: Option<Color>,
     pub(super) italic: Option<bool>,
@@ -91,6 +92,8 @@ pub struct TextStyle {
     /// In font sizes.
     pub(super) line_height: Option<f32>,
     pub(super) language: Option<LanguageTag>,
+    /// In a theme's style, how many fonts the app has added. Text is shaped again when its style changes, as this does.
+    pub(super) font_set: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -123,6 +126,7 @@ impl TextStyle {
             strikethrough: None,
             line_height: None,
             language: None,
+            font_set: 0,
         }
     }
 
@@ -144,7 +148,7 @@ impl TextStyle {
 
     /// Sets the weight as in CSS: 400 is regular and 700 bold.
     pub const fn weight(self, weight: u16) -> Self {
-        Self { weight: Some(weight), ..self }
+        Self { weight: Some(NonZeroU16::MIN.saturating_add(weight.saturating_sub(1))), ..self }
     }
 
     /// Sets the weight to 100. Of the weights that a family has, the nearest is used.
@@ -247,12 +251,13 @@ impl TextStyle {
             strikethrough: self.strikethrough.or(other.strikethrough),
             line_height: self.line_height.or(other.line_height),
             language: self.language.or(other.language),
+            font_set: self.font_set.max(other.font_set),
         }
     }
 
     /// Whether this style sets a weight of 600 or more.
     pub fn is_bold(&self) -> bool {
-        self.weight >= Some(600)
+        self.weight.is_some_and(|weight| weight.get() >= 600)
     }
 
     /// Whether this style makes text italic.
@@ -270,6 +275,10 @@ impl TextStyle {
         self.strikethrough == Some(true)
     }
 
+    pub(crate) const fn in_font_set(self, font_set: u16) -> Self {
+        Self { font_set, ..self }
+    }
+
     /// The font size of text that has only this style.
     pub(crate) fn font_size(&self) -> f32 {
         self.size.map_or(DEFAULT_SIZE, |size| size.within(DEFAULT_SIZE))
@@ -279,6 +288,6 @@ impl TextStyle {
     #[inline]
     pub(super) fn in_font(self, font: &Self) -> Self {
         let size = self.size.map(|size| FontSize::Pixels(size.within(font.font_size()))).or(font.size);
-        Self { family: self.family.or(font.family), size, ..self }
+        Self { family: self.family.or(font.family), size, font_set: self.font_set.max(font.font_set), ..self }
     }
 }

@@ -46,6 +46,8 @@ struct Choices {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Metrics {
     font_family: Option<FontFamily>,
+    /// How many fonts the app has added.
+    font_set: u16,
     text_size: Option<f64>,
     corner_radius: Option<f64>,
     panel_radius: Option<f64>,
@@ -142,7 +144,7 @@ impl Theme {
 
     /// A style with this theme's typeface and text size, as a [`LineEditor`](crate::LineEditor) needs.
     pub fn text_style(&self) -> TextStyle {
-        TextStyle::new().family(self.font_family()).size(self.text_size())
+        TextStyle::new().family(self.font_family()).size(self.text_size()).in_font_set(self.metrics().font_set)
     }
 
     /// The side of an icon that stands beside text. It follows the text size, and is 16 by default.
@@ -182,6 +184,11 @@ impl Theme {
             (_, None) => self.clone(),
             (Some(inner), Some(outer)) => Self::settle(inner.choices.over(&outer.choices)),
         }
+    }
+
+    /// A theme that differs from those with another count of added fonts, so that text is measured again.
+    pub(crate) fn in_font_set(self, font_set: u16) -> Self {
+        if font_set == 0 { self } else { self.with(|choices| choices.metrics.font_set = font_set) }
     }
 
     /// Whether the two differ at most in what changes no view's size.
@@ -224,7 +231,7 @@ impl Theme {
 
     fn settle(choices: Choices) -> Self {
         let font = choices.metrics.font_family.map_or(TextStyle::new(), |family| TextStyle::new().family(family));
-        let font = choices.metrics.text_size.map_or(font, |size| font.size(size));
+        let font = choices.metrics.text_size.map_or(font, |size| font.size(size)).in_font_set(choices.metrics.font_set);
         Self(Some(Rc::new(Settled { palette: Palette::new(&choices.colors), font, choices })))
     }
 }
@@ -246,6 +253,7 @@ impl Choices {
         let (own, other) = (self.metrics, outer.metrics);
         let metrics = Metrics {
             font_family: own.font_family.or(other.font_family),
+            font_set: own.font_set.max(other.font_set),
             text_size: own.text_size.or(other.text_size),
             corner_radius: own.corner_radius.or(other.corner_radius),
             panel_radius: own.panel_radius.or(other.panel_radius),

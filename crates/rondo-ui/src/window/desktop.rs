@@ -1,6 +1,6 @@
 //! All of an app's windows: delivering their events, and committing them before the loop waits.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
@@ -26,6 +26,7 @@ pub(crate) struct Desktop {
     windows: RefCell<Vec<Window>>,
     modality: Rc<Modality>,
     theme: RefCell<Theme>,
+    added_fonts: Cell<u16>,
     failure: RefCell<Option<Error>>,
     this: Rc<RefCell<Weak<Self>>>,
     _observers: [Observer; 2],
@@ -53,9 +54,19 @@ impl Desktop {
             Observer::new(Activity::ENTRY).label("run guard").start(move |_| guard()),
         ];
         let modality = Rc::new(Modality::default());
-        let (modes, (windows, theme, failure)) = (modality.modes.clone(), Default::default());
-        let desktop =
-            Rc::new(Self { platform, queue, modes, windows, modality, theme, failure, this, _observers: observers });
+        let (modes, (windows, theme, added_fonts, failure)) = (modality.modes.clone(), Default::default());
+        let desktop = Rc::new(Self {
+            platform,
+            queue,
+            modes,
+            windows,
+            modality,
+            theme,
+            added_fonts,
+            failure,
+            this,
+            _observers: observers,
+        });
         desktop.this.replace(Rc::downgrade(&desktop));
         Ok(desktop)
     }
@@ -65,7 +76,7 @@ impl Desktop {
         let platform = self.platform.open_window(title, size)?;
         let commit = with_desktop(&self.this, |this| labelled(COMMIT_LABEL, || this.commit_and_flush()));
         let window = Window::new(platform.clone(), title, self.modality.clone(), self.clipboard(), commit);
-        window.set_app_theme(self.theme());
+        window.set_app_theme(self.theme().in_font_set(self.added_fonts.get()));
         // Only now, because a display that is busy with a new window is slow to answer the questions above.
         platform.change(WindowChange::Show);
         self.platform.flush();
@@ -83,7 +94,12 @@ impl Desktop {
 
     pub(crate) fn set_theme(&self, theme: Theme) {
         self.theme.replace(theme);
-        self.windows().iter().for_each(|window| window.set_app_theme(self.theme()));
+        self.windows().iter().for_each(|window| window.set_app_theme(self.theme().in_font_set(self.added_fonts.get())));
+    }
+
+    pub(crate) fn font_added(&self) {
+        self.added_fonts.set(self.added_fonts.get().saturating_add(1));
+        self.set_theme(self.theme());
     }
 
     pub(crate) fn queue(&self) -> &EventQueue {
