@@ -14,14 +14,14 @@ pub enum Appearance {
 ///
 /// The named colours, from [`BACKGROUND`](Self::BACKGROUND) on, are also looked up in the [`Theme`](crate::Theme) of the
 /// view that draws them. They stay named through [`dynamic`](Self::dynamic) and [`with_alpha`](Self::with_alpha).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Color {
     light: Shade,
     dark: Shade,
 }
 
 /// A colour in one appearance. It is made of bytes, so that it needs no padding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Shade {
     /// Alpha, red, green and blue, with straight alpha.
     Fixed([u8; 4]),
@@ -33,7 +33,7 @@ enum Shade {
 macro_rules! named_colors {
     ($($(#[$doc:meta])* $constant:ident, $name:ident = $standard:expr;)*) => {
         /// A colour that a theme can replace.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub(crate) enum ColorName {
             $($name),*
         }

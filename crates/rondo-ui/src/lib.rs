@@ -103,8 +103,9 @@ pub use rondo_loop;
 pub use scroll_physics::{ScrollExtent, ScrollPhysics, VelocityTracker};
 pub use shortcut::Shortcut;
 pub use text::{
-    FamilyKey, FontError, FontFamily, InlineImage, LineEditor, Motion, Text, TextAlignment, TextLayout, TextStyle,
+    Affinity, Granularity, TextChange, TextCharacter, TextEditor, TextFlow, TextLine, TextLink, TextPosition, Truncation,
 };
+pub use text::{FamilyKey, FontError, FontFamily, InlineImage, LineEditor, Motion, Text, TextAlignment, TextLayout, TextStyle};
 pub use theme::Theme;
 pub use transform::Transform;
 pub use tree::{

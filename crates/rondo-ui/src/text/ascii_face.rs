@@ -9,13 +9,17 @@ use harfrust::font::NormalizedCoord;
 use harfrust::{Buffer, ClusterLevel, Direction, Font, Script, ShapeOptions, ShapePlan, ShaperFont};
 use parley::{Glyph, Language, Run};
 
+use super::shaped::{Kind, Shaped};
 use super::style::Look;
+use super::typeface::Typeface;
 
 pub(super) struct AsciiFace {
-    sample: parley::Layout<Look>,
+    typeface: Arc<Typeface>,
+    space: f32,
     /// The font's size in logical pixels, which some fonts set their tracking by.
     point_size: f32,
-    planned: Arc<PlannedFont>,
+    /// `None` unless one font has all of the sample.
+    planned: Option<Arc<PlannedFont>>,
 }
 
 struct PlannedFont {
@@ -29,34 +33,33 @@ impl AsciiFace {
         (' '..='~').collect()
     }
 
-    /// Returns `None` unless one font has all of the sample. The work for a font is shared with `others`.
-    pub(super) fn new<'a>(
-        mut sample: parley::Layout<Look>,
-        language: Option<Language>,
-        mut others: impl Iterator<Item = &'a Self>,
-    ) -> Option<Self> {
+    /// The work for a font is shared with `others`.
+    pub(super) fn new<'a>(mut sample: parley::Layout<Look>, language: Option<Language>, others: impl Iterator<Item = &'a Self>) -> Self {
         sample.break_all_lines(None);
-        let run = sample.get(0).filter(|line| line.runs().count() == 1)?.runs().next()?;
+        let runs: Vec<_> = sample.lines().flat_map(|line| line.runs()).collect();
+        let run = runs.first().expect("the bundled fonts have ASCII");
+        let typeface = Arc::new(Typeface::of(run));
         let same_font = |other: &&Self| {
-            (other.run().font(), other.run().normalized_coords()) == (run.font(), run.normalized_coords())
-                && other.planned.language == language
+            (&other.typeface.font, &other.typeface.coordinates) == (&typeface.font, &typeface.coordinates)
         };
-        let planned = others.find(same_font).map(|other| other.planned.clone()).or_else(|| plan(&run, language))?;
-        Some(Self { point_size: run.font_size() / sample.scale(), planned, sample })
+        let known = others.filter(same_font).find_map(|other| other.planned.clone().filter(|it| it.language == language));
+        let planned = (runs.len() == 1).then(|| known.or_else(|| plan(run, language))).flatten();
+        let space = run.clusters().next().map_or(0.0, |space| space.advance());
+        Self { point_size: run.font_size() / sample.scale(), planned, typeface, space }
     }
 
-    /// A run in this face's font and size.
-    pub(super) fn run(&self) -> Run<'_, Look> {
-        self.sample.get(0).and_then(|line| line.runs().next()).expect("`new` found one")
+    pub(super) fn typeface(&self) -> &Arc<Typeface> {
+        &self.typeface
     }
 
-    pub(super) fn line_height(&self) -> f32 {
-        self.sample.height()
+    /// The advance of a space.
+    pub(super) fn space(&self) -> f32 {
+        self.space
     }
 
-    /// Replaces `glyphs` with those of `string`, as far down as the baseline and each relative to its own pen.
-    pub(super) fn shape(&self, string: &str, buffer: &mut Buffer, glyphs: &mut Vec<Glyph>) {
-        let PlannedFont { font, plan, .. } = &*self.planned;
+    /// Adds a cluster to `shaped` for each byte of `string`, and returns `true`, if this font can shape it alone.
+    pub(super) fn shape(&self, string: &str, buffer: &mut Buffer, shaped: &mut Shaped) -> bool {
+        let Some(PlannedFont { font, plan, .. }) = self.planned.as_deref() else { return false };
         buffer.clear();
         buffer.set_cluster_level(ClusterLevel::MonotoneCharacters);
         buffer.push_str(string);
@@ -64,15 +67,33 @@ impl AsciiFace {
         buffer.set_script(Some(Script::LATIN));
         let options = ShapeOptions::new().plan(Some(plan)).point_size(Some(self.point_size));
         harfrust::shape(&ShaperFont::new(font), buffer, options).expect("the plan has this direction and script");
-        let scale = self.run().font_size() / f32::from(font.units_per_em());
-        let baseline = self.sample.get(0).map_or(0.0, |line| line.metrics().baseline);
-        glyphs.clear();
-        glyphs.extend(buffer.glyph_infos().iter().zip(buffer.glyph_positions()).map(|(info, position)| Glyph {
-            id: info.glyph_id,
-            x: position.x_offset as f32 * scale,
-            y: baseline - position.y_offset as f32 * scale,
-            advance: position.x_advance as f32 * scale,
-        }));
+        let scale = self.typeface.size / f32::from(font.units_per_em());
+        let (infos, mut positions) = (buffer.glyph_infos(), buffer.glyph_positions().iter());
+        let (mut index, mut start) = (0, 0);
+        while let Some(first) = infos.get(index) {
+            let kind = match string.as_bytes()[start] {
+                b' ' => Kind::Space,
+                b'\t' => Kind::Tab,
+                _ => Kind::Letter,
+            };
+            shaped.push(start, 0.0, kind);
+            let mut pen = 0.0;
+            for (info, at) in infos[index..].iter().take_while(|info| info.cluster == first.cluster).zip(&mut positions) {
+                let (x, y) = (pen + at.x_offset as f32 * scale, -at.y_offset as f32 * scale);
+                let advance = at.x_advance as f32 * scale;
+                if kind != Kind::Tab {
+                    shaped.glyphs.push(Glyph { id: info.glyph_id, x, y, advance });
+                }
+                (pen, index) = (pen + advance, index + 1);
+            }
+            // The letters of a ligature share its advance.
+            let end = infos.get(index).map_or(string.len(), |next| next.cluster as usize);
+            let advance = if end == start + 1 { pen } else { pen / (end - start) as f32 };
+            shaped.clusters[start].advance = advance;
+            (start + 1..end).for_each(|byte| shaped.push(byte, advance, Kind::Joined));
+            start = end;
+        }
+        true
     }
 }
 

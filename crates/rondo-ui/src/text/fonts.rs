@@ -9,7 +9,7 @@ use std::thread::{self, JoinHandle};
 
 use parking_lot::Mutex;
 use parley::fontique::Blob;
-use parley::{BaseDirection, FontContext, FontFamilyName, FontStyle, Glyph, LayoutContext, LineHeight, OverflowWrap};
+use parley::{BaseDirection, FontContext, FontFamilyName, FontStyle, LayoutContext, LineHeight, OverflowWrap};
 
 use super::ascii_face::AsciiFace;
 use super::catalog::{Catalog, FontError, FontSource};
@@ -80,27 +80,6 @@ impl Setting {
     pub(super) const fn new(style: TextStyle, scale: Scale) -> Self {
         Self { style, scale, direction: BaseDirection::Auto }
     }
-
-    /// The setting for a part of `whole`, which takes its direction from the first letter of that and not of its own.
-    pub(super) fn within(self, whole: &str) -> Self {
-        let mut isolates = 0_usize;
-        // Direction marks count as letters, and isolated text does not count.
-        let has_a_say = |character: char| {
-            match character {
-                '\u{2066}'..='\u{2068}' => isolates += 1,
-                '\u{2069}' => isolates = isolates.saturating_sub(1),
-                '\n' => isolates = 0,
-                _ => {}
-            }
-            isolates == 0 && (character.is_alphabetic() || matches!(character, '\u{200e}' | '\u{200f}' | '\u{61c}'))
-        };
-        let is_rtl = whole.matches(has_a_say).next().is_some_and(|letter| {
-            let mut layout = Layout::new();
-            shape(letter, Self::PLAIN, [], &mut layout);
-            layout.is_rtl()
-        });
-        Self { direction: if is_rtl { BaseDirection::Rtl } else { BaseDirection::Ltr }, ..self }
-    }
 }
 
 /// Shapes `string` into `layout`, in device pixels. The spans are in order, and do not overlap.
@@ -108,9 +87,9 @@ pub(super) fn shape(string: &str, setting: Setting, spans: impl IntoIterator<Ite
     with_shaper(|shaper| shaper.shape(string, setting, spans, layout));
 }
 
-/// Shapes printable ASCII into `glyphs` and returns their face, unless no one font has all of that.
-pub(super) fn shape_ascii(string: &str, setting: Setting, glyphs: &mut Vec<Glyph>) -> Option<Arc<AsciiFace>> {
-    with_shaper(|shaper| shaper.shape_ascii(string, setting, glyphs))
+/// Lends `work` the style's own font, and a buffer to shape with. It must not [`shape`].
+pub(super) fn with_ascii_face<R>(setting: Setting, work: impl FnOnce(&AsciiFace, &mut harfrust::Buffer) -> R) -> R {
+    with_shaper(|shaper| shaper.with_ascii_face(setting, work))
 }
 
 /// Runs `work`, which may [`shape`], for each item, on this thread and on others with its fonts: `threads` in all, if
@@ -148,7 +127,7 @@ struct Shaper {
     scratch: LayoutContext<Look>,
     fallbacks: Fallbacks,
     /// Oldest first.
-    faces: VecDeque<(Setting, Option<Arc<AsciiFace>>)>,
+    faces: VecDeque<(Setting, AsciiFace)>,
     buffer: harfrust::Buffer,
 }
 
@@ -158,7 +137,7 @@ impl Shaper {
         let locale = if source == FontSource::System { Locale::of_user() } else { Locale::default() };
         let mut shaper = Self::with_fonts(catalog.for_shaping(), Fallbacks::new(catalog, locale));
         // The first text opens the default font and plans its shaping.
-        shaper.shape_ascii("a", Setting::PLAIN, &mut Vec::new());
+        shaper.with_ascii_face(Setting::PLAIN, |face, buffer| face.shape("a", buffer, &mut Default::default()));
         shaper
     }
 
@@ -167,25 +146,24 @@ impl Shaper {
         Self { fonts, scratch: LayoutContext::new(), fallbacks, faces, buffer: harfrust::Buffer::new() }
     }
 
-    fn shape_ascii(&mut self, string: &str, setting: Setting, glyphs: &mut Vec<Glyph>) -> Option<Arc<AsciiFace>> {
-        let setting = Setting { style: TextStyle { color: None, background: None, ..setting.style }, ..setting };
-        let known = self.faces.iter().rfind(|(known, _)| *known == setting).map(|(_, face)| face.clone());
-        let face = known.unwrap_or_else(|| self.add_face(setting))?;
-        face.shape(string, &mut self.buffer, glyphs);
-        Some(face)
+    fn with_ascii_face<R>(&mut self, setting: Setting, work: impl FnOnce(&AsciiFace, &mut harfrust::Buffer) -> R) -> R {
+        let setting = Setting::new(TextStyle { color: None, background: None, ..setting.style }, setting.scale);
+        let known = self.faces.iter().rposition(|(known, _)| *known == setting);
+        let index = known.unwrap_or_else(|| self.add_face(setting));
+        work(&self.faces[index].1, &mut self.buffer)
     }
 
-    fn add_face(&mut self, setting: Setting) -> Option<Arc<AsciiFace>> {
+    fn add_face(&mut self, setting: Setting) -> usize {
         let mut sample = Layout::new();
         self.shape(&AsciiFace::sample_text(), setting, [], &mut sample);
         let language = chooser(&mut self.fallbacks, setting.style).plain().language;
         let face =
-            AsciiFace::new(sample, language, self.faces.iter().filter_map(|(_, face)| face.as_deref())).map(Arc::new);
+            AsciiFace::new(sample, language, self.faces.iter().map(|(_, face)| face));
         if self.faces.len() == MAX_FACES {
             self.faces.pop_front();
         }
-        self.faces.push_back((setting, face.clone()));
-        face
+        self.faces.push_back((setting, face));
+        self.faces.len() - 1
     }
 
     fn shape(&mut self, string: &str, setting: Setting, spans: impl IntoIterator<Item = Span>, layout: &mut Layout) {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use parley::{Glyph, GlyphRun, PositionedLayoutItem, Run};
+use parley::Glyph;
 use rondo_images::Bitmap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use skrifa::instance::NormalizedCoord;
@@ -15,8 +15,7 @@ use swash::scale::{ScaleContext, Scaler};
 use swash::zeno::{self, Angle, Command, PathData, Vector};
 
 use super::color_glyphs;
-use super::fonts::Layout;
-use super::style::Look;
+use super::typeface::Typeface;
 use crate::color::Color;
 use crate::geometry::{PixelSize, Point, Rect};
 use crate::mask::Mask;
@@ -57,11 +56,12 @@ impl GlyphImage {
 pub(crate) enum Mark<'a> {
     Glyphs(GlyphRow<'a>, Color),
     Rule(PixelRect, Color),
+    Image(&'a Arc<Bitmap>, PixelRect),
 }
 
 /// Glyphs of one font, in their places.
 pub(crate) struct GlyphRow<'a> {
-    run: &'a Run<'a, Look>,
+    typeface: &'a Typeface,
     glyphs: &'a mut dyn Iterator<Item = Glyph>,
     origin: Offset,
 }
@@ -86,44 +86,14 @@ thread_local! {
     static CACHE: RefCell<GlyphCache> = RefCell::default();
 }
 
-/// Hands over the marks of those lines of `layout`, placed at `origin`, that can reach into `clip`.
-pub(super) fn for_each_mark(layout: &Layout, origin: Offset, clip: PixelRect, draw: &mut dyn FnMut(Mark<'_>)) {
-    let rows = (clip.top - origin.y) as f32..(clip.bottom - origin.y) as f32;
-    let near = layout.lines().filter(|line| {
-        let metrics = line.metrics();
-        metrics.block_max_coord + metrics.line_height > rows.start
-            && metrics.block_min_coord - metrics.line_height < rows.end
-    });
-    for item in near.flat_map(|line| line.items()) {
-        if let PositionedLayoutItem::GlyphRun(glyphs) = item {
-            let (run, style) = (glyphs.run(), glyphs.style());
-            for_each_glyph(run, glyphs.positioned_glyphs(), style.brush.color, origin, clip, draw);
-            if style.underline.is_some() {
-                draw(Mark::Rule(underline(&glyphs) + origin, style.brush.color));
-            }
-        }
+impl<'a> GlyphRow<'a> {
+    pub(super) fn new(typeface: &'a Typeface, glyphs: &'a mut dyn Iterator<Item = Glyph>, origin: Offset) -> Self {
+        Self { typeface, glyphs, origin }
     }
-}
 
-/// Hands over the marks of `glyphs`, which have the font of `run` and are in their places.
-pub(super) fn for_each_glyph(
-    run: &Run<'_, Look>,
-    glyphs: impl Iterator<Item = Glyph>,
-    color: Color,
-    origin: Offset,
-    clip: PixelRect,
-    draw: &mut dyn FnMut(Mark<'_>),
-) {
-    let reach = 4.0 * run.font_size();
-    let columns = (clip.left - origin.x) as f32 - reach..(clip.right - origin.x) as f32 + reach;
-    let glyphs = &mut glyphs.filter(|glyph| columns.contains(&glyph.x));
-    draw(Mark::Glyphs(GlyphRow { run, glyphs, origin }, color));
-}
-
-impl GlyphRow<'_> {
     /// Hands over each glyph's image, with its top left corner.
     pub(crate) fn images(self, mut draw: impl FnMut(&GlyphImage, Offset)) {
-        let face = Face::new(self.run, self.run.font_size());
+        let face = Face::new(self.typeface, self.typeface.size);
         CACHE.with_borrow_mut(|cache| {
             for glyph in self.glyphs {
                 let x = (glyph.x * PHASES as f32).round() as i32;
@@ -136,12 +106,12 @@ impl GlyphRow<'_> {
 
     /// Whether these glyphs are of a size that is worth keeping images of, once they are zoomed.
     pub(crate) fn has_images_at(&self, zoom: f64) -> bool {
-        ZOOMED_SIZES.contains(&(self.run.font_size() * zoom as f32))
+        ZOOMED_SIZES.contains(&(self.typeface.size * zoom as f32))
     }
 
     /// Like [`images`](Self::images), under a transform that only zooms and moves.
     pub(crate) fn zoomed_images(self, transform: Transform, mut draw: impl FnMut(&GlyphImage, Offset)) {
-        let face = Face::new(self.run, self.run.font_size() * transform.magnification() as f32);
+        let face = Face::new(self.typeface, self.typeface.size * transform.magnification() as f32);
         CACHE.with_borrow_mut(|cache| {
             for glyph in self.glyphs {
                 let pen = transform.apply(pen(self.origin, &glyph));
@@ -155,9 +125,9 @@ impl GlyphRow<'_> {
 
     /// The outlines of the glyphs. Those in colour are handed over as pictures instead, fine enough for `zoom`.
     pub(crate) fn outlines(self, zoom: f64, mut draw: impl FnMut(&Arc<Bitmap>, Rect)) -> Path {
-        let size = self.run.font_size();
-        let pictures = Face::new(self.run, picture_size(size * zoom as f32));
-        let (face, mut path) = (Face::new(self.run, OUTLINE_SIZE), Path::new());
+        let size = self.typeface.size;
+        let pictures = Face::new(self.typeface, picture_size(size * zoom as f32));
+        let (face, mut path) = (Face::new(self.typeface, OUTLINE_SIZE), Path::new());
         CACHE.with_borrow_mut(|cache| {
             let has_color = (face.scaler(&mut cache.scaler))
                 .is_some_and(|scaler| scaler.has_color_bitmaps() || scaler.has_color_outlines());
@@ -206,53 +176,41 @@ impl GlyphCache {
     }
 }
 
-fn underline(glyphs: &GlyphRun<'_, Look>) -> PixelRect {
-    let metrics = glyphs.run().font_metrics();
-    let top = (glyphs.baseline() - metrics.underline_offset).round() as i32;
-    let bottom = top + (metrics.underline_size.round() as i32).max(1);
-    let (left, right) = (glyphs.offset(), glyphs.offset() + glyphs.advance());
-    PixelRect::new(left.round() as i32, top, right.round() as i32, bottom)
-}
-
-fn coordinates(run: &Run<'_, Look>) -> impl Iterator<Item = i16> {
-    run.normalized_coords().iter().map(|coordinate| coordinate.to_bits())
-}
-
 /// The font of a run, at some size in device pixels.
 struct Face<'a> {
-    run: &'a Run<'a, Look>,
+    typeface: &'a Typeface,
     size: f32,
     hash: u64,
 }
 
 impl<'a> Face<'a> {
-    fn new(run: &'a Run<'a, Look>, size: f32) -> Self {
-        let (synthesis, face) = (run.synthesis(), (run.font().data.id(), run.font().index, size.to_bits()));
-        let variation: Vec<_> = coordinates(run).collect();
+    fn new(typeface: &'a Typeface, size: f32) -> Self {
+        let (synthesis, face) = (typeface.synthesis, (typeface.font.data.id(), typeface.font.index, size.to_bits()));
+        let variation = &typeface.coordinates;
         let hash = FxBuildHasher.hash_one((face, variation, synthesis.embolden(), synthesis.skew().is_some()));
-        Self { run, size, hash }
+        Self { typeface, size, hash }
     }
 
     fn scaler<'b>(&'b self, context: &'b mut ScaleContext) -> Option<Scaler<'b>> {
-        let font = self.run.font();
+        let font = &self.typeface.font;
         let face = swash::FontRef::from_index(font.data.as_ref(), font.index as usize)?;
         let builder = context.builder_with_id(face, [font.data.id(), font.index.into()]);
         Some(
-            builder.size(self.size).hint(self.size <= MAX_HINTED_SIZE).normalized_coords(coordinates(self.run)).build(),
+            builder.size(self.size).hint(self.size <= MAX_HINTED_SIZE).normalized_coords(&self.typeface.coordinates).build(),
         )
     }
 
     fn boldening(&self) -> Option<f32> {
-        self.run.synthesis().embolden().then_some(self.size / 48.0)
+        self.typeface.synthesis.embolden().then_some(self.size / 48.0)
     }
 
     fn slant(&self) -> Option<zeno::Transform> {
-        self.run.synthesis().skew().map(|degrees| zeno::Transform::skew(Angle::from_degrees(degrees), Angle::ZERO))
+        self.typeface.synthesis.skew().map(|degrees| zeno::Transform::skew(Angle::from_degrees(degrees), Angle::ZERO))
     }
 
     fn rasterise(&self, context: &mut ScaleContext, glyph: u32, phase: i32) -> Option<(GlyphImage, Offset)> {
-        let (font, shift) = (self.run.font(), phase as f32 / PHASES as f32);
-        let variation: Vec<_> = coordinates(self.run).map(NormalizedCoord::from_bits).collect();
+        let (font, shift) = (&self.typeface.font, phase as f32 / PHASES as f32);
+        let variation: Vec<_> = self.typeface.coordinates.iter().copied().map(NormalizedCoord::from_bits).collect();
         let font = skrifa::FontRef::from_index(font.data.as_ref(), font.index).ok()?;
         if let Some((bitmap, bearing)) = color_glyphs::render(&font, glyph, self.size, &variation, shift) {
             return Some((GlyphImage::Color(Arc::new(bitmap)), bearing));

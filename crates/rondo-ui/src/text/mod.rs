@@ -1,30 +1,41 @@
-//! Styled text, shaped by parley and turned into cached glyph images.
+//! Styled text: its storage, its layout, its editing, and its glyphs as cached images.
 
 mod ascii_face;
-mod block;
+mod boundaries;
+mod direction;
 mod catalog;
 mod color_glyphs;
 mod editor;
-mod ellipsis;
-mod excerpt;
 mod fallback;
+mod flow;
 mod fonts;
+mod fragment;
 mod glyphs;
-mod history;
 mod layout;
+mod line_editor;
+mod marks;
+mod position;
 mod locale;
-mod plain_line;
 mod runs;
+mod shaped;
+mod shaping;
+mod storage;
 mod style;
 mod styled;
+mod typeface;
 mod unicode;
-mod viewport;
+mod wrapping;
 
+pub use editor::{Granularity, Motion, TextEditor};
+pub use flow::{TextAlignment, TextCharacter, TextFlow, TextLine, TextLink, Truncation};
 pub use catalog::FontError;
 pub(crate) use catalog::FontSource;
-pub use editor::{LineEditor, Motion};
 pub(crate) use fonts::{add_font, font_names, use_fonts};
 pub(crate) use glyphs::{GlyphImage, GlyphRow, Mark};
-pub use layout::{TextAlignment, TextLayout};
+pub use layout::TextLayout;
+pub use line_editor::LineEditor;
+pub(crate) use marks::Pass;
+pub use position::{Affinity, TextPosition};
+pub use storage::TextChange;
 pub use style::{FamilyKey, FontFamily, TextStyle};
 pub use styled::{InlineImage, Text};

@@ -69,7 +69,8 @@ pub struct Text {
 pub(super) type Span = (Range<usize>, TextStyle);
 
 impl Text {
-    /// Appends `string` in `style`. Past 65,535 changes to a new style in one paragraph, spans look like plain text.
+    /// Appends `string` in `style`. Past 65,535 changes to a new style in one paragraph, spans have the font of plain
+    /// text.
     #[must_use]
     pub fn span(mut self, string: impl AsRef<str>, style: TextStyle) -> Self {
         let range = self.push(string.as_ref());
@@ -194,6 +195,13 @@ impl Text {
     /// Like [`spans_in`](Self::spans_in), for images.
     pub(super) fn images_in(&self, part: Range<usize>) -> impl Iterator<Item = (usize, &InlineImage)> {
         self.images.within(part).flat_map(|(range, image)| range.step_by(OBJECT.len()).map(move |byte| (byte, image)))
+    }
+
+    /// Whether `part` has the styles, links and images that `other_part` of `other` has.
+    pub(super) fn is_styled_like(&self, part: Range<usize>, other: &Self, other_part: Range<usize>) -> bool {
+        self.spans.within(part.clone()).eq(other.spans.within(other_part.clone()))
+            && self.links.within(part.clone()).eq(other.links.within(other_part.clone()))
+            && self.images.within(part).eq(other.images.within(other_part))
     }
 
     pub(super) fn clamp(&self, range: impl RangeBounds<usize>) -> Range<usize> {

@@ -80,7 +80,7 @@ fn a_span_has_its_own_colour() {
     assert_eq!([picture.pixel(10, 30), picture.pixel(33, 30)], [Color::LABEL, red].map(pixel));
 }
 
-/// A span, even one that sets nothing, keeps text from the shortcut for plain lines.
+/// A span, even one that changes nothing, keeps text from the shortcut for plain lines.
 fn assert_plain_lines_look_like_spans(harness: &Harness) {
     const PIECES: [&str; 9] = ["office", "AVATAR", "To.", "12:30", " ", "1/2", "#*", "->", "fjord"];
     let (mut random, size) = (fastrand::Rng::with_seed(1), Size::new(300.0, 60.0));
@@ -96,7 +96,7 @@ fn assert_plain_lines_look_like_spans(harness: &Harness) {
         let style = random.choice([style, style.bold(), style.italic(), style.family(FontFamily::Monospace)]).unwrap();
         let alignment = random.choice([TextAlignment::Start, TextAlignment::Center, TextAlignment::End]).unwrap();
         let (scale, limit) = (random.choice([1.0, 1.25, 2.0]).unwrap(), random.choice([None, Some(1)]).unwrap());
-        let texts = [Text::from(&string), Text::default().span(&string, TextStyle::new())];
+        let texts = [Text::from(&string), Text::default().span(&string, TextStyle::new().with_underline(false))];
         for ((label, window), text) in labels.iter().zip(&windows).zip(texts) {
             window.resize(size, scale);
             label.set_text(text);
@@ -131,7 +131,7 @@ fn a_paragraph_can_have_any_number_of_spans() {
     let last =
         |text| picture(&harness, &Label::styled(text, TextStyle::new().size(30.0)).wrapping(), 100.0).pixel(10, 30);
     assert_eq!(last(hidden(|index| Color::hex(index % 5))), pixel(red));
-    assert_eq!(last(hidden(Color::hex)), pixel(Color::LABEL), "past 65,535 styles, a span has its label's");
+    assert_eq!(last(hidden(Color::hex)), pixel(red));
 }
 
 #[test]
@@ -257,7 +257,7 @@ fn long_text_has_the_lines_and_the_direction_that_it_would_have_in_one_piece() {
     for (seed, start) in [(1, ""), (2, "שלום\n"), (3, "\n\n"), (4, "\u{200f}a "), (5, "\u{2068}שלום\u{2069} a ")]
     {
         let text = start.to_owned() + &prose(&mut fastrand::Rng::with_seed(seed), 12).concat() + "last";
-        // Under a line limit, the text is not divided.
+        // Under a line limit, the text is laid out piece by piece.
         let [divided, whole] = [None, Some(10_000)].map(|limit| {
             let label = Label::new(&text);
             label.set_line_limit(limit);
@@ -266,7 +266,7 @@ fn long_text_has_the_lines_and_the_direction_that_it_would_have_in_one_piece() {
             let last_line = (size.height as u32 - 12..size.height as u32).flat_map(|y| (0..200).map(move |x| (x, y)));
             (size, last_line.map(|(x, y)| picture.pixel(x, y)).any(|found| found != pixel(Color::WHITE)))
         });
-        assert_eq!((divided, divided.1), (whole, !matches!(seed, 2 | 4)));
+        assert_eq!((divided, divided.1), (whole, true), "the last paragraph has its own direction");
     }
 }
 

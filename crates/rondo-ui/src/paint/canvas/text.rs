@@ -5,7 +5,7 @@ use crate::color::Color;
 use crate::geometry::{Point, Rect};
 use crate::paint::placement::{exact, is_upright, pixels_around, uniform_scale};
 use crate::pixels::{Offset, PixelRect};
-use crate::text::{GlyphImage, GlyphRow, LineEditor, Mark, TextLayout};
+use crate::text::{GlyphImage, GlyphRow, LineEditor, Mark, Pass, TextFlow, TextLayout, TextLine};
 use crate::transform::Transform;
 
 impl Canvas<'_> {
@@ -20,9 +20,28 @@ impl Canvas<'_> {
     /// Draws the text of `editor`, with its top left corner at `origin`. The selection and the caret are the caller's
     /// to draw.
     pub fn draw_editor(&mut self, editor: &LineEditor, origin: Point) {
+        let (flow, corner) = (editor.flow(), editor.corner());
+        self.draw_flow(flow, origin - corner);
+        for rect in editor.underlines() {
+            self.fill_rect(Rect::at(rect.origin() + origin - corner, rect.size()), flow.color());
+        }
+    }
+
+    /// Draws `flow` with its top left corner at `origin`. Only the lines that show are laid out. It should have this
+    /// canvas's [scale factor](TextFlow::set_scale_factor).
+    pub fn draw_flow(&mut self, flow: &TextFlow, origin: Point) {
         let scale = self.placement.scale;
         let origin = Offset::new(scale.snap(origin.x), scale.snap(origin.y));
-        editor.for_each_mark(origin, self.text_clip(), &mut |mark| self.mark(mark));
+        flow.for_each_mark(origin, self.text_clip(), &mut |mark| self.mark(mark));
+    }
+
+    /// Draws one `line` of `flow`, with the top left corner of its [`rect`](TextLine::rect) at `origin`. What `behind`
+    /// draws, such as a selection, lies over the backgrounds of spans and under the glyphs.
+    pub fn draw_text_line(&mut self, flow: &TextFlow, line: &TextLine, origin: Point, behind: impl FnOnce(&mut Self)) {
+        let clip = self.text_clip();
+        flow.for_each_mark_of(line, Pass::Backgrounds, origin, clip, &mut |mark| self.mark(mark));
+        behind(self);
+        flow.for_each_mark_of(line, Pass::Glyphs, origin, clip, &mut |mark| self.mark(mark));
     }
 
     /// The clip, in the pixels that text is laid out in.
@@ -47,6 +66,7 @@ impl Canvas<'_> {
             (Mark::Glyphs(row, color), None) => self.transformed_glyphs(row, color),
             (Mark::Rule(rect, color), Some(shift)) => self.fill(rect + shift, color),
             (Mark::Rule(rect, color), None) => self.fill_rect(self.placement.scale.logical_rect(rect), color),
+            (Mark::Image(bitmap, rect), _) => self.draw_image(bitmap, self.placement.scale.logical_rect(rect)),
         }
     }
 

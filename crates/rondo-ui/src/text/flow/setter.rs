@@ -1,0 +1,220 @@
+//! Laying out the span at a byte: finding its ends, shaping it and wrapping it.
+//!
+//! A long paragraph is divided between lines. Each passage of it ends where one of its lines does, and so moves the start
+//! of the next, which is wrapped again when it is needed. Laid out in order, they have the lines of the whole.
+
+use std::ops::Range;
+
+use super::options::Options;
+use super::passage::{Block, Passage, Strip};
+use super::track::Track;
+use crate::text::boundaries::Break;
+use crate::text::direction::Directions;
+use crate::text::storage::Storage;
+use crate::text::wrapping::LOOKAHEAD;
+
+/// The length that the passages of a long paragraph aim for. One of up to three times this is left whole.
+pub(super) const PASSAGE_BYTES: usize = 1024;
+/// In passages: how far back the start of a paragraph is worth laying out from.
+const REACH_BACK: usize = 8;
+/// So much is shaped beyond an end that is inside a paragraph, for kerning, joining and direction.
+pub(super) const CONTEXT_BYTES: usize = 192;
+/// A guess at the advance of a byte, in ems.
+pub(super) const BYTE_ADVANCE: f64 = 0.5;
+
+/// The text, and what it takes to lay out any span of it.
+pub(super) struct Setter<'a> {
+    pub(super) storage: &'a Storage,
+    pub(super) options: &'a Options,
+    pub(super) memory: &'a mut Memory,
+}
+
+#[derive(Default)]
+pub(super) struct Memory {
+    pub(super) directions: Directions,
+    /// The first byte in sight. What is laid out above it must leave its lines alone.
+    pub(super) anchor: usize,
+    /// One that is no longer needed, for its memory.
+    pub(super) spare: Option<Box<Passage>>,
+    /// How much has been shaped since far spans were last dropped.
+    pub(super) shaped_bytes: usize,
+}
+
+impl Setter<'_> {
+    /// Lays out the span that holds `byte`, and returns its index.
+    pub(super) fn set(&mut self, blocks: &mut Track<Block>, byte: usize) -> usize {
+        loop {
+            let index = blocks.index_at(byte);
+            match blocks.get(index) {
+                Some(block) if block.is_set() => return index,
+                Some(_) => self.wrap(blocks, index),
+                None => self.carve(blocks, index, byte),
+            }
+        }
+    }
+
+    pub(super) fn is_rtl(&mut self, byte: usize) -> bool {
+        !self.options.is_masked && self.memory.directions.is_rtl(self.storage, byte)
+    }
+
+    fn passage_bytes(&self) -> usize {
+        match self.options.line_limit {
+            // A byte for every six pixels about fills the lines that will show.
+            Some(lines) => (self.options.limit() as usize / 6).saturating_mul(lines).clamp(64, PASSAGE_BYTES),
+            None => PASSAGE_BYTES,
+        }
+    }
+
+    /// Lays out a span of a gap: that which holds `byte`, or one shortly before it.
+    fn carve(&mut self, blocks: &mut Track<Block>, gap: usize, byte: usize) {
+        let (gap, goal, storage) = (blocks.range(gap), self.passage_bytes(), self.storage);
+        let is_whole = self.options.limit() == f32::INFINITY;
+        let byte = storage.floor(byte);
+        let from = if is_whole { gap.start } else { storage.floor(byte.saturating_sub(REACH_BACK * goal)).max(gap.start) };
+        let start = storage.after_last_break(from..byte, Break::Line);
+        let start = start.unwrap_or_else(|| if from == gap.start { from } else { storage.seam_near(from).max(gap.start) });
+        let to = if is_whole { gap.end } else { gap.end.min(start + 3 * goal) };
+        let found = storage.next_break(start..storage.floor(to), Break::Line);
+        let closed = found.or((to > storage.len()).then(|| storage.len()..to));
+        let end = closed.as_ref().map_or(if to == gap.end { to } else { storage.floor(start + goal) }, |it| it.end);
+        let index = blocks.split(start);
+        blocks.split(end);
+        let is_rtl = self.is_rtl(start);
+        if let Some(closed) = closed.as_ref().filter(|it| self.options.is_unwrapped() && it.start - start > 3 * goal) {
+            let length = closed.start - start;
+            let mut strip = Strip { parts: Track::new(length), length, is_rtl, extents: Default::default() };
+            self.estimate_parts(&mut strip);
+            self.set_part(&mut strip.parts, start, length, is_rtl, 0);
+            *blocks.content(index) = Some(Block::Strip(Box::new(strip)));
+            return Self::fit_strip(blocks, index);
+        }
+        let mut passage = self.memory.spare.take().unwrap_or_default();
+        match closed {
+            Some(closed) => self.shape(&mut passage, start, closed.start, true, is_rtl),
+            None => self.shape_beyond(&mut passage, start, end + CONTEXT_BYTES, is_rtl),
+        }
+        *blocks.content(index) = Some(Block::Passage(passage));
+        self.wrap(blocks, index);
+    }
+
+    fn shape(&mut self, passage: &mut Passage, start: usize, end: usize, is_closed: bool, is_rtl: bool) {
+        let storage = self.storage;
+        let from = if storage.starts(start, Break::Line) {
+            start
+        } else {
+            let from = storage.floor_grapheme(start.saturating_sub(CONTEXT_BYTES));
+            storage.after_last_break(from..start, Break::Line).unwrap_or(from)
+        };
+        passage.shape(storage, from..end, self.options, is_rtl);
+        (passage.lead, passage.is_closed) = (start - from, is_closed);
+        self.memory.shaped_bytes += end - from + 16;
+    }
+
+    /// Shapes up to about `end`, or to a line break before that.
+    fn shape_beyond(&mut self, passage: &mut Passage, start: usize, end: usize, is_rtl: bool) {
+        let end = self.storage.floor(end);
+        let closed = self.storage.next_break(start..end, Break::Line).map(|found| found.start);
+        self.shape(passage, start, closed.unwrap_or(end), closed.is_some() || end == self.storage.len(), is_rtl);
+    }
+
+    pub(super) fn wrap(&mut self, blocks: &mut Track<Block>, index: usize) {
+        let Some(Block::Passage(mut passage)) = blocks.content(index).take() else { return };
+        let range = blocks.range(index);
+        // Each wrapping moves the end of a passage on a little, so in time it must be divided anew.
+        if !passage.is_closed && range.len() > 4 * PASSAGE_BYTES {
+            return self.memory.spare = Some(passage);
+        }
+        let later = (index + 1..blocks.len()).take_while(|&later| blocks.range(later).start <= self.memory.anchor);
+        let barrier = later.take(4).find(|&later| blocks.get(later).is_some_and(Block::is_set));
+        let barrier = barrier.map(|later| blocks.range(later).start);
+        let end = loop {
+            if let Some(end) = self.break_lines(&mut passage, range.clone(), barrier) {
+                break end;
+            }
+            let (shaped, is_rtl) = (passage.shaped_range(range.start), passage.shaped.is_rtl);
+            self.shape_beyond(&mut passage, range.start, shaped.end + shaped.len().max(CONTEXT_BYTES), is_rtl);
+        };
+        blocks.extend(index, end);
+        blocks.split(end);
+        blocks.set_extent(index, passage.height());
+        *blocks.content(index) = Some(Block::Passage(passage));
+    }
+
+    /// Returns the end of the first line that reaches the end of `range`, unless too little has been shaped to tell.
+    fn break_lines(&self, passage: &mut Passage, range: Range<usize>, barrier: Option<usize>) -> Option<usize> {
+        let (storage, bytes) = (self.storage, passage.shaped_range(range.start));
+        let string = (!self.options.is_masked).then(|| storage.string(bytes.clone()));
+        let barrier = barrier.filter(|&barrier| barrier < bytes.end);
+        let last = barrier.map_or(passage.shaped.len(), |barrier| passage.shaped.cluster_from(barrier - bytes.start));
+        let mut first = passage.shaped.cluster_from(passage.lead).min(last);
+        passage.lines.clear();
+        passage.has_seam = false;
+        loop {
+            let line = passage.shaped.wrap(string.as_deref(), first..last, self.options.limit());
+            first = line.clusters.end;
+            passage.push_line(line);
+            if first == last && barrier.is_some() {
+                passage.has_seam = true;
+                return barrier;
+            }
+            if first == last && passage.is_closed {
+                let found = storage.next_break(bytes.end..storage.len(), Break::Line);
+                return Some(found.map_or(storage.len() + 1, |found| found.end));
+            }
+            if first + LOOKAHEAD > passage.shaped.len() && !passage.is_closed {
+                return None;
+            }
+            let end = bytes.start + passage.shaped.byte(first);
+            if end >= range.end {
+                return Some(end);
+            }
+        }
+    }
+
+    pub(super) fn estimate_parts(&self, strip: &mut Strip) {
+        strip.parts.estimate(|bytes| bytes.len() as f64 * BYTE_ADVANCE * self.options.em());
+    }
+
+    /// Lays out the part that holds `byte` of the line that has `length` bytes from `start`, and returns its index.
+    pub(super) fn set_part(
+        &mut self,
+        parts: &mut Track<Box<Passage>>,
+        start: usize,
+        length: usize,
+        is_rtl: bool,
+        byte: usize,
+    ) -> usize {
+        let gap = parts.index_at(byte);
+        if parts.get(gap).is_some() {
+            return gap;
+        }
+        let (gap, half) = (parts.range(gap), PASSAGE_BYTES / 2);
+        let seam = |byte: usize| self.storage.seam_near(start + byte).saturating_sub(start);
+        let from = if byte < gap.start + PASSAGE_BYTES { gap.start } else { seam(byte - half).max(gap.start) };
+        let goal = (byte + half).max(from + PASSAGE_BYTES);
+        let to = Some(goal).filter(|goal| goal + half < gap.end).map(seam).filter(|&to| to > byte).unwrap_or(gap.end);
+        let index = parts.split(from);
+        parts.split(to);
+        let mut part = self.memory.spare.take().unwrap_or_default();
+        let end = self.storage.floor(start + length.min(to + CONTEXT_BYTES));
+        self.shape(&mut part, start + from, end, to > length, is_rtl);
+        let clusters = part.shaped.cluster_from(part.lead)..part.shaped.cluster_from(part.lead + to - from);
+        let mut line = part.shaped.wrap(None, clusters, f32::INFINITY);
+        if to <= length {
+            line.trailing = line.clusters.end;
+        }
+        parts.set_extent(index, line.advance.into());
+        part.push_line(line);
+        *parts.content(index) = Some(part);
+        index
+    }
+
+    /// Makes a strip as tall as the parts that have been laid out.
+    pub(super) fn fit_strip(blocks: &mut Track<Block>, index: usize) {
+        if let Some(Block::Strip(strip)) = blocks.content(index) {
+            strip.extents = strip.parts.contents().fold(strip.extents, |all, part| all.max(part.lines[0].extents));
+            let height = strip.extents.height();
+            blocks.set_extent(index, height.into());
+        }
+    }
+}
