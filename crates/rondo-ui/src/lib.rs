@@ -103,9 +103,12 @@ pub use rondo_loop;
 pub use scroll_physics::{ScrollExtent, ScrollPhysics, VelocityTracker};
 pub use shortcut::Shortcut;
 pub use text::{
-    Affinity, Granularity, TextChange, TextCharacter, TextEditor, TextFlow, TextLine, TextLink, TextPosition, Truncation,
+    Affinity, Granularity, TextChange, TextCharacter, TextEditor, TextFlow, TextLine, TextLink, TextPosition,
+    Truncation,
 };
-pub use text::{FamilyKey, FontError, FontFamily, InlineImage, LineEditor, Motion, Text, TextAlignment, TextLayout, TextStyle};
+pub use text::{
+    FamilyKey, FontError, FontFamily, InlineImage, LineEditor, Motion, Text, TextAlignment, TextLayout, TextStyle,
+};
 pub use theme::Theme;
 pub use transform::Transform;
 pub use tree::{
@@ -122,4 +125,5 @@ pub use views::{
     ControlLook, FieldAction, IconView, PressState, PressTracker, RadioGroup, Segment, SegmentedControl, Separator,
     Switch, ToggleButton,
 };
+pub use views::{LineDecorations, TextAccess, TextDelegate, TextInteraction};
 pub use window::{Answer, CloseResponse, Dialog, DialogHandle, Unanswered, Window};

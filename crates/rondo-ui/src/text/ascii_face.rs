@@ -34,7 +34,11 @@ impl AsciiFace {
     }
 
     /// The work for a font is shared with `others`.
-    pub(super) fn new<'a>(mut sample: parley::Layout<Look>, language: Option<Language>, others: impl Iterator<Item = &'a Self>) -> Self {
+    pub(super) fn new<'a>(
+        mut sample: parley::Layout<Look>,
+        language: Option<Language>,
+        others: impl Iterator<Item = &'a Self>,
+    ) -> Self {
         sample.break_all_lines(None);
         let runs: Vec<_> = sample.lines().flat_map(|line| line.runs()).collect();
         let run = runs.first().expect("the bundled fonts have ASCII");
@@ -42,7 +46,8 @@ impl AsciiFace {
         let same_font = |other: &&Self| {
             (&other.typeface.font, &other.typeface.coordinates) == (&typeface.font, &typeface.coordinates)
         };
-        let known = others.filter(same_font).find_map(|other| other.planned.clone().filter(|it| it.language == language));
+        let known =
+            others.filter(same_font).find_map(|other| other.planned.clone().filter(|it| it.language == language));
         let planned = (runs.len() == 1).then(|| known.or_else(|| plan(run, language))).flatten();
         let space = run.clusters().next().map_or(0.0, |space| space.advance());
         Self { point_size: run.font_size() / sample.scale(), planned, typeface, space }
@@ -78,7 +83,8 @@ impl AsciiFace {
             };
             shaped.push(start, 0.0, kind);
             let mut pen = 0.0;
-            for (info, at) in infos[index..].iter().take_while(|info| info.cluster == first.cluster).zip(&mut positions) {
+            for (info, at) in infos[index..].iter().take_while(|info| info.cluster == first.cluster).zip(&mut positions)
+            {
                 let (x, y) = (pen + at.x_offset as f32 * scale, -at.y_offset as f32 * scale);
                 let advance = at.x_advance as f32 * scale;
                 if kind != Kind::Tab {

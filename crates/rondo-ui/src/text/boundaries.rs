@@ -95,7 +95,8 @@ impl Storage {
         let start = self.previous_grapheme(byte);
         let grapheme = self.string(start..byte);
         let is_selector = |last| matches!(last, '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}');
-        let is_whole = grapheme == "\r\n" || grapheme.ends_with(is_selector) || Presentation::of(&grapheme) == Presentation::Emoji;
+        let is_whole =
+            grapheme == "\r\n" || grapheme.ends_with(is_selector) || Presentation::of(&grapheme) == Presentation::Emoji;
         if is_whole { start } else { self.floor(byte.saturating_sub(1)) }
     }
 

@@ -157,8 +157,7 @@ impl Shaper {
         let mut sample = Layout::new();
         self.shape(&AsciiFace::sample_text(), setting, [], &mut sample);
         let language = chooser(&mut self.fallbacks, setting.style).plain().language;
-        let face =
-            AsciiFace::new(sample, language, self.faces.iter().map(|(_, face)| face));
+        let face = AsciiFace::new(sample, language, self.faces.iter().map(|(_, face)| face));
         if self.faces.len() == MAX_FACES {
             self.faces.pop_front();
         }

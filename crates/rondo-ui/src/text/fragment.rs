@@ -88,8 +88,10 @@ impl<'a> Fragment<'a> {
     /// Visits the stretches from left to right.
     pub(super) fn for_each_stretch(&self, mut visit: impl FnMut(Stretch<'a>)) {
         let (shaped, Line { clusters, trailing, .. }) = (self.shaped, self.line);
-        let part = |run: &'a Run, within: &Range<usize>, is_rtl: bool| {
-            Stretch { run, clusters: run.clusters.start.max(within.start)..run.clusters.end.min(within.end), is_rtl }
+        let part = |run: &'a Run, within: &Range<usize>, is_rtl: bool| Stretch {
+            run,
+            clusters: run.clusters.start.max(within.start)..run.clusters.end.min(within.end),
+            is_rtl,
         };
         if let [run] = &shaped.runs[..]
             && run.is_rtl == shaped.is_rtl
@@ -97,7 +99,8 @@ impl<'a> Fragment<'a> {
             return visit(part(run, clusters, run.is_rtl));
         }
         let (body, spaces) = (clusters.start..*trailing, *trailing..clusters.end);
-        let mut stretches: Vec<_> = shaped.runs_of(body.clone()).iter().map(|run| part(run, &body, run.is_rtl)).collect();
+        let mut stretches: Vec<_> =
+            shaped.runs_of(body.clone()).iter().map(|run| part(run, &body, run.is_rtl)).collect();
         stretches.sort_unstable_by_key(|stretch| stretch.run.rank);
         let spaces = shaped.runs_of(spaces.clone()).iter().map(|run| part(run, &spaces, shaped.is_rtl));
         match shaped.is_rtl {

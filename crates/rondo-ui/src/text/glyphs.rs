@@ -196,7 +196,11 @@ impl<'a> Face<'a> {
         let face = swash::FontRef::from_index(font.data.as_ref(), font.index as usize)?;
         let builder = context.builder_with_id(face, [font.data.id(), font.index.into()]);
         Some(
-            builder.size(self.size).hint(self.size <= MAX_HINTED_SIZE).normalized_coords(&self.typeface.coordinates).build(),
+            builder
+                .size(self.size)
+                .hint(self.size <= MAX_HINTED_SIZE)
+                .normalized_coords(&self.typeface.coordinates)
+                .build(),
         )
     }
 

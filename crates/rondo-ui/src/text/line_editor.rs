@@ -15,157 +15,160 @@ pub struct LineEditor(TextEditor);
 impl LineEditor {
     /// An editor with no text.
     pub fn new(style: TextStyle) -> Self {
-let mut editor = Self(TextEditor::single_line(style));
-editor.set_viewport(0.0, 1.0);
-editor
+        let mut editor = Self(TextEditor::single_line(style));
+        editor.set_viewport(0.0, 1.0);
+        editor
     }
 
     /// Sets the style, and keeps the text, the selection and the history. The same style again costs only the
     /// comparison. To follow a view's theme, pass its [`text_style`](crate::Theme::text_style).
     pub fn set_style(&mut self, style: TextStyle) {
-self.0.configure(|flow| flow.set_style(style));
+        self.0.configure(|flow| flow.set_style(style));
     }
 
     /// Sets the width in which the text shows, and its view's [scale factor](crate::View::scale_factor).
     pub fn set_viewport(&mut self, width: f64, scale_factor: f64) {
-self.0.configure(|flow| {
-flow.set_scale_factor(scale_factor);
-flow.set_width(Some(width));
-flow.set_viewport(Rect::at(flow.viewport().origin(), Size::new(clamp_length(width), flow.height_up_to(1.0))));
-});
+        self.0.configure(|flow| {
+            flow.set_scale_factor(scale_factor);
+            flow.set_width(Some(width));
+            flow.set_viewport(Rect::at(
+                flow.viewport().origin(),
+                Size::new(clamp_length(width), flow.height_up_to(1.0)),
+            ));
+        });
     }
 
     /// Scrolls no more than it must to show the caret. Call this or [`scroll_to_start`](Self::scroll_to_start) before
     /// drawing; nothing else scrolls.
     pub fn scroll_to_caret(&mut self) {
-let caret = self.0.caret();
-self.0.configure(|flow| flow.scroll_to_show(caret));
+        let caret = self.0.caret();
+        self.0.configure(|flow| flow.scroll_to_show(caret));
     }
 
     /// Shows the start of the text, as a field without the focus does.
     pub fn scroll_to_start(&mut self) {
-self.0.configure(|flow| flow.set_viewport(Rect::at(Point::ZERO, flow.viewport().size())));
+        self.0.configure(|flow| flow.set_viewport(Rect::at(Point::ZERO, flow.viewport().size())));
     }
 
     /// The text, without what an input method is still composing.
     pub fn text(&self) -> String {
-self.0.text()
+        self.0.text()
     }
 
     /// Whether there is nothing to show, not even a composition.
     pub fn is_empty(&self) -> bool {
-self.0.is_empty()
+        self.0.is_empty()
     }
 
     /// A number that grows with each change to [`text`](Self::text).
     pub fn revision(&self) -> u64 {
-self.0.revision()
+        self.0.revision()
     }
 
     /// Replaces the text, puts the caret at its end, and forgets the undo history.
     pub fn set_text(&mut self, text: &str) {
-self.0.set_text(text);
+        self.0.set_text(text);
     }
 
     /// Types `text` over the selection, or in place of the composition. A run of typing is undone as one.
     pub fn insert(&mut self, text: &str) {
-self.0.insert(text);
+        self.0.insert(text);
     }
 
     /// As [`insert`](Self::insert), in an undo step of its own. Empty text deletes the selection.
     pub fn paste(&mut self, text: &str) {
-self.0.paste(text);
+        self.0.paste(text);
     }
 
     /// Deletes the selection, or if there is none, what `motion` would pass over.
     pub fn delete(&mut self, motion: Motion) {
-self.0.delete(motion);
+        self.0.delete(motion);
     }
 
     /// Shows an input method's provisional text, as [`ImeEvent::Compose`](crate::ImeEvent::Compose) gives it.
     pub fn compose(&mut self, text: &str, cursor: Option<(usize, usize)>) {
-self.0.compose(text, cursor);
+        self.0.compose(text, cursor);
     }
 
     /// Whether an input method's provisional text is showing.
     pub fn is_composing(&self) -> bool {
-self.0.is_composing()
+        self.0.is_composing()
     }
 
     /// Keeps the provisional text as it stands.
     pub fn finish_composing(&mut self) {
-self.0.finish_composing();
+        self.0.finish_composing();
     }
 
     /// Whether there is an edit to take back.
     pub fn can_undo(&self) -> bool {
-self.0.can_undo()
+        self.0.can_undo()
     }
 
     /// Whether there is an edit to make again.
     pub fn can_redo(&self) -> bool {
-self.0.can_redo()
+        self.0.can_redo()
     }
 
     /// Takes back the last edit, of up to a thousand.
     pub fn undo(&mut self) {
-self.0.undo();
+        self.0.undo();
     }
 
     /// Makes the last edit that was undone again.
     pub fn redo(&mut self) {
-self.0.redo();
+        self.0.redo();
     }
 
     /// The selection's anchor and its caret, which are equal when nothing is selected.
     pub fn selection(&self) -> (usize, usize) {
-self.0.selection()
+        self.0.selection()
     }
 
     /// The text that is selected, if any is.
     pub fn selected_text(&self) -> Option<String> {
-self.0.selected_text()
+        self.0.selected_text()
     }
 
     /// Selects from `anchor` to `caret`. Each moves back to the nearest place where a caret can be.
     pub fn select(&mut self, anchor: usize, caret: usize) {
-self.0.select(anchor, caret);
+        self.0.select(anchor, caret);
     }
 
     /// Selects all of the text.
     pub fn select_all(&mut self) {
-self.0.select_all();
+        self.0.select_all();
     }
 
     /// Selects the word at a distance from the viewport's left edge. [`Motion::To`] then extends it by words.
     pub fn select_word_at(&mut self, x: f64) {
-self.0.select_at(Point::new(x + self.corner().x, 0.0), Granularity::Word);
+        self.0.select_at(Point::new(x + self.corner().x, 0.0), Granularity::Word);
     }
 
     /// Moves the caret, and selects nothing.
     pub fn move_caret(&mut self, motion: Motion) {
-self.0.move_caret(motion);
+        self.0.move_caret(motion);
     }
 
     /// Moves the caret, and leaves the anchor.
     pub fn extend_selection(&mut self, motion: Motion) {
-self.0.extend_selection(motion);
+        self.0.extend_selection(motion);
     }
 
     /// The height of the line, also when it is empty.
     pub fn height(&self) -> f64 {
-self.flow().line_at(self.flow().visible_range().start.into()).rect.height
+        self.flow().line_at(self.flow().visible_range().start.into()).rect.height
     }
 
     /// Where the caret is. It has no width.
     pub fn caret(&self) -> Rect {
-self.in_viewport(self.flow().caret_rect(self.0.caret()))
+        self.in_viewport(self.flow().caret_rect(self.0.caret()))
     }
 
     /// What to highlight in and near the viewport. Text of mixed direction can need several rectangles.
     pub fn selection_rects(&self) -> Vec<Rect> {
-let range = self.0.active_clause().unwrap_or(self.0.selected_range());
-self.flow().selection_rects(range).into_iter().map(|rect| self.in_viewport(rect)).collect()
+        let range = self.0.active_clause().unwrap_or(self.0.selected_range());
+        self.flow().selection_rects(range).into_iter().map(|rect| self.in_viewport(rect)).collect()
     }
 
     pub(crate) fn flow(&self) -> &TextFlow {
@@ -191,4 +194,3 @@ impl std::fmt::Debug for LineEditor {
         fields.field("text", &self.text()).field("selection", &self.selection()).finish_non_exhaustive()
     }
 }
-

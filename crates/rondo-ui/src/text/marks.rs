@@ -37,7 +37,10 @@ impl Fragment<'_> {
                 PixelRect::new(left, top.round() as i32, right, (top.round() + height.round().max(1.0)) as i32) + origin
             };
             if pass == Pass::Backgrounds {
-                return look.background.into_iter().for_each(|color| draw(Mark::Rule(rect(0.0, self.height as f32), color)));
+                return look
+                    .background
+                    .into_iter()
+                    .for_each(|color| draw(Mark::Rule(rect(0.0, self.height as f32), color)));
             }
             if let Some(image) = image {
                 let height = image.height_at(pen - left);

@@ -2,9 +2,9 @@
 
 mod ascii_face;
 mod boundaries;
-mod direction;
 mod catalog;
 mod color_glyphs;
+mod direction;
 mod editor;
 mod fallback;
 mod flow;
@@ -13,9 +13,9 @@ mod fragment;
 mod glyphs;
 mod layout;
 mod line_editor;
+mod locale;
 mod marks;
 mod position;
-mod locale;
 mod runs;
 mod shaped;
 mod shaping;
@@ -26,10 +26,10 @@ mod typeface;
 mod unicode;
 mod wrapping;
 
-pub use editor::{Granularity, Motion, TextEditor};
-pub use flow::{TextAlignment, TextCharacter, TextFlow, TextLine, TextLink, Truncation};
 pub use catalog::FontError;
 pub(crate) use catalog::FontSource;
+pub use editor::{Granularity, Motion, TextEditor};
+pub use flow::{TextAlignment, TextCharacter, TextFlow, TextLine, TextLink, Truncation};
 pub(crate) use fonts::{add_font, font_names, use_fonts};
 pub(crate) use glyphs::{GlyphImage, GlyphRow, Mark};
 pub use layout::TextLayout;

@@ -134,9 +134,12 @@ impl Copier<'_> {
                     // The first part of the ligature is then at its right.
                     Kind::Joined if run.is_rtl() => shaped.glyphs[ligature..].iter_mut().for_each(|it| it.x -= advance),
                     Kind::Joined => {}
-                    Kind::SoftHyphen => {
-                        shaped.glyphs.extend(typeface.hyphen().map(|(id, advance)| Glyph { id, x: 0.0, y: 0.0, advance }))
-                    }
+                    Kind::SoftHyphen => shaped.glyphs.extend(typeface.hyphen().map(|(id, advance)| Glyph {
+                        id,
+                        x: 0.0,
+                        y: 0.0,
+                        advance,
+                    })),
                     _ if shows => {
                         let mut pen = 0.0;
                         ligature = shaped.glyphs.len();

@@ -127,6 +127,7 @@ impl Shaped {
 fn latin_word_start(bytes: &[u8]) -> Option<usize> {
     let body = bytes.strip_suffix(b",").or(bytes.strip_suffix(b".")).unwrap_or(bytes);
     let start = body.iter().rposition(|byte| !byte.is_ascii_alphanumeric())? + 1;
-    let follows_space = matches!(body[..start], [.., last, b' '] if last.is_ascii_alphanumeric() || b".,".contains(&last));
+    let follows_space =
+        matches!(body[..start], [.., last, b' '] if last.is_ascii_alphanumeric() || b".,".contains(&last));
     (follows_space && start < body.len()).then_some(start)
 }

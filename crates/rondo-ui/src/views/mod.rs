@@ -3,6 +3,7 @@
 mod alert;
 mod collection;
 mod controls;
+mod editing;
 mod floating;
 mod image;
 mod label;
@@ -13,9 +14,10 @@ mod stack;
 pub use alert::{Alert, Choice};
 pub use collection::{CollectionView, GridView, ListView, MAX_ROWS, RowAlignment, RowError, Selection, SelectionMode};
 pub use controls::{
-    Button, ButtonStyle, Checkbox, ControlLook, DropDown, FieldAction, IconView, PressState, PressTracker, ProgressBar,
-    RadioGroup, Segment, SegmentedControl, Separator, Slider, Switch, TextField, ToggleButton,
+    Button, ButtonStyle, Checkbox, ControlLook, DropDown, IconView, PressState, PressTracker, ProgressBar, RadioGroup,
+    Segment, SegmentedControl, Separator, Slider, Switch, TextField, ToggleButton,
 };
+pub use editing::{FieldAction, LineDecorations, TextAccess, TextDelegate, TextInteraction};
 pub use floating::{Popover, Toast};
 pub use image::{ImageState, ImageView};
 pub use label::Label;

@@ -291,11 +291,11 @@ fn a_drag_far_past_the_edge_selects_whole_characters() {
     let _fonts = Harness::new();
     for unit in ["👩‍👩‍👧", "e\u{301}\u{323}", "🇩🇪", "क्षि"] {
         let mut editor = long_editor(&format!("abcd{}", unit.repeat(3000)));
-        for x in [-1e5, -1e5, -1e5, 1e5] {
+        for x in [-3e3, -3e3, -1e5, -1e5, -1e5, 3e3, 1e5] {
             editor.scroll_to_caret();
             editor.extend_selection(Motion::To(x));
             let (_, caret) = editor.selection();
-            assert_eq!((caret - 4) % unit.len(), 0, "{unit}");
+            assert_eq!(caret.saturating_sub(4) % unit.len(), 0, "{unit}");
         }
     }
 }

@@ -44,14 +44,25 @@ pub(super) struct Step {
 
 impl History {
     /// Call before `range` of `text` is replaced with `length` bytes.
-    pub(super) fn record(&mut self, kind: EditKind, text: &Storage, range: Range<usize>, length: usize, selection: Carets) {
+    pub(super) fn record(
+        &mut self,
+        kind: EditKind,
+        text: &Storage,
+        range: Range<usize>,
+        length: usize,
+        selection: Carets,
+    ) {
         let goes_on = self.run.as_ref().is_some_and(|(running, step)| {
-            *running == kind && kind != EditKind::Single && range.start <= step.range.end && step.range.start <= range.end
+            *running == kind
+                && kind != EditKind::Single
+                && range.start <= step.range.end
+                && step.range.start <= range.end
         });
         if !goes_on {
             self.end_run(text, selection);
         }
-        let empty = Step { range: range.start..range.start, other: Text::default(), other_selection: selection, selection };
+        let empty =
+            Step { range: range.start..range.start, other: Text::default(), other_selection: selection, selection };
         let (_, step) = self.run.get_or_insert((kind, empty));
         let (start, end) = (step.range.start.min(range.start), step.range.end.max(range.end));
         step.other.append(text.slice(step.range.end..end));
@@ -61,7 +72,8 @@ impl History {
 
     /// Call before the caret moves, and before undoing or redoing.
     pub(super) fn end_run(&mut self, text: &Storage, selection: Carets) {
-        let is_change = |step: &Step| step.range.len() != step.other.as_str().len() || text.slice(step.range.clone()) != step.other;
+        let is_change =
+            |step: &Step| step.range.len() != step.other.as_str().len() || text.slice(step.range.clone()) != step.other;
         let Some((_, step)) = self.run.take().filter(|(_, step)| is_change(step)) else { return };
         if self.undo.len() == MAX_STEPS {
             self.undo.pop_front();

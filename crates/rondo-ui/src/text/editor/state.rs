@@ -78,7 +78,20 @@ impl TextEditor {
     pub fn from_flow(flow: TextFlow) -> Self {
         let (anchor, caret, composition, highlights, first_choice, goal, typing_style, history) = Default::default();
         let (is_single_line, revision, change) = (false, 0, None);
-        Self { flow, is_single_line, anchor, caret, composition, highlights, first_choice, goal, typing_style, history, revision, change }
+        Self {
+            flow,
+            is_single_line,
+            anchor,
+            caret,
+            composition,
+            highlights,
+            first_choice,
+            goal,
+            typing_style,
+            history,
+            revision,
+            change,
+        }
     }
 
     /// Gives up the layout.

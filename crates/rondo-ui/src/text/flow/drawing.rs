@@ -19,7 +19,9 @@ impl TextFlow {
         self.ask(|it| {
             // Glyphs may reach out of their lines.
             let reach = 2.0 * it.setter.options.em();
-            let span = |from: i32, to: i32, at: i32| f64::from(from) - f64::from(at) - reach..f64::from(to) - f64::from(at) + reach;
+            let span = |from: i32, to: i32, at: i32| {
+                f64::from(from) - f64::from(at) - reach..f64::from(to) - f64::from(at) + reach
+            };
             let (rows, columns) = (span(clip.top, clip.bottom, origin.y), span(clip.left, clip.right, origin.x));
             match it.viewport() {
                 // Laying out what is beyond it would move the text away from `origin`.

@@ -149,7 +149,11 @@ impl TextFlow {
         self.each_in(range.clone(), |fragment| {
             let mut add = |bytes: Range<usize>, columns, is_rtl| {
                 if bytes.start.max(range.start) < bytes.end.min(range.end) {
-                    characters.push(TextCharacter { range: bytes, rect: logical(column(fragment, columns), scale), is_rtl });
+                    characters.push(TextCharacter {
+                        range: bytes,
+                        rect: logical(column(fragment, columns), scale),
+                        is_rtl,
+                    });
                 }
             };
             let mut placed = fragment.placed();
@@ -170,7 +174,11 @@ impl TextFlow {
     /// The bytes of `range` at which words and punctuation marks start.
     pub fn word_starts(&self, range: Range<usize>) -> Vec<usize> {
         let range = self.storage().clamp(range);
-        if self.is_masked() { Vec::from_iter(range.contains(&0).then_some(0)) } else { self.storage().word_starts(range) }
+        if self.is_masked() {
+            Vec::from_iter(range.contains(&0).then_some(0))
+        } else {
+            self.storage().word_starts(range)
+        }
     }
 
     /// The paragraph that holds `byte`, with the break that ends it.

@@ -39,7 +39,8 @@ impl Typesetter<'_> {
     }
 
     fn set_all(&mut self) {
-        if self.viewport.is_none() && !self.setter.options.is_unwrapped() && self.storage().len() > BYTES_PER_THREAD / 8 {
+        if self.viewport.is_none() && !self.setter.options.is_unwrapped() && self.storage().len() > BYTES_PER_THREAD / 8
+        {
             self.shape_gaps();
         }
         let mut byte = 0;
@@ -79,7 +80,9 @@ impl Typesetter<'_> {
         }
         let threads = work.iter().map(|(_, range, ..)| range.len()).sum::<usize>() / BYTES_PER_THREAD;
         let (storage, options, threads) = (self.setter.storage, self.setter.options, threads.min(work.len()));
-        shape_each(&mut work, threads, |(_, range, is_rtl, passage)| passage.shape(storage, range.clone(), options, *is_rtl));
+        shape_each(&mut work, threads, |(_, range, is_rtl, passage)| {
+            passage.shape(storage, range.clone(), options, *is_rtl)
+        });
         for (index, .., passage) in work {
             *self.blocks.content(index) = Some(Block::Passage(passage));
         }
@@ -137,8 +140,10 @@ impl Cutter<'_> {
         let end = self.trimmed(self.start..end);
         if self.options.truncation == Truncation::Middle {
             let (head_end, used) = heads.last().copied().unwrap_or((self.start, 0.0));
-            let from = self.storage.floor_grapheme(end.saturating_sub(room as usize + 64)).clamp(head_end.min(end), end);
-            let (from, mut tail) = (self.storage.after_last_break(from..end, Break::Line).unwrap_or(from), Passage::default());
+            let from =
+                self.storage.floor_grapheme(end.saturating_sub(room as usize + 64)).clamp(head_end.min(end), end);
+            let (from, mut tail) =
+                (self.storage.after_last_break(from..end, Break::Line).unwrap_or(from), Passage::default());
             tail.shape(self.storage, from..end, self.options, shaped.is_rtl);
             let tail = tail.shaped;
             tails = fitting(&tail, (0..tail.len()).rev(), room - used, |index| from + tail.byte(index));
@@ -146,7 +151,8 @@ impl Cutter<'_> {
         loop {
             let (head, tail) = (heads.last().unwrap_or(&(self.start, 0.0)).to_owned(), tails.last().copied());
             let (shaped, line) = self.line(head.0, ELLIPSIS, tail.map_or(end..end, |(start, _)| start..end));
-            let longer = if tail.is_some_and(|(_, width)| width > head.1) || heads.is_empty() { &mut tails } else { &mut heads };
+            let longer =
+                if tail.is_some_and(|(_, width)| width > head.1) || heads.is_empty() { &mut tails } else { &mut heads };
             if line.advance <= self.options.limit() || longer.pop().is_none() {
                 return (shaped, line);
             }

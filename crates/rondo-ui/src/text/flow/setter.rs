@@ -70,9 +70,11 @@ impl Setter<'_> {
         let (gap, goal, storage) = (blocks.range(gap), self.passage_bytes(), self.storage);
         let is_whole = self.options.limit() == f32::INFINITY;
         let byte = storage.floor(byte);
-        let from = if is_whole { gap.start } else { storage.floor(byte.saturating_sub(REACH_BACK * goal)).max(gap.start) };
+        let from =
+            if is_whole { gap.start } else { storage.floor(byte.saturating_sub(REACH_BACK * goal)).max(gap.start) };
         let start = storage.after_last_break(from..byte, Break::Line);
-        let start = start.unwrap_or_else(|| if from == gap.start { from } else { storage.seam_near(from).max(gap.start) });
+        let start =
+            start.unwrap_or_else(|| if from == gap.start { from } else { storage.seam_near(from).max(gap.start) });
         let to = if is_whole { gap.end } else { gap.end.min(start + 3 * goal) };
         let found = storage.next_break(start..storage.floor(to), Break::Line);
         let closed = found.or((to > storage.len()).then(|| storage.len()..to));

@@ -198,6 +198,11 @@ impl TextFlow {
         self.logical(self.ask(|it| it.viewport().unwrap_or_else(|| it.content_bounds())))
     }
 
+    /// Whether a viewport has been set.
+    pub fn has_viewport(&self) -> bool {
+        self.state.borrow_mut().with(&self.storage).viewport.is_some()
+    }
+
     /// Says which part is in sight, and lays that out. From then on the viewport stays on the same text, whatever is
     /// measured, edited or wrapped anew above it, and the layout of what is far from it is dropped. Read it back
     /// afterwards: it may already have moved.
@@ -239,7 +244,8 @@ impl TextFlow {
         self.revision
     }
 
-    pub(crate) fn color(&self) -> Color {
+    /// The colour of text outside any span.
+    pub fn color(&self) -> Color {
         self.style.color.unwrap_or(DEFAULT_COLOR)
     }
 

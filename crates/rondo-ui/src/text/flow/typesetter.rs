@@ -117,7 +117,8 @@ impl<'a> Typesetter<'a> {
                 place(passage, passage.line_at(byte, range.start), range, top, self.setter.options)
             }
             Block::Strip(strip) => {
-                let (part, bytes) = (strip.parts.get(along.0).expect("it has just been set"), strip.parts.range(along.0));
+                let (part, bytes) =
+                    (strip.parts.get(along.0).expect("it has just been set"), strip.parts.range(along.0));
                 Fragment {
                     shaped: &part.shaped,
                     line: &part.lines[0],

@@ -15,7 +15,8 @@ impl Typesetter<'_> {
     /// Forgets all that was shaped.
     pub(super) fn reset(&mut self) {
         if let Some(Block::Passage(passage)) = self.blocks.reset(self.storage().len()) {
-            self.setter.memory.spare = Some(passage).filter(|passage| passage.shaped.clusters.capacity() <= 4 * PASSAGE_BYTES);
+            self.setter.memory.spare =
+                Some(passage).filter(|passage| passage.shaped.clusters.capacity() <= 4 * PASSAGE_BYTES);
         }
         if let Some(viewport) = self.viewport.as_mut().filter(|_| !self.setter.options.is_unwrapped()) {
             (viewport.beside, viewport.column) = (0.0, None);
@@ -68,7 +69,10 @@ impl Typesetter<'_> {
         for index in (0..blocks.len()).rev() {
             if let Some(Block::Passage(passage)) = blocks.content(index).take()
                 && passage.lead == 0
-                && passage.lines.last().is_some_and(|last| passage.is_closed && last.clusters.end == passage.shaped.len())
+                && passage
+                    .lines
+                    .last()
+                    .is_some_and(|last| passage.is_closed && last.clusters.end == passage.shaped.len())
             {
                 let range = passage.shaped_range(blocks.range(index).start);
                 known.entry(old.string(range.clone())).or_default().push((range, passage));
@@ -124,7 +128,8 @@ impl Typesetter<'_> {
         let start = self.blocks.range(index).start;
         let Some(Block::Strip(strip)) = self.blocks.content(index) else { return false };
         let inner = TextChange::new(change.replaced.start - start..change.replaced.end - start, change.inserted.len());
-        let leaves_little = (strip.length + inner.inserted.len()).saturating_sub(inner.replaced.len()) < 2 * PASSAGE_BYTES;
+        let leaves_little =
+            (strip.length + inner.inserted.len()).saturating_sub(inner.replaced.len()) < 2 * PASSAGE_BYTES;
         let adds_break = || self.setter.storage.next_break(change.inserted.clone(), Break::Line).is_some();
         if inner.replaced.end > strip.length || leaves_little || adds_break() {
             return false;

@@ -72,7 +72,8 @@ impl Typesetter<'_> {
     pub(super) fn visible_rows(&mut self) -> Range<usize> {
         let Some(Viewport { size, below, .. }) = *self.viewport else { return 0..self.storage().len() + 1 };
         let anchor = self.setter.memory.anchor;
-        let (first, last) = (self.row_from(anchor, below).0, self.row_from(anchor, below + (size.height - 1.0).max(0.0)).0);
+        let (first, last) =
+            (self.row_from(anchor, below).0, self.row_from(anchor, below + (size.height - 1.0).max(0.0)).0);
         first..self.row(last).1
     }
 

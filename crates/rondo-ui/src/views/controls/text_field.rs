@@ -8,7 +8,6 @@ use accesskit::{Action, Role};
 use rondo_loop::Timer;
 
 use super::draft::{Draft, Saving};
-use super::field_keys::FieldAction;
 use super::look::ControlLook;
 use crate::accessibility::{AccessibilityAction, Description};
 use crate::callback::Slot;
@@ -21,6 +20,7 @@ use crate::paint::Canvas;
 use crate::text::{LineEditor, Motion, TextLayout, TextStyle};
 use crate::tree::{Behavior, FocusPolicy, Refill, View};
 use crate::view_handle::view_handle;
+use crate::views::editing::FieldAction;
 use crate::views::menu::Menu;
 
 const WIDTH: f64 = 200.0;

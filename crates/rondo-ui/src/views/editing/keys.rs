@@ -72,6 +72,29 @@ impl<'a> FieldAction<'a> {
             _ => return None,
         })
     }
+
+    /// As [`for_key`](Self::for_key), for text of several lines.
+    pub fn for_multiline_key(event: &'a KeyEvent) -> Option<Self> {
+        let (shift, held) = (event.modifiers.contains(Modifiers::SHIFT), event.modifiers - Modifiers::SHIFT);
+        let motion = match (event.key, held) {
+            (Key::Up, Modifiers::NONE) => Motion::Up,
+            (Key::Down, Modifiers::NONE) => Motion::Down,
+            (Key::Up, BY_WORD) => Motion::ParagraphStart,
+            (Key::Down, BY_WORD) => Motion::ParagraphEnd,
+            (Key::PageUp, Modifiers::NONE) => Motion::PageUp,
+            (Key::PageDown, Modifiers::NONE) => Motion::PageDown,
+            (Key::Home, Modifiers::NONE) => Motion::LineStart,
+            (Key::End, Modifiers::NONE) => Motion::LineEnd,
+            (Key::Up, Modifiers::SUPER) if IS_MAC => Motion::Start,
+            (Key::Down, Modifiers::SUPER) if IS_MAC => Motion::End,
+            (Key::Left, Modifiers::SUPER) if IS_MAC => Motion::LineStart,
+            (Key::Right, Modifiers::SUPER) if IS_MAC => Motion::LineEnd,
+            (Key::Backspace, Modifiers::SUPER) if IS_MAC => return Some(Self::Delete(Motion::LineStart)),
+            (Key::Delete, Modifiers::SUPER) if IS_MAC => return Some(Self::Delete(Motion::LineEnd)),
+            _ => return Self::for_key(event),
+        };
+        Some(if shift { Self::Extend(motion) } else { Self::Move(motion) })
+    }
 }
 
 impl From<EditAction> for FieldAction<'_> {

@@ -1,0 +1,114 @@
+//! What keys and menus ask of text.
+
+use std::time::Duration;
+
+use rondo_loop::RunLoop;
+
+use super::interaction::{Sight, TextAccess, TextInteraction};
+use super::keys::FieldAction;
+use crate::error::Error;
+use crate::event::{EditAction, Key, KeyEvent, Modifiers, Response};
+use crate::text::TextEditor;
+use crate::tree::View;
+
+/// In text of several lines, typing that goes on after so long is undone by itself.
+const PAUSE: Duration = Duration::from_secs(2);
+
+impl TextInteraction {
+    /// Whether an Edit menu's `action` would do anything. It is for
+    /// [`Behavior::can_perform`](crate::Behavior::can_perform).
+    pub fn can_perform(&self, action: EditAction) -> bool {
+        let editor = self.editor();
+        self.allows(action.into())
+            && !editor.is_composing()
+            && match action {
+                EditAction::Undo => editor.can_undo(),
+                EditAction::Redo => editor.can_redo(),
+                EditAction::Cut | EditAction::Copy => !editor.selected_range().is_empty() && !editor.flow().is_masked(),
+                // Only the program that copied knows whether there is text, and it may be slow to say.
+                EditAction::Paste => true,
+                EditAction::SelectAll => !editor.is_empty(),
+            }
+    }
+
+    /// Does `action` as if the user had pressed its key, unless the [access](Self::access) forbids it.
+    pub fn perform(&self, view: &View, action: FieldAction<'_>) -> Response {
+        if !self.allows(action) {
+            return Response::Ignored;
+        }
+        let input = |change: &dyn Fn(&mut TextEditor)| self.input(view, Sight::ShowCaret, change);
+        let is_composing = self.editor().is_composing();
+        match action {
+            // The input method has the keys.
+            _ if is_composing => {}
+            FieldAction::Type(text) => input(&|editor| editor.insert(text)),
+            FieldAction::Move(motion) => input(&|editor| editor.move_caret(motion)),
+            FieldAction::Extend(motion) => input(&|editor| editor.extend_selection(motion)),
+            FieldAction::Delete(motion) => input(&|editor| editor.delete(motion)),
+            FieldAction::Undo => input(&TextEditor::undo),
+            FieldAction::Redo => input(&TextEditor::redo),
+            FieldAction::SelectAll => {
+                self.input(view, Sight::Stay, TextEditor::select_all);
+                self.offer_selection(view);
+            }
+            FieldAction::Copy => _ = self.copy(view),
+            FieldAction::Cut if self.copy(view) => input(&|editor| editor.paste("")),
+            FieldAction::Cut => {}
+            FieldAction::Paste => view.paste(self.paster()),
+            FieldAction::Submit => return Response::Ignored,
+        }
+        Response::Handled
+    }
+
+    pub(super) fn key_down(&self, view: &View, key: &KeyEvent) -> Response {
+        let (is_single_line, is_composing) = (self.editor().is_single_line(), self.editor().is_composing());
+        if !is_composing && self.link_key(view, key) == Response::Handled {
+            return Response::Handled;
+        }
+        let now = RunLoop::current().now();
+        if self.last_key.replace(Some(now)).is_some_and(|last| now - last >= PAUSE) && !is_single_line {
+            self.editor.borrow_mut().end_undo_step();
+        }
+        if key.key == Key::Enter && self.is_editable() {
+            let submit = || self.delegate.upgrade().map_or(Response::Ignored, |delegate| delegate.submit(view, key));
+            if is_composing || submit() == Response::Handled {
+                return Response::Handled;
+            }
+            let breaks = !is_single_line && (key.modifiers - Modifiers::SHIFT).is_empty();
+            return if breaks { self.perform(view, FieldAction::Type("\n")) } else { Response::Ignored };
+        }
+        let action = if is_single_line { FieldAction::for_key(key) } else { FieldAction::for_multiline_key(key) };
+        action.map_or(Response::Ignored, |action| self.perform(view, action))
+    }
+
+    /// Takes the text of a paste, whenever that arrives.
+    pub(super) fn paster(&self) -> impl FnOnce(&View, Result<String, Error>) + use<> {
+        let this = self.this.clone();
+        move |view, text| match (this.upgrade(), text) {
+            (Some(this), Ok(text)) if !text.is_empty() => {
+                this.input(view, Sight::ShowCaret, |editor| editor.paste(&text))
+            }
+            (Some(this), Err(error)) => this.tell(|delegate| delegate.paste_failed(view, error)),
+            _ => {}
+        }
+    }
+
+    fn allows(&self, action: FieldAction<'_>) -> bool {
+        match self.access() {
+            TextAccess::Links => false,
+            TextAccess::Editable => true,
+            TextAccess::Selectable => match action {
+                FieldAction::Extend(_) | FieldAction::SelectAll | FieldAction::Copy => true,
+                // No caret shows, so among several lines these keys are left to scroll.
+                FieldAction::Move(_) => self.editor().is_single_line(),
+                _ => false,
+            },
+        }
+    }
+
+    /// Returns whether the selection is now on the clipboard.
+    fn copy(&self, view: &View) -> bool {
+        let Some((text, clipboard)) = self.editor().selected_text().zip(view.clipboard()) else { return false };
+        clipboard.set_text(&text).inspect_err(|error| log::warn!("{error}")).is_ok()
+    }
+}

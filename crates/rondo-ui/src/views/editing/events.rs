@@ -1,0 +1,63 @@
+//! Sorting the events of a view with text.
+
+use super::interaction::{Sight, TextAccess, TextInteraction};
+use crate::accessibility::AccessibilityAction;
+use crate::event::{Event, ImeEvent, Response};
+use crate::text::TextEditor;
+use crate::tree::View;
+use crate::views::menu::Menu;
+
+impl TextInteraction {
+    /// Does what `event` asks of the text. It is for [`Behavior::handle_event`](crate::Behavior::handle_event).
+    pub fn handle_event(&self, view: &View, event: &Event) -> Response {
+        let (is_editable, is_selectable) = (self.is_editable(), self.access() != TextAccess::Links);
+        match event {
+            Event::PointerDown(pointer) => return self.pointer_down(view, pointer),
+            Event::PointerDragged(pointer) => return self.pointer_dragged(view, pointer),
+            Event::PointerUp(pointer) => return self.pointer_up(view, pointer),
+            Event::PointerMoved(pointer) => {
+                self.choose_cursor(view, pointer);
+                return Response::Ignored;
+            }
+            Event::Cancelled => _ = self.end_press(),
+            Event::KeyDown(key) => return self.key_down(view, key),
+            Event::Edit(action) => return self.perform(view, (*action).into()),
+            Event::ContextMenu(request) if is_selectable => {
+                let Some(window) = view.window() else { return Response::Ignored };
+                view.focus();
+                return Menu::editing(&window).open_as_context_menu(view, request.position);
+            }
+            Event::Ime(ImeEvent::Compose { text, cursor }) if is_editable => {
+                let sight = if text.is_empty() { Sight::Stay } else { Sight::ShowCaret };
+                self.input(view, sight, |editor| editor.compose(text, *cursor));
+            }
+            Event::Ime(ImeEvent::Commit(text)) if is_editable && !text.is_empty() => {
+                self.input(view, Sight::ShowCaret, |editor| editor.insert(text));
+            }
+            Event::Accessibility(AccessibilityAction::SetText(text)) if is_editable => {
+                self.input(view, Sight::ShowCaret, |editor| {
+                    editor.select_all();
+                    editor.paste(text);
+                });
+            }
+            Event::Accessibility(AccessibilityAction::SelectText { anchor, caret }) if is_selectable => {
+                self.input(view, Sight::ShowCaret, |editor| editor.select(*anchor, *caret));
+            }
+            Event::Accessibility(AccessibilityAction::ShowText(byte)) => {
+                self.show(view, (*byte).into());
+                self.tell(|delegate| delegate.redraw(view));
+            }
+            Event::Accessibility(AccessibilityAction::OpenLink(target)) => {
+                self.tell(|delegate| delegate.open_link(view, target));
+            }
+            Event::FocusGained if !is_selectable => _ = self.focus_next_link(view),
+            Event::FocusLost => {
+                self.focused_link.take();
+                self.input(view, Sight::Stay, TextEditor::finish_composing);
+            }
+            Event::FocusGained | Event::WindowActivated | Event::WindowDeactivated => self.restart_caret(view),
+            _ => return Response::Ignored,
+        }
+        Response::Handled
+    }
+}
