@@ -34,8 +34,8 @@ impl Shortcut {
         Self::meant_by(event).any(|meant| meant == self)
     }
 
-    /// What `event` may stand for, the most exact first.
-    pub(crate) fn meant_by(event: &KeyEvent) -> impl Iterator<Item = Self> + use<> {
+    /// The shortcuts that `event` [matches](Self::matches), the most exact first. A sign such as `+` may have needed Shift.
+    pub fn meant_by(event: &KeyEvent) -> impl Iterator<Item = Self> + use<> {
         let is_sign = matches!(event.key, Key::Character(sign) if !sign.is_alphabetic() && sign != ' ');
         let unshifted = is_sign.then(|| Self::new(event.key, event.modifiers - Modifiers::SHIFT));
         [Self::new(event.key, event.modifiers)].into_iter().chain(unshifted)
@@ -98,11 +98,21 @@ impl From<Key> for Shortcut {
 }
 
 #[derive(Default)]
-pub(crate) struct Shortcuts(RefCell<FxHashMap<Shortcut, Rc<dyn Fn()>>>);
+pub(crate) struct Shortcuts(RefCell<FxHashMap<Shortcut, Binding>>);
+
+#[derive(Clone)]
+struct Binding {
+    applies: Rc<dyn Fn() -> bool>,
+    handler: Rc<dyn Fn()>,
+}
 
 impl Shortcuts {
     pub(crate) fn set(&self, shortcut: Shortcut, handler: Rc<dyn Fn()>) {
-        let _replaced = self.0.borrow_mut().insert(shortcut, handler);
+        self.set_if(shortcut, Rc::new(|| true), handler);
+    }
+
+    pub(crate) fn set_if(&self, shortcut: Shortcut, applies: Rc<dyn Fn() -> bool>, handler: Rc<dyn Fn()>) {
+        let _replaced = self.0.borrow_mut().insert(shortcut, Binding { applies, handler });
     }
 
     pub(crate) fn remove(&self, shortcut: Shortcut) {
@@ -115,7 +125,8 @@ impl Shortcuts {
 
     /// A held key does not run its command again, or Enter would answer the very dialog that it opened.
     pub(crate) fn perform(&self, event: &KeyEvent) -> Response {
-        let handler = Shortcut::meant_by(event).find_map(|shortcut| self.0.borrow().get(&shortcut).cloned());
+        let mut bindings = Shortcut::meant_by(event).filter_map(|shortcut| self.0.borrow().get(&shortcut).cloned());
+        let handler = bindings.find(|binding| (binding.applies)()).map(|binding| binding.handler);
         if let Some(handler) = handler.as_ref().filter(|_| !event.is_repeat) {
             handler();
         }

@@ -18,12 +18,19 @@ pub(crate) enum Request {
 
 impl Dispatcher {
     pub(crate) fn perform(&self, view: &View, request: Request, time: Instant) {
+        self.close_layers_of_gone_items();
         match request {
             _ if !self.is_ready(view) => {}
             Request::Focus if view.takes_focus() => self.move_focus_to(view),
             Request::Focus => {}
             Request::ScrollIntoView => view.scroll_into_view(),
-            Request::ContextMenu => _ = self.send(view, &Event::ContextMenu(ContextMenuEvent { position: None })),
+            Request::ContextMenu => {
+                let request = |position| Event::ContextMenu(ContextMenuEvent { position });
+                // Only by its place can an ancestor tell which of its parts is meant, as a list must for a row.
+                if Recipient::of(view).offer(&request(None)) == Response::Ignored {
+                    self.send(view, &request(Some(view.frame_in_window().center())));
+                }
+            }
             Request::Action(AccessibilityAction::Click) => {
                 if Recipient::of(view).offer(&Event::Accessibility(AccessibilityAction::Click)) == Response::Ignored {
                     self.click(view, time);

@@ -28,8 +28,8 @@ pub(crate) struct Dispatcher {
     pub(super) focus: Focus,
     pub(super) hover: Hover,
     pub(super) presses: RefCell<Vec<Rc<Press>>>,
-    /// The latest press, for counting clicks.
-    pub(super) last_down: Cell<Option<PointerEvent>>,
+    /// The latest press and the layer that it was on, for counting clicks.
+    pub(super) last_down: Cell<Option<(PointerEvent, Option<WeakView>)>>,
     /// A touchpad can scroll and pinch at once.
     pub(super) scroll_latch: RefCell<Option<Latch>>,
     pub(super) pinch_latch: RefCell<Option<Latch>>,
@@ -37,7 +37,7 @@ pub(crate) struct Dispatcher {
     pub(super) modifiers: Cell<Modifiers>,
     pub(super) notices: RefCell<VecDeque<Notice>>,
     /// How many keys and buttons the user has pressed.
-    pub(super) strokes: Cell<u64>,
+    pub(super) press_count: Cell<u64>,
     pub(crate) pastes: Pastes,
     pub(super) offer: Offer,
 }
@@ -52,6 +52,8 @@ pub(super) struct Focus {
     pub(super) is_shown: Cell<bool>,
     /// Whether another window has the keyboard.
     pub(super) is_away: Cell<bool>,
+    /// What an input method is composing in the focused view.
+    pub(super) composition: RefCell<String>,
 }
 
 #[derive(Default)]
@@ -108,7 +110,7 @@ impl Dispatcher {
             tracking: RefCell::default(),
             modifiers: Cell::default(),
             notices: RefCell::default(),
-            strokes: Cell::default(),
+            press_count: Cell::default(),
             pastes: Pastes::default(),
             offer: Offer::default(),
         });
@@ -161,8 +163,9 @@ impl View {
         self.dispatcher().filter(|dispatcher| dispatcher.is_live(self))
     }
 
-    /// How many keys and buttons the user has pressed in this view's window.
-    pub(crate) fn strokes(&self) -> u64 {
-        self.dispatcher().map_or(0, |dispatcher| dispatcher.strokes.get())
+    /// How many keys and buttons the user has pressed in this view's window. Compare two readings to tell whether a
+    /// change came from the user, as a list does before it asks again for rows that did not arrive.
+    pub fn user_press_count(&self) -> u64 {
+        self.dispatcher().map_or(0, |dispatcher| dispatcher.press_count.get())
     }
 }

@@ -21,6 +21,7 @@ impl Dispatcher {
         }
         let path: Vec<_> = new.into_iter().flat_map(View::ancestry).map(|view| view.downgrade()).collect();
         let old_path = self.focus.path.replace(path.clone());
+        self.focus.composition.take();
         self.layers.note_focus_move(old.as_ref().filter(|old| self.is_live(old)), new);
         // The commit tells input methods and screen readers.
         if self.root.context().is_some() {
@@ -138,8 +139,8 @@ impl View {
         self.focused_view().is_some()
     }
 
-    /// Takes the focus unless another view has it.
-    pub(crate) fn take_free_focus(&self) {
+    /// Takes the focus if no view has it and no layer is in the way, as a list does when its focused cell goes.
+    pub fn take_free_focus(&self) {
         if self.dispatcher().is_some_and(|dispatcher| dispatcher.focused().is_none() && dispatcher.can_focus(self)) {
             self.focus();
         }

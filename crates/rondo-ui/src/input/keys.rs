@@ -2,7 +2,7 @@
 
 use super::dispatcher::Dispatcher;
 use super::recipient::Recipient;
-use crate::event::{ContextMenuEvent, EditAction, Event, Key, KeyEvent, Modifiers, Response};
+use crate::event::{ContextMenuEvent, EditAction, Event, ImeEvent, Key, KeyEvent, Modifiers, Response};
 use crate::tree::{FocusPolicy, View};
 
 impl Dispatcher {
@@ -40,6 +40,25 @@ impl Dispatcher {
         self.focused().filter(|view| self.layers.input_reaches(view))
     }
 
+    pub(super) fn compose(&self, step: ImeEvent) {
+        let Some(target) = self.typing_focus() else { return };
+        self.focus.composition.replace(if let ImeEvent::Compose { text, .. } = &step {
+            text.clone()
+        } else {
+            String::new()
+        });
+        self.send(&target, &Event::Ime(step));
+    }
+
+    /// A menu turns the input method off while the focus stays, so nothing else would end what it was composing.
+    pub(super) fn review_composition(&self) {
+        if !self.focus.composition.borrow().is_empty()
+            && let Some(view) = self.focused().filter(|view| !self.layers.input_reaches(view))
+        {
+            self.notify(Recipient::of(&view), Event::Ime(ImeEvent::Commit(self.focus.composition.take())));
+        }
+    }
+
     /// For keys that were typed before a layer came over `view`.
     pub(crate) fn offer_out_of_turn(&self, view: &View, event: &Event) {
         Recipient::of(view).offer(event);
@@ -56,7 +75,10 @@ impl Dispatcher {
     }
 
     pub(crate) fn perform_edit(&self, action: EditAction) {
-        if let Some(view) = self.performer_of(action) {
+        let Some((view, this)) = self.performer_of(action).zip(self.this.upgrade()) else { return };
+        if self.context.modes.is_committing() {
+            self.when_safe(&view.clone(), move || _ = this.send(&view, &Event::Edit(action)));
+        } else {
             self.send(&view, &Event::Edit(action));
         }
     }

@@ -34,7 +34,7 @@ pub enum FocusScope {
     None,
     /// Its content gets every key while the focus stays where it is, as with a menu. It takes over a press that is held
     /// when it opens, keeps the loop in [`Mode::TRACKING`](rondo_loop::Mode::TRACKING), and closes when its window
-    /// loses the keyboard or a layer with its own scope opens.
+    /// loses the keyboard, its parent is disabled, or a layer with its own scope opens.
     Menu,
 }
 
@@ -46,6 +46,14 @@ pub(crate) enum Level {
     Veil,
 }
 
+/// The view that opened a layer, as it was then.
+#[derive(Clone)]
+pub(super) struct Parent {
+    pub(super) view: WeakView,
+    pub(super) tenancy: Tenancy,
+    pub(super) was_enabled: bool,
+}
+
 pub(crate) struct OpenLayer {
     /// Covers the window, and holds the content.
     pub(crate) view: View,
@@ -53,8 +61,7 @@ pub(crate) struct OpenLayer {
     policy: LayerPolicy,
     scope: FocusScope,
     pub(super) level: Level,
-    /// The view that opened it, with the item that it showed then.
-    pub(super) parent: RefCell<Option<(WeakView, Tenancy)>>,
+    pub(super) parent: RefCell<Option<Parent>>,
     /// The view that gets the focus when this layer is next in front.
     pub(super) owed_focus: RefCell<WeakView>,
     pub(super) has_had_focus: Cell<bool>,
@@ -69,7 +76,9 @@ impl OpenLayer {
     }
 
     pub(crate) fn set_parent(&self, parent: Option<&View>) {
-        self.parent.replace(parent.map(|view| (view.downgrade(), view.tenancy())));
+        let note =
+            |view: &View| Parent { view: view.downgrade(), tenancy: view.tenancy(), was_enabled: view.is_enabled() };
+        self.parent.replace(parent.map(note));
     }
 
     pub(crate) fn with_first_focus(self, view: WeakView) -> Self {
@@ -96,6 +105,10 @@ impl OpenLayer {
         }
     }
 
+    pub(super) fn takes_pointer(&self) -> bool {
+        self.policy() != LayerPolicy::Inert
+    }
+
     pub(super) fn is_transient(&self) -> bool {
         self.policy() == LayerPolicy::Transient
     }
@@ -116,7 +129,7 @@ impl OpenLayer {
     }
 
     pub(super) fn hit_test(&self, point: Point) -> Option<View> {
-        if self.policy() == LayerPolicy::Inert {
+        if !self.takes_pointer() {
             return None;
         }
         let subviews = self.view.shared_subviews();
@@ -234,7 +247,7 @@ impl LayerStack {
     pub(super) fn involves(&self, is_it: impl Fn(&WeakView) -> bool) -> bool {
         self.0.borrow().iter().any(|layer| {
             let parent = layer.parent.borrow().clone().filter(|_| layer.policy != LayerPolicy::Inert);
-            is_it(&layer.owed_focus.borrow()) || parent.is_some_and(|(view, _)| is_it(&view))
+            is_it(&layer.owed_focus.borrow()) || parent.is_some_and(|parent| is_it(&parent.view))
         })
     }
 

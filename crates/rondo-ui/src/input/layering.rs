@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use rondo_loop::Mode;
+use rustc_hash::FxHashSet;
 
 use super::dispatcher::Dispatcher;
 use super::layer_stack::{FocusScope, OpenLayer};
@@ -46,6 +47,7 @@ impl Dispatcher {
         finished.iter().rev().for_each(|layer| layer.view.remove_from_superview());
         self.cancel_where(|view| !self.layers.input_reaches(view));
         self.review_focus();
+        self.review_composition();
         // The handlers find the focus back where it belongs.
         for layer in finished.iter().rev() {
             layer.on_close.take().into_iter().for_each(|on_close| self.when_safe(&layer.view, on_close));
@@ -55,20 +57,36 @@ impl Dispatcher {
     fn take_finished_layer(&self) -> Option<Rc<OpenLayer>> {
         let raised = self.layers.raised();
         let scope = raised.iter().rposition(|layer| layer.scope() == FocusScope::Own).unwrap_or(0);
-        let is_in_open_layer = |view: &View| {
-            view.ancestry().find(View::is_layer).is_none_or(|holder| raised.iter().any(|layer| layer.view == holder))
-        };
+        let open: FxHashSet<_> = raised.iter().map(|layer| layer.view.downgrade()).collect();
+        let is_in_open_layer =
+            |view: &View| view.ancestry().find(View::is_layer).is_none_or(|holder| open.contains(&holder.downgrade()));
         self.layers.take_first(|layer| {
-            let has_parent = layer.parent.borrow().as_ref().is_none_or(|(parent, tenancy)| {
-                parent.upgrade().is_some_and(|parent| {
-                    self.is_present(&parent) && parent.tenancy() == *tenancy && is_in_open_layer(&parent)
+            let is_menu = layer.scope() == FocusScope::Menu;
+            let has_parent = layer.parent.borrow().as_ref().is_none_or(|then| {
+                then.view.upgrade().is_some_and(|parent| {
+                    let is_withdrawn = is_menu && then.was_enabled && !parent.is_enabled();
+                    self.is_present(&parent)
+                        && parent.tenancy() == then.tenancy
+                        && is_in_open_layer(&parent)
+                        && !is_withdrawn
                 })
             });
             let is_in_window = layer.view.context().is_some() && layer.view.superview().as_ref() == Some(&self.root);
-            let is_covered_menu =
-                layer.scope() == FocusScope::Menu && raised[..scope].iter().any(|behind| behind.view == layer.view);
+            let is_covered_menu = is_menu && raised[..scope].iter().any(|behind| behind.view == layer.view);
             !has_parent || !is_in_window || layer.content.superview().as_ref() != Some(&layer.view) || is_covered_menu
         })
+    }
+
+    /// A list learns that an item has gone only at its next layout, and input must not reach that item's layers
+    /// meanwhile. Returns whether any closed.
+    pub(super) fn close_layers_of_gone_items(&self) -> bool {
+        let is_orphan = |layer: &Rc<OpenLayer>| {
+            let parent = layer.parent.borrow().as_ref().and_then(|parent| parent.view.upgrade());
+            layer.takes_pointer() && parent.is_some_and(|parent| !parent.bring_up_to_date())
+        };
+        let orphans: Vec<_> = self.layers.raised().into_iter().filter(is_orphan).collect();
+        orphans.iter().for_each(|layer| layer.view.remove_from_superview());
+        !orphans.is_empty()
     }
 
     /// Closes the transient layers in front of what is at `point`, and returns whether one of them stopped the pointer.
@@ -77,11 +95,17 @@ impl Dispatcher {
         let mut is_swallowed =
             hit.as_ref().is_some_and(|hit| raised.iter().any(|layer| layer.view == *hit && layer.is_transient()));
         for layer in raised.iter().rev().take_while(|layer| !layer.is_modal() && layer.hit_test(point).is_none()) {
-            let parent = layer.parent.borrow().as_ref().and_then(|(parent, _)| parent.upgrade());
+            let parent = layer.parent.borrow().as_ref().and_then(|parent| parent.view.upgrade());
             let is_in_parent = hit.as_ref().zip(parent).is_some_and(|(hit, parent)| hit.is_descendant_of(&parent));
             if layer.is_transient() && (layer.is_barrier() || !is_in_parent) {
                 layer.view.remove_from_superview();
             }
+        }
+        // A toast that came later lies in front of a menu, but is no part of it.
+        if let Some(pressed) = raised.iter().rev().find(|layer| layer.hit_test(point).is_some())
+            && !self.hangs_on_menu(pressed)
+        {
+            self.close_menus();
         }
         // A handler may have put something else under the pointer.
         is_swallowed |= self.layers.hit_test(point) != hit;
@@ -92,6 +116,22 @@ impl Dispatcher {
     pub(crate) fn interrupt(&self) {
         self.pinch_latch.take();
         self.cancel_gestures(&self.root);
+        self.close_menus();
+    }
+
+    /// Whether `layer` is a menu, or was opened from one.
+    fn hangs_on_menu(&self, layer: &Rc<OpenLayer>) -> bool {
+        let raised = self.layers.raised();
+        let opener = |layer: &Rc<OpenLayer>| {
+            let parent = layer.parent.borrow().as_ref()?.view.upgrade()?;
+            raised.iter().find(|each| parent.is_descendant_of(&each.view)).cloned()
+        };
+        // Two layers can be made each other's parent.
+        let mut lineage = std::iter::successors(Some(layer.clone()), opener).take(raised.len());
+        lineage.any(|layer| layer.scope() == FocusScope::Menu)
+    }
+
+    fn close_menus(&self) {
         let menus = self.layers.raised().into_iter().filter(|layer| layer.scope() == FocusScope::Menu);
         menus.for_each(|menu| menu.view.remove_from_superview());
     }

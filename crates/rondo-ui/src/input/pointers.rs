@@ -74,13 +74,16 @@ impl Dispatcher {
         let Some(target) = self.layers.hit_test(down.window_position).filter(|_| asks_for_menu || !is_swallowed) else {
             return;
         };
-        let previous = self.last_down.get().filter(|last| {
-            (last.button, last.kind) == (down.button, down.kind)
+        // The second half of a double click on a menu's item is no double click on what lay behind.
+        let layer = target.ancestry().find(View::is_layer).map(|layer| layer.downgrade());
+        let previous = self.last_down.take().filter(|(last, its_layer)| {
+            *its_layer == layer
+                && (last.button, last.kind) == (down.button, down.kind)
                 && down.time.saturating_duration_since(last.time) <= DOUBLE_CLICK_TIME
                 && (last.window_position - down.window_position).length() <= slop(down.kind)
         });
-        down.click_count = previous.map_or(0, |last| last.click_count) + 1;
-        self.last_down.set(Some(down));
+        down.click_count = previous.map_or(0, |(last, _)| last.click_count) + 1;
+        self.last_down.set(Some((down, layer)));
         let Some(press) = self.begin_press(&target, down) else { return };
         if asks_for_menu {
             self.ask_for_menu(&press, &target);
@@ -213,6 +216,10 @@ impl Dispatcher {
             let position = Some(press.position.get());
             self.send(target, &Event::ContextMenu(ContextMenuEvent { position }));
         }
+    }
+
+    pub(crate) fn is_pointer_down(&self) -> bool {
+        !self.presses.borrow().is_empty()
     }
 
     pub(super) fn press(&self, id: PointerId) -> Option<Rc<Press>> {

@@ -11,15 +11,22 @@ impl Dispatcher {
     /// Returns whether a key was handled.
     pub(crate) fn route(&self, input: Input, time: Instant) -> Response {
         self.deliver_notices();
+        // What only leads up to a press must not take the layer away from under it.
+        let is_prelude = matches!(input, Input::PointerMoved(_) | Input::Modifiers(_)) && !self.is_pointer_down();
+        let has_lost_layer = !is_prelude && self.close_layers_of_gone_items();
         self.review();
         if input.is_press() || matches!(input, Input::KeyDown(_)) {
-            self.strokes.update(|strokes| strokes + 1);
+            self.press_count.update(|count| count + 1);
+            // It was meant for that layer, not for what lay behind.
+            if has_lost_layer {
+                return Response::Handled;
+            }
         }
         let (position, modifiers) = (self.hover.mouse.get(), self.modifiers.get());
         match input {
             Input::KeyDown(key) => return self.key_down(key),
             Input::KeyUp(key) => _ = self.send(&self.key_target(), &Event::KeyUp(key)),
-            Input::Ime(ime) => _ = self.typing_focus().map(|target| self.send(&target, &Event::Ime(ime))),
+            Input::Ime(ime) => self.compose(ime),
             Input::Modifiers(modifiers) => self.modifiers.set(modifiers),
             Input::PointerMoved(position) => self.mouse_moved(position, time),
             Input::PointerDown(button) => self.mouse_down(button, time),

@@ -112,9 +112,9 @@ impl Anchor {
         Some((self.edge.filter(|_| self.part == Part::Window)?, self.alignment))
     }
 
-    /// In the window's coordinates.
+    /// In the window's coordinates, for as long as it is in one.
     pub(super) fn area(&self) -> Option<Rect> {
-        let view = self.target()?;
+        let view = self.target().filter(|view| view.context().is_some())?;
         Some(view.convert_rect_to_window(if let Part::Rect(rect) = self.part { rect } else { view.bounds() }).clamped())
     }
 

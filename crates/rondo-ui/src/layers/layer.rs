@@ -12,7 +12,7 @@ use crate::geometry::Rect;
 use crate::input::{Dispatcher, FocusScope, LayerPolicy, Level, OpenLayer};
 use crate::paint::Canvas;
 use crate::shortcut::{Shortcut, Shortcuts};
-use crate::tree::{Behavior, View, WeakView};
+use crate::tree::{Behavior, View, Visibility, WeakView};
 use crate::view_handle::view_handle;
 
 const SHADE: Color = Color::dynamic(Color::BLACK.with_alpha(0.3), Color::BLACK.with_alpha(0.5));
@@ -63,6 +63,8 @@ struct State {
     anchor: RefCell<Option<Anchor>>,
     /// Where the anchor was at the last layout.
     area: Cell<Rect>,
+    /// Where the card was at the last layout, unless the content was hidden.
+    card: Cell<Option<Rect>>,
     parent: RefCell<Option<WeakView>>,
     first_focus: RefCell<WeakView>,
     description: RefCell<Option<Description>>,
@@ -88,6 +90,7 @@ impl Layer {
             style: Cell::new(LayerStyle::Card),
             anchor: RefCell::default(),
             area: Cell::default(),
+            card: Cell::default(),
             parent: RefCell::default(),
             first_focus: RefCell::default(),
             description: RefCell::default(),
@@ -144,12 +147,14 @@ impl Layer {
     }
 
     /// Shows the layer in front of the others in `anchor`'s window. If it is open there already, it only moves.
-    /// Nothing opens if the anchor is in no window, or is hidden.
+    /// Nothing opens if the anchor or the parent is hidden or in no window.
     #[track_caller]
     pub fn open(&self, anchor: impl Into<Anchor>) {
         let anchor = anchor.into();
-        let root = anchor.target().filter(|view| view.context().is_some()).and_then(|view| view.ancestry().last());
-        let parent = self.state.parent.borrow().as_ref().map_or_else(|| anchor.parent(), WeakView::upgrade);
+        let (parent, is_present) = (self.parent(&anchor), |view: &View| view.visibility() != Visibility::Absent);
+        let has_parent = self.state.parent.borrow().is_none() || parent.as_ref().is_some_and(is_present);
+        let root =
+            anchor.target().filter(|view| has_parent && is_present(view)).and_then(|view| view.ancestry().last());
         self.state.anchor.replace(Some(anchor));
         self.set_needs_layout();
         if self.superview().is_some() && self.superview() == root {
@@ -166,7 +171,7 @@ impl Layer {
             .with_first_focus(first_focus)
             .with_close_handler(move || state.on_close.get().into_iter().for_each(|handler| handler()));
         layer.set_parent(parent.as_ref());
-        self.take_theme_of(parent);
+        self.lend_theme(parent.as_ref().map(View::theme));
         dispatcher.open_layer(layer);
     }
 
@@ -184,14 +189,18 @@ impl Layer {
         self.state.level.set(level);
     }
 
-    fn take_theme_of(&self, parent: Option<View>) {
-        if let Some(parent) = parent {
-            self.set_theme(parent.theme());
-        }
+    /// Whether it only stands for a dialog in another window.
+    pub(crate) fn is_veil(&self) -> bool {
+        self.state.level.get() == Level::Veil
+    }
+
+    fn parent(&self, anchor: &Anchor) -> Option<View> {
+        self.state.parent.borrow().as_ref().map_or_else(|| anchor.parent(), WeakView::upgrade)
     }
 
     fn follow_anchor(&self, in_front: &[Self]) {
         let Some(anchor) = self.state.anchor.borrow().clone() else { return };
+        self.lend_theme(self.parent(&anchor).as_ref().map(View::theme));
         let Some(mut area) = anchor.area() else { return };
         let is_ahead =
             |other: &&Self| other.state.anchor.borrow().as_ref().is_some_and(|its| its.queue() == anchor.queue());
@@ -201,8 +210,6 @@ impl Layer {
         if self.state.area.replace(area) != area {
             self.set_needs_layout();
         }
-        let parent = self.state.parent.borrow().as_ref().map_or_else(|| anchor.parent(), WeakView::upgrade);
-        self.take_theme_of(parent);
     }
 }
 
@@ -245,8 +252,9 @@ impl Behavior for State {
         let frame = anchor.place(&self.content, area, view.bounds());
         let snap = |length: f64| view.scale().align(length);
         let frame = Rect { x: snap(frame.x), y: snap(frame.y), ..frame };
-        if self.content.frame() != frame {
-            self.content.set_frame(frame);
+        self.content.set_frame(frame);
+        let card = (!self.content.is_hidden()).then_some(frame);
+        if self.card.replace(card) != card {
             view.set_needs_display();
         }
     }

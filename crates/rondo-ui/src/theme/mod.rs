@@ -191,8 +191,8 @@ impl Theme {
         if font_set == 0 { self } else { self.with(|choices| choices.metrics.font_set = font_set) }
     }
 
-    /// Whether the two differ at most in what changes no view's size.
-    pub(crate) fn measures_like(&self, other: &Self) -> bool {
+    /// Whether the two differ at most in what changes no view's size, so that measurements that you keep still hold.
+    pub fn measures_like(&self, other: &Self) -> bool {
         self.metrics() == other.metrics()
     }
 
@@ -273,5 +273,7 @@ fn clamp(length: f64) -> f64 {
 #[derive(Default)]
 pub(crate) struct Theming {
     pub(crate) own: Theme,
+    /// Inherited in place of the superview's, as a layer inherits from the view that opened it.
+    pub(crate) lent: Option<Theme>,
     pub(crate) resolved: Theme,
 }

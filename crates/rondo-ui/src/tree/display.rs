@@ -78,8 +78,9 @@ impl View {
         }
     }
 
-    /// For a superview's own layout, which need not be told.
-    pub(crate) fn set_hidden_in_place(&self, hidden: bool) {
+    /// As [`set_hidden`](Self::set_hidden), but the superview is not laid out again. It is for that view's own layout,
+    /// as when a list puts a spare cell away.
+    pub fn set_hidden_in_place(&self, hidden: bool) {
         if !self.restyle(|look| look.hidden = hidden) {
             return;
         }

@@ -31,9 +31,9 @@ impl View {
         }
     }
 
-    /// For a layout that calls handlers. If they stay out of date it must not run, and is asked for again once they
-    /// are not.
-    pub(crate) fn ready_for_layout(&self) -> bool {
+    /// [Brings the handlers up to date](Self::bring_up_to_date) for a [layout](crate::Behavior::layout) that calls them,
+    /// as a scroll view's does. If this gives `false`, return at once: the layout is asked for again when they are ready.
+    pub fn ready_for_layout(&self) -> bool {
         let is_ready = self.bring_up_to_date();
         if !is_ready {
             // Marking the ancestors too would repeat the layout at once.
@@ -80,8 +80,12 @@ impl View {
         self.ancestry().any(|view| view.0.outdated.get())
     }
 
-    /// Has the outdated views around this one updated, and returns whether none is left. It runs user code.
-    pub(crate) fn bring_up_to_date(&self) -> bool {
+    /// Has the [outdated](Self::set_outdated) cells around this view filled again, and returns whether none is left. It
+    /// is `false` if the view's item has gone.
+    ///
+    /// That is done for you before an event reaches this view. Call it before you run this view's handlers for an event
+    /// that went elsewhere, such as a choice in a menu that it opened, since they may have captured a row that has moved.
+    pub fn bring_up_to_date(&self) -> bool {
         if !self.is_outdated() {
             return true;
         }
@@ -98,22 +102,13 @@ impl View {
         !self.is_outdated()
     }
 
-    /// Calls `report` from the loop, where it may start a nested run, once this view's handlers are up to date.
-    pub(crate) fn post(&self, report: impl FnOnce(&View) + 'static) {
-        let view = self.clone();
-        RunLoop::current().post(move || {
-            view.bring_up_to_date();
-            report(&view);
-        });
-    }
-
     /// Calls `report` from the loop, where it may start a nested run: the way to reach a handler from layout or a timer.
     /// In a list's cell it waits until the handlers are up to date, and is dropped if the item has gone by then.
     pub fn post_for_item(&self, report: impl FnOnce(&View) + 'static) {
-        let tenancy = self.tenancy();
-        self.post(move |view| {
-            if view.tenancy() == tenancy && !view.is_outdated() {
-                report(view);
+        let (view, tenancy) = (self.clone(), self.tenancy());
+        RunLoop::current().post(move || {
+            if view.bring_up_to_date() && view.tenancy() == tenancy {
+                report(&view);
             }
         });
     }

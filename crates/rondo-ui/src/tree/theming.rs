@@ -24,9 +24,16 @@ impl View {
         text.size_in_font(self.theme().font(), max_width, self.scale())
     }
 
+    /// Has this view inherit `theme` rather than its superview's.
+    pub(crate) fn lend_theme(&self, theme: Option<Theme>) {
+        self.0.theming.borrow_mut().lent = theme;
+        self.inherit_theme();
+    }
+
     /// Call when this view has another superview.
     pub(super) fn inherit_theme(&self) {
-        let outer = self.superview().map(|superview| superview.theme()).unwrap_or_default();
+        let lent = self.0.theming.borrow().lent.clone();
+        let outer = lent.or_else(|| Some(self.superview()?.theme())).unwrap_or_default();
         let resolved = self.0.theming.borrow().own.over(&outer);
         if resolved != self.theme() {
             self.0.theming.borrow_mut().resolved = resolved;

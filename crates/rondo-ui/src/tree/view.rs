@@ -104,7 +104,7 @@ impl View {
     }
 
     /// This view, then its superview, and so on.
-    pub(crate) fn ancestry(&self) -> impl Iterator<Item = View> + use<> {
+    pub fn ancestry(&self) -> impl Iterator<Item = View> + use<> {
         std::iter::successors(Some(self.clone()), View::superview)
     }
 

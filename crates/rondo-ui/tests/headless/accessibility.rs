@@ -5,8 +5,8 @@ use std::rc::Rc;
 use rondo_ui::accesskit::{Action, ActionData, ActionRequest, Role, Toggled};
 use rondo_ui::testing::Harness;
 use rondo_ui::{
-    Alert, Behavior, Button, Checkbox, Description, Key, Label, ProgressBar, SelectionMode, Slider, Stack, TextField,
-    View,
+    Alert, Behavior, Button, Checkbox, Description, Key, Label, Menu, ProgressBar, SelectionMode, Size, Slider, Stack,
+    TextField, View,
 };
 
 use crate::reader::Reader;
@@ -152,4 +152,45 @@ fn each_item_has_its_own_node_and_a_request_for_a_former_one_is_dropped() {
     window.request_action(ActionRequest { action: Action::Click, target_tree, target_node, data: None });
     harness.settle();
     assert_eq!(activated.take(), []);
+}
+
+#[test]
+fn a_menu_item_is_chosen_wherever_it_lies() {
+    // The submenu covers its menu, and most of its items are scrolled away.
+    let (harness, log, page) = (Harness::new(), Log::new(), View::new());
+    let window = harness.show(&page, Size::new(160.0, 200.0));
+    let numbers = |range: std::ops::Range<usize>| {
+        range.fold(Menu::new(), |menu, number| {
+            let record = log.writer();
+            menu.action(number.to_string(), move || record(number))
+        })
+    };
+    let mut reader = Reader::connect(&harness, &window);
+    for (item, chosen) in [(0, 0), (32, 31)] {
+        numbers(0..2).submenu("More", numbers(2..40)).open(&page);
+        reader.listen();
+        reader.request_of_nth(Role::MenuItem, 2, Action::Click, None);
+        assert_eq!(reader.focus().as_deref(), Some("2"));
+        reader.request_of_nth(Role::MenuItem, item, Action::Click, None);
+        assert_eq!((log.take(), window.layers().len()), (vec![chosen], 0));
+    }
+}
+
+#[test]
+fn a_row_gives_its_own_menu_and_the_list_that_of_the_current_row() {
+    let (harness, log) = (Harness::new(), Log::new());
+    let ((list, window), record) = (show_list(&harness, 100), log.writer());
+    list.set_selection_mode(SelectionMode::Single);
+    list.set_selection(1..2).unwrap();
+    list.on_row_menu(move |row| {
+        record(row);
+        Menu::new().action("Delete", || {})
+    });
+    let mut reader = Reader::connect(&harness, &window);
+    for (role, index) in [(Role::ListBoxOption, 4), (Role::ListBox, 0)] {
+        reader.request_of_nth(role, index, Action::ShowContextMenu, None);
+        assert_eq!((log.take(), window.layers().len()), (vec![4], 1));
+        window.key(Key::Escape);
+        reader.listen();
+    }
 }

@@ -1,10 +1,15 @@
 //! Popovers, tooltips and toasts.
 
+use std::cell::Cell;
+use std::rc::Rc;
 use std::time::Duration;
 
 use rondo_loop::{Activity, Observer};
 use rondo_ui::testing::Harness;
-use rondo_ui::{Button, DropDown, Key, Label, Popover, Rect, Stack, TextField, Toast, View, bind};
+use rondo_ui::{
+    Anchor, Animation, Button, DropDown, Key, Label, ListView, Popover, Rect, ScrollAxes, ScrollView, Slider, Stack,
+    TextField, Toast, View, bind,
+};
 
 use crate::support::*;
 
@@ -123,4 +128,72 @@ fn toasts_line_up_and_wait_for_the_pointer() {
     harness.advance(Duration::from_secs(6));
     assert!(window.layers().is_empty());
     assert_equals_full_repaint(&window, "after the toasts");
+}
+
+#[test]
+fn a_tooltip_is_as_near_the_pointer_in_a_zoomed_view() {
+    let (harness, page) = (Harness::new(), View::new());
+    page.set_tooltip("Hint");
+    let scroll = ScrollView::new(&page, ScrollAxes::Both);
+    scroll.set_zoom_limits(1.0..=8.0);
+    let window = harness.show(&scroll, SIZE);
+    let places = [1.0, 8.0].map(|zoom| {
+        scroll.set_zoom(zoom, Animation::Immediate);
+        window.move_pointer((-5.0, -5.0));
+        harness.settle();
+        window.move_pointer((100.0, 100.0));
+        harness.advance(ms(700));
+        window.layers()[0].content().frame()
+    });
+    assert_eq!(places[0], places[1]);
+}
+
+#[test]
+fn a_tooltip_comes_for_whatever_takes_the_place_of_its_view_or_item() {
+    let (harness, list, first) = (Harness::new(), ListView::new(View::new), Rc::new(Cell::new(0)));
+    let (for_fill, for_keys) = (first.clone(), first.clone());
+    list.set_row_height(SIZE.height);
+    list.set_rows(1, move |cell, row| cell.set_tooltip(format!("Item {}", for_fill.get() + row)));
+    list.set_row_keys(move |row| for_keys.get() + row);
+    let page = View::new();
+    page.set_tooltip("Page");
+    page.place(&list, |bounds| bounds);
+    let window = harness.show(&page, SIZE);
+    let shown = || {
+        harness.advance(ms(700));
+        window.labels().concat()
+    };
+    window.move_pointer(MIDDLE);
+    assert_eq!(shown(), "Item 0");
+    first.set(1);
+    list.reload_all(1);
+    assert_eq!(shown(), "Item 1");
+    list.remove_from_superview();
+    assert_eq!(shown(), "Page");
+}
+
+#[test]
+fn the_time_of_a_toast_runs_only_while_it_is_open() {
+    let (harness, log) = (Harness::new(), Log::new());
+    let (window, record) = (harness.show(View::new(), SIZE), log.writer());
+    let toast = Toast::new("Saved").show(&window);
+    toast.close();
+    harness.settle();
+    let _wakes = Observer::new(Activity::AFTER_WAITING).start(move |_| record(()));
+    harness.advance(Duration::from_secs(60));
+    assert_eq!(log.take().len(), 1, "only the end of `advance`");
+    toast.open(Anchor::window(&window));
+    harness.advance(Duration::from_secs(6));
+    assert!(!toast.is_open());
+}
+
+#[test]
+fn no_tooltip_comes_under_a_finger_that_drags() {
+    let (harness, slider, button) = (Harness::new(), Slider::new(0.0..=1.0), Button::new("Go"));
+    button.set_tooltip("Starts it");
+    let window = harness.show(Stack::column().with(&slider).with(&button), SIZE);
+    window.touch_down(1, slider.frame_in_window().center());
+    window.touch_move(1, button.frame_in_window().center());
+    harness.advance(ms(1000));
+    assert!(window.layers().is_empty());
 }

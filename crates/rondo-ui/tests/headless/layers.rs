@@ -1,12 +1,14 @@
 //! Layers: what input reaches, where they go, and what closes them.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use rondo_loop::{Mode, Timer};
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
-    Alert, Anchor, AnchorAlignment, Behavior, Button, Color, Dialog, Edge, FocusScope, Key, Label, Layer, LayerPolicy,
-    ListView, Point, Rect, Size, Stack, TextField, Theme, View, bind,
+    Alert, Anchor, AnchorAlignment, Behavior, Button, Color, Dialog, DropDown, Edge, FocusScope, Key, Label, Layer,
+    LayerPolicy, ListView, Menu, Point, PointerButton, Popover, Rect, SelectionMode, Size, Stack, TextField, Theme,
+    Toast, View, bind,
 };
 
 use crate::support::*;
@@ -251,7 +253,7 @@ fn a_modal_run_dims_the_other_windows_and_a_click_on_one_raises_its_own() {
     });
     Alert::new("Now").run_modal(&window).unwrap();
     harness.settle();
-    assert_eq!((log.take(), other.screenshot().pixel(5, 5) & 0xFF), (vec![(2, 2, 178)], 255));
+    assert_eq!((log.take(), other.screenshot().pixel(5, 5) & 0xFF), (vec![(2, 1, 178)], 255));
 }
 
 #[test]
@@ -272,4 +274,196 @@ fn a_modal_run_in_another_window_moves_the_veil() {
     });
     let answer = Alert::new("First").run_modal(&first);
     assert_eq!((log.take(), answer, second.layers().len()), (vec![Ok(())], Err(rondo_ui::Unanswered::WindowClosed), 0));
+}
+
+#[test]
+fn a_layer_keeps_its_own_theme_over_that_of_its_parent() {
+    let (harness, button) = (Harness::new(), Button::new("Open"));
+    let window = harness.show(&button, SIZE);
+    let layer = Layer::new(Label::new("Hello"), LayerPolicy::Inert);
+    layer.set_theme(Theme::default().with_spacing(3.0));
+    button.set_theme(Theme::default().with_text_size(30.0));
+    for (anchor, text_size) in [(Anchor::view(&button), 30.0), (Anchor::window(&window), 14.0)] {
+        layer.open(anchor);
+        harness.next_frame();
+        assert_eq!((layer.content().theme().spacing(), layer.content().theme().text_size()), (3.0, text_size));
+    }
+}
+
+#[test]
+fn nothing_opens_or_closes_for_a_view_that_is_hidden_or_gone() {
+    let (harness, log, page, hidden) = (Harness::new(), Log::new(), View::new(), View::new());
+    page.add_subview(&hidden);
+    hidden.set_hidden(true);
+    let _window = harness.show(&page, SIZE);
+    for (anchor, parent) in [(&hidden, None), (&hidden, Some(page.clone())), (&page, Some(View::new()))] {
+        let (layer, record) = (Layer::new(View::new(), LayerPolicy::Transient), log.writer());
+        layer.on_close(move || record(()));
+        parent.into_iter().for_each(|parent| layer.set_parent(parent));
+        layer.open(anchor);
+        harness.settle();
+        assert_eq!((layer.is_open(), log.take()), (false, vec![]));
+    }
+}
+
+#[test]
+fn a_layer_that_outlives_its_anchor_stays_where_it_was() {
+    let (harness, page, anchor) = (Harness::new(), Stack::column().padding(50.0), Button::new("Open"));
+    let _window = harness.show(page.clone().with(Stack::row().with(&anchor)), SIZE);
+    let layer = Layer::new(sized(50.0, 50.0), LayerPolicy::Transient);
+    layer.set_parent(&page);
+    layer.open(&anchor);
+    harness.settle();
+    let before = layer.content().frame();
+    anchor.remove_from_superview();
+    harness.settle();
+    assert_eq!((layer.is_open(), layer.content().frame()), (true, before));
+}
+
+#[test]
+fn closing_all_the_layers_of_a_dimmed_window_does_not_free_it() {
+    let (harness, log) = (Harness::new(), Log::new());
+    let (window, other) = (harness.show(View::new(), SIZE), harness.show(logging("Beside", &log), SIZE));
+    window.on_next_dialog(move |user| {
+        other.layers().iter().for_each(Layer::close);
+        other.click(MIDDLE);
+        user.key(Key::Enter);
+    });
+    Alert::new("Now").run_modal(&window).unwrap();
+    assert_eq!(log.take(), [""; 0]);
+}
+
+#[test]
+fn a_menu_in_a_popover_in_a_dialog_outlasts_any_size_scale_and_theme() {
+    let (harness, field, opener, choice) =
+        (Harness::new(), TextField::new(), Button::new("Open"), DropDown::new(["a", "b"]));
+    let (window, popover) = (harness.show(Stack::column().with(&field), SIZE), Popover::new(&choice));
+    field.focus();
+    Dialog::<()>::new(&opener).show(&window).detach();
+    popover.show(&opener);
+    Toast::new("Saved").show(&window);
+    window.key(Key::Enter);
+    for (width, height, scale) in
+        [(600.0, 500.0, 2.0), (1.0, 1.0, 1.0), (9.0, 300.0, 1.5), (300.0, 20.0, 1.25), (400.0, 300.0, 1.0)]
+    {
+        window.resize(Size::new(width, height), scale);
+        for theme in [Theme::new().with_text_size(22.0), Theme::new().with_accent(Color::BLACK), Theme::new()] {
+            harness.app().set_theme(theme);
+            harness.next_frame();
+            assert_equals_full_repaint(&window, format!("{width} by {height}"));
+            assert!(window.layers().iter().map(|layer| layer.theme()).eq(vec![window.theme(); 4]));
+        }
+    }
+    [Key::Down, Key::Enter, Key::Escape, Key::Escape].into_iter().for_each(|key| window.key(key));
+    assert_eq!((mode(&harness), choice.selected_index(), field.has_focus()), (Mode::DEFAULT, Some(1), true));
+    drop((field, opener, choice, popover));
+    window.close();
+    assert_eq!(harness.leaked_views(), []);
+}
+
+#[test]
+fn any_handler_of_a_layer_or_a_gesture_may_close_its_window_or_run_a_dialog() {
+    type Use = fn(&Harness, &TestWindow, &View, Box<dyn Fn()>);
+    let uses: [Use; 8] = [
+        |_, window, page, handler| {
+            Menu::new().submenu("More", Menu::new().action("Go", handler)).open(page);
+            [Key::Down, Key::Right, Key::Enter].into_iter().for_each(|key| window.key(key));
+        },
+        |_, window, page, handler| {
+            page.on_context_menu(move |_| {
+                handler();
+                Menu::new()
+            });
+            window.click_with(MIDDLE, PointerButton::Secondary);
+        },
+        |_, window, page, handler| {
+            let popover = Popover::new(Button::new("Inside"));
+            popover.on_close(handler);
+            popover.show(page);
+            window.click((1.0, 1.0));
+        },
+        |_, window, page, handler| {
+            let popover = Popover::new(Button::new("Inside"));
+            popover.show(page);
+            popover.on_focus_change(move |_| handler());
+            window.key(Key::Escape);
+        },
+        |_, window, _, handler| {
+            Toast::new("Deleted").button("Undo", handler).show(window);
+            window.click_on("Undo");
+        },
+        |harness, window, page, handler| {
+            page.on_pan(move |_| handler());
+            harness.drag(window, MIDDLE, (300.0, 250.0), ms(100));
+        },
+        |harness, window, page, handler| {
+            page.on_long_press(move |_| handler());
+            harness.long_press(window, MIDDLE);
+        },
+        |_, window, page, handler| {
+            page.on_pinch(move |_| handler());
+            window.zoom_wheel(MIDDLE, 1.0);
+        },
+    ];
+    for ((index, start), closes) in uses.into_iter().enumerate().flat_map(|each| [(each, true), (each, false)]) {
+        let (harness, page, has_run) = (Harness::new(), View::new(), Rc::new(Cell::new(false)));
+        let window = harness.show(&page, SIZE);
+        let (user, flag) = (window.clone(), has_run.clone());
+        let handler = move || match (flag.replace(true), closes) {
+            (true, _) => {}
+            (false, true) => user.close(),
+            (false, false) => {
+                user.on_next_dialog(|user| user.key(Key::Enter));
+                assert_eq!(Alert::new("Sure?").run_modal(&user), Ok(()));
+            }
+        };
+        start(&harness, &window, &page, Box::new(handler));
+        harness.advance(ms(1000));
+        assert_eq!((has_run.get(), mode(&harness), window.layers().len()), (true, Mode::DEFAULT, 0), "{index}");
+        drop(page);
+        window.close();
+        harness.settle();
+        assert_eq!(harness.leaked_views(), [], "{index}");
+    }
+}
+
+#[test]
+fn a_layer_takes_no_input_once_its_item_has_gone_even_before_the_next_frame() {
+    for (is_menu, by_key) in [(true, true), (true, false), (false, true), (false, false)] {
+        let (harness, log) = (Harness::new(), Log::new());
+        let ((list, window), record) = (show_list(&harness, 100), log.writer());
+        list.set_selection_mode(SelectionMode::Single);
+        list.set_selection(0..1).unwrap();
+        list.focus();
+        list.on_activate(move |_| record("activated"));
+        let (cell, record) = (window.find("Row 2"), log.writer());
+        if is_menu {
+            Menu::new().action("Delete", move || record("Delete")).open(&cell).highlight(0);
+        } else {
+            Popover::new(logging("Delete", &log)).show(&cell);
+        }
+        harness.settle();
+        let place = window.find("Delete").frame_in_window().center();
+        list.remove_rows(2..3).unwrap();
+        if by_key {
+            window.key(Key::Enter)
+        } else {
+            window.click(place)
+        }
+        harness.settle();
+        assert_eq!((log.take(), window.layers().len(), list.selection().contains(0)), (vec![], 0, true));
+    }
+}
+
+#[test]
+fn a_card_goes_and_comes_with_its_content() {
+    let harness = Harness::new();
+    let window = harness.show(View::new(), SIZE);
+    let layer = Layer::new(sized(50.0, 50.0), LayerPolicy::PassThrough);
+    layer.open(Anchor::window(&window));
+    for hidden in [false, true, false] {
+        layer.content().set_hidden(hidden);
+        harness.settle();
+        assert_equals_full_repaint(&window, hidden);
+    }
 }

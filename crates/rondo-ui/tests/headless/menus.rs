@@ -7,8 +7,8 @@ use rondo_loop::Mode;
 use rondo_ui::accesskit::{Role, Toggled};
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
-    Alert, Button, Command, Dialog, DropDown, Key, Label, ListView, Menu, MenuBar, Modifiers, Point, PointerButton,
-    SelectionMode, Shortcut, Size, Stack, TextField, View,
+    Alert, Button, Command, Dialog, DropDown, EditAction, ImeEvent, Key, Label, ListView, Menu, MenuBar, Modifiers,
+    Point, PointerButton, ScrollAxes, ScrollView, SelectionMode, Shortcut, Size, Sizing, Stack, TextField, Toast, View,
 };
 
 use crate::support::*;
@@ -363,4 +363,145 @@ fn a_command_may_run_a_dialog() {
     window.click_on("Ask");
     harness.settle();
     assert_eq!((log.take(), mode(&harness)), (vec![Ok(())], Mode::DEFAULT));
+}
+
+#[test]
+fn a_menu_closes_when_its_view_is_disabled() {
+    let (harness, log, choice) = (Harness::new(), Log::new(), DropDown::new(["a", "b"]));
+    choice.on_change(log.writer());
+    let form = Stack::column().with(&choice);
+    let window = harness.show(&form, SIZE);
+    choice.focus();
+    keys(&harness, &window, &[Key::Enter, Key::Down]);
+    form.set_enabled(false);
+    keys(&harness, &window, &[Key::Enter]);
+    assert_eq!((log.take(), window.layers().len()), (vec![], 0));
+    // A button may disable itself for as long as its menu is open.
+    assert!(Menu::new().action("Open", || {}).open(&choice).is_open());
+}
+
+#[test]
+fn a_click_on_a_toast_that_came_over_a_menu_closes_the_menu() {
+    let (harness, log) = (Harness::new(), Log::new());
+    let (_button, window) = with_context_menu(&harness, &log);
+    right_click(&harness, &window, (20.0, 10.0));
+    Toast::new("Deleted").button("Undo", command("undo", &log).action()).show(&window);
+    harness.next_frame();
+    window.click_on("Undo");
+    assert_eq!((mode(&harness), log.take(), window.layers().len()), (Mode::DEFAULT, vec!["undo"], 0));
+}
+
+#[test]
+fn a_menu_ends_a_composition_and_keeps_its_text_once() {
+    let (harness, field) = (Harness::new(), TextField::new());
+    let window = harness.show(Stack::column().with(&field), SIZE);
+    field.focus();
+    window.ime(ImeEvent::Compose { text: "ni".into(), cursor: None });
+    right_click(&harness, &window, (200.0, 10.0));
+    assert_eq!((field.text(), window.text_input_area()), ("ni".into(), None));
+    // Some input methods commit as they are turned off.
+    window.ime(ImeEvent::Commit("ni".into()));
+    keys(&harness, &window, &[Key::Escape, Key::Menu, Key::Escape]);
+    window.type_text("!");
+    harness.settle();
+    assert_eq!(field.text(), "ni!");
+}
+
+#[test]
+fn an_empty_menu_that_is_forced_open_takes_keys() {
+    let (harness, page) = (Harness::new(), View::new());
+    let window = harness.show(&page, SIZE);
+    Menu::new().open(&page).open(&page);
+    keys(&harness, &window, &[Key::PageDown, Key::Up, Key::Enter, Key::Escape]);
+    assert!(window.layers().is_empty());
+}
+
+#[test]
+fn a_drop_down_whose_cell_gets_other_options_at_the_last_moment_chooses_nothing() {
+    let (harness, log, options) = (Harness::new(), Log::new(), Rc::new(Cell::new(["Keep", "Archive"])));
+    let (list, shown, record) = (ListView::new(|| DropDown::new([""; 0])), options.clone(), log.writer());
+    list.set_rows(1, move |choice, _| {
+        choice.set_options(shown.get());
+        choice.on_change(record.clone());
+    });
+    let window = harness.show(&list, SIZE);
+    window.click((20.0, 10.0));
+    keys(&harness, &window, &[Key::End]);
+    options.set(["Keep", "Delete"]);
+    list.reload_rows(0..1).unwrap();
+    keys(&harness, &window, &[Key::Enter]);
+    assert_eq!(log.take(), [0; 0]);
+}
+
+#[test]
+fn a_key_opens_the_menu_of_a_scrolled_view_on_the_part_that_shows() {
+    let (harness, page) = (Harness::new(), View::new());
+    let canvas = (0..100).fold(Stack::column(), |column, _| column.with(Label::new("Line")));
+    let (button, scroll) = (Button::new("Last"), ScrollView::new(&canvas, ScrollAxes::Vertical));
+    canvas.push(&button, Sizing::Fit);
+    canvas.set_context_menu(Menu::new().action("Open", || {}));
+    page.place(&scroll, |bounds| bounds.split_top(150.0).1);
+    let window = harness.show(&page, SIZE);
+    button.focus();
+    button.scroll_into_view();
+    harness.settle();
+    keys(&harness, &window, &[Key::Menu]);
+    assert!(scroll.frame().contains(window.layers()[0].content().frame().origin()));
+}
+
+#[test]
+fn a_command_of_the_window_that_does_not_apply_leaves_its_key_to_the_bar() {
+    let (harness, log, applies) = (Harness::new(), Log::new(), Rc::new(Cell::new(false)));
+    let bar = MenuBar::new().menu("Edit", Menu::new().item(command("bar", &log).shortcut(Key::Delete)));
+    let (window, rule) = (harness.show(Stack::column().with(bar), SIZE), applies.clone());
+    window.add_command(command("window", &log).shortcut(Key::Delete).enabled_if(move || rule.get()));
+    keys(&harness, &window, &[Key::Delete]);
+    applies.set(true);
+    keys(&harness, &window, &[Key::Delete]);
+    assert_eq!(log.take(), ["bar", "window"]);
+}
+
+#[test]
+fn keys_go_to_the_highlight_while_a_submenu_waits_to_close() {
+    let (harness, log) = (Harness::new(), Log::new());
+    let (_button, window) = with_context_menu(&harness, &log);
+    right_click(&harness, &window, (20.0, 10.0));
+    for (label, time) in [("Share", 300), ("Save", 50)] {
+        window.move_pointer(middle(&window, label));
+        harness.advance(ms(time));
+    }
+    keys(&harness, &window, &[Key::Enter]);
+    assert_eq!((log.take(), window.layers().len()), (vec!["Save"], 0));
+}
+
+#[test]
+fn a_double_click_on_an_item_activates_no_row_behind_it() {
+    let (harness, log) = (Harness::new(), Log::<usize>::new());
+    let (list, window) = show_list(&harness, 100);
+    list.set_selection_mode(SelectionMode::Single);
+    list.on_activate(log.writer());
+    list.on_row_menu(|_| Menu::new().action("Flag", || {}));
+    right_click(&harness, &window, (100.0, ROW_HEIGHT + 1.0));
+    let item = middle(&window, "Flag");
+    window.click(item);
+    window.click(item);
+    harness.settle();
+    assert!(log.take().is_empty() && list.row_at(item) == Some(1));
+}
+
+#[test]
+fn an_edit_that_layout_asks_for_is_reported_where_a_dialog_can_run() {
+    let (harness, log, field) = (Harness::new(), Log::new(), TextField::new());
+    let undoing = Scripted::default().layout(|view| view.window().unwrap().perform_edit(EditAction::Undo)).view();
+    let column = Stack::column().with(&field);
+    let window = harness.show(&column, SIZE);
+    field.focus();
+    window.type_text("a");
+    harness.settle();
+    let (user, record) = (window.clone(), log.writer());
+    window.on_next_dialog(|user| user.key(Key::Enter));
+    field.on_change(move |_| record(Alert::new("Undone").run_modal(&user)));
+    column.push(undoing, Sizing::Fixed(10.0));
+    harness.settle();
+    assert_eq!(log.take(), [Ok(())]);
 }

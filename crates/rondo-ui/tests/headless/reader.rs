@@ -48,8 +48,13 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn request(&mut self, role: Role, action: Action, data: Option<ActionData>) {
-        let (target_node, target_tree) = self.first(role).locate();
-        assert!(self.first(role).data().supports_action(action));
+        self.request_of_nth(role, 0, action, data);
+    }
+
+    pub(crate) fn request_of_nth(&mut self, role: Role, index: usize, action: Action, data: Option<ActionData>) {
+        let node = self.all(role)[index];
+        let (target_node, target_tree) = node.locate();
+        assert!(node.data().supports_action(action));
         self.window.request_action(ActionRequest { action, target_tree, target_node, data });
         self.listen();
     }

@@ -34,6 +34,9 @@ impl Collection {
         if selects || self.handlers.on_activate.get().is_some() {
             item.add_action(Action::Click);
         }
+        if self.handlers.on_row_menu.get().is_some() {
+            item.add_action(Action::ShowContextMenu);
+        }
         if self.marks.borrow().cursor == Some(Cursor::On(row)) {
             item.set_current();
         }

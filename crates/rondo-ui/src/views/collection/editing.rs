@@ -64,7 +64,7 @@ impl Collection {
             axis.jump_to(if self.sticks_to_bottom.get() { f64::INFINITY } else { f64::NEG_INFINITY });
         });
         if count == self.count() {
-            self.lookahead.note_same_count(self.view().map_or(0, |view| view.strokes()));
+            self.lookahead.note_same_count(self.view().map_or(0, |view| view.user_press_count()));
         }
         self.recount(count);
         self.keep_indices();

@@ -21,7 +21,7 @@ pub(super) struct Lookahead {
     told: [Cell<bool>; 2],
     /// Whether a handler of one of the ends is running.
     pub(super) is_telling: Cell<bool>,
-    /// The window's count of strokes when the rows were last replaced by as many others.
+    /// The window's count of presses when the rows were last replaced by as many others.
     replaced_at: Cell<Option<u64>>,
 }
 
@@ -37,10 +37,10 @@ impl Lookahead {
 
     /// As many rows as before may be other content, which needs its own reports. But they may also be the answer of a
     /// handler that found no more, given at once or later, and asking that again would never end.
-    pub(super) fn note_same_count(&self, strokes: u64) {
-        if !self.is_telling.get() && self.replaced_at.get() != Some(strokes) {
+    pub(super) fn note_same_count(&self, presses: u64) {
+        if !self.is_telling.get() && self.replaced_at.get() != Some(presses) {
             self.forget_ends();
-            self.replaced_at.set(Some(strokes));
+            self.replaced_at.set(Some(presses));
         }
     }
 }

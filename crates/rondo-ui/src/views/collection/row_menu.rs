@@ -10,14 +10,13 @@ use super::marks::Cursor;
 use super::selection::SelectionMode;
 use super::state::{Collection, RowAlignment};
 use crate::accessibility::Description;
-use crate::callback::Slot;
 use crate::event::{Event, Modifiers, Response};
 use crate::tree::{Interaction, View};
 use crate::views::menu::{ContextMenu, Menu, Renewal};
 use crate::views::scroll::Animation;
 
 #[derive(Default)]
-struct RowMenu(Slot<dyn Fn(usize) -> Menu>);
+struct RowMenu;
 
 impl<C: AsRef<View> + 'static> CollectionView<C> {
     /// Gives each row the context menu that `build` makes for it. The Menu key asks for that of the current row, and
@@ -26,7 +25,8 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     /// The menu closes if its item goes. If the item moves, `build` is called again and the user's choice goes to the item
     /// of the same title, so a handler may capture the row.
     pub fn on_row_menu(&self, build: impl Fn(usize) -> Menu + 'static) {
-        self.interaction_or_default::<RowMenu>().0.set(Rc::new(build));
+        self.behavior::<Collection>().inspect(|list| list.handlers.on_row_menu.set(Rc::new(build)));
+        self.interaction_or_default::<RowMenu>();
         // Rows come first.
         if let Some(own) = self.interaction::<ContextMenu>() {
             self.add_interaction(own);
@@ -53,7 +53,7 @@ impl Interaction for RowMenu {
             return Response::Ignored;
         };
         let cell = request.position.map_or_else(|| list.current_cell(view), |position| list.cell_under(position));
-        let Some(((row, holder), build)) = cell.zip(self.0.get()) else { return Response::Ignored };
+        let Some(((row, holder), build)) = cell.zip(list.handlers.on_row_menu.get()) else { return Response::Ignored };
         if list.selection_mode.get() != SelectionMode::None && !list.selection().contains(row) {
             list.choose(row, Modifiers::NONE);
             view.set_needs_layout();
@@ -62,7 +62,7 @@ impl Interaction for RowMenu {
         let (cell, first_build, weak) = (Rc::downgrade(&holder), Rc::downgrade(&build), view.downgrade());
         build(row).open_for(&holder.view, position, move || {
             let now = cell.upgrade().filter(|holder| holder.view.bring_up_to_date()).and_then(|holder| holder.item());
-            match now.zip(weak.upgrade().and_then(|view| view.interaction::<Self>()?.0.get())) {
+            match now.zip(weak.upgrade().and_then(|view| view.behavior::<Collection>()?.handlers.on_row_menu.get())) {
                 Some((now, build)) if now == row && first_build.ptr_eq(&Rc::downgrade(&build)) => Renewal::Unchanged,
                 Some((now, build)) => Renewal::Rebuilt(build(now)),
                 None => Renewal::Gone,

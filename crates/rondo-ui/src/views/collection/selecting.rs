@@ -1,5 +1,7 @@
 //! Changing the selection, keeping it and the cells with their items' keys, and telling the program.
 
+use rondo_loop::RunLoop;
+
 use super::edit::RowsChanged;
 use super::keys::{Doubt, relocate};
 use super::marks::Cursor;
@@ -115,7 +117,8 @@ impl Collection {
     /// Looks from the loop whether the selection has changed, also in a list that is not laid out, and reports it once.
     pub(super) fn review_selection_soon(&self) {
         let Some(view) = self.view().filter(|_| !self.awaits_review.replace(true)) else { return };
-        view.post(|view| {
+        RunLoop::current().post(move || {
+            view.bring_up_to_date();
             let Some(this) = view.behavior::<Self>() else { return };
             this.awaits_review.set(false);
             let selection = this.selection();

@@ -22,6 +22,7 @@ use crate::geometry::Axis;
 use crate::scroll_physics::ScrollPhysics;
 use crate::theme::Theme;
 use crate::tree::{View, WeakView};
+use crate::views::menu::Menu;
 use crate::views::scroll::{Animation, Scroller};
 
 /// Positions that differ by less than this differ only by rounding.
@@ -72,6 +73,7 @@ pub(super) struct Handlers {
     pub(super) key_of: Slot<dyn Fn(usize) -> Identity>,
     pub(super) on_activate: Slot<dyn Fn(usize)>,
     pub(super) on_selection_change: Slot<dyn Fn(Selection)>,
+    pub(super) on_row_menu: Slot<dyn Fn(usize) -> Menu>,
     pub(super) on_prefetch: Slot<dyn Fn(Range<usize>)>,
     /// One for each [`End`](super::lookahead::End).
     pub(super) on_near: [Slot<dyn Fn()>; 2],

@@ -123,9 +123,12 @@ impl State {
     fn open(&self, view: &View) {
         let selected = self.selected.get();
         let command = |(index, title): (usize, &String)| {
+            let shown = title.clone();
             let choose = crate::bind!(view, |view| {
-                // Its row may have moved while the menu was open.
-                if let Some(this) = view.bring_up_to_date().then(|| view.behavior::<Self>()).flatten() {
+                // Its row may have moved while the menu was open, or been reloaded with other options.
+                if let Some(this) = view.bring_up_to_date().then(|| view.behavior::<Self>()).flatten()
+                    && this.options.borrow().get(index) == Some(&shown)
+                {
                     this.choose(view, index);
                 }
             });

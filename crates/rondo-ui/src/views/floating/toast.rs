@@ -14,7 +14,7 @@ use crate::icon::Icon;
 use crate::input::LayerPolicy;
 use crate::layers::{Anchor, Edge, Layer, Padded};
 use crate::text::Text;
-use crate::tree::{Interaction, View};
+use crate::tree::{Behavior, Interaction, View, Visibility};
 use crate::views::controls::{Button, ButtonStyle};
 use crate::views::label::Label;
 use crate::views::stack::{Sizing, Stack};
@@ -72,13 +72,14 @@ impl Toast {
         let row = Stack::row().gap(spacing / 2.0).with(Padded::new(message, Size::new(1.0, 0.0)).into_view());
         self.buttons.iter().chain([&close]).for_each(|button| row.push(button, Sizing::Rigid));
 
-        let content = Padded { max_width: Some(40.0), ..Padded::new(row, Size::new(0.75, 0.75)) }.into_view();
-        let (layer, expiry) =
-            (Layer::new(&content, LayerPolicy::PassThrough), Rc::new(Expiry { duration, timer: Cell::default() }));
+        let padded = Padded { max_width: Some(40.0), ..Padded::new(row, Size::new(0.75, 0.75)) }.into_view();
+        let expiry = Rc::new(Expiry { content: padded.clone(), duration, timer: Cell::default() });
+        let content = View::with_behavior(expiry.clone());
+        content.place(padded, |bounds| bounds);
+        content.add_interaction(expiry);
+        let layer = Layer::new(content, LayerPolicy::PassThrough);
         layer.set_description(description);
-        content.add_interaction(expiry.clone());
         layer.open(Anchor::window(window).edge(Edge::Bottom).gap(1.5 * spacing));
-        expiry.review(&content);
         let toasts =
             window.layers().into_iter().rev().filter(|layer| layer.content().interaction::<Expiry>().is_some());
         toasts.skip(MAX_TOASTS).for_each(|oldest| oldest.close());
@@ -104,7 +105,9 @@ fn close(view: &View) {
     view.layer().inspect(Layer::close);
 }
 
+/// Holds what a toast shows, and closes it in time. It is also an interaction, to hear of the focus inside.
 struct Expiry {
+    content: View,
     duration: Duration,
     timer: Cell<Option<Timer>>,
 }
@@ -112,9 +115,28 @@ struct Expiry {
 impl Expiry {
     /// The time starts afresh whenever the user leaves the toast alone.
     fn review(&self, view: &View) {
-        let runs = view.window().is_some() && view.pointer_position().is_none() && !view.contains_focus();
+        let runs =
+            view.visibility() != Visibility::Absent && view.pointer_position().is_none() && !view.contains_focus();
         let start = || Timer::after(self.duration).label("toast").start_once(crate::bind!(view, |view| close(view)));
         self.timer.set((runs && self.duration != Duration::MAX).then(start));
+    }
+}
+
+impl Behavior for Expiry {
+    fn size_that_fits(&self, _: &View, max_width: Option<f64>) -> Size {
+        self.content.size_that_fits(max_width)
+    }
+
+    fn height_that_fits(&self, _: &View, width: f64) -> f64 {
+        self.content.height_that_fits(width)
+    }
+
+    fn visibility_changed(&self, view: &View, _: Visibility) {
+        self.review(view);
+    }
+
+    fn type_name(&self) -> &'static str {
+        "Toast"
     }
 }
 

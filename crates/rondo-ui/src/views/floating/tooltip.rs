@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rondo_loop::{RunLoop, Timer};
 
 use crate::accessibility::Description;
-use crate::event::{Event, PointerId, Response};
+use crate::event::{Event, Response};
 use crate::geometry::{Rect, Size};
 use crate::input::LayerPolicy;
 use crate::layers::{Anchor, AnchorAlignment, Layer, Padded};
@@ -28,32 +28,55 @@ impl View {
     pub fn set_tooltip(&self, text: impl Into<Text>) {
         let text = text.into();
         if self.tooltip() != text {
-            self.interaction_or_default::<Tooltip>().0.replace(text);
+            let tooltip = self.interaction_or_default::<Tooltip>();
+            tooltip.text.replace(text);
             self.set_needs_display();
-            Presenter::note_change(self);
+            tooltip.note_change(self);
         }
     }
 
     /// This view's own tooltip.
     pub fn tooltip(&self) -> Text {
-        self.interaction::<Tooltip>().map(|tooltip| tooltip.0.borrow().clone()).unwrap_or_default()
+        self.interaction::<Tooltip>().map(|tooltip| tooltip.text.borrow().clone()).unwrap_or_default()
     }
 }
 
 #[derive(Default)]
-struct Tooltip(RefCell<Text>);
+struct Tooltip {
+    text: RefCell<Text>,
+    /// The root of the window in which the pointer came to it. The view may be out of that when the pointer leaves.
+    root: RefCell<WeakView>,
+}
+
+impl Tooltip {
+    fn note_change(&self, view: &View) {
+        if let Some(root) = view.window().and_then(|_| view.ancestry().last()) {
+            self.root.replace(root.downgrade());
+        }
+        let root = self.root.borrow().upgrade().filter(|root| root.window().is_some());
+        root.inspect(|root| root.interaction_or_default::<Presenter>().review(root));
+    }
+}
 
 impl Interaction for Tooltip {
     fn handle_event(&self, view: &View, event: &Event) -> Response {
         if let Event::PointerEntered | Event::PointerExited = event {
-            Presenter::note_change(view);
+            self.note_change(view);
         }
         Response::Ignored
     }
 
+    /// The pointer has not moved, but what it rests on is new.
+    fn prepare_for_reuse(&self, view: &View) {
+        let presenter = self.root.borrow().upgrade().and_then(|root| root.interaction::<Presenter>());
+        if let Some(presenter) = presenter.filter(|presenter| *presenter.subject.borrow() == view.downgrade()) {
+            presenter.start_waiting(DELAY, view);
+        }
+    }
+
     fn describe(&self, _: &View, description: &mut Description) {
         if let Some(text) =
-            Some(self.0.borrow().as_str()).filter(|&text| !text.is_empty() && description.label() != Some(text))
+            Some(self.text.borrow().as_str()).filter(|&text| !text.is_empty() && description.label() != Some(text))
         {
             description.set_description(text);
         }
@@ -71,12 +94,6 @@ struct Presenter {
 }
 
 impl Presenter {
-    fn note_change(view: &View) {
-        if let Some(root) = view.window().and_then(|_| view.ancestry().last()) {
-            root.interaction_or_default::<Self>().review(&root);
-        }
-    }
-
     fn review(&self, root: &View) {
         let hovered = root.window().and_then(|window| window.hovered_view());
         let subject = hovered.iter().flat_map(View::ancestry).find(|view| !view.tooltip().as_str().is_empty());
@@ -90,15 +107,24 @@ impl Presenter {
             self.left_at.set(Some(now));
         }
         let delay = if self.left_at.get().is_some_and(|left| now < left + WARMTH) { Duration::ZERO } else { DELAY };
-        let show = crate::bind!(root, |root| _ = root.interaction::<Self>().inspect(|this| this.show()));
-        self.timer.set(subject.map(|_| Timer::after(delay).label("tooltip").start_once(show)));
+        subject.inspect(|subject| self.start_waiting(delay, subject));
     }
 
-    fn show(&self) {
-        let view = self.subject.borrow().upgrade().filter(|view| view.pointer_holder(PointerId::MOUSE).is_none());
-        let Some((view, pointer)) = view.and_then(|view| Some((view.clone(), view.pointer_position()?))) else {
-            return;
-        };
+    fn start_waiting(&self, delay: Duration, subject: &View) {
+        let show = crate::bind!(subject, |subject| {
+            subject.ancestry().last().inspect(|root| _ = root.interaction::<Self>().inspect(|this| this.show(root)));
+        });
+        self.timer.set(Some(Timer::after(delay).label("tooltip").start_once(show)));
+    }
+
+    fn show(&self, root: &View) {
+        let view = self
+            .subject
+            .borrow()
+            .upgrade()
+            .filter(|view| view.window().is_some_and(|window| !window.is_pointer_down()));
+        let view = view.filter(|view| view.pointer_position().is_some() && !view.tooltip().as_str().is_empty());
+        let Some((view, pointer)) = view.zip(root.pointer_position()) else { return };
         let (theme, label) = (view.theme(), Label::new(view.tooltip()));
         label.set_line_limit(Some(LINES));
         let content = Padded { max_width: Some(26.0), ..Padded::new(&label, Size::new(1.0, 0.5)) }.into_view();
@@ -107,8 +133,10 @@ impl Presenter {
         let anchor = if size.width <= 8.0 * theme.control_height() && size.height <= 2.0 * theme.control_height() {
             Anchor::view(&view).align(AnchorAlignment::Center)
         } else {
-            Anchor::rect(&view, Rect::at(pointer, Size::new(0.0, POINTER_HEIGHT)))
+            // In the window's coordinates, since the pointer's picture is not zoomed with the view.
+            Anchor::rect(root, Rect::at(pointer, Size::new(0.0, POINTER_HEIGHT)))
         };
+        layer.set_parent(&view);
         layer.open(anchor.gap(0.75 * theme.spacing()));
         self.shown.replace(Some((layer, label)));
     }

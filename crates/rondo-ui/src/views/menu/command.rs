@@ -207,7 +207,8 @@ impl Window {
     pub fn add_command(&self, command: impl Into<Command>) {
         let command = command.into();
         if let Some(shortcut) = command.key() {
-            self.on_shortcut(shortcut, command.action());
+            let action = command.action();
+            self.on_shortcut_if(shortcut, move || command.is_enabled(), action);
         }
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rondo_loop::RunLoop;
 
 use super::command::Command;
-use super::entries::{Entry, Menu};
+use super::entries::Menu;
 use super::panel::Panel;
 use crate::event::{Key, KeyEvent, Modifiers, Response};
 use crate::layers::Edge;
@@ -16,6 +16,13 @@ const TYPING_PAUSE: Duration = Duration::from_secs(1);
 
 impl Panel {
     pub(super) fn key(self: &Rc<Self>, key: &KeyEvent) -> Response {
+        // The pointer has gone on to another item, and the submenu was only waiting to close.
+        let has_moved_on =
+            |panel: &Rc<Self>| panel.submenu().is_some_and(|(index, _)| panel.highlighted.get() != Some(index));
+        if let Some(panel) = self.lineage().filter(has_moved_on).last().filter(|_| key.key != Key::Escape) {
+            panel.submenu().inspect(|(_, submenu)| submenu.close());
+            return panel.key(key);
+        }
         let now = RunLoop::current().now();
         let typed = self.typed.take().filter(|(_, time)| now < *time + TYPING_PAUSE).map(|(text, _)| text);
         if let Some(text) = key.typed_text().filter(|text| *text != " " || typed.is_some()) {
@@ -24,7 +31,7 @@ impl Panel {
             self.typed.replace(Some((text, now)));
             return Response::Handled;
         }
-        if key.modifiers != Modifiers::NONE {
+        if key.modifiers != Modifiers::NONE || self.items.is_empty() {
             return Response::Ignored;
         }
         let (count, at) = (self.items.len(), self.highlighted.get());
@@ -40,10 +47,7 @@ impl Panel {
             Key::Left if self.parent.strong_count() > 0 => self.close(),
             Key::Left => self.go_sideways(Edge::Left),
             Key::Right if !self.enter_submenu() => self.go_sideways(Edge::Right),
-            Key::Enter | Key::Character(' ') if !key.is_repeat => match at.map(|at| (at, &self.items[at].1.entry)) {
-                Some((index, Entry::Command(_))) => self.choose(index),
-                _ => _ = self.enter_submenu(),
-            },
+            Key::Enter | Key::Character(' ') if !key.is_repeat => self.activate(),
             Key::Menu | Key::Function(10) if !key.is_repeat => self.root().close(),
             Key::Right | Key::Enter | Key::Character(' ') | Key::Menu | Key::Function(10) => {}
             _ => return Response::Ignored,
@@ -58,7 +62,7 @@ impl Panel {
         Response::handled_if(command.map(|command| self.finish(command, find)).is_some())
     }
 
-    fn enter_submenu(self: &Rc<Self>) -> bool {
+    pub(super) fn enter_submenu(self: &Rc<Self>) -> bool {
         self.expand().inspect(|submenu| submenu.move_among(0..submenu.items.len())).is_some()
     }
 

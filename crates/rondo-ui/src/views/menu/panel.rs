@@ -11,13 +11,13 @@ use rondo_loop::{RunLoop, Timer};
 use super::command::Command;
 use super::entries::{Entry, Menu};
 use super::item_view::{Emphasis, Item};
-use crate::accessibility::Description;
+use crate::accessibility::{AccessibilityAction, Description};
 use crate::callback::Slot;
 use crate::event::{Event, KeyEvent, Response};
 use crate::geometry::{Point, Rect, Size};
 use crate::input::{FocusScope, LayerPolicy};
 use crate::layers::{Anchor, Edge, Layer};
-use crate::tree::{Behavior, View, WeakView};
+use crate::tree::{Behavior, Interaction, View, WeakView};
 use crate::views::scroll::{ScrollAxes, ScrollView};
 
 /// Of a long menu, only so many of the bulkiest items are measured for its width.
@@ -71,10 +71,12 @@ impl Menu {
     pub(super) fn prepare(&self, parent: Weak<Panel>) -> OpenMenu {
         let items: Vec<_> = self.entries().into_iter().map(|entry| Rc::new(Item::new(entry))).collect();
         let (is_indented, rows) = (items.iter().any(|item| item.needs_indent()), View::with_behavior(Rc::new(Rows)));
+        let clicks = Rc::new(ScreenReaderClicks);
         let add = |item: Rc<Item>| {
             let view = View::with_behavior(item.clone());
             item.is_indented.set(is_indented);
             view.set_enabled(item.entry.is_enabled());
+            view.add_interaction(clicks.clone());
             rows.add_subview(&view);
             (view, item)
         };
@@ -210,6 +212,14 @@ impl Panel {
         self.view().and_then(|view| view.layer()).inspect(Layer::close);
     }
 
+    /// Chooses the highlighted item, or goes into its submenu.
+    pub(super) fn activate(self: &Rc<Self>) {
+        match self.highlighted.get().map(|at| (at, &self.items[at].1.entry)) {
+            Some((index, Entry::Command(_))) => self.choose(index),
+            _ => _ = self.enter_submenu(),
+        }
+    }
+
     /// Closes all the panels, and performs the command of the item at `index`.
     pub(super) fn choose(self: &Rc<Self>, index: usize) {
         let Entry::Command(command) = &self.items[index].1.entry else { return };
@@ -273,6 +283,19 @@ impl Behavior for Panel {
 
     fn type_name(&self) -> &'static str {
         "Menu"
+    }
+}
+
+/// On each item, because a press at its place would miss one that is scrolled away or under a submenu.
+struct ScreenReaderClicks;
+
+impl Interaction for ScreenReaderClicks {
+    fn handle_event(&self, view: &View, event: &Event) -> Response {
+        let Event::Accessibility(AccessibilityAction::Click) = event else { return Response::Ignored };
+        let Some(panel) = view.ancestry().find_map(|view| view.behavior::<Panel>()) else { return Response::Ignored };
+        panel.move_to(panel.items.iter().position(|(item, _)| item == view));
+        panel.activate();
+        Response::Handled
     }
 }
 

@@ -175,9 +175,14 @@ impl Window {
         self.0.dispatcher.hovered()
     }
 
+    /// Whether a mouse button, a finger or a pen is pressing any of this window's views.
+    pub fn is_pointer_down(&self) -> bool {
+        self.0.dispatcher.is_pointer_down()
+    }
+
     /// The open layers, from back to front.
     pub fn layers(&self) -> Vec<Layer> {
-        self.0.dispatcher.raised_layers().iter().filter_map(View::layer).collect()
+        self.0.dispatcher.raised_layers().iter().filter_map(View::layer).filter(|layer| !layer.is_veil()).collect()
     }
 
     /// Whether the focused view, or a view around it, can do `action` now.
@@ -288,6 +293,18 @@ impl Window {
         }
     }
 
+    /// As [`on_shortcut`](Self::on_shortcut), but only while `rule` holds. Otherwise the key goes on, to a menu bar for one.
+    pub fn on_shortcut_if(
+        &self,
+        shortcut: impl Into<Shortcut>,
+        rule: impl Fn() -> bool + 'static,
+        handler: impl Fn() + 'static,
+    ) {
+        if self.is_open() {
+            self.0.shortcuts.set_if(shortcut.into(), Rc::new(rule), Rc::new(handler));
+        }
+    }
+
     /// Takes back a [shortcut](Self::on_shortcut).
     pub fn remove_shortcut(&self, shortcut: impl Into<Shortcut>) {
         self.0.shortcuts.remove(shortcut.into());
@@ -371,8 +388,12 @@ impl Window {
         &self.0.dispatcher
     }
 
-    pub(crate) fn layout_if_needed(&self) {
-        self.0.context.modes.while_committing(|| self.lay_out());
+    /// Lays out now what the next frame would, for a handler that must know where its changes have put a view. Inside
+    /// layout or drawing it does nothing.
+    pub fn layout_if_needed(&self) {
+        if !self.0.context.modes.is_committing() {
+            self.0.context.modes.while_committing(|| self.lay_out());
+        }
     }
 
     fn lay_out(&self) {
