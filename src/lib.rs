@@ -12,6 +12,8 @@ mod manual {
     struct Diagnosing;
     #[doc = include_str!("../docs/drawing.md")]
     struct Drawing;
+    #[doc = include_str!("../docs/fonts.md")]
+    struct Fonts;
     #[doc = include_str!("../docs/futures.md")]
     struct Futures;
     #[doc = include_str!("../docs/gestures.md")]
