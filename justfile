@@ -19,7 +19,7 @@ test-http:
 
 # Check every emoji in Unicode's list; needs Debian's unicode-data and fonts-noto-color-emoji
 test-emoji:
-    cargo test --workspace --test headless -- --ignored emoji::every_emoji_is_one_glyph
+    cargo test --workspace --test headless -- --ignored emoji::
 
 # Fuzz the low-pass JPEG decoder; needs cargo-fuzz and a C++ compiler
 fuzz seconds="600":

@@ -138,6 +138,11 @@ impl Chooser<'_> {
         &self.choices.plain
     }
 
+    /// Whether the typeface's own family has all of printable ASCII.
+    pub(super) fn has_ascii(&self) -> bool {
+        self.choices.has_ascii
+    }
+
     /// Divides `string` into the longest ranges that have one choice.
     pub(super) fn divide(&mut self, string: &str, mut each: impl FnMut(Range<usize>, Choice)) {
         let mut current = (0, self.plain().clone());

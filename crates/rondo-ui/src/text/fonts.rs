@@ -9,24 +9,25 @@ use std::thread::{self, JoinHandle};
 
 use parking_lot::Mutex;
 use parley::fontique::Blob;
-use parley::{BaseDirection, FontContext, FontFamilyName, FontStyle, LayoutContext, LineHeight, OverflowWrap};
+use parley::{BaseDirection, FontContext, FontFamilyName, FontStyle, FontWeight, LayoutContext};
 
-use super::ascii_face::AsciiFace;
 use super::catalog::{Catalog, FontError, FontSource};
 use super::fallback::{Choice, Chooser, Fallbacks};
+use super::latin_face::LatinFace;
 use super::locale::Locale;
-use super::style::{DEFAULT_COLOR, DEFAULT_SIZE, FontFamily, Look, TextStyle};
+use super::runs::Runs;
+use super::style::{FontFamily, TextStyle};
 use super::styled::Span;
 use super::unicode::KEYCAP;
 use crate::pixels::Scale;
 
-pub(super) type Layout = parley::Layout<Look>;
+pub(super) type Layout = parley::Layout<()>;
 
-type ParleyStyle<'a> = parley::TextStyle<'a, 'static, Look>;
+type ParleyStyle<'a> = parley::TextStyle<'a, 'static, ()>;
 
 /// More styles than a window shows at once.
 const MAX_FACES: usize = 64;
-/// parley numbers a paragraph's styles with 16 bits. Spans with further ones look like the text around them.
+/// parley numbers a paragraph's styles with 16 bits. Spans with further ones get the font of the text around them.
 const MAX_STYLES: usize = u16::MAX as usize;
 /// A span shares its number with an equal style among this many before it.
 const RECENT_STYLES: usize = 32;
@@ -88,8 +89,8 @@ pub(super) fn shape(string: &str, setting: Setting, spans: impl IntoIterator<Ite
 }
 
 /// Lends `work` the style's own font, and a buffer to shape with. It must not [`shape`].
-pub(super) fn with_ascii_face<R>(setting: Setting, work: impl FnOnce(&AsciiFace, &mut harfrust::Buffer) -> R) -> R {
-    with_shaper(|shaper| shaper.with_ascii_face(setting, work))
+pub(super) fn with_latin_face<R>(setting: Setting, work: impl FnOnce(&LatinFace, &mut harfrust::Buffer) -> R) -> R {
+    with_shaper(|shaper| shaper.with_latin_face(setting, work))
 }
 
 /// Runs `work`, which may [`shape`], for each item, on this thread and on others with its fonts: `threads` in all, if
@@ -124,10 +125,10 @@ fn with_shaper<R>(work: impl FnOnce(&mut Shaper) -> R) -> R {
 
 struct Shaper {
     fonts: FontContext,
-    scratch: LayoutContext<Look>,
+    scratch: LayoutContext<()>,
     fallbacks: Fallbacks,
     /// Oldest first.
-    faces: VecDeque<(Setting, AsciiFace)>,
+    faces: VecDeque<(Setting, LatinFace)>,
     buffer: harfrust::Buffer,
 }
 
@@ -137,7 +138,7 @@ impl Shaper {
         let locale = if source == FontSource::System { Locale::of_user() } else { Locale::default() };
         let mut shaper = Self::with_fonts(catalog.for_shaping(), Fallbacks::new(catalog, locale));
         // The first text opens the default font and plans its shaping.
-        shaper.with_ascii_face(Setting::PLAIN, |face, buffer| face.shape("a", buffer, &mut Default::default()));
+        shaper.with_latin_face(Setting::PLAIN, |face, buffer| face.shape("a", buffer, &mut Default::default()));
         shaper
     }
 
@@ -146,8 +147,8 @@ impl Shaper {
         Self { fonts, scratch: LayoutContext::new(), fallbacks, faces, buffer: harfrust::Buffer::new() }
     }
 
-    fn with_ascii_face<R>(&mut self, setting: Setting, work: impl FnOnce(&AsciiFace, &mut harfrust::Buffer) -> R) -> R {
-        let setting = Setting::new(TextStyle { color: None, background: None, ..setting.style }, setting.scale);
+    fn with_latin_face<R>(&mut self, setting: Setting, work: impl FnOnce(&LatinFace, &mut harfrust::Buffer) -> R) -> R {
+        let setting = Setting::new(setting.style.font_only(), setting.scale);
         let known = self.faces.iter().rposition(|(known, _)| *known == setting);
         let index = known.unwrap_or_else(|| self.add_face(setting));
         work(&self.faces[index].1, &mut self.buffer)
@@ -155,9 +156,10 @@ impl Shaper {
 
     fn add_face(&mut self, setting: Setting) -> usize {
         let mut sample = Layout::new();
-        self.shape(&AsciiFace::sample_text(), setting, [], &mut sample);
-        let language = chooser(&mut self.fallbacks, setting.style).plain().language;
-        let face = AsciiFace::new(sample, language, self.faces.iter().map(|(_, face)| face));
+        self.shape(&LatinFace::sample_text(), setting, [], &mut sample);
+        let chooser = chooser(&mut self.fallbacks, setting.style);
+        let (language, is_own) = (chooser.plain().language, chooser.has_ascii());
+        let face = LatinFace::new(sample, language, is_own, self.faces.iter().map(|(_, face)| face));
         if self.faces.len() == MAX_FACES {
             self.faces.pop_front();
         }
@@ -168,64 +170,62 @@ impl Shaper {
     fn shape(&mut self, string: &str, setting: Setting, spans: impl IntoIterator<Item = Span>, layout: &mut Layout) {
         let Setting { style, scale, direction } = setting;
         let pieces = self.pieces(string, style, spans);
-        let plain = chooser(&mut self.fallbacks, style).plain().clone();
+        let base = Font { style: style.font_only(), choice: chooser(&mut self.fallbacks, style).plain().clone() };
         let string = without_broken_keycaps(string, &pieces);
         // The builder that takes ranges would look up parley's own default families for every string.
         let mut builder = self.scratch.style_run_builder(&mut self.fonts, &string, scale.factor() as f32, true);
         builder.set_base_direction(direction);
-        let base = ParleyStyle {
-            font_size: DEFAULT_SIZE,
-            brush: Look { color: DEFAULT_COLOR, background: None },
-            overflow_wrap: OverflowWrap::Anywhere,
-            ..ParleyStyle::default()
-        };
-        let base = restyled(base, style);
-        // The base comes first even if no text has it, because it sets the least height of a line.
-        let base_index = builder.push_style(with_choice(&base, &plain));
-        let mut styles: Vec<(&Piece, u16)> = Vec::new();
-        for piece in &pieces {
-            let is_like = |other: &Piece| other.choice == piece.choice && other.style == piece.style;
-            let index = match styles.iter().rev().take(RECENT_STYLES).find(|(known, _)| is_like(known)) {
+        let mut styles = vec![(&base, builder.push_style(base.for_parley()))];
+        for (range, font) in &pieces {
+            let index = match styles.iter().rev().take(RECENT_STYLES).find(|(known, _)| *known == font) {
                 Some((_, index)) => *index,
-                None if styles.len() == MAX_STYLES || piece.style.is_none() && piece.choice == plain => base_index,
-                None => {
-                    let style = piece.style.map_or(base.clone(), |style| restyled(base.clone(), style));
-                    styles.push_mut((piece, builder.push_style(with_choice(&style, &piece.choice)))).1
-                }
+                None if styles.len() > MAX_STYLES => styles[0].1,
+                None => styles.push_mut((font, builder.push_style(font.for_parley()))).1,
             };
-            builder.push_style_run(index, piece.range.clone());
+            builder.push_style_run(index, range.clone());
         }
         builder.build_into(layout, &string);
     }
 
-    /// Divides all of `string` wherever its style or its font changes.
+    /// Divides all of `string` wherever its font changes.
     fn pieces(&mut self, string: &str, base: TextStyle, spans: impl IntoIterator<Item = Span>) -> Vec<Piece> {
-        let (mut pieces, mut end) = (Vec::new(), 0);
-        let mut add = |Range { start, end }, style: Option<TextStyle>| {
-            if start < end {
-                let mut chooser = chooser(&mut self.fallbacks, style.map_or(base, |style| style.or(base)));
-                chooser.divide(&string[start..end], |range, choice| {
-                    pieces.push(Piece { range: start + range.start..start + range.end, style, choice });
-                });
-            }
-        };
+        let (mut styles, mut end) = (Runs::default(), 0);
         for (range, style) in spans {
-            // Where the text was cut, either end may fall inside the ellipsis.
             let range = string.ceil_char_boundary(range.start)..string.ceil_char_boundary(range.end);
-            add(std::mem::replace(&mut end, range.end)..range.start, None);
-            add(range, Some(style));
+            styles.push(std::mem::replace(&mut end, range.end)..range.start, base.font_only());
+            styles.push(range, style.in_font(&base).or(base).font_only());
         }
-        add(end..string.len(), None);
+        styles.push(end..string.len(), base.font_only());
+        let mut pieces = Vec::new();
+        for (Range { start, end }, &style) in styles.within(0..string.len()) {
+            chooser(&mut self.fallbacks, style).divide(&string[start..end], |range, choice| {
+                pieces.push((start + range.start..start + range.end, Font { style, choice }));
+            });
+        }
         pieces
     }
 }
 
-/// Text of one style and one font.
-struct Piece {
-    range: Range<usize>,
-    /// That of its span, if it is in one.
-    style: Option<TextStyle>,
+type Piece = (Range<usize>, Font);
+
+/// All that parley is told about a piece of text.
+#[derive(PartialEq)]
+struct Font {
+    style: TextStyle,
     choice: Choice,
+}
+
+impl Font {
+    fn for_parley(&self) -> ParleyStyle<'_> {
+        ParleyStyle {
+            font_family: parley::FontFamily::List(self.choice.names().map(FontFamilyName::named).collect()),
+            font_size: self.style.font_size(),
+            font_weight: self.style.weight.map_or(FontWeight::NORMAL, |weight| FontWeight::new(weight.get().into())),
+            font_style: if self.style.is_italic() { FontStyle::Italic } else { FontStyle::Normal },
+            locale: self.choice.language,
+            ..ParleyStyle::default()
+        }
+    }
 }
 
 fn chooser(fallbacks: &mut Fallbacks, style: TextStyle) -> Chooser<'_> {
@@ -236,33 +236,9 @@ fn chooser(fallbacks: &mut Fallbacks, style: TextStyle) -> Chooser<'_> {
 /// text next to it, so there it gives way to an invisible character of the same length.
 fn without_broken_keycaps<'a>(string: &'a str, pieces: &[Piece]) -> Cow<'a, str> {
     let mut string = Cow::Borrowed(string);
-    for Piece { range, .. } in pieces.iter().filter(|piece| piece.choice.lacks_keycap) {
+    for (range, _) in pieces.iter().filter(|(_, font)| font.choice.lacks_keycap) {
         let mended = string[range.clone()].replace(KEYCAP, "\u{200c}");
         string.to_mut().replace_range(range.clone(), &mended);
     }
     string
-}
-
-fn with_choice<'a>(style: &ParleyStyle<'_>, choice: &'a Choice) -> ParleyStyle<'a> {
-    let families = choice.names().map(FontFamilyName::named).collect();
-    ParleyStyle { font_family: parley::FontFamily::List(families), locale: choice.language, ..style.clone() }
-}
-
-/// `base`, with what `style` sets apart from the family and the language.
-fn restyled(base: ParleyStyle<'_>, style: TextStyle) -> ParleyStyle<'_> {
-    ParleyStyle {
-        font_size: style.size.map_or(base.font_size, |size| size.within(base.font_size)),
-        font_weight: style.weight.map_or(base.font_weight, |weight| parley::FontWeight::new(weight.get().into())),
-        font_style: style
-            .italic
-            .map_or(base.font_style, |italic| if italic { FontStyle::Italic } else { FontStyle::Normal }),
-        line_height: style.line_height.map_or(base.line_height, LineHeight::FontSizeRelative),
-        brush: Look {
-            color: style.color.unwrap_or(base.brush.color),
-            background: style.background.or(base.brush.background),
-        },
-        has_strikethrough: style.strikethrough.unwrap_or(base.has_strikethrough),
-        has_underline: style.underline.unwrap_or(base.has_underline),
-        ..base
-    }
 }

@@ -1,6 +1,5 @@
 //! Styled text: its storage, its layout, its editing, and its glyphs as cached images.
 
-mod ascii_face;
 mod boundaries;
 mod catalog;
 mod color_glyphs;
@@ -11,6 +10,7 @@ mod flow;
 mod fonts;
 mod fragment;
 mod glyphs;
+mod latin_face;
 mod layout;
 mod line_editor;
 mod locale;

@@ -1,4 +1,4 @@
-//! Turning styled text into clusters: through parley, or for plain ASCII straight through the font.
+//! Turning styled text into clusters: through parley, or for plain Latin straight through the font.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use parley::{BaseDirection, Glyph};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::fonts::{Layout, Setting, shape, with_ascii_face};
+use super::fonts::{Layout, Setting, shape, with_latin_face};
 use super::shaped::{Image, Kind, Look, Run, Shaped};
 use super::style::{DEFAULT_COLOR, TextStyle};
 use super::styled::{Span, Text};
@@ -26,10 +26,8 @@ impl Shaped {
         let (string, spans) = (&text.as_str()[range.clone()], spans_with_links(text, range.clone()));
         self.clusters.reserve_exact(string.chars().count() + 1);
         self.glyphs.reserve_exact(self.clusters.capacity());
-        let is_plain = !self.is_rtl
-            && spans.is_empty()
-            && string.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~' | b'\t'));
-        let primary = with_ascii_face(setting, |face, buffer| {
+        let is_plain = !self.is_rtl && spans.is_empty();
+        let primary = with_latin_face(setting, |face, buffer| {
             let typeface = face.typeface();
             (self.strut, self.space) = (extents(typeface, typeface, setting.style), face.space());
             if string.is_empty() {
@@ -38,7 +36,7 @@ impl Shaped {
             if !is_plain || !face.shape(string, buffer, self) {
                 return Some(typeface.clone());
             }
-            let (clusters, typeface, look) = (0..string.len(), typeface.clone(), look(setting.style));
+            let (clusters, typeface, look) = (0..self.clusters.len(), typeface.clone(), look(setting.style));
             let run = Run { clusters, typeface, look, extents: self.strut, is_rtl: false, rank: (0, 0), image: None };
             self.runs.reserve_exact(1);
             self.runs.push(run);

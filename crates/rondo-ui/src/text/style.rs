@@ -12,13 +12,6 @@ const MAX_LINE_HEIGHT: f64 = 16.0;
 pub(super) const DEFAULT_SIZE: f32 = 14.0;
 pub(super) const DEFAULT_COLOR: Color = Color::LABEL;
 
-/// What drawing needs of a style, beyond the font, underline and strikethrough that parley keeps. It is parley's brush.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Look {
-    pub(super) color: Color,
-    pub(super) background: Option<Color>,
-}
-
 /// A typeface. Characters that it lacks come from the system's other fonts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -277,6 +270,11 @@ impl TextStyle {
 
     pub(crate) const fn in_font_set(self, font_set: u16) -> Self {
         Self { font_set, ..self }
+    }
+
+    /// Without what has no effect on shaping.
+    pub(super) fn font_only(self) -> Self {
+        Self { color: None, background: None, underline: None, strikethrough: None, line_height: None, ..self }
     }
 
     /// The font size of text that has only this style.

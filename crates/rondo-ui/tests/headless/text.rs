@@ -82,14 +82,17 @@ fn a_span_has_its_own_colour() {
 
 /// A span, even one that changes nothing, keeps text from the shortcut for plain lines.
 fn assert_plain_lines_look_like_spans(harness: &Harness) {
-    const PIECES: [&str; 9] = ["office", "AVATAR", "To.", "12:30", " ", "1/2", "#*", "->", "fjord"];
+    const PIECES: [&str; 12] =
+        ["“Café”", "—", "fière…", "office", "AVATAR", "To.", "12:30", " ", "1/2", "#*", "->", "fjord"];
     let (mut random, size) = (fastrand::Rng::with_seed(1), Size::new(300.0, 60.0));
     let labels = [Label::default(), Label::default()];
     let windows = labels.each_ref().map(|label| harness.show(label, size));
-    for _ in 0..150 {
-        let piece = |random: &mut fastrand::Rng| match random.bool() {
-            true => random.char(' '..='~').to_string(),
-            false => random.choice(PIECES).unwrap().to_owned(),
+    for _ in 0..400 {
+        let piece = |random: &mut fastrand::Rng| match random.u8(..12) {
+            0 => random.char('\u{a0}'..='\u{260}').to_string(),
+            1 => random.char('\u{200e}'..='\u{2040}').to_string(),
+            2..7 => random.char(' '..='~').to_string(),
+            _ => random.choice(PIECES).unwrap().to_owned(),
         };
         let string: String = (0..random.usize(1..14)).map(|_| piece(&mut random)).collect();
         let style = TextStyle::new().size(8.0 + 20.0 * random.f64()).color(Color::hex(random.u32(..1 << 23)));
@@ -97,6 +100,9 @@ fn assert_plain_lines_look_like_spans(harness: &Harness) {
         let alignment = random.choice([TextAlignment::Start, TextAlignment::Center, TextAlignment::End]).unwrap();
         let (scale, limit) = (random.choice([1.0, 1.25, 2.0]).unwrap(), random.choice([None, Some(1)]).unwrap());
         let texts = [Text::from(&string), Text::default().span(&string, TextStyle::new().with_underline(false))];
+        let [plain, spanned] =
+            texts.clone().map(|text| TextLayout::new(text, style).flow().characters(0..string.len()));
+        assert_eq!(plain, spanned, "{string:?} in {style:?}");
         for ((label, window), text) in labels.iter().zip(&windows).zip(texts) {
             window.resize(size, scale);
             label.set_text(text);

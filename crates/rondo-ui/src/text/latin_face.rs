@@ -1,24 +1,29 @@
-//! A style's font, ready to shape printable ASCII by itself.
+//! A style's font, ready to shape plain Latin text by itself.
 //!
 //! Such text has one script, one direction and one font, and finding that out takes parley longer than shaping it. So
 //! parley lays out one sample for each style, which settles the font and the line's metrics.
 
-use std::sync::Arc;
+use std::ops::RangeInclusive;
+use std::sync::{Arc, OnceLock};
 
 use harfrust::font::NormalizedCoord;
 use harfrust::{Buffer, ClusterLevel, Direction, Font, Script, ShapeOptions, ShapePlan, ShaperFont};
 use parley::{Glyph, Language, Run};
+use rustc_hash::FxHashSet;
+use skrifa::{GlyphId, MetadataProvider};
 
 use super::shaped::{Kind, Shaped};
-use super::style::Look;
 use super::typeface::Typeface;
 
-pub(super) struct AsciiFace {
+/// Letters and punctuation beyond ASCII. Each is a grapheme by itself, shows, is no emoji and runs from left to right.
+const BEYOND_ASCII: [RangeInclusive<char>; 6] = ['\u{a0}'..='¬', '®'..='ɏ', 'Ḁ'..='ỿ', '‐'..='‧', '‰'..='›', '€'..='€'];
+
+pub(super) struct LatinFace {
     typeface: Arc<Typeface>,
     space: f32,
     /// The font's size in logical pixels, which some fonts set their tracking by.
     point_size: f32,
-    /// `None` unless one font has all of the sample.
+    /// `None` unless one font of the style's own family has all of the sample.
     planned: Option<Arc<PlannedFont>>,
 }
 
@@ -26,17 +31,20 @@ struct PlannedFont {
     language: Option<Language>,
     font: Font,
     plan: ShapePlan,
+    /// Those of [`BEYOND_ASCII`] that the font has.
+    beyond_ascii: OnceLock<FxHashSet<char>>,
 }
 
-impl AsciiFace {
+impl LatinFace {
     pub(super) fn sample_text() -> String {
         (' '..='~').collect()
     }
 
     /// The work for a font is shared with `others`.
     pub(super) fn new<'a>(
-        mut sample: parley::Layout<Look>,
+        mut sample: parley::Layout<()>,
         language: Option<Language>,
+        is_own: bool,
         others: impl Iterator<Item = &'a Self>,
     ) -> Self {
         sample.break_all_lines(None);
@@ -48,7 +56,7 @@ impl AsciiFace {
         };
         let known =
             others.filter(same_font).find_map(|other| other.planned.clone().filter(|it| it.language == language));
-        let planned = (runs.len() == 1).then(|| known.or_else(|| plan(run, language))).flatten();
+        let planned = (is_own && runs.len() == 1).then(|| known.or_else(|| plan(run, language))).flatten();
         let space = run.clusters().next().map_or(0.0, |space| space.advance());
         Self { point_size: run.font_size() / sample.scale(), planned, typeface, space }
     }
@@ -62,9 +70,26 @@ impl AsciiFace {
         self.space
     }
 
-    /// Adds a cluster to `shaped` for each byte of `string`, and returns `true`, if this font can shape it alone.
+    /// Whether `string` has only tabs, and Latin characters that the font has.
+    fn can_shape(&self, planned: &PlannedFont, string: &str) -> bool {
+        let find = || {
+            let font = skrifa::FontRef::from_index(self.typeface.font.data.as_ref(), self.typeface.font.index);
+            let charmap = font.map(|font| font.charmap()).unwrap_or_default();
+            BEYOND_ASCII
+                .into_iter()
+                .flatten()
+                .filter(|&character| charmap.map(character) > Some(GlyphId::NOTDEF))
+                .collect()
+        };
+        let is_ascii = |character| matches!(character, ' '..='~' | '\t');
+        string.bytes().fold(true, |all, byte| all & is_ascii(byte.into()))
+            || string.chars().all(|it| is_ascii(it) || planned.beyond_ascii.get_or_init(find).contains(&it))
+    }
+
+    /// Adds a cluster to `shaped` for each character of `string`, and returns `true`, if this font can shape it alone.
     pub(super) fn shape(&self, string: &str, buffer: &mut Buffer, shaped: &mut Shaped) -> bool {
-        let Some(PlannedFont { font, plan, .. }) = self.planned.as_deref() else { return false };
+        let planned = self.planned.as_deref().filter(|planned| self.can_shape(planned, string));
+        let Some(PlannedFont { font, plan, .. }) = planned else { return false };
         buffer.clear();
         buffer.set_cluster_level(ClusterLevel::MonotoneCharacters);
         buffer.push_str(string);
@@ -81,6 +106,7 @@ impl AsciiFace {
                 b'\t' => Kind::Tab,
                 _ => Kind::Letter,
             };
+            let cluster = shaped.clusters.len();
             shaped.push(start, 0.0, kind);
             let mut pen = 0.0;
             for (info, at) in infos[index..].iter().take_while(|info| info.cluster == first.cluster).zip(&mut positions)
@@ -94,20 +120,24 @@ impl AsciiFace {
             }
             // The letters of a ligature share its advance.
             let end = infos.get(index).map_or(string.len(), |next| next.cluster as usize);
-            let advance = if end == start + 1 { pen } else { pen / (end - start) as f32 };
-            shaped.clusters[start].advance = advance;
-            (start + 1..end).for_each(|byte| shaped.push(byte, advance, Kind::Joined));
+            shaped.clusters[cluster].advance = pen;
+            if end > start + 1 {
+                let advance = pen / string[start..end].chars().count() as f32;
+                shaped.clusters[cluster].advance = advance;
+                let rest = string[start..end].char_indices().skip(1);
+                rest.for_each(|(byte, _)| shaped.push(start + byte, advance, Kind::Joined));
+            }
             start = end;
         }
         true
     }
 }
 
-fn plan(run: &Run<'_, Look>, language: Option<Language>) -> Option<Arc<PlannedFont>> {
+fn plan(run: &Run<'_, ()>, language: Option<Language>) -> Option<Arc<PlannedFont>> {
     let coordinates = run.normalized_coords().iter().map(|coordinate| NormalizedCoord::from_bits(coordinate.to_bits()));
     let font = Font::new(run.font().data.clone().into_raw_parts().0, run.font().index)?;
     let font = font.instance_builder().normalized_coords(coordinates).build();
     let tag = language.and_then(|language| language.as_str().parse().ok());
     let plan = ShapePlan::new(&font, Direction::LeftToRight, Some(Script::LATIN), tag.as_ref(), &[]);
-    Some(Arc::new(PlannedFont { language, font, plan }))
+    Some(Arc::new(PlannedFont { language, font, plan, beyond_ascii: OnceLock::new() }))
 }
