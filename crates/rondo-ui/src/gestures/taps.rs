@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::arena::{Arena, Contact, Course, Driver, SLOP, Series, later};
 use super::gesture::{Gesture, GestureKind, GestureState};
 use crate::event::{PointerEvent, PointerKind};
-use crate::tree::{View, Visibility};
+use crate::tree::View;
 
 /// How soon after a release the next press of a series must come.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -46,8 +46,7 @@ impl Arena {
     /// No further tap is coming, so one that waited for it is reported.
     pub(super) fn end_series(&self, view: &View) {
         if let Some((count, gesture)) = self.series.take().and_then(|series| series.owed)
-            && view.visibility() != Visibility::Absent
-            && view.is_enabled()
+            && view.is_in_reach()
         {
             self.report_tap(count, gesture);
         }

@@ -163,6 +163,12 @@ impl View {
         self.dispatcher().filter(|dispatcher| dispatcher.is_live(self))
     }
 
+    /// Whether input can reach this view: it is in a window, neither hidden nor disabled, and not behind a dialog, a
+    /// menu or another layer that stops input. Ask before you act on an event after a delay.
+    pub fn is_in_reach(&self) -> bool {
+        self.live_dispatcher().is_some_and(|dispatcher| dispatcher.layers.input_reaches(self))
+    }
+
     /// How many keys and buttons the user has pressed in this view's window. Compare two readings to tell whether a
     /// change came from the user, as a list does before it asks again for rows that did not arrive.
     pub fn user_press_count(&self) -> u64 {

@@ -58,7 +58,8 @@ enum Part {
 }
 
 impl Anchor {
-    /// Below `view`. The layer closes when that view is removed or hidden, or its item leaves its cell.
+    /// Below the part of `view` that shows. The layer closes when that view is removed or hidden, or its item leaves
+    /// its cell.
     pub fn view(view: impl AsRef<View>) -> Self {
         let (view, edge) = (view.as_ref().downgrade(), Some(Edge::Bottom));
         Self { view, part: Part::View, edge, alignment: AnchorAlignment::Start, gap: 0.0 }
@@ -115,7 +116,12 @@ impl Anchor {
     /// In the window's coordinates, for as long as it is in one.
     pub(super) fn area(&self) -> Option<Rect> {
         let view = self.target().filter(|view| view.context().is_some())?;
-        Some(view.convert_rect_to_window(if let Part::Rect(rect) = self.part { rect } else { view.bounds() }).clamped())
+        let area = match (self.part, view.clipped_frame_in_window()) {
+            (Part::Rect(rect), _) => view.convert_rect_to_window(rect),
+            (_, shown) if shown.width * shown.height > 0.0 => shown,
+            _ => view.frame_in_window(),
+        };
+        Some(area.clamped())
     }
 
     /// The frame for `content` in `window`, where the anchor is at `area`.

@@ -147,6 +147,16 @@ impl View {
         self.convert_rect_to_window(self.bounds())
     }
 
+    /// The part of [that frame](Self::frame_in_window) which the views around this one do not clip away. For a view
+    /// that is scrolled out of sight, it is an empty rectangle at the edge where the view left.
+    pub fn clipped_frame_in_window(&self) -> Rect {
+        self.ancestry().skip(1).map(|outer| outer.frame_in_window()).fold(self.frame_in_window(), |part, outer| {
+            let [left, right] = [part.x, part.right()].map(|x| x.min(outer.right()).max(outer.x));
+            let [top, bottom] = [part.y, part.bottom()].map(|y| y.min(outer.bottom()).max(outer.y));
+            Rect::new(left, top, right - left, bottom - top)
+        })
+    }
+
     pub(super) fn frame_in_superview(&self) -> Rect {
         self.transform_to_superview().apply_to_rect(self.bounds())
     }

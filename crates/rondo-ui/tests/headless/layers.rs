@@ -7,8 +7,8 @@ use rondo_loop::{Mode, Timer};
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
     Alert, Anchor, AnchorAlignment, Behavior, Button, Color, Dialog, DropDown, Edge, FocusScope, Key, Label, Layer,
-    LayerPolicy, ListView, Menu, Point, PointerButton, Popover, Rect, SelectionMode, Size, Stack, TextField, Theme,
-    Toast, View, bind,
+    LayerPolicy, ListView, Menu, Point, PointerButton, Popover, Rect, ScrollAxes, ScrollView, SelectionMode, Size,
+    Stack, TextField, Theme, Toast, View, bind,
 };
 
 use crate::support::*;
@@ -466,4 +466,28 @@ fn a_card_goes_and_comes_with_its_content() {
         harness.settle();
         assert_equals_full_repaint(&window, hidden);
     }
+}
+
+#[test]
+fn a_layer_hangs_on_the_part_of_its_anchor_that_shows() {
+    let (harness, page, tall) = (Harness::new(), View::new(), sized(50.0, 2000.0));
+    page.place(ScrollView::new(&tall, ScrollAxes::Vertical), |bounds| bounds.split_top(100.0).0);
+    let _window = harness.show(&page, SIZE);
+    let layer = Layer::new(sized(50.0, 50.0), LayerPolicy::Transient);
+    layer.open(&tall);
+    harness.settle();
+    assert_eq!(layer.content().frame().y, 100.0);
+}
+
+#[test]
+fn a_tap_that_waits_for_a_second_is_not_reported_behind_a_dialog() {
+    let (harness, log, page) = (Harness::new(), Log::new(), View::new());
+    page.on_double_tap(|_| {});
+    page.on_tap(log.writer());
+    let window = harness.show(&page, SIZE);
+    window.click(MIDDLE);
+    harness.advance(ms(50));
+    let _answer = Alert::new("News").show(&window);
+    harness.advance(ms(1000));
+    assert!(log.take().is_empty());
 }

@@ -505,3 +505,24 @@ fn an_edit_that_layout_asks_for_is_reported_where_a_dialog_can_run() {
     harness.settle();
     assert_eq!(log.take(), [Ok(())]);
 }
+
+#[test]
+fn a_menu_replaces_the_one_that_is_open() {
+    let (harness, log) = (Harness::new(), Log::new());
+    let (button, window) = with_context_menu(&harness, &log);
+    keys(&harness, &window, &[Key::Menu]);
+    Menu::new().item(command("Other", &log)).open(&button);
+    keys(&harness, &window, &[Key::Enter]);
+    assert_eq!((log.take(), window.layers().len(), mode(&harness)), (vec!["Other"], 0, Mode::DEFAULT));
+}
+
+#[test]
+fn a_bar_that_is_emptied_lets_go_of_its_open_menu() {
+    let (harness, log) = (Harness::new(), Log::new());
+    let bar = MenuBar::new().menu("File", sample(&log));
+    let window = harness.show(Stack::column().with(&bar), SIZE);
+    keys(&harness, &window, &[Key::Function(10)]);
+    bar.remove_all();
+    harness.settle();
+    assert_eq!((window.layers().len(), harness.leaked_views()), (0, vec![]));
+}

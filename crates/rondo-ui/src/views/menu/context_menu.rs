@@ -48,7 +48,7 @@ impl Menu {
         let (menu, Some(root)) = (self.prepare(Default::default()), view.ancestry().last()) else {
             return Response::Ignored;
         };
-        let (frame, line) = (part_in_sight(view), view.theme().control_height());
+        let (frame, line) = (view.clipped_frame_in_window(), view.theme().control_height());
         // Its place is the window's, so that it does not move from under the pointer when its view does.
         let anchor = match position {
             Some(position) => Anchor::point(&root, view.convert_point_to_window(position)).gap(2.0),
@@ -57,21 +57,12 @@ impl Menu {
         };
         menu.panel.renew.set(Rc::new(renew));
         menu.set_parent(view);
-        menu.show(anchor);
+        menu.show_alone(anchor);
         if position.is_none() {
             menu.highlight(0);
         }
         Response::handled_if(menu.is_open())
     }
-}
-
-/// In the window's coordinates. For a view that is scrolled away, it is the nearest edge of what hides it.
-fn part_in_sight(view: &View) -> Rect {
-    view.ancestry().skip(1).map(|outer| outer.frame_in_window()).fold(view.frame_in_window(), |part, outer| {
-        let [left, right] = [part.x, part.right()].map(|x| x.min(outer.right()).max(outer.x));
-        let [top, bottom] = [part.y, part.bottom()].map(|y| y.min(outer.bottom()).max(outer.y));
-        Rect::new(left, top, right - left, bottom - top)
-    })
 }
 
 impl Interaction for ContextMenu {

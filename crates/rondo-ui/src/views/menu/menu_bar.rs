@@ -98,7 +98,12 @@ fn open(view: &View, opener: Opener) {
     menu.panel.on_sideways.set(Rc::new(crate::bind!(view, |view, edge| step(view, edge))));
     menu.add_interaction(Rc::new(Sweep(view.downgrade())));
     menu.content().add_interaction(Rc::new(Sweep(view.downgrade())));
-    menu.on_close(move || weak.upgrade().iter().for_each(note_closed));
+    // The title may have been taken out of the bar by then.
+    let weak_bar = Rc::downgrade(&bar);
+    menu.on_close(move || {
+        weak.upgrade().iter().for_each(note_closed);
+        let _closed = weak_bar.upgrade().map(|bar| bar.open.borrow_mut().take_if(|menu| !menu.is_open()));
+    });
     menu.show(Anchor::view(view).gap(2.0));
     if !menu.is_open() {
         return;
@@ -115,9 +120,6 @@ fn open(view: &View, opener: Opener) {
 fn note_closed(view: &View) {
     view.behavior::<Title>().inspect(|title| title.is_open.set(false));
     view.set_needs_display();
-    if let Some(bar) = view.superview().and_then(|bar| bar.behavior::<Bar>()) {
-        let _closed = bar.open.borrow_mut().take_if(|menu| !menu.is_open());
-    }
 }
 
 /// Opens the next menu towards `edge` that has anything to show.

@@ -54,14 +54,15 @@ impl OpenMenu {
 }
 
 impl Menu {
-    /// Shows the menu at `anchor`, such as below a button, and returns at once. An empty menu does not open.
+    /// Shows the menu at `anchor`, such as below a button, and returns at once. It replaces any menu that is open in
+    /// that window. An empty menu does not open.
     ///
     /// Until the user chooses an item or dismisses it, it has the keys and the loop is in
     /// [`Mode::TRACKING`](rondo_loop::Mode::TRACKING). The focus stays where it is.
     pub fn open(&self, anchor: impl Into<Anchor>) -> OpenMenu {
         let anchor = anchor.into();
         let (by_key, menu) = (anchor.target().is_some_and(|view| view.shows_focus()), self.prepare(Weak::new()));
-        menu.show(anchor);
+        menu.show_alone(anchor);
         if by_key {
             menu.highlight(0);
         }
@@ -105,6 +106,14 @@ impl Menu {
 }
 
 impl OpenMenu {
+    /// Shows it in place of any other menu of its window.
+    pub(super) fn show_alone(&self, anchor: Anchor) {
+        self.show(anchor);
+        let is_other =
+            |layer: &Layer| layer.content().behavior::<Panel>().is_some_and(|its| !Rc::ptr_eq(&its, &self.panel));
+        self.window().iter().flat_map(|window| window.layers()).filter(is_other).for_each(|other| other.close());
+    }
+
     pub(super) fn show(&self, anchor: Anchor) {
         let pointer = anchor.target().and_then(|view| view.ancestry().last()?.pointer_position());
         self.panel.opening.set(pointer.map(|position| (position, RunLoop::current().now())));
