@@ -5,7 +5,8 @@ mod text;
 
 use accesskit::{Node, Role};
 
-pub(crate) use self::text::{DescribedText, Embedded, Run, Selection};
+pub(crate) use self::excerpts::excerpts;
+pub(crate) use self::text::{Character, DescribedText, Embedded, Run, Selection};
 
 /// What a view is to a screen reader: an [`accesskit::Node`], to which it dereferences.
 ///

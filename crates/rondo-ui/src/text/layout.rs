@@ -90,6 +90,11 @@ impl TextLayout {
         &self.flow
     }
 
+    /// The layout, to change its settings. Its width, font and scale are set again when it is measured or drawn.
+    pub(crate) fn flow_mut(&mut self) -> &mut TextFlow {
+        &mut self.flow
+    }
+
     /// The room that the text takes within `max_width`, at a view's [scale factor](crate::View::scale_factor).
     ///
     /// This knows no theme. It measures in the default font, and the text is then drawn in that font too, so that it
@@ -116,9 +121,7 @@ impl TextLayout {
     ) {
         let font = if self.font_choice.get() == FontChoice::Themed { font } else { &TextStyle::new() };
         self.flow.fit(font, scale, Some(frame.size().width as f32));
-        let spare = frame.size().height as i32 - self.flow.device_size().height as i32;
-        // Of several lines that overflow, the first matters most.
-        let top = if spare >= 0 || self.flow.is_one_line() { spare / 2 } else { 0 };
+        let top = self.flow.device_top_when_centered(frame.size().height as i32);
         self.flow.for_each_mark(frame.origin() + Offset::new(0, top), clip, draw);
     }
 }

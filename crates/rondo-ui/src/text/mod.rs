@@ -3,6 +3,7 @@
 mod boundaries;
 mod catalog;
 mod color_glyphs;
+mod description;
 mod direction;
 mod editor;
 mod fallback;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use accesskit_consumer::{NodeRef, TextPosition};
 use rondo_ui::accesskit::{Action, ActionData, Role, TextSelection};
 use rondo_ui::testing::Harness;
-use rondo_ui::{AccessibilityAction, Behavior, Description, Event, Response, View};
+use rondo_ui::{AccessibilityAction, Behavior, Description, Event, Label, Response, Stack, TextField, View};
 
 use crate::reader::Reader;
 use crate::support::*;
@@ -96,4 +96,36 @@ fn a_users_password_view_sends_only_bullets() {
     harness.settle();
     let sent = format!("{:?}", window.take_accessibility_updates());
     assert!(sent.contains("••••••••") && !sent.contains("hunter"), "{sent}");
+}
+
+#[test]
+fn a_word_of_the_other_direction_has_its_own_box_and_can_be_selected() {
+    let (harness, field) = (Harness::new(), TextField::new());
+    field.set_text("Hi שלום 👍🏽 Bob");
+    let window = harness.show(Stack::column().with(&field), SIZE);
+    let mut reader = Reader::connect(&harness, &window);
+    select(&mut reader, Role::TextInput, 3, 7);
+    assert_eq!(field.selected_text().unwrap(), "שלום");
+    let [word] = reader.first(Role::TextInput).text_selection().unwrap().bounding_boxes().try_into().unwrap();
+    select(&mut reader, Role::TextInput, 3, 4);
+    let [letter] = reader.first(Role::TextInput).text_selection().unwrap().bounding_boxes().try_into().unwrap();
+    assert!((letter.x1 - word.x1).abs() < 0.01 && letter.x0 > word.x0 + 10.0, "{letter:?} {word:?}");
+    let node = reader.first(Role::TextInput);
+    let under = node.text_position_at_point((letter.x0 + 1.0, letter.y0 + 1.0).into());
+    assert_eq!(under.to_global_usv_index(), 3);
+    select(&mut reader, Role::TextInput, 10, 8);
+    assert_eq!(field.selected_text().unwrap(), "👍🏽");
+}
+
+#[test]
+fn a_selectable_label_and_a_password_map_selections_back() {
+    let (harness, label, field) = (Harness::new(), Label::new("né ici").selectable(), TextField::new());
+    field.set_secure(true);
+    field.set_text("é👍🏽z");
+    let window = harness.show(Stack::column().with(&label).with(&field), SIZE);
+    let mut reader = Reader::connect(&harness, &window);
+    assert_eq!(walk(reader.first(Role::Label), TextPosition::forward_to_word_start), ["né ", "ici"]);
+    select(&mut reader, Role::Label, 3, 6);
+    select(&mut reader, Role::PasswordInput, 1, 2);
+    assert_eq!((label.selected_range(), field.selected_range()), (4..7, 2..10));
 }

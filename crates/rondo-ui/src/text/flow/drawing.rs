@@ -2,7 +2,7 @@
 
 use super::geometry::TextLine;
 use super::text_flow::TextFlow;
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Point, Rect, clamp_length};
 use crate::pixels::{Offset, PixelRect};
 use crate::text::fragment::Fragment;
 use crate::text::glyphs::Mark;
@@ -49,8 +49,14 @@ impl TextFlow {
         self.ask(|it| it.fragment_of(line.range.start.into()).for_each_mark(pass, x, top, clip, draw));
     }
 
-    /// Whether all of the text is in one line.
-    pub(in crate::text) fn is_one_line(&self) -> bool {
-        self.ask(|it| it.fragment(0).next > self.len())
+    /// Where the top of the text goes to centre it in `height`, as [`Canvas::draw_text`](crate::Canvas::draw_text) does.
+    pub fn top_when_centered(&self, height: f64) -> f64 {
+        f64::from(self.device_top_when_centered(self.scale().snap(clamp_length(height)))) / self.scale().factor()
+    }
+
+    pub(in crate::text) fn device_top_when_centered(&self, height: i32) -> i32 {
+        let spare = height - self.device_size().height as i32;
+        // Of several lines that overflow, the first matters most.
+        if spare >= 0 || self.ask(|it| it.fragment(0).next > self.len()) { spare / 2 } else { 0 }
     }
 }

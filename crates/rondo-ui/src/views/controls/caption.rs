@@ -12,7 +12,6 @@ use crate::icon::Icon;
 use crate::paint::Canvas;
 use crate::text::{Text, TextAlignment, TextLayout, TextStyle};
 use crate::tree::View;
-use crate::views::label::replace_text;
 
 /// On each side of a title, as a multiple of the theme's spacing.
 const PADDING: f64 = 1.75;
@@ -54,7 +53,11 @@ impl Caption {
     }
 
     pub(super) fn set_title(&self, view: &View, title: Text) {
-        replace_text(view, &self.title, title);
+        if *self.title.borrow().text() != title {
+            self.title.borrow_mut().set_text(title);
+            view.invalidate_size();
+            view.set_needs_display();
+        }
     }
 
     pub(super) fn icon(&self) -> Option<Icon> {

@@ -3,7 +3,6 @@
 mod button;
 mod caption;
 mod checkbox;
-mod draft;
 mod drop_down;
 mod face;
 mod glide;

@@ -8,12 +8,16 @@ use crate::tree::View;
 
 impl TextInteraction {
     /// A description with `role`, the text and the selection. It is for [`Behavior::describe`](crate::Behavior::describe).
-    pub fn describe(&self, _view: &View, role: Role) -> Description {
-        let (mut description, editor) = (Description::new(role), self.editor());
-        let (anchor, caret) = editor.selection();
-        if !editor.flow().is_masked() {
-            description.set_editable_text(editor.text(), anchor, caret);
-        }
+    pub fn describe(&self, view: &View, role: Role) -> Description {
+        let (mut description, corner) = (Description::new(role), self.text_frame(view).origin());
+        let editor = self.editor();
+        let anchor = if editor.is_composing() { editor.caret().byte } else { editor.selection().0 };
+        description.set_text(
+            editor.flow(),
+            corner,
+            (self.access() != TextAccess::Links).then(|| (anchor, editor.caret())),
+        );
+        self.focused_link().inspect(|link| description.set_focused_link(link.range.start));
         if self.access() != TextAccess::Links {
             description.add_action(Action::ShowContextMenu);
             description.add_action(Action::SetTextSelection);

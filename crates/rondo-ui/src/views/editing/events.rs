@@ -2,10 +2,10 @@
 
 use super::interaction::{Sight, TextAccess, TextInteraction};
 use crate::accessibility::AccessibilityAction;
-use crate::event::{Event, ImeEvent, Response};
+use crate::event::{EditAction, Event, ImeEvent, Response};
 use crate::text::TextEditor;
 use crate::tree::View;
-use crate::views::menu::Menu;
+use crate::views::menu::{Command, Menu};
 
 impl TextInteraction {
     /// Does what `event` asks of the text. It is for [`Behavior::handle_event`](crate::Behavior::handle_event).
@@ -25,7 +25,9 @@ impl TextInteraction {
             Event::ContextMenu(request) if is_selectable => {
                 let Some(window) = view.window() else { return Response::Ignored };
                 view.focus();
-                return Menu::editing(&window).open_as_context_menu(view, request.position);
+                let reading = [EditAction::Copy, EditAction::SelectAll].map(|action| Command::edit(action, &window));
+                let menu = if is_editable { Menu::editing(&window) } else { Menu::new().items(reading) };
+                return menu.open_as_context_menu(view, request.position);
             }
             Event::Ime(ImeEvent::Compose { text, cursor }) if is_editable => {
                 let sight = if text.is_empty() { Sight::Stay } else { Sight::ShowCaret };

@@ -1,0 +1,292 @@
+//! How a text field is drawn, and what it makes of the events that its text leaves to it.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use accesskit::Role;
+
+use super::draft::{Draft, Saving};
+use crate::accessibility::{AccessibilityAction, Description};
+use crate::callback::Slot;
+use crate::color::Color;
+use crate::error::Error;
+use crate::event::{EditAction, Event, Key, KeyEvent, Modifiers, Response};
+use crate::geometry::{Point, Rect, Size};
+use crate::paint::Canvas;
+use crate::text::{TextChange, TextEditor, TextLayout, TextStyle};
+use crate::tree::{Behavior, FocusPolicy, Refill, View};
+use crate::views::controls::look::ControlLook;
+use crate::views::editing::{TextAccess, TextDelegate, TextInteraction};
+
+const WIDTH: f64 = 200.0;
+
+pub(super) struct State {
+    pub(super) text: Rc<TextInteraction>,
+    pub(super) placeholder: RefCell<TextLayout>,
+    pub(super) draft: RefCell<Draft>,
+    /// Whether the user may have left a selection or an undo step in the editor.
+    pub(super) touched: Cell<bool>,
+    /// Whether the program has chosen what is selected when the focus next comes.
+    pub(super) keeps_selection: Cell<bool>,
+    pub(super) handlers: Handlers,
+    hovered: Cell<bool>,
+    edit: Cell<Edit>,
+}
+
+#[derive(Default)]
+pub(super) struct Handlers {
+    pub(super) change: Slot<dyn Fn(String)>,
+    pub(super) submit: Slot<dyn Fn(String)>,
+    pub(super) end_editing: Slot<dyn Fn(String)>,
+    pub(super) cancel_editing: Slot<dyn Fn()>,
+    pub(super) paste_error: Slot<dyn Fn(Error)>,
+}
+
+/// An edit opens when the field gets the focus or the user changes its text.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Edit {
+    #[default]
+    Over,
+    Open,
+    /// Escape has gone on to the views around. If that takes the focus away, it has cancelled the edit.
+    Escaping,
+}
+
+impl State {
+    pub(super) fn new() -> Rc<Self> {
+        Rc::new_cyclic(|this: &Weak<Self>| {
+            let text = TextInteraction::new(TextEditor::single_line(TextStyle::new()), this.clone());
+            let placeholder = RefCell::new(TextLayout::new("", placeholder_style(TextStyle::new())));
+            let (draft, touched, keeps_selection, handlers, hovered, edit) = Default::default();
+            Self { text, placeholder, draft, touched, keeps_selection, handlers, hovered, edit }
+        })
+    }
+
+    pub(super) fn keeps_draft(&self, view: &View, text: &str) -> bool {
+        let Some(refill) = view.refill().filter(|refill| *refill == Refill::Moved || view.is_in_use()) else {
+            return false;
+        };
+        let Handlers { change, submit, end_editing, .. } = &self.handlers;
+        let only_changes = change.get().is_some() && submit.get().is_none() && end_editing.get().is_none();
+        let saving = if only_changes { Saving::OnEachChange } else { Saving::WhenDone };
+        self.draft.borrow().outranks(text, refill, self.text.editor().revision(), saving)
+    }
+
+    pub(super) fn is_editable(&self) -> bool {
+        self.text.access() == TextAccess::Editable
+    }
+
+    /// Fits the text to the field, and returns where it shows.
+    fn fit(&self, view: &View) -> Rect {
+        let (bounds, scale) = (view.bounds(), view.scale_factor());
+        let width = (bounds.width - 2.0 * padding(view)).max(0.0);
+        let height = self.text.configure(|flow| {
+            flow.set_font(view.theme().text_style());
+            flow.set_scale_factor(scale);
+            flow.set_width(Some(width));
+            let height = flow.height_up_to(bounds.height);
+            flow.set_viewport(Rect::new(flow.viewport().x, 0.0, width, height));
+            height
+        });
+        let snap = |length: f64| (length * scale).round() / scale;
+        Rect::new(snap(padding(view)), snap(((bounds.height - height) / 2.0).floor()), width, height)
+    }
+
+    /// Scrolls to what the next frame shows. Events find the text as the last frame did.
+    fn scroll(&self, view: &View) {
+        let (size, caret) = (self.fit(view).size(), self.text.editor().caret());
+        self.text.configure(|flow| match view.has_focus() {
+            true => flow.scroll_to_show(caret),
+            false => flow.set_viewport(Rect::at(Point::ZERO, size)),
+        });
+    }
+
+    /// Gives `handler` the text, which counts as saved from then on.
+    fn hand_over(&self, handler: &dyn Fn(String)) {
+        let (text, revision) = (self.text.editor().text(), self.text.editor().revision());
+        self.draft.borrow_mut().submit(text.clone(), revision);
+        handler(text);
+    }
+
+    fn end_edit(&self) {
+        if self.edit.take() == Edit::Open && self.is_editable() {
+            self.handlers.end_editing.get().inspect(|handler| self.hand_over(&**handler));
+        }
+    }
+
+    fn escape(&self, key: &KeyEvent) -> Response {
+        let Some(handler) = self.handlers.cancel_editing.get().filter(|_| self.is_editable()) else {
+            self.edit.update(|edit| if edit == Edit::Open { Edit::Escaping } else { edit });
+            return Response::Ignored;
+        };
+        if !key.is_repeat {
+            self.edit.set(Edit::Over);
+            handler();
+        }
+        Response::Handled
+    }
+}
+
+pub(super) fn placeholder_style(style: TextStyle) -> TextStyle {
+    style.color(Color::SECONDARY_LABEL)
+}
+
+/// The room at each end of the text, which also keeps it clear of very round corners.
+fn padding(view: &View) -> f64 {
+    let theme = view.theme();
+    let corner = theme.corner_radius().min(theme.control_height() / 2.0);
+    (1.25 * theme.spacing()).max(0.75 * corner).max(4.0).round()
+}
+
+impl TextDelegate for State {
+    fn text_frame(&self, view: &View) -> Rect {
+        self.fit(view)
+    }
+
+    fn reveal(&self, view: &View, _: Rect) {
+        if view.has_focus() {
+            view.scroll_into_view();
+        }
+    }
+
+    fn text_changed(&self, view: &View, _: TextChange) {
+        self.touched.set(true);
+        self.edit.set(Edit::Open);
+        if let Some(handler) = self.handlers.change.get() {
+            let text = self.text.editor().text();
+            handler(text);
+        }
+        // A slow paste, or a screen reader, can change a field that has no focus to lose.
+        if !view.has_focus() {
+            self.end_edit();
+        }
+    }
+
+    fn selection_changed(&self, _: &View) {
+        self.touched.set(true);
+    }
+
+    fn submit(&self, _: &View, key: &KeyEvent) -> Response {
+        if !(key.modifiers - Modifiers::SHIFT).is_empty() {
+            return Response::Ignored;
+        }
+        // The first handler may give the field other text, or other handlers.
+        let (submit, text) = (self.handlers.submit.get(), self.text.editor().text());
+        if !key.is_repeat {
+            if submit.is_some() {
+                self.draft.borrow_mut().submit(text.clone(), self.text.editor().revision());
+            }
+            self.edit.set(Edit::Open);
+            self.end_edit();
+            submit.as_ref().inspect(|handler| handler(text));
+        }
+        Response::handled_if(submit.is_some())
+    }
+
+    fn paste_failed(&self, _: &View, error: Error) {
+        match self.handlers.paste_error.get() {
+            Some(handler) => handler(error),
+            None => log::warn!("{error}"),
+        }
+    }
+}
+
+impl Behavior for State {
+    fn size_that_fits(&self, view: &View, max_width: Option<f64>) -> Size {
+        let (width, style) = (ControlLook::of(view).scaled(WIDTH), self.text.editor().flow().style());
+        let line = |style| view.measure_text(&TextLayout::new("", style), None).height;
+        let growth = if style == TextStyle::new() { 0.0 } else { (line(style) - line(TextStyle::new())).max(0.0) };
+        Size::new(width.min(max_width.unwrap_or(width)), view.theme().control_height() + growth)
+    }
+
+    fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {
+        self.scroll(view);
+        let (bounds, radius) = (canvas.bounds(), view.theme().corner_radius());
+        let (border_width, border) = match view.has_focus() && view.is_in_active_window() {
+            true => (ControlLook::RING_WIDTH, Color::FOCUS_RING),
+            false if self.hovered.get() && view.is_enabled() && self.is_editable() => (1.0, Color::SECONDARY_LABEL),
+            false => (1.0, Color::CONTROL_BORDER),
+        };
+        let background = if self.is_editable() { Color::FIELD_BACKGROUND } else { Color::SECONDARY_BACKGROUND };
+        ControlLook::of(view).draw(canvas, |canvas| {
+            canvas.fill_rounded_rect(bounds, radius, background);
+            canvas.stroke_rounded_rect(bounds, radius, border_width, border);
+            canvas.with_clip(bounds.inset(padding(view) - 2.0, ControlLook::RING_WIDTH), 0.0, |canvas| {
+                if self.text.editor().is_empty() {
+                    canvas.draw_text(&self.placeholder.borrow(), bounds.inset(padding(view), 0.0));
+                }
+                self.text.draw(view, canvas);
+            });
+        });
+    }
+
+    fn handle_event(&self, view: &View, event: &Event) -> Response {
+        if self.edit.get() == Edit::Escaping && *event != Event::FocusLost {
+            self.edit.set(Edit::Open);
+        }
+        let is_composing = self.text.editor().is_composing();
+        match event {
+            Event::PointerEntered | Event::PointerExited => {
+                self.hovered.set(*event == Event::PointerEntered);
+                view.set_needs_display();
+                return Response::Handled;
+            }
+            Event::KeyDown(key) if (key.key, key.modifiers) == (Key::Escape, Modifiers::NONE) => {
+                return if is_composing { Response::Handled } else { self.escape(key) };
+            }
+            Event::Accessibility(AccessibilityAction::ShowText(_)) => view.scroll_into_view(),
+            Event::FocusGained => {
+                self.touched.set(true);
+                self.edit.set(Edit::Open);
+                if !self.keeps_selection.take() && view.shows_focus() {
+                    self.text.edit(view, TextEditor::select_all);
+                }
+            }
+            _ => {}
+        }
+        self.fit(view);
+        let response = self.text.handle_event(view, event);
+        if *event == Event::FocusLost {
+            self.end_edit();
+        }
+        response
+    }
+
+    fn can_perform(&self, _: &View, action: EditAction) -> bool {
+        self.text.can_perform(action)
+    }
+
+    fn prepare_for_reuse(&self, view: &View) {
+        self.edit.take();
+        self.keeps_selection.take();
+        if self.touched.take() {
+            self.text.prepare_for_reuse(view);
+            let given = self.draft.borrow().given().to_owned();
+            self.text.edit(view, |editor| editor.set_text(&*given));
+            self.draft.borrow_mut().give(&given, self.text.editor().revision());
+        }
+    }
+
+    fn text_input_area(&self, view: &View) -> Option<Rect> {
+        self.scroll(view);
+        Some(Rect { y: 0.0, height: view.bounds().height, ..self.text.text_input_area(view)? })
+    }
+
+    fn describe(&self, view: &View) -> Option<Description> {
+        self.scroll(view);
+        let role = if self.text.editor().flow().is_masked() { Role::PasswordInput } else { Role::TextInput };
+        let mut description = self.text.describe(view, role);
+        if let Some(placeholder) = Some(self.placeholder.borrow().text().as_str()).filter(|text| !text.is_empty()) {
+            description.set_placeholder(placeholder);
+        }
+        Some(description)
+    }
+
+    fn focus_policy(&self) -> FocusPolicy {
+        self.text.focus_policy()
+    }
+
+    fn type_name(&self) -> &'static str {
+        "TextField"
+    }
+}

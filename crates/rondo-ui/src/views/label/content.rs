@@ -1,0 +1,133 @@
+//! A label's text, which has an editor only if the user can do something with it.
+
+use std::rc::{Rc, Weak};
+
+use accesskit::Role;
+
+use crate::accessibility::Description;
+use crate::callback::Slot;
+use crate::geometry::{Point, Rect, Size};
+use crate::paint::Canvas;
+use crate::text::{Text, TextEditor, TextFlow, TextLayout, TextStyle};
+use crate::tree::{FocusPolicy, View};
+use crate::views::editing::{TextDelegate, TextInteraction};
+
+#[expect(clippy::large_enum_variant, reason = "nearly all labels are plain, and a box would cost each an allocation")]
+pub(super) enum Content {
+    Plain(TextLayout),
+    Live(Rc<Live>),
+}
+
+/// Text that can be selected, or whose links can be followed.
+pub(super) struct Live {
+    pub(super) text: Rc<TextInteraction>,
+    pub(super) on_link: Slot<dyn Fn(String)>,
+}
+
+impl Content {
+    pub(super) fn live(&self) -> Option<Rc<Live>> {
+        if let Self::Live(live) = self { Some(live.clone()) } else { None }
+    }
+
+    pub(super) fn make_live(&mut self) -> Rc<Live> {
+        let live = match self {
+            Self::Live(live) => return live.clone(),
+            Self::Plain(layout) => {
+                let editor =
+                    TextEditor::from_flow(std::mem::replace(layout, TextLayout::new("", TextStyle::new())).into());
+                Rc::new_cyclic(|this: &Weak<Live>| Live {
+                    text: TextInteraction::new(editor, this.clone()),
+                    on_link: Slot::default(),
+                })
+            }
+        };
+        *self = Self::Live(live.clone());
+        live
+    }
+
+    pub(super) fn read<R>(&self, read: impl FnOnce(&TextFlow) -> R) -> R {
+        match self {
+            Self::Plain(layout) => read(layout.flow()),
+            Self::Live(live) => read(live.text.editor().flow()),
+        }
+    }
+
+    pub(super) fn configure(&mut self, change: impl FnOnce(&mut TextFlow)) {
+        match self {
+            Self::Plain(layout) => change(layout.flow_mut()),
+            Self::Live(live) => live.text.configure(change),
+        }
+    }
+
+    pub(super) fn text(&self) -> Text {
+        self.read(|flow| flow.slice(0..flow.len()))
+    }
+
+    pub(super) fn has_text(&self, text: &Text) -> bool {
+        match self {
+            Self::Plain(layout) => layout.text() == text,
+            Self::Live(_) => self.read(TextFlow::len) == text.as_str().len() && self.text() == *text,
+        }
+    }
+
+    pub(super) fn measure(&self, label: &View, max_width: Option<f64>) -> Size {
+        match self {
+            Self::Plain(layout) => label.measure_text(layout, max_width),
+            Self::Live(live) => live.measure(label, max_width),
+        }
+    }
+
+    /// The canvas starts `top` below the label's own.
+    pub(super) fn draw(&self, label: &View, canvas: &mut Canvas<'_>, top: f64) {
+        match self {
+            Self::Plain(layout) => canvas.draw_text(layout, Rect { y: -top, ..label.bounds() }),
+            Self::Live(live) => live.text.draw_at(label, canvas, live.text.origin(label) - Point::new(0.0, top)),
+        }
+    }
+
+    pub(super) fn describe(&self, label: &View) -> Option<Description> {
+        let text = Some(self.read(|flow| flow.string(0..flow.len()).into_owned())).filter(|text| !text.is_empty())?;
+        let live = self.live().filter(|live| live.text.focus_policy() != FocusPolicy::Never);
+        let mut description =
+            live.map_or_else(|| Description::new(Role::Label), |live| live.text.describe(label, Role::Label));
+        description.set_value(text);
+        Some(description)
+    }
+}
+
+impl Live {
+    /// Measuring may have left the text at another width than it shows in.
+    pub(super) fn fit(&self, label: &View) {
+        self.measure(label, Some(label.bounds().width));
+    }
+
+    fn measure(&self, label: &View, width: Option<f64>) -> Size {
+        self.text.configure(|flow| {
+            flow.set_font(label.theme().text_style());
+            flow.set_scale_factor(label.scale_factor());
+            flow.set_width(width);
+            flow.size()
+        })
+    }
+}
+
+impl TextDelegate for Live {
+    fn text_frame(&self, label: &View) -> Rect {
+        self.fit(label);
+        let editor = self.text.editor();
+        Rect { y: editor.flow().top_when_centered(label.bounds().height), ..editor.flow().viewport() }
+    }
+
+    fn redraw(&self, label: &View) {
+        redraw(label);
+    }
+
+    fn open_link(&self, _: &View, target: &str) {
+        self.on_link.get().inspect(|handler| handler(target.into()));
+    }
+}
+
+pub(super) fn redraw(label: &View) {
+    label.set_needs_display();
+    label.subviews().iter().for_each(View::set_needs_display);
+}
