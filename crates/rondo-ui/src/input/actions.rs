@@ -1,8 +1,10 @@
 //! Doing what a screen reader asks for.
 
+use std::rc::Rc;
 use std::time::Instant;
 
 use super::dispatcher::Dispatcher;
+use super::layer_stack::OpenLayer;
 use super::recipient::Recipient;
 use crate::accessibility::AccessibilityAction;
 use crate::event::{ContextMenuEvent, Event, PointerEvent, PointerId, Response};
@@ -13,6 +15,8 @@ pub(crate) enum Request {
     Focus,
     ScrollIntoView,
     ContextMenu,
+    /// Close the menus that the view has opened.
+    Collapse,
     Action(AccessibilityAction),
 }
 
@@ -20,6 +24,13 @@ impl Dispatcher {
     pub(crate) fn perform(&self, view: &View, request: Request, time: Instant) {
         self.close_layers_of_gone_items();
         match request {
+            // The view is behind its menu, and so out of reach.
+            Request::Collapse => {
+                let is_its = |layer: &&Rc<OpenLayer>| {
+                    layer.is_transient() && layer.parent.borrow().as_ref().is_some_and(|parent| parent.view.is(view))
+                };
+                self.layers.raised().iter().filter(is_its).for_each(|layer| layer.view.remove_from_superview());
+            }
             _ if !self.is_ready(view) => {}
             Request::Focus if view.takes_focus() => self.move_focus_to(view),
             Request::Focus => {}

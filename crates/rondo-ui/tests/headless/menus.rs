@@ -526,3 +526,19 @@ fn a_bar_that_is_emptied_lets_go_of_its_open_menu() {
     harness.settle();
     assert_eq!((window.layers().len(), harness.leaked_views()), (0, vec![]));
 }
+
+#[test]
+fn a_screen_reader_expands_and_collapses_a_drop_down() {
+    use rondo_ui::accesskit::{Action, ActionRequest, TreeId};
+    let harness = Harness::new();
+    let window = harness.show(Stack::column().with(DropDown::new(["a", "b"])), SIZE);
+    window.connect_screen_reader();
+    harness.settle();
+    let nodes = window.take_accessibility_updates().remove(0).nodes;
+    let target_node = nodes.iter().find(|(_, node)| node.role() == Role::ComboBox).unwrap().0;
+    for (action, open) in [(Action::Collapse, 0), (Action::Expand, 1), (Action::Expand, 1), (Action::Collapse, 0)] {
+        window.request_action(ActionRequest { action, target_tree: TreeId::ROOT, target_node, data: None });
+        harness.settle();
+        assert_eq!(window.layers().len(), open, "{action:?}");
+    }
+}

@@ -371,7 +371,7 @@ impl State {
         self.progress.set(None);
         self.leave_load();
         // The job goes on until the commit is over, which may yet give its picture to another cell.
-        let in_commit = view.context().is_some_and(|context| context.modes.is_committing());
+        let in_commit = view.window().is_some_and(|window| window.is_committing());
         self.left_load.take().filter(|_| in_commit).into_iter().for_each(autorelease);
     }
 
@@ -394,7 +394,7 @@ fn magnification(view: &View) -> f64 {
 }
 
 fn commits(view: &View) -> u64 {
-    view.context().map_or(0, |context| context.clock.commits())
+    view.window().map_or(0, |window| window.commits())
 }
 
 fn lay_out_when_settled(view: &View) -> DisplayLink {

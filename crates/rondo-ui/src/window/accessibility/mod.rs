@@ -72,6 +72,10 @@ impl AccessibilityTree {
             (Action::Focus, _) => return Some((view, Request::Focus)),
             (Action::ScrollIntoView, _) => return Some((view, Request::ScrollIntoView)),
             (Action::ShowContextMenu, _) => return Some((view, Request::ContextMenu)),
+            (Action::Collapse, _) => return Some((view, Request::Collapse)),
+            (Action::Expand, _) if self.nodes.get(&request.target_node)?.is_expanded() == Some(false) => {
+                AccessibilityAction::Click
+            }
             (Action::Click, _) => AccessibilityAction::Click,
             (Action::Increment, _) => AccessibilityAction::Increment,
             (Action::Decrement, _) => AccessibilityAction::Decrement,

@@ -1,6 +1,8 @@
 //! One window, as its program sees it.
 
 mod events;
+mod input;
+mod look;
 mod pasting;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -23,13 +25,13 @@ use crate::binding::{BindTarget, WeakHandle};
 use crate::callback::Slot;
 use crate::color::Appearance;
 use crate::error::Error;
-use crate::event::{EditAction, KeyEvent, Response};
+use crate::event::{KeyEvent, Response};
 use crate::geometry::{MAX_WINDOW_LENGTH, PixelSize, Point, Rect, Size};
-use crate::input::{Dispatcher, LayerPolicy};
-use crate::layers::{Anchor, Layer, LayerStyle, lay_out_window};
+use crate::input::Dispatcher;
+use crate::layers::lay_out_window;
 use crate::platform::{Clipboard, PlatformWindow, WindowChange, WindowId};
 use crate::schedule::FrameClock;
-use crate::shortcut::{Shortcut, Shortcuts};
+use crate::shortcut::Shortcuts;
 use crate::theme::Theme;
 use crate::tree::{Behavior, View, WindowContext, snapshot};
 
@@ -151,62 +153,6 @@ impl Window {
         self.0.root.place_at(content, 0, |bounds| bounds);
     }
 
-    /// Lays `overlay` over the whole window as a [modal](LayerPolicy::Modal) layer, until it is
-    /// [removed](View::remove_from_superview). It takes the focus, Tab stays inside it, and the window's shortcuts rest.
-    /// While it is hidden or not [interactive](View::set_interactive), it holds nothing up.
-    #[track_caller]
-    pub fn add_overlay(&self, overlay: impl AsRef<View>) {
-        let overlay = overlay.as_ref();
-        if overlay.superview().is_some() && overlay.superview().as_ref() == self.0.dispatcher.raised_layers().last() {
-            return;
-        }
-        let layer = Layer::new(overlay, LayerPolicy::Modal);
-        layer.set_style(LayerStyle::Bare);
-        layer.open(Anchor::whole_window(self));
-    }
-
-    /// The view that gets this window's keys, if one has the focus.
-    pub fn focused_view(&self) -> Option<View> {
-        self.0.dispatcher.focused()
-    }
-
-    /// The innermost view under the pointer.
-    pub fn hovered_view(&self) -> Option<View> {
-        self.0.dispatcher.hovered()
-    }
-
-    /// Whether a mouse button, a finger or a pen is pressing any of this window's views.
-    pub fn is_pointer_down(&self) -> bool {
-        self.0.dispatcher.is_pointer_down()
-    }
-
-    /// The open layers, from back to front.
-    pub fn layers(&self) -> Vec<Layer> {
-        self.0.dispatcher.raised_layers().iter().filter_map(View::layer).filter(|layer| !layer.is_veil()).collect()
-    }
-
-    /// Whether the focused view, or a view around it, can do `action` now.
-    pub fn can_perform_edit(&self, action: EditAction) -> bool {
-        self.0.dispatcher.performer_of(action).is_some()
-    }
-
-    /// Sends [`Event::Edit`](crate::Event::Edit) to the first view, from the focus outwards, that can do `action`.
-    pub fn perform_edit(&self, action: EditAction) {
-        self.0.dispatcher.perform_edit(action);
-    }
-
-    /// Takes the focus from whichever view has it.
-    pub fn resign_focus(&self) {
-        self.focused_view().inspect(View::resign_focus);
-    }
-
-    /// Calls `handler`, in place of any earlier one, with the [focused view](Self::focused_view) whenever that changes.
-    pub fn on_focus_change(&self, handler: impl Fn(Option<View>) + 'static) {
-        if self.is_open() {
-            self.0.root.on_focus_change(handler);
-        }
-    }
-
     /// The text in the title bar.
     pub fn title(&self) -> String {
         self.0.title.borrow().clone()
@@ -249,65 +195,6 @@ impl Window {
     /// Device pixels per logical pixel.
     pub fn scale_factor(&self) -> f64 {
         self.0.context.scale.get().factor()
-    }
-
-    /// Whether the window is light or dark.
-    pub fn appearance(&self) -> Appearance {
-        self.0.context.appearance.get()
-    }
-
-    /// Makes the window light or dark, or with `None` lets it follow the system.
-    pub fn set_appearance(&self, appearance: Option<Appearance>) {
-        self.0.chosen_appearance.set(appearance);
-        self.update_appearance();
-    }
-
-    /// The theme of this window's content: its own, with the rest from the app's.
-    pub fn theme(&self) -> Theme {
-        self.0.root.theme()
-    }
-
-    /// Restyles everything in this window. What `theme` leaves unset comes from the [app's](crate::App::set_theme).
-    pub fn set_theme(&self, theme: Theme) {
-        self.0.theme.replace(theme);
-        self.update_theme();
-    }
-
-    /// Calls `handler`, in place of any earlier one, when `shortcut` is pressed and no view takes the key. So typing in
-    /// a field outranks it. A held key does not repeat it, and it rests under a dialog, a menu or any other
-    /// layer that has the keys.
-    ///
-    /// Like all of a window's handlers it runs in the common modes, may start a nested run, and is dropped when the
-    /// window closes.
-    ///
-    /// ```no_run
-    /// # use rondo_ui::{App, Key, Shortcut, Window};
-    /// # fn install(app: App, window: Window) {
-    /// window.on_shortcut(Shortcut::command('q'), move || app.quit());
-    /// window.on_shortcut(Key::Function(1), || println!("Help"));
-    /// # }
-    /// ```
-    pub fn on_shortcut(&self, shortcut: impl Into<Shortcut>, handler: impl Fn() + 'static) {
-        if self.is_open() {
-            self.0.shortcuts.set(shortcut.into(), Rc::new(handler));
-        }
-    }
-
-    /// As [`on_shortcut`](Self::on_shortcut), but only while `rule` holds. Otherwise the key goes on, to a menu bar for one.
-    pub fn on_shortcut_if(
-        &self,
-        shortcut: impl Into<Shortcut>,
-        rule: impl Fn() -> bool + 'static,
-        handler: impl Fn() + 'static,
-    ) {
-        if self.is_open() {
-            self.0.shortcuts.set_if(shortcut.into(), Rc::new(rule), Rc::new(handler));
-        }
-    }
-
-    /// Takes back a [shortcut](Self::on_shortcut).
-    pub fn remove_shortcut(&self, shortcut: impl Into<Shortcut>) {
-        self.0.shortcuts.remove(shortcut.into());
     }
 
     /// Lets `handler` decide whether the close button, or Cmd+Q on macOS, closes the window. It may ask in a dialog first.
@@ -413,7 +300,13 @@ impl Window {
         self.0.size.get().area()
     }
 
-    pub(crate) fn commits(&self) -> u64 {
+    /// Whether layout, drawing or a frame callback is running, in any window. No nested run can start meanwhile.
+    pub fn is_committing(&self) -> bool {
+        self.0.context.modes.is_committing()
+    }
+
+    /// How many commits this window has had. It tells work that one frame asks for twice from that of two frames.
+    pub fn commits(&self) -> u64 {
         self.0.context.clock.commits()
     }
 
@@ -452,27 +345,6 @@ impl Window {
         view.superview().as_ref() == Some(&self.0.root)
     }
 
-    pub(super) fn set_app_theme(&self, theme: Theme) {
-        self.0.app_theme.replace(theme);
-        self.update_theme();
-    }
-
-    fn update_theme(&self) {
-        let theme = self.0.theme.borrow().over(&self.0.app_theme.borrow());
-        if theme != self.theme() {
-            self.0.root.set_theme(theme);
-            self.start_over();
-        }
-    }
-
-    fn update_appearance(&self) {
-        let appearance = self.0.chosen_appearance.get().unwrap_or(self.0.system_appearance.get());
-        if self.0.context.appearance.replace(appearance) != appearance {
-            self.0.root.set_needs_display_throughout();
-            self.start_over();
-        }
-    }
-
     fn start_over(&self) {
         self.0.root.set_frame(Rect::at(Point::ZERO, self.0.context.scale.get().logical_size(self.0.size.get())));
         self.0.presenter.start_over(&self.0.root);
@@ -484,18 +356,6 @@ impl View {
     pub fn window(&self) -> Option<Window> {
         self.context()?;
         self.ancestry().last()?.behavior::<Root>()?.window.upgrade().map(Window)
-    }
-}
-
-impl Anchor {
-    /// The middle of `window`, or with [`edge`](Self::edge) a place just inside that edge.
-    pub fn window(window: &Window) -> Self {
-        Self::in_window_of(window.root())
-    }
-
-    /// All of `window`.
-    pub fn whole_window(window: &Window) -> Self {
-        Self::over_window_of(window.root())
     }
 }
 

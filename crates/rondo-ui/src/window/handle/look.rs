@@ -1,0 +1,50 @@
+//! A window's appearance and theme.
+
+use super::Window;
+use crate::color::Appearance;
+use crate::theme::Theme;
+
+impl Window {
+    /// Whether the window is light or dark.
+    pub fn appearance(&self) -> Appearance {
+        self.0.context.appearance.get()
+    }
+
+    /// Makes the window light or dark, or with `None` lets it follow the system.
+    pub fn set_appearance(&self, appearance: Option<Appearance>) {
+        self.0.chosen_appearance.set(appearance);
+        self.update_appearance();
+    }
+
+    /// The theme of this window's content: its own, with the rest from the app's.
+    pub fn theme(&self) -> Theme {
+        self.0.root.theme()
+    }
+
+    /// Restyles everything in this window. What `theme` leaves unset comes from the [app's](crate::App::set_theme).
+    pub fn set_theme(&self, theme: Theme) {
+        self.0.theme.replace(theme);
+        self.update_theme();
+    }
+
+    pub(in crate::window) fn set_app_theme(&self, theme: Theme) {
+        self.0.app_theme.replace(theme);
+        self.update_theme();
+    }
+
+    fn update_theme(&self) {
+        let theme = self.0.theme.borrow().over(&self.0.app_theme.borrow());
+        if theme != self.theme() {
+            self.0.root.set_theme(theme);
+            self.start_over();
+        }
+    }
+
+    pub(super) fn update_appearance(&self) {
+        let appearance = self.0.chosen_appearance.get().unwrap_or(self.0.system_appearance.get());
+        if self.0.context.appearance.replace(appearance) != appearance {
+            self.0.root.set_needs_display_throughout();
+            self.start_over();
+        }
+    }
+}
