@@ -21,7 +21,7 @@
 //! |---|---|
 //! | Windows | [`App`], [`Window`], [`Shortcut`], [`Clipboard`] |
 //! | Layout | [`Stack`], [`View::place`] |
-//! | Text | [`Label`], [`Text`], [`TextStyle`] |
+//! | Text | [`Label`], [`TextView`], [`Text`], [`TextStyle`] |
 //! | Controls | [`Button`], [`Checkbox`], [`Slider`], [`ProgressBar`], [`TextField`], [`Switch`], [`ToggleButton`], [`RadioGroup`], [`SegmentedControl`], and [`bind()`] for their handlers |
 //! | Looks | [`Theme`], [`Color`], [`Icon`] |
 //! | Scrolling | [`ScrollView`], [`ListView`], [`GridView`], and [`Scroller`] for a view of your own |
@@ -33,7 +33,7 @@
 //! | Looks | [`Theme`], [`Color`], [`Icon`] |
 //! | Input | [`View::on_event`], [`View::on_focus_change`], [`GestureRecognizer`], [`Interaction`] |
 //! | Animation | [`Animator`], [`Transform`], [`Tween`], [`DisplayLink`] |
-//! | Views of your own | [`Behavior`], [`Canvas`], [`Event`], [`TextLayout`], [`LineEditor`] |
+//! | Views of your own | [`Behavior`], [`Canvas`], [`Event`], [`TextLayout`], [`TextFlow`], [`TextInteraction`] |
 //! | Tests | [`testing::Harness`] |
 //!
 //! Every ready-made view dereferences to [`View`], and so has its methods too. Getters are nouns, `set_*` changes a
@@ -125,5 +125,5 @@ pub use views::{
     ControlLook, FieldAction, IconView, PressState, PressTracker, RadioGroup, Segment, SegmentedControl, Separator,
     Switch, ToggleButton,
 };
-pub use views::{LineDecorations, TextAccess, TextDelegate, TextInteraction};
+pub use views::{LineDecorations, SubmitKey, TextAccess, TextDelegate, TextInteraction, TextView};
 pub use window::{Answer, CloseResponse, Dialog, DialogHandle, Unanswered, Window};

@@ -39,4 +39,5 @@ pub(crate) use marks::Pass;
 pub use position::{Affinity, TextPosition};
 pub use storage::TextChange;
 pub use style::{FamilyKey, FontFamily, TextStyle};
+pub(crate) use styled::byte_range;
 pub use styled::{InlineImage, Text};

@@ -205,23 +205,29 @@ impl Text {
     }
 
     pub(super) fn clamp(&self, range: impl RangeBounds<usize>) -> Range<usize> {
-        let start = match range.start_bound() {
-            Bound::Included(start) => *start,
-            Bound::Excluded(before) => before.saturating_add(1),
-            Bound::Unbounded => 0,
-        };
-        let end = match range.end_bound() {
-            Bound::Included(last) => last.saturating_add(1),
-            Bound::Excluded(end) => *end,
-            Bound::Unbounded => usize::MAX,
-        };
-        self.string.floor_char_boundary(start)..self.string.floor_char_boundary(end.max(start))
+        let Range { start, end } = byte_range(range);
+        self.string.floor_char_boundary(start)..self.string.floor_char_boundary(end)
     }
 
     fn push(&mut self, string: &str) -> Range<usize> {
         self.string.push_str(string);
         self.string.len() - string.len()..self.string.len()
     }
+}
+
+/// `range` with both of its ends, the second no less than the first.
+pub(crate) fn byte_range(range: impl RangeBounds<usize>) -> Range<usize> {
+    let start = match range.start_bound() {
+        Bound::Included(start) => *start,
+        Bound::Excluded(before) => before.saturating_add(1),
+        Bound::Unbounded => 0,
+    };
+    let end = match range.end_bound() {
+        Bound::Included(last) => last.saturating_add(1),
+        Bound::Excluded(end) => *end,
+        Bound::Unbounded => usize::MAX,
+    };
+    start..end.max(start)
 }
 
 impl From<String> for Text {

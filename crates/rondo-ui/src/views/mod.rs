@@ -10,6 +10,7 @@ mod label;
 mod menu;
 mod scroll;
 mod stack;
+mod text_view;
 
 pub use alert::{Alert, Choice};
 pub use collection::{CollectionView, GridView, ListView, MAX_ROWS, RowAlignment, RowError, Selection, SelectionMode};
@@ -24,3 +25,4 @@ pub use label::Label;
 pub use menu::{Command, Menu, MenuBar, OpenMenu};
 pub use scroll::{Animation, ScrollAxes, ScrollView, Scrollable, Scroller};
 pub use stack::{Align, Arrangement, Justify, SizeLimits, Sizing, Stack};
+pub use text_view::{SubmitKey, TextView};

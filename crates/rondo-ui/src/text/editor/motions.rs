@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::history::EditKind;
 use super::state::{Granularity, TextEditor};
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::text::fragment::Side;
 use crate::text::position::TextPosition;
 use crate::text::styled::Text;
@@ -25,9 +25,9 @@ pub enum Motion {
     Up,
     /// As `Up`, to the line below.
     Down,
-    /// As `Up`, by the height of the viewport.
+    /// As `Up`, by the height of the viewport, which moves along.
     PageUp,
-    /// As `Down`, by the height of the viewport.
+    /// As `PageUp`, downwards.
     PageDown,
     /// To the start of the line, as it is wrapped.
     LineStart,
@@ -71,6 +71,7 @@ impl TextEditor {
     /// Moves the caret, and selects nothing.
     pub fn move_caret(&mut self, motion: Motion) {
         self.end_edits();
+        let page = self.place_on_page(motion);
         let mut ends = [self.anchor, self.caret];
         ends.sort_by_key(|end| end.byte);
         let has_selection = ends[0].byte != ends[1].byte;
@@ -82,6 +83,7 @@ impl TextEditor {
         };
         self.set_selection(position, position);
         self.goal = goal;
+        self.turn_page(page);
     }
 
     /// Moves the caret, and leaves the anchor.
@@ -96,9 +98,11 @@ impl TextEditor {
             }
             return self.first_choice = Some((granularity, first));
         }
+        let page = self.place_on_page(motion);
         let (position, goal) = self.destination(self.caret, motion);
         self.set_selection(self.anchor, position);
         self.goal = goal;
+        self.turn_page(page);
     }
 
     /// Deletes the selection, or if there is none, what `motion` would pass over.
@@ -146,6 +150,22 @@ impl TextEditor {
             Motion::To(_) | Motion::ToPoint(_) => self.point_of(motion).map_or(from, |point| self.position_at(point)),
         };
         (position, None)
+    }
+
+    /// How far down the viewport the caret is, if `motion` should take the viewport along.
+    fn place_on_page(&self, motion: Motion) -> Option<f64> {
+        (matches!(motion, Motion::PageUp | Motion::PageDown) && self.flow.has_viewport()).then(|| {
+            let (caret, viewport) = (self.flow.caret_rect(self.caret), self.flow.viewport());
+            (caret.y - viewport.y).min(viewport.height - caret.height).max(0.0)
+        })
+    }
+
+    fn turn_page(&mut self, place: Option<f64>) {
+        if let Some(place) = place {
+            let (caret, viewport) = (self.flow.caret_rect(self.caret), self.flow.viewport());
+            let y = (caret.y - place).min(self.flow.content_bounds().height - viewport.height).max(0.0);
+            self.flow.set_viewport(Rect { y, ..viewport });
+        }
     }
 
     fn position_at(&self, point: Point) -> TextPosition {

@@ -240,6 +240,11 @@ impl TextEditor {
         moved(range.start, range.start >= composition.start)..moved(range.end, range.end > composition.start)
     }
 
+    /// The byte of the text that a `byte` of the flow shows. All of a composition stands for its start.
+    pub fn in_text(&self, byte: usize) -> usize {
+        self.composition().map_or(byte, |composition| TextChange::new(composition, 0).moved(byte))
+    }
+
     /// Whether there is an edit to take back.
     pub fn can_undo(&self) -> bool {
         self.history.can_undo()

@@ -9,6 +9,9 @@ use crate::pixels::Scale;
 use crate::text::fragment::Fragment;
 use crate::text::position::TextPosition;
 
+/// So much is laid out for its rectangles even if it is out of sight.
+const MAX_UNSEEN_BYTES: usize = 8192;
+
 /// A line of a [`TextFlow`]. One that is not wrapped and has thousands of bytes comes as several, side by side.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -93,13 +96,17 @@ impl TextFlow {
     }
 
     /// What to highlight for `range`: a rectangle for each line, or several where directions are mixed. With a
-    /// [viewport](Self::set_viewport), lines that are out of sight have none.
+    /// [viewport](Self::set_viewport), a range of many thousand bytes gets only those in sight.
     pub fn selection_rects(&self, range: Range<usize>) -> Vec<Rect> {
         let (range, scale, mut rects) = (self.storage().clamp(range), self.scale(), Vec::new());
         self.ask(|it| {
-            let (room, visible) = (f64::from(it.setter.options.limit()), it.visible_rows());
-            let columns = it.viewport().map(|rect| rect.x..rect.right());
-            it.for_each_fragment(range.start.max(visible.start)..range.end.min(visible.end), columns, |fragment| {
+            let (room, mut bytes, mut columns) = (f64::from(it.setter.options.limit()), range.clone(), None);
+            if range.len() > MAX_UNSEEN_BYTES {
+                let visible = it.visible_rows();
+                bytes = range.start.max(visible.start)..range.end.min(visible.end);
+                columns = it.viewport().map(|rect| rect.x..rect.right());
+            }
+            it.for_each_fragment(bytes, columns, |fragment| {
                 let inside = |x: f64| if room.is_finite() { x.clamp(0.0, room) } else { x };
                 let parts = fragment.columns(&range).into_iter().map(|part| inside(part.start)..inside(part.end));
                 rects.extend(parts.filter(|part| !part.is_empty()).map(|part| logical(column(fragment, part), scale)));

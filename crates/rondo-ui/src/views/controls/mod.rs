@@ -3,6 +3,7 @@
 mod button;
 mod caption;
 mod checkbox;
+mod draft;
 mod drop_down;
 mod face;
 mod glide;
@@ -23,6 +24,7 @@ mod value;
 
 pub use button::Button;
 pub use checkbox::Checkbox;
+pub(super) use draft::{Draft, Saving};
 pub use drop_down::DropDown;
 pub use face::ButtonStyle;
 pub use icon_view::IconView;

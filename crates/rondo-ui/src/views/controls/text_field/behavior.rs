@@ -5,7 +5,6 @@ use std::rc::{Rc, Weak};
 
 use accesskit::Role;
 
-use super::draft::{Draft, Saving};
 use crate::accessibility::{AccessibilityAction, Description};
 use crate::callback::Slot;
 use crate::color::Color;
@@ -15,6 +14,7 @@ use crate::geometry::{Point, Rect, Size};
 use crate::paint::Canvas;
 use crate::text::{TextChange, TextEditor, TextLayout, TextStyle};
 use crate::tree::{Behavior, FocusPolicy, Refill, View};
+use crate::views::controls::draft::{Draft, Saving};
 use crate::views::controls::look::ControlLook;
 use crate::views::editing::{TextAccess, TextDelegate, TextInteraction};
 

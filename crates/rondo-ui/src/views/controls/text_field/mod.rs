@@ -1,7 +1,6 @@
 //! One line of text to edit.
 
 mod behavior;
-mod draft;
 
 use std::ops::Range;
 use std::rc::Rc;

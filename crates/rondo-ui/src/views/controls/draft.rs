@@ -1,16 +1,16 @@
-//! What a text field must know to keep the user's unsaved text when its cell is filled again.
+//! What a text field or a text view must know to keep the user's unsaved text when its cell is filled again.
 
 use crate::tree::Refill;
 
 /// Whether the program hears of the text as it changes, or only when the user is done.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Saving {
+pub(in crate::views) enum Saving {
     OnEachChange,
     WhenDone,
 }
 
 #[derive(Default)]
-pub(super) struct Draft {
+pub(in crate::views) struct Draft {
     /// The text that the program last set.
     given: String,
     submitted: Option<String>,
@@ -19,21 +19,21 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    pub(super) fn given(&self) -> &str {
+    pub(in crate::views) fn given(&self) -> &str {
         &self.given
     }
 
-    pub(super) fn give(&mut self, text: &str, revision: u64) {
+    pub(in crate::views) fn give(&mut self, text: &str, revision: u64) {
         text.clone_into(&mut self.given);
         (self.submitted, self.saved_revision) = (None, revision);
     }
 
-    pub(super) fn submit(&mut self, text: String, revision: u64) {
+    pub(in crate::views) fn submit(&mut self, text: String, revision: u64) {
         (self.submitted, self.saved_revision) = (Some(text), revision);
     }
 
     /// Whether what is in the editor at `revision` should stay, although a refill offers `text`.
-    pub(super) fn outranks(&self, text: &str, refill: Refill, revision: u64, saving: Saving) -> bool {
+    pub(in crate::views) fn outranks(&self, text: &str, refill: Refill, revision: u64, saving: Saving) -> bool {
         let is_edited = revision != self.saved_revision;
         let is_old = text == self.submitted.as_ref().unwrap_or(&self.given);
         match refill {

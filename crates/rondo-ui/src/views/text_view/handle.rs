@@ -1,0 +1,340 @@
+//! The methods of a text view.
+
+use std::ops::{Range, RangeBounds, RangeInclusive};
+use std::rc::Rc;
+
+use super::state::{State, SubmitKey};
+use crate::color::Color;
+use crate::error::Error;
+use crate::geometry::{Insets, Point, Rect};
+use crate::text::{Text, TextAlignment, TextChange, TextEditor, TextFlow, TextStyle, byte_range};
+use crate::tree::{Refill, View};
+use crate::view_handle::view_handle;
+use crate::views::controls::Saving;
+use crate::views::editing::{FieldAction, TextAccess};
+use crate::views::scroll::{ScrollAxes, Scrollable};
+
+/// Longer text is not copied for the sake of a cell that may be filled again.
+const MAX_DRAFT_BYTES: usize = 64 << 10;
+
+/// Text of many lines, plain or styled, to read or to edit. It scrolls, and lays out only what is in sight, so a key costs
+/// the same in text of any length.
+///
+/// The text comes back exactly as it went in. Ranges count its bytes, and leave out what an input method is still
+/// composing. One that reaches past the end is cut short, and an end inside a character moves to the start of that.
+///
+/// ```
+/// # use rondo_ui::{TextView, bind};
+/// let composer = TextView::new();
+/// composer.set_placeholder("Message");
+/// composer.set_visible_lines(1..=6);
+/// composer.on_submit(bind(&composer, |composer: &TextView, message: String| {
+///     println!("sending {message}");
+///     composer.set_text("");
+/// }));
+/// ```
+#[derive(Clone)]
+pub struct TextView {
+    scrollable: Scrollable,
+    state: Rc<State>,
+}
+
+view_handle!(TextView, scrollable: Scrollable, state);
+
+impl Default for TextView {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The text.
+impl TextView {
+    /// An empty view that is editable, wraps, and has a border.
+    pub fn new() -> Self {
+        let state = State::new();
+        let view = View::with_behavior(state.clone());
+        state.page_view.set_interactive(false);
+        view.add_subview(&state.page_view);
+        state.text.set_access(&view, TextAccess::Editable);
+        Self { scrollable: Scrollable::new(view, &state.scroller, ScrollAxes::Both), state }
+    }
+
+    /// A copy of all of the text.
+    pub fn text(&self) -> String {
+        self.state.text.editor().text()
+    }
+
+    /// A copy of `range`, with its styles, links and images.
+    pub fn text_in(&self, range: impl RangeBounds<usize>) -> Text {
+        self.state.text.editor().text_in(byte_range(range))
+    }
+
+    /// The length of the text in bytes.
+    pub fn len(&self) -> usize {
+        self.state.text.editor().len()
+    }
+
+    /// Whether there is no text.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Replaces the text. Unless it is the same text, the view scrolls to its start and the caret goes there, the
+    /// highlights and the undo history are forgotten, and a paste that is on its way is [cancelled](View::cancel_paste).
+    ///
+    /// In a cell that is [filled again](View::refill), unsaved text stays as it does in a
+    /// [`TextField`](crate::TextField::set_text).
+    pub fn set_text(&self, text: impl Into<Text>) {
+        let (text, state) = (text.into(), &self.state);
+        let given = if text.as_str().len() <= MAX_DRAFT_BYTES { text.as_str().to_owned() } else { String::new() };
+        if text.as_str().len() != self.len() || text != self.text_in(..) {
+            if self.keeps_draft(text.as_str()) {
+                return;
+            }
+            self.cancel_paste();
+            self.edit(|editor| {
+                editor.set_text(text);
+                editor.select(0, 0);
+            });
+            state.follow_viewport();
+        }
+        state.is_edited.set(false);
+        state.draft.borrow_mut().give(&given, state.text.editor().revision());
+    }
+
+    /// Replaces `range` with `text`, as one step that the user can undo. What is in sight and what is selected stay with
+    /// their text.
+    pub fn replace_range(&self, range: impl RangeBounds<usize>, text: impl Into<Text>) {
+        let (range, text) = (byte_range(range), text.into());
+        self.edit(|editor| editor.replace(range, text));
+    }
+
+    /// Adds `text` at the end, in the same way.
+    pub fn append(&self, text: impl Into<Text>) {
+        self.replace_range(self.len().., text);
+    }
+
+    /// Replaces the selection with `text`, in the same way, and shows the caret after it.
+    pub fn replace_selection(&self, text: impl Into<Text>) {
+        let (range, text) = (self.selection(), text.into());
+        let end = range.start + text.as_str().len();
+        self.replace_range(range, text);
+        self.set_selection(end..end);
+        self.scroll_to_range(end..end);
+    }
+
+    /// Lets `change` give a copy of `range` other styles or links, and puts that in its place as one step that the user
+    /// can undo. The copy counts its bytes from zero.
+    pub fn restyle(&self, range: impl RangeBounds<usize>, change: impl FnOnce(&mut Text)) {
+        let range = byte_range(range);
+        let mut restyled = self.text_in(range.clone());
+        change(&mut restyled);
+        self.edit(|editor| editor.restyle(range, |text| *text = restyled));
+    }
+
+    /// The style that typed text gets: that of the first character selected, or else of the one before the caret.
+    pub fn typing_style(&self) -> TextStyle {
+        self.state.text.editor().typing_style()
+    }
+
+    /// Gives what is typed next this style, unless the caret moves first.
+    pub fn set_typing_style(&self, style: TextStyle) {
+        self.edit(|editor| editor.set_typing_style(style));
+    }
+
+    /// Puts colours behind ranges, in place of the last ones, as for the matches of a search. They are no part of the
+    /// text, and move with it as it is edited.
+    pub fn set_highlights(&self, highlights: impl IntoIterator<Item = (Range<usize>, Color)>) {
+        let highlights: Vec<_> = highlights.into_iter().collect();
+        self.state.text.edit(self, |editor| editor.set_highlights(highlights));
+    }
+
+    /// Whether there is an edit to take back.
+    pub fn can_undo(&self) -> bool {
+        self.state.text.editor().can_undo()
+    }
+
+    /// Whether there is an edit to make again.
+    pub fn can_redo(&self) -> bool {
+        self.state.text.editor().can_redo()
+    }
+
+    /// Does `action` as if the user had pressed its key, and so calls the handlers. It is for a toolbar's Undo or Paste.
+    pub fn perform(&self, action: FieldAction<'_>) {
+        self.state.text.perform(self, action);
+    }
+
+    fn edit(&self, change: impl FnOnce(&mut TextEditor)) {
+        let is_editable = self.is_editable();
+        self.state.text.edit(self, |editor| {
+            change(editor);
+            if !is_editable {
+                editor.clear_history();
+            }
+        });
+        self.state.review_height(self);
+    }
+
+    fn keeps_draft(&self, text: &str) -> bool {
+        let Some(refill) = self.refill().filter(|refill| *refill == Refill::Moved || self.is_in_use()) else {
+            return false;
+        };
+        let state = &self.state;
+        let only_changes = state.on_change.get().is_some() && state.on_submit.get().is_none();
+        let saving = if only_changes { Saving::OnEachChange } else { Saving::WhenDone };
+        state.is_edited.get() && state.draft.borrow().outranks(text, refill, state.text.editor().revision(), saving)
+    }
+}
+
+/// The selection, and where things are.
+impl TextView {
+    /// The bytes that are selected. With none, it is an empty range at the caret.
+    pub fn selection(&self) -> Range<usize> {
+        self.state.text.editor().selected_range()
+    }
+
+    /// Selects `range` with the caret at its end, and does not scroll. Each end moves back to where a caret can be.
+    pub fn set_selection(&self, range: impl RangeBounds<usize>) {
+        let range = byte_range(range);
+        self.edit(|editor| {
+            editor.compose("", None);
+            editor.select(range.start, range.end);
+        });
+    }
+
+    /// The text that is selected, if any is.
+    pub fn selected_text(&self) -> Option<String> {
+        self.state.text.editor().selected_text()
+    }
+
+    /// At the next commit, scrolls as little as shows `range`. If not all of it fits, its start shows.
+    pub fn scroll_to_range(&self, range: impl RangeBounds<usize>) {
+        self.state.follow_viewport();
+        self.state.sight.borrow_mut().range = Some(byte_range(range));
+        self.set_needs_layout();
+    }
+
+    /// The bytes of the lines that are in sight, as of the last layout.
+    pub fn visible_range(&self) -> Range<usize> {
+        let editor = self.state.text.editor();
+        let range = if editor.flow().has_viewport() { editor.flow().visible_range() } else { 0..0 };
+        editor.in_text(range.start)..editor.in_text(range.end)
+    }
+
+    /// The place for a caret that is nearest to `point` of this view, as of the last layout.
+    pub fn byte_at(&self, point: Point) -> usize {
+        let (point, editor) = (point - self.state.text.origin(self), self.state.text.editor());
+        editor.in_text(editor.flow().position_at(point).byte)
+    }
+
+    /// Where in this view a caret at `byte` is, as of the last layout. Far from sight, that is an estimate.
+    pub fn caret_rect(&self, byte: usize) -> Rect {
+        let byte = self.state.text.editor().in_flow(byte..byte).start;
+        let rect = self.state.text.editor().flow().caret_rect(byte.into());
+        Rect::at(rect.origin() + self.state.text.origin(self), rect.size())
+    }
+}
+
+/// Its look and its ways.
+impl TextView {
+    /// Whether the user can change the text.
+    pub fn is_editable(&self) -> bool {
+        self.state.text.access() == TextAccess::Editable
+    }
+
+    /// Sets whether the user can change the text. Either way, it can be selected and copied.
+    pub fn set_editable(&self, is_editable: bool) {
+        self.state.text.set_access(self, if is_editable { TextAccess::Editable } else { TextAccess::Selectable });
+        self.set_needs_display();
+    }
+
+    /// Sets the style of text outside any span.
+    pub fn set_style(&self, style: TextStyle) {
+        self.configure(|flow| flow.set_style(style));
+    }
+
+    /// Sets where lines sit in the view's width.
+    pub fn set_alignment(&self, alignment: TextAlignment) {
+        self.configure(|flow| flow.set_alignment(alignment));
+    }
+
+    /// Sets whether lines wrap at the view's width. If not, it also scrolls sideways.
+    pub fn set_wraps(&self, wraps: bool) {
+        self.configure(|flow| flow.set_wraps(wraps));
+    }
+
+    /// Sets the hint that shows while the view is empty. It also names a view that has no accessibility label.
+    pub fn set_placeholder(&self, placeholder: &str) {
+        self.state.placeholder.replace(placeholder.into());
+        self.configure(|_| {});
+    }
+
+    /// Asks for the height of the text, but for at least and at most that of so many lines, beyond which it scrolls. At
+    /// first it is `5..=5`. A chat's composer might have `1..=6`, and a view that never scrolls `1..=usize::MAX`.
+    pub fn set_visible_lines(&self, lines: RangeInclusive<usize>) {
+        let fewest = (*lines.start()).max(1);
+        self.state.lines.set((fewest, fewest.max(*lines.end())));
+        self.invalidate_size();
+    }
+
+    /// Sets the room around the text. At first it follows the theme.
+    pub fn set_insets(&self, insets: impl Into<Insets>) {
+        self.state.insets.set(Some(insets.into()));
+        self.configure(|_| {});
+    }
+
+    /// Sets whether the view has the border and the background of a field.
+    pub fn set_bordered(&self, is_bordered: bool) {
+        self.state.is_bordered.set(is_bordered);
+        self.set_needs_layout();
+        self.set_needs_display();
+    }
+
+    /// Sets whether Tab types a tab, instead of moving the focus. Shift+Tab always moves it.
+    pub fn set_accepts_tab(&self, accepts: bool) {
+        self.state.accepts_tab.set(accepts);
+    }
+
+    /// Sets which key calls the [submit handler](Self::on_submit).
+    pub fn set_submit_key(&self, key: SubmitKey) {
+        self.state.submit_key.set(key);
+    }
+
+    fn configure(&self, change: impl FnOnce(&mut TextFlow)) {
+        self.state.text.configure(change);
+        self.state.forget_style();
+        self.invalidate_size();
+        self.set_needs_layout();
+    }
+}
+
+/// Its handlers, which are called as [`Button::on_click`](crate::Button::on_click) calls its own.
+impl TextView {
+    /// Calls `handler` after each change that the user makes. It is told which bytes have changed, and can read them with
+    /// [`text_in`](Self::text_in).
+    pub fn on_change(&self, handler: impl Fn(TextChange) + 'static) {
+        self.state.on_change.set(Rc::new(handler));
+    }
+
+    /// Calls `handler` with the selection after the user has changed it or moved the caret.
+    pub fn on_selection_change(&self, handler: impl Fn(Range<usize>) + 'static) {
+        self.state.on_selection_change.set(Rc::new(handler));
+    }
+
+    /// Calls `handler` with the text when the user presses the [submit key](Self::set_submit_key), which is Enter at first.
+    /// Without a handler, Enter breaks the line.
+    pub fn on_submit(&self, handler: impl Fn(String) + 'static) {
+        self.state.on_submit.set(Rc::new(handler));
+    }
+
+    /// Calls `handler` with the target of a link that the user follows: by a click, or by Tab and Enter. In editable text
+    /// it takes a click with the command key, or Alt+Enter at the caret.
+    pub fn on_link(&self, handler: impl Fn(String) + 'static) {
+        self.state.on_link.set(Rc::new(handler));
+    }
+
+    /// Calls `handler` when a paste fails and so leaves the text alone. Without one, it is logged.
+    pub fn on_paste_error(&self, handler: impl Fn(Error) + 'static) {
+        self.state.on_paste_error.set(Rc::new(handler));
+    }
+}

@@ -1,0 +1,10 @@
+//! Text of many lines, to read or to edit.
+
+mod behavior;
+mod handle;
+mod page;
+mod scrolling;
+mod state;
+
+pub use handle::TextView;
+pub use state::SubmitKey;

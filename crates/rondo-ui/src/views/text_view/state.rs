@@ -1,0 +1,211 @@
+//! What a text view knows, and what it does about the user's edits.
+
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
+use std::rc::{Rc, Weak};
+
+use super::page::Page;
+use crate::callback::Slot;
+use crate::color::Color;
+use crate::error::Error;
+use crate::event::{KeyEvent, Modifiers, Response};
+use crate::geometry::{Insets, Point, Rect, clamp_length};
+use crate::text::{TextChange, TextEditor, TextFlow, TextStyle};
+use crate::tree::View;
+use crate::views::controls::{ControlLook, Draft};
+use crate::views::editing::{TextDelegate, TextInteraction};
+use crate::views::scroll::Scroller;
+
+const DEFAULT_LINES: usize = 5;
+
+/// The key that calls a [`TextView`](crate::TextView)'s [submit handler](crate::TextView::on_submit).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SubmitKey {
+    /// Enter, alone or with the command key, as in a chat. Shift+Enter breaks the line.
+    #[default]
+    Enter,
+    /// Enter with the [command key](Modifiers::COMMAND), as in a mail. Enter alone breaks the line.
+    CommandEnter,
+}
+
+pub(super) struct State {
+    pub(super) text: Rc<TextInteraction>,
+    pub(super) scroller: Rc<Scroller>,
+    pub(super) page: Rc<Page>,
+    pub(super) page_view: View,
+    pub(super) placeholder: RefCell<String>,
+    /// The room and the scale factor that the page's placeholder was made for, unless it is out of date.
+    pub(super) placeholder_fits: Cell<Option<(Rect, f64)>>,
+    /// The height of a line that has only the view's own style, with the scale factor that it holds for.
+    line_height: Cell<Option<(f64, f64)>>,
+    /// The fewest and the most lines that it asks for room for.
+    pub(super) lines: Cell<(usize, usize)>,
+    pub(super) insets: Cell<Option<Insets>>,
+    pub(super) is_bordered: Cell<bool>,
+    pub(super) accepts_tab: Cell<bool>,
+    pub(super) submit_key: Cell<SubmitKey>,
+    pub(super) draft: RefCell<Draft>,
+    /// Whether the user has changed the text since it was set.
+    pub(super) is_edited: Cell<bool>,
+    pub(super) sight: RefCell<Sight>,
+    pub(super) on_change: Slot<dyn Fn(TextChange)>,
+    pub(super) on_selection_change: Slot<dyn Fn(Range<usize>)>,
+    pub(super) on_submit: Slot<dyn Fn(String)>,
+    pub(super) on_link: Slot<dyn Fn(String)>,
+    pub(super) on_paste_error: Slot<dyn Fn(Error)>,
+}
+
+/// What the next layout needs to keep the scroller and the text's viewport together.
+#[derive(Default)]
+pub(super) struct Sight {
+    /// Where they last agreed.
+    pub(super) offset: Point,
+    /// Where the scroller last put the content.
+    pub(super) corner: Point,
+    /// Whether the viewport has since been moved on purpose, and not just by new estimates.
+    pub(super) has_jumped: bool,
+    /// The bytes that the program wants to show.
+    pub(super) range: Option<Range<usize>>,
+    /// What the views around this one should show, in the text's coordinates.
+    pub(super) rect: Option<Rect>,
+}
+
+impl State {
+    pub(super) fn new() -> Rc<Self> {
+        Rc::new_cyclic(|this: &Weak<Self>| {
+            let text = TextInteraction::new(TextEditor::new(TextStyle::new()), this.clone());
+            let page = Rc::new(Page::new(text.clone()));
+            Self {
+                text,
+                scroller: Scroller::new(),
+                page_view: View::with_behavior(page.clone()),
+                page,
+                placeholder: RefCell::default(),
+                placeholder_fits: Cell::default(),
+                line_height: Cell::default(),
+                lines: Cell::new((DEFAULT_LINES, DEFAULT_LINES)),
+                insets: Cell::default(),
+                is_bordered: Cell::new(true),
+                accepts_tab: Cell::default(),
+                submit_key: Cell::default(),
+                draft: RefCell::default(),
+                is_edited: Cell::default(),
+                sight: RefCell::default(),
+                on_change: Slot::default(),
+                on_selection_change: Slot::default(),
+                on_submit: Slot::default(),
+                on_link: Slot::default(),
+                on_paste_error: Slot::default(),
+            }
+        })
+    }
+
+    /// The room around the text, in whole device pixels. By default, one line looks like a field's.
+    pub(super) fn insets(&self, view: &View) -> Insets {
+        let (theme, look) = (view.theme(), ControlLook::of(view));
+        let by_theme = || {
+            let corner = theme.corner_radius().min(theme.control_height() / 2.0);
+            let across = (1.25 * theme.spacing()).max(0.75 * corner).max(4.0).round();
+            let spare = (theme.control_height() - self.line_height(view)).max(6.0);
+            let top = look.snapped((spare / 2.0).floor());
+            Insets { top, left: across, bottom: spare - top, right: across }
+        };
+        let Insets { top, left, bottom, right } = self.insets.get().unwrap_or_else(by_theme);
+        let [top, left, bottom, right] = [top, left, bottom, right].map(|it| look.snapped(clamp_length(it)));
+        Insets { top, left, bottom, right }
+    }
+
+    pub(super) fn line_height(&self, view: &View) -> f64 {
+        let known = self.line_height.get().filter(|(_, scale)| *scale == view.scale_factor());
+        let height = known.map_or_else(|| self.sample(view, "", 0.0).size().height, |(height, _)| height);
+        self.line_height.set(Some((height, view.scale_factor())));
+        height
+    }
+
+    /// `string` as a placeholder would look.
+    pub(super) fn sample(&self, view: &View, string: &str, width: f64) -> TextFlow {
+        let editor = self.text.editor();
+        let mut flow = TextFlow::new(string, editor.flow().style().color(Color::SECONDARY_LABEL));
+        flow.set_alignment(editor.flow().alignment());
+        fit(&mut flow, view, width);
+        flow
+    }
+
+    /// Call when the style or the theme has changed.
+    pub(super) fn forget_style(&self) {
+        self.placeholder_fits.take();
+        self.line_height.take();
+    }
+
+    /// Call when the text may need another height.
+    pub(super) fn review_height(&self, view: &View) {
+        if self.lines.get().0 != self.lines.get().1 {
+            view.invalidate_size();
+        }
+    }
+
+    /// Call when the text's viewport has been moved on purpose.
+    pub(super) fn follow_viewport(&self) {
+        self.scroller.stop();
+        let mut sight = self.sight.borrow_mut();
+        (sight.has_jumped, sight.range) = (true, None);
+    }
+}
+
+pub(super) fn fit(flow: &mut TextFlow, view: &View, width: f64) {
+    flow.set_font(view.theme().text_style());
+    flow.set_scale_factor(view.scale_factor());
+    flow.set_width(Some(width));
+}
+
+impl TextDelegate for State {
+    fn text_frame(&self, view: &View) -> Rect {
+        let (bounds, Insets { top, left, bottom, right }) = (view.bounds(), self.insets(view));
+        Rect::new(left, top, (bounds.width - left - right).max(0.0), (bounds.height - top - bottom).max(0.0))
+    }
+
+    fn redraw(&self, view: &View) {
+        view.set_needs_layout();
+    }
+
+    fn reveal(&self, view: &View, rect: Rect) {
+        self.follow_viewport();
+        // The view may be about to grow, so the views around it are asked after its layout.
+        self.sight.borrow_mut().rect = Some(Rect::at(rect.origin() - self.text.origin(view), rect.size()));
+    }
+
+    fn text_changed(&self, view: &View, change: TextChange) {
+        self.is_edited.set(true);
+        self.review_height(view);
+        self.on_change.get().inspect(|handler| handler(change));
+    }
+
+    fn selection_changed(&self, _: &View) {
+        let range = self.text.editor().selected_range();
+        self.on_selection_change.get().inspect(|handler| handler(range));
+    }
+
+    fn submit(&self, _: &View, key: &KeyEvent) -> Response {
+        let submits = key.modifiers == Modifiers::COMMAND
+            || key.modifiers.is_empty() && self.submit_key.get() == SubmitKey::Enter;
+        let Some(handler) = self.on_submit.get().filter(|_| submits) else { return Response::Ignored };
+        if !key.is_repeat {
+            let (text, revision) = (self.text.editor().text(), self.text.editor().revision());
+            self.draft.borrow_mut().submit(text.clone(), revision);
+            handler(text);
+        }
+        Response::Handled
+    }
+
+    fn open_link(&self, _: &View, target: &str) {
+        self.on_link.get().inspect(|handler| handler(target.into()));
+    }
+
+    fn paste_failed(&self, _: &View, error: Error) {
+        match self.on_paste_error.get() {
+            Some(handler) => handler(error),
+            None => log::warn!("{error}"),
+        }
+    }
+}
