@@ -46,12 +46,13 @@ valgrind:
 
 # Compare with other toolkits and loops, then time the rest; needs Debian, what `.ci/run` installs, about an hour and a half and a quiet machine
 bench:
-    cargo build --release --example photo_list --example scenes
+    cargo build --release --example photo_list --example scenes --example text_bench
     benches/scroll/compare -- target/release/examples/photo_list
     for scene in grid feed table; do \
         benches/scroll/compare --scene $scene -- target/release/examples/scenes && \
         benches/scroll/compare --scene $scene --size 1920x1080 --scale 2 -- target/release/examples/scenes || exit; \
     done
+    benches/text/compare -- target/release/examples/text_bench
     benches/loops/run
     cargo bench --workspace --bench '*'
 
