@@ -154,6 +154,7 @@ int main(int argc, char **argv) {
 
     // After a step that fails, the app is in no known state, and the later figures are null.
     is_well = type("key_at_start", START, is_well);
+    if (is_well) quiesce();
     double jump = is_well ? time_to_rule(END, press(XK_Control_L, XK_End)) : NAN;
     put("jump_to_end", "ms", jump);
     is_well = type("key_at_end", END, !isnan(jump));
