@@ -79,6 +79,8 @@ struct GlyphCache {
     scaler: ScaleContext,
     /// Each image with its distance from the pen. Spaces have none.
     glyphs: FxHashMap<GlyphKey, Option<(GlyphImage, Offset)>>,
+    /// By font and glyph. Hinting takes longer than filling, and is the same for every phase.
+    outlines: FxHashMap<(u64, u32), Option<Outline>>,
     bytes: usize,
 }
 
@@ -165,10 +167,19 @@ impl GlyphCache {
     fn image(&mut self, face: &Face<'_>, glyph: u32, phase: i32) -> Option<&(GlyphImage, Offset)> {
         if self.bytes > CACHE_BYTES {
             self.glyphs.clear();
+            self.outlines.clear();
             self.bytes = 0;
         }
         let cached = self.glyphs.entry(GlyphKey { font: face.hash, glyph, phase }).or_insert_with(|| {
-            let image = face.rasterise(&mut self.scaler, glyph, phase);
+            let shift = phase as f32 / PHASES as f32;
+            let image = face.picture(glyph, shift).or_else(|| {
+                let outline = self.outlines.entry((face.hash, glyph)).or_insert_with(|| {
+                    let outline = face.styled_outline(&mut self.scaler, glyph);
+                    self.bytes += 256 + outline.as_ref().map_or(0, |outline| 2 * size_of_val(outline.points()));
+                    outline
+                });
+                face.mask(outline.as_ref()?, shift)
+            });
             self.bytes += 64 + image.as_ref().map_or(0, |(image, _)| image.bytes());
             image
         });
@@ -212,14 +223,16 @@ impl<'a> Face<'a> {
         self.typeface.synthesis.skew().map(|degrees| zeno::Transform::skew(Angle::from_degrees(degrees), Angle::ZERO))
     }
 
-    fn rasterise(&self, context: &mut ScaleContext, glyph: u32, phase: i32) -> Option<(GlyphImage, Offset)> {
-        let (font, shift) = (&self.typeface.font, phase as f32 / PHASES as f32);
+    /// `None` unless the glyph is in colour.
+    fn picture(&self, glyph: u32, shift: f32) -> Option<(GlyphImage, Offset)> {
+        let font = &self.typeface.font;
         let variation: Vec<_> = self.typeface.coordinates.iter().copied().map(NormalizedCoord::from_bits).collect();
         let font = skrifa::FontRef::from_index(font.data.as_ref(), font.index).ok()?;
-        if let Some((bitmap, bearing)) = color_glyphs::render(&font, glyph, self.size, &variation, shift) {
-            return Some((GlyphImage::Color(Arc::new(bitmap)), bearing));
-        }
-        let outline = self.styled_outline(context, glyph)?;
+        let (bitmap, bearing) = color_glyphs::render(&font, glyph, self.size, &variation, shift)?;
+        Some((GlyphImage::Color(Arc::new(bitmap)), bearing))
+    }
+
+    fn mask(&self, outline: &Outline, shift: f32) -> Option<(GlyphImage, Offset)> {
         let (bounds, shift) = (outline.bounds(), Vector::new(shift, 0.0));
         if bounds.width().max(bounds.height()) > (MAX_EMS * self.size).min(MAX_SIDE) {
             return None;
