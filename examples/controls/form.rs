@@ -12,9 +12,10 @@ use super::choices::choices;
 use super::floating::Floating;
 use super::parts::Status;
 use super::touching::touching;
+use super::writing::writing;
 
-const SIZE: Size = Size::new(660.0, 640.0);
-const PAGES: [&str; 4] = ["Basics", "Choices", "Layers", "Gestures"];
+const SIZE: Size = Size::new(720.0, 640.0);
+const PAGES: [&str; 5] = ["Basics", "Choices", "Layers", "Gestures", "Text"];
 
 pub(crate) struct Form {
     pub(crate) window: Window,
@@ -29,7 +30,7 @@ impl Form {
     pub(crate) fn open(app: &App, print: impl Fn(&str) + 'static) -> Result<Rc<Self>, Error> {
         let (window, status) = (app.open_window("Controls", SIZE)?, Status::new(print));
         let (basics, floating) = (Basics::new(app, &window, &status), Floating::new(&status));
-        let pages = [basics.page(), choices(app, &status), floating.page.clone(), touching(&status)];
+        let pages = [basics.page(), choices(app, &status), floating.page.clone(), touching(&status), writing(&status)];
         let status_bar =
             Stack::column().with(Separator::new()).with(Stack::row().padding((20.0, 8.0)).with(&status.label));
         let this = Rc::new(Self {
@@ -44,8 +45,11 @@ impl Form {
         this.switcher.on_change(bind(&this, Self::turn_to));
         this.turn_to(0);
 
-        let header =
-            Stack::row().padding((16.0, 6.0)).with_sized(this.menus(app), Sizing::Grow(1.0)).with(&this.switcher);
+        let header = Stack::row()
+            .padding((16.0, 6.0))
+            .with_sized(this.menus(app), Sizing::Rigid)
+            .with_spacer()
+            .with(&this.switcher);
         let body = View::new();
         this.pages.iter().for_each(|page| body.place(page, |bounds| bounds));
         let window = &this.window;

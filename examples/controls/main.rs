@@ -6,6 +6,7 @@ mod floating;
 mod form;
 mod parts;
 mod touching;
+mod writing;
 
 use std::process::ExitCode;
 

@@ -12,6 +12,8 @@ pub(crate) mod form;
 mod parts;
 #[path = "../../examples/controls/touching.rs"]
 mod touching;
+#[path = "../../examples/controls/writing.rs"]
+mod writing;
 
 use rondo_ui::testing::Harness;
 
