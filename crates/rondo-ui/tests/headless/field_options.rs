@@ -71,7 +71,7 @@ fn a_password_leaves_the_field_only_through_its_text() {
     window.key(Key::End);
     window.key_with(Key::Left, BY_WORD);
     harness.settle();
-    assert_eq!(field.selected_range(), 0..0, "its words do not show");
+    assert_eq!(field.selection(), 0..0, "its words do not show");
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn showing_a_password_keeps_the_selection_and_brings_back_nothing_that_was_delet
     command(&window, "a");
     window.type_text("new");
     harness.settle();
-    field.set_selected_range(1..2);
+    field.set_selection(1..2);
     field.set_secure(false);
     command(&window, "zz");
     harness.settle();
@@ -113,13 +113,13 @@ fn a_read_only_field_can_be_copied_and_not_changed() {
 #[test]
 fn the_program_selects_whole_characters_and_its_selection_outlasts_taking_the_focus() {
     let (harness, window, field) = focused("e\u{301}té.txt");
-    for (asked, given) in [((2, 5), 0..4), ((7, usize::MAX), 7..10), ((6, 3), 3..6)] {
-        field.set_selected_range(asked.0..asked.1);
-        assert_eq!(field.selected_range(), given);
+    for (asked, given) in [((2, 5), 0..4), ((7, usize::MAX), 7..10), ((6, 3), 6..6)] {
+        field.set_selection(asked.0..asked.1);
+        assert_eq!(field.selection(), given);
     }
     window.key(Key::Tab);
     harness.settle();
-    field.set_selected_range(0..6);
+    field.set_selection(0..6);
     field.focus();
     window.type_text("a");
     harness.settle();
@@ -143,6 +143,10 @@ fn an_edit_ends_once_by_enter_or_by_leaving_and_not_by_a_menu_or_another_window(
         harness.settle();
         assert_eq!(ends.take(), expected, "{keys:?}");
     }
+    window.type_text("\te");
+    window.request_close();
+    harness.settle();
+    assert_eq!(ends.take(), ["e"]);
 }
 
 #[test]
@@ -216,7 +220,7 @@ fn a_drag_that_is_held_past_the_edge_keeps_scrolling() {
     window.move_pointer((-30.0, 16.0));
     let selected_after = |milliseconds| {
         harness.advance(ms(milliseconds));
-        field.selected_range().len()
+        field.selection().len()
     };
     let (first, second) = (selected_after(200), selected_after(500));
     assert!(second > first + 5, "{first} {second}");

@@ -44,7 +44,7 @@ fn a_selectable_label_is_selected_and_copied_but_never_changed() {
     assert_eq!(clipboard.text().unwrap(), "one two\nthree");
 
     label.set_text("one two\nthree");
-    assert_eq!(label.selected_range(), 0..13, "the same text keeps its selection");
+    assert_eq!(label.selection(), 0..13, "the same text keeps its selection");
     label.set_selectable(false);
     window.move_pointer((21.0, 8.0));
     harness.settle();
@@ -171,7 +171,7 @@ fn a_selection_in_a_tall_label_shows_and_goes() {
     harness.settle();
     assert!(window.screenshot() != before);
     assert_equals_full_repaint(&window, "selected");
-    label.set_selected_range(0..0);
+    label.set_selection(0..0);
     harness.settle();
     assert!(window.screenshot() == before);
 }

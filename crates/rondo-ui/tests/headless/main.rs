@@ -49,6 +49,7 @@ mod text;
 mod text_at_random;
 mod text_field;
 mod text_flow;
+mod text_together;
 mod text_view;
 mod themes;
 mod tiny_font;

@@ -46,6 +46,9 @@ fn what_the_user_selects_is_offered_and_what_tab_or_the_program_selects_is_not()
     field.select_all();
     harness.settle();
     assert_eq!(primary(&harness).text().unwrap(), "old");
+    window.key_with(Key::Character('a'), Modifiers::COMMAND);
+    harness.settle();
+    assert_eq!(primary(&harness).text().unwrap(), "one two");
     (0..2).for_each(|_| window.click((15.0, 16.0)));
     window.click_with((300.0, 16.0), PointerButton::Middle);
     harness.settle();

@@ -4,8 +4,11 @@ use std::rc::Rc;
 
 use accesskit_consumer::{NodeRef, TextPosition};
 use rondo_ui::accesskit::{Action, ActionData, Role, TextSelection};
-use rondo_ui::testing::Harness;
-use rondo_ui::{AccessibilityAction, Behavior, Description, Event, Label, Response, Stack, TextField, View};
+use rondo_ui::testing::{Harness, TestWindow};
+use rondo_ui::{
+    AccessibilityAction, Behavior, Description, Event, Key, Label, Response, Size, Stack, Text, TextField, TextView,
+    View,
+};
 
 use crate::reader::Reader;
 use crate::support::*;
@@ -127,5 +130,90 @@ fn a_selectable_label_and_a_password_map_selections_back() {
     assert_eq!(walk(reader.first(Role::Label), TextPosition::forward_to_word_start), ["né ", "ici"]);
     select(&mut reader, Role::Label, 3, 6);
     select(&mut reader, Role::PasswordInput, 1, 2);
-    assert_eq!((label.selected_range(), field.selected_range()), (4..7, 2..10));
+    assert_eq!((label.selection(), field.selection()), (4..7, 2..10));
+}
+
+fn show_text(harness: &Harness, text: impl Into<Text>, size: Size) -> (TextView, TestWindow) {
+    let view = TextView::new();
+    view.set_text(text);
+    view.set_selection(0..0);
+    let window = harness.show(&view, size);
+    view.focus();
+    (view, window)
+}
+
+const AREA: Role = Role::MultilineTextInput;
+
+#[test]
+fn the_readers_characters_words_and_lines_are_those_of_the_keys() {
+    let (harness, text) = (Harness::new(), "It's a café\u{301}, 👩‍👩‍👧 🇩🇪 and a line that wraps.\r\n\r\nnext\tone\n");
+    let (view, window) = show_text(&harness, text, Size::new(160.0, 300.0));
+    let mut reader = Reader::connect(&harness, &window);
+    let characters = walk(reader.first(AREA), TextPosition::forward_to_character_start);
+    let lines = walk(reader.first(AREA), TextPosition::forward_to_line_start);
+    assert_eq!([characters.concat(), lines.concat()], [text; 2]);
+    assert!(lines.len() > 4 && lines.ends_with(&["\r\n".into(), "next\tone\n".into()]), "{lines:?}");
+    for (key, steps) in [(Key::Right, characters), (Key::Down, lines)] {
+        view.set_selection(0..0);
+        let mut passed = String::new();
+        for step in steps {
+            passed += &step;
+            window.key(key);
+            reader.listen();
+            let node = reader.first(AREA);
+            assert_eq!(view.selection(), passed.len()..passed.len());
+            assert_eq!(between(node.document_start(), node.text_selection_focus().unwrap()), passed);
+        }
+    }
+    let words = walk(reader.first(AREA), TextPosition::forward_to_word_start);
+    assert!(words.starts_with(&["It's ".into(), "a ".into()]) && words.contains(&"line ".into()), "{words:?}");
+}
+
+#[test]
+fn a_magnifier_finds_the_caret_in_both_directions_at_any_scale_and_offset() {
+    let harness = Harness::new();
+    let text = format!("{}left\nשלום לך\n", "line\n".repeat(100));
+    let (view, window) = show_text(&harness, &*text, SIZE);
+    window.resize(SIZE, 2.0);
+    harness.settle();
+    let mut reader = Reader::connect(&harness, &window);
+    for byte in (500..=text.len()).filter(|&byte| text.is_char_boundary(byte)) {
+        view.set_selection(byte..byte);
+        view.scroll_to_range(byte..byte);
+        reader.listen();
+        let [found] = reader.first(AREA).text_selection().unwrap().bounding_boxes().try_into().unwrap();
+        let caret = window.text_input_area().unwrap();
+        let apart = (found.x0 - 2.0 * caret.x).abs().max((found.y0 - 2.0 * caret.y).abs());
+        assert!(apart <= 2.0 && found.y1 <= 601.0, "at {byte}: {found:?}, {caret:?}");
+    }
+}
+
+#[test]
+fn a_key_in_ten_megabytes_changes_a_few_nodes_and_one_character() {
+    for separator in ["\n", " "] {
+        let harness = Harness::new();
+        let text: String =
+            (0..250_000).map(|line| format!("This is sentence {line:06} of a long text.{separator}")).collect();
+        let (view, window) = show_text(&harness, &*text, SIZE);
+        view.set_selection(5_000_000..5_000_000);
+        view.scroll_to_range(5_000_000..5_000_000);
+        harness.settle();
+        let mut reader = Reader::connect(&harness, &window);
+        let before = reader.first(AREA).document_range().text();
+        assert!(before.contains("125000") && before.len() < 20_000, "{}", before.len());
+        window.type_text("#");
+        let changed = reader.listen();
+        assert!(separator == " " || changed <= 3, "{changed}");
+        assert!(
+            reader.first(AREA).document_range().text()
+                == before.replace("This is sentence 125000", "#This is sentence 125000")
+        );
+
+        view.scroll_to_range(0..0);
+        reader.listen();
+        let both = reader.first(AREA).document_range().text();
+        assert!(both.starts_with("This is sentence 000000") && both.contains('#') && both.len() < 30_000);
+        select(&mut reader, AREA, 5, both.find('#').unwrap());
+        assert_eq!(view.selection(), 5..5_000_000);
+    }
 }

@@ -44,6 +44,13 @@ impl<'a> ControlLook<'a> {
         self.mark_size() + 2.0 * Self::RING_ROOM
     }
 
+    /// The room at each end of a field's text, which also keeps it clear of very round corners.
+    pub fn text_inset(self) -> f64 {
+        let theme = self.0.theme();
+        let corner = theme.corner_radius().min(theme.control_height() / 2.0);
+        (1.25 * theme.spacing()).max(0.75 * corner).max(4.0).round()
+    }
+
     /// Draws with `draw`, faded if the view is disabled.
     pub fn draw(self, canvas: &mut Canvas<'_>, draw: impl FnOnce(&mut Canvas<'_>)) {
         canvas.with_opacity(if self.0.is_enabled() { 1.0 } else { Self::DISABLED_OPACITY }, draw);

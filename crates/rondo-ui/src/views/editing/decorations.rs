@@ -32,7 +32,15 @@ impl LineDecorations {
         canvas.draw_text_line(flow, line, origin, |canvas| fill(canvas, &self.behind));
         fill(canvas, &self.in_front);
         for ring in &self.rings {
-            canvas.stroke_rounded_rect(place(ring).inset(-RING_WIDTH, 0.0), RING_RADIUS, RING_WIDTH, Color::FOCUS_RING);
+            // A label has no room beside its text.
+            let (ring, bounds) = (place(ring).inset(-RING_WIDTH, 0.0), canvas.bounds());
+            let (x, right) = (ring.x.max(bounds.x), ring.right().min(bounds.right()));
+            canvas.stroke_rounded_rect(
+                Rect { x, width: right - x, ..ring },
+                RING_RADIUS,
+                RING_WIDTH,
+                Color::FOCUS_RING,
+            );
         }
     }
 }

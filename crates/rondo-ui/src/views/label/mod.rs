@@ -3,7 +3,7 @@
 mod content;
 
 use std::cell::RefCell;
-use std::ops::Range;
+use std::ops::{Range, RangeBounds};
 use std::rc::Rc;
 
 use self::content::{Content, Live, redraw};
@@ -12,7 +12,7 @@ use crate::accessibility::Description;
 use crate::event::{EditAction, Event, Response};
 use crate::geometry::{Rect, Size};
 use crate::paint::Canvas;
-use crate::text::{Text, TextAlignment, TextEditor, TextFlow, TextLayout, TextStyle, Truncation};
+use crate::text::{Text, TextAlignment, TextEditor, TextFlow, TextLayout, TextStyle, Truncation, byte_range};
 use crate::tree::{Behavior, FocusPolicy, View};
 use crate::view_handle::view_handle;
 
@@ -111,7 +111,7 @@ impl Label {
         let live = self.make_live();
         live.text.set_access(self, if is_selectable { TextAccess::Selectable } else { TextAccess::Links });
         if !is_selectable {
-            self.set_selected_range(0..0);
+            self.set_selection(0..0);
             self.resign_focus();
         }
     }
@@ -129,14 +129,14 @@ impl Label {
     }
 
     /// The bytes of the text that are selected.
-    pub fn selected_range(&self) -> Range<usize> {
+    pub fn selection(&self) -> Range<usize> {
         self.state.live().map_or(0..0, |live| live.text.editor().selected_range())
     }
 
     /// Selects `range` of a selectable label, which shows while it has the focus. Each end moves back to the start of a
     /// character.
-    pub fn set_selected_range(&self, range: Range<usize>) {
-        let range = if self.is_selectable() { range } else { 0..0 };
+    pub fn set_selection(&self, range: impl RangeBounds<usize>) {
+        let range = if self.is_selectable() { byte_range(range) } else { 0..0 };
         self.state.live().inspect(|live| live.text.edit(self, |editor| editor.select(range.start, range.end)));
     }
 

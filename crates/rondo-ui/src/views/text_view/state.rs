@@ -105,8 +105,7 @@ impl State {
     pub(super) fn insets(&self, view: &View) -> Insets {
         let (theme, look) = (view.theme(), ControlLook::of(view));
         let by_theme = || {
-            let corner = theme.corner_radius().min(theme.control_height() / 2.0);
-            let across = (1.25 * theme.spacing()).max(0.75 * corner).max(4.0).round();
+            let across = look.text_inset();
             let spare = (theme.control_height() - self.line_height(view)).max(6.0);
             let top = look.snapped((spare / 2.0).floor());
             Insets { top, left: across, bottom: spare - top, right: across }

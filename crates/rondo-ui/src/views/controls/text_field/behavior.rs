@@ -78,18 +78,22 @@ impl State {
 
     /// Fits the text to the field, and returns where it shows.
     fn fit(&self, view: &View) -> Rect {
-        let (bounds, scale) = (view.bounds(), view.scale_factor());
-        let width = (bounds.width - 2.0 * padding(view)).max(0.0);
+        let (bounds, look) = (view.bounds(), ControlLook::of(view));
+        let width = (bounds.width - 2.0 * look.text_inset()).max(0.0);
         let height = self.text.configure(|flow| {
             flow.set_font(view.theme().text_style());
-            flow.set_scale_factor(scale);
+            flow.set_scale_factor(view.scale_factor());
             flow.set_width(Some(width));
             let height = flow.height_up_to(bounds.height);
             flow.set_viewport(Rect::new(flow.viewport().x, 0.0, width, height));
             height
         });
-        let snap = |length: f64| (length * scale).round() / scale;
-        Rect::new(snap(padding(view)), snap(((bounds.height - height) / 2.0).floor()), width, height)
+        Rect::new(
+            look.snapped(look.text_inset()),
+            look.snapped(((bounds.height - height) / 2.0).floor()),
+            width,
+            height,
+        )
     }
 
     /// Scrolls to what the next frame shows. Events find the text as the last frame did.
@@ -129,13 +133,6 @@ impl State {
 
 pub(super) fn placeholder_style(style: TextStyle) -> TextStyle {
     style.color(Color::SECONDARY_LABEL)
-}
-
-/// The room at each end of the text, which also keeps it clear of very round corners.
-fn padding(view: &View) -> f64 {
-    let theme = view.theme();
-    let corner = theme.corner_radius().min(theme.control_height() / 2.0);
-    (1.25 * theme.spacing()).max(0.75 * corner).max(4.0).round()
 }
 
 impl TextDelegate for State {
@@ -201,19 +198,19 @@ impl Behavior for State {
 
     fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {
         self.scroll(view);
-        let (bounds, radius) = (canvas.bounds(), view.theme().corner_radius());
+        let (bounds, radius, look) = (canvas.bounds(), view.theme().corner_radius(), ControlLook::of(view));
         let (border_width, border) = match view.has_focus() && view.is_in_active_window() {
             true => (ControlLook::RING_WIDTH, Color::FOCUS_RING),
             false if self.hovered.get() && view.is_enabled() && self.is_editable() => (1.0, Color::SECONDARY_LABEL),
             false => (1.0, Color::CONTROL_BORDER),
         };
         let background = if self.is_editable() { Color::FIELD_BACKGROUND } else { Color::SECONDARY_BACKGROUND };
-        ControlLook::of(view).draw(canvas, |canvas| {
+        look.draw(canvas, |canvas| {
             canvas.fill_rounded_rect(bounds, radius, background);
             canvas.stroke_rounded_rect(bounds, radius, border_width, border);
-            canvas.with_clip(bounds.inset(padding(view) - 2.0, ControlLook::RING_WIDTH), 0.0, |canvas| {
+            canvas.with_clip(bounds.inset(look.text_inset() - 2.0, ControlLook::RING_WIDTH), 0.0, |canvas| {
                 if self.text.editor().is_empty() {
-                    canvas.draw_text(&self.placeholder.borrow(), bounds.inset(padding(view), 0.0));
+                    canvas.draw_text(&self.placeholder.borrow(), bounds.inset(look.text_inset(), 0.0));
                 }
                 self.text.draw(view, canvas);
             });

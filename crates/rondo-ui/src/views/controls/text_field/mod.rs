@@ -2,12 +2,12 @@
 
 mod behavior;
 
-use std::ops::Range;
+use std::ops::{Range, RangeBounds};
 use std::rc::Rc;
 
 use self::behavior::{State, placeholder_style};
 use crate::error::Error;
-use crate::text::{TextEditor, TextStyle};
+use crate::text::{TextEditor, TextStyle, byte_range};
 use crate::tree::View;
 use crate::view_handle::view_handle;
 use crate::views::editing::TextAccess;
@@ -109,13 +109,14 @@ impl TextField {
     }
 
     /// The bytes of the text that are selected. An empty range is the caret's place.
-    pub fn selected_range(&self) -> Range<usize> {
+    pub fn selection(&self) -> Range<usize> {
         self.state.text.editor().selected_range()
     }
 
     /// Selects `range`, with the caret at its end. Each end moves back to the nearest place where a caret can be. If the
     /// field has no focus, the selection shows when it next gets it.
-    pub fn set_selected_range(&self, range: Range<usize>) {
+    pub fn set_selection(&self, range: impl RangeBounds<usize>) {
+        let range = byte_range(range);
         self.select(|editor| editor.select(range.start, range.end));
     }
 
@@ -137,7 +138,7 @@ impl TextField {
     }
 
     /// Calls `handler`, in the same way, when the user is done with the text, changed or not: at Enter, before
-    /// [`on_submit`](Self::on_submit)'s, and when the focus leaves, unless nothing has changed since Enter or a
+    /// [`on_submit`](Self::on_submit)'s, and when the focus leaves or the window closes, unless nothing has changed since Enter or a
     /// [cancel](Self::on_cancel_editing).
     ///
     /// Menus and other windows do not end an edit. Nor does an Escape that closes the field's dialog, or the
@@ -160,7 +161,10 @@ impl TextField {
     fn select(&self, select: impl FnOnce(&mut TextEditor)) {
         self.state.touched.set(true);
         self.state.keeps_selection.set(!self.has_focus());
-        self.state.text.edit(self, select);
+        self.state.text.edit(self, |editor| {
+            editor.compose("", None);
+            select(editor);
+        });
     }
 }
 
