@@ -170,6 +170,11 @@ impl TextDelegate for State {
 
     fn reveal(&self, view: &View, rect: Rect) {
         self.follow_viewport();
+        // Keys that come before the first layout find no viewport to move.
+        if !self.text.editor().flow().has_viewport() {
+            let (_, caret) = self.text.editor().selection();
+            self.sight.borrow_mut().range = Some(caret..caret);
+        }
         // The view may be about to grow, so the views around it are asked after its layout.
         self.sight.borrow_mut().rect = Some(Rect::at(rect.origin() - self.text.origin(view), rect.size()));
     }
