@@ -1,13 +1,14 @@
 //! How a screen reader walks through text, finds it on the screen, and selects it.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use accesskit_consumer::{NodeRef, TextPosition};
 use rondo_ui::accesskit::{Action, ActionData, Role, TextSelection};
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
-    AccessibilityAction, Behavior, Description, Event, Key, Label, Response, Size, Stack, Text, TextField, TextView,
-    View,
+    AccessibilityAction, Behavior, Description, Event, InlineImage, Key, Label, Response, Size, Stack, Text, TextField,
+    TextView, View,
 };
 
 use crate::reader::Reader;
@@ -216,4 +217,30 @@ fn a_key_in_ten_megabytes_changes_a_few_nodes_and_one_character() {
         select(&mut reader, AREA, 5, both.find('#').unwrap());
         assert_eq!(view.selection(), 5..5_000_000);
     }
+}
+
+#[test]
+fn what_an_ellipsis_hides_is_read_and_pictures_and_links_have_names() {
+    let harness = Harness::new();
+    let picture = Arc::new(harness.show(View::new(), Size::new(4.0, 4.0)).screenshot());
+    let text = Text::from("A ").image(InlineImage::new(picture, Size::new(12.0, 12.0), "Star"));
+    let text = text.span(" and more".repeat(30), <_>::default()).link("the end", "end");
+    let label = Label::new(text.clone()).selectable();
+    let window = harness.show(&label, SIZE);
+    let reader = Reader::connect(&harness, &window);
+    assert_eq!(walk(reader.first(Role::Label), TextPosition::forward_to_line_start), [text.as_str()]);
+    assert_eq!([Role::Image, Role::Link].map(|role| reader.first(role).label().unwrap()), ["Star", "the end"]);
+    assert_eq!(reader.first(Role::Image).bounding_box().unwrap().width().round(), 12.0);
+}
+
+#[test]
+fn a_reader_scrolls_to_a_link_and_leaves_the_caret() {
+    let harness = Harness::new();
+    let (view, window) = show_text(&harness, Text::from("line\n".repeat(200)).link("last", "last"), SIZE);
+    harness.settle();
+    let mut reader = Reader::connect(&harness, &window);
+    assert!(reader.first(Role::Link).bounding_box().unwrap().y0 > 2000.0);
+    reader.request(Role::Link, Action::ScrollIntoView, None);
+    assert!((250.0..=300.0).contains(&reader.first(Role::Link).bounding_box().unwrap().y1));
+    assert_eq!((view.selection(), view.visible_range().end), (0..0, 1004));
 }
