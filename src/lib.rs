@@ -34,6 +34,8 @@ mod manual {
     struct Scrolling;
     #[doc = include_str!("../docs/testing.md")]
     struct Testing;
+    #[doc = include_str!("../docs/text.md")]
+    struct Text;
     #[doc = include_str!("../docs/themes.md")]
     struct Themes;
     #[doc = include_str!("../docs/tutorial.md")]
