@@ -32,8 +32,9 @@ impl Break {
         }
     }
 
-    fn starts_at(self, string: &str, index: usize) -> bool {
-        matches!(string.as_bytes()[index], ..0x1f | 0xc2 | 0xe2) && string[index..].starts_with(|found| self.is(found))
+    #[inline]
+    fn starts_at(self, string: &str, index: usize, byte: u8) -> bool {
+        matches!(byte, ..0x1f | 0xc2 | 0xe2) && string[index..].starts_with(|found| self.is(found))
     }
 }
 
@@ -41,7 +42,8 @@ impl Storage {
     /// The first break that starts in `range`. CRLF is one.
     pub(super) fn next_break(&self, range: Range<usize>, kind: Break) -> Option<Range<usize>> {
         let start = self.strings(range).find_map(|(start, string)| {
-            (0..string.len()).find(|&index| kind.starts_at(string, index)).map(|index| start + index)
+            let mut bytes = string.bytes().enumerate();
+            bytes.find(|&(index, byte)| kind.starts_at(string, index, byte)).map(|(index, _)| start + index)
         })?;
         let is_pair = self.is_inside_crlf(start + 1);
         Some(start..start + self.character(start)?.len_utf8() + usize::from(is_pair))
@@ -54,7 +56,8 @@ impl Storage {
         }
         let end = range.end - usize::from(self.is_inside_crlf(range.end));
         let start = self.strings(range.start..end).rev().find_map(|(start, string)| {
-            (0..string.len()).rfind(|&index| kind.starts_at(string, index)).map(|index| start + index)
+            let mut bytes = string.bytes().enumerate();
+            bytes.rfind(|&(index, byte)| kind.starts_at(string, index, byte)).map(|(index, _)| start + index)
         })?;
         Some(start + self.character(start)?.len_utf8())
     }

@@ -63,8 +63,8 @@ impl Placed {
 /// Clusters of one run that stand together.
 pub(super) struct Stretch<'a> {
     pub(super) run: &'a Run,
-    clusters: Range<usize>,
-    is_rtl: bool,
+    pub(super) clusters: Range<usize>,
+    pub(super) is_rtl: bool,
 }
 
 impl Stretch<'_> {

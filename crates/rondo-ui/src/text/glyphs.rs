@@ -98,9 +98,9 @@ impl<'a> GlyphRow<'a> {
         let face = Face::new(self.typeface, self.typeface.size);
         CACHE.with_borrow_mut(|cache| {
             for glyph in self.glyphs {
-                let x = (glyph.x * PHASES as f32).round() as i32;
+                let x = nearest(glyph.x * PHASES as f32);
                 if let Some((image, bearing)) = cache.image(&face, glyph.id, x.rem_euclid(PHASES)) {
-                    draw(image, self.origin + Offset::new(x.div_euclid(PHASES), glyph.y.round() as i32) + *bearing);
+                    draw(image, self.origin + Offset::new(x.div_euclid(PHASES), nearest(glyph.y)) + *bearing);
                 }
             }
         });
@@ -156,6 +156,11 @@ impl<'a> GlyphRow<'a> {
 fn picture_size(size: f32) -> f32 {
     let step = if size < ZOOMED_SIZES.end { size.ceil() } else { size.log2().ceil().exp2() };
     step.clamp(ZOOMED_SIZES.start, MAX_PICTURE_SIZE)
+}
+
+/// `f32::round` would be a call into the C library, twice for each glyph.
+fn nearest(value: f32) -> i32 {
+    (value + 0.5_f32.copysign(value)) as i32
 }
 
 fn pen(origin: Offset, glyph: &Glyph) -> Point {

@@ -7,12 +7,14 @@ use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use harfrust::font::NormalizedCoord;
-use harfrust::{Buffer, ClusterLevel, Direction, Font, Script, ShapeOptions, ShapePlan, ShaperFont};
+use harfrust::{
+    Buffer, ClusterLevel, Direction, Font, GlyphInfo, GlyphPosition, Script, ShapeOptions, ShapePlan, ShaperFont,
+};
 use parley::{Glyph, Language, Run};
 use rustc_hash::FxHashSet;
 use skrifa::{GlyphId, MetadataProvider};
 
-use super::shaped::{Kind, Shaped};
+use super::shaped::{Cluster, Kind, Shaped};
 use super::typeface::Typeface;
 
 /// Letters and punctuation beyond ASCII. Each is a grapheme by itself, shows, is no emoji and runs from left to right.
@@ -98,25 +100,41 @@ impl LatinFace {
         let options = ShapeOptions::new().plan(Some(plan)).point_size(Some(self.point_size));
         harfrust::shape(&ShaperFont::new(font), buffer, options).expect("the plan has this direction and script");
         let scale = self.typeface.size / f32::from(font.units_per_em());
+        let glyph = |info: &GlyphInfo, at: &GlyphPosition, pen: f32| Glyph {
+            id: info.glyph_id,
+            x: pen + at.x_offset as f32 * scale,
+            y: -at.y_offset as f32 * scale,
+            advance: at.x_advance as f32 * scale,
+        };
+        let kind_of = |byte: u8| match byte {
+            b' ' => Kind::Space,
+            b'\t' => Kind::Tab,
+            _ => Kind::Letter,
+        };
         let (infos, mut positions) = (buffer.glyph_infos(), buffer.glyph_positions().iter());
+        // Most short labels have a glyph for each byte.
+        let mut pairs = infos.iter().zip(string.bytes()).zip(0..);
+        if infos.len() == string.len() && pairs.all(|((info, byte), index)| info.cluster == index && byte != b'\t') {
+            shaped.glyphs.extend(infos.iter().zip(positions).map(|(info, at)| glyph(info, at, 0.0)));
+            let clusters = shaped.glyphs.iter().zip(string.as_bytes()).enumerate().map(|(index, (glyph, &byte))| {
+                Cluster { byte: index as u32, first_glyph: index as u32, advance: glyph.advance, kind: kind_of(byte) }
+            });
+            shaped.clusters.extend(clusters);
+            return true;
+        }
         let (mut index, mut start) = (0, 0);
         while let Some(first) = infos.get(index) {
-            let kind = match string.as_bytes()[start] {
-                b' ' => Kind::Space,
-                b'\t' => Kind::Tab,
-                _ => Kind::Letter,
-            };
+            let kind = kind_of(string.as_bytes()[start]);
             let cluster = shaped.clusters.len();
             shaped.push(start, 0.0, kind);
             let mut pen = 0.0;
             for (info, at) in infos[index..].iter().take_while(|info| info.cluster == first.cluster).zip(&mut positions)
             {
-                let (x, y) = (pen + at.x_offset as f32 * scale, -at.y_offset as f32 * scale);
-                let advance = at.x_advance as f32 * scale;
+                let glyph = glyph(info, at, pen);
                 if kind != Kind::Tab {
-                    shaped.glyphs.push(Glyph { id: info.glyph_id, x, y, advance });
+                    shaped.glyphs.push(glyph);
                 }
-                (pen, index) = (pen + advance, index + 1);
+                (pen, index) = (pen + glyph.advance, index + 1);
             }
             // The letters of a ligature share its advance.
             let end = infos.get(index).map_or(string.len(), |next| next.cluster as usize);

@@ -20,8 +20,7 @@ impl Fragment<'_> {
     /// Hands over the marks that can reach into `clip`, with the line's top left corner at `x` and `top`.
     pub(super) fn for_each_mark(&self, pass: Pass, x: f64, top: i32, clip: PixelRect, draw: &mut dyn FnMut(Mark<'_>)) {
         let shaped = self.shaped;
-        let has_background = |run: &Run| run.look.background.is_some();
-        if pass == Pass::Backgrounds && !shaped.runs_of(self.line.clusters.clone()).iter().any(has_background) {
+        if pass == Pass::Backgrounds && !shaped.has_backgrounds {
             return;
         }
         // Only a fraction of a pixel is left to `f32`, which is too coarse far along a line.
@@ -31,7 +30,10 @@ impl Fragment<'_> {
         let shown = if shaped.is_rtl { pen + hanging..f32::MAX } else { f32::MIN..pen + self.line.width };
         self.for_each_stretch(|stretch| {
             let (Run { typeface, look, image, .. }, left) = (stretch.run, pen);
-            pen = stretch.left_to_right().fold(pen, |pen, index| pen + shaped.clusters[index].advance);
+            pen = match stretch.clusters == self.line.clusters {
+                true => pen + self.line.advance,
+                false => stretch.left_to_right().fold(pen, |pen, index| pen + shaped.clusters[index].advance),
+            };
             let rect = |top: f32, height: f32| {
                 let [left, right] = [left, pen].map(|x| x.clamp(shown.start, shown.end).round() as i32);
                 PixelRect::new(left, top.round() as i32, right, (top.round() + height.round().max(1.0)) as i32) + origin
@@ -61,20 +63,19 @@ impl Fragment<'_> {
     }
 
     fn glyphs(&self, stretch: &Stretch<'_>, left: f32, y: f32, columns: Range<f32>) -> impl Iterator<Item = Glyph> {
-        let (mut clusters, mut pen, mut x, mut glyphs) = (stretch.left_to_right(), left, left, [].iter());
+        let (all, is_rtl) = (&self.shaped.glyphs[..], stretch.is_rtl);
+        let mut pairs = self.shaped.clusters[stretch.clusters.start..=stretch.clusters.end].windows(2);
+        let (mut pen, mut x, mut rest) = (left, left, 0..0);
         std::iter::from_fn(move || {
-            loop {
-                if let Some(glyph) = glyphs.next() {
-                    let glyph: &Glyph = glyph;
-                    return Some(Glyph { x: x + glyph.x, y: y + glyph.y, ..*glyph });
-                }
-                let index = clusters.next()?;
-                let cluster = &self.shaped.clusters[index];
+            while rest.start >= rest.end {
+                let [cluster, next] = (if is_rtl { pairs.next_back() } else { pairs.next() })? else { return None };
                 (x, pen) = (pen, pen + cluster.advance);
                 if columns.contains(&x) && (cluster.kind != Kind::SoftHyphen || cluster.advance > 0.0) {
-                    glyphs = self.shaped.glyphs_of(index).iter();
+                    rest = cluster.first_glyph..next.first_glyph;
                 }
             }
+            let glyph = all.get(rest.next()? as usize)?;
+            Some(Glyph { x: x + glyph.x, y: y + glyph.y, ..*glyph })
         })
     }
 }

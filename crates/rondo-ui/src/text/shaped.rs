@@ -19,6 +19,7 @@ pub(super) struct Shaped {
     pub(super) runs: Vec<Run>,
     /// The direction of the paragraph.
     pub(super) is_rtl: bool,
+    pub(super) has_backgrounds: bool,
     /// The least that a line takes, even an empty one.
     pub(super) strut: Extents,
     pub(super) space: f32,
@@ -101,6 +102,9 @@ impl Shaped {
 
     /// The runs that hold some of `clusters`.
     pub(super) fn runs_of(&self, clusters: Range<usize>) -> &[Run] {
+        if self.runs.len() == 1 && !clusters.is_empty() {
+            return &self.runs;
+        }
         let from_first = &self.runs[self.runs.partition_point(|run| run.clusters.end <= clusters.start)..];
         &from_first[..from_first.partition_point(|run| run.clusters.start.max(clusters.start) < clusters.end)]
     }

@@ -1,5 +1,6 @@
 //! Turning styled text into clusters: through parley, or for plain Latin straight through the font.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -15,6 +16,12 @@ use crate::color::Color;
 
 const BULLET: &str = "•";
 const LINK_STYLE: TextStyle = TextStyle::new().color(Color::ACCENT).underline();
+/// The memory that longer text has needed is not kept.
+const MAX_SCRATCH_BYTES: usize = 8192;
+
+thread_local! {
+    static SCRATCH: Cell<Option<Box<Layout>>> = const { Cell::new(None) };
+}
 
 impl Shaped {
     /// Becomes `range` of `text`, which has no line break. `setting` says which way its paragraph runs.
@@ -24,8 +31,10 @@ impl Shaped {
         self.runs.clear();
         self.is_rtl = setting.direction == BaseDirection::Rtl;
         let (string, spans) = (&text.as_str()[range.clone()], spans_with_links(text, range.clone()));
-        self.clusters.reserve_exact(string.chars().count() + 1);
-        self.glyphs.reserve_exact(self.clusters.capacity());
+        if self.clusters.capacity() <= string.len() {
+            self.clusters.reserve_exact(string.chars().count() + 1);
+            self.glyphs.reserve_exact(self.clusters.capacity());
+        }
         let is_plain = !self.is_rtl && spans.is_empty();
         let primary = with_latin_face(setting, |face, buffer| {
             let typeface = face.typeface();
@@ -43,11 +52,13 @@ impl Shaped {
             None
         });
         if let Some(primary) = primary {
-            let mut layout = Layout::new();
+            let mut layout = SCRATCH.take().unwrap_or_default();
             shape(string, setting, spans.iter().cloned(), &mut layout);
             layout.break_all_lines(None);
             Copier { shaped: self, text, range, setting, spans: &spans, primary }.copy(&layout);
+            SCRATCH.set(Some(layout).filter(|_| string.len() <= MAX_SCRATCH_BYTES));
         }
+        self.has_backgrounds = self.runs.iter().any(|run| run.look.background.is_some());
         self.push(string.len(), 0.0, Kind::Letter);
     }
 
@@ -141,10 +152,10 @@ impl Copier<'_> {
                     _ if shows => {
                         let mut pen = 0.0;
                         ligature = shaped.glyphs.len();
-                        for glyph in cluster.glyphs() {
+                        cluster.glyphs().for_each(|glyph| {
                             shaped.glyphs.push(Glyph { x: pen + glyph.x, ..glyph });
                             pen += glyph.advance;
-                        }
+                        });
                     }
                     _ => {}
                 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use icu_segmenter::options::{LineBreakOptions, LineBreakStrictness};
 use icu_segmenter::{LineSegmenter, LineSegmenterBorrowed};
 
-use super::shaped::{Kind, Shaped};
+use super::shaped::{Cluster, Kind, Shaped};
 use super::typeface::Extents;
 
 const SPACES_PER_TAB: f32 = 8.0;
@@ -40,7 +40,15 @@ impl Shaped {
     /// shaped, and without it words are not kept together.
     pub(super) fn wrap(&mut self, string: Option<&str>, clusters: Range<usize>, limit: f32) -> Line {
         let (start, mut x, mut end) = (clusters.start, 0.0, clusters.end);
-        for index in clusters.clone() {
+        // Letters and spaces that fit need only be added up.
+        let mut fits = |cluster: &Cluster| {
+            let fits =
+                matches!(cluster.kind, Kind::Letter | Kind::Joined | Kind::Space) && x + cluster.advance <= limit;
+            x += if fits { cluster.advance } else { 0.0 };
+            fits
+        };
+        let plain = self.clusters[clusters.clone()].iter().take_while(|cluster| fits(cluster)).count();
+        for index in start + plain..clusters.end {
             let kind = self.clusters[index].kind;
             if matches!(kind, Kind::Tab | Kind::SoftHyphen | Kind::Image) {
                 self.clusters[index].advance = self.advance_at(index, x, limit);

@@ -11,12 +11,15 @@ use crate::text::marks::Pass;
 impl TextFlow {
     /// Hands over the marks that can reach into `clip`, with the top left corner at `origin`.
     pub(crate) fn for_each_mark(&self, origin: Offset, clip: PixelRect, draw: &mut dyn FnMut(Mark<'_>)) {
-        let visit = |fragment: &Fragment<'_>| {
+        let mut visit = |fragment: &Fragment<'_>| {
             let (x, top) = (f64::from(origin.x) + fragment.x, (f64::from(origin.y) + fragment.top) as i32);
             fragment.for_each_mark(Pass::Backgrounds, x, top, clip, draw);
             fragment.for_each_mark(Pass::Glyphs, x, top, clip, draw);
         };
         self.ask(|it| {
+            if let Some(line) = it.only_line() {
+                return visit(&line);
+            }
             // Glyphs may reach out of their lines.
             let reach = 2.0 * it.setter.options.em();
             let span = |from: i32, to: i32, at: i32| {

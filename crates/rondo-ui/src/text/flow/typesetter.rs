@@ -133,6 +133,16 @@ impl<'a> Typesetter<'a> {
         }
     }
 
+    /// The line of text that has been laid out and has no other, as in most labels.
+    pub(super) fn only_line(&self) -> Option<Fragment<'_>> {
+        match self.blocks.get(0) {
+            Some(Block::Passage(passage)) if self.blocks.len() == 1 && passage.lines.len() == 1 => {
+                Some(place(passage, 0, self.blocks.range(0), 0.0, self.setter.options))
+            }
+            _ => None,
+        }
+    }
+
     /// The whole line that holds `byte` without its break, and the start of the next.
     pub(super) fn row(&mut self, byte: usize) -> (Range<usize>, usize) {
         let index = self.set(byte);
