@@ -9,7 +9,7 @@ use super::boundaries::Break;
 use super::storage::{Storage, TextChange};
 
 /// A paragraph with no letter in this many bytes runs from left to right.
-const MAX_NEUTRAL_BYTES: usize = 4096;
+pub(super) const MAX_NEUTRAL_BYTES: usize = 4096;
 
 /// Remembers the last long paragraph, whose start may be far from the part that is being laid out.
 #[derive(Default)]

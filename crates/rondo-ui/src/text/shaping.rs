@@ -143,7 +143,7 @@ impl Copier<'_> {
                     // The first part of the ligature is then at its right.
                     Kind::Joined if run.is_rtl() => shaped.glyphs[ligature..].iter_mut().for_each(|it| it.x -= advance),
                     Kind::Joined => {}
-                    Kind::SoftHyphen => shaped.glyphs.extend(typeface.hyphen().map(|(id, advance)| Glyph {
+                    Kind::SoftHyphen => shaped.glyphs.extend(typeface.glyph('-').map(|(id, advance)| Glyph {
                         id,
                         x: 0.0,
                         y: 0.0,

@@ -59,10 +59,10 @@ impl Typeface {
         Extents { over, under: height - over }
     }
 
-    /// The glyph of a hyphen, and its advance.
-    pub(super) fn hyphen(&self) -> Option<(u32, f32)> {
+    /// The glyph of `character` by itself, and its advance.
+    pub(super) fn glyph(&self, character: char) -> Option<(u32, f32)> {
         let font = swash::FontRef::from_index(self.font.data.as_ref(), self.font.index as usize)?;
-        let glyph = Some(font.charmap().map('-')).filter(|&glyph| glyph != 0)?;
+        let glyph = Some(font.charmap().map(character)).filter(|&glyph| glyph != 0)?;
         Some((glyph.into(), font.glyph_metrics(&self.coordinates).scale(self.size).advance_width(glyph)))
     }
 }

@@ -65,6 +65,15 @@ fn each_paragraph_has_its_own_direction() {
 }
 
 #[test]
+fn a_first_letter_turns_the_lines_before_it_too() {
+    let _fonts = Harness::new();
+    let mut flow = flow("1\u{2028}2\u{2028}3 a", 100.0);
+    assert!(flow.lines(0..flow.len()).iter().all(|line| !line.is_rtl));
+    flow.replace(9..9, "א");
+    assert!(flow.lines(0..flow.len()).iter().all(|line| line.is_rtl));
+}
+
+#[test]
 fn crlf_is_one_step() {
     let _fonts = Harness::new();
     let mut editor = editor("a\r\n\r\nb", 100.0);

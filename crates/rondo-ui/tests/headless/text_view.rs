@@ -342,3 +342,51 @@ fn a_cell_keeps_its_draft_when_rows_move_and_forgets_it_when_reused() {
     harness.settle();
     assert_eq!(edited(), [0; 0]);
 }
+
+#[test]
+fn unwrapped_text_of_either_direction_scrolls_sideways_to_its_caret() {
+    for unit in ["one two ", "שלום לך "] {
+        let (harness, window, view) = show(format!("{}\nshort", unit.repeat(5000)));
+        view.set_wraps(false);
+        for (key, byte) in [(Key::End, 5000 * unit.len()), (Key::Down, view.len()), (Key::Up, 5000 * unit.len())] {
+            window.key(key);
+            harness.settle();
+            let is_short_line_at_left = key == Key::Down && !unit.is_ascii();
+            let byte = if is_short_line_at_left { view.len() - 5 } else { byte };
+            assert_eq!(view.selection(), byte..byte, "{unit} {key:?}");
+            assert!((9.0..=391.0).contains(&view.caret_rect(byte).x), "{unit} {key:?}");
+        }
+        for _ in 0..250 {
+            let (byte, way) = (view.byte_at(Point::new(200.0, 15.0)), if unit.is_ascii() { -90.0 } else { 90.0 });
+            let before = view.caret_rect(byte).x;
+            window.scroll(ScrollDelta::Pixels(Point::new(way, 0.0)), ScrollPhase::Moved);
+            harness.next_frame();
+            assert!((view.caret_rect(byte).x - before + way).abs() < 1.0, "{unit}");
+        }
+    }
+}
+
+#[test]
+fn a_drag_of_the_scrollbar_reaches_the_end_and_leaves_the_selection() {
+    let (harness, window, view) = show(prose(5000, "\n"));
+    window.press((395.0, 10.0));
+    for y in (20..400).step_by(20) {
+        window.move_pointer((395.0, f64::from(y)));
+        harness.next_frame();
+    }
+    window.release();
+    harness.settle();
+    assert_eq!((view.caret_rect(view.len()).bottom(), view.selection()), (292.0, 0..0));
+}
+
+#[test]
+fn a_view_is_freed_with_its_window_even_in_the_middle_of_a_drag() {
+    let (harness, window, view) = show(prose(100, "\n"));
+    window.press(MIDDLE);
+    window.move_pointer((200.0, 400.0));
+    harness.advance(ms(100));
+    window.close();
+    drop((window, view));
+    harness.advance(ms(100));
+    assert_eq!(harness.leaked_views(), []);
+}

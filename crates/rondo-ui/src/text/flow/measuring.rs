@@ -8,7 +8,7 @@ use super::typesetter::{Progress, Typesetter};
 use crate::geometry::Size;
 use crate::text::boundaries::Break;
 use crate::text::fonts::shape_each;
-use crate::text::shaped::{Kind, Shaped};
+use crate::text::shaped::{Kind, Run, Shaped};
 use crate::text::storage::Storage;
 use crate::text::styled::Text;
 use crate::text::wrapping::Line;
@@ -131,8 +131,10 @@ impl Cutter<'_> {
         if self.storage.first_visible(next).is_none() {
             return self.line(next, "", end..end);
         }
-        // Hardly any font's ellipsis is narrower, so longer lines need not be tried.
-        let room = self.options.limit() - self.options.em() as f32 / 2.0;
+        // Kerning takes little from an ellipsis, so longer lines need not be tried.
+        let least = |run: &Run| run.typeface.glyph('…').map_or(run.typeface.size / 2.0, |(_, advance)| 0.85 * advance);
+        let ellipsis = shaped.runs_of(first..shaped.len()).iter().take(2).map(least).reduce(f32::min);
+        let room = self.options.limit() - ellipsis.unwrap_or(0.0);
         let share = if self.options.truncation == Truncation::Middle { room / 2.0 } else { room };
         // The line may take the start of the word that was wrapped away from it.
         let mut heads = fitting(shaped, first..shaped.len(), share, |index| base + shaped.byte(index + 1));

@@ -9,6 +9,7 @@ use super::setter::{CONTEXT_BYTES, PASSAGE_BYTES};
 use super::track::Track;
 use super::typesetter::{Progress, Typesetter};
 use crate::text::boundaries::Break;
+use crate::text::direction::MAX_NEUTRAL_BYTES;
 use crate::text::storage::{Storage, TextChange};
 
 impl Typesetter<'_> {
@@ -118,7 +119,7 @@ impl Typesetter<'_> {
         *self.progress = Progress::Changed;
         match self.setter.options.line_limit {
             Some(_) => self.reset(),
-            None => self.review_directions(change.inserted.end),
+            None => self.review_directions(change),
         }
     }
 
@@ -141,9 +142,16 @@ impl Typesetter<'_> {
         true
     }
 
-    /// Drops what was laid out in the wrong direction, of the paragraph that now holds `byte`.
-    fn review_directions(&mut self, byte: usize) {
-        for index in self.blocks.index_at(byte)..self.blocks.len() {
+    /// Drops what was laid out in the wrong direction, of the paragraphs that `change` lies in. It may have given one
+    /// another first letter, and that need not be in its first line.
+    fn review_directions(&mut self, change: &TextChange) {
+        let Range { start: changed, end: byte } = change.inserted;
+        let is_settled = |&index: &usize| {
+            let start = self.blocks.range(index).start;
+            start + MAX_NEUTRAL_BYTES < changed || self.storage().starts(start, Break::Paragraph)
+        };
+        let first = (0..=self.blocks.index_at(changed)).rfind(is_settled).unwrap_or(0);
+        for index in first..self.blocks.len() {
             let start = self.blocks.range(index).start;
             let was_rtl = match self.blocks.get(index) {
                 _ if start > byte && self.storage().starts(start, Break::Paragraph) => return,
