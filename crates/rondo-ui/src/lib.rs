@@ -116,14 +116,11 @@ pub use tree::{
     MAX_DEPTH, Refill, Spring, Tween, View, Visibility, WeakView,
 };
 pub use views::{
-    Alert, Align, Animation, Arrangement, Button, ButtonStyle, Checkbox, Choice, CollectionView, GridView, ImageState,
-    ImageView, Justify, Label, ListView, MAX_ROWS, ProgressBar, RowAlignment, RowError, ScrollAxes, ScrollView,
-    Scrollable, Scroller, Selection, SelectionMode, SizeLimits, Sizing, Slider, Stack, TextField,
+    Alert, Align, Animation, Arrangement, Button, ButtonStyle, Checkbox, Choice, CollectionView, Command, ControlLook,
+    DropDown, FieldAction, GridView, IconView, ImageState, ImageView, Justify, Label, LineDecorations, ListView,
+    MAX_ROWS, Menu, MenuBar, OpenMenu, Popover, PressState, PressTracker, ProgressBar, RadioGroup, RowAlignment,
+    RowError, ScrollAxes, ScrollView, Scrollable, Scroller, Segment, SegmentedControl, Selection, SelectionMode,
+    Separator, SizeLimits, Sizing, Slider, Stack, SubmitKey, Switch, TextAccess, TextDelegate, TextField,
+    TextInteraction, TextView, Toast, ToggleButton,
 };
-pub use views::{Command, DropDown, Menu, MenuBar, OpenMenu, Popover, Toast};
-pub use views::{
-    ControlLook, FieldAction, IconView, PressState, PressTracker, RadioGroup, Segment, SegmentedControl, Separator,
-    Switch, ToggleButton,
-};
-pub use views::{LineDecorations, SubmitKey, TextAccess, TextDelegate, TextInteraction, TextView};
 pub use window::{Answer, CloseResponse, Dialog, DialogHandle, Unanswered, Window};
