@@ -13,7 +13,6 @@ use rondo_loop::Timer;
 use super::layer_stack::LayerStack;
 use super::paste::Pastes;
 use super::press::Press;
-use super::primary::Offer;
 use super::recipient::Recipient;
 use crate::event::{Modifiers, PointerEvent};
 use crate::geometry::Point;
@@ -68,6 +67,15 @@ pub(super) struct Hover {
     pub(super) entered: RefCell<Vec<WeakView>>,
     /// Set while a commit has moved other views under the pointer, and they have not been told.
     pub(super) timer: RefCell<Option<Timer>>,
+}
+
+type OfferSource = Box<dyn FnOnce(&View) -> Option<String>>;
+
+/// A primary selection whose text has not been asked for yet.
+#[derive(Default)]
+pub(super) struct Offer {
+    pub(super) source: RefCell<Option<(WeakView, OfferSource)>>,
+    pub(super) timer: Cell<Option<Timer>>,
 }
 
 /// Who has the wheel or touchpad gesture.

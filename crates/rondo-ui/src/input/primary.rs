@@ -1,25 +1,15 @@
 //! Offering what the user selects as the primary selection, once it has stopped changing.
 
-use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use rondo_loop::Timer;
 
 use super::dispatcher::Dispatcher;
 use crate::platform::{Input, PlatformEvent, Touch, TouchPhase};
-use crate::tree::{View, WeakView};
+use crate::tree::View;
 
 /// Longer than the time between the repeats of a key.
 const DELAY: Duration = Duration::from_millis(100);
-
-type Source = Box<dyn FnOnce(&View) -> Option<String>>;
-
-/// The selection whose text has not been asked for yet.
-#[derive(Default)]
-pub(super) struct Offer {
-    source: RefCell<Option<(WeakView, Source)>>,
-    timer: Cell<Option<Timer>>,
-}
 
 impl View {
     /// Makes what the user has selected in this view the [primary selection](crate::Clipboard::primary_selection).
