@@ -1,26 +1,26 @@
-//! Context menus, the menu bar, commands and the drop-down.
+//! Opening, working and closing menus, above all context menus.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use rondo_loop::Mode;
 use rondo_ui::accesskit::{Role, Toggled};
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
-    Alert, Button, Command, Dialog, DropDown, EditAction, ImeEvent, Key, Label, ListView, Menu, MenuBar, Modifiers,
-    Point, PointerButton, ScrollAxes, ScrollView, SelectionMode, Shortcut, Size, Sizing, Stack, TextField, Toast, View,
+    Alert, Button, Command, Dialog, DropDown, EditAction, ImeEvent, Key, Label, ListView, Menu, Modifiers, Point,
+    PointerButton, ScrollAxes, ScrollView, SelectionMode, Shortcut, Size, Sizing, Stack, TextField, Toast, View,
 };
 
 use crate::support::*;
 
 type Names = Log<&'static str>;
 
-fn command(title: &'static str, log: &Names) -> Command {
+pub(crate) fn command(title: &'static str, log: &Names) -> Command {
     let record = log.writer();
     Command::new(title, move || record(title))
 }
 
-fn sample(log: &Names) -> Menu {
+pub(crate) fn sample(log: &Names) -> Menu {
     let share = Menu::new().item(command("Mail", log)).item(command("Messages", log));
     let open = command("Open", log).shortcut(Shortcut::command('o'));
     let menu =
@@ -41,12 +41,12 @@ fn right_click(harness: &Harness, window: &TestWindow, at: impl Into<Point>) {
     harness.settle();
 }
 
-fn keys(harness: &Harness, window: &TestWindow, keys: &[Key]) {
+pub(crate) fn keys(harness: &Harness, window: &TestWindow, keys: &[Key]) {
     keys.iter().for_each(|&key| window.key(key));
     harness.settle();
 }
 
-fn middle(window: &TestWindow, label: &str) -> Point {
+pub(crate) fn middle(window: &TestWindow, label: &str) -> Point {
     window.find(label).frame_in_window().center()
 }
 
@@ -166,67 +166,6 @@ fn a_submenu_opens_on_a_pause_and_survives_a_diagonal_move() {
 }
 
 #[test]
-fn one_command_gives_the_item_the_shortcut_and_the_rule() {
-    let (harness, log, applies) = (Harness::new(), Log::new(), Rc::new(Cell::new(false)));
-    let rule = applies.clone();
-    let save = command("Save", &log).shortcut(Shortcut::command('s')).enabled_if(move || rule.get());
-    let bar = MenuBar::new().menu("File", Menu::new().submenu("More", Menu::new().item(&save)));
-    let window = harness.show(Stack::column().with(&bar).with(TextField::new()), SIZE);
-    let count = || {
-        window.key_with(Key::Character('s'), Modifiers::COMMAND);
-        harness.settle();
-        log.take().len()
-    };
-    assert_eq!(count(), 0);
-    applies.set(true);
-    window.key(Key::Tab);
-    assert_eq!(count(), 1);
-    window.key(Key::Function(10));
-    assert_eq!((count(), window.layers().len()), (1, 0));
-    let answer = Alert::new("Wait").show(&window);
-    assert_eq!(count(), 0);
-    drop(answer);
-
-    // It stops applying while its item shows.
-    keys(&harness, &window, &[Key::Function(10), Key::Right]);
-    applies.set(false);
-    keys(&harness, &window, &[Key::Enter]);
-    assert!(log.take().is_empty());
-}
-
-#[test]
-fn the_bar_is_swept_with_the_pointer_and_with_the_arrows() {
-    let (harness, log) = (Harness::new(), Log::new());
-    let view = Menu::new().item(command("Zoom", &log));
-    let bar = MenuBar::new().menu("File", sample(&log)).menu("Empty", Menu::new()).menu("View", view);
-    let window = harness.show(Stack::column().with(&bar), SIZE);
-    let shows = |label| {
-        harness.settle();
-        window.find_all(label).len() == 1 && window.layers().len() == 1
-    };
-    window.click_on("File");
-    assert!(shows("Open"));
-    window.move_pointer(middle(&window, "View"));
-    assert!(shows("Zoom"));
-    window.key(Key::Left);
-    assert!(shows("Open"));
-    window.click_on("File");
-    harness.settle();
-    window.key_with(Key::Character('f'), Modifiers::ALT);
-    keys(&harness, &window, &[Key::Down, Key::Right, Key::Right, Key::Enter]);
-
-    window.press(middle(&window, "File"));
-    window.move_pointer(middle(&window, "View"));
-    assert!(shows("Zoom"));
-    window.move_pointer(middle(&window, "Zoom"));
-    window.release();
-    assert_eq!((mode(&harness), log.take()), (Mode::DEFAULT, vec!["Zoom", "Zoom"]));
-    drop(bar);
-    window.close();
-    assert_eq!(harness.leaked_views(), []);
-}
-
-#[test]
 fn a_field_cuts_copies_and_pastes_from_its_menu_also_inside_a_dialog() {
     let (harness, field) = (Harness::new(), TextField::new());
     let window = harness.show(View::new(), Size::new(500.0, 500.0));
@@ -335,24 +274,6 @@ fn a_screen_reader_follows_the_highlight_and_hears_of_marks() {
 }
 
 #[test]
-fn a_drop_down_opens_at_its_choice_and_scrolls() {
-    let (harness, log, choice) = (Harness::new(), Log::new(), DropDown::new((0..5000).map(|n| format!("Item {n}"))));
-    choice.on_change(log.writer());
-    choice.set_selected_index(Some(4000));
-    let window = harness.show(Stack::column().padding(20.0).with(&choice), SIZE);
-    window.click(choice.frame_in_window().center());
-    harness.settle();
-    assert!(window.layers()[0].content().frame().bottom() <= SIZE.height);
-    window.click_on("Item 3999");
-    keys(&harness, &window, &[Key::Down, Key::Home, Key::Enter]);
-    window.type_text("item 12\n");
-    keys(&harness, &window, &[Key::Enter, Key::Down, Key::Escape]);
-    assert_eq!((log.take(), choice.selected_title()), (vec![3999, 4000, 0, 12], Some("Item 12".into())));
-    choice.set_options(["Other", "Item 12"]);
-    assert!(choice.selected_index() == Some(1) && choice.has_focus());
-}
-
-#[test]
 fn a_command_may_run_a_dialog() {
     let (harness, log, page) = (Harness::new(), Log::new(), View::new());
     let window = harness.show(&page, SIZE);
@@ -417,23 +338,6 @@ fn an_empty_menu_that_is_forced_open_takes_keys() {
 }
 
 #[test]
-fn a_drop_down_whose_cell_gets_other_options_at_the_last_moment_chooses_nothing() {
-    let (harness, log, options) = (Harness::new(), Log::new(), Rc::new(Cell::new(["Keep", "Archive"])));
-    let (list, shown, record) = (ListView::new(|| DropDown::new([""; 0])), options.clone(), log.writer());
-    list.set_rows(1, move |choice, _| {
-        choice.set_options(shown.get());
-        choice.on_change(record.clone());
-    });
-    let window = harness.show(&list, SIZE);
-    window.click((20.0, 10.0));
-    keys(&harness, &window, &[Key::End]);
-    options.set(["Keep", "Delete"]);
-    list.reload_rows(0..1).unwrap();
-    keys(&harness, &window, &[Key::Enter]);
-    assert_eq!(log.take(), [0; 0]);
-}
-
-#[test]
 fn a_key_opens_the_menu_of_a_scrolled_view_on_the_part_that_shows() {
     let (harness, page) = (Harness::new(), View::new());
     let canvas = (0..100).fold(Stack::column(), |column, _| column.with(Label::new("Line")));
@@ -447,18 +351,6 @@ fn a_key_opens_the_menu_of_a_scrolled_view_on_the_part_that_shows() {
     harness.settle();
     keys(&harness, &window, &[Key::Menu]);
     assert!(scroll.frame().contains(window.layers()[0].content().frame().origin()));
-}
-
-#[test]
-fn a_command_of_the_window_that_does_not_apply_leaves_its_key_to_the_bar() {
-    let (harness, log, applies) = (Harness::new(), Log::new(), Rc::new(Cell::new(false)));
-    let bar = MenuBar::new().menu("Edit", Menu::new().item(command("bar", &log).shortcut(Key::Delete)));
-    let (window, rule) = (harness.show(Stack::column().with(bar), SIZE), applies.clone());
-    window.add_command(command("window", &log).shortcut(Key::Delete).enabled_if(move || rule.get()));
-    keys(&harness, &window, &[Key::Delete]);
-    applies.set(true);
-    keys(&harness, &window, &[Key::Delete]);
-    assert_eq!(log.take(), ["bar", "window"]);
 }
 
 #[test]
@@ -514,31 +406,4 @@ fn a_menu_replaces_the_one_that_is_open() {
     Menu::new().item(command("Other", &log)).open(&button);
     keys(&harness, &window, &[Key::Enter]);
     assert_eq!((log.take(), window.layers().len(), mode(&harness)), (vec!["Other"], 0, Mode::DEFAULT));
-}
-
-#[test]
-fn a_bar_that_is_emptied_lets_go_of_its_open_menu() {
-    let (harness, log) = (Harness::new(), Log::new());
-    let bar = MenuBar::new().menu("File", sample(&log));
-    let window = harness.show(Stack::column().with(&bar), SIZE);
-    keys(&harness, &window, &[Key::Function(10)]);
-    bar.remove_all();
-    harness.settle();
-    assert_eq!((window.layers().len(), harness.leaked_views()), (0, vec![]));
-}
-
-#[test]
-fn a_screen_reader_expands_and_collapses_a_drop_down() {
-    use rondo_ui::accesskit::{Action, ActionRequest, TreeId};
-    let harness = Harness::new();
-    let window = harness.show(Stack::column().with(DropDown::new(["a", "b"])), SIZE);
-    window.connect_screen_reader();
-    harness.settle();
-    let nodes = window.take_accessibility_updates().remove(0).nodes;
-    let target_node = nodes.iter().find(|(_, node)| node.role() == Role::ComboBox).unwrap().0;
-    for (action, open) in [(Action::Collapse, 0), (Action::Expand, 1), (Action::Expand, 1), (Action::Collapse, 0)] {
-        window.request_action(ActionRequest { action, target_tree: TreeId::ROOT, target_node, data: None });
-        harness.settle();
-        assert_eq!(window.layers().len(), open, "{action:?}");
-    }
 }
