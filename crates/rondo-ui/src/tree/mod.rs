@@ -7,6 +7,7 @@ mod display;
 mod hierarchy;
 mod interaction;
 mod layout;
+mod likeness;
 mod location;
 mod mapping;
 mod measure;

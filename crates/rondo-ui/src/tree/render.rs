@@ -49,7 +49,7 @@ pub(crate) fn snapshot(root: &View, appearance: Appearance) -> Bitmap {
     window_bitmap(window.size(), pixels)
 }
 
-fn paint(view: &View, surface: &mut Surface<'_>, superview_origin: Offset, clip: PixelRect) {
+pub(super) fn paint(view: &View, surface: &mut Surface<'_>, superview_origin: Offset, clip: PixelRect) {
     let Some(frame) = view.0.shown.get().map(|shown| shown.frame + superview_origin) else { return };
     let clip = frame.intersection(clip);
     group(view, surface, clip, |surface| {

@@ -198,3 +198,25 @@ fn a_vast_canvas_that_is_scrolled_and_partly_repainted_equals_a_full_repaint() {
         }
     }
 }
+
+#[test]
+fn a_snapshot_view_looks_like_its_original_over_any_ground() {
+    let harness = Harness::new();
+    let (ground, original) = (View::new(), Scripted::default().draw(everything).view());
+    original.place(Label::new("Inside"), |_| Rect::new(100.0, 150.0, 80.0, 20.0));
+    original.set_frame(Rect::new(10.0, -20.0, 250.0, 250.0));
+    ground.add_subview(&original);
+    let window = harness.show(&ground, SQUARE);
+    harness.settle();
+    let likeness = original.snapshot_view();
+    ground.set_background(Color::hex(0x3060A0));
+    harness.settle();
+    let expected = window.screenshot();
+    original.remove_from_superview();
+    ground.add_subview(&likeness);
+    harness.settle();
+    let channels = |bitmap: &Bitmap| bitmap.pixels().iter().flat_map(|pixel| pixel.to_be_bytes()).collect::<Vec<_>>();
+    let errors = channels(&expected).into_iter().zip(channels(&window.screenshot())).map(|(a, b)| a.abs_diff(b));
+    assert!(errors.max() <= Some(3));
+    assert_eq!(ground.hit_test(Point::new(50.0, 50.0)), Some(ground));
+}
