@@ -1,5 +1,7 @@
 //! What lists cost, headless, with presenting included.
 
+#[path = "support/scale.rs"]
+mod scale;
 mod support;
 
 use std::cell::Cell;
@@ -11,6 +13,7 @@ use rondo_ui::{
     ScrollPhase, Selection, Size,
 };
 
+use crate::scale::compare_scales;
 use crate::support::frame_time;
 
 const WINDOW: Size = Size::new(1280.0, 800.0);
@@ -135,7 +138,26 @@ fn scattered_removals(selected: usize) {
     println!("{:<58}{time:>9.0} us", format!("{selected} removals among {selected} selected rows"));
 }
 
+fn scales() {
+    let tiles = |count| {
+        let grid = GridView::new(Label::default);
+        grid.set_rows(count, fill_tile);
+        grid
+    };
+    compare_scales("grid", [1000, 1_000_000], tiles, |grid, row| jump(grid, row));
+}
+
+fn fill_tile(label: &Label, row: usize) {
+    label.set_text((row % 1000).to_string());
+    label.set_background(Color::PLACEHOLDER);
+}
+
+fn jump(rows: &CollectionView<Label>, row: usize) {
+    rows.scroll_to_row(row, RowAlignment::Top, Animation::Immediate).unwrap();
+}
+
 fn main() {
+    scales();
     [10_000, 100_000].into_iter().for_each(scattered_removals);
     scrolled_frames();
     self_measured_rows("a million short rows", 1_000_000, |row| format!("Row {row}{}", "\nand more".repeat(row % 3)));

@@ -115,6 +115,7 @@ pub use tree::{
     Animator, Behavior, Completion, DisplayLink, Easing, EventPhase, FocusPolicy, HierarchyError, Interaction,
     MAX_DEPTH, Refill, Spring, Tween, View, Visibility, WeakView,
 };
+pub use views::Direction;
 pub use views::{
     Alert, Align, Animation, Arrangement, Button, ButtonStyle, Checkbox, Choice, CollectionView, Command, ControlLook,
     DropDown, FieldAction, GridView, IconView, ImageState, ImageView, Justify, Label, LineDecorations, ListView,

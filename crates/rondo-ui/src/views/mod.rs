@@ -13,6 +13,7 @@ mod stack;
 mod text_view;
 
 pub use alert::{Alert, Choice};
+pub use collection::Direction;
 pub use collection::{CollectionView, GridView, ListView, MAX_ROWS, RowAlignment, RowError, Selection, SelectionMode};
 pub use controls::{
     Button, ButtonStyle, Checkbox, ControlLook, DropDown, IconView, PressState, PressTracker, ProgressBar, RadioGroup,

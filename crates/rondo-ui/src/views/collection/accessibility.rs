@@ -4,11 +4,9 @@ use accesskit::{Action, Role};
 
 use super::marks::Cursor;
 use super::selection::SelectionMode;
-use super::state::{Collection, RowAlignment};
+use super::state::Collection;
 use crate::accessibility::Description;
-use crate::geometry::Rect;
 use crate::tree::View;
-use crate::views::scroll::Animation;
 
 impl Collection {
     pub(super) fn describe_list(&self) -> Description {
@@ -42,26 +40,4 @@ impl Collection {
         }
         Some(item)
     }
-
-    pub(super) fn show_cell_at(&self, view: &View, rect: Rect) {
-        let holds = |cell: &View| cell.frame().contains(rect.center());
-        if let Some((_, holder)) = self.cells.find(holds) {
-            let part = [rect.y, rect.bottom()].map(|edge| edge - holder.view.frame().y);
-            self.scroller.cancel_request();
-            self.cell_to_show.replace((holder.view.downgrade(), part));
-            view.set_needs_layout();
-        } else if let Some((section, header)) = self.headers.get().and_then(|headers| headers.find(holds)) {
-            // A header shows with the first row of its section.
-            let row = self.geometry.borrow().section_rows(section).start;
-            if header.view.distance_from_sight().is_some() && self.count() > 0 {
-                self.aim_at(row.min(self.count() - 1), RowAlignment::Nearest, Animation::Immediate);
-                view.set_needs_layout();
-            }
-        }
-    }
-}
-
-/// Cells are recycled, so the order of the subviews says nothing.
-pub(super) fn sort_by_place(subviews: &mut [View]) {
-    subviews.sort_by(|a, b| a.frame().y.total_cmp(&b.frame().y).then(a.frame().x.total_cmp(&b.frame().x)));
 }

@@ -5,7 +5,6 @@ use std::marker::PhantomData;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::accessibility::sort_by_place;
 use super::cells::{Cells, Standing};
 use super::edit::{Edit, RowError, check};
 use super::keys::Identity;
@@ -305,7 +304,7 @@ impl Behavior for Collection {
     }
 
     fn sort_for_reading(&self, subviews: &mut [View]) {
-        sort_by_place(subviews);
+        self.sort_by_place(subviews);
     }
 
     fn focus_policy(&self) -> FocusPolicy {

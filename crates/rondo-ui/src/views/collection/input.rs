@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use super::cells::{Cells, Holder};
+use super::lookahead::End;
 use super::marks::{Cursor, Press};
+use super::queries::Direction;
 use super::selection::SelectionMode;
 use super::state::{Collection, RowAlignment};
 use crate::event::{Event, Key, KeyEvent, Modifiers, PointerButton, PointerEvent, Response};
@@ -48,7 +50,7 @@ impl Collection {
 
     /// The cell that the last frame showed at `point`, and the row that its item has now.
     pub(super) fn cell_under(&self, point: Point) -> Option<(usize, Rc<Holder>)> {
-        self.follow_keys().ok()?;
+        self.follow_keys().ok().filter(|()| !self.is_on_pinned_header(point))?;
         let under = |cells: &Cells| cells.find(|cell| cell.frame().contains(point));
         under(&self.cells).filter(|_| self.headers.get().is_none_or(|headers| under(&headers).is_none()))
     }
@@ -98,20 +100,17 @@ impl Collection {
 
     /// The row to which `key` moves the cursor.
     fn row_after(&self, key: Key, cursor: Option<Cursor>) -> Option<usize> {
-        let (last, is_grid) = (self.count() - 1, self.geometry.borrow().columns() > 1);
+        let last = self.count() - 1;
         let from = cursor.map(Cursor::row).or(self.anchor.get().map(|anchor| anchor.row)).unwrap_or(0).min(last);
-        let line = self.line(from);
-        let same_column = |row: usize| (self.line(row).start + (from - line.start)).min(self.line(row).end - 1);
-        let page = self.axis().extent().viewport * 0.9;
         let to = match key {
             Key::Home => return Some(0),
             Key::End => return Some(last),
-            Key::Left if is_grid => from.saturating_sub(1),
-            Key::Right if is_grid => (from + 1).min(last),
-            Key::Up => same_column(line.start.saturating_sub(1)),
-            Key::Down => same_column(line.end.min(last)),
-            Key::PageUp => same_column(self.row_at(self.span(from).end - page).min(line.start.saturating_sub(1))),
-            Key::PageDown => same_column(self.row_at(self.span(from).start + page).max(line.end.min(last))),
+            Key::Left => self.row_toward(from, Direction::Left)?,
+            Key::Right => self.row_toward(from, Direction::Right)?,
+            Key::Up => self.row_toward(from, Direction::Up)?,
+            Key::Down => self.row_toward(from, Direction::Down)?,
+            Key::PageUp => self.row_a_page_from(from, End::Start),
+            Key::PageDown => self.row_a_page_from(from, End::Finish),
             _ => return None,
         };
         Some(match (cursor, key) {

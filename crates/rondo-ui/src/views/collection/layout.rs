@@ -9,7 +9,7 @@ use super::lookahead::End;
 use super::state::{Anchor, Collection, ROUNDING, RowAlignment, RowMetric, Target};
 use super::thumb::{Spot, ThumbScale};
 use crate::color::Color;
-use crate::geometry::{Axis, Point, Rect};
+use crate::geometry::{Axis, Rect};
 use crate::scroll_physics::ScrollExtent;
 use crate::tree::View;
 use crate::views::scroll::{Animation, ThumbMove};
@@ -45,9 +45,10 @@ impl<'a> Pass<'a> {
         if list.follow_keys().is_err() {
             return;
         }
-        let metric = list.metric.borrow().clone();
+        let (metric, version) = (list.metric.borrow().clone(), list.version.get());
         let [width, height] = [view.bounds().width, view.bounds().height].map(|length| length.min(MAX_VIEWPORT));
-        let pass = Self { list, view, bounds: Rect::new(0.0, 0.0, width, height), metric, version: list.version.get() };
+        let bounds = list.measure_surround(list.turned(Rect::new(0.0, 0.0, width, height)));
+        let pass = Self { list, view, bounds, metric, version };
         let headers = list.headers.get();
         let all_cells = || headers.as_deref().into_iter().chain([&list.cells]);
         all_cells().for_each(Cells::release_deserted);
@@ -55,7 +56,7 @@ impl<'a> Pass<'a> {
             list.laid_out.set(pass.version);
             list.places.take();
             all_cells().for_each(Cells::trim_spares);
-            list.scroller.finish_layout(view);
+            list.scroller.finish_layout(view, list.row_area(view.bounds()));
         }
     }
 
@@ -75,11 +76,13 @@ impl<'a> Pass<'a> {
         self.load_cells_in_use()?;
         self.update_extent(sticks);
         list.thumb_scale.borrow_mut().take_if(|scale| scale.epoch != (list.scroller.bar_hold(), self.version));
-        let thumb = list.scroller.take_thumb_move().filter(|thumb| thumb.from != thumb.to);
+        let thumb = list.scroller.take_thumb_move(list.flow()).filter(|thumb| thumb.from != thumb.to);
         let steered_away = !list.scroller.is_programmed() && list.target.get().is_some_and(|target| target.started);
         if list.scroller.apply_request() || steered_away || thumb.is_some() {
             list.target.take();
         }
+        list.place_surround(self.bounds.width);
+        self.check()?;
         if list.count() == 0 {
             list.visible.take();
         } else {
@@ -169,7 +172,7 @@ impl<'a> Pass<'a> {
     }
 
     fn spot(&self, Target { row, part, .. }: Target, alignment: RowAlignment) -> Spot {
-        let (header, span) = (self.list.geometry.borrow().header_height(), self.list.span(row));
+        let (header, span) = (self.list.header_height(), self.list.span(row));
         let (share, offset) = match alignment {
             RowAlignment::Top | RowAlignment::Nearest => (0.0, -header),
             RowAlignment::Center => (0.5, 0.0),
@@ -345,7 +348,7 @@ impl<'a> Pass<'a> {
         let holder = list.cells.load(row, self)?;
         let height = match &self.metric {
             RowMetric::Given(height_of) => height_of(row),
-            RowMetric::Measured => holder.view.height_that_fits(self.bounds.width),
+            RowMetric::Measured => list.fitting_length(&holder.view, list.surround.breadth.get()),
             RowMetric::Fixed | RowMetric::Grid { .. } => return Ok(()),
         };
         self.check()?;
@@ -356,16 +359,12 @@ impl<'a> Pass<'a> {
     fn place_cells(&self) {
         let list = self.list;
         let spacing = if let RowMetric::Grid { spacing, .. } = self.metric { spacing } else { 0.0 };
-        let (origin, geometry, mut marks) = (list.origin(), list.geometry.borrow(), list.marks.borrow_mut());
-        let (selected, position) = (marks.rows(), self.view.scale().align(self.viewport().start));
-        self.view.note_scroll(Point::new(0.0, list.placed_at.replace(position) - position));
-        let width = self.column_width(geometry.columns(), spacing);
+        let mut marks = list.marks.borrow_mut();
+        let (selected, corner) = (marks.rows(), list.corner());
+        self.view.note_scroll(list.turned_point(list.placed_at.replace(corner) - corner));
         let radius = if spacing > 0.0 { (GRID_CORNER * self.view.theme().corner_radius()).round() } else { 0.0 };
         for (row, holder) in list.cells.placed() {
-            let span = geometry.span(row);
-            let line = self.frame(origin + span.start..origin + span.end);
-            let x = spacing / 2.0 + width * (row - geometry.line(row).start) as f64;
-            holder.view.set_frame(Rect { x, width, ..line }.inset(spacing / 2.0, spacing / 2.0));
+            holder.view.set_frame(list.rect_for_row(row).unwrap_or_default());
             holder.view.set_corner_radius(radius);
             holder.view.set_background(if selected.contains(row) { Color::SELECTION } else { Color::CLEAR });
         }
@@ -416,11 +415,9 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// Both edges and the viewport snap on their own, so rows meet exactly and all move by the same whole pixels.
+    /// A header's, which does not scroll across.
     fn frame(&self, positions: Range<f64>) -> Rect {
-        let scale = self.view.scale();
-        let [top, bottom, viewport] = [positions.start, positions.end, self.viewport().start].map(|at| scale.align(at));
-        Rect::new(0.0, top - viewport, self.bounds.width, bottom - top)
+        self.list.in_view(Rect { x: self.list.corner().x, width: self.bounds.width, ..self.list.band(positions) })
     }
 
     fn column_width(&self, columns: usize, spacing: f64) -> f64 {
@@ -455,8 +452,7 @@ impl Owner for HeaderOwner<'_> {
 
     fn adopt(&self, header: &View) {
         header.set_background(Color::SECONDARY_BACKGROUND);
-        // In front of the cells, and behind the scrollbar.
-        self.0.view.insert_or_panic(header, self.0.view.shared_subviews().len() - 1);
+        self.0.view.insert_or_panic(header, self.0.list.index_behind_bars(self.0.view));
     }
 
     fn check(&self) -> Result<(), RowsChanged> {

@@ -16,10 +16,10 @@ use super::lookahead::Lookahead;
 use super::marks::Marks;
 use super::row_map::{RowMap, Run};
 use super::selection::{Selection, SelectionMode};
+use super::surround::Surround;
 use super::thumb::ThumbScale;
 use crate::callback::Slot;
-use crate::geometry::Axis;
-use crate::scroll_physics::ScrollPhysics;
+use crate::geometry::{Axis, Point};
 use crate::theme::Theme;
 use crate::tree::{View, WeakView};
 use crate::views::menu::Menu;
@@ -94,7 +94,9 @@ pub(super) struct Collection {
     pub(super) cell_to_show: RefCell<(WeakView, [f64; 2])>,
     pub(super) thumb_scale: RefCell<Option<ThumbScale>>,
     /// The position for which the cells were last given their frames.
-    pub(super) placed_at: Cell<f64>,
+    pub(super) placed_at: Cell<Point>,
+    pub(super) flow: Cell<Axis>,
+    pub(super) surround: Surround,
     pub(super) visible: RefCell<Range<usize>>,
     pub(super) sticks_to_bottom: Cell<bool>,
     /// From a reload until its layout: the rows that were in sight, the anchor first.
@@ -129,6 +131,8 @@ impl Collection {
             cell_to_show: RefCell::default(),
             thumb_scale: RefCell::default(),
             placed_at: Cell::default(),
+            flow: Cell::new(Axis::Vertical),
+            surround: Surround::default(),
             visible: RefCell::default(),
             sticks_to_bottom: Cell::default(),
             places: RefCell::default(),
@@ -147,10 +151,6 @@ impl Collection {
 
     pub(super) fn count(&self) -> usize {
         self.geometry.borrow().count()
-    }
-
-    pub(super) fn axis(&self) -> ScrollPhysics {
-        self.scroller.physics(Axis::Vertical)
     }
 
     /// The position of the start of the content.

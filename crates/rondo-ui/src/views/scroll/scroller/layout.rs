@@ -5,7 +5,7 @@ use accesskit::{Action, Role};
 use super::scrollbar::Scrollbar;
 use super::state::Scroller;
 use crate::accessibility::Description;
-use crate::geometry::{Axis, Point, Size};
+use crate::geometry::{Axis, Point, Rect, Size};
 use crate::scroll_physics::ScrollExtent;
 use crate::tree::{FocusPolicy, View};
 use crate::views::scroll::options::ScrollAxes;
@@ -21,12 +21,22 @@ impl Scroller {
             ScrollAxes::Horizontal => &[Axis::Horizontal],
             ScrollAxes::Both => &Axis::BOTH,
         };
-        for &axis in axes {
-            let this = self.this.clone();
-            let bar = Scrollbar::view(axis, move |action| _ = this.upgrade().map(|this| this.bar_action(axis, action)));
-            view.add_subview(&bar);
-            self.bars.borrow_mut().push((axis, bar));
-        }
+        axes.iter().for_each(|&axis| self.add_bar(axis));
+    }
+
+    /// Adds the scrollbar of `axis` in front of the view's subviews, unless it is there.
+    pub(crate) fn add_bar(&self, axis: Axis) {
+        let Some(view) = self.view().filter(|_| self.bars.borrow().iter().all(|(other, _)| *other != axis)) else {
+            return;
+        };
+        let this = self.this.clone();
+        let bar = Scrollbar::view(axis, move |action| _ = this.upgrade().map(|this| this.bar_action(axis, action)));
+        view.add_subview(&bar);
+        self.bars.borrow_mut().push((axis, bar));
+    }
+
+    pub(crate) fn bar_count(&self) -> usize {
+        self.bars.borrow().len()
     }
 
     /// Scrolls content of `size` within the view's bounds. `place` is told where in the view the content's top left
@@ -49,12 +59,13 @@ impl Scroller {
         let offset = Point::new(view.scale().align(self.offset().x), view.scale().align(self.offset().y));
         view.note_scroll(self.placed.replace(offset) - offset);
         place(Point::ZERO - offset);
-        self.finish_layout(&view);
+        self.finish_layout(&view, view.bounds());
     }
 
-    pub(crate) fn finish_layout(&self, view: &View) {
+    /// The scrollbars go along the edges of `viewport`.
+    pub(crate) fn finish_layout(&self, view: &View, viewport: Rect) {
         for (axis, bar) in self.bars.borrow().clone() {
-            Scrollbar::update(&bar, view.bounds(), self.physics(axis).extent(), self.physics(axis).position());
+            Scrollbar::update(&bar, viewport, self.physics(axis).extent(), self.physics(axis).position());
         }
         // With the focus, it would keep the keys from the view that stands in for the keyboard.
         let takes_keys = view.focus_policy() != FocusPolicy::Never;

@@ -49,13 +49,13 @@ impl Scroller {
     }
 
     /// For content that maps the thumb by itself, before [`apply_request`](Self::apply_request) does.
-    pub(crate) fn take_thumb_move(&self) -> Option<ThumbMove> {
-        self.thumb_move.take()
+    pub(crate) fn take_thumb_move(&self, axis: Axis) -> Option<ThumbMove> {
+        self.thumb_move.get().filter(|thumb| thumb.axis == axis).and_then(|_| self.thumb_move.take())
     }
 
     /// Returns whether an offset had been asked for.
     pub(crate) fn apply_request(&self) -> bool {
-        if let Some(ThumbMove { axis, to, .. }) = self.take_thumb_move() {
+        if let Some(ThumbMove { axis, to, .. }) = self.thumb_move.take() {
             self.update_physics(axis, |state| state.jump_to(state.extent().min + to * state.extent().travel()));
         }
         let Some((offset, animation)) = self.request.take() else {
