@@ -94,6 +94,8 @@ pub(super) struct Cells {
     kind_of: Box<dyn Fn(usize) -> Identity>,
     make: Box<dyn Fn(usize) -> Box<dyn AnyCell>>,
     fill: Slot<Fill>,
+    /// Comes before `fill`, and outlasts it.
+    pub(super) on_fill: Slot<Fill>,
     /// In the order of their indices.
     loaded: RefCell<Vec<Rc<Holder>>>,
     /// Oldest first.
@@ -114,6 +116,7 @@ impl Cells {
             kind_of: Box::new(move |index| Identity::of(kind_of(index))),
             make: Box::new(move |index| Box::new(make(kind_to_make(index)))),
             fill,
+            on_fill: Slot::default(),
             loaded,
             spare,
             leaving,
@@ -279,8 +282,11 @@ impl Cells {
             Standing::Deserted | Standing::Vacant => None,
         };
         holder.view.set_outdated(false);
-        if let Some(fill) = self.fill.get() {
-            holder.view.while_refilling(reason, || fill(&*holder.cell, holder.index.get()));
+        for fill in [&self.on_fill, &self.fill] {
+            // The first may have edited the rows.
+            if let Some(fill) = fill.get().filter(|_| holder.standing.get() == Standing::Current) {
+                holder.view.while_refilling(reason, || fill(&*holder.cell, holder.index.get()));
+            }
         }
     }
 

@@ -17,6 +17,7 @@ pub(super) struct Surround {
     /// Of the content, which is at least that of the viewport.
     pub(super) breadth: Cell<f64>,
     visible: RefCell<Range<f64>>,
+    to_show: Cell<Option<Range<f64>>>,
     on_visible: Slot<dyn Fn(Range<f64>)>,
     pinned: RefCell<Option<View>>,
     pub(super) pinned_length: Cell<f64>,
@@ -44,6 +45,18 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         self.state.surround.on_visible.set(Rc::new(handler));
         self.state.surround.visible.take();
         self.set_needs_layout();
+    }
+
+    /// Scrolls across at the next layout, as little as shows `part` of the content's breadth. The rows stay where they are.
+    pub fn scroll_to_breadth(&self, part: Range<f64>) {
+        self.state.surround.to_show.set(Some(clamp_length(part.start)..clamp_length(part.end)));
+        self.set_needs_layout();
+    }
+
+    /// Calls `handler` with a cell and its row before each call of the fill callback, whatever
+    /// [`set_rows`](Self::set_rows) makes that. A view that is built on a list sets up its own part of a cell here.
+    pub fn on_fill(&self, handler: impl Fn(&C, usize) + 'static) {
+        self.state.cells.on_fill.set(Rc::new(move |cell, row| _ = cell.downcast_ref().map(|cell| handler(cell, row))));
     }
 
     /// Keeps `header` before the first visible row, as a table does with the titles of its columns. It is as broad as
@@ -112,6 +125,9 @@ impl Collection {
 
     /// Moves the header to where the content has scrolled across, and tells the program.
     pub(super) fn place_surround(&self, viewport_breadth: f64) {
+        if let Some((view, part)) = self.view().zip(self.surround.to_show.take()) {
+            self.show_across(&view, part);
+        }
         let (surround, start) = (&self.surround, self.corner().x);
         if let Some(header) = self.pinned_header() {
             header.set_frame(self.turned(Rect::new(-start, 0.0, surround.breadth.get(), surround.pinned_length.get())));
