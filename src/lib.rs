@@ -10,6 +10,8 @@ mod manual {
     struct Controls;
     #[doc = include_str!("../docs/diagnosing.md")]
     struct Diagnosing;
+    #[doc = include_str!("../docs/drag-and-drop.md")]
+    struct DragAndDrop;
     #[doc = include_str!("../docs/drawing.md")]
     struct Drawing;
     #[doc = include_str!("../docs/fonts.md")]

@@ -17,6 +17,8 @@ pub enum Cursor {
     Grab,
     /// A closed hand, during a drag.
     Grabbing,
+    /// A pointer with a plus, during a drag that would copy.
+    DragCopy,
     /// Arrows to the left and right.
     ResizeHorizontal,
     /// Arrows up and down.

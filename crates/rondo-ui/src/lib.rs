@@ -26,6 +26,7 @@
 //! | Looks | [`Theme`], [`Color`], [`Icon`] |
 //! | Scrolling | [`ScrollView`], [`ListView`], [`GridView`], and [`Scroller`] for a view of your own |
 //! | Gestures | [`View::on_tap`], [`View::on_pan`], [`View::on_pinch`], [`GestureRecognizer`] |
+//! | Drag and drop | [`View::on_drag`], [`View::on_drop`], [`CollectionView::on_reorder`] |
 //! | Pictures | [`ImageView`], [`ImageSource`], [`ImageLoader`] |
 //! | Choices | [`Switch`], [`RadioGroup`], [`SegmentedControl`], [`DropDown`] |
 //! | Menus | [`Command`], [`Menu`], [`MenuBar`] |
@@ -123,5 +124,9 @@ pub use views::{
     RowError, ScrollAxes, ScrollView, Scrollable, Scroller, Segment, SegmentedControl, Selection, SelectionMode,
     Separator, SizeLimits, Sizing, Slider, Stack, SubmitKey, Switch, TextAccess, TextDelegate, TextField,
     TextInteraction, TextView, Toast, ToggleButton,
+};
+pub use views::{
+    Drag, DragDelegate, DragOperation, DragOutcome, DragRenewal, DropDelegate, DropInfo, DropMark, DropProposal,
+    DropTarget, Reorder, RowDrop,
 };
 pub use window::{Answer, CloseResponse, Dialog, DialogHandle, Unanswered, Window};

@@ -14,7 +14,7 @@ use super::layer_stack::LayerStack;
 use super::paste::Pastes;
 use super::press::Press;
 use super::recipient::Recipient;
-use crate::event::{Modifiers, PointerEvent};
+use crate::event::{KeyEvent, Modifiers, PointerEvent};
 use crate::geometry::Point;
 use crate::schedule::ModeGuard;
 use crate::tree::{InputOwner, View, Visibility, WeakView, WindowContext};
@@ -39,6 +39,17 @@ pub(crate) struct Dispatcher {
     pub(super) press_count: Cell<u64>,
     pub(crate) pastes: Pastes,
     pub(super) offer: Offer,
+    pub(super) grab: RefCell<Option<Weak<dyn Grab>>>,
+    /// The views that are being dragged.
+    pub(super) kept: RefCell<Vec<Weak<WeakView>>>,
+}
+
+/// What has all of a window's keys for as long as it lives. No view is hovered meanwhile.
+pub(crate) trait Grab {
+    fn key_down(&self, key: &KeyEvent);
+    fn modifiers_changed(&self);
+    /// Views have their places for a frame. It is called inside the commit.
+    fn laid_out(&self);
 }
 
 #[derive(Default)]
@@ -121,6 +132,8 @@ impl Dispatcher {
             press_count: Cell::default(),
             pastes: Pastes::default(),
             offer: Offer::default(),
+            grab: RefCell::default(),
+            kept: RefCell::default(),
         });
         dispatcher.context.input.get_or_init(|| dispatcher.this.clone());
         dispatcher
@@ -158,6 +171,7 @@ impl InputOwner for Dispatcher {
             || self.tracking.borrow().iter().any(|(view, _)| inside(view))
             || self.layers.involves(inside)
             || self.pastes.involves(inside)
+            || self.kept.borrow().iter().filter_map(Weak::upgrade).any(|view| inside(&view))
     }
 }
 

@@ -50,7 +50,8 @@ impl Dispatcher {
     }
 
     fn views_under_pointer(&self) -> Vec<WeakView> {
-        let innermost = self.hover.position.get().and_then(|position| self.layers.hit_test(position));
+        let position = self.hover.position.get().filter(|_| self.grab().is_none());
+        let innermost = position.and_then(|position| self.layers.hit_test(position));
         innermost.iter().flat_map(View::ancestry).map(|view| view.downgrade()).collect()
     }
 

@@ -7,6 +7,10 @@ use crate::tree::{FocusPolicy, View};
 
 impl Dispatcher {
     pub(super) fn key_down(&self, key: KeyEvent) -> Response {
+        if let Some(grab) = self.grab() {
+            grab.key_down(&key);
+            return Response::Handled;
+        }
         if key.key != Key::Other {
             self.set_focus_shown(true);
         }

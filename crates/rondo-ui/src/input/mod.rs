@@ -4,6 +4,7 @@ mod actions;
 mod delivery;
 mod dispatcher;
 mod focus;
+mod grab;
 mod handlers;
 mod hover;
 mod keys;
@@ -18,7 +19,8 @@ mod routing;
 mod tracking;
 
 pub(crate) use actions::Request;
-pub(crate) use dispatcher::Dispatcher;
+pub(crate) use dispatcher::{Dispatcher, Grab};
+pub(crate) use grab::UseHold;
 pub use layer_stack::{FocusScope, LayerPolicy};
 pub(crate) use layer_stack::{Level, OpenLayer};
 pub(crate) use paste::Typing;

@@ -9,7 +9,7 @@ use rondo_loop::Timer;
 use super::dispatcher::Dispatcher;
 use super::press::{Place, Press};
 use super::recipient::Recipient;
-use crate::event::{ContextMenuEvent, Event, Modifiers, PointerButton, PointerEvent, PointerId, PointerKind, Response};
+use crate::event::{Event, Modifiers, PointerButton, PointerEvent, PointerId, PointerKind, Response};
 use crate::geometry::Point;
 use crate::platform::{Touch, TouchPhase};
 use crate::tree::View;
@@ -213,8 +213,7 @@ impl Dispatcher {
 
     fn ask_for_menu(&self, press: &Press, target: &View) {
         if !press.is_over.get() && !press.holder().is_watcher() {
-            let position = Some(press.position.get());
-            self.send(target, &Event::ContextMenu(ContextMenuEvent { position }));
+            self.request_menu(target, press.position.get());
         }
     }
 

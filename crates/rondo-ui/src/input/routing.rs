@@ -27,7 +27,10 @@ impl Dispatcher {
             Input::KeyDown(key) => return self.key_down(key),
             Input::KeyUp(key) => _ = self.send(&self.key_target(), &Event::KeyUp(key)),
             Input::Ime(ime) => self.compose(ime),
-            Input::Modifiers(modifiers) => self.modifiers.set(modifiers),
+            Input::Modifiers(modifiers) => {
+                self.modifiers.set(modifiers);
+                self.grab().inspect(|grab| grab.modifiers_changed());
+            }
             Input::PointerMoved(position) => self.mouse_moved(position, time),
             Input::PointerDown(button) => self.mouse_down(button, time),
             Input::PointerUp(button) => self.pointer_up(PointerId::MOUSE, button, time),

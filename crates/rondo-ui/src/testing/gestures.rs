@@ -11,6 +11,7 @@ use crate::geometry::Point;
 const FINGERS: [u64; 2] = [u64::MAX, u64::MAX - 1];
 const STEPS: u32 = 10;
 const LONG_PRESS: Duration = Duration::from_millis(550);
+const CARRY: Duration = Duration::from_millis(100);
 const PINCH: Duration = Duration::from_millis(200);
 
 /// Gestures that take no time. Like other input, they are only queued.
@@ -67,6 +68,35 @@ impl Harness {
         let (from, to) = (from.into(), to.into());
         window.touch_down(FINGERS[0], from);
         self.play(duration, |share| window.touch_move(FINGERS[0], from + (to - from) * share));
+        window.touch_up(FINGERS[0]);
+        self.next_frame();
+    }
+
+    /// Presses the mouse on a [source](crate::View::on_drag) and carries it to a point, where it stays held. Go on with
+    /// the window's `move_pointer`, `hold`, `key` and `release`, and `advance` rather than `settle` until then.
+    #[track_caller]
+    pub fn begin_drag(&self, window: &TestWindow, from: impl Into<Point>, to: impl Into<Point>) {
+        let (from, to) = (from.into(), to.into());
+        window.press(from);
+        self.play(CARRY, |share| window.move_pointer(from + (to - from) * share));
+        self.next_frame();
+    }
+
+    /// As [`begin_drag`](Self::begin_drag), and drops it there.
+    #[track_caller]
+    pub fn drag_and_drop(&self, window: &TestWindow, from: impl Into<Point>, to: impl Into<Point>) {
+        self.begin_drag(window, from, to);
+        window.release();
+        self.next_frame();
+    }
+
+    /// As [`drag_and_drop`](Self::drag_and_drop), with a finger that first rests for a long press.
+    #[track_caller]
+    pub fn drag_and_drop_by_touch(&self, window: &TestWindow, from: impl Into<Point>, to: impl Into<Point>) {
+        let (from, to) = (from.into(), to.into());
+        window.touch_down(FINGERS[0], from);
+        self.advance(LONG_PRESS);
+        self.play(CARRY, |share| window.touch_move(FINGERS[0], from + (to - from) * share));
         window.touch_up(FINGERS[0]);
         self.next_frame();
     }

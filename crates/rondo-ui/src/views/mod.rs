@@ -3,6 +3,7 @@
 mod alert;
 mod collection;
 mod controls;
+mod drag;
 mod editing;
 mod floating;
 mod image;
@@ -15,9 +16,14 @@ mod text_view;
 pub use alert::{Alert, Choice};
 pub use collection::Direction;
 pub use collection::{CollectionView, GridView, ListView, MAX_ROWS, RowAlignment, RowError, Selection, SelectionMode};
+pub use collection::{Reorder, RowDrop};
 pub use controls::{
     Button, ButtonStyle, Checkbox, ControlLook, DropDown, IconView, PressState, PressTracker, ProgressBar, RadioGroup,
     Segment, SegmentedControl, Separator, Slider, Switch, TextField, ToggleButton,
+};
+pub use drag::{
+    Drag, DragDelegate, DragOperation, DragOutcome, DragRenewal, DropDelegate, DropInfo, DropMark, DropProposal,
+    DropTarget,
 };
 pub use editing::{FieldAction, LineDecorations, TextAccess, TextDelegate, TextInteraction};
 pub use floating::{Popover, Toast};

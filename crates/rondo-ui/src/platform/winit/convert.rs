@@ -51,6 +51,7 @@ pub(super) fn cursor_icon(cursor: Cursor) -> CursorIcon {
         Cursor::Crosshair => CursorIcon::Crosshair,
         Cursor::Grab => CursorIcon::Grab,
         Cursor::Grabbing => CursorIcon::Grabbing,
+        Cursor::DragCopy => CursorIcon::Copy,
         Cursor::ResizeHorizontal => CursorIcon::EwResize,
         Cursor::ResizeVertical => CursorIcon::NsResize,
         Cursor::Wait => CursorIcon::Wait,

@@ -55,6 +55,7 @@ impl Collection {
     pub(super) fn reset(&self, count: usize) {
         self.anchor.take();
         self.marks.take();
+        self.dragged.take();
         self.places.take();
         self.doubt.take();
         self.cell_to_show.take();
@@ -84,6 +85,9 @@ impl Collection {
         for (row, _) in self.cells.placed().iter().filter(|(_, holder)| holder.key.get().is_none()) {
             self.cells.outdate(*row..row + 1, Standing::Deserted);
         }
+        if self.dragged.borrow().lacks_keys() {
+            self.dragged.take();
+        }
         if self.marks.borrow().lacks_keys() {
             let mut marks = self.marks.borrow_mut();
             marks.is_unreported |= marks.set_rows(Selection::default());
@@ -94,7 +98,10 @@ impl Collection {
 
     pub(super) fn reload_rows(&self, rows: Range<usize>) {
         self.cells.outdate(rows.clone(), Standing::Reloaded);
-        if self.handlers.key_of.get().is_some() && !self.marks.borrow().lacks_keys() {
+        if self.handlers.key_of.get().is_some()
+            && !self.marks.borrow().lacks_keys()
+            && !self.dragged.borrow().lacks_keys()
+        {
             self.doubt(Doubt::Rows(rows));
             self.review_selection_if_any();
         }

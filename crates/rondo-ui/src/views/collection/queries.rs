@@ -50,6 +50,10 @@ impl Collection {
         self.geometry.borrow().header_height()
     }
 
+    pub(super) fn section_count(&self) -> usize {
+        self.geometry.borrow().headed_sections()
+    }
+
     pub(super) fn section_rows(&self, section: usize) -> Range<usize> {
         self.geometry.borrow().section_rows(section)
     }

@@ -1,10 +1,12 @@
 //! Changing the selection, keeping it and the cells with their items' keys, and telling the program.
 
+use std::cell::RefCell;
+
 use rondo_loop::RunLoop;
 
 use super::edit::RowsChanged;
 use super::keys::{Doubt, relocate};
-use super::marks::Cursor;
+use super::marks::{Cursor, Marks};
 use super::selection::{Selection, SelectionMode};
 use super::state::{Anchor, Collection};
 use crate::event::Modifiers;
@@ -26,10 +28,14 @@ impl Collection {
 
     /// Takes the keys now, while the indices still agree with the user's data.
     pub(super) fn take_selection_keys(&self) -> Result<(), RowsChanged> {
+        self.take_keys(&self.marks)
+    }
+
+    pub(super) fn take_keys(&self, marks: &RefCell<Marks>) -> Result<(), RowsChanged> {
         let Some(key_of) = self.key_reader() else { return Ok(()) };
-        let rows = self.marks.borrow_mut().rows().clone();
+        let rows = marks.borrow_mut().rows().clone();
         let keys = (rows.len() <= MAX_KEYS).then(|| rows.rows().map(key_of).collect()).transpose()?;
-        self.marks.borrow_mut().set_keys(keys);
+        marks.borrow_mut().set_keys(keys);
         Ok(())
     }
 
@@ -47,6 +53,7 @@ impl Collection {
         let Some(key_of) = self.key_reader() else { return Ok(()) };
         if let Some(doubt) = self.doubt.take() {
             let mut known = self.marks.borrow_mut().keyed_rows(doubt.rows());
+            known.extend(self.dragged.borrow_mut().keyed_rows(doubt.rows()));
             let cells = self.cells.placed().into_iter().filter(|(row, _)| doubt.rows().contains(row));
             known.extend(cells.filter_map(|(_, holder)| holder.key.get().zip(holder.item())));
             let found = relocate(known, doubt.rows(), self.count(), &key_of);
@@ -73,6 +80,7 @@ impl Collection {
         for (_, holder) in self.cells.placed() {
             holder.key.set(holder.item().map(&key_of).transpose()?);
         }
+        self.take_keys(&self.dragged)?;
         self.take_selection_keys().and_then(|()| self.take_landmarks())
     }
 

@@ -111,6 +111,8 @@ pub(super) struct Collection {
     pub(super) laid_out: Cell<u64>,
     pub(super) selection_mode: Cell<SelectionMode>,
     pub(super) marks: RefCell<Marks>,
+    /// The rows that are being dragged, which follow their items as the selection does.
+    pub(super) dragged: RefCell<Marks>,
     pub(super) awaits_review: Cell<bool>,
     /// The theme under which the rows were measured.
     pub(super) theme: RefCell<Theme>,
@@ -142,6 +144,7 @@ impl Collection {
             laid_out: Cell::default(),
             selection_mode: Cell::default(),
             marks: RefCell::default(),
+            dragged: RefCell::default(),
             awaits_review: Cell::default(),
             theme: RefCell::default(),
             lookahead: Lookahead::default(),
@@ -212,6 +215,9 @@ impl Collection {
     /// Has all that belongs to items go where `map` says they are.
     pub(super) fn follow(&self, map: RowMap) {
         self.cells.follow(&map);
+        if self.dragged.borrow().may_have_rows() {
+            self.dragged.borrow_mut().follow(map.clone(), self.count());
+        }
         self.marks.borrow_mut().follow(map, self.count());
     }
 

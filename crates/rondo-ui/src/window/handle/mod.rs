@@ -287,6 +287,7 @@ impl Window {
         let State { root, dispatcher, focus_ring, .. } = &*self.0;
         dispatcher.review();
         lay_out_window(root, dispatcher);
+        dispatcher.grab().inspect(|grab| grab.laid_out());
         focus_ring.follow(dispatcher.focused());
         root.layout_if_needed();
     }
