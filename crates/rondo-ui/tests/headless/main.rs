@@ -1,6 +1,7 @@
 //! The toolkit as its users drive it, on the headless platform and the virtual clock.
 
 mod accessibility;
+mod animated_edits;
 mod animation;
 mod animators;
 mod cells;

@@ -12,6 +12,7 @@ use super::edit::RowsChanged;
 use super::keys::Identity;
 use super::row_map::RowMap;
 use crate::callback::Slot;
+use crate::geometry::Point;
 use crate::tree::{Behavior, Refill, View};
 
 /// There are at most so many spare cells, plus two for each one in use: a jump frees several viewports at once.
@@ -151,6 +152,21 @@ impl Cells {
     /// The first cell that shows an item and whose view `is_it`, with its index.
     pub(super) fn find(&self, is_it: impl Fn(&View) -> bool) -> Option<(usize, Rc<Holder>)> {
         self.loaded.borrow().iter().filter(|holder| is_it(&holder.view)).find_map(|it| Some((it.item()?, it.clone())))
+    }
+
+    /// The cells that the last frame could show, also those whose items have gone since.
+    pub(super) fn seen(&self) -> Vec<Rc<Holder>> {
+        self.loaded.borrow().iter().chain(self.leaving.borrow().iter()).cloned().collect()
+    }
+
+    /// The cell that is seen at `point` and its index, unless its item has gone. Cells overlap while they glide.
+    pub(super) fn under(&self, point: Point) -> Option<(usize, Rc<Holder>)> {
+        let (loaded, leaving) = (self.loaded.borrow(), self.leaving.borrow());
+        let depth = |view: &View| view.superview()?.shared_subviews().iter().position(|other| other == view);
+        let hit =
+            loaded.iter().chain(&*leaving).filter(|it| it.view.frame().contains(point) && it.view.is_interactive());
+        let front = hit.max_by(|a, b| depth(&a.view).cmp(&depth(&b.view)))?;
+        Some((front.item()?, front.clone()))
     }
 
     /// Has the cells at `indices` updated before their next event, and filled at the next layout.

@@ -255,7 +255,7 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
 impl Behavior for Collection {
     fn layout(&self, view: &View) {
         if view.ready_for_layout() {
-            Pass::run(self, view);
+            self.animate(view, || Pass::run(self, view));
         }
     }
 

@@ -18,6 +18,7 @@ impl Collection {
     pub(super) fn edit(&self, edit: &Edit) -> Result<(), RowError> {
         let count = self.count();
         edit.check(count)?;
+        self.motions.note_edit();
         let (map, (removed, inserted)) = (edit.map(count), edit.steps());
         let anchor = self.anchor.get().and_then(|anchor| self.surviving_anchor(anchor, removed.clone()));
         self.geometry.borrow_mut().edit(edit);
@@ -53,6 +54,7 @@ impl Collection {
 
     /// Forgets the items, the selection and the place. Cells stay where they are, for the new items.
     pub(super) fn reset(&self, count: usize) {
+        self.motions.stop();
         self.anchor.take();
         self.marks.take();
         self.dragged.take();
@@ -72,6 +74,7 @@ impl Collection {
     }
 
     pub(super) fn reload(&self, count: usize, standing: Standing) {
+        self.motions.note_edit();
         self.review_selection_if_any();
         self.cells.outdate(ALL, standing);
         if self.handlers.key_of.get().is_none() {
@@ -97,6 +100,7 @@ impl Collection {
     }
 
     pub(super) fn reload_rows(&self, rows: Range<usize>) {
+        self.motions.note_edit();
         self.cells.outdate(rows.clone(), Standing::Reloaded);
         if self.handlers.key_of.get().is_some()
             && !self.marks.borrow().lacks_keys()

@@ -51,7 +51,7 @@ impl Collection {
     /// The cell that the last frame showed at `point`, and the row that its item has now.
     pub(super) fn cell_under(&self, point: Point) -> Option<(usize, Rc<Holder>)> {
         self.follow_keys().ok().filter(|()| !self.is_on_pinned_header(point))?;
-        let under = |cells: &Cells| cells.find(|cell| cell.frame().contains(point));
+        let under = |cells: &Cells| cells.under(point);
         under(&self.cells).filter(|_| self.headers.get().is_none_or(|headers| under(&headers).is_none()))
     }
 

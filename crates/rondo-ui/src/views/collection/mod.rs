@@ -1,6 +1,7 @@
 //! Lists and grids, on one core that keeps cells only for the rows in and near the viewport.
 
 mod accessibility;
+mod animating;
 mod cells;
 mod collection_view;
 mod dragging;
@@ -16,6 +17,7 @@ mod layout;
 mod list_view;
 mod lookahead;
 mod marks;
+mod motion;
 mod queries;
 mod reorder;
 mod revealing;

@@ -14,6 +14,7 @@ use super::geometry::Geometry;
 use super::keys::{Doubt, Identity};
 use super::lookahead::Lookahead;
 use super::marks::Marks;
+use super::motion::Motions;
 use super::row_map::{RowMap, Run};
 use super::selection::{Selection, SelectionMode};
 use super::surround::Surround;
@@ -117,6 +118,7 @@ pub(super) struct Collection {
     /// The theme under which the rows were measured.
     pub(super) theme: RefCell<Theme>,
     pub(super) lookahead: Lookahead,
+    pub(super) motions: Motions,
     pub(super) handlers: Handlers,
 }
 
@@ -148,6 +150,7 @@ impl Collection {
             awaits_review: Cell::default(),
             theme: RefCell::default(),
             lookahead: Lookahead::default(),
+            motions: Motions::default(),
             handlers: Handlers::default(),
         }
     }
