@@ -27,12 +27,8 @@ fn parse_size(text: &str) -> Result<Size, &'static str> {
     sides.map(|(width, height)| Size::new(width, height)).ok_or("expected WIDTHxHEIGHT")
 }
 
-struct Row(View, ImageView, [Label; 2]);
-
-impl AsRef<View> for Row {
-    fn as_ref(&self) -> &View {
-        &self.0
-    }
+rondo_ui::cell! {
+    struct Row(View, ImageView, [Label; 2]);
 }
 
 fn make_row() -> Row {
@@ -53,6 +49,8 @@ fn run(Options { size, rows, dir }: Options) -> anyhow::Result<()> {
     files.sort();
 
     let list = ListView::new(make_row);
+    // Nothing can be selected here, which leaves the mouse free to pan.
+    list.set_pans_with_mouse(true);
     list.set_row_height(96.0);
     list.set_rows(rows.unwrap_or(files.len()), move |Row(_, image, [name, detail]), index| {
         let file = files.get(index).inspect(|path| image.load(*path));

@@ -28,6 +28,8 @@ mod manual {
     struct Input;
     #[doc = include_str!("../docs/layers.md")]
     struct Layers;
+    #[doc = include_str!("../docs/lists.md")]
+    struct Lists;
     #[doc = include_str!("../docs/menus.md")]
     struct Menus;
     #[doc = include_str!("../docs/run-loop.md")]

@@ -59,6 +59,7 @@ fn map(status: &Status) -> ScrollView {
     let map = ScrollView::new(squares, ScrollAxes::Both);
     map.set_accessibility_label("Map");
     map.set_zoom_limits(0.5..=6.0);
+    map.set_pans_with_mouse(true);
     map.on_zoom(bind!(&status.label, |label, scale| label.set_text(format!("Zoom {:.0}%", 100.0 * scale))));
     map.on_double_tap(bind!(&map, |map, tap| {
         map.zoom_about(if map.zoom() > 1.0 { 1.0 } else { 3.0 }, tap.location, Animation::Animated);

@@ -22,7 +22,7 @@ use crate::photos::Album;
 
 /// Browse a folder of pictures.
 ///
-/// Scroll with the wheel, by dragging or with the keys, and watch the header: the loop switches to its tracking mode,
+/// Scroll with the wheel, a finger or the keys, and watch the header: the loop switches to its tracking mode,
 /// the timer in the common modes keeps counting, and the one in the default mode pauses.
 ///
 /// A double click or Enter opens a picture. Ctrl+F filters by name, F12 shows what each frame costs, and Ctrl+Q quits.

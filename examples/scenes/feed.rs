@@ -6,18 +6,14 @@ use crate::lines::Lines;
 
 const TEXT: TextStyle = TextStyle::new().size(15.0);
 
-struct Post(Stack, [Label; 2]);
+rondo_ui::cell! {
+    struct Post(Stack, [Label; 2]);
+}
 
 impl Post {
     fn new() -> Self {
         let labels = [Label::styled("", TEXT.bold()), Label::styled("", TEXT).wrapping()];
         Self(labels.iter().fold(Stack::column().padding((12.0, 8.0)), Stack::with), labels)
-    }
-}
-
-impl AsRef<View> for Post {
-    fn as_ref(&self) -> &View {
-        &self.0
     }
 }
 

@@ -72,6 +72,8 @@ named_colors! {
     ACCENT, Accent = pair(0x2563EB, 0x4C8DFF);
     /// The background of what is selected.
     SELECTION, Selection = pair(0xDCE8FD, 0x283F66);
+    /// The background of selected rows in a list that does not get the keys.
+    INACTIVE_SELECTION, InactiveSelection = pair(0xDFE2E7, 0x3A3D45);
     /// The background of selected text.
     TEXT_SELECTION, TextSelection = pair(0xB9D2FB, 0x34568F);
     /// Text and marks on [`ACCENT`](Self::ACCENT).

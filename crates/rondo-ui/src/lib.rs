@@ -118,12 +118,12 @@ pub use tree::{
 };
 pub use views::Direction;
 pub use views::{
-    Alert, Align, Animation, Arrangement, Button, ButtonStyle, Checkbox, Choice, CollectionView, Command, ControlLook,
-    DropDown, FieldAction, GridView, IconView, ImageState, ImageView, Justify, Label, LineDecorations, ListView,
-    MAX_ROWS, Menu, MenuBar, OpenMenu, Popover, PressState, PressTracker, ProgressBar, RadioGroup, RowAlignment,
-    RowError, ScrollAxes, ScrollView, Scrollable, Scroller, Segment, SegmentedControl, Selection, SelectionMode,
-    Separator, SizeLimits, Sizing, Slider, Stack, SubmitKey, Switch, TextAccess, TextDelegate, TextField,
-    TextInteraction, TextView, Toast, ToggleButton,
+    Alert, Align, Animation, Arrangement, Button, ButtonStyle, CellState, Checkbox, Choice, CollectionView, Command,
+    ControlLook, DropDown, EdgeScroll, FieldAction, GridView, IconView, ImageState, ImageView, Justify, Label,
+    LineDecorations, ListView, MAX_ROWS, Menu, MenuBar, OpenMenu, Popover, PressState, PressTracker, ProgressBar,
+    RadioGroup, RowAlignment, RowError, ScrollAxes, ScrollView, Scrollable, Scroller, Segment, SegmentedControl,
+    Selection, SelectionMode, Separator, SizeLimits, Sizing, Slider, Stack, SubmitKey, Switch, TextAccess,
+    TextDelegate, TextField, TextInteraction, TextView, Toast, ToggleButton,
 };
 pub use views::{
     Drag, DragDelegate, DragOperation, DragOutcome, DragRenewal, DropDelegate, DropInfo, DropMark, DropProposal,

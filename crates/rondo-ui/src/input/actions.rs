@@ -39,6 +39,9 @@ impl Dispatcher {
                 let request = |position| Event::ContextMenu(ContextMenuEvent { position });
                 // Only by its place can an ancestor tell which of its parts is meant, as a list must for a row.
                 if Recipient::of(view).offer(&request(None)) == Response::Ignored {
+                    // It may lie under a header, or outside its list.
+                    view.scroll_into_view();
+                    view.window().inspect(|window| window.layout_if_needed());
                     self.send(view, &request(Some(view.frame_in_window().center())));
                 }
             }

@@ -62,6 +62,8 @@ pub(super) struct Focus {
     pub(super) is_shown: Cell<bool>,
     /// Whether another window has the keyboard.
     pub(super) is_away: Cell<bool>,
+    /// The views that have asked whether they get the keys, since the answer last changed.
+    pub(super) askers: RefCell<Vec<WeakView>>,
     /// What an input method is composing in the focused view.
     pub(super) composition: RefCell<String>,
 }

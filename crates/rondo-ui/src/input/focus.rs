@@ -22,6 +22,7 @@ impl Dispatcher {
         let path: Vec<_> = new.into_iter().flat_map(View::ancestry).map(|view| view.downgrade()).collect();
         let old_path = self.focus.path.replace(path.clone());
         self.focus.composition.take();
+        self.outdate_askers();
         self.layers.note_focus_move(old.as_ref().filter(|old| self.is_live(old)), new);
         // The commit tells input methods and screen readers.
         if self.root.context().is_some() {
@@ -94,7 +95,12 @@ impl Dispatcher {
         }
     }
 
+    fn outdate_askers(&self) {
+        self.focus.askers.take().iter().filter_map(WeakView::upgrade).for_each(|view| view.set_needs_layout());
+    }
+
     pub(crate) fn set_active(&self, active: bool) {
+        self.outdate_askers();
         if self.focus.is_away.replace(!active) == active
             && let Some(view) = self.focused()
         {
@@ -137,6 +143,17 @@ impl View {
     /// Whether this view or one inside it has the focus.
     pub fn contains_focus(&self) -> bool {
         self.focused_view().is_some()
+    }
+
+    /// Whether what the user types goes to this view or one inside it: its window has the keyboard, and it has the focus
+    /// or stands in for it. A view that has asked is laid out again when the focus next moves, or the keyboard does.
+    pub fn gets_keys(&self) -> bool {
+        let Some(dispatcher) = self.dispatcher() else { return false };
+        let mut askers = dispatcher.focus.askers.borrow_mut();
+        askers.retain(|asker| asker.upgrade().is_some_and(|asker| asker != *self));
+        askers.push(self.downgrade());
+        drop(askers);
+        !dispatcher.focus.is_away.get() && dispatcher.first_responder().is_descendant_of(self)
     }
 
     /// Takes the focus if no view has it and no layer is in the way, as a list does when its focused cell goes.

@@ -68,6 +68,13 @@ impl Dispatcher {
 }
 
 impl View {
+    /// The subview that the pointer is over.
+    pub fn hovered_subview(&self) -> Option<View> {
+        let dispatcher = self.dispatcher()?;
+        let views = dispatcher.hover.views.borrow();
+        views.windows(2).find(|pair| pair[1].is(self))?[0].upgrade()
+    }
+
     /// Where the pointer is in this view, while it is over this view or one inside it.
     pub fn pointer_position(&self) -> Option<Point> {
         let dispatcher = self.dispatcher().filter(|each| each.hover.views.borrow().iter().any(|view| view.is(self)))?;

@@ -69,6 +69,7 @@ impl Search<'_> {
         match name {
             ColorName::Selection => self.wash(if is_light { 0.16 } else { 0.3 }),
             ColorName::TextSelection => self.wash(if is_light { 0.32 } else { 0.5 }),
+            ColorName::InactiveSelection => self.shade(),
             ColorName::OnAccent => self.ink_on(ColorName::Accent),
             ColorName::OnDestructive => self.ink_on(ColorName::Destructive),
             _ => None,
@@ -85,6 +86,13 @@ impl Search<'_> {
         let washes = [1.0, 0.85, 0.7, 0.55].map(|part| mix(background, accent, coverage(part * share).into()) | OPAQUE);
         let label = self.argb(ColorName::Label);
         washes.into_iter().find(|&wash| contrast(wash, label) >= READABLE).or(Some(washes[0]))
+    }
+
+    /// The background with a little of the text's colour in it.
+    fn shade(self) -> Option<u32> {
+        let background =
+            Some(self.argb(ColorName::Background)).filter(|&it| it != self.standard(ColorName::Background))?;
+        Some(mix(background, self.argb(ColorName::Label), coverage(0.14).into()) | OPAQUE)
     }
 
     /// White or black. Where white is not readable, black always is.

@@ -65,7 +65,7 @@ impl Composer<'_> {
         }
         let mut needs = view.take(Needs::DISPLAY | Needs::COMPOSE | Needs::REPAINT | Needs::MOVED) - Needs::MOVED;
         let keeps_pose = view.adopt_pose(&location);
-        if !keeps_pose {
+        if view.review_cover() || !keeps_pose {
             needs |= Needs::DISPLAY;
         }
         let (repaint, origin) = (within.repaint || needs.contains(Needs::REPAINT), frame.origin());
@@ -105,7 +105,8 @@ impl Composer<'_> {
         let below = if still.is_some() && shift != Offset::ZERO && is_free() {
             self.visit_scrolled(view, inside, shift)
         } else {
-            let is_due = |subview: &&View| still.is_none() || subview.has(Needs::COMPOSE | Needs::MOVED);
+            let is_due =
+                |subview: &&View| still.is_none() || subview.has(Needs::COMPOSE | Needs::MOVED) || subview.is_overlay();
             let unvisited = still.map_or(PixelRect::EMPTY, |old| old.all_ink + origin);
             view.shared_subviews()
                 .iter()

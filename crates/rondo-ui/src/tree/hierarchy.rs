@@ -27,7 +27,11 @@ pub enum HierarchyError {
 impl View {
     /// The views that this one holds, from back to front.
     pub fn subviews(&self) -> Vec<View> {
-        self.shared_subviews().iter().filter(|view| view.0.part.get() != Part::Decoration).cloned().collect()
+        self.shared_subviews()
+            .iter()
+            .filter(|view| matches!(view.0.part.get(), Part::Subview | Part::Layer))
+            .cloned()
+            .collect()
     }
 
     pub(crate) fn mark_as_decoration(&self) {

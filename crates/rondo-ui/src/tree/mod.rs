@@ -3,6 +3,7 @@
 mod animation;
 mod census;
 mod compose;
+mod cover;
 mod display;
 mod hierarchy;
 mod interaction;

@@ -72,6 +72,11 @@ pub trait Behavior: Any {
         false
     }
 
+    /// Lets the user edit what `view` shows, if it can be edited. See [`View::begin_editing`].
+    fn begin_editing(&self, view: &View) -> Response {
+        Response::Ignored
+    }
+
     /// Whether this view has room to scroll in `direction`. A scroll view inside it that has none then leaves the
     /// gesture to it, instead of stretching its own rubber band.
     fn can_scroll(&self, direction: Point) -> bool {
@@ -289,6 +294,16 @@ pub(super) enum Part {
     Layer,
     /// Drawn like a subview, but the window's own, and so unknown to the superview.
     Decoration,
+    /// A decoration that knows what lies behind it.
+    Overlay(Cover),
+}
+
+/// What the subviews of a view have painted over.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Cover {
+    pub(crate) percent: u8,
+    /// That of the view which paints the top left corner, if one does.
+    pub(crate) corner_radius: Option<u8>,
 }
 
 /// The answers that a view has given about its size. Whatever was built on them holds for as long as they do.

@@ -2,6 +2,7 @@
 
 use super::node::{FocusPolicy, View};
 use crate::cursor::Cursor;
+use crate::event::Response;
 use crate::geometry::{Point, Rect};
 use crate::platform::Clipboard;
 
@@ -64,6 +65,13 @@ impl View {
             .rev()
             .find_map(|subview| subview.hit_test(subview.point_from_superview(point)?));
         hit.or_else(|| Some(self.clone()))
+    }
+
+    /// Has this view, or else the first inside it that [can be edited](crate::Behavior::begin_editing), take the focus and
+    /// let the user edit it, as F2 does in a list. Returns whether one did.
+    pub fn begin_editing(&self) -> bool {
+        let begins = |view: View| view.is_enabled() && view.0.behavior.begin_editing(&view) == Response::Handled;
+        self.bring_up_to_date() && self.unhidden_tree().any(begins)
     }
 
     pub(crate) fn can_scroll(&self, direction: Point) -> bool {

@@ -15,7 +15,9 @@ mod text_view;
 
 pub use alert::{Alert, Choice};
 pub use collection::Direction;
-pub use collection::{CollectionView, GridView, ListView, MAX_ROWS, RowAlignment, RowError, Selection, SelectionMode};
+pub use collection::{
+    CellState, CollectionView, GridView, ListView, MAX_ROWS, RowAlignment, RowError, Selection, SelectionMode,
+};
 pub use collection::{Reorder, RowDrop};
 pub use controls::{
     Button, ButtonStyle, Checkbox, ControlLook, DropDown, IconView, PressState, PressTracker, ProgressBar, RadioGroup,
@@ -30,6 +32,6 @@ pub use floating::{Popover, Toast};
 pub use image::{ImageState, ImageView};
 pub use label::Label;
 pub use menu::{Command, Menu, MenuBar, OpenMenu};
-pub use scroll::{Animation, ScrollAxes, ScrollView, Scrollable, Scroller};
+pub use scroll::{Animation, EdgeScroll, ScrollAxes, ScrollView, Scrollable, Scroller};
 pub use stack::{Align, Arrangement, Justify, SizeLimits, Sizing, Stack};
 pub use text_view::{SubmitKey, TextView};

@@ -194,3 +194,48 @@ fn a_row_gives_its_own_menu_and_the_list_that_of_the_current_row() {
         reader.listen();
     }
 }
+
+#[test]
+fn a_row_under_a_sticky_header_can_be_clicked_and_asked_for_its_menu() {
+    let (harness, menus) = (Harness::new(), Log::new());
+    let ((list, window), note) = (show_list(&harness, 100), menus.writer());
+    list.set_selection_mode(SelectionMode::Single);
+    list.set_section_headers(40.0, rondo_ui::Label::default, |_, _| {});
+    list.on_row_menu(move |row| {
+        note(row);
+        Menu::new().action("Delete", || {})
+    });
+    list.scroll_to((0.0, 40.0).into(), rondo_ui::Animation::Immediate);
+    let mut reader = Reader::connect(&harness, &window);
+    reader.request(Role::ListBoxOption, Action::Click, None);
+    assert_eq!(list.selection().first(), Some(0));
+    reader.request(Role::ListBoxOption, Action::ShowContextMenu, None);
+    assert_eq!(menus.take(), [0]);
+}
+
+#[test]
+fn a_list_can_give_itself_and_its_rows_other_roles() {
+    let harness = Harness::new();
+    let (list, window) = show_list(&harness, 3);
+    list.on_describe(|list| list.set_role(Role::Tree));
+    list.on_describe_row(|row, item| {
+        item.set_role(Role::TreeItem);
+        item.set_level(row);
+    });
+    let reader = Reader::connect(&harness, &window);
+    let levels: Vec<_> = reader.first(Role::Tree).children().filter_map(|item| item.level()).collect();
+    assert_eq!((levels, reader.all(Role::TreeItem).len()), (vec![0, 1, 2], 3));
+}
+
+#[test]
+#[cfg(not(any(windows, target_os = "macos")))]
+fn a_list_offers_no_rows_to_be_counted_unless_all_of_them_are_there() {
+    let harness = Harness::new();
+    let (list, window) = show_list(&harness, 360);
+    let mut reader = Reader::connect(&harness, &window);
+    let children = |reader: &Reader<'_>| reader.first(Role::List).children().map(|it| it.label()).collect::<Vec<_>>();
+    assert_eq!(children(&reader), [Some("360 items".into())]);
+    list.reload_all(2);
+    reader.listen();
+    assert_eq!(children(&reader), [Some("Row 0".into()), Some("Row 1".into())]);
+}

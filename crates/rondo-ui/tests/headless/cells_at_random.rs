@@ -11,6 +11,9 @@ use rondo_ui::{Animation, Key, Modifiers, Point, RowAlignment, SelectionMode};
 use crate::cells::{Notes, Saves, Shape};
 use crate::support::*;
 
+/// How far from a cell's left edge a press selects its row.
+const BESIDE_CONTROLS: f64 = 10.0;
+
 struct Trial<'a> {
     harness: &'a Harness,
     notes: Rc<Notes>,
@@ -126,7 +129,7 @@ impl Trial<'_> {
                 self.notes.rows.scroll_to_row(row, RowAlignment::Center, Animation::Immediate).unwrap();
             }
             (7, _) => self.press(150.0, |trial, id| assert_eq!(trial.notes.deleted.take(), Vec::from_iter(id))),
-            (8, _) => self.press(10.0, |trial, id| trial.selected = id.or(trial.selected)),
+            (8, _) => self.press(BESIDE_CONTROLS, |_, _| {}),
             _ => self.press(60.0, |trial, id| {
                 trial.focused = id;
                 id.inspect(|&id| _ = trial.texts.entry(id).or_insert(vec![format!("n{id}")]));
@@ -145,6 +148,9 @@ impl Trial<'_> {
         println!("press at {at:?}, on item {id}");
         self.focused = None;
         let mut lasted = self.is_there(id);
+        if lasted && x == BESIDE_CONTROLS {
+            self.selected = Some(id);
+        }
         self.notes.window.press(at);
         self.deliver();
         for _ in 0..self.random.u8(..3) {

@@ -149,6 +149,7 @@ fn a_progress_bar_fills_and_animates_only_while_it_is_unknown_and_seen() {
 fn tab_visits_everything_that_takes_keys_in_order() {
     let harness = Harness::new();
     let (list, _) = show_list(&harness, 3);
+    list.set_selection_mode(rondo_ui::SelectionMode::Single);
     let (hidden, disabled) = (Button::new("Hidden"), Button::new("Disabled"));
     hidden.set_hidden(true);
     disabled.set_enabled(false);

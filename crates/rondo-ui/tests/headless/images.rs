@@ -203,6 +203,7 @@ fn no_turn_installs_two_images() {
 fn images_arrive_during_a_drag() {
     let harness = Harness::new();
     let (list, window) = Pictures::default().show(&harness, 1000);
+    list.set_pans_with_mouse(true);
     window.press(MIDDLE);
     window.move_pointer((200.0, -6000.0));
     harness.advance(ms(100));
@@ -226,6 +227,7 @@ fn one_setting_holds_images_back_until_the_drag_ends() {
     ImageLoader::current().set_install_policy(InstallPolicy::AfterTracking);
     let (list, window) = pictures.show(&harness, 1000);
     harness.settle();
+    list.set_pans_with_mouse(true);
     window.press(MIDDLE);
     window.move_pointer((200.0, -6000.0));
     harness.advance(ms(500));
@@ -247,6 +249,7 @@ fn a_prefetched_image_shows_in_the_first_frame_even_while_installs_are_held_back
     harness.settle();
     let (list, window) = pictures.show(&harness, 1000);
     assert_eq!((window.frames(), placeholders(&list, &window)), (1, 0));
+    list.set_pans_with_mouse(true);
     window.press(MIDDLE);
     window.move_pointer((200.0, -6000.0));
     harness.next_frame();

@@ -99,6 +99,7 @@ fn a_double_click_or_enter_activates_and_a_drag_does_neither() {
     assert_eq!(log.take(), [4]);
     window.key(Key::Down);
     window.key(Key::Enter);
+    list.set_pans_with_mouse(true);
     window.press(MIDDLE);
     window.move_pointer((200.0, 50.0));
     window.release();

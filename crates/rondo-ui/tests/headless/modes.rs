@@ -32,6 +32,7 @@ fn during_a_gesture_the_mode_is_tracking_and_only_common_timers_fire() {
     for (name, gesture) in GESTURES {
         let (harness, log) = (Harness::new(), Log::new());
         let (list, window) = show_list(&harness, 1000);
+        list.set_pans_with_mouse(true);
         let _timers = [Mode::COMMON, Mode::DEFAULT].map(|modes| {
             let record = log.writer();
             Timer::every(ms(10)).in_modes(modes).start(move |_| record((modes, RunLoop::current().current_mode())))

@@ -17,6 +17,7 @@ const CONTENT: Size = Size::new(3000.0, 9000.0);
 
 fn scroll_view(axes: ScrollAxes, content: Size) -> ScrollView {
     let view = ScrollView::new(View::new(), axes);
+    view.set_pans_with_mouse(true);
     view.set_content_size(content);
     view
 }
@@ -123,6 +124,7 @@ fn a_drag_coasts_only_if_it_was_moving_when_released() {
     for (pause, coasts) in [(0, true), (200, false)] {
         let harness = Harness::new();
         let (view, window) = show(&harness, ScrollAxes::Vertical);
+        view.set_pans_with_mouse(true);
         window.press((200.0, 280.0));
         for step in 1..=10 {
             harness.advance(ms(10));
@@ -180,6 +182,7 @@ fn no_momentum_is_added_to_a_wheel_or_to_the_momentum_of_the_system() {
 fn pulling_past_an_edge_stretches_less_and_less_and_springs_back() {
     let harness = Harness::new();
     let (view, window) = show(&harness, ScrollAxes::Vertical);
+    view.set_pans_with_mouse(true);
     window.press((200.0, 0.0));
     let pull = |distance: f64| {
         window.move_pointer((200.0, distance));
@@ -461,6 +464,7 @@ fn a_modal_dialog_ends_the_gestures_of_every_window() {
 fn focus_loss_ends_a_drag_with_no_release_and_leaves_nothing_stretched() {
     let harness = Harness::new();
     let (view, window) = show(&harness, ScrollAxes::Vertical);
+    view.set_pans_with_mouse(true);
     window.press(MIDDLE);
     window.move_pointer((-300.0, 900.0));
     harness.next_frame();
@@ -543,6 +547,7 @@ fn a_view_made_of_public_parts_scrolls_like_a_scroll_view() {
         view.add_subview(tile);
     }
     let (strip, end) = (Scrollable::new(view, &scroller, ScrollAxes::Horizontal), ends.writer());
+    strip.set_pans_with_mouse(true);
     strip.on_scroll_end(move || end(()));
     let window = harness.show(&strip, SIZE);
     let scrolled = || {

@@ -152,6 +152,7 @@ fn a_list_follows_the_pointer_under_any_transform() {
         let (harness, list) = (Harness::new(), numbered_list());
         let window = show(&harness, &list, FRAME, transform);
         let at = |y| list.convert_point_to_window(Point::new(40.0, y));
+        list.set_pans_with_mouse(true);
         window.press(at(90.0));
         window.move_pointer(at(50.0));
         harness.advance(ms(500));

@@ -145,6 +145,7 @@ fn a_scroll_and_a_spring_overlap_and_tracking_lasts_until_both_are_done() {
     let harness = Harness::new();
     let (view, window) = show(&harness);
     harness.pinch(&window, MIDDLE, 20.0, 300.0);
+    view.set_pans_with_mouse(true);
     window.press(MIDDLE);
     window.move_pointer((120.0, 150.0));
     harness.advance(ms(2000));

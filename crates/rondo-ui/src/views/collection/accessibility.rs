@@ -1,12 +1,46 @@
 //! A list to a screen reader: only the rows that have cells, each with its place among all the rows.
 
+use std::rc::Rc;
+
 use accesskit::{Action, Role};
 
+use super::collection_view::CollectionView;
 use super::marks::Cursor;
 use super::selection::SelectionMode;
 use super::state::Collection;
 use crate::accessibility::Description;
-use crate::tree::View;
+use crate::callback::Slot;
+use crate::tree::{Interaction, View};
+
+type RowDescriber = dyn Fn(usize, &mut Description);
+
+#[derive(Default)]
+struct Describers {
+    list: Slot<dyn Fn(&mut Description)>,
+    row: Slot<RowDescriber>,
+}
+
+impl Interaction for Describers {
+    fn describe(&self, _: &View, description: &mut Description) {
+        self.list.get().inspect(|describe| describe(description));
+    }
+}
+
+impl<C: AsRef<View> + 'static> CollectionView<C> {
+    /// Lets `describe` change what this view is to a screen reader, such as its role. It is called as
+    /// [`Behavior::describe`](crate::Behavior::describe) is.
+    pub fn on_describe(&self, describe: impl Fn(&mut Description) + 'static) {
+        self.interaction_or_default::<Describers>().list.set(Rc::new(describe));
+        self.set_needs_display();
+    }
+
+    /// The same for each row that has a cell. Its description already has a role, the text of its cell as a label, its
+    /// place among all rows, and whether it is selected.
+    pub fn on_describe_row(&self, describe: impl Fn(usize, &mut Description) + 'static) {
+        self.interaction_or_default::<Describers>().row.set(Rc::new(describe));
+        self.set_needs_display();
+    }
+}
 
 impl Collection {
     pub(super) fn describe_list(&self) -> Description {
@@ -37,6 +71,12 @@ impl Collection {
         }
         if self.marks.borrow().cursor == Some(Cursor::On(row)) {
             item.set_current();
+        }
+        // After a reload that no layout has followed, the row may be past the end of the program's data.
+        if let Some(describe) = self.view().and_then(|view| view.interaction::<Describers>()?.row.get())
+            && self.doubt.borrow().is_none()
+        {
+            describe(row, &mut item);
         }
         Some(item)
     }

@@ -11,9 +11,10 @@ use std::rc::Rc;
 use super::edit::RowsChanged;
 use super::keys::Identity;
 use super::row_map::RowMap;
+use super::row_view::{CellState, RowView};
 use crate::callback::Slot;
 use crate::geometry::Point;
-use crate::tree::{Behavior, Refill, View};
+use crate::tree::{Refill, View};
 
 /// There are at most so many spare cells, plus two for each one in use: a jump frees several viewports at once.
 const FEW_SPARES: usize = 8;
@@ -23,6 +24,7 @@ trait AnyCell: Any + AsRef<View> {}
 impl<C: Any + AsRef<View>> AnyCell for C {}
 
 type Fill = dyn Fn(&dyn Any, usize);
+type StateHandler = dyn Fn(&dyn Any, CellState);
 
 /// How a cell stands to the item that it was last filled for. The later, the more is owed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,12 +49,20 @@ pub(super) struct Holder {
 
 impl Holder {
     pub(super) fn cell<C: 'static>(&self) -> Option<&C> {
-        (&*self.cell as &dyn Any).downcast_ref()
+        self.any_cell().downcast_ref()
+    }
+
+    pub(super) fn any_cell(&self) -> &dyn Any {
+        &*self.cell
     }
 
     /// The index of the item that it shows, unless that has gone.
     pub(super) fn item(&self) -> Option<usize> {
         (self.standing.get() < Standing::Deserted).then_some(self.index.get())
+    }
+
+    fn owe_state(&self) {
+        self.view.behavior::<RowView>().inspect(|row| row.told.set(None));
     }
 
     fn outdate(&self, standing: Standing) {
@@ -74,14 +84,6 @@ impl Holder {
     }
 }
 
-struct Wrapper;
-
-impl Behavior for Wrapper {
-    fn height_that_fits(&self, view: &View, width: f64) -> f64 {
-        view.shared_subviews().first().map_or(0.0, |cell| cell.height_that_fits(width))
-    }
-}
-
 /// What filling a cell needs from its list.
 pub(super) trait Owner {
     fn key_at(&self, index: usize) -> Option<Identity>;
@@ -97,6 +99,7 @@ pub(super) struct Cells {
     fill: Slot<Fill>,
     /// Comes before `fill`, and outlasts it.
     pub(super) on_fill: Slot<Fill>,
+    pub(super) on_state: Slot<StateHandler>,
     /// In the order of their indices.
     loaded: RefCell<Vec<Rc<Holder>>>,
     /// Oldest first.
@@ -118,6 +121,7 @@ impl Cells {
             make: Box::new(move |index| Box::new(make(kind_to_make(index)))),
             fill,
             on_fill: Slot::default(),
+            on_state: Slot::default(),
             loaded,
             spare,
             leaving,
@@ -126,6 +130,11 @@ impl Cells {
 
     pub(super) fn set_fill<C: 'static>(&self, fill: impl Fn(&C, usize) + 'static) {
         self.fill.set(Rc::new(move |cell, index| _ = cell.downcast_ref().map(|cell| fill(cell, index))));
+    }
+
+    pub(super) fn set_state_handler<C: 'static>(&self, handler: impl Fn(&C, CellState) + 'static) {
+        self.on_state.set(Rc::new(move |cell, state| _ = cell.downcast_ref().map(|cell| handler(cell, state))));
+        self.all().iter().for_each(|holder| holder.owe_state());
     }
 
     /// The cell that shows the item at `index`.
@@ -276,7 +285,7 @@ impl Cells {
         let key = owner.key_at(index);
         owner.check()?;
         let holder = self.take_spare(kind).unwrap_or_else(|| {
-            let (view, cell) = (View::with_behavior(Rc::new(Wrapper)), (self.make)(index));
+            let (view, cell) = (View::with_behavior(Rc::new(RowView::default())), (self.make)(index));
             view.place((*cell).as_ref(), |bounds| bounds);
             owner.adopt(&view);
             let (index, key) = Default::default();
@@ -298,6 +307,7 @@ impl Cells {
             Standing::Deserted | Standing::Vacant => None,
         };
         holder.view.set_outdated(false);
+        holder.owe_state();
         for fill in [&self.on_fill, &self.fill] {
             // The first may have edited the rows.
             if let Some(fill) = fill.get().filter(|_| holder.standing.get() == Standing::Current) {

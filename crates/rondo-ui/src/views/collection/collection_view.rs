@@ -256,11 +256,12 @@ impl Behavior for Collection {
     fn layout(&self, view: &View) {
         if view.ready_for_layout() {
             self.animate(view, || Pass::run(self, view));
+            self.show_marks(view);
         }
     }
 
     fn capture_event(&self, view: &View, event: &Event) -> Response {
-        self.scroller.capture_event(view, event)
+        self.capture(view, event)
     }
 
     fn handle_event(&self, view: &View, event: &Event) -> Response {
@@ -308,7 +309,7 @@ impl Behavior for Collection {
     }
 
     fn focus_policy(&self) -> FocusPolicy {
-        FocusPolicy::ByDefault
+        self.key_policy()
     }
 
     fn type_name(&self) -> &'static str {

@@ -3,49 +3,71 @@
 use std::rc::Rc;
 
 use super::cells::{Cells, Holder};
+use super::in_place::is_typing_in_cell;
 use super::lookahead::End;
-use super::marks::{Cursor, Press};
+use super::marks::Cursor;
+use super::pointing::Pointing;
 use super::queries::Direction;
 use super::selection::SelectionMode;
-use super::state::{Collection, RowAlignment};
-use crate::event::{Event, Key, KeyEvent, Modifiers, PointerButton, PointerEvent, Response};
+use super::state::Collection;
+use crate::event::{ContextMenuEvent, Event, Key, KeyEvent, Modifiers, Response};
 use crate::geometry::Point;
-use crate::tree::View;
-use crate::views::scroll::Animation;
+use crate::tree::{FocusPolicy, View};
 
 impl Collection {
-    pub(super) fn handle(&self, view: &View, event: &Event) -> Response {
-        if let Event::KeyDown(key) = event
-            && self.key(key)
+    pub(super) fn capture(&self, view: &View, event: &Event) -> Response {
+        // On the way down, so that it comes before any menu: the cell's, the row's or the list's.
+        if let Event::ContextMenu(ContextMenuEvent { position: Some(position) }) = event
+            && let Some((row, _)) = self.cell_under(*position)
         {
-            view.set_needs_layout();
+            self.choose_for_menu(view, row);
+        }
+        self.scroller.capture_event(view, event)
+    }
+
+    pub(super) fn handle(&self, view: &View, event: &Event) -> Response {
+        let pointing = view.interaction_or_default::<Pointing>();
+        let is_taken = match event {
+            Event::KeyDown(key) => key.key == Key::Escape && pointing.undo_band(self, view) || self.key(view, key),
+            Event::PointerDragged(pointer) => pointing.dragged(self, view, pointer),
+            Event::Cancelled => {
+                pointing.cancel(self, view);
+                false
+            }
+            _ => false,
+        };
+        if is_taken {
             return Response::Handled;
         }
         if self.scroller.handle_event(view, event) == Response::Handled {
-            if !matches!(event, Event::KeyDown(_)) {
-                self.marks.borrow_mut().press = None;
+            match event {
+                Event::KeyDown(_) => {}
+                Event::Scroll(_) => pointing.rule_out_click(self),
+                _ => pointing.cancel(self, view),
             }
             return Response::Handled;
         }
-        let wants_clicks =
-            self.selection_mode.get() != SelectionMode::None || self.handlers.on_activate.get().is_some();
         Response::handled_if(match event {
-            Event::PointerDown(pointer) if wants_clicks && pointer.button == PointerButton::Primary => {
-                let press =
-                    self.cell_under(pointer.position).map(|(row, holder)| Press { row, frame: holder.view.frame() });
-                self.marks.borrow_mut().press = press;
-                press.is_some()
-            }
-            // Rows are chosen on release, because a press may yet become a drag. An edit may have moved the row since.
-            Event::PointerUp(pointer) => {
-                let under = self.cell_under(pointer.position).map(|(row, _)| row);
-                let press = self.marks.borrow_mut().press.take().filter(|_| self.doubt.borrow().is_none());
-                let press = press.filter(|press| under == Some(press.row) || press.frame.contains(pointer.position));
-                press.inspect(|press| self.click(view, press.row, pointer)).is_some()
-            }
-            Event::Cancelled => self.marks.borrow_mut().press.take().is_some(),
+            Event::PointerDown(pointer) => pointing.down(self, view, pointer),
+            Event::PointerUp(pointer) => pointing.up(self, view, pointer),
             _ => false,
         })
+    }
+
+    /// Shows what the user has done to the rows. It follows each layout.
+    pub(super) fn show_marks(&self, view: &View) {
+        if self.laid_out.get() == self.version.get() {
+            view.interaction::<Pointing>().inspect(|pointing| pointing.place_band(self, view));
+            self.highlight_rows(view);
+        }
+    }
+
+    /// A list that neither selects nor scrolls has no use for keys.
+    pub(super) fn key_policy(&self) -> FocusPolicy {
+        match self.selection_mode.get() {
+            SelectionMode::None => self.scroller.focus_policy(),
+            _ => FocusPolicy::ByDefault,
+        }
     }
 
     /// The cell that the last frame showed at `point`, and the row that its item has now.
@@ -63,35 +85,33 @@ impl Collection {
         }
     }
 
-    fn click(&self, view: &View, row: usize, pointer: &PointerEvent) {
-        if self.selection_mode.get() == SelectionMode::None {
-            return self.activate(row);
-        }
-        let again = self.marks.borrow().cursor == Some(Cursor::On(row)) && pointer.modifiers.is_empty();
-        self.choose(row, pointer.modifiers);
-        view.set_needs_layout();
-        if again && pointer.click_count == 2 {
-            self.activate(row);
-        }
-    }
-
-    fn key(&self, key: &KeyEvent) -> bool {
+    fn key(&self, view: &View, key: &KeyEvent) -> bool {
         let mode = self.selection_mode.get();
-        if mode == SelectionMode::None || self.follow_keys().is_err() || self.count() == 0 {
+        if self.follow_keys().is_err() || self.count() == 0 {
             return false;
         }
-        let cursor = self.marks.borrow().cursor;
-        // An Enter that comes up from a control is meant for that control's row.
-        let is_meant = |row| self.cells.find(View::contains_focus).is_none_or(|(focused, _)| focused == row);
-        match (key.key, key.modifiers, cursor) {
-            (Key::Enter, Modifiers::NONE, Some(Cursor::On(row))) if is_meant(row) => self.activate(row),
+        let (cursor, focused) = (self.marks.borrow().cursor, self.cells.find(View::contains_focus).map(|(row, _)| row));
+        let current = cursor.and_then(|cursor| if let Cursor::On(row) = cursor { Some(row) } else { None });
+        match (key.key, key.modifiers, focused.or(current)) {
+            (Key::Function(2), Modifiers::NONE, Some(row)) if !is_typing_in_cell(view) => {
+                return self.edit_in_place(view, row);
+            }
+            _ if mode == SelectionMode::None => return false,
+            // An Enter that comes up from a control is meant for that control's row.
+            (Key::Enter, Modifiers::NONE, Some(row)) if current == Some(row) => {
+                if !self.activate(row) && focused.is_none() && !key.is_repeat {
+                    self.edit_in_place(view, row);
+                }
+            }
+            // What a field leaves of these must not take the selection, or the viewport, away from it.
+            _ if is_typing_in_cell(view) => return matches!(key.key, Key::Up | Key::Down),
             (Key::Character('a'), Modifiers::COMMAND, _) if mode == SelectionMode::Multiple => {
                 self.select_for_user((0..self.count()).into(), cursor);
+                view.set_needs_layout();
             }
             (_, Modifiers::NONE | Modifiers::SHIFT, _) => {
                 let Some(row) = self.row_after(key.key, cursor) else { return false };
-                self.aim_at(row, RowAlignment::Nearest, Animation::Immediate);
-                self.choose(row, key.modifiers);
+                self.go_to(view, row, key.modifiers);
             }
             _ => return false,
         }
@@ -119,11 +139,5 @@ impl Collection {
             // The first arrow selects the row being read, or the one that has taken the place of a row that is gone.
             _ => from,
         })
-    }
-
-    fn activate(&self, row: usize) {
-        if let Some(handler) = self.handlers.on_activate.get() {
-            handler(row);
-        }
     }
 }

@@ -359,14 +359,12 @@ impl<'a> Pass<'a> {
     fn place_cells(&self) {
         let list = self.list;
         let spacing = if let RowMetric::Grid { spacing, .. } = self.metric { spacing } else { 0.0 };
-        let mut marks = list.marks.borrow_mut();
-        let (selected, corner) = (marks.rows(), list.corner());
+        let corner = list.corner();
         self.view.note_scroll(list.turned_point(list.placed_at.replace(corner) - corner));
         let radius = if spacing > 0.0 { (GRID_CORNER * self.view.theme().corner_radius()).round() } else { 0.0 };
         for (row, holder) in list.cells.placed() {
             holder.view.set_frame(list.rect_for_row(row).unwrap_or_default());
             holder.view.set_corner_radius(radius);
-            holder.view.set_background(if selected.contains(row) { Color::SELECTION } else { Color::CLEAR });
         }
     }
 

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::keys::{Identity, KeyedRow};
-use super::row_map::{MapChain, RowMap};
+use super::row_map::{MapChain, RowMap, Run};
 use super::selection::Selection;
 use crate::geometry::Rect;
 
@@ -43,6 +43,10 @@ pub(super) struct Marks {
     /// The row that Shift extends from.
     pub(super) pivot: Option<usize>,
     pub(super) press: Option<Press>,
+    /// What was selected when the pointer went down, which a rubber band adds to.
+    pub(super) before_press: Selection,
+    /// The row in which the program has asked to begin editing.
+    pub(super) row_to_edit: Option<usize>,
     /// The keys of the pivot and of the rows around the cursor, by which both are found after a reload.
     pub(super) landmarks: Vec<KeyedRow>,
 }
@@ -96,6 +100,9 @@ impl Marks {
         });
         self.pivot = self.pivot.and_then(|row| map.get(row));
         self.press = self.press.and_then(|press| Some(Press { row: map.get(press.row)?, ..press }));
+        self.row_to_edit = self.row_to_edit.and_then(|row| map.get(row));
+        let runs = self.before_press.ranges().iter().flat_map(|rows| map.within(rows.clone()));
+        self.before_press = Selection::from_ranges(runs.map(Run::destination));
         self.landmarks.retain_mut(|(_, row)| map.get(*row).map(|new| *row = new).is_some());
         if self.may_have_rows() {
             self.pending.push(map);

@@ -7,13 +7,11 @@ use accesskit::Action;
 use super::cells::Holder;
 use super::collection_view::CollectionView;
 use super::marks::Cursor;
-use super::selection::SelectionMode;
-use super::state::{Collection, RowAlignment};
+use super::state::Collection;
 use crate::accessibility::Description;
-use crate::event::{Event, Modifiers, Response};
+use crate::event::{Event, Response};
 use crate::tree::{Interaction, View};
 use crate::views::menu::{ContextMenu, Menu, Renewal};
-use crate::views::scroll::Animation;
 
 #[derive(Default)]
 struct RowMenu;
@@ -40,10 +38,7 @@ impl Collection {
         self.follow_keys().ok()?;
         let focused = self.cells.find(View::contains_focus).map(|(row, _)| Cursor::On(row));
         let Some(Cursor::On(row)) = focused.or(self.marks.borrow().cursor) else { return None };
-        self.aim_at(row, RowAlignment::Nearest, Animation::Immediate);
-        view.set_needs_layout();
-        view.window()?.layout_if_needed();
-        Some((row, self.cells.get(row)?))
+        Some((row, self.reveal_cell(view, row)?))
     }
 }
 
@@ -54,10 +49,7 @@ impl Interaction for RowMenu {
         };
         let cell = request.position.map_or_else(|| list.current_cell(view), |position| list.cell_under(position));
         let Some(((row, holder), build)) = cell.zip(list.handlers.on_row_menu.get()) else { return Response::Ignored };
-        if list.selection_mode.get() != SelectionMode::None && !list.selection().contains(row) {
-            list.choose(row, Modifiers::NONE);
-            view.set_needs_layout();
-        }
+        list.choose_for_menu(view, row);
         let position = request.position.and_then(|position| view.convert_point(position, &holder.view));
         let (cell, first_build, weak) = (Rc::downgrade(&holder), Rc::downgrade(&build), view.downgrade());
         build(row).open_for(&holder.view, position, move || {

@@ -8,8 +8,10 @@ use super::edit::RowsChanged;
 use super::keys::{Doubt, relocate};
 use super::marks::{Cursor, Marks};
 use super::selection::{Selection, SelectionMode};
-use super::state::{Anchor, Collection};
+use super::state::{Anchor, Collection, RowAlignment};
 use crate::event::Modifiers;
+use crate::tree::View;
+use crate::views::scroll::Animation;
 
 /// A reload says afterwards that the rows have changed, so keys must be taken when rows are selected. This limit keeps
 /// that quick.
@@ -103,11 +105,43 @@ impl Collection {
             _ => {
                 marks.pivot = Some(row);
                 let toggles = multiple && modifiers.contains(Modifiers::COMMAND);
-                if toggles { marks.rows().toggled(row) } else { (row..row + 1).into() }
+                if toggles { marks.rows().toggled(&(row..row + 1).into()) } else { (row..row + 1).into() }
             }
         };
         drop(marks);
         self.select_for_user(rows, Some(Cursor::On(row)));
+    }
+
+    /// Shows `row` and, if rows can be selected, chooses it.
+    pub(super) fn go_to(&self, view: &View, row: usize, modifiers: Modifiers) {
+        self.aim_at(row, RowAlignment::Nearest, Animation::Immediate);
+        view.set_needs_layout();
+        if self.selection_mode.get() != SelectionMode::None {
+            self.choose(row, modifiers);
+        }
+    }
+
+    /// Selects `row` for its context menu, which is meant for all of a selection that holds it.
+    pub(super) fn choose_for_menu(&self, view: &View, row: usize) {
+        if self.selection_mode.get() != SelectionMode::None && !self.selection().contains(row) {
+            self.choose(row, Modifiers::NONE);
+            view.set_needs_layout();
+        }
+    }
+
+    pub(super) fn clear_for_user(&self, view: &View) {
+        self.marks.borrow_mut().pivot = None;
+        self.select_for_user(Selection::default(), None);
+        view.set_needs_layout();
+    }
+
+    pub(super) fn takes_clicks(&self) -> bool {
+        self.selection_mode.get() != SelectionMode::None || self.handlers.on_activate.get().is_some()
+    }
+
+    /// Returns whether the program has a handler for that.
+    pub(super) fn activate(&self, row: usize) -> bool {
+        self.handlers.on_activate.get().inspect(|handler| handler(row)).is_some()
     }
 
     pub(super) fn select_for_user(&self, rows: Selection, cursor: Option<Cursor>) {

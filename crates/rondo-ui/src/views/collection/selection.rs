@@ -11,7 +11,8 @@ pub enum SelectionMode {
     None,
     /// One. A double click or Enter activates it.
     Single,
-    /// Any: Shift extends the selection, and the command key toggles a row or, with A, selects all.
+    /// Any: Shift extends the selection, and the command key toggles a row or, with A, selects all. The mouse
+    /// also draws a rubber band.
     Multiple,
 }
 
@@ -67,10 +68,15 @@ impl Selection {
         Self(ranges)
     }
 
-    pub(super) fn toggled(&self, row: usize) -> Self {
-        let added = (!self.contains(row)).then_some(row..row + 1);
-        let around = |range: &Range<usize>| [range.start..range.end.min(row), range.start.max(row + 1)..range.end];
-        Self::from_ranges(self.0.iter().flat_map(around).chain(added))
+    pub(super) fn union(&self, other: &Self) -> Self {
+        Self::from_ranges(self.0.iter().chain(&other.0).cloned())
+    }
+
+    /// The rows that are in just one of the two.
+    pub(super) fn toggled(&self, other: &Self) -> Self {
+        let mut edges: Vec<_> = self.0.iter().chain(&other.0).flat_map(|rows| [rows.start, rows.end]).collect();
+        edges.sort_unstable();
+        Self::from_ranges(edges.chunks(2).map(|pair| pair[0]..pair[1]))
     }
 }
 

@@ -9,5 +9,6 @@ mod zoom;
 pub use options::{Animation, ScrollAxes};
 pub use scroll_view::ScrollView;
 pub use scrollable::Scrollable;
-pub use scroller::Scroller;
+pub(super) use scroller::DRAG_THRESHOLD;
 pub(super) use scroller::ThumbMove;
+pub use scroller::{EdgeScroll, Scroller};

@@ -1,5 +1,7 @@
 //! Where and how a view scrolls.
 
+use crate::geometry::Axis;
+
 /// The directions in which a [`ScrollView`](crate::ScrollView) scrolls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ScrollAxes {
@@ -10,6 +12,16 @@ pub enum ScrollAxes {
     Horizontal,
     /// Both.
     Both,
+}
+
+impl ScrollAxes {
+    pub(super) fn each(self) -> &'static [Axis] {
+        match self {
+            Self::Vertical => &[Axis::Vertical],
+            Self::Horizontal => &[Axis::Horizontal],
+            Self::Both => &Axis::BOTH,
+        }
+    }
 }
 
 /// Whether a change of position is shown as motion.

@@ -11,7 +11,7 @@ use crate::view_handle::view_handle;
 /// A view whose content scrolls: a [`ScrollView`](crate::ScrollView), a [`ListView`](crate::ListView) or a
 /// [`GridView`](crate::GridView), all of which dereference to this.
 ///
-/// The wheel, a touchpad, a drag, the scrollbar and the keys each start a gesture. The main loop is in
+/// The wheel, a touchpad, a finger, the scrollbar and the keys each start a gesture. The main loop is in
 /// [`Mode::TRACKING`](rondo_loop::Mode::TRACKING) from then until the content has come to rest.
 #[derive(Clone)]
 pub struct Scrollable {
@@ -41,6 +41,12 @@ impl Scrollable {
     /// Scrolls to `offset` at the next commit, clamped to the content. NaN counts as zero. This is not a gesture.
     pub fn scroll_to(&self, offset: Point, animation: Animation) {
         self.scroller.scroll_to(offset, animation);
+    }
+
+    /// Sets whether the mouse acts as a finger does: a drag moves the content and lets it coast, and a list selects when
+    /// the button comes up and draws no rubber band. At first it does not.
+    pub fn set_pans_with_mouse(&self, pans: bool) {
+        self.scroller.pans_with_mouse.set(pans);
     }
 
     /// Calls `handler` from the loop, in the common modes, when a gesture has begun.

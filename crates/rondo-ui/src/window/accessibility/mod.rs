@@ -22,6 +22,8 @@ pub(super) struct AccessibilityTree {
     ids: FxHashMap<(WeakView, Tenancy), NodeId>,
     /// By the id of their view.
     texts: FxHashMap<NodeId, TextNodes>,
+    /// By the id of their list.
+    groups: FxHashMap<NodeId, NodeId>,
     last_id: u64,
     focus: Option<NodeId>,
     current_items: Vec<WeakView>,
@@ -101,6 +103,27 @@ impl AccessibilityTree {
         NodeId(self.last_id)
     }
 
+    /// Orca counts the rows that are a list's children, whatever size the list claims. So a list that has nodes for only
+    /// some rows keeps them in a group, whose name is the true count.
+    fn group_partial_list(&mut self, id: NodeId, list: &mut Node, old: &Self) {
+        let is_counted =
+            cfg!(not(any(windows, target_os = "macos"))) && matches!(list.role(), Role::List | Role::ListBox);
+        let Some(count) = list.size_of_set().filter(|_| is_counted) else { return };
+        let is_row = |child: &&NodeId| self.nodes.get(child).is_some_and(|it| it.position_in_set().is_some());
+        if !(1..count).contains(&list.children().iter().filter(is_row).count()) {
+            return;
+        }
+        let (group_id, mut group) =
+            (old.groups.get(&id).copied().unwrap_or_else(|| self.new_id()), Node::new(Role::Group));
+        group.set_label(format!("{count} items"));
+        group.set_children(list.children());
+        list.bounds().inspect(|&bounds| group.set_bounds(bounds));
+        list.set_children([group_id]);
+        list.set_description(format!("{count} items"));
+        self.groups.insert(id, group_id);
+        self.nodes.insert(group_id, group);
+    }
+
     fn add(&mut self, view: &View, outer: Transform, old: &Self, siblings: &mut Vec<NodeId>) {
         let to_window = view.transform_to_superview().then(outer);
         let first_child = siblings.len();
@@ -111,6 +134,7 @@ impl AccessibilityTree {
         let id = old.ids.get(&subject(view)).copied().unwrap_or_else(|| self.new_id());
         node.set_children(siblings.split_off(first_child));
         node.set_bounds(device_rect(to_window.apply_to_rect(view.bounds()), view.scale_factor()));
+        self.group_partial_list(id, &mut node, old);
         node.add_action(Action::ScrollIntoView);
         if view.takes_focus() {
             node.add_action(Action::Focus);

@@ -8,17 +8,20 @@ use accesskit::Role;
 use crate::accessibility::{AccessibilityAction, Description};
 use crate::callback::Slot;
 use crate::color::Color;
+use crate::cursor::Cursor;
 use crate::error::Error;
 use crate::event::{EditAction, Event, Key, KeyEvent, Modifiers, Response};
 use crate::geometry::{Point, Rect, Size};
 use crate::paint::Canvas;
 use crate::text::{TextChange, TextEditor, TextLayout, TextStyle};
-use crate::tree::{Behavior, FocusPolicy, Refill, View};
+use crate::tree::{Behavior, FocusPolicy, Refill, View, WeakView};
 use crate::views::controls::draft::{Draft, Saving};
 use crate::views::controls::look::ControlLook;
 use crate::views::editing::{TextAccess, TextDelegate, TextInteraction};
 
 const WIDTH: f64 = 200.0;
+/// The room around the text of an inline field, which its edge needs while it is edited.
+const INLINE_INSET: f64 = 4.0;
 
 pub(super) struct State {
     pub(super) text: Rc<TextInteraction>,
@@ -29,6 +32,8 @@ pub(super) struct State {
     /// Whether the program has chosen what is selected when the focus next comes.
     pub(super) keeps_selection: Cell<bool>,
     pub(super) handlers: Handlers,
+    pub(super) is_inline: Cell<bool>,
+    pub(super) session: RefCell<Option<Session>>,
     hovered: Cell<bool>,
     edit: Cell<Edit>,
 }
@@ -40,6 +45,13 @@ pub(super) struct Handlers {
     pub(super) end_editing: Slot<dyn Fn(String)>,
     pub(super) cancel_editing: Slot<dyn Fn()>,
     pub(super) paste_error: Slot<dyn Fn(Error)>,
+}
+
+/// An edit in place, which Enter and Escape end.
+pub(super) struct Session {
+    /// What Escape brings back.
+    pub(super) original: String,
+    former_focus: WeakView,
 }
 
 /// An edit opens when the field gets the focus or the user changes its text.
@@ -58,7 +70,8 @@ impl State {
             let text = TextInteraction::new(TextEditor::single_line(TextStyle::new()), this.clone());
             let placeholder = RefCell::new(TextLayout::new("", placeholder_style(TextStyle::new())));
             let (draft, touched, keeps_selection, handlers, hovered, edit) = Default::default();
-            Self { text, placeholder, draft, touched, keeps_selection, handlers, hovered, edit }
+            let (is_inline, session) = Default::default();
+            Self { text, placeholder, draft, touched, keeps_selection, handlers, is_inline, session, hovered, edit }
         })
     }
 
@@ -76,10 +89,81 @@ impl State {
         self.text.access() == TextAccess::Editable
     }
 
+    /// Whether it passes for a label.
+    fn is_resting(&self) -> bool {
+        self.is_inline.get() && self.session.borrow().is_none()
+    }
+
+    fn resting_text(&self) -> String {
+        let (text, is_masked) = (self.text.editor().text(), self.text.editor().flow().is_masked());
+        if is_masked { "•".repeat(text.chars().count()) } else { text }
+    }
+
+    fn inset(&self, view: &View) -> f64 {
+        if self.is_inline.get() { INLINE_INSET } else { ControlLook::of(view).text_inset() }
+    }
+
+    /// Returns the session before.
+    pub(super) fn set_session(&self, view: &View, session: Option<Session>) -> Option<Session> {
+        let former = self.session.replace(session);
+        self.choose_cursor(view);
+        if self.is_inline.get() {
+            view.set_needs_display();
+        }
+        former
+    }
+
+    pub(super) fn choose_cursor(&self, view: &View) {
+        if self.is_inline.get() {
+            view.set_cursor((!self.is_resting()).then_some(Cursor::Text));
+        }
+    }
+
+    fn open_session(&self, view: &View, former_focus: WeakView) {
+        if self.session.borrow().is_none() {
+            let original = self.text.editor().text();
+            self.set_session(view, Some(Session { original, former_focus }));
+        }
+    }
+
+    /// Unless a handler has moved the focus, or has begun to edit again.
+    fn give_focus_back(&self, view: &View, former_focus: &WeakView) {
+        let mut session = self.session.borrow_mut();
+        if let Some(session) = &mut *session {
+            return session.former_focus.clone_from(former_focus);
+        }
+        drop(session);
+        if view.has_focus() {
+            former_focus.upgrade().inspect(View::focus);
+            view.resign_focus();
+        }
+    }
+
+    fn cancel_session(&self, view: &View, Session { original, former_focus }: Session) {
+        let was_changed = self.text.editor().text() != original;
+        self.edit.set(Edit::Over);
+        view.cancel_paste();
+        self.text.edit(view, |editor| editor.set_text(&*original));
+        self.draft.borrow_mut().give(&original, self.text.editor().revision());
+        let cancel = self.handlers.cancel_editing.get();
+        self.handlers.change.get().filter(|_| was_changed).inspect(|handler| handler(original));
+        cancel.inspect(|handler| handler());
+        self.give_focus_back(view, &former_focus);
+    }
+
+    fn lose_focus(&self, view: &View) {
+        let was_in_place = self.set_session(view, None).is_some();
+        match self.handlers.submit.get().filter(|_| was_in_place && self.handlers.end_editing.get().is_none()) {
+            // Leaving an edit in place saves it, whichever handler the program saves in.
+            Some(submit) if self.edit.take() == Edit::Open && self.is_editable() => self.hand_over(&*submit),
+            _ => self.end_edit(),
+        }
+    }
+
     /// Fits the text to the field, and returns where it shows.
     fn fit(&self, view: &View) -> Rect {
         let (bounds, look) = (view.bounds(), ControlLook::of(view));
-        let width = (bounds.width - 2.0 * look.text_inset()).max(0.0);
+        let width = (bounds.width - 2.0 * self.inset(view)).max(0.0);
         let height = self.text.configure(|flow| {
             flow.set_font(view.theme().text_style());
             flow.set_scale_factor(view.scale_factor());
@@ -88,12 +172,7 @@ impl State {
             flow.set_viewport(Rect::new(flow.viewport().x, 0.0, width, height));
             height
         });
-        Rect::new(
-            look.snapped(look.text_inset()),
-            look.snapped(((bounds.height - height) / 2.0).floor()),
-            width,
-            height,
-        )
+        Rect::new(look.snapped(self.inset(view)), look.snapped(((bounds.height - height) / 2.0).floor()), width, height)
     }
 
     /// Scrolls to what the next frame shows. Events find the text as the last frame did.
@@ -118,7 +197,11 @@ impl State {
         }
     }
 
-    fn escape(&self, key: &KeyEvent) -> Response {
+    fn escape(&self, view: &View, key: &KeyEvent) -> Response {
+        if let Some(session) = self.set_session(view, None) {
+            self.cancel_session(view, session);
+            return Response::Handled;
+        }
         let Some(handler) = self.handlers.cancel_editing.get().filter(|_| self.is_editable()) else {
             self.edit.update(|edit| if edit == Edit::Open { Edit::Escaping } else { edit });
             return Response::Ignored;
@@ -163,21 +246,24 @@ impl TextDelegate for State {
         self.touched.set(true);
     }
 
-    fn submit(&self, _: &View, key: &KeyEvent) -> Response {
+    fn submit(&self, view: &View, key: &KeyEvent) -> Response {
         if !(key.modifiers - Modifiers::SHIFT).is_empty() {
             return Response::Ignored;
         }
         // The first handler may give the field other text, or other handlers.
         let (submit, text) = (self.handlers.submit.get(), self.text.editor().text());
+        let is_in_place = self.session.borrow().is_some();
         if !key.is_repeat {
+            let session = self.set_session(view, None);
             if submit.is_some() {
                 self.draft.borrow_mut().submit(text.clone(), self.text.editor().revision());
             }
             self.edit.set(Edit::Open);
             self.end_edit();
             submit.as_ref().inspect(|handler| handler(text));
+            session.inspect(|session| self.give_focus_back(view, &session.former_focus));
         }
-        Response::handled_if(submit.is_some())
+        Response::handled_if(submit.is_some() || is_in_place)
     }
 
     fn paste_failed(&self, _: &View, error: Error) {
@@ -193,12 +279,23 @@ impl Behavior for State {
         let (width, style) = (ControlLook::of(view).scaled(WIDTH), self.text.editor().flow().style());
         let line = |style| view.measure_text(&TextLayout::new("", style), None).height;
         let growth = if style == TextStyle::new() { 0.0 } else { (line(style) - line(TextStyle::new())).max(0.0) };
-        Size::new(width.min(max_width.unwrap_or(width)), view.theme().control_height() + growth)
+        let height =
+            if self.is_inline.get() { line(style) + INLINE_INSET } else { view.theme().control_height() + growth };
+        Size::new(width.min(max_width.unwrap_or(width)), height)
     }
 
     fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {
+        let (bounds, look, inset) = (canvas.bounds(), ControlLook::of(view), self.inset(view));
+        if self.is_resting() {
+            let shown = Some(self.resting_text()).filter(|text| !text.is_empty());
+            let label = shown.map(|text| TextLayout::new(text, self.text.editor().flow().style()));
+            let placeholder = self.placeholder.borrow();
+            return look
+                .draw(canvas, |it| it.draw_text(label.as_ref().unwrap_or(&placeholder), bounds.inset(inset, 0.0)));
+        }
         self.scroll(view);
-        let (bounds, radius, look) = (canvas.bounds(), view.theme().corner_radius(), ControlLook::of(view));
+        let radius =
+            if self.is_inline.get() { view.theme().corner_radius().min(inset) } else { view.theme().corner_radius() };
         let (border_width, border) = match view.has_focus() && view.is_in_active_window() {
             true => (ControlLook::RING_WIDTH, Color::FOCUS_RING),
             false if self.hovered.get() && view.is_enabled() && self.is_editable() => (1.0, Color::SECONDARY_LABEL),
@@ -208,9 +305,9 @@ impl Behavior for State {
         look.draw(canvas, |canvas| {
             canvas.fill_rounded_rect(bounds, radius, background);
             canvas.stroke_rounded_rect(bounds, radius, border_width, border);
-            canvas.with_clip(bounds.inset(look.text_inset() - 2.0, ControlLook::RING_WIDTH), 0.0, |canvas| {
+            canvas.with_clip(bounds.inset(inset - 2.0, ControlLook::RING_WIDTH), 0.0, |canvas| {
                 if self.text.editor().is_empty() {
-                    canvas.draw_text(&self.placeholder.borrow(), bounds.inset(look.text_inset(), 0.0));
+                    canvas.draw_text(&self.placeholder.borrow(), bounds.inset(inset, 0.0));
                 }
                 self.text.draw(view, canvas);
             });
@@ -218,6 +315,14 @@ impl Behavior for State {
     }
 
     fn handle_event(&self, view: &View, event: &Event) -> Response {
+        match event {
+            Event::FocusGained if self.is_inline.get() && view.has_focus() => {
+                self.open_session(view, WeakView::default())
+            }
+            Event::FocusGained | Event::FocusLost | Event::Cancelled | Event::PointerExited => {}
+            _ if self.is_resting() => return Response::Ignored,
+            _ => {}
+        }
         if self.edit.get() == Edit::Escaping && *event != Event::FocusLost {
             self.edit.set(Edit::Open);
         }
@@ -229,7 +334,7 @@ impl Behavior for State {
                 return Response::Handled;
             }
             Event::KeyDown(key) if (key.key, key.modifiers) == (Key::Escape, Modifiers::NONE) => {
-                return if is_composing { Response::Handled } else { self.escape(key) };
+                return if is_composing { Response::Handled } else { self.escape(view, key) };
             }
             Event::Accessibility(AccessibilityAction::ShowText(_)) => view.scroll_into_view(),
             Event::FocusGained => {
@@ -244,9 +349,24 @@ impl Behavior for State {
         self.fit(view);
         let response = self.text.handle_event(view, event);
         if *event == Event::FocusLost {
-            self.end_edit();
+            self.lose_focus(view);
         }
         response
+    }
+
+    fn begin_editing(&self, view: &View) -> Response {
+        if !self.is_editable() || !view.is_in_reach() {
+            return Response::Ignored;
+        }
+        let former = view.window().and_then(|window| window.focused_view()).filter(|former| former != view);
+        self.open_session(view, former.as_ref().map(View::downgrade).unwrap_or_default());
+        self.edit.set(Edit::Open);
+        if !self.keeps_selection.get() {
+            self.text.edit(view, TextEditor::select_all);
+        }
+        view.scroll_into_view();
+        view.focus();
+        Response::Handled
     }
 
     fn can_perform(&self, _: &View, action: EditAction) -> bool {
@@ -254,6 +374,7 @@ impl Behavior for State {
     }
 
     fn prepare_for_reuse(&self, view: &View) {
+        self.set_session(view, None);
         self.edit.take();
         self.keeps_selection.take();
         if self.touched.take() {
@@ -270,6 +391,11 @@ impl Behavior for State {
     }
 
     fn describe(&self, view: &View) -> Option<Description> {
+        if self.is_resting() {
+            let mut label = Description::new(Role::Label);
+            label.set_value(self.resting_text());
+            return Some(label);
+        }
         self.scroll(view);
         let role = if self.text.editor().flow().is_masked() { Role::PasswordInput } else { Role::TextInput };
         let mut description = self.text.describe(view, role);
@@ -280,7 +406,7 @@ impl Behavior for State {
     }
 
     fn focus_policy(&self) -> FocusPolicy {
-        self.text.focus_policy()
+        if self.is_resting() { FocusPolicy::Never } else { self.text.focus_policy() }
     }
 
     fn type_name(&self) -> &'static str {

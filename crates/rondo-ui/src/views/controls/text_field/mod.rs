@@ -33,6 +33,18 @@ impl TextField {
         field
     }
 
+    /// An empty field for a list's cell, which looks and acts like a label until it [begins editing](View::begin_editing).
+    ///
+    /// Enter, or losing the focus, then ends the edit and calls the handler of [`on_end_editing`](Self::on_end_editing), or
+    /// else that of [`on_submit`](Self::on_submit). Escape brings the former text back. Both keys return the focus to
+    /// where it was. Any other field does the same in an edit that began in that way.
+    pub fn inline() -> Self {
+        let field = Self::new();
+        field.state.is_inline.set(true);
+        field.state.choose_cursor(&field);
+        field
+    }
+
     /// The text, without what an input method is still composing.
     pub fn text(&self) -> String {
         self.state.text.editor().text()
@@ -49,6 +61,7 @@ impl TextField {
                 return;
             }
             self.cancel_paste();
+            self.state.session.borrow_mut().iter_mut().for_each(|session| text.clone_into(&mut session.original));
             self.state.keeps_selection.set(false);
             self.state.text.edit(self, |editor| editor.set_text(text));
         }
@@ -101,6 +114,7 @@ impl TextField {
     /// [disabled](View::set_enabled) field, and no handler is called.
     pub fn set_editable(&self, is_editable: bool) {
         self.state.text.set_access(self, if is_editable { TextAccess::Editable } else { TextAccess::Selectable });
+        self.state.choose_cursor(self);
     }
 
     /// The text that is selected, if any is and it is no [password](Self::set_secure).

@@ -18,24 +18,30 @@ const STEP: f64 = 60.0;
 /// A page keeps this share of the old viewport in sight.
 const PAGE_OVERLAP: f64 = 0.1;
 /// A press that moves less than this is still a click.
-const DRAG_THRESHOLD: f64 = 6.0;
+pub(crate) const DRAG_THRESHOLD: f64 = 6.0;
 const STEP_GLIDE: Duration = Duration::from_millis(160);
 
 impl Scroller {
-    /// Stops coasting content at a press, which then does not reach the views inside. It is for
+    /// Stops coasting content at a press. One that [could pan](Self::pans_with) then does not reach the views inside. It is for
     /// [`Behavior::capture_event`](crate::Behavior::capture_event).
     pub fn capture_event(&self, view: &View, event: &Event) -> Response {
         let Event::PointerDown(pointer) = event else { return Response::Ignored };
         let hit = view.hit_test(pointer.position);
         let on_content = !self.bars.borrow().iter().any(|(_, bar)| Some(bar) == hit.as_ref());
         let grabs = on_content && pointer.button == PointerButton::Primary;
-        self.press.set(grabs.then_some(pointer.window_position));
+        let pans = grabs && self.pans_with(pointer.kind);
+        self.press.set(pans.then_some(pointer.window_position));
         let catches = grabs && Axis::BOTH.iter().any(|&axis| self.physics(axis).is_coasting());
         if catches {
             self.each_axis(|_, state| state.stop());
-            self.take_grip(Grip::Caught);
+            if pans {
+                self.take_grip(Grip::Caught);
+            } else {
+                self.let_go(Point::ZERO, pointer.time);
+                self.settle();
+            }
         }
-        Response::handled_if(catches)
+        Response::handled_if(catches && pans)
     }
 
     /// Scrolls if `event` asks for that. It is for [`Behavior::handle_event`](crate::Behavior::handle_event).

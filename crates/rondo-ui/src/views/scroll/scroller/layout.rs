@@ -1,9 +1,11 @@
 //! A scroller's part in its view's layout, and what the view is to the keyboard and to screen readers.
 
+use std::rc::Rc;
+
 use accesskit::{Action, Role};
 
 use super::scrollbar::Scrollbar;
-use super::state::Scroller;
+use super::state::{Scroller, ScrollerLink};
 use crate::accessibility::Description;
 use crate::geometry::{Axis, Point, Rect, Size};
 use crate::scroll_physics::ScrollExtent;
@@ -16,12 +18,8 @@ impl Scroller {
         assert!(self.view().is_none(), "a scroller serves only one view");
         self.view.replace(view.downgrade());
         self.bars.take();
-        let axes: &[Axis] = match axes {
-            ScrollAxes::Vertical => &[Axis::Vertical],
-            ScrollAxes::Horizontal => &[Axis::Horizontal],
-            ScrollAxes::Both => &Axis::BOTH,
-        };
-        axes.iter().for_each(|&axis| self.add_bar(axis));
+        view.add_interaction(Rc::new(ScrollerLink(self.this.clone())));
+        axes.each().iter().for_each(|&axis| self.add_bar(axis));
     }
 
     /// Adds the scrollbar of `axis` in front of the view's subviews, unless it is there.

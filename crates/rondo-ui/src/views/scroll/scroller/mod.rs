@@ -1,5 +1,6 @@
 //! The scrolling of one view, which scroll views, lists and users' own views share.
 
+mod edges;
 mod gesture;
 mod input;
 mod layout;
@@ -7,5 +8,7 @@ mod requests;
 mod scrollbar;
 mod state;
 
+pub use edges::EdgeScroll;
+pub(crate) use input::DRAG_THRESHOLD;
 pub use state::Scroller;
 pub(crate) use state::ThumbMove;

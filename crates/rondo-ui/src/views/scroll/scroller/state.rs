@@ -7,10 +7,11 @@ use std::time::Instant;
 use rondo_loop::Timer;
 
 use crate::callback::Slot;
+use crate::event::PointerKind;
 use crate::geometry::{Axis, Point};
 use crate::gestures::TrackingHold;
 use crate::scroll_physics::{ScrollPhysics, VelocityTracker};
-use crate::tree::{View, WeakView};
+use crate::tree::{Interaction, View, WeakView};
 use crate::views::scroll::options::Animation;
 
 /// What the user is doing now. A gesture also lasts while its motion does.
@@ -37,7 +38,12 @@ pub(crate) struct ThumbMove {
     pub(crate) to: f64,
 }
 
-/// Makes a view of your own scroll as a [`ScrollView`](crate::ScrollView) does: by wheel, touchpad, drag, keys and
+/// Leads from a view to its scroller.
+pub(super) struct ScrollerLink(pub(super) Weak<Scroller>);
+
+impl Interaction for ScrollerLink {}
+
+/// Makes a view of your own scroll as a [`ScrollView`](crate::ScrollView) does: by wheel, touchpad, finger, keys and
 /// scrollbars, with momentum and a rubber band, in [`Mode::TRACKING`](rondo_loop::Mode::TRACKING).
 ///
 /// Keep one in the view's [`Behavior`](crate::Behavior), and join the two with
@@ -49,6 +55,7 @@ pub struct Scroller {
     pub(super) axes: [Cell<ScrollPhysics>; 2],
     pub(super) bars: RefCell<Vec<(Axis, View)>>,
     pub(super) grip: Cell<Grip>,
+    pub(in crate::views::scroll) pans_with_mouse: Cell<bool>,
     /// Held for as long as a gesture lasts.
     pub(super) tracking: RefCell<Option<TrackingHold>>,
     /// Whether the gesture began on an item that has left the cell around this view.
@@ -87,6 +94,7 @@ impl Scroller {
             axes: Default::default(),
             bars: Default::default(),
             grip: Default::default(),
+            pans_with_mouse: Default::default(),
             took_keys: Default::default(),
             tracking: Default::default(),
             is_orphaned: Default::default(),
@@ -131,6 +139,12 @@ impl Scroller {
     pub fn can_scroll(&self, direction: Point) -> bool {
         let axis = Axis::dominant(direction);
         self.physics(axis).can_move(axis.of(direction))
+    }
+
+    /// Whether a drag with a pointer of this `kind` moves the content. See
+    /// [`set_pans_with_mouse`](crate::Scrollable::set_pans_with_mouse).
+    pub fn pans_with(&self, kind: PointerKind) -> bool {
+        kind != PointerKind::Mouse || self.pans_with_mouse.get()
     }
 
     /// Skips an axis whose content fits, which should not even stretch.
