@@ -127,9 +127,8 @@ fn keys_move_the_selection_and_keep_it_in_sight_unless_it_cannot_be_dragged() {
     it.select([1, 3]);
     it.window.key_with(Key::Up, Modifiers::ALT);
     assert_eq!(it.order(5), [1, 3, 0, 2, 4]);
-    it.select([0]);
     (0..30).for_each(|_| it.window.key_with(Key::Down, Modifiers::ALT));
-    assert_eq!((it.order(31)[30], it.list.visible_rows().contains(&30)), (1, true));
+    assert_eq!((&it.order(32)[30..], it.list.visible_rows().end), (&[1, 3][..], 32));
     it.list.on_drag_rows(|_| None);
     it.window.key_with(Key::Down, Modifiers::ALT);
     assert_eq!(it.order(31)[30], 1);
@@ -257,4 +256,79 @@ fn an_empty_list_takes_a_drop_at_its_start() {
     it.harness.settle();
     it.harness.drag_and_drop(&it.window, BIN, middle(4));
     assert_eq!(it.log.take(), ["0 None"]);
+}
+
+#[test]
+fn a_press_on_a_selected_row_drags_them_all_and_one_on_another_only_that() {
+    let it = scene(column(), 10);
+    it.select([1, 2, 5]);
+    it.harness.drag_and_drop(&it.window, middle(2), BIN);
+    assert_eq!(it.list.selection().len(), 3);
+    it.harness.drag_and_drop(&it.window, middle(7), BIN);
+    assert_eq!(it.log.take(), ["bin [1..3, 5..6]", "Moved [1..3, 5..6]", "bin [7..8]", "Moved [7..8]"]);
+    assert_eq!(it.list.selection(), (7..8).into());
+}
+
+#[test]
+fn a_drag_at_the_edge_scrolls_to_the_end_and_rests_there() {
+    let it = reorderable(column(), 40);
+    it.harness.begin_drag(&it.window, middle(2), (100.0, 296.0));
+    it.harness.advance(ms(600));
+    it.window.move_pointer((100.0, 150.0));
+    it.harness.advance(ms(50));
+    let part_way = it.list.scroll_offset().y;
+    it.harness.advance(ms(500));
+    assert!((50.0..400.0).contains(&part_way) && it.list.scroll_offset().y == part_way, "{part_way}");
+
+    it.window.move_pointer((100.0, 296.0));
+    it.harness.advance(ms(5000));
+    let frames = it.window.frames();
+    it.harness.advance(ms(1000));
+    assert_eq!((it.list.scroll_offset().y, it.window.frames()), (900.0, frames));
+    assert_equals_full_repaint(&it.window, "at the end");
+    it.window.release();
+    assert_eq!(it.order(40)[38..], [39, 2]);
+}
+
+#[test]
+fn payloads_name_the_dragged_items_after_any_edits() {
+    for seed in 1..=40_u64 {
+        let state = std::cell::Cell::new(seed);
+        let below = |limit: usize| {
+            state.update(|state| state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1));
+            (state.get() >> 33) as usize % limit
+        };
+        let (it, dragged) = (scene(column(), 30), [0, 3, 4, 20]);
+        it.list.set_row_keys(bind!(&it.items, |items, row: usize| items.borrow()[row]));
+        it.select(dragged);
+        it.harness.begin_drag(&it.window, middle(3), BIN);
+        for new in 100..112 {
+            let count = it.items.borrow().len();
+            let (from, to, mut items) = (below(count), below(count), it.items.borrow_mut());
+            match below(4) {
+                0 => items.insert(from, new),
+                1 => _ = items.remove(from),
+                _ => {
+                    let item = items.remove(from);
+                    items.insert(to, item);
+                }
+            }
+            let now = items.len();
+            drop(items);
+            match now.cmp(&count) {
+                _ if below(3) == 0 => it.list.reload_all(now),
+                std::cmp::Ordering::Greater => it.list.insert_rows(from..from + 1).unwrap(),
+                std::cmp::Ordering::Less => it.list.remove_rows(from..from + 1).unwrap(),
+                std::cmp::Ordering::Equal => it.list.move_rows(from..from + 1, to).unwrap(),
+            }
+            if below(2) == 0 {
+                it.harness.advance(ms(20));
+            }
+        }
+        it.window.release();
+        it.harness.settle();
+        let items = it.items.borrow();
+        let rows: Selection = (0..items.len()).filter(|&row| dragged.contains(&items[row])).collect();
+        assert_eq!(it.log.take(), ["bin", "Moved"].map(|what| format!("{what} {:?}", rows.ranges())), "seed {seed}");
+    }
 }

@@ -175,6 +175,11 @@ impl Interaction for RowSource {
         let check = list.guard();
         if self.ask(rows.clone()).is_some() && check().is_ok() {
             mover(rows, gap);
+            // The row that leads the way has that index now.
+            if gap.row < list.count() {
+                list.aim_at(gap.row, RowAlignment::Nearest, Animation::Immediate);
+                view.set_needs_layout();
+            }
         }
         Response::Handled
     }

@@ -20,9 +20,8 @@ use crate::geometry::Point;
 use crate::input::{Dispatcher, Grab, LayerPolicy, UseHold};
 use crate::layers::{Anchor, Layer, LayerStyle};
 use crate::tree::{Behavior, View, WeakView};
+use crate::views::scroll::{DRAG_THRESHOLD, EdgeScroll, ScrollAxes};
 
-/// A pointer that moves less than this is still. Rubber bands and pans begin at the same distance, and come second.
-pub(super) const SLOP: f64 = 6.0;
 const REST: Duration = Duration::from_millis(700);
 
 /// A press that has become a drag, if its source agrees.
@@ -54,7 +53,7 @@ struct Origin {
     view: View,
     delegate: Rc<dyn DragDelegate>,
     pressed: View,
-    _keeps_cell: Rc<UseHold>,
+    _keeps_cells: Rc<[UseHold; 2]>,
 }
 
 /// What exists only while the drag is in the user's hand.
@@ -65,7 +64,7 @@ struct Flight {
     /// The target that has been told that it is one.
     hovered: RefCell<Option<Target>>,
     rest: RefCell<Option<Rest>>,
-    //EDGE    edges: RefCell<Vec<(WeakView, EdgeScroll)>>,
+    edges: RefCell<Vec<(WeakView, EdgeScroll)>>,
 }
 
 struct Rest {
@@ -80,12 +79,12 @@ impl Session {
         let dispatcher = source.dispatcher().filter(|dispatcher| dispatcher.grab().is_none())?;
         let mut drag = delegate.begin(source, &pressed, down.position)?;
         let (model, count) = (drag.image.take().unwrap_or_else(|| source.clone()), drag.count);
-        let _keeps_cell = Rc::new(dispatcher.keep_in_use(&pressed));
+        let _keeps_cells = Rc::new([source, &pressed].map(|view| dispatcher.keep_in_use(view)));
         let session = Rc::new_cyclic(|this| Self {
             this: this.clone(),
             dispatcher: Rc::downgrade(&dispatcher),
             stage: RefCell::default(),
-            source: RefCell::new(Some(Origin { view: source.clone(), delegate, pressed, _keeps_cell })),
+            source: RefCell::new(Some(Origin { view: source.clone(), delegate, pressed, _keeps_cells })),
             drag: RefCell::new(Rc::new(drag)),
             pointer: Cell::new(pointer),
             lifted_at: Cell::new((down.kind != PointerKind::Mouse).then_some(pointer)),
@@ -106,8 +105,8 @@ impl Session {
         stage.begin_tracking();
         let image = DragImage::new(&stage, &model, &down);
         image.set_count(count.unwrap_or(1));
-        let (target, hovered, rest) = Default::default();
-        session.flight.replace(Some(Rc::new(Flight { image, mark: MarkView::new(), target, hovered, rest })));
+        let (target, hovered, rest, edges) = Default::default();
+        session.flight.replace(Some(Rc::new(Flight { image, mark: MarkView::new(), target, hovered, rest, edges })));
         dispatcher.set_grab(Some(session.this.clone()));
         session.move_to(pointer);
         Some(session.this.clone())
@@ -127,7 +126,7 @@ impl Session {
 
     fn move_to(&self, pointer: Point) {
         self.pointer.set(pointer);
-        self.lifted_at.update(|at| at.filter(|&at| (pointer - at).length() < SLOP));
+        self.lifted_at.update(|at| at.filter(|&at| (pointer - at).length() < DRAG_THRESHOLD));
         self.flight().inspect(|flight| flight.image.follow(pointer));
         self.review();
     }
@@ -164,7 +163,7 @@ impl Session {
         flight.target.replace(found.clone());
         flight.show_mark();
         self.await_rest(&flight, hit.as_ref());
-        //EDGE        self.scroll_at_edges(&flight, hit.as_ref());
+        self.scroll_at_edges(&flight, hit.as_ref());
         let target = found.map(|found| found.0.clone());
         if *flight.hovered.borrow() == target {
             return;
@@ -179,7 +178,7 @@ impl Session {
 
     fn await_rest(&self, flight: &Flight, hit: Option<&View>) {
         let (on, at) = (hit.map(Tenant::of), self.pointer.get());
-        let goes_on = |rest: &Rest| Some(&rest.on) == on.as_ref() && (at - rest.at).length() < SLOP;
+        let goes_on = |rest: &Rest| Some(&rest.on) == on.as_ref() && (at - rest.at).length() < DRAG_THRESHOLD;
         if flight.rest.borrow().as_ref().is_some_and(goes_on) {
             return;
         }
@@ -190,30 +189,30 @@ impl Session {
         flight.rest.replace(on.map(|on| Rest { on, at, _timer }));
     }
 
-    //EDGE    /// Outside the window, the views that the pointer was last over go on scrolling.
-    //EDGE    fn scroll_at_edges(&self, flight: &Flight, hit: Option<&View>) {
-    //EDGE        let mut edges = flight.edges.take();
-    //EDGE        if let Some(hit) = hit {
-    //EDGE            let under: Vec<_> = hit.ancestry().filter(|view| view.scrolls() && view.is_in_reach()).collect();
-    //EDGE            edges.retain(|(view, _)| under.iter().any(|each| view.is(each)));
-    //EDGE            for view in under {
-    //EDGE                if !edges.iter().any(|(known, _)| known.is(&view)) {
-    //EDGE                    // Each frame is followed by a review anyway.
-    //EDGE                    edges.push((view.downgrade(), EdgeScroll::new(&view, ScrollAxes::Both, || ())));
-    //EDGE                }
-    //EDGE            }
-    //EDGE        }
-    //EDGE        // A finger that has only lifted a row near an edge has not asked for that.
-    //EDGE        edges.iter().filter(|_| self.lifted_at.get().is_none()).for_each(|(_, edge)| edge.follow(self.pointer.get()));
-    //EDGE        flight.edges.replace(edges);
-    //EDGE    }
+    /// Outside the window, the views that the pointer was last over go on scrolling.
+    fn scroll_at_edges(&self, flight: &Flight, hit: Option<&View>) {
+        let mut edges = flight.edges.take();
+        if let Some(hit) = hit {
+            let under: Vec<_> = hit.ancestry().filter(|view| view.scrolls() && view.is_in_reach()).collect();
+            edges.retain(|(view, _)| under.iter().any(|each| view.is(each)));
+            for view in under {
+                if !edges.iter().any(|(known, _)| known.is(&view)) {
+                    // Each frame is followed by a review anyway.
+                    edges.push((view.downgrade(), EdgeScroll::new(&view, ScrollAxes::Both, || ())));
+                }
+            }
+        }
+        // A finger that has only lifted a row near an edge has not asked for that.
+        edges.iter().filter(|_| self.lifted_at.get().is_none()).for_each(|(_, edge)| edge.follow(self.pointer.get()));
+        flight.edges.replace(edges);
+    }
 
     /// Gives the window its input back. Returns what is left to show the end, unless the drag had ended already.
     fn land(&self) -> Option<Rc<Flight>> {
         let flight = self.flight.take()?;
         flight.target.take();
         flight.rest.take();
-        //EDGE        flight.edges.take();
+        flight.edges.take();
         flight.show_mark();
         self.dispatcher.upgrade().inspect(|dispatcher| dispatcher.set_grab(None));
         if let Some(stage) = self.stage() {

@@ -7,11 +7,12 @@ use std::time::Duration;
 use rondo_loop::Timer;
 
 use super::delegate::DragDelegate;
-use super::session::{Lift, SLOP, Session};
+use super::session::{Lift, Session};
 use crate::callback::Slot;
 use crate::event::{Event, PointerButton, PointerEvent, PointerKind, Response};
 use crate::geometry::Point;
 use crate::tree::{EventPhase, Interaction, Tenancy, View, WeakView};
+use crate::views::scroll::DRAG_THRESHOLD;
 
 /// It is shorter than the rest that asks for a context menu.
 const LONG_PRESS: Duration = Duration::from_millis(500);
@@ -71,10 +72,11 @@ impl Source {
         self.long_press.take();
     }
 
-    /// The candidate, if `pointer` is its pointer and has left its place.
+    /// The candidate, if `pointer` is its pointer and has left its place. A list's rubber band begins at the same
+    /// distance, but hears of it later.
     fn strayed(&self, pointer: &PointerEvent) -> Option<Candidate> {
         self.candidate.borrow().clone().filter(|Candidate { down, .. }| {
-            down.id == pointer.id && (pointer.window_position - down.window_position).length() >= SLOP
+            down.id == pointer.id && (pointer.window_position - down.window_position).length() >= DRAG_THRESHOLD
         })
     }
 
