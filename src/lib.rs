@@ -36,6 +36,8 @@ mod manual {
     struct RunLoop;
     #[doc = include_str!("../docs/scrolling.md")]
     struct Scrolling;
+    #[doc = include_str!("../docs/tables.md")]
+    struct Tables;
     #[doc = include_str!("../docs/testing.md")]
     struct Testing;
     #[doc = include_str!("../docs/text.md")]

@@ -125,6 +125,7 @@ pub use views::{
     Selection, SelectionMode, Separator, SizeLimits, Sizing, Slider, Stack, SubmitKey, Switch, TextAccess,
     TextDelegate, TextField, TextInteraction, TextView, Toast, ToggleButton,
 };
+pub use views::{Column, ColumnError, ColumnState, GridLines, SavedColumn, Sort, SortDirection, TableRow, TableView};
 pub use views::{
     Drag, DragDelegate, DragOperation, DragOutcome, DragRenewal, DropDelegate, DropInfo, DropMark, DropProposal,
     DropTarget, Reorder, RowDrop,

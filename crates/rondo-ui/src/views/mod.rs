@@ -11,6 +11,7 @@ mod label;
 mod menu;
 mod scroll;
 mod stack;
+mod table;
 mod text_view;
 
 pub use alert::{Alert, Choice};
@@ -34,4 +35,5 @@ pub use label::Label;
 pub use menu::{Command, Menu, MenuBar, OpenMenu};
 pub use scroll::{Animation, EdgeScroll, ScrollAxes, ScrollView, Scrollable, Scroller};
 pub use stack::{Align, Arrangement, Justify, SizeLimits, Sizing, Stack};
+pub use table::{Column, ColumnError, ColumnState, GridLines, SavedColumn, Sort, SortDirection, TableRow, TableView};
 pub use text_view::{SubmitKey, TextView};
