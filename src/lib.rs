@@ -32,6 +32,8 @@ mod manual {
     struct Lists;
     #[doc = include_str!("../docs/menus.md")]
     struct Menus;
+    #[doc = include_str!("../docs/outlines.md")]
+    struct Outlines;
     #[doc = include_str!("../docs/run-loop.md")]
     struct RunLoop;
     #[doc = include_str!("../docs/scrolling.md")]

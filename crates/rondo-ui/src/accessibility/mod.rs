@@ -81,6 +81,10 @@ impl std::ops::DerefMut for Description {
 pub enum AccessibilityAction {
     /// Do what a click does. A view that ignores this gets a press and a release in its middle instead.
     Click,
+    /// Show what the view holds. A view that ignores this gets [`Click`](Self::Click) instead.
+    Expand,
+    /// Hide what the view holds. Menus that it has opened close by themselves.
+    Collapse,
     /// Raise the value by a step.
     Increment,
     /// Lower the value by a step.

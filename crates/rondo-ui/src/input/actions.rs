@@ -15,7 +15,7 @@ pub(crate) enum Request {
     Focus,
     ScrollIntoView,
     ContextMenu,
-    /// Close the menus that the view has opened.
+    /// Close the menus that the view has opened, or whatever else it shows.
     Collapse,
     Action(AccessibilityAction),
 }
@@ -30,6 +30,9 @@ impl Dispatcher {
                     layer.is_transient() && layer.parent.borrow().as_ref().is_some_and(|parent| parent.view.is(view))
                 };
                 self.layers.raised().iter().filter(is_its).for_each(|layer| layer.view.remove_from_superview());
+                if self.is_ready(view) {
+                    Recipient::of(view).offer(&Event::Accessibility(AccessibilityAction::Collapse));
+                }
             }
             _ if !self.is_ready(view) => {}
             Request::Focus if view.takes_focus() => self.move_focus_to(view),
@@ -43,6 +46,11 @@ impl Dispatcher {
                     view.scroll_into_view();
                     view.window().inspect(|window| window.layout_if_needed());
                     self.send(view, &request(Some(view.frame_in_window().center())));
+                }
+            }
+            Request::Action(AccessibilityAction::Expand) => {
+                if Recipient::of(view).offer(&Event::Accessibility(AccessibilityAction::Expand)) == Response::Ignored {
+                    self.perform(view, Request::Action(AccessibilityAction::Click), time);
                 }
             }
             Request::Action(AccessibilityAction::Click) => {

@@ -5,6 +5,7 @@ mod animating;
 mod cell_types;
 mod cells;
 mod collection_view;
+mod cursor;
 mod dragging;
 mod dropping;
 mod edit;

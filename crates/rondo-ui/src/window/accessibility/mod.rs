@@ -76,7 +76,7 @@ impl AccessibilityTree {
             (Action::ShowContextMenu, _) => return Some((view, Request::ContextMenu)),
             (Action::Collapse, _) => return Some((view, Request::Collapse)),
             (Action::Expand, _) if self.nodes.get(&request.target_node)?.is_expanded() == Some(false) => {
-                AccessibilityAction::Click
+                AccessibilityAction::Expand
             }
             (Action::Click, _) => AccessibilityAction::Click,
             (Action::Increment, _) => AccessibilityAction::Increment,
@@ -148,8 +148,20 @@ impl AccessibilityTree {
         }
         self.current_items.extend(is_current.then(|| view.downgrade()));
         self.ids.insert(subject(view), id);
+        siblings.push(self.group_item(id, &node).unwrap_or(id));
         self.nodes.insert(id, node);
-        siblings.push(id);
+    }
+
+    /// AccessKit reads the size of an item's set from the node around it. The rows of a tree lie side by side whatever
+    /// their parents are, so each gets a nameless group that says it.
+    fn group_item(&mut self, id: NodeId, item: &Node) -> Option<NodeId> {
+        let size = item.size_of_set().filter(|_| item.role() == Role::TreeItem)?;
+        let (group_id, mut group) = (NodeId(!id.0), Node::new(Role::Group));
+        group.set_size_of_set(size);
+        group.set_bounds(item.bounds()?);
+        group.set_children([id]);
+        self.nodes.insert(group_id, group);
+        Some(group_id)
     }
 }
 

@@ -1,0 +1,325 @@
+//! The outline view's methods, other than its edits.
+
+use std::hash::Hash;
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use super::children::Children;
+use super::error::OutlineError;
+use super::expanding::Extent;
+use super::input::TreeKeys;
+use super::row::OutlineRow;
+use super::state::{Descent, Outline, Source};
+use super::tree::Tree;
+use crate::accessibility::Description;
+use crate::bind;
+use crate::binding::{BindTarget, WeakHandle};
+use crate::geometry::clamp_length;
+use crate::tree::{Refill, View};
+use crate::views::collection::{ListView, RowAlignment, Selection, SelectionMode};
+use crate::views::menu::Menu;
+use crate::views::scroll::{Animation, Scrollable};
+
+/// Selecting all of a huge outline must not make a value for each node.
+const MAX_REPORTED: usize = 1_000_000;
+
+/// A tree of nodes of type `N`, shown in recycled cells of type `C`. Children are asked for when their parent is first
+/// expanded.
+///
+/// A node is a small value that names one thing in all of the tree, such as a path or an id. Nodes that hash alike are
+/// the same node. Wherever a parent is an `Option`, `None` stands for the top level.
+///
+/// ```
+/// # use rondo_ui::{Label, OutlineView};
+/// let outline = OutlineView::new(Label::default);
+/// outline.set_nodes(
+///     |parent: Option<u64>| Vec::from_iter((1..=9).map(|digit| 10 * parent.unwrap_or(0) + digit)),
+///     |number| number < 1000,
+///     |label, number| label.set_text(number.to_string()),
+/// );
+/// outline.select_path([4, 42]);
+/// assert_eq!(outline.selected_nodes(), [42]);
+/// ```
+pub struct OutlineView<N, C> {
+    list: ListView<OutlineRow>,
+    pub(super) state: Rc<Outline<N>>,
+    cell: PhantomData<fn(&C)>,
+}
+
+impl<N: Clone + Hash + 'static, C: AsRef<View> + 'static> OutlineView<N, C> {
+    /// An empty outline in which one node can be selected. It calls `make` whenever it has no cell to reuse.
+    pub fn new(make: impl Fn() -> C + 'static) -> Self {
+        Self::with_kinds(|_| (), move |()| make())
+    }
+
+    /// An empty outline with several kinds of cell. A node only gets a cell that `make` made for its kind.
+    pub fn with_kinds<K: Hash>(kind_of: impl Fn(N) -> K + 'static, make: impl Fn(K) -> C + 'static) -> Self {
+        let state = Rc::new(Outline::new());
+        let list = ListView::with_kinds(bind!(&state, |state, row| state.node_at(row).map(&kind_of)), move |kind| {
+            kind.map(&make).map_or_else(OutlineRow::for_status, |cell| OutlineRow::new(cell.as_ref().clone(), cell))
+        });
+        state.list.get_or_init(|| list.weak());
+        list.set_selection_mode(SelectionMode::Single);
+        list.set_row_keys(bind!(&state, |state, row| state.key_at(row)));
+        list.on_describe(bind!(&state, |state, tree: &mut Description| state.describe(tree)));
+        list.on_describe_row(bind!(&state, |state, row, item: &mut Description| state.describe_row(row, item)));
+        // The list owns the state through this.
+        list.add_interaction(Rc::new(TreeKeys(state.clone())));
+        Self { list, state, cell: PhantomData }
+    }
+
+    /// Shows a new tree, collapsed and with nothing selected.
+    ///
+    /// `children` gives a `Vec` of a node's children, or anything else that makes [`Children`]. It is asked for the top
+    /// level now. `has_children` says whether a node gets a triangle, and should be quick. `fill` sets a cell up for a
+    /// node; the cell may have shown another before.
+    ///
+    /// An outline inside a cell that is filled again only because it has [moved](Refill::Moved) keeps its nodes.
+    pub fn set_nodes<R: Into<Children<N>>>(
+        &self,
+        children: impl Fn(Option<N>) -> R + 'static,
+        has_children: impl Fn(N) -> bool + 'static,
+        fill: impl Fn(&C, N) + 'static,
+    ) {
+        let children = Box::new(move |parent| children(parent).into());
+        self.state.source.set(Rc::new(Source { children, has_children: Box::new(has_children) }));
+        let fill = bind!(&self.state, |state, cell: &OutlineRow, row| {
+            state.fill(cell, row);
+            if let Some((cell, node)) = cell.cell().zip(state.node_at(row)) {
+                fill(cell, node);
+            }
+        });
+        if self.refill() == Some(Refill::Moved) {
+            return self.list.set_rows(self.list.row_count(), fill);
+        }
+        self.state.descent.take();
+        self.state.tree(Tree::clear);
+        self.list.set_rows(0, fill);
+        self.state.reload(self.state.root());
+    }
+
+    /// The list that shows the rows, for whatever works by row: heights, dragging, animated edits and the like.
+    /// [`node_at_row`](Self::node_at_row) and [`row_of`](Self::row_of) translate. Leave its rows, its keys and its
+    /// descriptions to the outline.
+    pub fn rows(&self) -> &ListView<OutlineRow> {
+        &self.list
+    }
+
+    /// The node that `row` shows. A row that stands for children that are loading or have failed shows none.
+    pub fn node_at_row(&self, row: usize) -> Option<N> {
+        self.state.node_at(row)
+    }
+
+    /// The row of `node`, if all above it are expanded.
+    pub fn row_of(&self, node: &N) -> Option<usize> {
+        let place = self.state.locate(node).ok()?;
+        self.state.tree(|tree| tree.shape.row_of(place))
+    }
+
+    /// The parent of `node`, and its index among that one's children, if it has been loaded.
+    pub fn place_of(&self, node: &N) -> Option<(Option<N>, usize)> {
+        let place = self.state.locate(node).ok()?;
+        Some((self.state.node_of(self.state.tree(|tree| tree.id(place.parent))), place.index))
+    }
+
+    /// Calls `inspect` with the cell that stands for `node` now, if one does.
+    pub fn with_cell<R>(&self, node: &N, inspect: impl FnOnce(&C) -> R) -> Option<R> {
+        self.list.with_cell(self.row_of(node)?, |row| row.cell().map(inspect))?
+    }
+
+    /// Sets how far each level is indented. By default that follows the theme's text size, and is 16.
+    pub fn set_indentation(&self, indentation: f64) {
+        self.state.indentation.set(Some(clamp_length(indentation)));
+        self.state.refill(Some(0..self.list.row_count()));
+    }
+
+    /// Whether `node` is expanded, also under a parent that is not.
+    pub fn is_expanded(&self, node: &N) -> bool {
+        matches!(self.state.branch_of(Some(node)), Ok(Some(id)) if self.state.is_expanded(id))
+    }
+
+    /// The nodes that are expanded, each after its parent.
+    pub fn expanded_nodes(&self) -> Vec<N> {
+        let expanded = self.state.subtree(self.state.root()).into_iter().filter(|&id| self.state.is_expanded(id));
+        expanded.filter_map(|id| self.state.node_of(id)).collect()
+    }
+
+    /// Shows the children of `node`, with whatever was expanded below them before. A node with no triangle stays as it is.
+    ///
+    /// # Errors
+    /// If `node` has not been loaded.
+    pub fn expand(&self, node: &N) -> Result<(), OutlineError> {
+        self.set_expanded(Some(node), true, Extent::Node)
+    }
+
+    /// Hides the children of `node`. If any of what that hides was selected, `node` is.
+    ///
+    /// # Errors
+    /// If `node` has not been loaded.
+    pub fn collapse(&self, node: &N) -> Result<(), OutlineError> {
+        self.set_expanded(Some(node), false, Extent::Node)
+    }
+
+    /// Expands `node` and all below it, also as their children arrive. It looks at the nearest 100,000 nodes only.
+    ///
+    /// # Errors
+    /// If `node` has not been loaded.
+    pub fn expand_all(&self, node: Option<&N>) -> Result<(), OutlineError> {
+        self.set_expanded(node, true, Extent::Subtree)
+    }
+
+    /// Collapses `node` and all below it.
+    ///
+    /// # Errors
+    /// If `node` has not been loaded.
+    pub fn collapse_all(&self, node: Option<&N>) -> Result<(), OutlineError> {
+        self.set_expanded(node, false, Extent::Subtree)
+    }
+
+    /// Expands all above `node`, and brings it into the viewport at the next commit.
+    ///
+    /// # Errors
+    /// If `node` has not been loaded.
+    pub fn reveal(&self, node: &N, alignment: RowAlignment, animation: Animation) -> Result<(), OutlineError> {
+        self.state.uncover(node)?;
+        self.row_of(node)
+            .and_then(|row| self.list.scroll_to_row(row, alignment, animation).ok())
+            .ok_or(OutlineError::UnknownNode)
+    }
+
+    /// Sets how many nodes the user can select, and clears the selection.
+    pub fn set_selection_mode(&self, mode: SelectionMode) {
+        self.list.set_selection_mode(mode);
+    }
+
+    /// The selected nodes from the top down, up to a million of them.
+    pub fn selected_nodes(&self) -> Vec<N> {
+        self.nodes_at_rows(&self.list.selection())
+    }
+
+    /// The nodes that `rows` show, up to a million of them.
+    pub fn nodes_at_rows(&self, rows: &Selection) -> Vec<N> {
+        rows.rows().take(MAX_REPORTED).filter_map(|row| self.state.node_at(row)).collect()
+    }
+
+    /// Selects `nodes` and no others, and expands all above them. It neither scrolls nor calls the handler.
+    ///
+    /// # Errors
+    /// If they have not all been loaded. The selection stays as it is then.
+    pub fn select<'a>(&self, nodes: impl IntoIterator<Item = &'a N>) -> Result<(), OutlineError> {
+        let nodes = Vec::from_iter(nodes);
+        nodes.iter().try_for_each(|node| self.state.uncover(node))?;
+        let rows: Option<Selection> = nodes.iter().map(|node| self.row_of(node)).collect();
+        rows.and_then(|rows| self.list.set_selection(rows).ok()).ok_or(OutlineError::UnknownNode)?;
+        self.state.descent.take();
+        Ok(())
+    }
+
+    /// Loads and expands the nodes of `path`, which starts at the top level, and then selects the last one and scrolls to
+    /// it, without calling the handler. If one of them does not exist, the one before it counts as the last.
+    ///
+    /// It waits for children that come from a future, unless the user clicks or types first.
+    pub fn select_path(&self, path: impl IntoIterator<Item = N>) {
+        self.state.descent.take();
+        let (reached, press_count) = (self.state.root(), self.user_press_count());
+        self.state.descend(Descent { reached, rest: path.into_iter().collect(), press_count });
+    }
+
+    /// Says what each node's text is, so that typing goes to a node that shows, as [in a list](crate::CollectionView::set_row_text).
+    pub fn set_node_text<T: AsRef<str>>(&self, text_of: impl Fn(N) -> T + 'static) {
+        self.list.set_row_text(bind!(self, |this, row| this
+            .node_at_row(row)
+            .map(|node| text_of(node).as_ref().to_owned())
+            .unwrap_or_default()));
+    }
+
+    /// Expands all above `node`, and begins editing in its cell as F2 does. The node may just have been inserted.
+    ///
+    /// # Errors
+    /// If `node` has not been loaded.
+    pub fn edit_node(&self, node: &N) -> Result<(), OutlineError> {
+        self.state.uncover(node)?;
+        self.row_of(node).and_then(|row| self.list.edit_row(row).ok()).ok_or(OutlineError::UnknownNode)
+    }
+
+    /// Calls `handler` from the loop with the [selected nodes](Self::selected_nodes), after the user has changed them or
+    /// some have gone or been hidden.
+    pub fn on_selection_change(&self, handler: impl Fn(Vec<N>) + 'static) {
+        self.list.on_selection_change(bind!(self, |this, rows| handler(this.nodes_at_rows(&rows))));
+    }
+
+    /// Calls `handler` with the node that the user opens, as [a list](crate::CollectionView::on_activate) does. Without
+    /// one, a double click expands or collapses.
+    pub fn on_activate(&self, handler: impl Fn(N) + 'static) {
+        self.state.activates.set(true);
+        self.list.on_activate(bind!(self, |this, row| this.node_at_row(row).into_iter().for_each(&handler)));
+    }
+
+    /// Gives each node the context menu that `build` makes for it, as [a list](crate::CollectionView::on_row_menu) does.
+    pub fn on_node_menu(&self, build: impl Fn(N) -> Menu + 'static) {
+        self.list.on_row_menu(bind!(self, |this, row| this.node_at_row(row).map(&build).unwrap_or_default()));
+    }
+
+    /// Calls `handler` with a node that the user has expanded or collapsed, and whether it is now expanded. Of a change
+    /// to all below a node, it hears only of that node.
+    pub fn on_expansion_change(&self, handler: impl Fn(&N, bool) + 'static) {
+        self.state.on_expansion_change.set(Rc::new(handler));
+    }
+
+    /// Calls `handler` from the loop with a parent whose [future](Children::later) has ended, in children or a failure.
+    pub fn on_load(&self, handler: impl Fn(Option<N>) + 'static) {
+        self.state.on_load.set(Rc::new(handler));
+    }
+
+    fn set_expanded(&self, node: Option<&N>, is_expanded: bool, extent: Extent) -> Result<(), OutlineError> {
+        let id = match node {
+            Some(node) if is_expanded => self.state.expandable(self.state.locate(node)?),
+            _ => self.state.branch_of(node)?,
+        };
+        id.inspect(|&id| self.state.set_expanded(id, is_expanded, extent));
+        Ok(())
+    }
+}
+
+impl<N: 'static, C: 'static> OutlineView<N, C> {
+    /// A handle that does not keep this view alive, and upgrades to the same type.
+    pub fn weak(&self) -> WeakHandle<Self> {
+        let (list, state) = (self.list.weak(), Rc::downgrade(&self.state));
+        WeakHandle::new(move || Some(Self { list: list.upgrade()?, state: state.upgrade()?, cell: PhantomData }))
+    }
+}
+
+impl<N: 'static, C: 'static> BindTarget for OutlineView<N, C> {
+    type Strong = Self;
+
+    fn weak(&self) -> WeakHandle<Self> {
+        Self::weak(self)
+    }
+}
+
+/// Not to the list, whose edits by row would put the rows out of step with the nodes.
+impl<N, C> std::ops::Deref for OutlineView<N, C> {
+    type Target = Scrollable;
+
+    fn deref(&self) -> &Scrollable {
+        &self.list
+    }
+}
+
+impl<N, C> AsRef<View> for OutlineView<N, C> {
+    fn as_ref(&self) -> &View {
+        self.list.as_ref()
+    }
+}
+
+impl<N, C> Clone for OutlineView<N, C> {
+    fn clone(&self) -> Self {
+        Self { list: self.list.clone(), state: self.state.clone(), cell: PhantomData }
+    }
+}
+
+impl<N, C> std::fmt::Debug for OutlineView<N, C> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.list.fmt(f)
+    }
+}
