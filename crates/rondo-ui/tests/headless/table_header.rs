@@ -3,8 +3,8 @@
 use rondo_loop::Mode;
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
-    Animation, Column, ColumnError, ColumnState, Cursor, Key, Modifiers, Point, PointerButton, SelectionMode, Sort,
-    SortDirection, TableView,
+    Animation, Column, ColumnError, ColumnState, Cursor, Key, Modifiers, Point, PointerButton, Rect, SelectionMode,
+    Sort, SortDirection, TableView, Theme, Transform, View,
 };
 
 use crate::support::*;
@@ -101,13 +101,14 @@ fn a_double_click_on_an_edge_fits_the_column_as_code_can_out_of_sight() {
     let (harness, table) = (Harness::new(), numbered(10, 8));
     let long = |row| if row == 4 { "the longest text of all the rows" } else { "short" };
     ["near", "far"].into_iter().for_each(|id| _ = table.add_column(Column::text(id, long)));
+    table.add_column(Column::editable("editable", long, |_, _| {}));
     table.move_column("near", 0).unwrap();
     let window = show(&harness, &table);
     window.double_tap((120.0, Y));
-    table.fit_column("far").unwrap();
+    ["far", "editable"].iter().for_each(|id| table.fit_column(id).unwrap());
     harness.settle();
     let fitted = (rondo_ui::Label::new(long(4)).size_that_fits(None).width + 16.0).ceil() + 1.0;
-    assert_eq!((width(&table, "near"), width(&table, "far")), (fitted, fitted));
+    assert_eq!(["near", "far", "editable"].map(|id| width(&table, id)), [fitted; 3]);
 }
 
 #[test]
@@ -145,6 +146,24 @@ fn a_title_that_is_held_at_the_edge_scrolls_the_table() {
     window.release();
     harness.settle();
     assert_eq!((table.column_ids()[11].as_str(), table.scroll_offset()), ("c0", Point::new(800.0, 0.0)));
+}
+
+#[test]
+fn the_header_works_under_a_transform_and_follows_the_theme() {
+    let (harness, page, table) = (Harness::new(), View::new(), numbered(10, 3));
+    page.place(&table, |bounds| bounds);
+    table.set_transform(Transform::scale(0.5, 0.5));
+    table.set_theme(Theme::new().with_text_size(20.0));
+    let window = harness.show(&page, SIZE);
+    window.resize(SIZE, 1.5);
+    harness.settle();
+    let at = |x| table.convert_point_to_window(Point::new(x, Y));
+    harness.drag(&window, at(100.0), at(160.0), ms(100));
+    harness.drag(&window, at(300.0), at(20.0), ms(100));
+    harness.settle();
+    assert_eq!(table.column_ids(), ["c2", "c0", "c1"]);
+    assert_eq!((width(&table, "c0"), table.rect_for_row(1)), (160.0, Some(Rect::new(0.0, 80.0, 400.0, 40.0))));
+    assert_equals_full_repaint(&window, "at half its size");
 }
 
 #[test]

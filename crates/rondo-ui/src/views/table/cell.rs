@@ -14,7 +14,7 @@ use crate::geometry::{Rect, Size};
 use crate::paint::Canvas;
 use crate::text::{TextAlignment, TextLayout};
 use crate::tree::{Behavior, View};
-use crate::views::controls::ControlLook;
+use crate::views::controls::{ControlLook, TextField};
 
 /// The room above and below a view, so that those of neighbouring rows do not touch.
 const MARGIN: f64 = 2.0;
@@ -44,6 +44,7 @@ impl TableCell {
         let cell = Rc::new(Self { table, column: RefCell::new(entry.clone()), content, row: Cell::default() });
         let view = View::with_behavior(cell.clone());
         cell.filler().inspect(|filler| view.add_subview(&filler.view));
+        cell.field().inspect(|field| field.set_style(entry.column.style));
         cell.assign(&view, entry);
         (view, cell)
     }
@@ -58,6 +59,11 @@ impl TableCell {
 
     pub(super) fn filler(&self) -> Option<&Filler> {
         if let Content::View(filler) = &self.content { Some(filler) } else { None }
+    }
+
+    /// That of an [editable](crate::Column::editable) column.
+    fn field(&self) -> Option<Rc<TextField>> {
+        self.filler().filter(|_| self.column.borrow().column.is_editable)?.cell()
     }
 
     /// Any cell of text can serve any column of text.
@@ -98,11 +104,13 @@ impl TableCell {
 
     /// The width in which all of its content would show.
     pub(super) fn natural_width(&self, view: &View) -> f64 {
-        let content = match &self.content {
-            Content::Text(layout) => view.measure_text(&layout.borrow(), None),
-            Content::View(filler) => filler.view.size_that_fits(None),
+        let content = match (&self.content, self.field()) {
+            (Content::Text(layout), _) => view.measure_text(&layout.borrow(), None),
+            // A field asks for the same width whatever its text.
+            (_, Some(field)) => view.measure_text(&TextLayout::new(field.text(), field.style()), None),
+            (Content::View(filler), None) => filler.view.size_that_fits(None),
         };
-        content.width + 2.0 * self.padding(view)
+        content.width + 2.0 * self.table.padding(view)
     }
 
     pub(super) fn description(&self) -> Description {
@@ -124,6 +132,7 @@ impl Behavior for TableCell {
         let within = |wanted: f64, room: f64| if wanted > 0.0 { wanted.min(room) } else { room };
         let width = match alignment {
             TextAlignment::Start => room.width,
+            _ if self.field().is_some() => room.width,
             _ => within(content.size_that_fits(Some(room.width)).width, room.width),
         };
         let centered = room.centered(Size::new(width, within(content.height_that_fits(width), room.height)));

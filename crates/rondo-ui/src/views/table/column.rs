@@ -144,7 +144,7 @@ impl Column {
         Self { alignment, ..self }
     }
 
-    /// Sets the style of a [text](Self::text) column's cells.
+    /// Sets the style of the cells of a [text](Self::text) or [editable](Self::editable) column.
     pub fn text_style(self, style: TextStyle) -> Self {
         Self { style, ..self }
     }
