@@ -10,9 +10,11 @@ const MARGIN: f64 = 18.0;
 const PADDING: f64 = 11.0;
 const GAP: f64 = 4.0;
 
-pub(crate) struct Bubble {
-    view: View,
-    parts: Rc<Parts>,
+rondo_ui::cell! {
+    pub(crate) struct Bubble {
+        view: View,
+        parts: Rc<Parts>,
+    }
 }
 
 struct Parts {
@@ -48,12 +50,6 @@ impl Bubble {
         if let Some(picture) = message.picture() {
             self.parts.image.load(picture);
         }
-    }
-}
-
-impl AsRef<View> for Bubble {
-    fn as_ref(&self) -> &View {
-        &self.view
     }
 }
 

@@ -10,11 +10,13 @@ pub(crate) const ROW_HEIGHT: f64 = 96.0;
 const TILE_PADDING: f64 = 8.0;
 const CAPTION_HEIGHT: f64 = 46.0;
 
-pub(crate) struct PhotoCell {
-    view: View,
-    image: ImageView,
-    name: Label,
-    detail: Label,
+rondo_ui::cell! {
+    pub(crate) struct PhotoCell {
+        view: View,
+        image: ImageView,
+        name: Label,
+        detail: Label,
+    }
 }
 
 impl PhotoCell {
@@ -60,11 +62,5 @@ impl PhotoCell {
         self.image.load(photo.source());
         self.name.set_text(&photo.name);
         self.detail.set_text(photo.detail());
-    }
-}
-
-impl AsRef<View> for PhotoCell {
-    fn as_ref(&self) -> &View {
-        &self.view
     }
 }

@@ -9,10 +9,12 @@ const LEAST_TILE: f64 = 200.0;
 const GAP: f64 = 4.0;
 const FIRST_TAG: u32 = 0xC0_0000;
 
-struct Tile {
-    view: View,
-    image: ImageView,
-    tag: View,
+rondo_ui::cell! {
+    struct Tile {
+        view: View,
+        image: ImageView,
+        tag: View,
+    }
 }
 
 impl Tile {
@@ -21,12 +23,6 @@ impl Tile {
         tile.view.place(&tile.image, |cell| Rect { width: cell.height, ..cell });
         tile.view.place(&tile.tag, |_| Rect::new(0.0, 0.0, 8.0, 8.0));
         tile
-    }
-}
-
-impl AsRef<View> for Tile {
-    fn as_ref(&self) -> &View {
-        &self.view
     }
 }
 

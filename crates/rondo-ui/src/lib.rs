@@ -125,10 +125,10 @@ pub use views::{
     Selection, SelectionMode, Separator, SizeLimits, Sizing, Slider, Stack, SubmitKey, Switch, TextAccess,
     TextDelegate, TextField, TextInteraction, TextView, Toast, ToggleButton,
 };
-pub use views::{Column, ColumnError, ColumnState, GridLines, SavedColumn, Sort, SortDirection, TableRow, TableView};
 pub use views::{
     Children, MAX_NODES, NodeDrop, OutlineError, OutlineRow, OutlineView, SplitError, SplitPositions, SplitView,
 };
+pub use views::{Column, ColumnError, ColumnState, GridLines, SavedColumn, Sort, SortDirection, TableRow, TableView};
 pub use views::{
     Drag, DragDelegate, DragOperation, DragOutcome, DragRenewal, DropDelegate, DropInfo, DropMark, DropProposal,
     DropTarget, Reorder, RowDrop,

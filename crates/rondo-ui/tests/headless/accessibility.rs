@@ -234,7 +234,7 @@ fn a_list_offers_no_rows_to_be_counted_unless_all_of_them_are_there() {
     let (list, window) = show_list(&harness, 360);
     let mut reader = Reader::connect(&harness, &window);
     let children = |reader: &Reader<'_>| reader.first(Role::List).children().map(|it| it.label()).collect::<Vec<_>>();
-    assert_eq!(children(&reader), [Some("360 items".into())]);
+    assert_eq!((reader.first(Role::List).label(), children(&reader)), (Some("360 items".into()), vec![None]));
     list.reload_all(2);
     reader.listen();
     assert_eq!(children(&reader), [Some("Row 0".into()), Some("Row 1".into())]);

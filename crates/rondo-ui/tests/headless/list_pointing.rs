@@ -4,7 +4,8 @@ use rondo_loop::Mode;
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
     Bitmap, Button, CellState, Color, GridView, ImageView, Key, Label, ListView, Menu, Modifiers, PixelSize, Point,
-    PointerButton, ScrollAxes, ScrollView, Selection, SelectionMode, Size, Sizing, Stack, View, cell,
+    PointerButton, ScrollAxes, ScrollDelta, ScrollPhase, ScrollView, Selection, SelectionMode, Size, Sizing, Stack,
+    View, cell,
 };
 
 use crate::support::*;
@@ -276,4 +277,25 @@ fn a_cell_learns_its_state_also_when_it_is_reused() {
             assert_eq!(seen, Some((if row == selected { "on" } else { "off" }.to_owned(), row == selected)));
         }
     }
+}
+
+#[test]
+fn hover_adds_nothing_to_the_frames_of_a_scroll() {
+    let [plain, hovering] = [SelectionMode::None, SelectionMode::Single].map(|mode| {
+        let harness = Harness::new();
+        let (list, window) = show_list(&harness, 1000);
+        list.set_selection_mode(mode);
+        window.let_display_scroll();
+        let scroll = || {
+            window.scroll(ScrollDelta::Pixels(Point::new(0.0, 23.0)), ScrollPhase::Moved);
+            harness.next_frame();
+        };
+        harness.settle();
+        (0..3).for_each(|_| scroll());
+        let before = window.pixels_sent();
+        (0..30).for_each(|_| scroll());
+        window.pixels_sent() - before
+    });
+    assert_eq!(plain, hovering);
+    assert!(plain < 30 * 400 * 100, "{plain}");
 }

@@ -104,7 +104,7 @@ impl AccessibilityTree {
     }
 
     /// Orca counts the rows that are a list's children, whatever size the list claims. So a list that has nodes for only
-    /// some rows keeps them in a group, whose name is the true count.
+    /// some rows keeps them in a group, and has the true count in its name, which is all that Orca says of an ancestor.
     fn group_partial_list(&mut self, id: NodeId, list: &mut Node, old: &Self) {
         let is_counted =
             cfg!(not(any(windows, target_os = "macos"))) && matches!(list.role(), Role::List | Role::ListBox);
@@ -115,11 +115,11 @@ impl AccessibilityTree {
         }
         let (group_id, mut group) =
             (old.groups.get(&id).copied().unwrap_or_else(|| self.new_id()), Node::new(Role::Group));
-        group.set_label(format!("{count} items"));
         group.set_children(list.children());
         list.bounds().inspect(|&bounds| group.set_bounds(bounds));
         list.set_children([group_id]);
-        list.set_description(format!("{count} items"));
+        let name = list.label().map(|name| format!("{name}, ")).unwrap_or_default();
+        list.set_label(format!("{name}{count} items"));
         self.groups.insert(id, group_id);
         self.nodes.insert(group_id, group);
     }

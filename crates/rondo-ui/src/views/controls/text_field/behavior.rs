@@ -1,68 +1,25 @@
 //! How a text field is drawn, and what it makes of the events that its text leaves to it.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use accesskit::Role;
 
+use super::state::{Edit, State};
 use crate::accessibility::{AccessibilityAction, Description};
-use crate::callback::Slot;
 use crate::color::Color;
-use crate::cursor::Cursor;
 use crate::error::Error;
 use crate::event::{EditAction, Event, Key, KeyEvent, Modifiers, Response};
 use crate::geometry::{Point, Rect, Size};
 use crate::paint::Canvas;
 use crate::text::{TextChange, TextEditor, TextLayout, TextStyle};
-use crate::tree::{Behavior, FocusPolicy, Refill, View, WeakView};
-use crate::views::controls::draft::{Draft, Saving};
+use crate::tree::{Behavior, FocusPolicy, View, WeakView};
 use crate::views::controls::look::ControlLook;
-use crate::views::editing::{TextAccess, TextDelegate, TextInteraction};
+use crate::views::editing::{TextDelegate, TextInteraction};
 
 const WIDTH: f64 = 200.0;
 /// The room around the text of an inline field, which its edge needs while it is edited.
 const INLINE_INSET: f64 = 4.0;
-
-pub(super) struct State {
-    pub(super) text: Rc<TextInteraction>,
-    pub(super) placeholder: RefCell<TextLayout>,
-    pub(super) draft: RefCell<Draft>,
-    /// Whether the user may have left a selection or an undo step in the editor.
-    pub(super) touched: Cell<bool>,
-    /// Whether the program has chosen what is selected when the focus next comes.
-    pub(super) keeps_selection: Cell<bool>,
-    pub(super) handlers: Handlers,
-    pub(super) is_inline: Cell<bool>,
-    pub(super) session: RefCell<Option<Session>>,
-    hovered: Cell<bool>,
-    edit: Cell<Edit>,
-}
-
-#[derive(Default)]
-pub(super) struct Handlers {
-    pub(super) change: Slot<dyn Fn(String)>,
-    pub(super) submit: Slot<dyn Fn(String)>,
-    pub(super) end_editing: Slot<dyn Fn(String)>,
-    pub(super) cancel_editing: Slot<dyn Fn()>,
-    pub(super) paste_error: Slot<dyn Fn(Error)>,
-}
-
-/// An edit in place, which Enter and Escape end.
-pub(super) struct Session {
-    /// What Escape brings back.
-    pub(super) original: String,
-    former_focus: WeakView,
-}
-
-/// An edit opens when the field gets the focus or the user changes its text.
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Edit {
-    #[default]
-    Over,
-    Open,
-    /// Escape has gone on to the views around. If that takes the focus away, it has cancelled the edit.
-    Escaping,
-}
 
 impl State {
     pub(super) fn new() -> Rc<Self> {
@@ -75,89 +32,8 @@ impl State {
         })
     }
 
-    pub(super) fn keeps_draft(&self, view: &View, text: &str) -> bool {
-        let Some(refill) = view.refill().filter(|refill| *refill == Refill::Moved || view.is_in_use()) else {
-            return false;
-        };
-        let Handlers { change, submit, end_editing, .. } = &self.handlers;
-        let only_changes = change.get().is_some() && submit.get().is_none() && end_editing.get().is_none();
-        let saving = if only_changes { Saving::OnEachChange } else { Saving::WhenDone };
-        self.draft.borrow().outranks(text, refill, self.text.editor().revision(), saving)
-    }
-
-    pub(super) fn is_editable(&self) -> bool {
-        self.text.access() == TextAccess::Editable
-    }
-
-    /// Whether it passes for a label.
-    fn is_resting(&self) -> bool {
-        self.is_inline.get() && self.session.borrow().is_none()
-    }
-
-    fn resting_text(&self) -> String {
-        let (text, is_masked) = (self.text.editor().text(), self.text.editor().flow().is_masked());
-        if is_masked { "•".repeat(text.chars().count()) } else { text }
-    }
-
     fn inset(&self, view: &View) -> f64 {
         if self.is_inline.get() { INLINE_INSET } else { ControlLook::of(view).text_inset() }
-    }
-
-    /// Returns the session before.
-    pub(super) fn set_session(&self, view: &View, session: Option<Session>) -> Option<Session> {
-        let former = self.session.replace(session);
-        self.choose_cursor(view);
-        if self.is_inline.get() {
-            view.set_needs_display();
-        }
-        former
-    }
-
-    pub(super) fn choose_cursor(&self, view: &View) {
-        if self.is_inline.get() {
-            view.set_cursor((!self.is_resting()).then_some(Cursor::Text));
-        }
-    }
-
-    fn open_session(&self, view: &View, former_focus: WeakView) {
-        if self.session.borrow().is_none() {
-            let original = self.text.editor().text();
-            self.set_session(view, Some(Session { original, former_focus }));
-        }
-    }
-
-    /// Unless a handler has moved the focus, or has begun to edit again.
-    fn give_focus_back(&self, view: &View, former_focus: &WeakView) {
-        let mut session = self.session.borrow_mut();
-        if let Some(session) = &mut *session {
-            return session.former_focus.clone_from(former_focus);
-        }
-        drop(session);
-        if view.has_focus() {
-            former_focus.upgrade().inspect(View::focus);
-            view.resign_focus();
-        }
-    }
-
-    fn cancel_session(&self, view: &View, Session { original, former_focus }: Session) {
-        let was_changed = self.text.editor().text() != original;
-        self.edit.set(Edit::Over);
-        view.cancel_paste();
-        self.text.edit(view, |editor| editor.set_text(&*original));
-        self.draft.borrow_mut().give(&original, self.text.editor().revision());
-        let cancel = self.handlers.cancel_editing.get();
-        self.handlers.change.get().filter(|_| was_changed).inspect(|handler| handler(original));
-        cancel.inspect(|handler| handler());
-        self.give_focus_back(view, &former_focus);
-    }
-
-    fn lose_focus(&self, view: &View) {
-        let was_in_place = self.set_session(view, None).is_some();
-        match self.handlers.submit.get().filter(|_| was_in_place && self.handlers.end_editing.get().is_none()) {
-            // Leaving an edit in place saves it, whichever handler the program saves in.
-            Some(submit) if self.edit.take() == Edit::Open && self.is_editable() => self.hand_over(&*submit),
-            _ => self.end_edit(),
-        }
     }
 
     /// Fits the text to the field, and returns where it shows.
@@ -182,19 +58,6 @@ impl State {
             true => flow.scroll_to_show(caret),
             false => flow.set_viewport(Rect::at(Point::ZERO, size)),
         });
-    }
-
-    /// Gives `handler` the text, which counts as saved from then on.
-    fn hand_over(&self, handler: &dyn Fn(String)) {
-        let (text, revision) = (self.text.editor().text(), self.text.editor().revision());
-        self.draft.borrow_mut().submit(text.clone(), revision);
-        handler(text);
-    }
-
-    fn end_edit(&self) {
-        if self.edit.take() == Edit::Open && self.is_editable() {
-            self.handlers.end_editing.get().inspect(|handler| self.hand_over(&**handler));
-        }
     }
 
     fn escape(&self, view: &View, key: &KeyEvent) -> Response {
@@ -355,18 +218,7 @@ impl Behavior for State {
     }
 
     fn begin_editing(&self, view: &View) -> Response {
-        if !self.is_editable() || !view.is_in_reach() {
-            return Response::Ignored;
-        }
-        let former = view.window().and_then(|window| window.focused_view()).filter(|former| former != view);
-        self.open_session(view, former.as_ref().map(View::downgrade).unwrap_or_default());
-        self.edit.set(Edit::Open);
-        if !self.keeps_selection.get() {
-            self.text.edit(view, TextEditor::select_all);
-        }
-        view.scroll_into_view();
-        view.focus();
-        Response::Handled
+        self.edit_in_place(view)
     }
 
     fn can_perform(&self, _: &View, action: EditAction) -> bool {

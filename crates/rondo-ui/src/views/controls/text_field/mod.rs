@@ -1,11 +1,14 @@
 //! One line of text to edit.
 
 mod behavior;
+mod in_place;
+mod state;
 
 use std::ops::{Range, RangeBounds};
 use std::rc::Rc;
 
-use self::behavior::{State, placeholder_style};
+use self::behavior::placeholder_style;
+use self::state::State;
 use crate::error::Error;
 use crate::text::{TextEditor, TextStyle, byte_range};
 use crate::tree::View;
