@@ -353,3 +353,32 @@ fn callbacks_may_edit_the_outline_that_calls_them() {
         assert!(rows.len() == 39 && !rows.contains(&0), "seed {seed}: {rows:?}");
     }
 }
+
+#[test]
+fn walking_down_indexed_levels_makes_a_few_values_for_each() {
+    let (harness, made) = (Harness::new(), Rc::new(Cell::new(0)));
+    let counter = made.clone();
+    let children = move |parent: Option<u64>| {
+        let made = counter.clone();
+        Children::indexed(1, move |_| (made.update(|made| made + 1), parent.map_or(0, |node| node + 1)).1)
+    };
+    let (outline, _window) = show(&harness, children, |_| true);
+    (0..10_000).for_each(|node| outline.expand(&node).unwrap());
+    assert_eq!(outline.row_of(&10_000), Some(10_000));
+    assert!(made.get() < 200_000, "{} values", made.get());
+}
+
+#[test]
+fn an_indexed_child_moves_into_a_sibling_that_was_never_expanded() {
+    let (harness, top) = (Harness::new(), Rc::new(RefCell::new(vec![1, 2, 3])));
+    let data = top.clone();
+    let children = move |parent: Option<u64>| {
+        let (count, data) = (data.borrow().len(), data.clone());
+        if parent.is_none() { Children::indexed(count, move |index| data.borrow()[index]) } else { [1].into() }
+    };
+    let (outline, _window) = show(&harness, children, |node| node == 2);
+    top.borrow_mut().remove(0);
+    outline.move_child((None, 0), (Some(&2), 0)).unwrap();
+    outline.expand(&2).unwrap();
+    assert_eq!(nodes(&outline), [2, 1, 3]);
+}

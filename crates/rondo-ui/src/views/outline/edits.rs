@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::error::OutlineError;
 use super::outline_view::OutlineView;
 use super::shape::{Branch, Place};
-use super::tree::{BranchId, Content, Entry, Load, Tree};
+use super::tree::{BranchId, Content, Entry, Key, Load, Tree};
 use crate::tree::View;
 
 fn check(indices: Range<usize>, count: usize) -> Result<(), OutlineError> {
@@ -41,9 +41,8 @@ impl<N: Clone + Hash + 'static, C: AsRef<View> + 'static> OutlineView<N, C> {
     /// # Errors
     /// If `parent` has not been loaded.
     pub fn reload_children(&self, parent: Option<&N>) -> Result<(), OutlineError> {
-        let id = self.state.branch_of(parent)?;
         parent.map_or(Ok(()), |parent| self.reload_node(parent))?;
-        id.inspect(|&id| self.state.reload(id));
+        self.state.branch_of(parent).inspect(|&id| self.state.reload(id));
         Ok(())
     }
 
@@ -92,17 +91,22 @@ impl<N: Clone + Hash + 'static, C: AsRef<View> + 'static> OutlineView<N, C> {
     /// along, as it is expanded and selected. Under a collapsed parent it leaves the selection.
     ///
     /// # Errors
-    /// If a parent has not been loaded, an index is out of range, or the child would come to hold itself.
+    /// If an index is out of range, or the child would come to hold itself. A parent may be one that has not been loaded.
     pub fn move_child(&self, from: (Option<&N>, usize), to: (Option<&N>, usize)) -> Result<(), OutlineError> {
-        let (source, target) = (self.loaded(from.0)?, self.loaded(to.0)?);
+        let (source, target) = (self.loaded(from.0), self.loaded(to.0));
         self.check_no_cycle(source, from.1, to.0)?;
         let is_indexed =
             |id| self.state.branch(id, |tree, branch| Some(matches!(tree.content(branch), Content::Indexed(_))));
         // An indexed child's value is no longer at its old index, so only the app can give it to listed ones.
         let has_value = |&(source, target): &_| is_indexed(source) == Some(false) || is_indexed(target) == Some(true);
         let Some((source, target)) = source.zip(target).filter(has_value) else {
-            source.map_or_else(|| self.reload_children(from.0), |_| self.remove_children(from.0, one(from.1)))?;
-            return self.reload_children(to.0);
+            // Until the outline has heard of a change to indexed children, it cannot look for a node among them.
+            source.map_or(Ok(()), |_| self.remove_children(from.0, one(from.1)))?;
+            self.reload_children(to.0).ok();
+            if source.is_none() {
+                self.reload_children(from.0).ok();
+            }
+            return Ok(());
         };
         let rows = self.state.tree(|tree| {
             let (source, target) = tree.resolve(source).zip(tree.resolve(target)).ok_or(OutlineError::UnknownNode)?;
@@ -127,9 +131,9 @@ impl<N: Clone + Hash + 'static, C: AsRef<View> + 'static> OutlineView<N, C> {
 
     fn check_no_cycle(&self, source: Option<BranchId>, index: usize, target: Option<&N>) -> Result<(), OutlineError> {
         let (Some(source), Some(target)) = (source, target) else { return Ok(()) };
-        let target = self.state.locate(target)?;
+        let key = Key::of(target);
         let holds_target = self.state.branch(source, |tree, parent| {
-            let moved = Place { parent, index };
+            let (moved, target) = (Place { parent, index }, tree.find(key)?);
             let branch = tree.shape.branch_at(moved);
             Some(moved == target || tree.shape.lineage(target.parent).any(|above| Some(above) == branch))
         });
@@ -137,13 +141,13 @@ impl<N: Clone + Hash + 'static, C: AsRef<View> + 'static> OutlineView<N, C> {
     }
 
     /// The branch of `parent`, if its children are there and are not being reloaded.
-    fn loaded(&self, parent: Option<&N>) -> Result<Option<BranchId>, OutlineError> {
+    fn loaded(&self, parent: Option<&N>) -> Option<BranchId> {
         let has_nodes = |&id: &BranchId| {
             self.state
                 .branch(id, |tree, branch| Some(tree.has_nodes(branch) && matches!(tree.load(branch), Load::Done)))
                 == Some(true)
         };
-        Ok(self.state.branch_of(parent)?.filter(has_nodes))
+        self.state.branch_of(parent).filter(has_nodes)
     }
 
     /// `change` returns the rows that it took out, and those that it put in.
@@ -153,7 +157,7 @@ impl<N: Clone + Hash + 'static, C: AsRef<View> + 'static> OutlineView<N, C> {
         change: impl FnOnce(&mut Tree<N>, Branch) -> Result<[Option<Range<usize>>; 2], OutlineError>,
     ) -> Result<(), OutlineError> {
         // A future that is under way may have missed the change.
-        let Some(id) = self.loaded(parent)? else { return self.reload_children(parent) };
+        let Some(id) = self.loaded(parent) else { return self.reload_children(parent) };
         let [old, new] = self.state.tree(|tree| change(tree, tree.resolve(id).ok_or(OutlineError::UnknownNode)?))?;
         self.state.replace_rows(old, new);
         self.state.refill_row(self.state.row_of(id));

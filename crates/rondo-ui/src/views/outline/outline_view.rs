@@ -135,7 +135,7 @@ impl<N: Clone + Hash + 'static, C: AsRef<View> + 'static> OutlineView<N, C> {
 
     /// Whether `node` is expanded, also under a parent that is not.
     pub fn is_expanded(&self, node: &N) -> bool {
-        matches!(self.state.branch_of(Some(node)), Ok(Some(id)) if self.state.is_expanded(id))
+        self.state.branch_of(Some(node)).is_some_and(|id| self.state.is_expanded(id))
     }
 
     /// The nodes that are expanded, each after its parent.
@@ -272,9 +272,10 @@ impl<N: Clone + Hash + 'static, C: AsRef<View> + 'static> OutlineView<N, C> {
     }
 
     fn set_expanded(&self, node: Option<&N>, is_expanded: bool, extent: Extent) -> Result<(), OutlineError> {
-        let id = match node {
-            Some(node) if is_expanded => self.state.expandable(self.state.locate(node)?),
-            _ => self.state.branch_of(node)?,
+        let id = match node.map(|node| self.state.locate(node)).transpose()? {
+            Some(place) if is_expanded => self.state.expandable(place),
+            Some(place) => self.state.tree(|tree| tree.shape.branch_at(place).map(|branch| tree.id(branch))),
+            None => Some(self.state.root()),
         };
         id.inspect(|&id| self.state.set_expanded(id, is_expanded, extent));
         Ok(())

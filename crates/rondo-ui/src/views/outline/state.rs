@@ -145,10 +145,9 @@ impl<N: Clone + Hash + 'static> Outline<N> {
     }
 
     /// The branch that `node` already has. `None` stands for the root.
-    pub(super) fn branch_of(&self, node: Option<&N>) -> Result<Option<BranchId>, OutlineError> {
-        let Some(node) = node else { return Ok(Some(self.root())) };
-        let place = self.locate(node)?;
-        Ok(self.tree(|tree| tree.shape.branch_at(place).map(|branch| tree.id(branch))))
+    pub(super) fn branch_of(&self, node: Option<&N>) -> Option<BranchId> {
+        let key = node.map(Key::of);
+        self.tree(|tree| key.map_or(Some(tree.id(ROOT)), |key| tree.branch_with(key)))
     }
 
     pub(super) fn locate(&self, node: &N) -> Result<Place, OutlineError> {
@@ -157,7 +156,10 @@ impl<N: Clone + Hash + 'static> Outline<N> {
         let in_sight = || {
             self.list()?.visible_rows().find(|&row| self.key_at(row) == Some(key)).and_then(|row| self.place_at(row))
         };
-        let anywhere = || self.tree(|tree| tree.indexed_branches()).into_iter().find_map(|id| self.locate_in(id, node));
+        // Code that walks down a tree names the children that it has just loaded.
+        let older = |than| self.tree(|tree| tree.older_indexed(than));
+        let anywhere =
+            || std::iter::successors(older(None), |&id| older(Some(id))).find_map(|id| self.locate_in(id, node));
         self.tree(|tree| tree.find(key)).or_else(in_sight).or_else(anywhere).ok_or(OutlineError::UnknownNode)
     }
 

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::ops::Range;
 use std::rc::Rc;
@@ -22,11 +23,11 @@ impl Key {
     }
 }
 
-/// A branch in a form that can be kept while user code runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// A branch in a form that can be kept while user code runs. Newer ones are greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct BranchId {
-    branch: Branch,
     serial: u64,
+    branch: Branch,
 }
 
 pub(super) struct Entry<N> {
@@ -94,7 +95,7 @@ pub(super) struct Tree<N> {
     branches: FxHashMap<Key, Branch>,
     /// Edits leave the indices behind, so each is only where a search starts.
     listed: FxHashMap<Key, Place>,
-    indexed: FxHashSet<Branch>,
+    indexed: BTreeSet<BranchId>,
     /// The branches that wait for a future, or did until they were hidden.
     pub(super) waiting: FxHashSet<Branch>,
     /// Counts changes to the places of nodes.
@@ -219,8 +220,13 @@ impl<N: 'static> Tree<N> {
         around.find(|&index| entries.get(index).is_some_and(|entry| entry.key == key))
     }
 
-    pub(super) fn indexed_branches(&self) -> Vec<BranchId> {
-        self.ids(self.indexed.iter().copied())
+    /// The newest branch with indexed children, or the newest that is older than `than`.
+    pub(super) fn older_indexed(&self, than: Option<BranchId>) -> Option<BranchId> {
+        than.map_or(self.indexed.last(), |than| self.indexed.range(..than).next_back()).copied()
+    }
+
+    pub(super) fn branch_with(&self, key: Key) -> Option<BranchId> {
+        self.branches.get(&key).map(|&branch| self.id(branch))
     }
 
     /// The branch of the node at `place`, which is made if need be.
@@ -251,7 +257,7 @@ impl<N: 'static> Tree<N> {
         self.shape.insert(Place { parent, index: 0 }, count);
         match &content {
             Content::Listed(entries) => self.note_listed(Place { parent, index: 0 }, entries),
-            Content::Indexed(_) => _ = self.indexed.insert(parent),
+            Content::Indexed(_) => _ = self.indexed.insert(self.id(parent)),
             Content::Unknown | Content::Status(_) => {}
         }
         self.families[parent].content = content;
@@ -327,7 +333,7 @@ impl<N: 'static> Tree<N> {
         if let Content::Listed(entries) = &content {
             self.forget_listed(branch, entries);
         }
-        self.indexed.remove(&branch);
+        self.indexed.remove(&self.id(branch));
         self.total -= self.shape.child_count(branch);
         self.litter.push(Box::new(content));
     }
