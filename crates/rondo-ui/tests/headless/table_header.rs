@@ -3,8 +3,8 @@
 use rondo_loop::Mode;
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
-    Animation, Column, ColumnError, ColumnState, Cursor, Key, Modifiers, Point, PointerButton, Rect, SelectionMode,
-    Sort, SortDirection, TableView, Theme, Transform, View,
+    Animation, Column, ColumnError, ColumnState, Cursor, Key, Modifiers, Point, PointerButton, Rect, SavedColumn,
+    SelectionMode, Sort, SortDirection, TableView, Theme, Transform, View,
 };
 
 use crate::support::*;
@@ -242,4 +242,22 @@ fn the_state_survives_as_text_and_a_change_of_the_columns() {
     new.set_column_state(&"shown NaN \"c0\"\r\n\nhidden 1 \"c0\"".parse().unwrap());
     assert_eq!(width(&new, "c0"), 120.0);
     assert_eq!("shown auto \"a\"\nshown wide \"b\"".parse::<ColumnState>(), Err(ColumnError::Malformed { line: 2 }));
+}
+
+/// Apps store this text, so every later version must go on reading it.
+#[test]
+fn the_text_of_a_state_never_changes() {
+    let text = r#"shown auto "Name"
+hidden 77.5 "a "b" \\ c\nd"
+sort descending "Name"
+"#;
+    let columns = vec![
+        SavedColumn { id: "Name".into(), width: None, is_hidden: false },
+        SavedColumn { id: "a \"b\" \\ c\nd".into(), width: Some(77.5), is_hidden: true },
+    ];
+    let state = ColumnState { columns, sort: Some(Sort::new("Name", SortDirection::Descending)) };
+    assert_eq!(state.to_string(), text);
+    assert_eq!(text.parse(), Ok(state));
+    let ascending: ColumnState = "sort ascending \"\"".parse().unwrap();
+    assert_eq!(ascending.sort, Some(Sort::new("", SortDirection::Ascending)));
 }
