@@ -116,7 +116,6 @@ pub use tree::{
     Animator, Behavior, Completion, DisplayLink, Easing, EventPhase, FocusPolicy, HierarchyError, Interaction,
     MAX_DEPTH, Refill, Spring, Tween, View, Visibility, WeakView,
 };
-pub use views::Direction;
 pub use views::{
     Alert, Align, Animation, Arrangement, Button, ButtonStyle, CellState, Checkbox, Choice, CollectionView, Command,
     ControlLook, DropDown, EdgeScroll, FieldAction, GridView, IconView, ImageState, ImageView, Justify, Label,
@@ -129,6 +128,10 @@ pub use views::{
     Children, MAX_NODES, NodeDrop, OutlineError, OutlineRow, OutlineView, SplitError, SplitPositions, SplitView,
 };
 pub use views::{Column, ColumnError, ColumnState, GridLines, SavedColumn, Sort, SortDirection, TableRow, TableView};
+pub use views::{
+    Batching, CollectionLayout, Direction, FramePlacement, GridLayout, JustifiedLayout, ListLayout, Neighbor,
+    Placement, RowBatch, UniformPlacement,
+};
 pub use views::{
     Drag, DragDelegate, DragOperation, DragOutcome, DragRenewal, DropDelegate, DropInfo, DropMark, DropProposal,
     DropTarget, Reorder, RowDrop,

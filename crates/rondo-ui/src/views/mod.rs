@@ -17,7 +17,10 @@ mod table;
 mod text_view;
 
 pub use alert::{Alert, Choice};
-pub use collection::Direction;
+pub use collection::{
+    Batching, CollectionLayout, Direction, FramePlacement, GridLayout, JustifiedLayout, ListLayout, Neighbor,
+    Placement, RowBatch, UniformPlacement,
+};
 pub use collection::{
     CellState, CollectionView, GridView, ListView, MAX_ROWS, RowAlignment, RowError, Selection, SelectionMode,
 };

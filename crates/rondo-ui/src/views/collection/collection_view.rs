@@ -7,12 +7,14 @@ use std::rc::Rc;
 
 use super::cells::{Cells, Standing};
 use super::edit::{Edit, RowError, check};
+use super::geometry::Geometry;
 use super::keys::Identity;
 use super::layout::Pass;
+use super::layouts::CollectionLayout;
 use super::lookahead::End;
 use super::marks::Cursor;
 use super::selection::{Selection, SelectionMode};
-use super::state::{Collection, RowAlignment, RowMetric};
+use super::state::{Collection, RowAlignment};
 use crate::accessibility::Description;
 use crate::event::{Event, Response};
 use crate::geometry::{Point, Rect};
@@ -20,8 +22,8 @@ use crate::tree::{Behavior, FocusPolicy, Refill, View};
 use crate::view_handle::view_handle;
 use crate::views::scroll::{Animation, ScrollAxes, Scrollable};
 
-/// Rows shown in recycled cells of type `C`: a [`ListView`](crate::ListView) or a [`GridView`](crate::GridView), both
-/// of which dereference to this.
+/// Rows shown in recycled cells of type `C`, and placed by any [`CollectionLayout`]. A [`ListView`](crate::ListView) and
+/// a [`GridView`](crate::GridView) both dereference to this.
 ///
 /// Only the rows in and near the viewport have cells, so a frame costs the same for any number of rows. Edits only
 /// take note; cells are made, filled and measured at the next commit, where a run cannot start. The row being read
@@ -44,8 +46,18 @@ impl<C> Clone for CollectionView<C> {
 }
 
 impl<C: AsRef<View> + 'static> CollectionView<C> {
-    pub(super) fn new(cells: Cells, metric: RowMetric) -> Self {
-        let state = Rc::new(Collection::new(cells, metric));
+    /// An empty view whose rows `layout` places, and which calls `make` whenever it has no cell to reuse.
+    pub fn new(layout: impl CollectionLayout, make: impl Fn() -> C + 'static) -> Self {
+        Self::with_kinds(layout, |_| (), move |()| make())
+    }
+
+    /// An empty view with several kinds of cell. A row only gets a cell that `make` made for its kind.
+    pub fn with_kinds<K: Hash>(
+        layout: impl CollectionLayout,
+        kind_of: impl Fn(usize) -> K + 'static,
+        make: impl Fn(K) -> C + 'static,
+    ) -> Self {
+        let state = Rc::new(Collection::new(Cells::new(kind_of, make), Rc::new(layout)));
         let view = View::with_behavior(state.clone());
         Self { scrollable: Scrollable::new(view, &state.scroller, ScrollAxes::Vertical), state, cell: PhantomData }
     }
@@ -144,7 +156,7 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         headers.set_fill(fill);
         let old = self.state.headers.get();
         self.state.headers.set(headers);
-        self.change(|state| state.change_sections(|geometry| geometry.set_header_height(height)));
+        self.change(|state| state.change_sections(|sections| sections.set_header_height(height)));
         old.inspect(|old| old.remove_all());
     }
 
@@ -152,7 +164,13 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     /// section takes whatever rows are left over, and sections past the last row are empty. With no sizes there is no
     /// section, and so no header.
     pub fn set_section_sizes(&self, sizes: &[usize]) {
-        self.change(|state| state.change_sections(|geometry| geometry.set_section_sizes(sizes)));
+        self.change(|state| state.change_sections(|sections| sections.set_sizes(sizes)));
+    }
+
+    /// Shows the rows that arrive before the first, for as long as the user has not scrolled away from the start.
+    /// Otherwise the row being read stays, and they are added out of sight above it.
+    pub fn set_sticks_to_top(&self, sticks: bool) {
+        self.state.sticks_to_top.set(sticks);
     }
 
     /// Keeps the last row in sight as rows arrive, for as long as the user has not scrolled away from the end.
@@ -170,7 +188,7 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         Ok(())
     }
 
-    /// The rows of which the last layout showed any part.
+    /// The rows of which the last layout showed any part. Where frames are staggered, some between them may not show.
     pub fn visible_rows(&self) -> Range<usize> {
         self.state.visible.borrow().clone()
     }
@@ -280,7 +298,7 @@ impl Behavior for Collection {
         // New colours must not turn known heights into estimates, which would move the scrollbar.
         if !self.theme.replace(view.theme()).measures_like(&view.theme()) {
             self.version.update(|version| version + 1);
-            self.geometry.borrow_mut().forget_heights();
+            self.change_geometry(Geometry::forget);
         }
     }
 

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::cells::Standing;
 use super::collection_view::CollectionView;
 use super::gaps::{Gap, Side};
-use super::queries::Direction;
+use super::layouts::Direction;
 use super::reorder::Reorder;
 use super::selection::Selection;
 use super::state::{Collection, RowAlignment};

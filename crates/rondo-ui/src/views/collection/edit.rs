@@ -68,6 +68,13 @@ impl Edit {
         }
     }
 
+    /// Where the start of a group of rows is afterwards. Rows that are put in at it join that group.
+    pub(super) fn boundary(&self, start: usize) -> usize {
+        let (removed, inserted) = self.steps();
+        let start = start - (start.clamp(removed.start, removed.end) - removed.start);
+        if start > inserted.start { start + inserted.len() } else { start }
+    }
+
     /// Where each of `count` rows is afterwards.
     pub(super) fn map(&self, count: usize) -> RowMap {
         let (removed, inserted) = self.steps();

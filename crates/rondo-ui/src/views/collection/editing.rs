@@ -4,13 +4,12 @@ use std::ops::Range;
 
 use super::cells::Standing;
 use super::edit::{Edit, MAX_ROWS, RowError};
-use super::geometry::Geometry;
 use super::keys::Doubt;
 use super::lookahead::End;
 use super::row_map::{RowMap, Run};
+use super::sections::Sections;
 use super::selection::Selection;
-use super::state::{Anchor, Collection, Place, Target};
-use crate::geometry::Axis;
+use super::state::{Anchor, Collection, MAX_CELLS, Place, Target};
 
 const ALL: Range<usize> = 0..usize::MAX;
 
@@ -21,7 +20,7 @@ impl Collection {
         self.motions.note_edit();
         let (map, (removed, inserted)) = (edit.map(count), edit.steps());
         let anchor = self.anchor.get().and_then(|anchor| self.surviving_anchor(anchor, removed.clone()));
-        self.geometry.borrow_mut().edit(edit);
+        self.change_geometry(|geometry| geometry.edit(edit));
         self.anchor.set(anchor.and_then(|anchor| Some(Anchor { row: map.get(anchor.row)?, ..anchor })));
         self.target.set(self.target.get().and_then(|target| Some(Target { row: map.get(target.row)?, ..target })));
         if !inserted.is_empty() {
@@ -63,7 +62,7 @@ impl Collection {
         self.cell_to_show.take();
         self.scroller.cancel_request();
         self.cells.outdate(ALL, Standing::Deserted);
-        self.scroller.update_physics(Axis::Vertical, |axis| {
+        self.scroller.update_physics(self.flow(), |axis| {
             axis.jump_to(if self.sticks_to_bottom.get() { f64::INFINITY } else { f64::NEG_INFINITY });
         });
         if count == self.count() {
@@ -102,6 +101,7 @@ impl Collection {
     pub(super) fn reload_rows(&self, rows: Range<usize>) {
         self.motions.note_edit();
         self.cells.outdate(rows.clone(), Standing::Reloaded);
+        self.change_geometry(|geometry| geometry.invalidate(rows.clone()));
         if self.handlers.key_of.get().is_some()
             && !self.marks.borrow().lacks_keys()
             && !self.dragged.borrow().lacks_keys()
@@ -120,7 +120,7 @@ impl Collection {
         if count != self.count() {
             self.lookahead.forget_ends();
         }
-        self.geometry.borrow_mut().set_count(count);
+        self.change_geometry(|geometry| geometry.set_count(count));
         let last = count.checked_sub(1);
         self.anchor
             .set(self.anchor.get().zip(last).map(|(anchor, last)| Anchor { row: anchor.row.min(last), ..anchor }));
@@ -136,10 +136,10 @@ impl Collection {
     }
 
     /// The row being read makes way, so that the header at the top does not come to cover it.
-    pub(super) fn change_sections(&self, change: impl FnOnce(&mut Geometry)) {
-        let old = self.geometry.borrow().header_height();
-        change(&mut self.geometry.borrow_mut());
-        let grown = self.geometry.borrow().header_height() - old;
+    pub(super) fn change_sections(&self, change: impl FnOnce(&mut Sections)) {
+        let old = self.header_height();
+        self.change_geometry(|geometry| geometry.change_sections(change));
+        let grown = self.header_height() - old;
         self.anchor.set(self.anchor.get().map(|anchor| Anchor { top: anchor.top + grown, ..anchor }));
         self.reload_headers();
     }
@@ -147,14 +147,14 @@ impl Collection {
     fn reload_headers(&self) {
         if let Some(headers) = self.headers.get() {
             headers.outdate(ALL, Standing::Reloaded);
-            headers.follow(&RowMap::new([Run::new(0..self.geometry.borrow().headed_sections(), 0)]));
+            headers.follow(&RowMap::new([Run::new(0..self.geometry().sections().headed(), 0)]));
         }
     }
 
     fn visible_places(&self) -> Vec<Place> {
         let (axis, anchor) = (self.axis(), self.anchor.get().map_or(0, |anchor| anchor.row));
-        let visible = self.rows_in(axis.position()..axis.position() + axis.extent().viewport);
-        let rows = (anchor..visible.end).chain((visible.start..anchor).rev());
+        let visible = self.range_in(axis.position()..axis.position() + axis.extent().viewport);
+        let rows = (anchor..visible.end).take(MAX_CELLS).chain((visible.start..anchor).rev().take(MAX_CELLS));
         let keyed = |row| self.cells.get(row).filter(|holder| holder.key.get().is_some());
         rows.filter_map(|row| Some((keyed(row)?, self.span(row).start))).collect()
     }

@@ -1,168 +1,164 @@
-//! Where rows and section headers are in the content. A line is one row of a list, or several side by side in a grid.
+//! Where rows and section headers are in the content, as far as the layout has said.
+//!
+//! The layout's answers form one run without headers. This puts the headers in between.
 
 use std::ops::Range;
+use std::rc::Rc;
 
+use super::batch::Batch;
+use super::batches::Batches;
 use super::edit::Edit;
+use super::layouts::{Batching, CollectionLayout, Direction, Neighbor, clamp_height};
 use super::row_heights::RowHeights;
-use crate::geometry::clamp_length;
+use super::sections::Sections;
+use super::selection::Selection;
+use crate::geometry::{MAX_LENGTH, Rect, clamp_length};
 
-/// A line is at least a pixel high, so that a viewport holds a bounded number of them.
-const LINE_HEIGHTS: Range<f64> = 1.0..1e6;
-
-pub(super) fn clamp_height(height: f64) -> f64 {
-    clamp_length(height).clamp(LINE_HEIGHTS.start, LINE_HEIGHTS.end)
-}
+/// Positions that differ by less than this differ only by rounding.
+pub(super) const ROUNDING: f64 = 0.01;
 
 #[derive(Clone)]
-enum Heights {
-    Uniform(f64),
-    /// Only with one column.
-    Varied(RowHeights),
+enum Run {
+    Rows(RowHeights),
+    Batches(Batches),
 }
 
 #[derive(Clone)]
 pub(super) struct Geometry {
-    count: usize,
-    columns: usize,
-    heights: Heights,
-    header_height: f64,
-    /// Whether the program has said that there are no sections. The rows are then one with no header.
-    is_undivided: bool,
-    /// The first row of each section, never empty. Those past the last row count as `count`.
-    starts: Vec<usize>,
-    /// The number of lines before each section, and then of all.
-    lines_before: Vec<usize>,
+    pub(super) layout: Rc<dyn CollectionLayout>,
+    pub(super) spacing: f64,
+    sections: Sections,
+    /// The room for frames, from the first layout on.
+    breadth: Option<f64>,
+    run: Run,
+    /// Whether the rows or their sizes have changed since the layout was last consulted.
+    pub(super) is_unsettled: bool,
 }
 
 impl Geometry {
-    pub(super) fn new() -> Self {
-        let heights = Heights::Varied(RowHeights::default());
-        Self {
-            count: 0,
-            columns: 1,
-            heights,
-            header_height: 0.0,
-            is_undivided: false,
-            starts: vec![0],
-            lines_before: vec![0, 0],
-        }
+    /// Calls the layout.
+    pub(super) fn new(layout: Rc<dyn CollectionLayout>) -> Self {
+        let run = match layout.batching() {
+            Batching::BySection => Run::Batches(Batches::new(None, 0)),
+            Batching::About(size) => Run::Batches(Batches::new(Some(size.clamp(16, 1 << 16)), 0)),
+            Batching::ByRow => Run::Rows(RowHeights::default()),
+        };
+        let spacing = clamp_length(layout.spacing());
+        Self { layout, spacing, sections: Sections::new(), breadth: None, run, is_unsettled: true }
+    }
+
+    /// Takes over the rows, the sections and the size of the view from the geometry of another layout.
+    pub(super) fn succeed(&mut self, old: &Self) {
+        self.sections = old.sections.clone();
+        self.breadth = old.breadth.map(|breadth| (breadth + old.spacing - self.spacing).max(1.0));
+        self.forget();
+    }
+
+    pub(super) fn sections(&self) -> &Sections {
+        &self.sections
     }
 
     pub(super) fn count(&self) -> usize {
-        self.count
+        self.sections.row_count()
     }
 
-    pub(super) fn columns(&self) -> usize {
-        self.columns
+    pub(super) fn breadth(&self) -> Option<f64> {
+        self.breadth
     }
 
-    pub(super) fn header_height(&self) -> f64 {
-        if self.is_undivided { 0.0 } else { self.header_height }
+    /// `None` if each row is placed by itself.
+    pub(super) fn batches(&self) -> Option<&Batches> {
+        if let Run::Batches(batches) = &self.run { Some(batches) } else { None }
     }
 
-    /// The sections that have headers.
-    pub(super) fn headed_sections(&self) -> usize {
-        if self.is_undivided { 0 } else { self.sections() }
+    pub(super) fn change_batches<R: Default>(&mut self, change: impl FnOnce(&mut Batches, &Sections) -> R) -> R {
+        if let Run::Batches(batches) = &mut self.run { change(batches, &self.sections) } else { R::default() }
     }
 
-    pub(super) fn sections(&self) -> usize {
-        self.starts.len()
+    pub(super) fn take_discarded(&mut self) -> Vec<Batch> {
+        self.change_batches(|batches, _| std::mem::take(&mut batches.discarded))
     }
 
-    /// Also forgets what was measured.
+    /// Rows that are measured one by one keep their heights, as estimates.
+    pub(super) fn set_breadth(&mut self, breadth: f64) {
+        (self.breadth, self.is_unsettled) = (Some(breadth), true);
+        self.change_batches(Batches::forget);
+    }
+
     pub(super) fn set_count(&mut self, count: usize) {
-        self.count = count;
-        if let Heights::Varied(heights) = &mut self.heights {
-            *heights = RowHeights::new(count);
+        self.sections.set_row_count(count);
+        self.forget();
+    }
+
+    /// Forgets all that was measured or placed.
+    pub(super) fn forget(&mut self) {
+        self.is_unsettled = true;
+        match &mut self.run {
+            Run::Rows(heights) => *heights = RowHeights::new(self.sections.row_count()),
+            Run::Batches(batches) => batches.forget(&self.sections),
         }
-        self.count_lines();
     }
 
-    pub(super) fn set_uniform(&mut self, columns: usize, line_height: f64) {
-        self.heights = Heights::Uniform(clamp_height(line_height));
-        if std::mem::replace(&mut self.columns, columns) != columns {
-            self.count_lines();
-        }
-    }
-
-    pub(super) fn set_varied(&mut self) {
-        self.heights = Heights::Varied(RowHeights::new(self.count));
-    }
-
-    pub(super) fn forget_heights(&mut self) {
-        self.set_count(self.count);
+    pub(super) fn invalidate(&mut self, rows: Range<usize>) {
+        self.is_unsettled = true;
+        self.change_batches(|batches, _| batches.invalidate(rows));
     }
 
     pub(super) fn set_height(&mut self, row: usize, height: f64) {
-        if let Heights::Varied(heights) = &mut self.heights {
+        if let Run::Rows(heights) = &mut self.run {
             heights.set(row, clamp_height(height));
         }
     }
 
-    pub(super) fn set_header_height(&mut self, height: f64) {
-        self.header_height = clamp_height(height);
+    pub(super) fn change_sections(&mut self, change: impl FnOnce(&mut Sections)) {
+        change(&mut self.sections);
+        self.is_unsettled = true;
+        self.change_batches(Batches::fit);
     }
 
-    pub(super) fn set_section_sizes(&mut self, sizes: &[usize]) {
-        let ends = sizes.iter().scan(0_usize, |end, size| {
-            *end = end.saturating_add(*size);
-            Some(*end)
-        });
-        self.is_undivided = sizes.is_empty();
-        self.starts = [0].into_iter().chain(ends).take(sizes.len().max(1)).collect();
-        self.count_lines();
-    }
-
-    /// Inserted rows join the section of the row that they push down, or at the end the last section.
     pub(super) fn edit(&mut self, edit: &Edit) {
-        let (removed, inserted) = edit.steps();
-        let remaining = self.count - removed.len();
-        for start in &mut self.starts {
-            *start = (*start).min(self.count);
-            *start -= (*start).clamp(removed.start, removed.end) - removed.start;
-            if *start > inserted.start {
-                *start += inserted.len();
+        self.sections.edit(edit);
+        self.is_unsettled = true;
+        match &mut self.run {
+            Run::Rows(heights) => {
+                let (removed, inserted) = edit.steps();
+                heights.remove(removed);
+                heights.insert(inserted);
             }
+            Run::Batches(batches) => batches.edit(edit, &self.sections),
         }
-        self.count = remaining + inserted.len();
-        if let Heights::Varied(heights) = &mut self.heights {
-            heights.remove(removed);
-            heights.insert(inserted);
-        }
-        self.count_lines();
     }
 
-    pub(super) fn section_rows(&self, section: usize) -> Range<usize> {
-        let start = |section: usize| self.starts.get(section).map_or(self.count, |&start| start.min(self.count));
-        start(section)..start(section + 1)
+    /// With the spacing around its cell.
+    pub(super) fn frame(&self, row: usize) -> Rect {
+        let breadth = self.breadth.unwrap_or_default();
+        let frame = match &self.run {
+            Run::Rows(heights) => {
+                let top = heights.offset_of(row);
+                Rect::new(0.0, top, breadth, heights.offset_of(row + 1) - top)
+            }
+            Run::Batches(batches) => batches.frame(row, breadth),
+        };
+        Rect { x: frame.x + self.spacing / 2.0, y: frame.y + self.headers(self.sections.of(row) + 1), ..frame }
     }
 
-    /// The rows on the same line as `row`.
-    pub(super) fn line(&self, row: usize) -> Range<usize> {
-        let section = self.section_rows(self.section_of(row));
-        let start = row - (row - section.start) % self.columns;
-        start..(start + self.columns).min(section.end)
-    }
-
-    /// The top and the bottom of `row`'s line.
-    pub(super) fn span(&self, row: usize) -> Range<f64> {
-        let section = self.section_of(row);
-        let line = self.lines_before[section] + (row - self.starts[section]) / self.columns;
-        let headers = (section + 1) as f64 * self.header_height();
-        headers + self.height_of_lines(line)..headers + self.height_of_lines(line + 1)
+    /// Its [`Neighbor::Item`] is a row.
+    pub(super) fn neighbor(&self, row: usize, direction: Direction) -> Neighbor {
+        let batch = self.batches().and_then(|batches| batches.at(row));
+        batch.map_or(Neighbor::in_column(direction), |batch| batch.neighbor(row, direction))
     }
 
     /// The top of a section's header. For one past the last section, the height of the content.
     pub(super) fn section_top(&self, section: usize) -> f64 {
-        section as f64 * self.header_height() + self.height_of_lines(self.lines_before[section])
+        self.headers(section) + self.run_offset(self.sections.rows(section).start)
     }
 
     pub(super) fn height(&self) -> f64 {
-        self.section_top(self.sections())
+        self.section_top(self.sections.count())
     }
 
     pub(super) fn section_at(&self, offset: f64) -> usize {
-        let (mut low, mut high) = (0, self.sections());
+        let (mut low, mut high) = (0, self.sections.count());
         while high - low > 1 {
             let middle = low.midpoint(high);
             if self.section_top(middle) <= offset { low = middle } else { high = middle }
@@ -170,36 +166,50 @@ impl Geometry {
         low
     }
 
-    /// The first row of the first line that ends after `offset`, or else of the last line. There must be a row.
+    /// The rows whose frames reach into `area`.
+    pub(super) fn rows_in(&self, area: Rect) -> Selection {
+        let (top, bottom, x) = (self.in_run(area.y), self.in_run(area.bottom()), area.x - self.spacing / 2.0);
+        let is_in_content = top < bottom && x < self.breadth.unwrap_or(MAX_LENGTH) && x + area.width > 0.0;
+        match &self.run {
+            _ if !is_in_content => Selection::default(),
+            Run::Rows(heights) => {
+                let (first, last) = (heights.row_at(top), heights.row_at(bottom));
+                (first..(last + usize::from(heights.offset_of(last) < bottom)).min(self.count())).into()
+            }
+            Run::Batches(batches) => {
+                Selection::from_ranges(batches.rows_in(Rect::new(x, top, area.width, bottom - top)))
+            }
+        }
+    }
+
+    /// The first row that covers `offset`, or else one near it: after a header the next, and after the end the last.
     pub(super) fn row_at(&self, offset: f64) -> usize {
-        let section = self.section_at(offset);
-        let offset = offset - (section + 1) as f64 * self.header_height();
-        let line = match &self.heights {
-            Heights::Uniform(height) => (offset / height) as usize,
-            Heights::Varied(heights) => heights.row_at(offset),
+        let offset = self.in_run(offset);
+        let row = match &self.run {
+            Run::Rows(heights) => heights.row_at(offset),
+            Run::Batches(batches) => {
+                let line = Rect::new(0.0, offset + ROUNDING / 4.0, MAX_LENGTH, ROUNDING / 4.0);
+                Selection::from_ranges(batches.rows_in(line)).first().unwrap_or_else(|| batches.row_about(offset))
+            }
         };
-        let rows = self.section_rows(section);
-        let row =
-            rows.start.saturating_add(line.saturating_sub(self.lines_before[section]).saturating_mul(self.columns));
-        self.line(row.min(rows.end).min(self.count - 1)).start
+        row.min(self.count().saturating_sub(1))
     }
 
-    fn section_of(&self, row: usize) -> usize {
-        self.starts.partition_point(|&start| start <= row) - 1
+    fn headers(&self, count: usize) -> f64 {
+        count as f64 * self.sections.header_height()
     }
 
-    fn height_of_lines(&self, lines: usize) -> f64 {
-        match &self.heights {
-            Heights::Uniform(height) => lines as f64 * height,
-            Heights::Varied(heights) => heights.offset_of(lines),
+    fn run_offset(&self, row: usize) -> f64 {
+        match &self.run {
+            Run::Rows(heights) => heights.offset_of(row),
+            Run::Batches(batches) => batches.offset_of(row),
         }
     }
 
-    fn count_lines(&mut self) {
-        self.lines_before.truncate(1);
-        for section in 0..self.sections() {
-            self.lines_before
-                .push(self.lines_before[section] + self.section_rows(section).len().div_ceil(self.columns));
-        }
+    /// From an offset in the content to one in the run, where a header takes no room.
+    fn in_run(&self, offset: f64) -> f64 {
+        let section = self.section_at(offset);
+        let rows = self.sections.rows(section);
+        (offset - self.headers(section + 1)).max(self.run_offset(rows.start)).min(self.run_offset(rows.end))
     }
 }

@@ -1,17 +1,12 @@
 //! Rows in as many columns as fit.
 
+use std::any::Any;
 use std::hash::Hash;
-use std::rc::Rc;
 
-use super::cells::Cells;
 use super::collection_view::CollectionView;
-use super::state::RowMetric;
-use crate::geometry::clamp_length;
+use super::layouts::GridLayout;
 use crate::tree::View;
 use crate::view_handle::view_handle;
-
-/// Narrower cells would let one viewport hold millions.
-const NARROWEST: f64 = 8.0;
 
 /// A scrolling grid of recycled cells of type `C`, whose columns follow its width. Each cell stands for one of
 /// [`CollectionView`]'s rows, and they run from left to right and then down.
@@ -36,25 +31,19 @@ impl<C: AsRef<View> + 'static> GridView<C> {
 
     /// An empty grid with several kinds of cell. A row only gets a cell that `make` made for its kind.
     pub fn with_kinds<K: Hash>(kind_of: impl Fn(usize) -> K + 'static, make: impl Fn(K) -> C + 'static) -> Self {
-        Self { collection: CollectionView::new(Cells::new(kind_of, make), metric(160.0, 8.0, |width| width)) }
+        Self { collection: CollectionView::with_kinds(GridLayout::default(), kind_of, make) }
     }
 
     /// Uses as many columns as leave each cell `min_width` (at least 8) with `spacing` between them, and widens the
     /// cells to fill the grid. `height` gives a cell's height for its width, clamped as a list's row heights are.
     pub fn set_cell_size(&self, min_width: f64, spacing: f64, height: impl Fn(f64) -> f64 + 'static) {
-        self.change(|state| state.metric.replace(metric(min_width, spacing, height)));
+        self.replace_layout(GridLayout::new(min_width, spacing, height));
     }
 
-    /// The number of columns in the last layout.
+    /// The number of columns in the last layout, or 1 if the view has been given [another kind](CollectionView::set_layout).
     pub fn columns(&self) -> usize {
-        self.collection.state.geometry.borrow().columns()
-    }
-}
-
-fn metric(min_width: f64, spacing: f64, height: impl Fn(f64) -> f64 + 'static) -> RowMetric {
-    RowMetric::Grid {
-        min_width: clamp_length(min_width).max(NARROWEST),
-        spacing: clamp_length(spacing),
-        height: Rc::new(height),
+        let geometry = self.collection.state.geometry();
+        let grid = (&*geometry.layout as &dyn Any).downcast_ref::<GridLayout>();
+        grid.zip(geometry.breadth()).map_or(1, |(grid, breadth)| grid.columns(breadth))
     }
 }

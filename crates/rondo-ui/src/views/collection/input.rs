@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::cells::{Cells, Holder};
 use super::in_place::is_typing_in_cell;
+use super::layouts::Direction;
 use super::lookahead::End;
 use super::marks::Cursor;
 use super::pointing::Pointing;
-use super::queries::Direction;
 use super::selection::SelectionMode;
 use super::state::Collection;
 use crate::event::{ContextMenuEvent, Event, Key, KeyEvent, Modifiers, Response};

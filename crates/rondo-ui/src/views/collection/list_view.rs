@@ -1,15 +1,13 @@
 //! Rows in one column.
 
 use std::hash::Hash;
-use std::rc::Rc;
 
-use super::cells::Cells;
 use super::collection_view::CollectionView;
-use super::state::RowMetric;
+use super::layouts::ListLayout;
 use crate::tree::View;
 use crate::view_handle::view_handle;
 
-/// A scrolling column of rows, shown in recycled cells of type `C`. Most methods are [`CollectionView`]'s.
+/// A scrolling column of rows, or a [strip](CollectionView::set_axis), shown in recycled cells of type `C`. Most methods are [`CollectionView`]'s.
 ///
 /// By default each row is as high as its cell [asks to be](View::height_that_fits) at the list's width. Rows not yet
 /// seen count as the mean of those that were. Every height is clamped to between 1 and a million; NaN counts as 1.
@@ -40,22 +38,16 @@ impl<C: AsRef<View> + 'static> ListView<C> {
 
     /// An empty list with several kinds of cell. A row only gets a cell that `make` made for its kind.
     pub fn with_kinds<K: Hash>(kind_of: impl Fn(usize) -> K + 'static, make: impl Fn(K) -> C + 'static) -> Self {
-        Self { collection: CollectionView::new(Cells::new(kind_of, make), RowMetric::Measured) }
+        Self { collection: CollectionView::with_kinds(ListLayout::measured(), kind_of, make) }
     }
 
     /// Gives every row the same height, which is the cheapest kind.
     pub fn set_row_height(&self, height: f64) {
-        self.change(|state| {
-            state.geometry.borrow_mut().set_uniform(1, height);
-            state.metric.replace(RowMetric::Fixed)
-        });
+        self.replace_layout(ListLayout::uniform(height));
     }
 
     /// Asks `height_of` for each row's height, as the row nears the viewport and while it is inside.
     pub fn set_row_heights(&self, height_of: impl Fn(usize) -> f64 + 'static) {
-        self.change(|state| {
-            state.geometry.borrow_mut().set_varied();
-            state.metric.replace(RowMetric::Given(Rc::new(height_of)))
-        });
+        self.replace_layout(ListLayout::varied(height_of));
     }
 }

@@ -1,7 +1,11 @@
 //! Lists and grids, on one core that keeps cells only for the rows in and near the viewport.
 
 mod accessibility;
+mod aiming;
 mod animating;
+mod arranging;
+mod batch;
+mod batches;
 mod cell_types;
 mod cells;
 mod collection_view;
@@ -18,11 +22,13 @@ mod in_place;
 mod input;
 mod keys;
 mod layout;
+mod layouts;
 mod list_view;
 mod lookahead;
 mod marks;
 mod motion;
 mod pointing;
+mod prefetching;
 mod queries;
 mod reorder;
 mod revealing;
@@ -31,6 +37,7 @@ mod row_map;
 mod row_menu;
 mod row_view;
 mod rubber_band;
+mod sections;
 mod selecting;
 mod selection;
 mod state;
@@ -43,8 +50,11 @@ pub use collection_view::CollectionView;
 pub use dropping::RowDrop;
 pub use edit::{MAX_ROWS, RowError};
 pub use grid_view::GridView;
+pub use layouts::{
+    Batching, CollectionLayout, Direction, FramePlacement, GridLayout, JustifiedLayout, ListLayout, Neighbor,
+    Placement, RowBatch, UniformPlacement,
+};
 pub use list_view::ListView;
-pub use queries::Direction;
 pub use reorder::Reorder;
 pub use row_view::CellState;
 pub use selection::{Selection, SelectionMode};

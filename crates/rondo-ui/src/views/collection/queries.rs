@@ -3,39 +3,29 @@
 use std::ops::Range;
 
 use super::collection_view::CollectionView;
+use super::edit::RowsChanged;
+use super::geometry::ROUNDING;
+use super::layouts::{Direction, Neighbor, overlap};
 use super::lookahead::End;
 use super::selection::Selection;
-use super::state::{Collection, RowMetric};
+use super::state::{Collection, MAX_CELLS};
 use crate::geometry::{Axis, Rect};
 use crate::tree::View;
 
-/// A way to go from a row, as with an arrow key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    /// Towards the top.
-    Up,
-    /// Towards the bottom.
-    Down,
-    /// Towards the left edge.
-    Left,
-    /// Towards the right edge.
-    Right,
-}
+/// The share of the viewport by which a page key moves.
+const PAGE: f64 = 0.9;
 
 impl<C: AsRef<View> + 'static> CollectionView<C> {
-    /// The axis along which the rows follow each other.
-    pub fn axis(&self) -> Axis {
-        self.state.flow()
-    }
-
     /// The frame of `row`'s cell in this view's coordinates, also if it has no cell now, or `None` if there is no such
-    /// row. It is an estimate where rows between it and the viewport have not been measured.
+    /// row. It is an estimate before the first layout, and where rows between it and the viewport are not yet measured.
     pub fn rect_for_row(&self, row: usize) -> Option<Rect> {
+        self.state.ready(row).ok()?;
         self.state.rect_for_row(row)
     }
 
     /// The rows whose [frames](Self::rect_for_row) reach into `rect`, which may lie far outside the viewport.
     pub fn rows_in_rect(&self, rect: Rect) -> Selection {
+        self.state.follow_keys().and_then(|()| self.state.settle()).ok();
         self.state.rows_in_rect(rect)
     }
 
@@ -47,61 +37,81 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
 
 impl Collection {
     pub(super) fn header_height(&self) -> f64 {
-        self.geometry.borrow().header_height()
+        self.geometry.borrow().sections().header_height()
     }
 
     pub(super) fn section_count(&self) -> usize {
-        self.geometry.borrow().headed_sections()
+        self.geometry.borrow().sections().headed()
     }
 
     pub(super) fn section_rows(&self, section: usize) -> Range<usize> {
-        self.geometry.borrow().section_rows(section)
+        self.geometry.borrow().sections().rows(section)
     }
 
     pub(super) fn rect_for_row(&self, row: usize) -> Option<Rect> {
-        if row >= self.count() {
-            return None;
-        }
-        let spacing = if let RowMetric::Grid { spacing, .. } = *self.metric.borrow() { spacing } else { 0.0 };
-        let width = (self.surround.breadth.get() - spacing).max(0.0) / self.geometry.borrow().columns() as f64;
-        let x = spacing / 2.0 + width * (row - self.line(row).start) as f64;
-        Some(self.in_view(Rect { x, width, ..self.band(self.span(row)) }).inset(spacing / 2.0, spacing / 2.0))
+        let margin = self.geometry.borrow().spacing / 2.0;
+        (row < self.count()).then(|| self.in_view(self.area(row)).inset(margin, margin))
     }
 
     pub(super) fn rows_in_rect(&self, rect: Rect) -> Selection {
-        let area = self.in_content(rect);
-        let reaches =
-            |it: Rect| it.x < rect.right() && rect.x < it.right() && it.y < rect.bottom() && rect.y < it.bottom();
-        self.rows_in(area.y - 1.0..area.bottom() + 1.0)
-            .filter(|&row| self.rect_for_row(row).is_some_and(reaches))
-            .collect()
+        let (geometry, area) = (self.geometry(), self.in_content(rect));
+        // A frame reaches into what is left of the area if its cell reaches into all of it.
+        let [width, height] = [area.width, area.height].map(|length| (length - geometry.spacing).max(ROUNDING));
+        let [dx, dy] = [area.width, area.height].map(|length| length.min(geometry.spacing) / 2.0);
+        let (x, y) = (area.x + dx, area.y + dy - self.origin());
+        if !(x.is_finite() && y.is_finite() && rect.width >= 0.0 && rect.height >= 0.0) {
+            return Selection::default();
+        }
+        let rows = geometry.rows_in(Rect::new(x, y, width, height));
+        if area.width.min(area.height) >= geometry.spacing {
+            return rows;
+        }
+        // So thin an area can lie between the cells.
+        let reaches = |row: usize| self.rect_for_row(row).is_some_and(|frame| overlap(frame, rect));
+        let is_long_run = |rows: &Range<usize>| rows.len() > MAX_CELLS;
+        let (long, short): (Vec<_>, Vec<_>) = rows.ranges().iter().cloned().partition(is_long_run);
+        let short = short.into_iter().flatten().filter(|&row| reaches(row)).map(|row| row..row + 1);
+        Selection::from_ranges(short.chain(long))
     }
 
     /// At an edge it is `from` itself, and `None` if the layout has no such direction.
     pub(super) fn row_toward(&self, from: usize, direction: Direction) -> Option<usize> {
-        let last = self.count().checked_sub(1).filter(|&last| from <= last)?;
-        let (line, is_grid) = (self.line(from), self.geometry.borrow().columns() > 1);
-        match direction {
-            Direction::Left => is_grid.then(|| from.saturating_sub(1)),
-            Direction::Right => is_grid.then(|| (from + 1).min(last)),
-            Direction::Up => Some(self.same_column(from, line.start.saturating_sub(1))),
-            Direction::Down => Some(self.same_column(from, line.end.min(last))),
-        }
+        self.ready(from).ok().filter(|()| from < self.count())?;
+        let (direction, check) = (self.turned_direction(direction), self.guard());
+        let row = match (self.geometry().neighbor(from, direction), direction) {
+            (Neighbor::None, _) => return None,
+            (Neighbor::Item(row), _) => row,
+            (Neighbor::Previous, _) => from.saturating_sub(1),
+            (Neighbor::Next, _) => from + 1,
+            (Neighbor::Nearest, Direction::Up) => self.nearest_along(from, -1.0).unwrap_or(from),
+            (Neighbor::Nearest, Direction::Down) => self.nearest_along(from, 1.0).unwrap_or(from),
+            (Neighbor::Nearest, Direction::Left) => self.nearest_across(from, -1.0).unwrap_or(from),
+            (Neighbor::Nearest, Direction::Right) => self.nearest_across(from, 1.0).unwrap_or(from),
+        };
+        check().ok().map(|()| row.min(self.count() - 1))
     }
 
+    /// The row in line with `from` that is nearly a viewport away, and at least its neighbour.
     pub(super) fn row_a_page_from(&self, from: usize, towards: End) -> usize {
-        let (line, page) = (self.line(from), self.axis().extent().viewport * 0.9);
-        self.same_column(
-            from,
-            match towards {
-                End::Start => self.row_at(self.span(from).end - page).min(line.start.saturating_sub(1)),
-                End::Finish => self.row_at(self.span(from).start + page).max(line.end.min(self.count() - 1)),
-            },
-        )
-    }
-
-    fn same_column(&self, from: usize, row: usize) -> usize {
-        (self.line(row).start + (from - self.line(from).start)).min(self.line(row).end - 1)
+        let page = PAGE * self.axis().extent().viewport;
+        self.ready(from)
+            .and_then(|()| self.place_rows_in(self.span(from).start - page..self.span(from).end + page))
+            .ok();
+        let start = self.area(from);
+        let (position, direction) = match towards {
+            End::Start => (start.bottom() - page, Direction::Up),
+            End::Finish => (start.y + page, Direction::Down),
+        };
+        let near = self.area(self.row_at(position));
+        let position = position.max(near.y).min(near.bottom() - 3.0 * ROUNDING);
+        let in_line = least(self.rows_in(position..position + 3.0 * ROUNDING).rows().take(MAX_CELLS), |row| {
+            [distance_across(start, self.area(row)), 0.0]
+        });
+        let is_beyond = |row: &usize| match towards {
+            End::Start => self.area(*row).bottom() <= start.y + ROUNDING,
+            End::Finish => self.area(*row).y >= start.bottom() - ROUNDING,
+        };
+        in_line.filter(is_beyond).or_else(|| self.row_toward(from, self.turned_direction(direction))).unwrap_or(from)
     }
 
     /// Cells are recycled, so the order of the subviews says nothing.
@@ -113,4 +123,65 @@ impl Collection {
             a_follows.cmp(&b_follows).then(a.y.total_cmp(&b.y)).then(a.x.total_cmp(&b.x))
         });
     }
+
+    /// Catches up with the edits since the last layout, so that `row` has its place.
+    fn ready(&self, row: usize) -> Result<(), RowsChanged> {
+        self.follow_keys()?;
+        self.settle()?;
+        self.place_row(row.min(self.count()))
+    }
+
+    fn turned_direction(&self, direction: Direction) -> Direction {
+        match direction {
+            _ if self.flow() == Axis::Vertical => direction,
+            Direction::Up => Direction::Left,
+            Direction::Down => Direction::Right,
+            Direction::Left => Direction::Up,
+            Direction::Right => Direction::Down,
+        }
+    }
+
+    /// Looks down (`sign` 1) or up (-1). The rows that begin before any of them ends form the next line, and of those it
+    /// takes the one most in line with `from`.
+    fn nearest_along(&self, from: usize, sign: f64) -> Option<usize> {
+        let mut reach = self.area(from).height;
+        loop {
+            let window = |start: Rect| {
+                if sign > 0.0 { start.y..start.bottom() + reach } else { start.y - reach..start.bottom() }
+            };
+            self.place_rows_in(window(self.area(from))).ok()?;
+            let start = self.area(from);
+            let gap = |area: Rect| if sign > 0.0 { area.y - start.bottom() } else { start.y - area.bottom() };
+            let rows = self.rows_in(window(start));
+            let mut rows = rows.rows();
+            let nearest_first = std::iter::from_fn(|| if sign > 0.0 { rows.next() } else { rows.next_back() });
+            let areas = nearest_first.take(MAX_CELLS).map(|row| (row, self.area(row)));
+            let beyond: Vec<_> = areas.filter(|&(_, area)| gap(area) > -ROUNDING).collect();
+            let line_end = beyond.iter().map(|&(_, area)| gap(area) + area.height).fold(f64::INFINITY, f64::min);
+            if line_end <= reach || reach > self.geometry().height() {
+                let line = beyond.into_iter().filter(|&(_, area)| gap(area) < line_end - ROUNDING);
+                return least(line, |(_, area)| [distance_across(start, area), gap(area)]).map(|(row, _)| row);
+            }
+            reach = 2.0 * reach.max(1.0);
+        }
+    }
+
+    /// Looks right (`sign` 1) or left (-1), among the rows that are level with some part of `from`.
+    fn nearest_across(&self, from: usize, sign: f64) -> Option<usize> {
+        let start = self.area(from);
+        let gap = |area: Rect| if sign > 0.0 { area.x - start.right() } else { start.x - area.right() };
+        let level = self.rows_in(start.y..start.bottom());
+        let areas = level.rows().take(MAX_CELLS).filter(|&row| row != from).map(|row| (row, self.area(row)));
+        let beyond = areas.filter(|&(_, area)| gap(area) > -ROUNDING);
+        least(beyond, |(_, area)| [gap(area).round(), (area.center().y - start.center().y).abs()]).map(|(row, _)| row)
+    }
+}
+
+/// How far the middle of `from` lies beside `to`.
+fn distance_across(from: Rect, to: Rect) -> f64 {
+    (to.x - from.center().x).max(from.center().x - to.right()).max(0.0)
+}
+
+fn least<T: Copy>(candidates: impl Iterator<Item = T>, rank: impl Fn(T) -> [f64; 2]) -> Option<T> {
+    candidates.min_by(|&a, &b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal))
 }

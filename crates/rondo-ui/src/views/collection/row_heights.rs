@@ -6,7 +6,7 @@ use std::ops::{Add, Range, Sub};
 /// Heights are whole numbers of these parts of a pixel, so that sums never drift.
 const UNITS: f64 = 65536.0;
 const MAX_CHUNK_ROWS: usize = 128;
-const FIRST_ESTIMATE: f64 = 44.0;
+pub(super) const FIRST_ESTIMATE: f64 = 44.0;
 
 #[derive(Clone, Copy, Default)]
 struct Totals {

@@ -91,7 +91,7 @@ impl Collection {
         let places = self.places.borrow();
         let Some(places) = places.as_ref().filter(|places| !places.is_empty()) else { return };
         let left = places.iter().find_map(|(holder, top)| Some(Anchor { row: holder.item()?, top: *top }));
-        let start = Anchor { row: 0, top: self.axis().position() + self.geometry.borrow().header_height() };
+        let start = Anchor { row: 0, top: self.axis().position() + self.header_height() };
         self.anchor.set(left.or((self.count() > 0).then_some(start)));
     }
 

@@ -10,8 +10,9 @@ use std::rc::Rc;
 
 use super::cells::{Cells, Holder};
 use super::edit::RowsChanged;
-use super::geometry::Geometry;
+use super::geometry::{Geometry, ROUNDING};
 use super::keys::{Doubt, Identity};
+use super::layouts::CollectionLayout;
 use super::lookahead::Lookahead;
 use super::marks::Marks;
 use super::motion::Motions;
@@ -20,14 +21,14 @@ use super::selection::{Selection, SelectionMode};
 use super::surround::Surround;
 use super::thumb::ThumbScale;
 use crate::callback::Slot;
-use crate::geometry::{Axis, Point};
+use crate::geometry::{Axis, Point, Rect};
 use crate::theme::Theme;
 use crate::tree::{View, WeakView};
 use crate::views::menu::Menu;
 use crate::views::scroll::{Animation, Scroller};
 
-/// Positions that differ by less than this differ only by rounding.
-pub(super) const ROUNDING: f64 = 0.01;
+/// A layout that piles its frames up would otherwise need cells without bound.
+pub(super) const MAX_CELLS: usize = 1 << 15;
 
 /// Where in the viewport a row is brought.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,14 +42,6 @@ pub enum RowAlignment {
     Bottom,
     /// To the nearer edge, unless all of it is visible already.
     Nearest,
-}
-
-#[derive(Clone)]
-pub(super) enum RowMetric {
-    Fixed,
-    Given(Rc<dyn Fn(usize) -> f64>),
-    Measured,
-    Grid { min_width: f64, spacing: f64, height: Rc<dyn Fn(f64) -> f64> },
 }
 
 /// A row, and the position of its top.
@@ -85,8 +78,9 @@ pub(super) type Place = (Rc<Holder>, f64);
 
 pub(super) struct Collection {
     pub(super) scroller: Rc<Scroller>,
-    pub(super) geometry: RefCell<Geometry>,
-    pub(super) metric: RefCell<RowMetric>,
+    pub(super) geometry: RefCell<Rc<Geometry>>,
+    /// Whether the layout is at work on a batch.
+    pub(super) is_placing: Cell<bool>,
     pub(super) cells: Cells,
     pub(super) headers: Slot<Cells>,
     pub(super) anchor: Cell<Option<Anchor>>,
@@ -99,6 +93,7 @@ pub(super) struct Collection {
     pub(super) flow: Cell<Axis>,
     pub(super) surround: Surround,
     pub(super) visible: RefCell<Range<usize>>,
+    pub(super) sticks_to_top: Cell<bool>,
     pub(super) sticks_to_bottom: Cell<bool>,
     /// From a reload until its layout: the rows that were in sight, the anchor first.
     pub(super) places: RefCell<Option<Vec<Place>>>,
@@ -123,11 +118,11 @@ pub(super) struct Collection {
 }
 
 impl Collection {
-    pub(super) fn new(cells: Cells, metric: RowMetric) -> Self {
+    pub(super) fn new(cells: Cells, layout: Rc<dyn CollectionLayout>) -> Self {
         Self {
             scroller: Scroller::new(),
-            geometry: RefCell::new(Geometry::new()),
-            metric: RefCell::new(metric),
+            geometry: RefCell::new(Rc::new(Geometry::new(layout))),
+            is_placing: Cell::default(),
             cells,
             headers: Slot::default(),
             anchor: Cell::default(),
@@ -138,6 +133,7 @@ impl Collection {
             flow: Cell::new(Axis::Vertical),
             surround: Surround::default(),
             visible: RefCell::default(),
+            sticks_to_top: Cell::default(),
             sticks_to_bottom: Cell::default(),
             places: RefCell::default(),
             doubt: RefCell::default(),
@@ -159,38 +155,56 @@ impl Collection {
         self.geometry.borrow().count()
     }
 
+    /// Not a borrow, because a geometry asks a user's placements.
+    pub(super) fn geometry(&self) -> Rc<Geometry> {
+        self.geometry.borrow().clone()
+    }
+
+    pub(super) fn change_geometry(&self, change: impl FnOnce(&mut Geometry)) {
+        let _discarded = {
+            let mut shared = self.geometry.borrow_mut();
+            let geometry = Rc::make_mut(&mut shared);
+            change(geometry);
+            geometry.take_discarded()
+        };
+    }
+
     /// The position of the start of the content.
     pub(super) fn origin(&self) -> f64 {
         match self.anchor.get() {
-            Some(anchor) => anchor.top - self.geometry.borrow().span(anchor.row).start,
+            Some(anchor) => anchor.top - self.geometry().frame(anchor.row).y,
             None => self.axis().extent().min,
         }
     }
 
-    /// The positions of `row`'s top and bottom.
-    pub(super) fn span(&self, row: usize) -> Range<f64> {
-        let (origin, span) = (self.origin(), self.geometry.borrow().span(row));
-        origin + span.start..origin + span.end
+    /// The positions that `row` covers, with the spacing around its cell.
+    pub(super) fn area(&self, row: usize) -> Rect {
+        let frame = self.geometry().frame(row);
+        Rect { y: self.origin() + frame.y, ..frame }
     }
 
-    pub(super) fn line(&self, row: usize) -> Range<usize> {
-        self.geometry.borrow().line(row)
+    /// The positions of `row`'s top and bottom.
+    pub(super) fn span(&self, row: usize) -> Range<f64> {
+        let area = self.area(row);
+        area.y..area.bottom()
     }
 
     /// See [`Geometry::row_at`].
     pub(super) fn row_at(&self, position: f64) -> usize {
-        let offset = position - self.origin();
-        self.geometry.borrow().row_at(offset)
+        self.geometry().row_at(position - self.origin())
     }
 
-    /// The rows of the lines that reach into `positions`, as far as their heights are known.
-    pub(super) fn rows_in(&self, positions: Range<f64>) -> Range<usize> {
-        if self.count() == 0 {
-            return 0..0;
-        }
-        let positions = positions.start + ROUNDING..positions.end - ROUNDING;
-        let (first, last) = (self.row_at(positions.start), self.row_at(positions.end));
-        first..if self.span(last).start < positions.end { self.line(last).end } else { last }
+    /// The rows that reach into `positions`, as far as their places are known.
+    pub(super) fn rows_in(&self, positions: Range<f64>) -> Selection {
+        let origin = self.origin();
+        self.geometry().rows_in(self.band(positions.start - origin + ROUNDING..positions.end - origin - ROUNDING))
+    }
+
+    /// The least range that holds them.
+    pub(super) fn range_in(&self, positions: Range<f64>) -> Range<usize> {
+        let rows = self.rows_in(positions.clone());
+        let start = rows.first().unwrap_or_else(|| self.row_at(positions.start));
+        start..rows.ranges().last().map_or(start, |last| last.end)
     }
 
     pub(super) fn view(&self) -> Option<View> {

@@ -1,5 +1,7 @@
 //! Following a scrollbar's thumb through rows whose heights are only being learnt.
 
+use std::rc::Rc;
+
 use super::geometry::Geometry;
 
 /// A point of the content that is tied to a row, and the share of the viewport's height that lies above it.
@@ -17,15 +19,15 @@ impl Spot {
     /// The point at `offset` in the content. There must be a row.
     pub(super) fn at(geometry: &Geometry, offset: f64, in_viewport: f64) -> Self {
         let row = geometry.row_at(offset);
-        let span = geometry.span(row);
-        let inside = offset.clamp(span.start, span.end);
-        Self { row, within: (inside - span.start) / (span.end - span.start), offset: offset - inside, in_viewport }
+        let frame = geometry.frame(row);
+        let inside = offset.clamp(frame.y, frame.bottom());
+        Self { row, within: (inside - frame.y) / frame.height, offset: offset - inside, in_viewport }
     }
 }
 
 /// The rows as they were known when the thumb was first moved. Measuring them does not change what a share means.
 pub(super) struct ThumbScale {
-    pub(super) geometry: Geometry,
+    pub(super) geometry: Rc<Geometry>,
     /// The hold of the scrollbar and the version of the list that it is for.
     pub(super) epoch: (u64, u64),
 }

@@ -9,6 +9,9 @@ use super::state::Collection;
 use crate::geometry::{Axis, Point, Rect};
 use crate::scroll_physics::ScrollPhysics;
 
+/// One row's bottom and the next one's top can differ in the last bit. Half way between pixels they must still snap alike.
+const TIE_BREAK: f64 = 1.0 / 4096.0;
+
 /// A point that stays with the content while that scrolls, or is edited out of sight.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Pin(Point);
@@ -63,7 +66,7 @@ impl Collection {
     /// move by the same whole pixels.
     pub(super) fn in_view(&self, area: Rect) -> Rect {
         let scale = self.view().map(|view| view.scale());
-        let [top, bottom] = [area.y, area.bottom()].map(|at| scale.map_or(at, |scale| scale.align(at)));
+        let [top, bottom] = [area.y, area.bottom()].map(|at| scale.map_or(at, |scale| scale.align(at + TIE_BREAK)));
         Rect::at(self.point_of(Pin(Point::new(area.x, top))), self.turned(Rect { height: bottom - top, ..area }).size())
     }
 
