@@ -1,5 +1,7 @@
 //! What lists cost, headless, with presenting included.
 
+#[path = "../../../examples/layouts/masonry.rs"]
+mod masonry;
 #[path = "support/scale.rs"]
 mod scale;
 mod support;
@@ -9,10 +11,11 @@ use std::rc::Rc;
 
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
-    Animation, Appearance, CollectionView, Color, GridView, Label, ListView, Point, RowAlignment, ScrollDelta,
-    ScrollPhase, Selection, Size,
+    Animation, Appearance, CollectionLayout, CollectionView, Color, GridView, JustifiedLayout, Label, ListView, Point,
+    RowAlignment, ScrollDelta, ScrollPhase, Selection, Size,
 };
 
+use crate::masonry::Masonry;
 use crate::scale::compare_scales;
 use crate::support::frame_time;
 
@@ -145,6 +148,38 @@ fn scales() {
         grid
     };
     compare_scales("grid", [1000, 1_000_000], tiles, |grid, row| jump(grid, row));
+    let justified = || JustifiedLayout::new(160.0, 4.0, aspect_ratio);
+    compare_scales("justified rows", [1000, 1_000_000], |count| tiles_in(justified(), count), jump);
+    changes("a million justified rows", justified(), FRAMES);
+    changes("a masonry of a million", Masonry { min_width: 200.0, aspect_ratio }, 11);
+}
+
+fn aspect_ratio(row: usize) -> f64 {
+    [1.5, 0.75, 1.0, 1.78, 0.67, 1.33, 1.5][(row.wrapping_mul(2_654_435_761) >> 9) % 7]
+}
+
+fn tiles_in(layout: impl CollectionLayout, count: usize) -> CollectionView<Label> {
+    let tiles = CollectionView::new(layout, Label::default);
+    tiles.set_rows(count, fill_tile);
+    tiles
+}
+
+/// A masonry looks at every row's size again for each of these, and justified rows only at those near the viewport.
+fn changes(name: &str, layout: impl CollectionLayout, frames: usize) {
+    let (harness, tiles) = (Harness::with_system_fonts(), tiles_in(layout, 1_000_000));
+    let window = harness.show(&tiles, WINDOW);
+    jump(&tiles, 500_000);
+    let repaint = full_repaint(&harness, &window);
+    let time = |action: &str, change: &dyn Fn(usize)| {
+        report(&format!("{name}: {action}"), frame_time(&harness, frames, change), repaint);
+    };
+    time("scroll", &|_| tiles.scroll_to(tiles.scroll_offset() + Point::new(0.0, 100.0), Animation::Immediate));
+    time("resize", &|frame| window.resize(Size::new(WINDOW.width - (frame % 100 + 1) as f64, WINDOW.height), 1.0));
+    time("insert at the top", &|_| tiles.insert_rows(0..1).unwrap());
+    time("a new size in sight", &|_| tiles.invalidate_row_sizes(tiles.visible_rows()).unwrap());
+    let elsewhere =
+        |frame| (0..100).for_each(|n| tiles.invalidate_row_sizes(n * 999 + frame..n * 999 + frame + 1).unwrap());
+    time("100 new sizes elsewhere", &elsewhere);
 }
 
 fn fill_tile(label: &Label, row: usize) {

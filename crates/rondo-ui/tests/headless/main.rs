@@ -29,6 +29,7 @@ mod layers;
 mod layers_at_random;
 mod list_edits;
 mod list_input;
+mod list_layouts;
 mod list_pointing;
 mod list_selection;
 mod list_typing;
