@@ -30,6 +30,8 @@ mod manual {
     struct Layers;
     #[doc = include_str!("../docs/lists.md")]
     struct Lists;
+    #[doc = include_str!("../docs/list-layouts.md")]
+    struct ListLayouts;
     #[doc = include_str!("../docs/menus.md")]
     struct Menus;
     #[doc = include_str!("../docs/outlines.md")]

@@ -125,13 +125,13 @@ pub use views::{
     TextDelegate, TextField, TextInteraction, TextView, Toast, ToggleButton,
 };
 pub use views::{
-    Children, MAX_NODES, NodeDrop, OutlineError, OutlineRow, OutlineView, SplitError, SplitPositions, SplitView,
-};
-pub use views::{Column, ColumnError, ColumnState, GridLines, SavedColumn, Sort, SortDirection, TableRow, TableView};
-pub use views::{
     Batching, CollectionLayout, Direction, FramePlacement, GridLayout, JustifiedLayout, ListLayout, Neighbor,
     Placement, RowBatch, UniformPlacement,
 };
+pub use views::{
+    Children, MAX_NODES, NodeDrop, OutlineError, OutlineRow, OutlineView, SplitError, SplitPositions, SplitView,
+};
+pub use views::{Column, ColumnError, ColumnState, GridLines, SavedColumn, Sort, SortDirection, TableRow, TableView};
 pub use views::{
     Drag, DragDelegate, DragOperation, DragOutcome, DragRenewal, DropDelegate, DropInfo, DropMark, DropProposal,
     DropTarget, Reorder, RowDrop,

@@ -182,7 +182,7 @@ fn arrows_in_a_masonry_follow_the_frames() {
     // The four columns start with heights of 60, 120, 90 and 45, so the fifth row goes into the last.
     let ways = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
     assert_eq!(ways.map(|way| tiles.neighbor_of_row(3, way)), [None, Some(4), Some(2), None]);
-    assert_eq!(ways.map(|way| tiles.neighbor_of_row(5, way))[..3], [Some(0), Some(7), None]);
+    assert_eq!(ways.map(|way| tiles.neighbor_of_row(5, way))[..3], [Some(0), Some(8), None]);
     assert_eq!(tiles.rows_in_rect(Rect::new(0.0, 110.0, 400.0, 5.0)), [1, 4, 5, 6].into_iter().collect());
 }
 
@@ -329,23 +329,5 @@ fn a_layout_may_answer_nonsense_and_use_its_view() {
         assert_eq!((tiles.row_count(), tiles.selection().first()), (50, Some(49)), "{batching:?}");
         assert!(tiles.rows_in_rect(Rect::new(f64::NAN, 0.0, 9.0, 9.0)).is_empty());
         view.take().as_ref().map(AsRef::<View>::as_ref).inspect(|view| view.remove_from_superview());
-    }
-}
-//SHOT
-#[test]
-fn shot() {
-    for kind in [1, 2, 3, 5] {
-        let harness = Harness::with_system_fonts();
-        let (tiles, window) = show_in_sections(&harness, kind);
-        let scale = if kind % 2 == 0 { 2.0 } else { 1.0 };
-        window.resize(Size::new(800.0 / scale, 600.0 / scale), scale);
-        if kind < 3 {
-            window.set_appearance(Some(rondo_ui::Appearance::Dark));
-        }
-        tiles.set_selection(1..3).unwrap();
-        harness.settle();
-        let mut out = b"P6 800 600 255\n".to_vec();
-        window.screenshot().pixels().iter().for_each(|p| out.extend(&p.to_be_bytes()[1..]));
-        std::fs::write(format!("/tmp/layout-{kind}.ppm"), out).unwrap();
     }
 }

@@ -12,7 +12,11 @@ impl Pass<'_> {
     pub(super) fn start_for_target(&self) -> Result<Option<Target>, RowsChanged> {
         let list = self.list;
         let Some(mut target) = list.target.get() else { return Ok(None) };
-        list.place_row(target.row)?;
+        if list.places_lazily() {
+            // The target's batch changes the estimate of all others, and so how far the viewport can go.
+            list.place_row(target.row)?;
+            self.update_extent(false);
+        }
         if target.animation == Animation::Immediate && list.cells.get(target.row).is_some() {
             self.load(target.row)?;
         }

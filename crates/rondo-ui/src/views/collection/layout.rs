@@ -255,7 +255,12 @@ impl<'a> Pass<'a> {
 
     /// A header's, which does not scroll across.
     fn frame(&self, positions: Range<f64>) -> Rect {
-        self.list.in_view(Rect { x: self.list.corner().x, width: self.bounds.width, ..self.list.band(positions) })
+        self.list.in_view(Rect::new(
+            self.list.corner().x,
+            positions.start,
+            self.bounds.width,
+            positions.end - positions.start,
+        ))
     }
 
     pub(super) fn viewport(&self) -> Range<f64> {

@@ -21,7 +21,7 @@ use super::selection::{Selection, SelectionMode};
 use super::surround::Surround;
 use super::thumb::ThumbScale;
 use crate::callback::Slot;
-use crate::geometry::{Axis, Point, Rect};
+use crate::geometry::{Axis, MAX_LENGTH, Point, Rect};
 use crate::theme::Theme;
 use crate::tree::{View, WeakView};
 use crate::views::menu::Menu;
@@ -196,8 +196,8 @@ impl Collection {
 
     /// The rows that reach into `positions`, as far as their places are known.
     pub(super) fn rows_in(&self, positions: Range<f64>) -> Selection {
-        let origin = self.origin();
-        self.geometry().rows_in(self.band(positions.start - origin + ROUNDING..positions.end - origin - ROUNDING))
+        let (top, height) = (positions.start - self.origin(), positions.end - positions.start);
+        self.geometry().rows_in(Rect::new(-MAX_LENGTH, top + ROUNDING, 3.0 * MAX_LENGTH, height - 2.0 * ROUNDING))
     }
 
     /// The least range that holds them.

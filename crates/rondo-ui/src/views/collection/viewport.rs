@@ -3,8 +3,6 @@
 //! The core works as if every list scrolled down: `y` runs along the flow of the rows and `x` across it. For a list
 //! that scrolls sideways, the two are swapped here.
 
-use std::ops::Range;
-
 use super::state::Collection;
 use crate::geometry::{Axis, Point, Rect};
 use crate::scroll_physics::ScrollPhysics;
@@ -68,11 +66,6 @@ impl Collection {
         let scale = self.view().map(|view| view.scale());
         let [top, bottom] = [area.y, area.bottom()].map(|at| scale.map_or(at, |scale| scale.align(at + TIE_BREAK)));
         Rect::at(self.point_of(Pin(Point::new(area.x, top))), self.turned(Rect { height: bottom - top, ..area }).size())
-    }
-
-    /// An area at `positions` that is as broad as the content.
-    pub(super) fn band(&self, positions: Range<f64>) -> Rect {
-        Rect::new(0.0, positions.start, self.surround.breadth.get(), positions.end - positions.start)
     }
 
     /// The part of the view that the pinned header leaves to the rows.

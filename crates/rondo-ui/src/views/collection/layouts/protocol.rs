@@ -42,7 +42,7 @@ pub trait CollectionLayout: Any {
     }
 
     /// The room between cells and around them. The view takes half of it off each side of every frame, so a layout lets
-    /// its frames touch. With any spacing, cells have round corners. It is asked once.
+    /// its frames touch. With any spacing, a selected cell is marked as a tile. It is asked once.
     fn spacing(&self) -> f64 {
         0.0
     }
