@@ -200,10 +200,13 @@ impl Collection {
         self.geometry().rows_in(Rect::new(-MAX_LENGTH, top + ROUNDING, 3.0 * MAX_LENGTH, height - 2.0 * ROUNDING))
     }
 
-    /// The least range that holds them.
+    /// The least range that holds them. If there are none, it lies before the next row.
     pub(super) fn range_in(&self, positions: Range<f64>) -> Range<usize> {
         let rows = self.rows_in(positions.clone());
-        let start = rows.first().unwrap_or_else(|| self.row_at(positions.start));
+        let start = rows.first().unwrap_or_else(|| {
+            let near = self.row_at(positions.start);
+            (near + usize::from(self.span(near).start < positions.start)).min(self.count())
+        });
         start..rows.ranges().last().map_or(start, |last| last.end)
     }
 
