@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
-    Alert, CollectionView, Color, Cursor, Drag, DragOperation, DragOutcome, GridView, Key, Label, ListView, Modifiers,
-    Point, Rect, Selection, SelectionMode, Size, View, bind,
+    Alert, Animation, Axis, CollectionView, Color, Column, Cursor, Drag, DragOperation, DragOutcome, GridView,
+    JustifiedLayout, Key, Label, ListView, Modifiers, Point, Rect, Selection, SelectionMode, Size, TableView, View,
+    bind,
 };
 
 use crate::drag_and_drop::COPY_KEY;
@@ -331,4 +332,43 @@ fn payloads_name_the_dragged_items_after_any_edits() {
         let rows: Selection = (0..items.len()).filter(|&row| dragged.contains(&items[row])).collect();
         assert_eq!(it.log.take(), ["bin", "Moved"].map(|what| format!("{what} {:?}", rows.ranges())), "seed {seed}");
     }
+}
+
+#[test]
+fn lines_stand_upright_in_a_horizontal_list_and_in_justified_rows() {
+    let strip = column();
+    strip.set_axis(Axis::Horizontal);
+    let justified = CollectionView::new(JustifiedLayout::new(60.0, 8.0, |row| [1.0, 1.6][row % 2]), Label::default);
+    for (list, spacing) in [(strip, 0.0), (justified, 8.0)] {
+        let it = reorderable(list, 100);
+        it.list.set_edit_animation(Animation::Animated);
+        let [first, third] = [0, 2].map(|row| it.list.rect_for_row(row).unwrap());
+        it.harness.begin_drag(&it.window, first.center(), (third.right() - 5.0, third.bottom() - 5.0));
+        assert!(it.is_marked((third.right() + spacing / 2.0).round(), third.y + 20.0), "{spacing}");
+        it.window.release();
+        assert_eq!(it.order(4), [1, 2, 0, 3]);
+        it.window.key_with(Key::Right, Modifiers::ALT);
+        assert_eq!(it.order(4), [1, 2, 3, 0]);
+    }
+}
+
+#[test]
+fn a_broad_table_reorders_under_its_header() {
+    let (harness, table, log) = (Harness::new(), TableView::new(), Log::new());
+    for column in 0..200 {
+        table.add_column(Column::text(format!("Column {column}"), |row| row.to_string()));
+    }
+    table.set_row_count(100);
+    let write = log.writer();
+    table.on_reorder(move |reorder| write(reorder.moves()));
+    let window = harness.show(&table, Size::new(400.0, 300.0));
+    table.scroll_to(Point::new(3000.0, 0.0), Animation::Immediate);
+    harness.settle();
+    let top = |row| table.rect_for_row(row).unwrap().y;
+    harness.begin_drag(&window, (150.0, top(1) + 9.0), (150.0, top(5) + 2.0));
+    assert_eq!(window.screenshot().pixel(50, top(5) as u32), pixel(Color::ACCENT));
+    assert_equals_full_repaint(&window, "over a table");
+    window.release();
+    harness.settle();
+    assert_eq!(log.take(), [[(1..2, 4)]]);
 }
