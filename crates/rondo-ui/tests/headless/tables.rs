@@ -368,6 +368,7 @@ fn screen_readers_hear_the_true_counts_and_indices() {
     let mut reader = Reader::connect(&harness, &window);
     let grid = reader.first(Role::Grid);
     assert_eq!((grid.data().row_count(), grid.data().column_count()), (Some(5001), Some(39)));
+    assert_eq!(grid.label().as_deref(), cfg!(target_os = "linux").then_some("5001 rows, 39 columns"));
     let cell = reader.all(Role::GridCell).into_iter().find(|cell| cell.label().as_deref() == Some("3002.22")).unwrap();
     assert_eq!((cell.data().row_index(), cell.data().column_index()), (Some(3003), Some(21)));
     let row = cell.parent().unwrap();

@@ -135,6 +135,7 @@ impl AccessibilityTree {
         node.set_children(siblings.split_off(first_child));
         node.set_bounds(device_rect(to_window.apply_to_rect(view.bounds()), view.scale_factor()));
         self.group_partial_list(id, &mut node, old);
+        name_table_by_size(&mut node);
         node.add_action(Action::ScrollIntoView);
         if view.takes_focus() {
             node.add_action(Action::Focus);
@@ -162,6 +163,15 @@ impl AccessibilityTree {
         group.set_children([id]);
         self.nodes.insert(group_id, group);
         Some(group_id)
+    }
+}
+
+/// AccessKit does not pass a table's counts on to AT-SPI, so there they go into its name.
+fn name_table_by_size(table: &mut Node) {
+    let is_unheard = cfg!(not(any(windows, target_os = "macos")));
+    if let Some((rows, columns)) = table.row_count().zip(table.column_count()).filter(|_| is_unheard) {
+        let name = table.label().map(|name| format!("{name}, ")).unwrap_or_default();
+        table.set_label(format!("{name}{rows} rows, {columns} columns"));
     }
 }
 
