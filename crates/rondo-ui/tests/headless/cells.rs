@@ -1,14 +1,14 @@
 //! Cells belong to items: what the user does in one reaches the item that it shows.
 
 use std::cell::{Cell, RefCell};
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
 
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
     Alert, Animation, Appearance, Behavior, Button, Checkbox, CollectionView, Color, DisplayLink, Event, FocusPolicy,
-    GridView, ImeEvent, Key, Label, ListView, Modifiers, Point, Rect, Refill, Response, RowAlignment, ScrollAxes,
-    ScrollView, SelectionMode, Size, TextField, Tween, View, bind,
+    GridView, ImeEvent, Key, Label, ListView, Modifiers, OutlineView, Point, Rect, Refill, Response, RowAlignment,
+    RowError, ScrollAxes, ScrollView, SelectionMode, Size, TextField, Tween, View, bind,
 };
 
 use crate::support::*;
@@ -33,7 +33,7 @@ pub(crate) struct Row {
 
 impl Row {
     /// It leaves a strip on its left, whose colour tells the item.
-    fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let row = Self { view: View::new(), field: TextField::new(), delete: Button::new("x") };
         row.view.place(&row.field, |_| Rect::new(20.0, 0.0, 100.0, ROW_HEIGHT));
         row.view.place(&row.delete, |_| Rect::new(130.0, 0.0, 40.0, ROW_HEIGHT));
@@ -48,9 +48,11 @@ impl AsRef<View> for Row {
 }
 
 /// Notes that can be edited and deleted, written in the obvious way: handlers capture their row.
-pub(crate) struct Notes {
+pub(crate) struct Notes<C = Row> {
     pub(crate) items: RefCell<Vec<(u32, String)>>,
-    pub(crate) rows: CollectionView<Row>,
+    pub(crate) rows: CollectionView<C>,
+    /// If there is one, the edits go through it.
+    outline: Option<OutlineView<u32, Row>>,
     pub(crate) window: TestWindow,
     pub(crate) deleted: RefCell<Vec<u32>>,
     next_id: Cell<u32>,
@@ -63,11 +65,36 @@ impl Notes {
         list.set_row_heights(|_| ROW_HEIGHT);
         grid.set_cell_size(200.0, 0.0, |_| ROW_HEIGHT);
         let rows = CollectionView::clone(if shape == Shape::List { &list } else { &grid });
-        let (window, (items, deleted, next_id)) = (harness.show(&rows, SIZE), Default::default());
-        let this = Rc::new(Self { items, rows, window, deleted, next_id, saves });
+        Self::in_collection(harness, rows, keyed, saves, count)
+    }
+
+    pub(crate) fn in_collection(
+        harness: &Harness,
+        rows: CollectionView<Row>,
+        keyed: bool,
+        saves: Saves,
+        count: usize,
+    ) -> Rc<Self> {
+        Self::open(harness, (rows, None), keyed, saves, count, |this| this.rows.set_rows(count, bind(this, Self::fill)))
+    }
+}
+
+impl<C: AsRef<View> + 'static> Notes<C> {
+    /// `connect` has the view show the items.
+    pub(crate) fn open(
+        harness: &Harness,
+        (rows, outline): (CollectionView<C>, Option<OutlineView<u32, Row>>),
+        keyed: bool,
+        saves: Saves,
+        count: usize,
+        connect: impl FnOnce(&Rc<Self>),
+    ) -> Rc<Self> {
+        let window = harness.show(outline.as_ref().map_or(View::clone(&rows), |outline| View::clone(outline)), SIZE);
+        let (items, deleted, next_id) = Default::default();
+        let this = Rc::new(Self { items, rows, outline, window, deleted, next_id, saves });
         this.items.replace((0..count).map(|_| this.new_item()).collect());
-        this.rows.set_rows(count, bind(&this, Self::fill));
-        if keyed {
+        connect(&this);
+        if keyed && this.outline.is_none() {
             this.rows.set_row_keys(bind!(&this, |this, row| this.items.borrow()[row].0));
         }
         this.window.move_pointer((190.0, 150.0));
@@ -80,39 +107,87 @@ impl Notes {
         (id, format!("n{id}"))
     }
 
-    fn fill(self: &Rc<Self>, cell: &Row, row: usize) {
-        let (id, text) = &self.items.borrow()[row];
+    pub(crate) fn fill(self: &Rc<Self>, cell: &Row, row: usize) {
+        self.fill_for(cell, move |_| row);
+    }
+
+    pub(crate) fn fill_for(self: &Rc<Self>, cell: &Row, row: impl Fn(&Self) -> usize + Copy + 'static) {
+        let (id, text) = &self.items.borrow()[row(self)];
         cell.view.set_background(Color::hex(*id));
         cell.field.set_text(text);
-        let save = bind!(self, |this, text| this.items.borrow_mut()[row].1 = text);
+        let save = bind!(self, |this, text| {
+            let row = row(this);
+            this.items.borrow_mut()[row].1 = text;
+        });
         if self.saves == Saves::OnChange {
             cell.field.on_change(save)
         } else {
             cell.field.on_submit(save)
         }
         cell.delete.on_click(bind!(self, |this| {
-            this.deleted.borrow_mut().push(this.items.borrow()[row].0);
-            this.remove(row);
+            this.deleted.borrow_mut().push(this.items.borrow()[row(this)].0);
+            this.remove(row(this));
         }));
     }
 
-    /// Edits hold the data's borrow across the call, as a user's code would.
-    pub(crate) fn insert(&self, row: usize) {
+    /// A list's edits hold the data's borrow across the call, as a user's code would. An outline does not allow that.
+    fn edit<R, E: std::fmt::Debug>(
+        &self,
+        change: impl FnOnce(&mut Vec<(u32, String)>) -> R,
+        in_list: impl FnOnce(R) -> Result<(), RowError>,
+        in_outline: impl FnOnce(&OutlineView<u32, Row>, R) -> Result<(), E>,
+    ) {
         let mut items = self.items.borrow_mut();
-        items.insert(row, self.new_item());
-        self.rows.insert_rows(row..row + 1).unwrap();
+        let result = change(&mut items);
+        let Some(outline) = &self.outline else { return in_list(result).unwrap() };
+        drop(items);
+        in_outline(outline, result).unwrap();
+    }
+
+    pub(crate) fn insert(&self, row: usize) {
+        let item = self.new_item();
+        let id = item.0;
+        self.edit(
+            |items| items.insert(row, item),
+            |()| self.rows.insert_rows(row..row + 1),
+            |outline, ()| outline.insert_children(None, row, [id]),
+        );
     }
 
     pub(crate) fn remove(&self, row: usize) {
-        let mut items = self.items.borrow_mut();
-        items.remove(row);
-        self.rows.remove_rows(row..row + 1).unwrap();
+        self.edit(
+            |items| items.remove(row),
+            |_| self.rows.remove_rows(row..row + 1),
+            |outline, _| outline.remove_children(None, row..row + 1),
+        );
+    }
+
+    pub(crate) fn move_to(&self, row: usize, to: usize) {
+        let change = |items: &mut Vec<_>| {
+            let item = items.remove(row);
+            items.insert(to, item);
+        };
+        self.edit(change, |()| self.rows.move_rows(row..row + 1, to), |it, ()| it.move_child((None, row), (None, to)));
+    }
+
+    pub(crate) fn reload_rows(&self, rows: Range<usize>) {
+        self.edit(
+            |items| items[rows.clone()].to_vec(),
+            |_| self.rows.reload_rows(rows.clone()),
+            |outline, items| items.iter().try_for_each(|(id, _)| outline.reload_node(id)),
+        );
     }
 
     pub(crate) fn reload(&self, change: impl FnOnce(&mut Vec<(u32, String)>)) {
-        let mut items = self.items.borrow_mut();
-        change(&mut items);
-        self.rows.reload_all(items.len());
+        let change = |items: &mut Vec<_>| {
+            change(items);
+            items.len()
+        };
+        let reload_all = |count| {
+            self.rows.reload_all(count);
+            Ok(())
+        };
+        self.edit(change, reload_all, |outline, _| outline.reload_children(None));
     }
 
     pub(crate) fn row_of(&self, id: u32) -> Option<usize> {
@@ -128,7 +203,9 @@ impl Notes {
         let pixel = self.window.screenshot().pixel(corner.x as u32 + 10, corner.y as u32);
         (pixel & 0xFF_0000 == 0 && pixel != Color::BACKGROUND.to_pixel(Appearance::Light)).then_some(pixel & 0xFFFF)
     }
+}
 
+impl Notes {
     fn middle_of(&self, id: u32, part: fn(&Row) -> &View) -> Point {
         self.rows.with_cell(self.row_of(id).unwrap(), |cell| part(cell).frame_in_window().center()).unwrap()
     }
