@@ -22,6 +22,20 @@ impl Bitmap {
         Self { size, pixels: pixels.into(), opaque }
     }
 
+    /// From R, G, B, A bytes with straight alpha, which is what image decoders give.
+    ///
+    /// # Panics
+    /// If there are not four bytes for each pixel of `size`.
+    #[track_caller]
+    pub fn from_rgba8(size: PixelSize, bytes: &[u8]) -> Self {
+        assert_eq!(bytes.len(), 4 * size.area(), "wrong number of bytes for a bitmap of {size:?}");
+        let premultiplied = |&[red, green, blue, alpha]: &[u8; 4]| {
+            let times = |level: u8| ((u16::from(level) * u16::from(alpha) + 127) / 255) as u8;
+            u32::from_be_bytes([alpha, times(red), times(green), times(blue)])
+        };
+        Self::new(size, bytes.as_chunks().0.iter().map(premultiplied).collect())
+    }
+
     /// The width and height.
     pub fn size(&self) -> PixelSize {
         self.size

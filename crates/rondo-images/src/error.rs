@@ -3,6 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
+use crate::format::ImageFormat;
 use crate::pixel_size::PixelSize;
 
 /// A failed load. It displays as the name of the source, then the cause.
@@ -43,8 +44,19 @@ pub enum ImageErrorKind {
     #[error("is empty")]
     Empty,
     /// The content is in none of the supported formats.
-    #[error("is not a JPEG, PNG, WebP, GIF, BMP or TIFF image")]
+    #[error("is not a JPEG, PNG, WebP, GIF, BMP or TIFF image, nor in another known format")]
     UnknownFormat,
+    /// The format's decoder was left out of the build.
+    #[error("is in the {format} format, which needs the cargo feature `{feature}` of rondo-images or rondo-ui")]
+    FeatureOff {
+        /// What the content was recognised as.
+        format: ImageFormat,
+        /// The cargo feature that adds its decoder.
+        feature: &'static str,
+    },
+    /// The format is known, but only a decoder that the app [registers](crate::register_decoder) can read it.
+    #[error("is in the {0} format, for which no decoder is registered")]
+    NoDecoder(ImageFormat),
     /// The data ends before the picture does.
     #[error("is cut short")]
     Truncated,
@@ -112,7 +124,8 @@ impl ImageErrorKind {
         Self::Provider(error.into().into())
     }
 
-    pub(crate) fn damaged(cause: impl ToString) -> Self {
+    /// [`Damaged`](Self::Damaged), from a decoder's own error or message.
+    pub fn damaged(cause: impl ToString) -> Self {
         Self::Damaged(cause.to_string().trim().to_owned())
     }
 }

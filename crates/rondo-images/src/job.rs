@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use crate::cache::Waiting;
 use crate::cancellation::Cancellation;
-use crate::decode::{self, Scaled};
+use crate::decode::{self, DecodedImage};
 use crate::disk_cache::{Shelf, Thumbnail};
 use crate::error::ImageErrorKind;
 use crate::fetch::{Interest, Member, Sharing};
@@ -203,7 +203,7 @@ impl Job {
 
     fn decode(&self, content: Content) -> Result<Picture, ImageErrorKind> {
         let (target, cancellation) = (self.request.target, &self.cancellation);
-        let Scaled { bitmap, source_size } = match content {
+        let DecodedImage { bitmap, source_size } = match content {
             Content::Encoded(reader) => {
                 decode::decode(Box::new(Timed::new(reader)), target, cancellation, &mut self.reserve())?
             }

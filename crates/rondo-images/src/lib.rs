@@ -27,6 +27,7 @@ mod error;
 mod fetch;
 mod file_provider;
 mod file_state;
+mod format;
 mod freshness;
 #[cfg(feature = "http")]
 mod http;
@@ -35,6 +36,7 @@ mod job;
 mod loader;
 mod loads;
 mod picture;
+mod pixel_rect;
 mod pixel_size;
 mod pool;
 mod provider;
@@ -52,14 +54,19 @@ pub use rondo_loop;
 
 pub use self::bitmap::Bitmap;
 pub use self::bytes_provider::BytesProvider;
-pub use self::decode::{MAX_DECODE_BYTES, MAX_IMAGE_PIXELS};
+pub use self::decode::{
+    DecodedImage, Decoding, ImageDecoder, ImageHeader, ImageInput, MAX_DECODE_BYTES, MAX_IMAGE_PIXELS,
+    register_decoder, supported_formats,
+};
 pub use self::disk_cache::{DiskCache, DiskCacheStatistics};
 pub use self::error::{HeaderError, ImageError, ImageErrorKind};
 pub use self::file_provider::FileProvider;
+pub use self::format::ImageFormat;
 pub use self::freshness::Watch;
 #[cfg(feature = "http")]
 pub use self::http::{DownloadLimits, DownloadRetries, UrlProvider};
 pub use self::loader::{ImageLoader, ImageStatistics, InstallPolicy};
+pub use self::pixel_rect::PixelRect;
 pub use self::pixel_size::PixelSize;
 pub use self::pool::ImagePriority;
 pub use self::provider::{ImageData, ImageDelivery, ImageKey, ImagePace, ImageProgress, ImageProvider};

@@ -3,13 +3,18 @@
 use bytemuck::cast_slice;
 use gif::{Decoder, DecodingError};
 
+use super::decoder::ImageDecoder;
+use super::decoding::Decoding;
+use super::header::ImageHeader;
 use super::input::Input;
 use super::layout::Layout;
 use super::orientation::Orientation;
+use super::output::DecodedImage;
 use super::plan::{Plan, Reserve, area};
 use super::raster::Decoded;
 use super::reducer::Reducer;
 use crate::error::ImageErrorKind;
+use crate::format::ImageFormat;
 use crate::pixel_size::PixelSize;
 use crate::target::Target;
 
@@ -59,5 +64,31 @@ fn cause(error: DecodingError) -> ImageErrorKind {
         DecodingError::Io(error) => error.into(),
         DecodingError::UnexpectedEof => ImageErrorKind::Truncated,
         _ => ImageErrorKind::damaged(error),
+    }
+}
+
+pub(super) struct Gif;
+
+impl ImageDecoder for Gif {
+    fn format(&self) -> ImageFormat {
+        ImageFormat::GIF
+    }
+
+    fn recognizes(&self, input: &mut Input) -> bool {
+        matches!(input.start().first_chunk(), Some(b"GIF87a" | b"GIF89a"))
+    }
+
+    fn decode(&self, input: Input, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
+        let decoded = decode(input, decoding.target, decoding.reserve)?;
+        decoding.scale(decoded)
+    }
+
+    fn header(&self, input: Input) -> Result<ImageHeader, ImageErrorKind> {
+        let mut options = gif::DecodeOptions::new();
+        options.skip_frame_decoding(true);
+        let mut decoder = options.read_info(input).map_err(cause)?;
+        let size = PixelSize::new(decoder.width().into(), decoder.height().into());
+        let is_animated = (0..2).all(|_| matches!(decoder.next_frame_info(), Ok(Some(_))));
+        Ok(ImageHeader::new(size).animated(is_animated))
     }
 }

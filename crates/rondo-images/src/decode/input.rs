@@ -1,17 +1,108 @@
 //! The bytes that decoders read.
 
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
 
 use crate::cancellation::Cancellation;
+
+const START_BYTES: u64 = 4096;
 
 pub(crate) trait ReadSeek: Read + Seek + Send {}
 
 impl<T: Read + Seek + Send> ReadSeek for T {}
 
-pub(super) type Input = BufReader<Cancellable>;
+pub(super) type Input = ImageInput;
 
-pub(super) fn open(reader: Box<dyn ReadSeek>, cancellation: &Cancellation) -> Input {
-    BufReader::with_capacity(32 << 10, Cancellable { reader, cancellation: cancellation.clone() })
+/// The buffered content of a file. Reading fails once the load is cancelled, which stops any decoder that reads as it
+/// goes.
+pub struct ImageInput {
+    reader: BufReader<Cancellable>,
+    start: Vec<u8>,
+    has_moved: bool,
+}
+
+pub(super) fn open(reader: Box<dyn ReadSeek>, cancellation: &Cancellation) -> io::Result<ImageInput> {
+    let reader = BufReader::with_capacity(32 << 10, Cancellable { reader, cancellation: cancellation.clone() });
+    let mut input = ImageInput { reader, start: Vec::with_capacity(START_BYTES as usize), has_moved: false };
+    input.reader.rewind()?;
+    input.reader.by_ref().take(START_BYTES).read_to_end(&mut input.start)?;
+    input.reader.seek_relative(-(input.start.len() as i64))?;
+    Ok(input)
+}
+
+impl ImageInput {
+    /// The first 4,096 bytes, or all if there are fewer, wherever reading has got to.
+    pub fn start(&self) -> &[u8] {
+        &self.start
+    }
+
+    /// The number of bytes in all.
+    pub fn length(&mut self) -> io::Result<u64> {
+        let file = self.reader.get_mut();
+        let (position, length) = (file.stream_position()?, file.seek(SeekFrom::End(0))?);
+        file.seek(SeekFrom::Start(position))?;
+        Ok(length)
+    }
+
+    /// These bytes as a file of their own, such as a preview within a container.
+    pub fn section(mut self, bytes: Range<u64>) -> io::Result<Self> {
+        let bytes = bytes.start..bytes.end.min(self.length()?);
+        let Cancellable { reader, cancellation } = self.reader.into_inner();
+        open(Box::new(Section { reader, bytes, position: 0 }), &cancellation)
+    }
+
+    /// Costs nothing if nobody has read or sought since it was last there.
+    pub(super) fn return_to_start(&mut self) -> io::Result<()> {
+        if std::mem::take(&mut self.has_moved) { self.reader.rewind() } else { Ok(()) }
+    }
+
+    #[inline]
+    fn moving(&mut self) -> &mut BufReader<Cancellable> {
+        self.has_moved = true;
+        &mut self.reader
+    }
+
+    pub(super) fn cancellation(&self) -> &Cancellation {
+        &self.reader.get_ref().cancellation
+    }
+}
+
+impl Read for ImageInput {
+    #[inline]
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.moving().read(buffer)
+    }
+
+    #[inline]
+    fn read_exact(&mut self, buffer: &mut [u8]) -> io::Result<()> {
+        self.moving().read_exact(buffer)
+    }
+}
+
+impl BufRead for ImageInput {
+    #[inline]
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.moving().fill_buf()
+    }
+
+    #[inline]
+    fn consume(&mut self, amount: usize) {
+        self.moving().consume(amount);
+    }
+}
+
+impl Seek for ImageInput {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.moving().seek(to)
+    }
+
+    fn stream_position(&mut self) -> io::Result<u64> {
+        self.reader.stream_position()
+    }
+
+    fn seek_relative(&mut self, offset: i64) -> io::Result<()> {
+        self.moving().seek_relative(offset)
+    }
 }
 
 /// What comes before each read, for a decoder that may also work for long without one.
@@ -20,8 +111,7 @@ pub(super) fn pause(cancellation: &Cancellation) -> io::Result<()> {
     cancellation.check().map_err(io::Error::other)
 }
 
-/// Fails once the load is cancelled, which stops any decoder that reads as it goes.
-pub(super) struct Cancellable {
+struct Cancellable {
     reader: Box<dyn ReadSeek>,
     cancellation: Cancellation,
 }
@@ -36,5 +126,40 @@ impl Read for Cancellable {
 impl Seek for Cancellable {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.reader.seek(to)
+    }
+}
+
+struct Section {
+    reader: Box<dyn ReadSeek>,
+    bytes: Range<u64>,
+    /// From the section's start.
+    position: u64,
+}
+
+impl Section {
+    fn length(&self) -> u64 {
+        self.bytes.end.saturating_sub(self.bytes.start)
+    }
+}
+
+impl Read for Section {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let left = self.length().saturating_sub(self.position);
+        let count = self.reader.by_ref().take(left).read(buffer)?;
+        self.position += count as u64;
+        Ok(count)
+    }
+}
+
+impl Seek for Section {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(position) => Some(position),
+            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
+            SeekFrom::End(offset) => self.length().checked_add_signed(offset),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        self.reader.seek(SeekFrom::Start(self.bytes.start.saturating_add(self.position).min(self.bytes.end)))?;
+        Ok(self.position)
     }
 }

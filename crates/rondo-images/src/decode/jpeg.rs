@@ -9,15 +9,19 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, JpegScale};
 
 use super::color::Channels;
+use super::decoder::ImageDecoder;
+use super::decoding::Decoding;
+use super::header::ImageHeader;
 use super::input::{self, Input};
 use super::layout::Layout;
 use super::low_pass::{self, Decoder, Failure, Span, View};
 use super::orientation::Orientation;
-use super::output::Output;
+use super::output::{DecodedImage, Output};
 use super::plan::{Plan, Reserve};
 use super::raster::{Decoded, Raster};
 use crate::cancellation::Cancellation;
 use crate::error::ImageErrorKind;
+use crate::format::ImageFormat;
 use crate::pixel_size::PixelSize;
 use crate::target::Target;
 
@@ -170,5 +174,30 @@ fn cause(error: DecodeErrors) -> ImageErrorKind {
         _ if error.is_recoverable_eof() => ImageErrorKind::Truncated,
         DecodeErrors::Unsupported(_) => ImageErrorKind::Unsupported(error.to_string().trim().to_owned()),
         _ => ImageErrorKind::damaged(error),
+    }
+}
+
+pub(super) struct Jpeg;
+
+impl ImageDecoder for Jpeg {
+    fn format(&self) -> ImageFormat {
+        ImageFormat::JPEG
+    }
+
+    fn recognizes(&self, input: &mut Input) -> bool {
+        input.start().starts_with(&[0xFF, 0xD8, 0xFF])
+    }
+
+    fn decode(&self, input: Input, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
+        decode(input, decoding.target, decoding.cancellation, decoding.reserve).map(DecodedImage::from)
+    }
+
+    fn header(&self, input: Input) -> Result<ImageHeader, ImageErrorKind> {
+        let mut decoder = JpegDecoder::new_with_options(input, options());
+        decoder.decode_headers().map_err(cause)?;
+        let (width, height) = decoder.dimensions().unwrap_or_default();
+        let exif = decoder.exif().map(Vec::as_slice);
+        let size = Orientation::from_exif(exif).turned(PixelSize::new(width as u32, height as u32));
+        Ok(ImageHeader::new(size).with_exif(exif))
     }
 }

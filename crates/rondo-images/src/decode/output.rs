@@ -6,6 +6,33 @@ use fearless_simd::{Level, dispatch};
 use super::color::{self, Channels, Conversion};
 use super::plan::Plan;
 use crate::bitmap::Bitmap;
+use crate::pixel_size::PixelSize;
+
+/// A picture at the wanted size. A decoder gets it from its [`Decoding`](crate::Decoding).
+#[derive(Debug)]
+pub struct DecodedImage {
+    pub(crate) bitmap: Bitmap,
+    /// The size, upright, of the picture that it was made from.
+    pub(crate) source_size: PixelSize,
+}
+
+impl DecodedImage {
+    pub(super) fn new(bitmap: Bitmap, source_size: PixelSize) -> Self {
+        Self { bitmap, source_size }
+    }
+
+    /// For what was made from a preview or a part of a picture of that upright size.
+    pub(super) fn standing_for(self, source_size: PixelSize) -> Self {
+        Self { source_size, ..self }
+    }
+}
+
+impl From<Output> for DecodedImage {
+    fn from(output: Output) -> Self {
+        let source_size = output.plan.orientation.turned(output.plan.picture);
+        Self::new(output.into_bitmap(), source_size)
+    }
+}
 
 /// The pixels of [`Plan::output`], still in the picture's own colours and orientation.
 pub(super) struct Output {

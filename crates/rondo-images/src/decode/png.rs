@@ -2,13 +2,18 @@
 
 use png::{ColorType, DecodingError, Transformations};
 
+use super::decoder::ImageDecoder;
+use super::decoding::Decoding;
+use super::header::ImageHeader;
 use super::input::Input;
 use super::layout::Layout;
 use super::orientation::Orientation;
+use super::output::DecodedImage;
 use super::plan::{Plan, Reserve};
 use super::raster::Decoded;
 use super::reducer::{self, Reducer};
 use crate::error::ImageErrorKind;
+use crate::format::ImageFormat;
 use crate::pixel_size::PixelSize;
 use crate::target::Target;
 
@@ -16,14 +21,10 @@ const DECODER_BYTES: u64 = 1 << 20;
 const DECODER_BYTES_PER_COLUMN: u64 = 48;
 
 pub(super) fn decode(input: Input, target: Target, reserve: Reserve<'_>) -> Result<Decoded, ImageErrorKind> {
-    let mut decoder = png::Decoder::new(input);
-    decoder.set_transformations(Transformations::normalize_to_color8());
-    decoder.set_ignore_text_chunk(true);
-    let mut reader = decoder.read_info().map_err(cause)?;
+    let mut reader = read_info(input)?;
     let info = reader.info();
-    let orientation = Orientation::from_exif(info.exif_metadata.as_deref());
+    let (orientation, icc_profile) = describe(info);
     let plan = Plan::new(PixelSize::new(info.width, info.height), orientation, target)?;
-    let icc_profile = info.icc_profile.as_deref().map(<[u8]>::to_vec);
     let layout = match reader.output_color_type().0 {
         ColorType::Grayscale => Layout::Grey,
         ColorType::GrayscaleAlpha => Layout::GreyAlpha,
@@ -44,10 +45,48 @@ pub(super) fn decode(input: Input, target: Target, reserve: Reserve<'_>) -> Resu
     Ok(Decoded { raster, plan, icc_profile })
 }
 
+fn read_info(input: Input) -> Result<png::Reader<Input>, ImageErrorKind> {
+    let mut decoder = png::Decoder::new(input);
+    decoder.set_transformations(Transformations::normalize_to_color8());
+    decoder.set_ignore_text_chunk(true);
+    decoder.read_info().map_err(cause)
+}
+
+/// The way up, and the ICC profile.
+pub(super) fn describe(info: &png::Info<'_>) -> (Orientation, Option<Vec<u8>>) {
+    (Orientation::from_exif(info.exif_metadata.as_deref()), info.icc_profile.as_deref().map(<[u8]>::to_vec))
+}
+
 fn cause(error: DecodingError) -> ImageErrorKind {
     match error {
         DecodingError::IoError(error) => error.into(),
         DecodingError::LimitsExceeded => ImageErrorKind::Unsupported(error.to_string()),
         _ => ImageErrorKind::damaged(error),
+    }
+}
+
+pub(super) struct Png;
+
+impl ImageDecoder for Png {
+    fn format(&self) -> ImageFormat {
+        ImageFormat::PNG
+    }
+
+    fn recognizes(&self, input: &mut Input) -> bool {
+        input.start().starts_with(b"\x89PNG\r\n\x1A\n")
+    }
+
+    fn decode(&self, input: Input, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
+        let decoded = decode(input, decoding.target, decoding.reserve)?;
+        decoding.scale(decoded)
+    }
+
+    fn header(&self, input: Input) -> Result<ImageHeader, ImageErrorKind> {
+        let reader = read_info(input)?;
+        let info = reader.info();
+        let exif = info.exif_metadata.as_deref();
+        let size = Orientation::from_exif(exif).turned(PixelSize::new(info.width, info.height));
+        let is_animated = info.animation_control.is_some_and(|animation| animation.num_frames > 1);
+        Ok(ImageHeader::new(size).animated(is_animated).with_exif(exif))
     }
 }

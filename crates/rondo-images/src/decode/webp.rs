@@ -6,13 +6,18 @@ use image_webp::vp8::Vp8Decoder;
 use image_webp::{DecodingError, WebPDecoder};
 
 use super::color::Channels;
+use super::decoder::ImageDecoder;
+use super::decoding::Decoding;
+use super::header::ImageHeader;
 use super::input::Input;
 use super::layout::Layout;
 use super::orientation::Orientation;
+use super::output::DecodedImage;
 use super::plan::{MAX_PROFILE_BYTES, Plan, Reserve, area};
 use super::raster::{Decoded, Raster};
 use super::reducer::{self, Reducer};
 use crate::error::ImageErrorKind;
+use crate::format::ImageFormat;
 use crate::pixel_size::PixelSize;
 use crate::target::Target;
 
@@ -100,5 +105,30 @@ fn cause(error: DecodingError) -> ImageErrorKind {
     match error {
         DecodingError::IoError(error) => error.into(),
         _ => ImageErrorKind::damaged(error),
+    }
+}
+
+pub(super) struct WebP;
+
+impl ImageDecoder for WebP {
+    fn format(&self) -> ImageFormat {
+        ImageFormat::WEBP
+    }
+
+    fn recognizes(&self, input: &mut Input) -> bool {
+        input.start().starts_with(b"RIFF") && input.start().get(8..12) == Some(b"WEBP")
+    }
+
+    fn decode(&self, input: Input, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
+        let decoded = decode(input, decoding.target, decoding.reserve)?;
+        decoding.scale(decoded)
+    }
+
+    fn header(&self, input: Input) -> Result<ImageHeader, ImageErrorKind> {
+        let mut decoder = WebPDecoder::new(input).map_err(cause)?;
+        decoder.set_memory_limit(MAX_PROFILE_BYTES);
+        let ((width, height), exif) = (decoder.dimensions(), decoder.exif_metadata().ok().flatten());
+        let size = Orientation::from_exif(exif.as_deref()).turned(PixelSize::new(width, height));
+        Ok(ImageHeader::new(size).animated(decoder.num_frames() > 1).with_exif(exif.as_deref()))
     }
 }

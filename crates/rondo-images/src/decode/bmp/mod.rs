@@ -7,17 +7,22 @@ use std::io::Seek;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use image::codecs::bmp::BmpDecoder;
-use image::{ImageDecoder, ImageError};
+use image::{ImageDecoder as _, ImageError};
 
 use self::header::Header;
 use self::rows::Rows;
+use super::decoder::ImageDecoder;
+use super::decoding::Decoding;
+use super::header::ImageHeader;
 use super::input::Input;
 use super::layout::Layout;
 use super::orientation::Orientation;
+use super::output::DecodedImage;
 use super::plan::{Plan, Reserve};
 use super::raster::{Decoded, Raster};
 use super::reducer::{self, Reducer};
 use crate::error::ImageErrorKind;
+use crate::format::ImageFormat;
 use crate::pixel_size::PixelSize;
 use crate::target::Target;
 
@@ -99,5 +104,27 @@ fn cause(error: ImageError) -> ImageErrorKind {
         ImageError::IoError(error) => error.into(),
         ImageError::Unsupported(_) => ImageErrorKind::Unsupported(error.to_string()),
         _ => ImageErrorKind::damaged(error),
+    }
+}
+
+pub(super) struct Bmp;
+
+impl ImageDecoder for Bmp {
+    fn format(&self) -> ImageFormat {
+        ImageFormat::BMP
+    }
+
+    fn recognizes(&self, input: &mut Input) -> bool {
+        input.start().starts_with(b"BM")
+    }
+
+    fn decode(&self, input: Input, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
+        let decoded = decode(input, decoding.target, decoding.reserve)?;
+        decoding.scale(decoded)
+    }
+
+    fn header(&self, input: Input) -> Result<ImageHeader, ImageErrorKind> {
+        let (width, height) = BmpDecoder::new(input).map_err(cause)?.dimensions();
+        Ok(ImageHeader::new(PixelSize::new(width, height)))
     }
 }

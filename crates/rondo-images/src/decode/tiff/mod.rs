@@ -11,12 +11,17 @@ use tiff::tags::{PlanarConfiguration, Tag};
 use self::fax::Fax;
 use self::file::{Tiff, cause, number};
 use self::samples::Samples;
+use super::decoder::ImageDecoder;
+use super::decoding::Decoding;
+use super::header::ImageHeader;
 use super::input::Input;
 use super::orientation::Orientation;
+use super::output::DecodedImage;
 use super::plan::{Plan, Reserve, area};
 use super::raster::Decoded;
 use super::reducer::Reducer;
 use crate::error::ImageErrorKind;
+use crate::format::ImageFormat;
 use crate::pixel_size::PixelSize;
 use crate::target::Target;
 
@@ -74,4 +79,28 @@ fn read_chunk(tiff: &mut Tiff, fax: Option<&Fax>, index: u32) -> Result<Chunk, I
     let mut bytes = vec![0; layout.len];
     tiff.read_chunk_bytes(index, &mut bytes).map_err(cause)?;
     Ok(Chunk { bytes, stride: layout.row_stride.map_or(0, usize::from) })
+}
+
+pub(super) struct TiffDecoder;
+
+impl ImageDecoder for TiffDecoder {
+    fn format(&self) -> ImageFormat {
+        ImageFormat::TIFF
+    }
+
+    fn recognizes(&self, input: &mut Input) -> bool {
+        matches!(input.start().first_chunk(), Some(b"II*\0" | b"MM\0*" | b"II+\0" | b"MM\0+"))
+    }
+
+    fn decode(&self, input: Input, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
+        let decoded = decode(input, decoding.target, decoding.reserve)?;
+        decoding.scale(decoded)
+    }
+
+    fn header(&self, input: Input) -> Result<ImageHeader, ImageErrorKind> {
+        let mut tiff = file::open(input)?;
+        let (width, height) = tiff.dimensions().map_err(cause)?;
+        let orientation = number(&mut tiff, Tag::Orientation).map(Orientation::from_tag).unwrap_or_default();
+        Ok(ImageHeader::new(orientation.turned(PixelSize::new(width, height))))
+    }
 }

@@ -1,0 +1,39 @@
+//! What a file says about its picture before the pixels.
+
+use crate::pixel_size::PixelSize;
+
+/// The answer of [`ImageDecoder::header`](crate::ImageDecoder::header).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ImageHeader {
+    /// The size of the picture once it is upright.
+    pub size: PixelSize,
+    /// Whether it has more than one frame.
+    pub is_animated: bool,
+    /// Whether it is a drawing, which stays sharp when it is enlarged.
+    pub is_scalable: bool,
+    /// Its EXIF data, from the `II` or `MM` on.
+    pub exif: Option<Vec<u8>>,
+}
+
+impl ImageHeader {
+    /// A still picture of that upright size, with no metadata.
+    pub fn new(size: PixelSize) -> Self {
+        Self { size, is_animated: false, is_scalable: false, exif: None }
+    }
+
+    /// Says whether it has more than one frame.
+    pub fn animated(self, is_animated: bool) -> Self {
+        Self { is_animated, ..self }
+    }
+
+    /// Says that it is a drawing.
+    pub fn scalable(self) -> Self {
+        Self { is_scalable: true, ..self }
+    }
+
+    /// Adds EXIF data, with or without the prefix that it has in a JPEG.
+    pub fn with_exif(self, exif: Option<&[u8]>) -> Self {
+        Self { exif: exif.map(|exif| exif.strip_prefix(b"Exif\0\0").unwrap_or(exif).to_vec()), ..self }
+    }
+}

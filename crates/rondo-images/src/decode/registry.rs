@@ -1,0 +1,87 @@
+//! Which decoder takes a file.
+
+use parking_lot::RwLock;
+
+use super::decoder::ImageDecoder;
+use super::input::{self, ImageInput, ReadSeek};
+use super::{bmp, gif, jpeg, png, signature, tiff, webp};
+use crate::cancellation::Cancellation;
+use crate::error::ImageErrorKind;
+use crate::format::ImageFormat;
+
+/// In the order in which they are asked. A format comes before any whose files begin as its own do.
+static BUILT_IN: &[Entry] = &[
+    Entry::Decoder(&jpeg::Jpeg),
+    Entry::Decoder(&png::Png),
+    Entry::Decoder(&webp::WebP),
+    Entry::Decoder(&gif::Gif),
+    Entry::NoDecoder(ImageFormat::AVIF, signature::is_avif),
+    Entry::Off(ImageFormat::HEIC, "heic", signature::is_heic),
+    Entry::Off(ImageFormat::JPEG_XL, "jpeg-xl", signature::is_jpeg_xl),
+    Entry::Decoder(&tiff::TiffDecoder),
+    Entry::Decoder(&bmp::Bmp),
+];
+
+/// The latest comes first.
+static REGISTERED: RwLock<Vec<Entry>> = RwLock::new(Vec::new());
+
+type Recognizer = fn(&mut ImageInput) -> bool;
+
+#[derive(Clone, Copy)]
+enum Entry {
+    Decoder(&'static dyn ImageDecoder),
+    /// The format needs the cargo feature of this name.
+    Off(ImageFormat, &'static str, Recognizer),
+    NoDecoder(ImageFormat, Recognizer),
+}
+
+/// Adds a format for every loader in the process, for good. Do so before the first load.
+///
+/// The latest decoder is asked first and the built-in ones last, so yours can also take the place of one of them.
+pub fn register_decoder(decoder: impl ImageDecoder) {
+    REGISTERED.write().insert(0, Entry::Decoder(Box::leak(Box::new(decoder))));
+}
+
+/// The formats that can be decoded: those that are built in and turned on, and those that were registered.
+pub fn supported_formats() -> Vec<ImageFormat> {
+    let mut formats = Vec::new();
+    for entry in entries() {
+        if let Entry::Decoder(decoder) = entry
+            && !formats.contains(&decoder.format())
+        {
+            formats.push(decoder.format());
+        }
+    }
+    formats
+}
+
+/// The decoder for the content of `reader`, and that content from its first byte.
+pub(crate) fn open(
+    reader: Box<dyn ReadSeek>,
+    cancellation: &Cancellation,
+) -> Result<(&'static dyn ImageDecoder, ImageInput), ImageErrorKind> {
+    let mut input = input::open(reader, cancellation)?;
+    if input.start().is_empty() {
+        return Err(ImageErrorKind::Empty);
+    }
+    for entry in entries() {
+        let is_recognized = match entry {
+            Entry::Decoder(decoder) => decoder.recognizes(&mut input),
+            Entry::Off(.., recognizes) | Entry::NoDecoder(_, recognizes) => recognizes(&mut input),
+        };
+        input.return_to_start()?;
+        match entry {
+            _ if !is_recognized => {}
+            Entry::Decoder(decoder) => return Ok((decoder, input)),
+            Entry::Off(format, feature, _) => return Err(ImageErrorKind::FeatureOff { format, feature }),
+            Entry::NoDecoder(format, _) => return Err(ImageErrorKind::NoDecoder(format)),
+        }
+    }
+    Err(ImageErrorKind::UnknownFormat)
+}
+
+/// A copy, so that no lock is held while an app's decoder runs.
+fn entries() -> impl Iterator<Item = Entry> {
+    let registered = REGISTERED.read().clone();
+    registered.into_iter().chain(BUILT_IN.iter().copied())
+}

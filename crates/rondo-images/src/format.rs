@@ -1,0 +1,59 @@
+//! The names of file formats.
+
+use std::fmt;
+
+/// A file format. The constants are those that Rondo knows, whether or not their features are on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ImageFormat {
+    name: &'static str,
+    extensions: &'static [&'static str],
+}
+
+impl ImageFormat {
+    /// Baseline, progressive or arithmetic JPEG.
+    pub const JPEG: Self = Self::new("JPEG", &["jpg", "jpeg", "jpe", "jfif"]);
+    /// PNG and APNG.
+    pub const PNG: Self = Self::new("PNG", &["png", "apng"]);
+    /// Lossy, lossless or animated WebP.
+    pub const WEBP: Self = Self::new("WebP", &["webp"]);
+    /// Still or animated GIF.
+    pub const GIF: Self = Self::new("GIF", &["gif"]);
+    /// Windows bitmaps.
+    pub const BMP: Self = Self::new("BMP", &["bmp", "dib"]);
+    /// TIFF and BigTIFF.
+    pub const TIFF: Self = Self::new("TIFF", &["tif", "tiff"]);
+    /// HEVC pictures in a HEIF container, with the feature `heic`.
+    pub const HEIC: Self = Self::new("HEIC", &["heic", "heif", "hif"]);
+    /// AV1 pictures in a HEIF container. They are recognised, but need a decoder from the app.
+    pub const AVIF: Self = Self::new("AVIF", &["avif"]);
+    /// JPEG XL, with the feature `jpeg-xl`.
+    pub const JPEG_XL: Self = Self::new("JPEG XL", &["jxl"]);
+    /// The files of cameras' sensors, with the feature `raw`.
+    pub const RAW: Self =
+        Self::new("camera RAW", &["dng", "cr2", "cr3", "nef", "nrw", "arw", "raf", "orf", "rw2", "pef", "srw"]);
+    /// Plain or compressed SVG, with the feature `svg`.
+    pub const SVG: Self = Self::new("SVG", &["svg", "svgz"]);
+    /// Windows icons, with the feature `ico`.
+    pub const ICO: Self = Self::new("ICO", &["ico"]);
+
+    /// A format of your own. The extensions are in lower case, without the dot.
+    pub const fn new(name: &'static str, extensions: &'static [&'static str]) -> Self {
+        Self { name, extensions }
+    }
+
+    /// What people call it, which is also how it displays.
+    pub const fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// How the names of its files usually end, for a file dialog's filter. Decoding goes by content alone.
+    pub const fn extensions(self) -> &'static [&'static str] {
+        self.extensions
+    }
+}
+
+impl fmt::Display for ImageFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
