@@ -20,18 +20,18 @@
 //! | For | Start at |
 //! |---|---|
 //! | Windows | [`App`], [`Window`], [`Shortcut`], [`Clipboard`] |
-//! | Layout | [`Stack`], [`View::place`] |
+//! | Layout | [`Stack`], [`SplitView`], [`View::place`] |
 //! | Text | [`Label`], [`TextView`], [`Text`], [`TextStyle`] |
-//! | Controls | [`Button`], [`Checkbox`], [`Slider`], [`ProgressBar`], [`TextField`], [`Switch`], [`ToggleButton`], [`RadioGroup`], [`SegmentedControl`], and [`bind()`] for their handlers |
+//! | Controls | [`Button`], [`Checkbox`], [`Slider`], [`ProgressBar`], [`TextField`], [`ToggleButton`], and [`bind()`] for their handlers |
 //! | Looks | [`Theme`], [`Color`], [`Icon`] |
 //! | Scrolling | [`ScrollView`], [`ListView`], [`GridView`], and [`Scroller`] for a view of your own |
+//! | Other lists | [`TableView`], [`OutlineView`], [`CollectionView`] with any [`CollectionLayout`] |
 //! | Gestures | [`View::on_tap`], [`View::on_pan`], [`View::on_pinch`], [`GestureRecognizer`] |
 //! | Drag and drop | [`View::on_drag`], [`View::on_drop`], [`CollectionView::on_reorder`] |
 //! | Pictures | [`ImageView`], [`ImageSource`], [`ImageLoader`] |
 //! | Choices | [`Switch`], [`RadioGroup`], [`SegmentedControl`], [`DropDown`] |
 //! | Menus | [`Command`], [`Menu`], [`MenuBar`] |
 //! | Dialogs and other layers | [`Alert`], [`Dialog`], [`Popover`], [`Toast`], [`Layer`] |
-//! | Looks | [`Theme`], [`Color`], [`Icon`] |
 //! | Input | [`View::on_event`], [`View::on_focus_change`], [`GestureRecognizer`], [`Interaction`] |
 //! | Animation | [`Animator`], [`Transform`], [`Tween`], [`DisplayLink`] |
 //! | Views of your own | [`Behavior`], [`Canvas`], [`Event`], [`TextLayout`], [`TextFlow`], [`TextInteraction`] |
