@@ -13,7 +13,7 @@ const SHAPES: [f64; 7] = [1.5, 0.75, 1.0, 1.78, 0.67, 1.33, 1.5];
 const TINTS: [u32; 5] = [0x3A_6E_A5, 0x2F_7D_6B, 0xA8_5A_3C, 0x6F_57_A0, 0x8A_6D_25];
 
 fn scatter(row: usize) -> usize {
-    row.wrapping_mul(2_654_435_761) >> 9
+    fastrand::Rng::with_seed(row as u64).usize(..)
 }
 
 fn aspect_ratio(row: usize) -> f64 {
@@ -32,18 +32,10 @@ fn fill_tile(tile: &Label, row: usize) {
     tile.set_text((row + 1).to_string());
 }
 
-struct Header(View, Label);
-
-impl AsRef<View> for Header {
-    fn as_ref(&self) -> &View {
-        &self.0
-    }
-}
-
-fn make_header() -> Header {
-    let header = Header(View::new(), Label::default());
-    header.0.place(&header.1, |bounds| bounds.inset(8.0, 0.0));
-    header
+fn make_header() -> (View, Label) {
+    let (header, title) = (View::new(), Label::default());
+    header.place(&title, |bounds| bounds.inset(8.0, 0.0));
+    (header, title)
 }
 
 fn show_layout(tiles: &CollectionView<Label>, index: usize) {

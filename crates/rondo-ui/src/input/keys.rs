@@ -2,13 +2,20 @@
 
 use super::dispatcher::Dispatcher;
 use super::recipient::Recipient;
-use crate::event::{ContextMenuEvent, EditAction, Event, ImeEvent, Key, KeyEvent, Modifiers, Response};
+use crate::event::{ContextMenuEvent, EditAction, Event, ImeEvent, Key, KeyEvent, Modifiers, PointerId, Response};
 use crate::tree::{FocusPolicy, View};
 
 impl Dispatcher {
     pub(super) fn key_down(&self, key: KeyEvent) -> Response {
         if let Some(grab) = self.grab() {
             grab.key_down(&key);
+            return Response::Handled;
+        }
+        // It takes back a drag, which need not have moved the focus.
+        if key.key == Key::Escape
+            && let Some(press) = self.press(PointerId::MOUSE)
+            && press.holder().offer(&Event::KeyDown(key.clone())) == Response::Handled
+        {
             return Response::Handled;
         }
         if key.key != Key::Other {

@@ -5,12 +5,14 @@ mod masonry;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::time::Duration;
 
+use rondo_loop::{Activity, Observer};
 use rondo_ui::accesskit::Role;
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{Animation, Axis, Batching, CollectionLayout, CollectionView, Color, Direction, FramePlacement};
 use rondo_ui::{GridLayout, JustifiedLayout, Key, Label, ListLayout, Placement, Point, Rect, RowAlignment, RowBatch};
-use rondo_ui::{Selection, SelectionMode, Size, View};
+use rondo_ui::{ScrollAxes, ScrollView, Selection, SelectionMode, Size, View};
 
 use self::masonry::Masonry;
 use crate::reader::Reader;
@@ -329,5 +331,88 @@ fn a_layout_may_answer_nonsense_and_use_its_view() {
         assert_eq!((tiles.row_count(), tiles.selection().first()), (50, Some(49)), "{batching:?}");
         assert!(tiles.rows_in_rect(Rect::new(f64::NAN, 0.0, 9.0, 9.0)).is_empty());
         view.take().as_ref().map(AsRef::<View>::as_ref).inspect(|view| view.remove_from_superview());
+    }
+}
+
+#[test]
+fn a_rubber_band_selects_what_it_touches_in_every_layout() {
+    for kind in 0..KINDS {
+        let harness = Harness::new();
+        let (tiles, window) = show_in_sections(&harness, kind);
+        harness.drag(&window, (75.0, 65.0), (290.0, 210.0), Duration::from_millis(100));
+        harness.settle();
+        let band = Rect::new(75.0, 65.0, 215.0, 145.0);
+        let touched: Selection = (0..50).filter(|&row| overlap(rect(&tiles, row), band)).collect();
+        assert!(touched.len() > 2 && tiles.selection() == touched, "{kind}: {:?}", tiles.selection());
+    }
+}
+
+#[test]
+fn a_dragged_row_lands_where_it_was_dropped_in_every_layout_while_rows_glide_and_scroll() {
+    for kind in 0..KINDS {
+        let (harness, items) = (Harness::new(), Rc::new(RefCell::new(Vec::from_iter(0..3000))));
+        let (tiles, window) = show_in_sections(&harness, kind);
+        let (shown, reordered) = (items.clone(), items.clone());
+        tiles.set_rows(3000, move |label, row| label.set_text(shown.borrow()[row].to_string()));
+        tiles.on_reorder(move |reorder| reorder.apply(&mut reordered.borrow_mut()));
+        tiles.set_edit_animation(Animation::Animated);
+        harness.settle();
+        harness.begin_drag(&window, rect(&tiles, 1).center(), (398.0, 298.0));
+        // Straight after each commit, because the drag then looks for its target again and moves its mark.
+        let (watched, first) = (window.clone(), window.frames());
+        let mut seen = first;
+        let watch = Observer::new(Activity::BEFORE_WAITING).order(i32::MAX).start(move |_| {
+            if std::mem::replace(&mut seen, watched.frames()) != seen {
+                assert_equals_full_repaint(&watched, format!("{kind}: {seen}"));
+            }
+        });
+        for frame in 0..120 {
+            if frame % 20 == 5 {
+                let row = tiles.visible_rows().start + 2;
+                items.borrow_mut().remove(row);
+                tiles.remove_rows(row..row + 1).unwrap();
+            }
+            harness.next_frame();
+        }
+        assert!(window.frames() >= first + 100, "{kind}");
+        drop(watch);
+        window.move_pointer(MIDDLE);
+        harness.advance(Duration::from_millis(400));
+        let near = tiles.rows_in_rect(Rect::at(MIDDLE, Size::ZERO).inset(-5.0, -5.0));
+        window.release();
+        harness.settle();
+        let row = items.borrow().iter().position(|&item| item == 1).unwrap();
+        assert!(row > 10 && near.rows().any(|other| other.abs_diff(row) <= 1), "{kind}: {row} is not by {near:?}");
+        assert_eq!(tiles.selection(), (row..row + 1).into(), "{kind}");
+        assert_cells_are_in_place(&tiles, &window, &kind.to_string());
+    }
+}
+
+#[test]
+fn a_pointer_that_stays_at_an_edge_scrolls_faster_and_faster() {
+    let harness = Harness::new();
+    let (tiles, window) = show_in_sections(&harness, 0);
+    harness.begin_drag(&window, MIDDLE, (200.0, 299.0));
+    let ways = [(); 4].map(|()| {
+        let before = tiles.scroll_offset().y;
+        harness.advance(Duration::from_secs(1));
+        tiles.scroll_offset().y - before
+    });
+    assert!(ways.is_sorted() && (200.0..350.0).contains(&ways[0]) && ways[3] > 1000.0, "{ways:?}");
+}
+
+#[test]
+fn a_plain_wheel_scrolls_a_strip_unless_a_page_around_it_scrolls() {
+    for (page_height, offsets) in [(300.0, [60.0, 0.0]), (900.0, [0.0, 60.0])] {
+        let (harness, strip) = (Harness::new(), tiles(ListLayout::uniform(40.0), 100));
+        strip.set_axis(Axis::Horizontal);
+        let page = ScrollView::new(&strip, ScrollAxes::Vertical);
+        page.set_content_size(Size::new(0.0, page_height));
+        let window = harness.show(&page, SIZE);
+        window.move_pointer(MIDDLE);
+        harness.settle();
+        window.wheel(1.0);
+        harness.settle();
+        assert_eq!([strip.scroll_offset().x, page.scroll_offset().y].map(f64::round), offsets);
     }
 }

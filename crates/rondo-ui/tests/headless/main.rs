@@ -34,6 +34,7 @@ mod list_pointing;
 mod list_selection;
 mod list_typing;
 mod lists;
+mod lists_together;
 mod menu_bar;
 mod menus;
 mod modes;

@@ -10,8 +10,8 @@ use super::marks::Cursor;
 use super::pointing::Pointing;
 use super::selection::SelectionMode;
 use super::state::Collection;
-use crate::event::{ContextMenuEvent, Event, Key, KeyEvent, Modifiers, Response};
-use crate::geometry::Point;
+use crate::event::{ContextMenuEvent, Event, Key, KeyEvent, Modifiers, Response, ScrollDelta, ScrollEvent};
+use crate::geometry::{Axis, Point};
 use crate::tree::{FocusPolicy, View};
 
 impl Collection {
@@ -39,7 +39,9 @@ impl Collection {
         if is_taken {
             return Response::Handled;
         }
-        if self.scroller.handle_event(view, event) == Response::Handled {
+        if self.scroller.handle_event(view, self.turned_wheel(view, event).as_ref().unwrap_or(event))
+            == Response::Handled
+        {
             match event {
                 Event::KeyDown(_) => {}
                 Event::Scroll(_) => pointing.rule_out_click(self),
@@ -52,6 +54,15 @@ impl Collection {
             Event::PointerUp(pointer) => pointing.up(self, view, pointer),
             _ => false,
         })
+    }
+
+    /// Most mice have only one wheel. It scrolls a horizontal list, unless that or a view around it scrolls vertically.
+    fn turned_wheel(&self, view: &View, event: &Event) -> Option<Event> {
+        let Event::Scroll(scroll @ ScrollEvent { delta: ScrollDelta::Notches(delta), .. }) = event else { return None };
+        let has_use = |view: View| [-1.0, 1.0].iter().any(|&way| view.can_scroll(Axis::Vertical.vector(way)));
+        let is_idle = self.flow() == Axis::Horizontal && delta.x == 0.0 && !view.ancestry().any(has_use);
+        is_idle
+            .then_some(Event::Scroll(ScrollEvent { delta: ScrollDelta::Notches(Point::new(delta.y, 0.0)), ..*scroll }))
     }
 
     /// Shows what the user has done to the rows. It follows each layout.

@@ -112,6 +112,7 @@ impl Behavior for Divider {
                 panes.end_drag().into_iter().for_each(|before| panes.report(&split, before));
             }
             (Event::Cancelled, ..) if is_dragging => _ = panes.cancel_drag(&split),
+            (Event::KeyDown(key), ..) if is_dragging && key.key == Key::Escape => _ = panes.cancel_drag(&split),
             (Event::PointerEntered, ..) => self.is_hovered.set(true),
             (Event::PointerExited, ..) => self.is_hovered.set(false),
             (Event::FocusGained | Event::FocusLost, ..) => {}

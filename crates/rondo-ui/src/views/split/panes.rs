@@ -7,7 +7,6 @@ use super::lengths::{self, Mover, Span, Wish};
 use super::positions::{PanePosition, SplitPositions};
 use crate::callback::Slot;
 use crate::cursor::Cursor;
-use crate::event::{Event, Key, KeyEvent, Response};
 use crate::geometry::{Axis, Point, Rect, Size, clamp_length};
 use crate::tree::{Behavior, View};
 use crate::views::controls::ControlLook;
@@ -299,15 +298,6 @@ impl Behavior for Panes {
         let open =
             panes.iter().zip(self.spans(view, &panes, Size::new(width, 0.0))).filter(|(_, span)| !span.is_collapsed);
         open.map(|(pane, span)| pane.view.height_that_fits(span.length)).fold(0.0, f64::max)
-    }
-
-    /// The focus stays where it is during a drag, so Escape is caught on its way there.
-    fn capture_event(&self, view: &View, event: &Event) -> Response {
-        if let Event::KeyDown(key) = event { self.handle_shortcut(view, key) } else { Response::Ignored }
-    }
-
-    fn handle_shortcut(&self, view: &View, key: &KeyEvent) -> Response {
-        Response::handled_if(key.key == Key::Escape && self.cancel_drag(view))
     }
 
     fn sort_for_reading(&self, subviews: &mut [View]) {

@@ -264,7 +264,10 @@ impl Behavior for Header {
             Event::PointerExited if self.press.borrow().is_none() => self.hover(view, None),
             Event::Cancelled => _ = self.cancel(view),
             Event::ContextMenu(request) => return self.open_menu(view, request.position),
-            Event::KeyDown(key) => return Response::handled_if(self.drag.get().is_none() && self.key(view, key)),
+            Event::KeyDown(key) if self.drag.get().is_some() => {
+                return Response::handled_if(key.key == Key::Escape && self.cancel(view));
+            }
+            Event::KeyDown(key) => return Response::handled_if(self.key(view, key)),
             Event::FocusGained => {
                 // Tab must not scroll the table back to a column that has been left behind.
                 let in_sight = self.table.in_sight();
@@ -278,10 +281,6 @@ impl Behavior for Header {
             _ => return Response::Ignored,
         }
         Response::Handled
-    }
-
-    fn handle_shortcut(&self, view: &View, key: &KeyEvent) -> Response {
-        Response::handled_if(key.key == Key::Escape && self.drag.get().is_some() && self.cancel(view))
     }
 
     fn focus_policy(&self) -> FocusPolicy {

@@ -17,12 +17,14 @@ const MARGIN_SHARE: f64 = 0.25;
 /// In pixels a second: for each pixel that the pointer is past the margin's start, and at most.
 const SPEED: f64 = 14.0;
 const TOP_SPEED: f64 = 6000.0;
+/// At the screen's edge a pointer can go no further, so the speed also grows with each second, up to this many times.
+const MOST_HASTE: f64 = 8.0;
 /// A pointer that only crosses the margin, or slips in a click there, scrolls nothing.
 const DWELL: Duration = Duration::from_millis(150);
 /// A frame that comes late must not make the content leap.
 const LONGEST_STEP: Duration = Duration::from_millis(50);
 
-/// Scrolls a view while a pointer is held near or beyond its edges, and the faster the further out it is. Keep one for
+/// Scrolls a view while a pointer is held near or beyond its edges, and the faster the further out it is and the longer it stays. Keep one for
 /// as long as a drag lasts, and have it [follow](Self::follow) the pointer. Dropping it stops the scrolling.
 ///
 /// It is not a gesture of its own, so [hold Tracking](View::hold_tracking) meanwhile.
@@ -83,7 +85,7 @@ impl State {
         let margin = MARGIN.min(MARGIN_SHARE * length);
         let depth = (at - (length - margin)).max(0.0) - (margin - at).max(0.0);
         let may_move = self.axes.each().contains(&axis) && scroller.physics(axis).can_move(depth);
-        if may_move { (SPEED * depth).clamp(-TOP_SPEED, TOP_SPEED) } else { 0.0 }
+        if may_move { SPEED * depth } else { 0.0 }
     }
 
     /// Asks for another frame unless there is nowhere to go, so that a pointer that rests at the end wakes nothing.
@@ -100,8 +102,9 @@ impl State {
         let Some(((began, last), (scroller, view, pointer))) = self.run.take().zip(self.scene()) else { return };
         if time >= began + DWELL || !view.bounds().contains(pointer) {
             let seconds = time.saturating_duration_since(last).min(LONGEST_STEP).as_secs_f64();
+            let haste = time.saturating_duration_since(began).as_secs_f64().clamp(1.0, MOST_HASTE);
             for axis in Axis::BOTH {
-                let way = seconds * self.speed(&scroller, &view, pointer, axis);
+                let way = seconds * (haste * self.speed(&scroller, &view, pointer, axis)).clamp(-TOP_SPEED, TOP_SPEED);
                 if way != 0.0 {
                     scroller.programmed.set(false);
                     scroller.update_physics(axis, |state| state.jump_to(state.position() + way));
