@@ -30,6 +30,14 @@ fuzz seconds="600":
 test-windows:
     cargo test --workspace --test examples -- --ignored --skip soak
 
+# Run the tests among a real window manager, input method, screen reader and compositor; installs them on Debian
+test-desktop *filter:
+    scripts/install-packages xvfb xdotool wmctrl dbus-daemon dbus-bin openbox xfwm4 \
+        libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libwayland-client0 libfontconfig1 \
+        x11-xkb-utils fcitx5 fcitx5-hangul fcitx5-pinyin \
+        mutter libgl1-mesa-dri wl-clipboard
+    cargo test --workspace --test desktop -- --ignored {{filter}}
+
 # Abuse a real window with random input, posts, vanishing files and dialogs
 soak seconds="30":
     RONDO_SOAK_SECONDS={{seconds}} cargo test --workspace --test examples -- --ignored --nocapture soak
