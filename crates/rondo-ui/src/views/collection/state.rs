@@ -18,7 +18,6 @@ use super::marks::Marks;
 use super::motion::Motions;
 use super::row_map::{RowMap, Run};
 use super::selection::{Selection, SelectionMode};
-use super::surround::Surround;
 use super::thumb::ThumbScale;
 use crate::callback::Slot;
 use crate::geometry::{Axis, MAX_LENGTH, Point, Rect};
@@ -75,6 +74,19 @@ pub(super) struct Handlers {
 
 /// The cell of a row in sight, and the position of its top.
 pub(super) type Place = (Rc<Holder>, f64);
+
+/// The content's breadth, and the pinned header.
+#[derive(Default)]
+pub(super) struct Surround {
+    pub(super) breadth_for: Slot<dyn Fn(f64) -> f64>,
+    /// Of the content, which is at least that of the viewport.
+    pub(super) breadth: Cell<f64>,
+    pub(super) visible: RefCell<Range<f64>>,
+    pub(super) to_show: Cell<Option<Range<f64>>>,
+    pub(super) on_visible: Slot<dyn Fn(Range<f64>)>,
+    pub(super) pinned: RefCell<Option<View>>,
+    pub(super) pinned_length: Cell<f64>,
+}
 
 pub(super) struct Collection {
     pub(super) scroller: Rc<Scroller>,

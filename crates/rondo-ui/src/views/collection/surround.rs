@@ -1,27 +1,13 @@
 //! What a table adds to a list: content that is broader than the viewport, and a header that never scrolls away.
 
-use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
 use super::collection_view::CollectionView;
 use super::state::Collection;
-use crate::callback::Slot;
 use crate::geometry::{Axis, Point, Rect, clamp_length};
 use crate::scroll_physics::ScrollExtent;
 use crate::tree::View;
-
-#[derive(Default)]
-pub(super) struct Surround {
-    breadth_for: Slot<dyn Fn(f64) -> f64>,
-    /// Of the content, which is at least that of the viewport.
-    pub(super) breadth: Cell<f64>,
-    visible: RefCell<Range<f64>>,
-    to_show: Cell<Option<Range<f64>>>,
-    on_visible: Slot<dyn Fn(Range<f64>)>,
-    pinned: RefCell<Option<View>>,
-    pub(super) pinned_length: Cell<f64>,
-}
 
 impl<C: AsRef<View> + 'static> CollectionView<C> {
     /// Lets the content be broader than the viewport, and scroll across as well. At each layout, `breadth_for` is given
