@@ -7,7 +7,7 @@
 use std::io::BufReader;
 
 #[path = "../../crates/rondo-images/src/decode/low_pass/mod.rs"]
-#[expect(dead_code, reason = "only the loader reads the cause of a failure")]
+#[expect(dead_code, unused_imports, reason = "only the loader reads the cause of a failure, and keeps bookmarks")]
 mod low_pass;
 
 use low_pass::{Decoder, Failure, Span, View, mend_ending};
@@ -35,13 +35,13 @@ fn decode(file: &[u8], buffer: usize, view: &View) -> Result<Vec<u32>, Failure> 
     let mut input = BufReader::with_capacity(buffer, file);
     let decoder = Decoder::open(&mut input, view)?;
     assert!(decoder.working_bytes() < 1 << 28, "a small picture takes much memory");
-    decoder.decode(&|| Ok(()))
+    decoder.decode(None, &|| Ok(()))
 }
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let size = stated_size(file).filter(|(width, height)| (1..=MAX_PIXELS).contains(&(width * height)));
     let (Some(picture), Some(&[flags, crop_across, crop_down, scale])) = (size, file.last_chunk()) else { return };
-    let reduction = 2.0 * (f64::from(scale) / 40.0).exp2();
+    let reduction = (f64::from(scale) / 35.0).exp2();
     let (across, down) = (span(picture.0, crop_across, reduction), span(picture.1, crop_down, reduction));
     let view = View { picture, across, down, has_chroma: flags & 1 == 0 };
 

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use hashlink::LinkedHashMap;
+use hashlink::{LinkedHashMap, LruCache};
 use parking_lot::Mutex;
 
 use crate::cancellation::Cancellation;
+use crate::decode::Notes;
 use crate::picture::Picture;
 use crate::source::{RequestId, SourceId};
 
@@ -16,6 +17,10 @@ const SCREENFULS: usize = 5;
 const RECORDS: usize = 256;
 /// So that a program which holds on to every picture does not pay for all of them at each load.
 const MOST_SKIPPED: usize = 1024;
+/// What one source may keep of regions that nobody uses. Panning makes no end of them, and they are quick to make again.
+const SPARE_REGION_BYTES: usize = 12 << 20;
+/// For so many sources the decoders' notes are kept. Each has at most a few hundred kilobytes.
+const NOTED_SOURCES: usize = 16;
 
 fn bytes_of(picture: &Picture) -> usize {
     size_of_val(picture.bitmap.pixels()) + RECORDS
@@ -43,6 +48,18 @@ struct Entry {
     original: Option<Original>,
 }
 
+impl Entry {
+    fn drop_spare_regions(&mut self) {
+        let is_spare = |picture: &Picture| picture.is_region() && !picture.is_in_use();
+        let mut spare: usize = self.pictures.iter().filter(|picture| is_spare(picture)).map(bytes_of).sum();
+        self.pictures.retain(|picture| {
+            let goes = spare > SPARE_REGION_BYTES && is_spare(picture);
+            spare = spare.saturating_sub(if goes { bytes_of(picture) } else { 0 });
+            !goes
+        });
+    }
+}
+
 /// What has left the cache. It is freed outside the lock, so as not to hold up the thread that wants that next.
 type Evicted = Entry;
 
@@ -53,6 +70,8 @@ struct State {
     original_bytes: usize,
     usage: Usage,
     is_budget_chosen: bool,
+    /// Each with the stamp of the file that it is about.
+    notes: Option<LruCache<SourceId, (Option<u64>, Notes)>>,
 }
 
 impl State {
@@ -150,7 +169,8 @@ impl Cache {
 
     fn best(&self, id: &RequestId, admits: impl Fn(&Picture) -> bool) -> Option<Picture> {
         let state = self.0.lock();
-        let pictures = state.entries.get(&id.source)?.pictures.iter().filter(|picture| admits(picture));
+        let pictures =
+            state.entries.get(&id.source)?.pictures.iter().filter(|picture| !picture.is_region() && admits(picture));
         pictures.max_by_key(|picture| picture.likeness(id.target)).cloned()
     }
 
@@ -161,6 +181,7 @@ impl Cache {
             state.edit(source, |entry| {
                 entry.pictures.retain(|old| old.stamp == picture.stamp && old.target != picture.target);
                 entry.pictures.extend(fits.then_some(picture));
+                entry.drop_spare_regions();
             });
             state.entries.to_back(source);
         });
@@ -188,8 +209,20 @@ impl Cache {
         });
     }
 
+    /// What decodes of `source` have noted while it had this stamp.
+    pub(crate) fn notes(&self, source: &SourceId, stamp: Option<u64>) -> Notes {
+        let mut state = self.0.lock();
+        let all = state.notes.get_or_insert_with(|| LruCache::new(NOTED_SOURCES));
+        let notes = all.remove(source).filter(|(known, _)| *known == stamp).unwrap_or_default().1;
+        all.insert(source.clone(), (stamp, notes.clone()));
+        notes
+    }
+
     pub(crate) fn remove_source(&self, source: &SourceId) {
-        let _evicted = self.0.lock().edit(source, std::mem::take);
+        let mut state = self.0.lock();
+        state.notes.as_mut().and_then(|all| all.remove(source));
+        let _evicted = state.edit(source, std::mem::take);
+        drop(state);
     }
 
     /// Counts a finished picture until it is installed.

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use crate::cache::Waiting;
 use crate::cancellation::Cancellation;
-use crate::decode::{self, DecodedImage};
+use crate::decode::{self, DecodedImage, Notes};
 use crate::disk_cache::{Shelf, Thumbnail};
 use crate::error::ImageErrorKind;
 use crate::fetch::{Interest, Member, Sharing};
@@ -62,10 +62,6 @@ impl JobHandle {
         job.workshop.workers.admit(ticket, priority);
         job.queue(Job::look_up);
         Self(job)
-    }
-
-    pub(crate) fn request(&self) -> &ImageRequest {
-        &self.0.request
     }
 
     pub(crate) fn ticket(&self) -> Ticket {
@@ -152,7 +148,9 @@ impl Job {
     }
 
     fn read_thumbnail(&self, stamp: Option<u64>) -> Option<Picture> {
-        let (shelf, waits) = (self.shelf(&self.cancellation)?, Waits::current());
+        // Regions would crowd out the thumbnails.
+        let shelf = self.request.region().is_none().then(|| self.shelf(&self.cancellation))??;
+        let waits = Waits::current();
         let fingerprint = waits.during(|| self.request.source.provider.fingerprint())?;
         let thumbnail = Thumbnail::new(shelf, fingerprint, self.request.target);
         let picture = waits.during(|| thumbnail.read(stamp));
@@ -205,11 +203,16 @@ impl Job {
         let (target, cancellation) = (self.request.target, &self.cancellation);
         let DecodedImage { bitmap, source_size } = match content {
             Content::Encoded(reader) => {
-                decode::decode(Box::new(Timed::new(reader)), target, cancellation, &mut self.reserve())?
+                decode::decode(Box::new(Timed::new(reader)), target, self.notes(), cancellation, &mut self.reserve())?
             }
             Content::Original(file) => {
-                let scaled =
-                    decode::decode(Box::new(Cursor::new(file.clone())), target, cancellation, &mut self.reserve())?;
+                let scaled = decode::decode(
+                    Box::new(Cursor::new(file.clone())),
+                    target,
+                    self.notes(),
+                    cancellation,
+                    &mut self.reserve(),
+                )?;
                 // Only now, so that an error page or half a file is asked for again.
                 let stamp = self.state.lock().stamp;
                 self.workshop.cache.keep_original(&self.request.source.id, file, stamp, cancellation);
@@ -221,9 +224,16 @@ impl Job {
         Ok(Picture { bitmap: Arc::new(bitmap), stamp, target, source_size, lineage })
     }
 
+    /// A viewer asks for a picture that fits, and then for regions. A provider that goes by the size has several files.
+    fn notes(&self) -> Option<Notes> {
+        let (State { stamp, lineage, .. }, target) = (&*self.state.lock(), self.request.target);
+        let is_viewed = target.region.is_some() || target.mode == ContentMode::Fit;
+        (is_viewed && *lineage == Lineage::Source).then(|| self.workshop.cache.notes(&self.request.source.id, *stamp))
+    }
+
     fn reduce(&self, larger: &Picture) -> Result<Picture, ImageErrorKind> {
         let target = self.request.target;
-        let middle = Target { size: larger.cut(target).output, mode: ContentMode::Fill, fidelity: Fidelity::Exact };
+        let middle = Target::new(larger.cut(target).output, ContentMode::Fill, Fidelity::Exact);
         let bitmap = Arc::new(decode::resize(Cow::Borrowed(&larger.bitmap), middle, &mut self.reserve())?.bitmap);
         Ok(Picture { bitmap, target, lineage: Lineage::Reduction, ..*larger })
     }

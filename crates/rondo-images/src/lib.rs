@@ -35,6 +35,8 @@ mod interception;
 mod job;
 mod loader;
 mod loads;
+mod part;
+mod pass;
 mod picture;
 mod pixel_rect;
 mod pixel_size;
@@ -66,6 +68,7 @@ pub use self::freshness::Watch;
 #[cfg(feature = "http")]
 pub use self::http::{DownloadLimits, DownloadRetries, UrlProvider};
 pub use self::loader::{ImageLoader, ImageStatistics, InstallPolicy};
+pub use self::part::ImagePart;
 pub use self::pixel_rect::PixelRect;
 pub use self::pixel_size::PixelSize;
 pub use self::pool::ImagePriority;

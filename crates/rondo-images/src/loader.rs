@@ -14,6 +14,7 @@ use crate::disk_cache::DiskCache;
 use crate::error::ImageError;
 use crate::freshness::Watch;
 use crate::loads::{Callback, Loads};
+use crate::part::ImagePart;
 use crate::pool::{ImagePriority, Pool};
 use crate::source::{ImageRequest, ImageSource};
 use crate::task::ImageTask;
@@ -94,13 +95,24 @@ impl ImageLoader {
     ///
     /// Within half a second of a hit, a worker checks whether the file has changed, and if so drops the picture.
     pub fn cached(&self, request: &ImageRequest) -> Option<Arc<Bitmap>> {
+        self.cached_part(request).map(|part| part.bitmap)
+    }
+
+    /// The same as [`cached`](Self::cached), with the place of the pixels in their picture.
+    pub fn cached_part(&self, request: &ImageRequest) -> Option<ImagePart> {
         self.0.cached(request)
     }
 
     /// The cached picture of the same source that looks most like the requested one when it is stretched, to show until
     /// that is ready. It may be of any size and shape, and is not checked against its file.
     pub fn nearest_cached(&self, request: &ImageRequest) -> Option<Arc<Bitmap>> {
-        self.0.workshop.cache.nearest(&request.id()).map(|picture| picture.bitmap)
+        self.nearest_cached_part(request).map(|part| part.bitmap)
+    }
+
+    /// The same as [`nearest_cached`](Self::nearest_cached), with the place of the pixels in their picture. A region is
+    /// never the answer, but a thumbnail that was cropped to fill may be.
+    pub fn nearest_cached_part(&self, request: &ImageRequest) -> Option<ImagePart> {
+        self.0.workshop.cache.nearest(&request.id()).map(ImagePart::from)
     }
 
     /// Loads a picture, or joins the job that is loading it. A cached picture is used if its source has not changed.
@@ -113,7 +125,26 @@ impl ImageLoader {
         priority: ImagePriority,
         callback: impl FnOnce(Result<Arc<Bitmap>, ImageError>) + 'static,
     ) -> ImageTask {
-        self.start(request, priority, Some(Box::new(callback)))
+        self.start(request, priority, Some(Box::new(|result| callback(result.map(|part| part.bitmap)))))
+    }
+
+    /// Loads several pictures or [regions](ImageRequest::for_region), and returns a task for each. Regions of one source
+    /// and size that lie near each other are decoded in one pass over the file, which ends once none of them is wanted.
+    ///
+    /// Each has an install of its own, in which `callback` gets its index. All else is as for [`load`](Self::load).
+    pub fn load_parts(
+        &self,
+        requests: impl IntoIterator<Item = ImageRequest>,
+        priority: ImagePriority,
+        callback: impl Fn(usize, Result<ImagePart, ImageError>) + 'static,
+    ) -> Vec<ImageTask> {
+        let (requests, callback) = (Vec::from_iter(requests), Rc::new(callback));
+        self.0.begin_together(&requests, priority);
+        let start = |(index, request)| {
+            let callback = callback.clone();
+            self.start(request, priority, Some(Box::new(move |result| callback(index, result))))
+        };
+        requests.into_iter().enumerate().map(start).collect()
     }
 
     /// Brings a picture into the cache once nothing more urgent is waiting. Errors go unreported.

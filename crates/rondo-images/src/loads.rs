@@ -8,12 +8,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rondo_loop::{Handle, Slicer, SlicerTask, Source};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::bitmap::Bitmap;
 use crate::error::ImageError;
 use crate::freshness::{Freshness, Hits};
 use crate::job::{JobHandle, News, Outcome};
+use crate::part::ImagePart;
+use crate::pass::{self, Pass};
 use crate::pool::{ImagePriority, Ticket};
 use crate::provider::ImageProgress;
 use crate::source::{ImageRequest, RequestId, SourceId};
@@ -39,19 +40,25 @@ pub(crate) struct Loads {
 
 /// One request, from its first requester to its install.
 struct Load {
-    job: JobHandle,
+    request: ImageRequest,
+    /// The loads of a [`Pass`] share one, which ends with the last of them.
+    job: Rc<JobHandle>,
     /// The most urgent first.
     requesters: BTreeMap<(ImagePriority, Ticket), Rc<Requester>>,
     install: Option<SlicerTask>,
 }
 
 impl Load {
+    fn new(request: ImageRequest, job: Rc<JobHandle>) -> Self {
+        Self { request, job, requesters: BTreeMap::new(), install: None }
+    }
+
     fn priority(&self) -> Option<ImagePriority> {
         self.requesters.keys().next().map(|&(priority, _)| priority)
     }
 }
 
-pub(crate) type Callback = Box<dyn FnOnce(Result<Arc<Bitmap>, ImageError>)>;
+pub(crate) type Callback = Box<dyn FnOnce(Result<ImagePart, ImageError>)>;
 
 type OnProgress = Rc<dyn Fn(ImageProgress)>;
 
@@ -114,7 +121,7 @@ impl Loads {
         self.by_request.borrow().len()
     }
 
-    pub(crate) fn cached(self: &Rc<Self>, request: &ImageRequest) -> Option<Arc<Bitmap>> {
+    pub(crate) fn cached(self: &Rc<Self>, request: &ImageRequest) -> Option<ImagePart> {
         let Some(picture) = self.workshop.cache.get(&request.id()) else {
             self.cache_misses.update(|count| count + 1);
             return None;
@@ -128,7 +135,7 @@ impl Loads {
                 }
             });
         }
-        Some(picture.bitmap)
+        Some(picture.into())
     }
 
     /// Adds a requester to the load of `request`, which starts if it is the first.
@@ -146,16 +153,32 @@ impl Loads {
             on_progress: RefCell::default(),
             callback: RefCell::new(callback),
         });
-        let mut loads = self.by_request.borrow_mut();
+        if !self.by_request.borrow().contains_key(&id) {
+            self.begin(Pass::single(request), priority);
+        }
+        if let Some(load) = self.by_request.borrow_mut().get_mut(&id) {
+            load.requesters.insert(requester.place(), requester.clone());
+        }
+        self.reconsider(&id);
+        requester
+    }
+
+    /// Starts those of the `requests` that have no load, in as few passes as will do. Each is to be joined at once.
+    pub(crate) fn begin_together(&self, requests: &[ImageRequest], priority: ImagePriority) {
+        let mut seen = FxHashSet::default();
+        let is_new = |request: &&ImageRequest| {
+            !self.by_request.borrow().contains_key(&request.id()) && seen.insert(request.id())
+        };
+        let passes = Pass::gather(requests.iter().filter(is_new).cloned(), &self.workshop.cache);
+        passes.into_iter().for_each(|pass| self.begin(pass, priority));
+    }
+
+    fn begin(&self, pass: Pass, priority: ImagePriority) {
+        let (job, mut loads) = (self.start_job(&pass, priority), self.by_request.borrow_mut());
         if loads.is_empty() {
             self.keep_alive.set(Some(Source::new().start(|| {})));
         }
-        let new_load =
-            || Load { job: self.start_job(request.clone(), priority), requesters: BTreeMap::new(), install: None };
-        loads.entry(id.clone()).or_insert_with(new_load).requesters.insert(requester.place(), requester.clone());
-        drop(loads);
-        self.reconsider(&id);
-        requester
+        loads.extend(pass.requests.into_iter().map(|request| (request.id(), Load::new(request, job.clone()))));
     }
 
     pub(crate) fn set_priority(&self, requester: &Requester, priority: ImagePriority) {
@@ -185,11 +208,17 @@ impl Loads {
         self.by_request.borrow().iter().filter(|(id, _)| id.source == *source).for_each(|(_, load)| load.job.cancel());
         self.workshop.cache.remove_source(source);
         self.workshop.forget_on_disk(source);
-        let mut outdated = Vec::new();
-        for (_, load) in self.by_request.borrow_mut().iter_mut().filter(|(id, _)| id.source == *source) {
-            let job = self.start_job(load.job.request().clone(), load.priority().unwrap_or(ImagePriority::Prefetch));
-            outdated.push((mem::replace(&mut load.job, job), load.install.take()));
+        let (mut loads, mut outdated) = (self.by_request.borrow_mut(), Vec::new());
+        let requests = loads.values().filter(|load| load.request.source.id == *source).map(|load| load.request.clone());
+        for pass in Pass::gather(requests, &self.workshop.cache) {
+            let priority = pass.requests.iter().filter_map(|request| loads.get(&request.id())?.priority()).min();
+            let job = self.start_job(&pass, priority.unwrap_or(ImagePriority::Prefetch));
+            for request in &pass.requests {
+                let load = loads.get_mut(&request.id());
+                outdated.extend(load.map(|load| (mem::replace(&mut load.job, job.clone()), load.install.take())));
+            }
         }
+        drop(loads);
         self.freshness.announce(|id| id == source);
     }
 
@@ -197,24 +226,28 @@ impl Loads {
         Address { serial: self.serial, home: self.workshop.home.clone() }
     }
 
-    fn start_job(&self, request: ImageRequest, priority: ImagePriority) -> JobHandle {
-        let (address, id) = (self.address(), request.id());
+    fn start_job(&self, pass: &Pass, priority: ImagePriority) -> Rc<JobHandle> {
+        let (address, cache, source) = (self.address(), self.workshop.cache.clone(), pass.whole.source.id.clone());
+        let targets: Vec<_> = pass.requests.iter().map(|request| request.target).collect();
         let report = move |ticket, news| {
-            let id = id.clone();
-            address.post(move |this| match news {
-                News::Progress => this.report_progress(&id),
-                News::Finished(outcome) => this.queue_install(id, ticket, outcome),
-            });
+            let ids: Vec<_> = targets.iter().map(|&target| RequestId { source: source.clone(), target }).collect();
+            match news {
+                News::Progress => address.post(move |this| this.report_progress(&ids, ticket)),
+                News::Finished(outcome) => {
+                    let outcomes = ids.into_iter().zip(pass::divide(outcome, &targets, &cache));
+                    address
+                        .post(move |this| outcomes.for_each(|(id, outcome)| this.queue_install(id, ticket, outcome)));
+                }
+            }
         };
-        JobHandle::start(self.workshop.clone(), request, priority, Box::new(report))
+        Rc::new(JobHandle::start(self.workshop.clone(), pass.whole.clone(), priority, Box::new(report)))
     }
 
-    fn report_progress(&self, id: &RequestId) {
+    fn report_progress(&self, ids: &[RequestId], ticket: Ticket) {
         let loads = self.by_request.borrow();
-        let Some((load, progress)) = loads.get(id).and_then(|load| Some((load, load.job.take_progress()?))) else {
-            return;
-        };
-        let requesters: Vec<_> = load.requesters.values().map(Rc::downgrade).collect();
+        let sharing = || ids.iter().filter_map(|id| loads.get(id)).filter(|load| load.job.ticket() == ticket);
+        let Some(progress) = sharing().find_map(|load| load.job.take_progress()) else { return };
+        let requesters: Vec<_> = sharing().flat_map(|load| load.requesters.values().map(Rc::downgrade)).collect();
         drop(loads);
         for handler in requesters.iter().filter_map(|requester| requester.upgrade()?.on_progress.borrow().clone()) {
             handler(progress);
@@ -225,8 +258,12 @@ impl Loads {
     fn reconsider(&self, id: &RequestId) {
         let loads = self.by_request.borrow();
         if let Some(load) = loads.get(id)
-            && let Some(priority) = load.priority()
+            && let Some(mut priority) = load.priority()
         {
+            if Rc::strong_count(&load.job) > 1 {
+                let sharing = loads.values().filter(|other| Rc::ptr_eq(&other.job, &load.job));
+                priority = sharing.filter_map(Load::priority).fold(priority, Ord::min);
+            }
             return load.job.set_priority(priority);
         }
         drop(loads);
@@ -270,7 +307,7 @@ impl Loads {
             Ok((picture, waiting)) => {
                 drop(waiting);
                 self.workshop.cache.insert(&id.source, picture.clone());
-                Ok(picture.bitmap)
+                Ok(ImagePart::from(picture))
             }
             Err(kind) => Err(ImageError::new(id.source.key.to_string(), kind)),
         };

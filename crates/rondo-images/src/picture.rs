@@ -34,11 +34,16 @@ impl Picture {
         Arc::strong_count(&self.bitmap) > 1
     }
 
+    pub(crate) fn is_region(&self) -> bool {
+        self.target.region.is_some()
+    }
+
     /// Whether it is an answer to `target` as it stands.
     pub(crate) fn serves(&self, target: Target) -> bool {
         let same_frame = (self.target.size, self.target.mode) == (target.size, target.mode);
         let same_cut = || self.cut(self.target) == self.cut(target);
         match self.lineage {
+            _ if self.is_region() || target.region.is_some() => self.target == target,
             _ if same_frame && target.fidelity == Fidelity::ForDisplay => true,
             Lineage::Source => same_cut(),
             Lineage::ChosenSource => same_frame && same_cut(),

@@ -35,6 +35,12 @@ impl PixelRect {
     pub const fn bottom(self) -> u32 {
         self.y.saturating_add(self.height)
     }
+
+    /// The least rectangle around both.
+    pub(crate) fn hull(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
+    }
 }
 
 /// All of a picture of that size.

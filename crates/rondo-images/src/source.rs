@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use crate::bytes_provider::BytesProvider;
 use crate::file_provider::FileProvider;
+use crate::pixel_rect::PixelRect;
 use crate::pixel_size::PixelSize;
 use crate::provider::{ImageKey, ImageProvider};
 use crate::target::{ContentMode, Fidelity, Target};
@@ -102,14 +103,30 @@ pub(crate) struct RequestId {
 impl ImageRequest {
     /// A request for `source`, upright, brought to `size` device pixels as `mode` says.
     pub fn new(source: impl Into<ImageSource>, size: PixelSize, mode: ContentMode) -> Self {
-        Self { source: source.into(), target: Target { size, mode, fidelity: Fidelity::Exact } }
+        Self { source: source.into(), target: Target::new(size, mode, Fidelity::Exact) }
+    }
+
+    /// A request for the `region` of `source`, once that is upright and scaled to exactly `size`. Only the region is
+    /// made, so `size` may be far more than would fit in memory.
+    ///
+    /// What lies outside `size` is left off, and a region with nothing inside fails with
+    /// [`ZeroSize`](crate::ImageErrorKind::ZeroSize). Regions of one size join without a seam.
+    pub fn for_region(source: impl Into<ImageSource>, size: PixelSize, region: PixelRect) -> Self {
+        let (x, y) = (region.x.min(size.width), region.y.min(size.height));
+        let region = Some(PixelRect::new(x, y, region.width.min(size.width - x), region.height.min(size.height - y)));
+        Self {
+            source: source.into(),
+            target: Target { region, ..Target::new(size, ContentMode::Fill, Fidelity::Exact) },
+        }
     }
 
     /// The same request for a result that will be stretched to the size when it is painted. It then has the shape that
     /// was asked for, but never more pixels than the source has, and it may be reduced from a larger one in the cache.
+    /// To a request for a region it makes no difference.
     #[must_use]
     pub fn for_display(self) -> Self {
-        Self { target: Target { fidelity: Fidelity::ForDisplay, ..self.target }, ..self }
+        let fidelity = if self.target.region.is_some() { Fidelity::Exact } else { Fidelity::ForDisplay };
+        Self { target: Target { fidelity, ..self.target }, ..self }
     }
 
     /// Where the picture comes from.
@@ -125,6 +142,11 @@ impl ImageRequest {
     /// How the picture is brought to that size.
     pub fn mode(&self) -> ContentMode {
         self.target.mode
+    }
+
+    /// The part that is wanted, if the request is [for a region](Self::for_region).
+    pub fn region(&self) -> Option<PixelRect> {
+        self.target.region
     }
 
     pub(crate) fn id(&self) -> RequestId {

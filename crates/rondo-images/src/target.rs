@@ -1,5 +1,6 @@
 //! The size at which a picture is wanted.
 
+use crate::pixel_rect::PixelRect;
 use crate::pixel_size::PixelSize;
 
 /// How a picture is brought to a size of another shape. Neither mode distorts it.
@@ -26,6 +27,8 @@ pub(crate) struct Target {
     pub(crate) size: PixelSize,
     pub(crate) mode: ContentMode,
     pub(crate) fidelity: Fidelity,
+    /// If there is one, the picture is scaled to exactly `size`, and this part of that is kept. It lies within `size`.
+    pub(crate) region: Option<PixelRect>,
 }
 
 /// What a target makes of a picture.
@@ -33,12 +36,32 @@ pub(crate) struct Target {
 pub(crate) struct Cut {
     /// The size to which all of the picture is scaled.
     pub(crate) scaled: PixelSize,
-    /// The size of the middle part of that, which is kept.
+    /// The size of the part of that which is kept.
     pub(crate) output: PixelSize,
+    /// The column and row at which that part starts. Cropping on whole pixels keeps a picture that needs no scaling sharp.
+    origin: (u32, u32),
+}
+
+impl Cut {
+    pub(crate) fn kept(self) -> PixelRect {
+        PixelRect::new(self.origin.0, self.origin.1, self.output.width, self.output.height)
+    }
 }
 
 impl Target {
+    pub(crate) const fn new(size: PixelSize, mode: ContentMode, fidelity: Fidelity) -> Self {
+        Self { size, mode, fidelity, region: None }
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        let size = self.region.map_or(self.size, PixelRect::size);
+        size.width == 0 || size.height == 0
+    }
+
     pub(crate) fn cut(self, picture: PixelSize) -> Cut {
+        if let Some(region) = self.region {
+            return Cut { scaled: self.size, output: region.size(), origin: (region.x, region.y) };
+        }
         let across = f64::from(self.size.width) / f64::from(picture.width);
         let down = f64::from(self.size.height) / f64::from(picture.height);
         let wanted = match self.mode {
@@ -51,6 +74,7 @@ impl Target {
             PixelSize::new(side(size.width), side(size.height))
         };
         let (scaled, frame) = (times(picture, scale), times(self.size, scale / wanted));
-        Cut { scaled, output: PixelSize::new(scaled.width.min(frame.width), scaled.height.min(frame.height)) }
+        let output = PixelSize::new(scaled.width.min(frame.width), scaled.height.min(frame.height));
+        Cut { scaled, output, origin: ((scaled.width - output.width) / 2, (scaled.height - output.height) / 2) }
     }
 }

@@ -26,7 +26,7 @@ pub trait ImageDecoder: Send + Sync + 'static {
 
     /// Reads the facts about the picture. By default it is decoded for its size, which is slow.
     fn header(&self, input: ImageInput) -> Result<ImageHeader, ImageErrorKind> {
-        let target = Target { size: PixelSize::new(1, 1), mode: ContentMode::Fit, fidelity: Fidelity::ForDisplay };
+        let target = Target::new(PixelSize::new(1, 1), ContentMode::Fit, Fidelity::ForDisplay);
         let cancellation = &input.cancellation().clone();
         let decoded = self.decode(input, &mut Decoding { target, cancellation, reserve: &mut |_| Ok(()) })?;
         Ok(ImageHeader::new(decoded.source_size))

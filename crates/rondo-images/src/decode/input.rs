@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 
+use super::notes::Notes;
 use crate::cancellation::Cancellation;
 
 const START_BYTES: u64 = 4096;
@@ -19,11 +20,14 @@ pub struct ImageInput {
     reader: BufReader<Cancellable>,
     start: Vec<u8>,
     has_moved: bool,
+    /// For a file that is likely to be decoded again.
+    pub(super) notes: Option<Notes>,
 }
 
 pub(super) fn open(reader: Box<dyn ReadSeek>, cancellation: &Cancellation) -> io::Result<ImageInput> {
     let reader = BufReader::with_capacity(32 << 10, Cancellable { reader, cancellation: cancellation.clone() });
-    let mut input = ImageInput { reader, start: Vec::with_capacity(START_BYTES as usize), has_moved: false };
+    let mut input =
+        ImageInput { reader, start: Vec::with_capacity(START_BYTES as usize), has_moved: false, notes: None };
     input.reader.rewind()?;
     input.reader.by_ref().take(START_BYTES).read_to_end(&mut input.start)?;
     input.reader.seek_relative(-(input.start.len() as i64))?;
@@ -48,7 +52,7 @@ impl ImageInput {
     pub fn section(mut self, bytes: Range<u64>) -> io::Result<Self> {
         let bytes = bytes.start..bytes.end.min(self.length()?);
         let Cancellable { reader, cancellation } = self.reader.into_inner();
-        open(Box::new(Section { reader, bytes, position: 0 }), &cancellation)
+        Ok(Self { notes: self.notes, ..open(Box::new(Section { reader, bytes, position: 0 }), &cancellation)? })
     }
 
     /// Costs nothing if nobody has read or sought since it was last there.

@@ -1,4 +1,4 @@
-//! JPEG: by the low-pass decoder at half its size or less, and otherwise by zune-jpeg.
+//! JPEG: by the low-pass decoder for a region, at half its size or less, or if it is huge; otherwise by zune-jpeg.
 
 use std::io::{Read, Seek, SeekFrom};
 
@@ -14,7 +14,7 @@ use super::decoding::Decoding;
 use super::header::ImageHeader;
 use super::input::{self, Input};
 use super::layout::Layout;
-use super::low_pass::{self, Decoder, Failure, Span, View};
+use super::low_pass::{self, Decoder, Failure, Route, Span, View};
 use super::orientation::Orientation;
 use super::output::{DecodedImage, Output};
 use super::plan::{Plan, Reserve};
@@ -26,6 +26,10 @@ use crate::pixel_size::PixelSize;
 use crate::target::Target;
 
 const END_OF_IMAGE: &[u8] = &[0xFF, 0xD9];
+/// With more pixels, a picture is not held at its full size just to be reduced a little.
+const HUGE: usize = 32_000_000;
+/// The low-pass decoder makes a filter for each row and column of the result before it reserves its memory.
+const LONGEST_LOW_PASSED: u32 = 1 << 16;
 
 pub(super) fn decode(
     mut input: Input,
@@ -35,7 +39,9 @@ pub(super) fn decode(
 ) -> Result<Output, ImageErrorKind> {
     let header = Header::read(&mut input)?;
     let plan = Plan::new(header.size, header.orientation, target)?;
-    if plan.spare_resolution() >= 2
+    let is_huge = header.size.area() > HUGE && plan.output != plan.picture;
+    if (plan.spare_resolution() >= 2 || target.region.is_some() || is_huge)
+        && plan.output.width.max(plan.output.height) <= LONGEST_LOW_PASSED
         && let Some(pixels) = low_passed(&mut input, &header, &plan, cancellation, reserve)?
     {
         return Ok(Output { pixels, channels: header.channels()?, plan, icc_profile: header.icc_profile });
@@ -101,10 +107,27 @@ fn low_passed(
         down: Span { part: plan.down.clone(), pixels: plan.output.height as usize },
         has_chroma: matches!(header.channels()?, Channels::YCbCr | Channels::Ycck),
     };
+    let notes = match input.notes.clone() {
+        Some(notes) => Some((notes, (input.length()?, header.size))),
+        None => None,
+    };
+    let mut bookmarks = notes.as_ref().map(|(notes, file)| notes.bookmarks(*file)).unwrap_or_default();
+    let (start, mut segments) = (bookmarks.above(&view.down, view.picture.1), Vec::new());
     input.rewind()?;
-    let Some(decoder) = unless_declined(Decoder::open(input, &view))? else { return Ok(None) };
+    if let Some(start) = start {
+        input.take(bookmarks.header_bytes()).read_to_end(&mut segments)?;
+        input.seek(SeekFrom::Start(start.offset()))?;
+    }
+    let mut abridged = segments.as_slice().chain(input);
+    let Some(decoder) = unless_declined(Decoder::open(&mut abridged, &view))? else { return Ok(None) };
     reserve(plan.memory(PixelSize::new(0, 0), decoder.working_bytes())?)?;
-    unless_declined(decoder.decode(&|| input::pause(cancellation)))
+    let route = notes.is_some().then_some(Route { start, bookmarks: &mut bookmarks });
+    let pixels = decoder.decode(route, &|| input::pause(cancellation));
+    // What a cancelled decode has passed need not be passed again either.
+    if let Some((notes, file)) = notes {
+        notes.keep(file, bookmarks);
+    }
+    unless_declined(pixels)
 }
 
 fn unless_declined<T>(result: Result<T, Failure>) -> Result<Option<T>, ImageErrorKind> {
@@ -161,7 +184,7 @@ fn reduced(
         _ => Layout::Raster,
     };
     let pixels = layout.read_widened(size.area(), |samples| decoder.decode_into(samples)).map_err(cause)?;
-    Ok(Raster { width: size.width, pixels, channels, reduction })
+    Ok(Raster { width: size.width, pixels, channels, reduction, origin: (0, 0) })
 }
 
 /// Allows every size that the format does: the plan applies our own limits.

@@ -16,6 +16,7 @@ mod input;
 mod jpeg;
 mod layout;
 mod low_pass;
+mod notes;
 mod orientation;
 mod output;
 mod part;
@@ -35,6 +36,7 @@ pub use self::decoding::Decoding;
 pub use self::header::ImageHeader;
 pub use self::input::ImageInput;
 pub(super) use self::input::ReadSeek;
+pub(super) use self::notes::Notes;
 use self::orientation::Orientation;
 pub use self::output::DecodedImage;
 pub use self::plan::{MAX_DECODE_BYTES, MAX_IMAGE_PIXELS};
@@ -50,10 +52,12 @@ use crate::bitmap::Bitmap;
 pub(super) fn decode(
     reader: Box<dyn ReadSeek>,
     target: Target,
+    notes: Option<Notes>,
     cancellation: &Cancellation,
     reserve: Reserve<'_>,
 ) -> Result<DecodedImage, ImageErrorKind> {
-    let (decoder, input) = open(reader, cancellation)?;
+    let (decoder, mut input) = open(reader, cancellation)?;
+    input.notes = notes;
     decoder.decode(input, &mut Decoding { target, cancellation, reserve })
 }
 
@@ -64,7 +68,8 @@ pub(super) fn resize(
     reserve: Reserve<'_>,
 ) -> Result<DecodedImage, ImageErrorKind> {
     let size = bitmap.size();
-    if Plan::new(size, Orientation::default(), target)?.output == size {
+    let plan = Plan::new(size, Orientation::default(), target)?;
+    if plan.output == size && plan.scaled == size {
         return Ok(DecodedImage::new(bitmap.into_owned(), size));
     }
     Decoding { target, cancellation: &Cancellation::default(), reserve }.finish(&bitmap)

@@ -1,5 +1,6 @@
 //! The way from a picture as it is stored to the picture upright.
 
+use crate::pixel_rect::PixelRect;
 use crate::pixel_size::PixelSize;
 
 /// The mirroring comes first. The default leaves a picture as it is.
@@ -32,6 +33,11 @@ impl Orientation {
     /// The upright size for a stored one, and the other way round.
     pub(super) fn turned(self, size: PixelSize) -> PixelSize {
         if self.transposes { PixelSize::new(size.height, size.width) } else { size }
+    }
+
+    /// The same for a part of a picture. It is not mirrored.
+    pub(super) fn turned_rect(self, rect: PixelRect) -> PixelRect {
+        if self.transposes { PixelRect::new(rect.y, rect.x, rect.height, rect.width) } else { rect }
     }
 
     /// Turns stored rows of `width` pixels upright.

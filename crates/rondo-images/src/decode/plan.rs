@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::orientation::Orientation;
 use crate::error::ImageErrorKind;
 use crate::pixel_size::PixelSize;
-use crate::target::{Cut, Target};
+use crate::target::Target;
 
 /// The most pixels that a picture may have. A larger one is refused from its header.
 pub const MAX_IMAGE_PIXELS: u64 = 1_000_000_000;
@@ -36,7 +36,7 @@ pub(super) struct Plan {
 
 impl Plan {
     pub(super) fn new(picture: PixelSize, orientation: Orientation, target: Target) -> Result<Self, ImageErrorKind> {
-        if target.size.width == 0 || target.size.height == 0 {
+        if target.is_empty() {
             return Err(ImageErrorKind::ZeroSize);
         }
         match area(picture) {
@@ -45,16 +45,17 @@ impl Plan {
             _ => return Err(ImageErrorKind::TooLarge(picture)),
         }
 
-        let size = orientation.turned(target.size);
-        let Cut { scaled, output } = Target { size, ..target }.cut(picture);
-        let (mut across, mut down) = (middle(output.width, scaled.width), middle(output.height, scaled.height));
+        let cut = target.cut(orientation.turned(picture));
+        let (scaled, kept) = (orientation.turned(cut.scaled), orientation.turned_rect(cut.kept()));
+        let (mut across, mut down) =
+            (share(kept.x..kept.right(), scaled.width), share(kept.y..kept.bottom(), scaled.height));
         if orientation.mirrors_across {
             across = mirrored(across);
         }
         if orientation.mirrors_down {
             down = mirrored(down);
         }
-        Ok(Self { picture, scaled, output, across, down, orientation })
+        Ok(Self { picture, scaled, output: kept.size(), across, down, orientation })
     }
 
     /// By how much the picture may be reduced on both axes without losing resolution that the output needs.
@@ -65,15 +66,6 @@ impl Plan {
     /// The size of the picture once `reduction` pixels each way have become one.
     pub(super) fn reduced(&self, reduction: u32) -> PixelSize {
         PixelSize::new(self.picture.width.div_ceil(reduction), self.picture.height.div_ceil(reduction))
-    }
-
-    /// How many of the picture's rows, from the top, have a bearing on the output.
-    pub(super) fn rows_needed(&self) -> u32 {
-        const FILTER_RADIUS: f64 = 3.0;
-        // When it enlarges, the filter's radius is in pixels of the picture.
-        let radius = FILTER_RADIUS / f64::from(self.scaled.height.min(self.picture.height));
-        let fraction = (self.down.end + radius).min(1.0);
-        (fraction * f64::from(self.picture.height)).ceil() as u32
     }
 
     /// The bytes it takes to decode to a raster of that size, with `working` bytes beside it, and to scale it.
@@ -91,10 +83,8 @@ pub(super) fn area(size: PixelSize) -> u64 {
     u64::from(size.width) * u64::from(size.height)
 }
 
-/// Cropping on whole pixels keeps a picture that needs no scaling sharp.
-fn middle(kept: u32, whole: u32) -> Range<f64> {
-    let start = (whole - kept) / 2;
-    f64::from(start) / f64::from(whole)..f64::from(start + kept) / f64::from(whole)
+fn share(pixels: Range<u32>, whole: u32) -> Range<f64> {
+    f64::from(pixels.start) / f64::from(whole)..f64::from(pixels.end) / f64::from(whole)
 }
 
 fn mirrored(span: Range<f64>) -> Range<f64> {

@@ -26,7 +26,7 @@ impl Decoded {
     }
 }
 
-/// Pixels in the picture's own colours and orientation. Rows past [`Plan::rows_needed`] may be left off.
+/// Pixels in the picture's own colours and orientation. What lies outside [`Plan::needed`] may be left off.
 pub(super) struct Raster {
     pub(super) width: u32,
     /// The bytes of each are the channels, in the order in which they lie in memory.
@@ -34,12 +34,19 @@ pub(super) struct Raster {
     pub(super) channels: Channels,
     /// How many of the picture's pixels, each way, one of these stands for.
     pub(super) reduction: u32,
+    /// How many columns and rows of these are left off at the left and at the top.
+    pub(super) origin: (u32, u32),
 }
 
 impl Raster {
     pub(super) fn from_bitmap(bitmap: &Bitmap) -> Self {
         let pixels = bitmap.pixels().iter().map(|argb| argb.rotate_left(8).to_be()).collect();
-        Self { width: bitmap.size().width, pixels, channels: Channels::PremultipliedRgba, reduction: 1 }
+        Self::whole(bitmap.size().width, pixels, Channels::PremultipliedRgba)
+    }
+
+    /// Every pixel of the picture.
+    pub(super) fn whole(width: u32, pixels: Vec<u32>, channels: Channels) -> Self {
+        Self { width, pixels, channels, reduction: 1, origin: (0, 0) }
     }
 
     fn scale(self, plan: &Plan) -> Result<Vec<u32>, ImageErrorKind> {
@@ -47,15 +54,15 @@ impl Raster {
             return Ok(self.pixels);
         }
         // A reduced raster's last row and column may stand for less than a full share of the picture.
-        let locate = |span: &Range<f64>, picture: u32, raster: u32| {
+        let locate = |span: &Range<f64>, picture: u32, origin: u32, raster: u32| {
             let extent = f64::from(picture) / f64::from(self.reduction);
-            let start = span.start * extent;
-            let length = (span.end * extent).min(f64::from(raster)) - start;
+            let start = (span.start * extent - f64::from(origin)).max(0.0);
+            let length = (span.end * extent - f64::from(origin)).min(f64::from(raster)) - start;
             (start, if start + length > f64::from(raster) { length.next_down() } else { length })
         };
         let rows = (self.pixels.len() / self.width as usize) as u32;
-        let (left, width) = locate(&plan.across, plan.picture.width, self.width);
-        let (top, height) = locate(&plan.down, plan.picture.height, rows);
+        let (left, width) = locate(&plan.across, plan.picture.width, self.origin.0, self.width);
+        let (top, height) = locate(&plan.down, plan.picture.height, self.origin.1, rows);
         let options = ResizeOptions::new().crop(left, top, width, height).use_alpha(false);
 
         let mut pixels = vec![0; plan.output.area()];

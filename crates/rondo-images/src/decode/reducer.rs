@@ -7,6 +7,7 @@ use super::layout::Layout;
 use super::plan::{Plan, Reserve, area};
 use super::raster::Raster;
 use crate::error::ImageErrorKind;
+use crate::pixel_rect::PixelRect;
 use crate::pixel_size::PixelSize;
 
 /// Plain averaging stops at this multiple of the output's size, and leaves the rest to the better filter.
@@ -29,11 +30,11 @@ pub(super) fn read_whole(
     reserve: Reserve<'_>,
     read: impl FnOnce(&mut [u8]) -> Result<(), ImageErrorKind>,
 ) -> Result<Raster, ImageErrorKind> {
-    // Below this, the reduced copy would take more memory than it saves the filter.
-    if reduction(plan) < 3 {
+    // Short of this, the reduced copy would take more memory than it saves the filter.
+    if reduction(plan) < 3 && area(plan.needed().size()) > area(plan.picture) / 4 {
         reserve(plan.memory(plan.picture, working)?)?;
         let pixels = layout.read_widened(plan.picture.area(), read)?;
-        return Ok(Raster { width: plan.picture.width, pixels, channels: Channels::PremultipliedRgba, reduction: 1 });
+        return Ok(Raster::whole(plan.picture.width, pixels, Channels::PremultipliedRgba));
     }
     let bytes = area(plan.picture) * layout.bytes_per_pixel() as u64;
     let mut reducer = Reducer::new(plan, layout, working + bytes, reserve)?;
@@ -45,8 +46,10 @@ pub(super) fn read_whole(
 }
 
 pub(super) struct Reducer {
-    /// The part of the picture that is needed.
-    size: PixelSize,
+    /// The part of the picture that is needed. It starts at a multiple of the reduction.
+    window: PixelRect,
+    /// How many of the rows above that are still to come.
+    rows_to_pass: u32,
     layout: Layout,
     reduction: u32,
     widened: Vec<u32>,
@@ -60,11 +63,15 @@ pub(super) struct Reducer {
 impl Reducer {
     /// Reserves its memory together with the decoder's `working` bytes.
     pub(super) fn new(plan: &Plan, layout: Layout, working: u64, reserve: Reserve<'_>) -> Result<Self, ImageErrorKind> {
-        let (reduction, width) = (reduction(plan), plan.picture.width);
-        let reduced = plan.reduced(reduction);
-        reserve(plan.memory(reduced, working.saturating_add(BYTES_PER_COLUMN * u64::from(width)))?)?;
+        let (reduction, needed, picture) = (reduction(plan), plan.needed(), plan.picture);
+        let (x, y) = (needed.x - needed.x % reduction, needed.y - needed.y % reduction);
+        let end = |end: u32, whole: u32| end.next_multiple_of(reduction).min(whole);
+        let (width, height) = (end(needed.right(), picture.width) - x, end(needed.bottom(), picture.height) - y);
+        let reduced = PixelSize::new(width.div_ceil(reduction), height.div_ceil(reduction));
+        reserve(plan.memory(reduced, working.saturating_add(BYTES_PER_COLUMN * u64::from(picture.width)))?)?;
         Ok(Self {
-            size: PixelSize::new(width, plan.rows_needed().next_multiple_of(reduction).min(plan.picture.height)),
+            window: PixelRect::new(x, y, width, height),
+            rows_to_pass: y,
             layout,
             reduction,
             widened: vec![0; width as usize],
@@ -77,13 +84,17 @@ impl Reducer {
 
     /// How many rows to push, from the top.
     pub(super) fn rows_needed(&self) -> usize {
-        self.size.height as usize
+        self.window.bottom() as usize
     }
 
     /// Takes the next row. Any padding after it is ignored.
     pub(super) fn push(&mut self, row: &[u8]) {
+        if let Some(rows) = self.rows_to_pass.checked_sub(1) {
+            return self.rows_to_pass = rows;
+        }
+        let row = row.get(self.window.x as usize * self.layout.bytes_per_pixel()..).unwrap_or_default();
         if self.reduction == 1 {
-            return append(&mut self.pixels, self.layout, row, self.size.width as usize);
+            return append(&mut self.pixels, self.layout, row, self.window.width as usize);
         }
         let row = if self.layout.has_straight_alpha() {
             self.layout.widen(row, &mut self.widened);
@@ -102,12 +113,13 @@ impl Reducer {
         if self.rows > 0 {
             self.flush();
         }
-        let Self { size, pixels, reduction, .. } = self;
-        Raster { width: size.width.div_ceil(reduction), pixels, channels: Channels::PremultipliedRgba, reduction }
+        let Self { window, pixels, reduction, .. } = self;
+        let (width, origin) = (window.width.div_ceil(reduction), (window.x / reduction, window.y / reduction));
+        Raster { width, pixels, channels: Channels::PremultipliedRgba, reduction, origin }
     }
 
     fn flush(&mut self) {
-        let (layout, width) = (summed(self.layout), self.size.width.div_ceil(self.reduction) as usize);
+        let (layout, width) = (summed(self.layout), self.window.width.div_ceil(self.reduction) as usize);
         self.averages.resize(width * layout.bytes_per_pixel(), 0);
         match layout {
             Layout::Grey => self.average::<1>(),

@@ -65,7 +65,7 @@ impl Fixture {
 #[test]
 fn format_version_1_is_these_bytes() {
     let fixture = Fixture::new(10);
-    let target = Target { size: PixelSize::new(2, 1), mode: ContentMode::Fill, fidelity: Fidelity::ForDisplay };
+    let target = Target::new(PixelSize::new(2, 1), ContentMode::Fill, Fidelity::ForDisplay);
     let variant = thumbnail::variant("0.1.0", b"print", target);
     let shelf = fixture.cache.shelf("a.jpg", Cancellation::default());
     let bitmap = Arc::new(Bitmap::new(target.size, vec![0xFF11_2233, 0x8001_0203]));

@@ -8,6 +8,7 @@ mod jpeg;
 mod loader;
 mod memory;
 mod reducing;
+mod regions;
 mod sizes;
 mod support;
 mod tiff;

@@ -3,6 +3,7 @@
 use std::io::BufRead;
 use std::rc::Rc;
 
+use super::bookmarks::Route;
 use super::failure::Failure::{self, Declined};
 use super::failure::Pause;
 use super::filter::{Filter, Span};
@@ -15,6 +16,8 @@ use super::stream::WINDOW_BYTES;
 
 /// For the Huffman tables, a segment, and the DC values of one row.
 const SMALL_BYTES: usize = 192 << 10;
+/// A picture that is reduced no more than so many times shows all that its file has.
+const CLOSE_UP: f64 = 1.9;
 
 /// What is wanted of a picture.
 #[derive(Clone, Debug)]
@@ -47,10 +50,16 @@ impl<'a> Decoder<'a> {
         let filter = |known: &mut [Option<Rc<Filter>>], span, length, subsampling: usize| {
             known[subsampling].get_or_insert_with(|| Rc::new(Filter::new(span, length, subsampling))).clone()
         };
+        let Span { part, pixels } = &view.across;
+        let is_close_up = (part.end - part.start) * frame.width as f64 <= CLOSE_UP * *pixels as f64;
         for (nth, &component) in frame.components.iter().enumerate() {
             let across = filter(&mut filters_across, &view.across, frame.width, frame.mcu_across / component.across);
             let down = filter(&mut filters_down, &view.down, frame.height, frame.mcu_down / component.down);
-            let role = if view.has_chroma && matches!(nth, 1 | 2) { Role::Color } else { Role::Brightness };
+            let role = match nth {
+                _ if is_close_up => Role::CloseUp,
+                1 | 2 if view.has_chroma => Role::Color,
+                _ => Role::Brightness,
+            };
             let steps = reader.steps_of(component)?;
             let passband = Passband::new(component, role, &steps, &across, &down);
             planes.push(Plane::new(passband, steps, reader.holding_for(component)));
@@ -67,10 +76,10 @@ impl<'a> Decoder<'a> {
     }
 
     /// The view's pixels, as [`Resampler::into_pixels`] lays them out.
-    pub(crate) fn decode(self, pause: Pause<'_>) -> Result<Vec<u32>, Failure> {
+    pub(crate) fn decode(self, route: Option<Route<'_>>, pause: Pause<'_>) -> Result<Vec<u32>, Failure> {
         let Self { mut reader, mut planes, channels } = self;
         let mut resampler = Resampler::new(channels, &planes);
-        reader.read(&mut planes, pause, &mut |row, planes| resampler.add_row(planes, row))?;
+        reader.read(&mut planes, route, pause, &mut |row, planes| resampler.add_row(planes, row))?;
         for row in 0..reader.frame.grid(1, 1).1 {
             if resampler.is_complete() {
                 break;

@@ -21,7 +21,7 @@ pub(crate) fn mend_ending(file: &mut Vec<u8>, pause: Pause<'_>) -> Result<(), Fa
         let passband = Passband::for_checking(reader.frame.grid(component.across, component.down).1);
         planes.push(Plane::new(passband, reader.steps_of(component)?, reader.holding_for(component)));
     }
-    reader.read(&mut planes, pause, &mut |_, _| {})?;
+    reader.read(&mut planes, None, pause, &mut |_, _| {})?;
     let marker_bytes = if reader.stream.next_marker().is_ok() { 2 } else { 0 };
     file.truncate(file.len() - rest.len() - marker_bytes);
     while file.pop_if(|byte| *byte == 0xFF).is_some() {}

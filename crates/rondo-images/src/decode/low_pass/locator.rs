@@ -4,6 +4,8 @@
 //! first, but Huffman codes soon fall into step. What a lane found counts from the first MCU that starts exactly where
 //! the one before it is known to end, so the result is that of reading from front to back.
 
+use std::ops::Range;
+
 use fearless_simd::{Level, dispatch};
 
 use super::failure::Failure;
@@ -25,7 +27,7 @@ pub(super) const LOCATOR_BYTES: usize = 3 * BATCH_BLOCKS * size_of::<Found>();
 /// What passing over a block tells of it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Found {
-    start: u32,
+    pub(super) start: u32,
     pub(super) dc_difference: i16,
     dc_bits: u8,
     /// Whether it has an invalid code.
@@ -58,6 +60,8 @@ pub(super) struct Locator<'a> {
     /// MCUs to find in all, and those found in earlier batches.
     wanted: usize,
     done: usize,
+    /// The MCU at which it set out, before which no restart marker is left to pass.
+    first: usize,
     /// The end of the last MCU found.
     position: u32,
     bits_per_block: usize,
@@ -66,10 +70,12 @@ pub(super) struct Locator<'a> {
 }
 
 impl<'a> Locator<'a> {
-    pub(super) fn new(tables: &'a Tables<'a>, interval: usize, wanted: usize) -> Self {
+    /// For these `mcus`, of which the first is at `position`.
+    pub(super) fn new(tables: &'a Tables<'a>, interval: usize, mcus: Range<usize>, position: u32) -> Self {
         let lanes = vec![[Found::default(); _]; LANES].try_into().expect("the lengths are equal");
         let batch = Vec::with_capacity(2 * BATCH_BLOCKS);
-        Self { tables, interval, wanted, done: 0, position: 0, bits_per_block: 16, lanes, batch }
+        let (first, wanted) = (mcus.start, mcus.end);
+        Self { tables, interval, wanted, done: first, first, position, bits_per_block: 16, lanes, batch }
     }
 
     /// The blocks of the next MCUs. There are none after the last.
@@ -77,7 +83,7 @@ impl<'a> Locator<'a> {
         self.batch.clear();
         if self.done < self.wanted {
             let starts_interval = self.done.is_multiple_of(self.interval);
-            if starts_interval && self.done > 0 {
+            if starts_interval && self.done > self.first {
                 self.position = stream.restart(self.position, self.done / self.interval - 1)?;
             }
             if starts_interval && self.interval <= LANE_BLOCKS / self.tables.len() {

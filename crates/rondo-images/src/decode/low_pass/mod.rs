@@ -1,4 +1,4 @@
-//! A part of a JPEG at a reduced size, from only the lowest few coefficients of each block in that part.
+//! A part of a JPEG at any size, from only those coefficients of each block in that part which would show.
 //!
 //! Scaling a picture down removes its high frequencies, so they need not be decoded. In a sequential file they are
 //! passed over by their code lengths. A progressive file starts with the low ones, and the rest of it is not even read.
@@ -9,6 +9,7 @@
 //! those of ITU-T T.81.
 
 mod bits;
+mod bookmarks;
 mod decoder;
 mod ending;
 mod failure;
@@ -30,6 +31,7 @@ mod stream;
 #[cfg(test)]
 mod tests;
 
+pub(super) use self::bookmarks::{Bookmarks, Route};
 pub(super) use self::decoder::{Decoder, View};
 pub(super) use self::ending::mend_ending;
 pub(super) use self::failure::Failure;

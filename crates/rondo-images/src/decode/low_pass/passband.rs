@@ -23,6 +23,8 @@ pub(super) const ZIGZAG: [[u8; BLOCK]; BLOCK] = [
 pub(super) enum Role {
     Brightness,
     Color,
+    /// Either, seen so closely that nothing is left out.
+    CloseUp,
 }
 
 // These limits keep detailed photographs and drawings, of high and low quality, safely above a peak signal-to-noise
@@ -34,6 +36,7 @@ impl Role {
         match self {
             Self::Brightness => 0.01,
             Self::Color => 0.04,
+            Self::CloseUp => 0.0,
         }
     }
 
@@ -42,6 +45,7 @@ impl Role {
         match self {
             Self::Brightness => 7.0,
             Self::Color => 12.0,
+            Self::CloseUp => 0.0,
         }
     }
 }
@@ -87,7 +91,7 @@ impl Passband {
             depths,
             kept,
             // A block's average is to be within one level. A step is an eighth of one, and the guess is off by half.
-            spare_dc_bits: spare(&|units| u32::from(steps[0]) * units <= 16),
+            spare_dc_bits: spare(&|units| role != Role::CloseUp && u32::from(steps[0]) * units <= 16),
             spare_ac_bits: spare(&|units| error * (units as f32).powi(2) <= role.greatest_error()),
         }
     }

@@ -2,9 +2,10 @@
 
 use std::io::BufRead;
 
+use super::bookmarks::Route;
 use super::failure::Failure::{self, Declined};
 use super::failure::Pause;
-use super::frame::{Component, Frame};
+use super::frame::{BLOCK, Component, Frame};
 use super::plane::{Holding, Plane};
 use super::scan::Scan;
 use super::segments::{Settings, Steps};
@@ -42,14 +43,20 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// If the file has one scan, `on_row` gets each row of MCUs, and has to take it out of the planes.
+    /// If the file has one scan, `on_row` gets each row of MCUs, and has to take it out of the planes. Only such a
+    /// file follows the `route`.
     pub(super) fn read(
         &mut self,
         planes: &mut [Plane],
+        route: Option<Route<'_>>,
         pause: Pause<'_>,
         on_row: &mut dyn FnMut(usize, &mut [Plane]),
     ) -> Result<(), Failure> {
         planes.iter_mut().for_each(Plane::allocate);
+        let mut route = route.filter(|_| self.has_one_scan);
+        if let Some(Route { bookmarks, .. }) = &mut route {
+            (bookmarks.header_bytes, bookmarks.row_height) = (self.stream.offset(), self.frame.mcu_down * BLOCK);
+        }
         loop {
             let scan = Scan::parse(&self.header, &self.frame, &self.settings).ok_or(Declined("scan header"))?;
             if scan.components.iter().any(|&component| planes[component].needs(scan.band.clone())) {
@@ -64,7 +71,7 @@ impl<'a> Reader<'a> {
                 if self.frame.is_progressive {
                     progressive::read(&scan, &mut self.stream, planes, pause)?;
                 } else {
-                    sequential::read(&scan, &mut self.stream, planes, |row, planes| {
+                    sequential::read(&scan, &mut self.stream, planes, route.as_mut(), |row, planes| {
                         if self.has_one_scan {
                             on_row(row, planes);
                         }

@@ -2,6 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 
+use super::bookmarks::{Bookmark, Route};
 use super::failure::Failure::{self, Declined};
 use super::huffman::{COEFFICIENTS, Table};
 use super::locator::{Found, Locator};
@@ -20,6 +21,7 @@ pub(super) fn read(
     scan: &Scan<'_>,
     stream: &mut Stream<'_>,
     planes: &mut [Plane],
+    mut route: Option<&mut Route<'_>>,
     mut on_row: impl FnMut(usize, &mut [Plane]) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     let tables: Option<Vec<_>> = scan.blocks.iter().map(|block| block.dc_table.zip(block.ac_table)).collect();
@@ -33,13 +35,16 @@ pub(super) fn read(
     let components: Vec<_> = scan.blocks.iter().map(|block| block.component).collect();
 
     let (per_mcu, interval) = (scan.blocks.len(), scan.restart_interval);
-    let mut locator = Locator::new(&skipping, interval, scan.columns * scan.rows_needed(planes));
+    let (mut done, position, mut last) = match route.as_ref().and_then(|route| route.start) {
+        Some(start) => (start.row * scan.columns, stream.resume(start.place)?, start.predictions),
+        None => (0, 0, Predictions::ZERO),
+    };
+    let mut locator = Locator::new(&skipping, interval, done..scan.columns * scan.rows_needed(planes), position);
     let (mut values, mut starts) = (vec![0; scan.columns * per_mcu], Vec::new());
     let lines_of = |plane: &Plane| -> Vec<_> {
         members(plane.passband.kept & !1).map(|index| (index, plane.offsets[index as usize])).collect()
     };
     let lines: Vec<_> = planes.iter().map(lines_of).collect();
-    let (mut done, mut last) = (0, Predictions::ZERO);
     loop {
         let mut batch = locator.next_batch(stream)?;
         if batch.is_empty() {
@@ -50,6 +55,12 @@ pub(super) fn read(
             let mcus = (scan.columns - column).min(batch.len() / per_mcu);
             let found;
             (found, batch) = batch.split_at(mcus * per_mcu);
+            if column == 0
+                && let Some(route) = &mut route
+                && let Some(place) = stream.place_of(found[0].start)
+            {
+                route.bookmarks.offer(Bookmark { row, place, predictions: last });
+            }
             let until_restart = (interval - done % interval) % interval;
             if !predict(found, &components, until_restart, interval, &mut last, &mut values) {
                 return Err(Declined("Huffman code"));

@@ -15,6 +15,9 @@ pub(super) const MOST_AT_HAND: usize = WINDOW_BYTES - PIECE;
 /// No block takes more bytes, even in a damaged file.
 pub(super) const LONGEST_BLOCK: usize = 256;
 
+/// Places are counted from landmarks that are at least so many bytes apart.
+const LANDMARK_SPACING: u64 = 4 << 10;
+
 /// The second byte of the marker that ends a scan's `nth` restart interval.
 pub(super) fn restart_marker(nth: usize) -> u8 {
     FIRST_RESTART + (nth % 8) as u8
@@ -59,6 +62,14 @@ impl Cursor {
     }
 }
 
+/// A position in a scan's data that another stream can find: so many bits after what an offset in the file unstuffs to.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub(super) offset: u64,
+    after_ff: bool,
+    bits: u32,
+}
+
 /// A JPEG file, read once from front to back, a buffer at a time.
 pub(super) struct Stream<'a> {
     input: &'a mut dyn BufRead,
@@ -69,19 +80,44 @@ pub(super) struct Stream<'a> {
     after_ff: bool,
     /// The marker or the error at which the data ended.
     end: Option<io::Result<u8>>,
+    /// The bytes of the file that have been read, and those of the scan's data that have left the window.
+    offset: u64,
+    dropped: u64,
+    /// Places of no bits, each with the bytes of data before it. The first is at or before the window's start.
+    landmarks: VecDeque<(u64, Place)>,
 }
 
 impl<'a> Stream<'a> {
     pub(super) fn new(input: &'a mut dyn BufRead) -> Self {
         let window = vec![0; WINDOW_BYTES + 8].try_into().expect("the lengths are equal");
-        Self { input, window, filled: 0, markers: VecDeque::new(), after_ff: false, end: None }
+        let (markers, landmarks) = Default::default();
+        Self { input, window, filled: 0, markers, after_ff: false, end: None, offset: 0, dropped: 0, landmarks }
+    }
+
+    pub(super) fn offset(&self) -> u64 {
+        self.offset
+    }
+
+    pub(super) fn place_of(&self, position: u32) -> Option<Place> {
+        let bits = 8 * self.dropped + u64::from(position);
+        let &(before, landmark) = self.landmarks.iter().rfind(|(before, _)| 8 * before <= bits)?;
+        Some(Place { bits: (bits - 8 * before) as u32, ..landmark })
+    }
+
+    /// Goes from the start of a scan's data to `place`, at whose offset the input now is, and returns its position.
+    pub(super) fn resume(&mut self, place: Place) -> Result<u32, Failure> {
+        (self.offset, self.after_ff) = (place.offset, place.after_ff);
+        self.fetch(0, place.bits as usize / 8 + 1, usize::MAX);
+        self.markers.retain(|&marker| marker >= place.bits);
+        if place.bits < self.limit() { Ok(place.bits) } else { Err(self.shortfall()) }
     }
 
     /// Passes over whatever is left of a scan, and returns the second byte of the marker after it.
     pub(super) fn next_marker(&mut self) -> io::Result<u8> {
         loop {
-            self.filled = 0;
+            (self.filled, self.dropped) = (0, 0);
             self.markers.clear();
+            self.landmarks.clear();
             match self.end.take() {
                 Some(end) => return end,
                 None => self.unstuff(),
@@ -95,6 +131,7 @@ impl<'a> Stream<'a> {
         self.input.read_exact(&mut length)?;
         let mut segment = vec![0; usize::from(u16::from_be_bytes(length)).saturating_sub(length.len())];
         self.input.read_exact(&mut segment)?;
+        self.offset += (length.len() + segment.len()) as u64;
         Ok(segment)
     }
 
@@ -131,6 +168,10 @@ impl<'a> Stream<'a> {
         }
         self.window.copy_within(used..self.filled, 0);
         self.filled -= used;
+        self.dropped += used as u64;
+        while self.landmarks.get(1).is_some_and(|&(before, _)| before <= self.dropped) {
+            self.landmarks.pop_front();
+        }
         self.markers.iter_mut().for_each(|marker| *marker -= 8 * used as u32);
         while lacks(self, 0) {
             self.unstuff();
@@ -161,6 +202,10 @@ impl<'a> Stream<'a> {
 
     /// Moves one buffer of input to the window, or less if a marker ends the data.
     fn unstuff(&mut self) {
+        let before = self.dropped + self.filled as u64;
+        if self.landmarks.back().is_none_or(|&(last, _)| before >= last + LANDMARK_SPACING) {
+            self.landmarks.push_back((before, Place { offset: self.offset, after_ff: self.after_ff, bits: 0 }));
+        }
         let buffer = match self.input.fill_buf() {
             Ok([]) => return self.end = Some(Err(io::ErrorKind::UnexpectedEof.into())),
             Ok(buffer) => &buffer[..buffer.len().min(PIECE)],
@@ -193,5 +238,6 @@ impl<'a> Stream<'a> {
         }
         let used = buffer.len() - rest.len();
         self.input.consume(used);
+        self.offset += used as u64;
     }
 }

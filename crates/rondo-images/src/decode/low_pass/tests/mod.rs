@@ -25,7 +25,7 @@ fn reduced((width, height): Size, times: usize) -> View {
 }
 
 fn decode(input: &mut dyn BufRead, view: &View) -> Result<Vec<u8>, Failure> {
-    Ok(bytemuck::cast_slice(&Decoder::open(input, view)?.decode(&|| Ok(()))?).to_vec())
+    Ok(bytemuck::cast_slice(&Decoder::open(input, view)?.decode(None, &|| Ok(()))?).to_vec())
 }
 
 /// Waves, with flat areas, whose blocks end at once, and noise, whose blocks run to the last coefficient with long codes.
@@ -256,7 +256,7 @@ fn a_decode_pauses_for_every_row_even_if_it_reads_nothing() {
         let file = encode(size, ColorType::Luma, 5, |encoder| encoder.set_progressive(progressive));
         let pauses = Cell::new(0);
         let pause = || if pauses.replace(pauses.get() + 1) < 99 { Ok(()) } else { Err(io::Error::other("stop")) };
-        let result = Decoder::open(&mut &file[..], &reduced(size, 8)).unwrap().decode(&pause);
+        let result = Decoder::open(&mut &file[..], &reduced(size, 8)).unwrap().decode(None, &pause);
         assert!(matches!(result, Err(Failure::Io(_))) && pauses.get() == 100);
     }
 }
