@@ -79,6 +79,12 @@ impl Handle {
         self.0.tell(News::STOP);
     }
 
+    /// Whether the loop is asleep, as `CFRunLoopIsWaiting` says. It is not while it takes a turn, once something has
+    /// woken it, or outside a run. The answer may be out of date at once, so use it only to watch a loop.
+    pub fn is_waiting(&self) -> bool {
+        self.0.is_asleep()
+    }
+
     /// Keeps a [`VirtualClock`](crate::VirtualClock) from skipping ahead until the token is dropped.
     ///
     /// Give one to each job on another thread, and drop it after posting the result. On the real clock it only counts.

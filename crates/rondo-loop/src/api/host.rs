@@ -1,14 +1,14 @@
 //! Driving the loop from another one.
 
+use std::fmt;
 use std::ops::ControlFlow;
-use std::{fmt, thread};
 
 use super::run_loop::RunLoop;
 use crate::engine::hosted::HostedRun;
 use crate::vocabulary::error::SetWaiterError;
 use crate::vocabulary::mode::Mode;
 use crate::vocabulary::run::RunResult;
-use crate::waiter::interface::Wait;
+use crate::waiter::interface::{Wait, Waiter};
 
 /// Lets an event loop that already owns this thread, such as winit's `run_app`, drive the thread's [`RunLoop`].
 ///
@@ -16,7 +16,7 @@ use crate::waiter::interface::Wait;
 /// Observers see one long run, whose waits are the host's. The `hosted` example shows it with winit.
 ///
 /// The host's own handlers are outside that run. They may post, start items, autorelease and stop it, and the next
-/// `resume` sees that. A nested run sleeps in the loop's own [`Waiter`](crate::Waiter), and the host waits until it returns.
+/// `resume` sees that. A nested run sleeps in the loop's own [`Waiter`], and the host waits until it returns.
 ///
 /// Dropping this ends the run, and leaves the loop able to run by itself again.
 #[must_use = "the loop is hosted only until this is dropped"]
@@ -35,6 +35,20 @@ impl Host {
     pub fn attach(wake: impl Fn() + Send + Sync + 'static) -> Result<Self, SetWaiterError> {
         let run_loop = RunLoop::current();
         Ok(Self { run: HostedRun::attach(&run_loop.0, wake)?, run_loop })
+    }
+
+    /// Attaches from inside [`Waiter::wait`], for when the system keeps the thread in a loop of its own there, as
+    /// Windows and macOS do during a live resize. Drop the host when that loop ends, and then return from the wait.
+    ///
+    /// The hosted run is nested in the one that waits, and a stop ends both. The waiter's own waker wakes the host.
+    /// Callbacks may start further runs, which sleep in `stand_in`, since the waiter is in use. The loop keeps its clock,
+    /// and its descriptors stay with the waiter's [watcher](Waiter::watcher).
+    ///
+    /// # Errors
+    /// The loop is not inside its waiter, or has a host already.
+    pub fn attach_inside_wait(stand_in: Box<dyn Waiter>) -> Result<Self, SetWaiterError> {
+        let run_loop = RunLoop::current();
+        Ok(Self { run: HostedRun::attach_inside_wait(&run_loop.0, stand_in)?, run_loop })
     }
 
     /// Finishes the turn that was waiting, takes the next as far as its wait, and says how long the host may sleep.
@@ -58,11 +72,8 @@ impl Host {
 
 impl Drop for Host {
     fn drop(&mut self) {
-        if let Err(error) = HostedRun::detach(&self.run_loop.0) {
+        if let Err(error) = self.run.detach(&self.run_loop.0) {
             log::warn!("descriptor ports stay on their watcher thread: {error}");
-        }
-        if !thread::panicking() {
-            self.run.exit(&self.run_loop.0);
         }
     }
 }

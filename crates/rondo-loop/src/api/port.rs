@@ -8,7 +8,7 @@ use crate::store::items::{Hooks, Kind};
 use crate::vocabulary::callout::{Name, Urgency};
 use crate::vocabulary::error::WatchError;
 use crate::vocabulary::mode::{Mode, Modes};
-use crate::waiter::reactor::{AsDescriptor, Descriptor};
+use crate::waiter::descriptor::{AsDescriptor, Descriptor};
 
 /// A callback that ends a turn's wait and runs after it. Dropping the handle invalidates it.
 ///

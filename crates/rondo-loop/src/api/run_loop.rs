@@ -101,6 +101,14 @@ impl RunLoop {
         self.current_mode().is_some()
     }
 
+    /// When the first of `mode`'s timers is due, as `CFRunLoopGetNextTimerFireDate` says. That may be in the past.
+    ///
+    /// Sleeping tasks and delayed performs count as timers. One that is in mid-callback does not count, and tolerances
+    /// are ignored.
+    pub fn next_fire_date(&self, mode: Mode) -> Option<Instant> {
+        self.0.next_fire_date(mode)
+    }
+
     /// Makes `mode` a common mode, for good, and adds the common items to it.
     pub fn add_common_mode(&self, mode: Mode) {
         self.0.add_common_mode(mode);

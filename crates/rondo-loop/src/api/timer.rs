@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::registration::{OnDrop, item_verbs};
 use super::run_loop::RunLoop;
 use crate::clock::Period;
+use crate::engine::callouts::fire_by_hand;
 use crate::engine::state::State;
 use crate::store::inline::LocalFn;
 use crate::store::timers::{Reusable, TimerCallback, TimerKey};
@@ -52,6 +53,14 @@ impl Timer {
     /// A one-shot timer is invalid after its call, even if the call gave it a new date.
     pub fn set_fire_date(&self, date: Instant) {
         self.0.with(|state, key| state.timers.borrow_mut().set_date(key, state.date(date)));
+    }
+
+    /// Calls it now, whatever its date and modes, as `NSTimer`'s `fire` does. A repeating timer keeps its next date,
+    /// and a one-shot timer is then invalid.
+    ///
+    /// It does nothing if the timer is invalid or in mid-callback.
+    pub fn fire(&self) {
+        self.0.with(fire_by_hand);
     }
 
     /// How late it may fire. See [`TimerBuilder::tolerance`].
@@ -119,19 +128,20 @@ impl TimerBuilder {
     pub fn start(self, mut callback: impl FnMut(&Timer) + 'static) -> Timer {
         let lend = |key| Timer(TimerRef::new(key, OnDrop::Keep));
         let reusable = Box::new(Reusable { period: self.period, call: move |key| callback(&lend(key)) });
-        self.register(TimerCallback::Reusable(Some(reusable)))
+        self.register(|| TimerCallback::Reusable(Some(reusable)))
     }
 
     /// Like [`start`](Self::start), for a callback that can run only once. The timer does not repeat.
     #[inline]
     #[track_caller]
     pub fn start_once(self, callback: impl FnOnce() + 'static) -> Timer {
-        self.register(TimerCallback::Once(LocalFn::local(callback)))
+        self.register(|| TimerCallback::Once(LocalFn::local(callback)))
     }
 
+    /// The callback is made after the clock is read, which would otherwise wait for the copy of a fresh closure.
     #[inline(always)]
     #[track_caller]
-    fn register(self, callback: TimerCallback) -> Timer {
+    fn register(self, callback: impl FnOnce() -> TimerCallback) -> Timer {
         let run_loop = RunLoop::current();
         let state = &run_loop.0;
         let date = match self.first {

@@ -10,12 +10,9 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 use std::{fmt, process, thread};
 
-use serde_json::{Value, json};
-
 use crate::api::run_loop::RunLoop;
 use crate::engine::monitor::{Callback, Listener, Span};
 use crate::vocabulary::callout::Callout;
-use crate::vocabulary::mode::Mode;
 
 /// Records the latest turns and callbacks of this thread's loop, in real time, until it is dropped.
 ///
@@ -67,14 +64,11 @@ impl Trace {
     /// Those of `writer`.
     pub fn write_json(&self, writer: impl Write) -> io::Result<()> {
         let (events, mut writer) = (self.recorder.snapshot(), BufWriter::new(writer));
-        let name = json!({ "name": thread::current().name().unwrap_or("run loop") });
-        let thread = json!({ "name": "thread_name", "ph": "M", "pid": process::id(), "tid": THREAD, "args": name });
-        write!(
-            writer,
-            r#"{{"otherData":{},"traceEvents":[{thread}"#,
-            json!({ "dropped_events": self.dropped_events() })
-        )?;
-        for event in events.iter().filter_map(Event::to_json) {
+        let (dropped, pid, thread) = (self.dropped_events(), process::id(), thread::current());
+        let (owner, name) = (format!(r#""pid":{pid},"tid":{THREAD}"#), Quoted(thread.name().unwrap_or("run loop")));
+        write!(writer, r#"{{"otherData":{{"dropped_events":{dropped}}},"traceEvents":["#)?;
+        write!(writer, r#"{{"name":"thread_name","ph":"M",{owner},"args":{{"name":{name}}}}}"#)?;
+        for event in events.iter().filter_map(|event| event.to_json(&owner)) {
             write!(writer, ",\n{event}")?;
         }
         writeln!(writer, "]}}")?;
@@ -113,23 +107,42 @@ struct Event {
 }
 
 impl Event {
-    fn to_json(&self) -> Option<Value> {
+    /// `owner` is the fields that name the process and the thread.
+    fn to_json(&self, owner: &str) -> Option<String> {
         let micros = |time: Duration| time.as_nanos() as f64 / 1000.0;
-        let (name, kind, args) = match &self.span {
+        let (name, kind, mode, more) = match &self.span {
             Span::Sleep => return None,
-            Span::Turn(mode) => ("turn".into(), "turn", json!({ "mode": mode.name(), "slept_us": micros(self.slept) })),
+            Span::Turn(mode) => {
+                ("turn".into(), "turn", Some(*mode), format!(r#","slept_us":{:?}"#, micros(self.slept)))
+            }
             Span::Callback(Callback { callout, label, mode }) => {
-                let mut args = json!({ "mode": mode.map(Mode::name) });
-                if let Callout::Observer(activity) = callout {
-                    args["activity"] = activity.to_string().into();
-                }
-                (label.to_string(), callout.kind(), args)
+                let more = match callout {
+                    Callout::Observer(activity) => format!(r#","activity":{}"#, Quoted(&activity.to_string())),
+                    _ => String::new(),
+                };
+                (label.to_string(), callout.kind(), *mode, more)
             }
         };
-        let (ts, dur, pid) = (micros(self.start), micros(self.end - self.start), process::id());
-        Some(
-            json!({ "name": name, "cat": kind, "ph": "X", "ts": ts, "dur": dur, "pid": pid, "tid": THREAD, "args": args }),
-        )
+        let (name, mode) = (Quoted(&name), mode.map_or("null".into(), |mode| Quoted(mode.name()).to_string()));
+        let (ts, dur) = (micros(self.start), micros(self.end - self.start));
+        Some(format!(
+            r#"{{"name":{name},"cat":"{kind}","ph":"X","ts":{ts:?},"dur":{dur:?},{owner},"args":{{"mode":{mode}{more}}}}}"#
+        ))
+    }
+}
+
+/// A JSON string. A library for this alone would be built by every program that uses the loop.
+struct Quoted<'a>(&'a str);
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("\"")?;
+        self.0.chars().try_for_each(|character| match character {
+            '"' | '\\' => write!(f, "\\{character}"),
+            ..' ' => write!(f, "\\u{:04x}", u32::from(character)),
+            _ => write!(f, "{character}"),
+        })?;
+        f.write_str("\"")
     }
 }
 

@@ -10,7 +10,7 @@ use crate::budget::Budget;
 use crate::store::blocks::{Batch, Jobs};
 use crate::store::items::{Item, ItemList, Kind, Signalled};
 use crate::store::job::Job;
-use crate::store::timers::{Firing, Reusable, TimerCallback};
+use crate::store::timers::{Firing, Reusable, TimerCallback, TimerKey};
 use crate::vocabulary::activity::Activity;
 use crate::vocabulary::callout::{Callout, Label, Urgency};
 use crate::vocabulary::mode::Mode;
@@ -157,17 +157,27 @@ pub(super) fn fire_timers(state: &State, mode: Mode) {
     state.timers.borrow_mut().list_due(mode, state.now());
     loop {
         let Some((firing, callback)) = state.timers.borrow_mut().start_next(|| state.now()) else { return };
-        let mut call = TimerCall { state, firing, reusable: None };
-        state.call_out(
-            Callout::Timer,
-            move || state.timers.borrow().label_of(&firing),
-            || match callback {
-                TimerCallback::Once(closure) => closure.call(),
-                TimerCallback::Reusable(reusable) => {
-                    call.reusable = reusable;
-                    call.reusable.iter_mut().for_each(|reusable| (reusable.call)(firing.key));
-                }
-            },
-        );
+        call_timer(state, firing, callback);
     }
+}
+
+pub(crate) fn fire_by_hand(state: &State, key: TimerKey) {
+    let Some((firing, callback)) = state.timers.borrow_mut().start_by_hand(key) else { return };
+    call_timer(state, firing, callback);
+}
+
+#[inline(always)]
+fn call_timer(state: &State, firing: Firing, callback: TimerCallback) {
+    let mut call = TimerCall { state, firing, reusable: None };
+    state.call_out(
+        Callout::Timer,
+        move || state.timers.borrow().label_of(&firing),
+        || match callback {
+            TimerCallback::Once(closure) => closure.call(),
+            TimerCallback::Reusable(reusable) => {
+                call.reusable = reusable;
+                call.reusable.iter_mut().for_each(|reusable| (reusable.call)(firing.key));
+            }
+        },
+    );
 }

@@ -12,7 +12,8 @@ use crate::store::inbox::Inbox;
 use crate::store::items::{Item, ItemId, ItemTable};
 use crate::vocabulary::callout::Urgency;
 use crate::vocabulary::mode::Mode;
-use crate::waiter::reactor::{Descriptor, WatchId, Watcher};
+use crate::waiter::descriptor::{Descriptor, WatchId};
+use crate::waiter::reactor::Watcher;
 
 enum Backend {
     Waiter(Watcher),

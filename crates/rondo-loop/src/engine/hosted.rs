@@ -1,10 +1,10 @@
 //! A run whose sleeping another loop does. It is put aside at the wait, and taken up again when the host calls.
 
-use std::mem;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::task::{Wake, Waker};
 use std::time::Duration;
+use std::{mem, thread};
 
 use super::monitor::Span;
 use super::state::{Frame, State};
@@ -15,7 +15,7 @@ use crate::store::pools::PoolMark;
 use crate::vocabulary::error::{SetWaiterError, WatchError};
 use crate::vocabulary::mode::Mode;
 use crate::vocabulary::run::{AfterSource, RunResult};
-use crate::waiter::interface::Wait;
+use crate::waiter::interface::{Wait, Waiter};
 
 /// Wakes the host, and the loop's own waiter, in which nested runs still sleep.
 struct BothWakers<F>(F, Waker);
@@ -27,7 +27,16 @@ impl<F: Fn()> Wake for BothWakers<F> {
     }
 }
 
+/// Where the host's loop runs.
+enum Seat {
+    /// Outside every run.
+    Outside,
+    /// Inside the wait of a run. This is the waker of that wait.
+    InsideWait(Waker),
+}
+
 pub(crate) struct HostedRun {
+    seat: Seat,
     mode: Mode,
     /// It lasts while the host has the thread, and so takes in what the host's own handlers autorelease.
     pool: PoolMark,
@@ -43,6 +52,22 @@ fn take_stray_stop(state: &State) -> bool {
     state.frame.mode.get().is_none() && state.frame.stopped.take()
 }
 
+/// Dropping this returns the loop to the wait that a host was in.
+struct LeavingWait<'a>(&'a State, Waker);
+
+impl Drop for LeavingWait<'_> {
+    fn drop(&mut self) {
+        let Self(state, waker) = self;
+        state.hosted.set(false);
+        state.inbox.get_up();
+        state.inbox.set_waker(waker.clone());
+        // The host's turns may have met the condition of the run that waits, or emptied its mode.
+        state.frame.woken.set(true);
+        let stand_in = state.stand_in.try_borrow_mut().map(|mut stand_in| stand_in.take());
+        drop(stand_in);
+    }
+}
+
 impl HostedRun {
     pub(crate) fn attach(state: &State, wake: impl Fn() + Send + Sync + 'static) -> Result<Self, SetWaiterError> {
         state.check_waiter_is_free()?;
@@ -52,15 +77,56 @@ impl HostedRun {
         state.hosted.set(true);
         // One from before there was a host was meant for no run.
         take_stray_stop(state);
-        Ok(Self { mode: Mode::DEFAULT, pool: state.pools.mark(), paused: None, stopped: false })
+        Ok(Self::new(state, Seat::Outside))
     }
 
-    pub(crate) fn detach(state: &State) -> Result<(), WatchError> {
+    pub(crate) fn attach_inside_wait(state: &State, stand_in: Box<dyn Waiter>) -> Result<Self, SetWaiterError> {
+        if state.hosted.get() {
+            return Err(SetWaiterError::Hosted);
+        }
+        if state.waiter.try_borrow_mut().is_ok() {
+            return Err(SetWaiterError::NotWaiting);
+        }
+        let waker = state.inbox.waker();
+        let seat = Seat::InsideWait(waker.clone());
+        state.inbox.set_waker(Arc::new(BothWakers(move || waker.wake_by_ref(), stand_in.waker())).into());
+        state.stand_in.replace(Some(stand_in));
+        state.hosted.set(true);
+        Ok(Self::new(state, seat))
+    }
+
+    fn new(state: &State, seat: Seat) -> Self {
+        Self { seat, mode: Mode::DEFAULT, pool: state.pools.mark(), paused: None, stopped: false }
+    }
+
+    /// Gives the loop back. A run that is paused is ended, unless the thread is panicking.
+    pub(crate) fn detach(&mut self, state: &State) -> Result<(), WatchError> {
+        let outcome = match &self.seat {
+            Seat::Outside => Self::reconnect(state),
+            Seat::InsideWait(waker) => {
+                // The stand-in stays for the last observers, which may start a run, and goes even if they panic.
+                let _leaving = LeavingWait(state, waker.clone());
+                self.exit_unless_panicking(state);
+                state.frame.stopped.update(|stopped| stopped || self.stopped);
+                Ok(())
+            }
+        };
+        self.exit_unless_panicking(state);
+        outcome
+    }
+
+    fn reconnect(state: &State) -> Result<(), WatchError> {
         state.hosted.set(false);
         state.inbox.get_up();
         // From inside a wait, or on a loop that has ended, there is nothing to give back to.
         let Some(waiter) = state.waiter.try_borrow().ok().filter(|_| !state.has_ended()) else { return Ok(()) };
         state.connect(waiter.waker(), waiter.clock(), waiter.watcher())
+    }
+
+    fn exit_unless_panicking(&mut self, state: &State) {
+        if !thread::panicking() {
+            self.exit(state);
+        }
     }
 
     pub(crate) fn mode(&self) -> Mode {
@@ -79,7 +145,7 @@ impl HostedRun {
     }
 
     /// Ends the run, if one is paused. The turn's event stays for a later run.
-    pub(crate) fn exit(&mut self, state: &State) {
+    fn exit(&mut self, state: &State) {
         if let Some((frame, turn)) = self.paused.take() {
             self.stopped |= take_stray_stop(state) | frame.stopped.get();
             let run = self.push(state, &frame);
@@ -113,6 +179,11 @@ impl HostedRun {
         // The host keeps an empty mode going, since its handlers may add to it at any time.
         if let Some(result) = result.filter(|&result| result != RunResult::Finished) {
             run.exit();
+            drop(run);
+            if let Seat::InsideWait(_) = self.seat {
+                // Whoever stops the loop knows only of the run that waits.
+                state.frame.stopped.set(true);
+            }
             return ControlFlow::Break(result);
         }
         let span = state.monitor.span(|| Span::Turn(mode));

@@ -7,7 +7,7 @@ use crate::store::items::{Callbacks, Item, Kind};
 use crate::vocabulary::callout::{Callout, Label};
 use crate::vocabulary::error::WatchError;
 use crate::vocabulary::mode::{Change, Mode, Modes};
-use crate::waiter::reactor::Descriptor;
+use crate::waiter::descriptor::Descriptor;
 
 impl State {
     /// Makes an item that is in no mode yet.

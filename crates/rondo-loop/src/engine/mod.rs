@@ -1,6 +1,6 @@
 //! The loop itself: its state, its turns and its waiting.
 
-mod callouts;
+pub(crate) mod callouts;
 mod descriptors;
 pub(crate) mod dump;
 pub(crate) mod hosted;

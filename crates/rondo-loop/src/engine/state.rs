@@ -2,7 +2,7 @@
 //!
 //! Each part has a cell of its own, borrowed for one step at a time and never across user code or a user's `Drop`.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, RefCell, RefMut};
 use std::sync::Arc;
 use std::task::Waker;
 use std::time::Instant;
@@ -70,6 +70,8 @@ pub(crate) struct State {
     pub(super) descriptors: RefCell<Descriptors>,
     /// Borrowed throughout a wait. Nothing that a waiter may call needs it.
     pub(super) waiter: RefCell<Box<dyn Waiter>>,
+    /// Where runs wait that start inside the waiter's wait. Only a host that is attached there allows them.
+    pub(super) stand_in: RefCell<Option<Box<dyn Waiter>>>,
     /// The waiter's reactor, for as long as it is the one that the loop began with. Polling it directly saves a return
     /// across the system call, which the processor cannot predict.
     pub(super) first_reactor: RefCell<Option<Watcher>>,
@@ -99,6 +101,7 @@ impl State {
             clock: RefCell::new(waiter.clock()),
             first_reactor: RefCell::new(waiter.watcher()),
             waiter: RefCell::new(Box::new(waiter)),
+            stand_in: RefCell::default(),
             favour: Cell::new(Favour::Timers),
             turns: Cell::new(0),
             error: Cell::new(None),
@@ -217,6 +220,23 @@ impl State {
             self.collect_mail();
             !self.has_block(mode, Urgency::Quiet)
         }
+    }
+
+    /// The waiter that a run can call now, if there is one.
+    #[inline]
+    pub(super) fn free_waiter(&self) -> Option<RefMut<'_, Box<dyn Waiter>>> {
+        self.waiter.try_borrow_mut().ok().or_else(|| self.free_stand_in())
+    }
+
+    #[cold]
+    fn free_stand_in(&self) -> Option<RefMut<'_, Box<dyn Waiter>>> {
+        RefMut::filter_map(self.stand_in.try_borrow_mut().ok()?, Option::as_mut).ok()
+    }
+
+    /// The date of the first of `mode`'s timers that is not in mid-callback.
+    pub(crate) fn next_fire_date(&self, mode: Mode) -> Option<Instant> {
+        let mut timers = self.timers.borrow_mut();
+        timers.next_date(mode).min(timers.next_listed_date(mode)).instant(self.epoch)
     }
 
     pub(crate) fn set_waiter(&self, waiter: Box<dyn Waiter>) -> Result<Box<dyn Waiter>, SetWaiterError> {

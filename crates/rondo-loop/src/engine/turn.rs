@@ -45,7 +45,7 @@ pub(crate) fn run(
     after_source: AfterSource,
     condition: &mut dyn FnMut() -> bool,
 ) -> RunResult {
-    if state.waiter.try_borrow_mut().is_err() {
+    if state.free_waiter().is_none() {
         fail(state, RunError::InsideWaiter);
         return RunResult::Failed;
     }

@@ -9,6 +9,7 @@ use crate::clock::Moment;
 use crate::store::inbox::Inbox;
 use crate::store::items::{Item, Kind, Signalled};
 use crate::vocabulary::callout::Urgency;
+use crate::vocabulary::error::RunError;
 use crate::vocabulary::mode::Mode;
 use crate::waiter::interface::Wait;
 
@@ -63,7 +64,7 @@ impl Drop for Asleep<'_> {
 pub(super) fn wait(state: &State, mode: Mode, until: Wait) -> io::Result<()> {
     if until != Wait::Poll && state.inbox.fall_asleep() {
         let (_asleep, _span) = (Asleep(&state.inbox), state.monitor.span(|| Span::Sleep));
-        return state.waiter.borrow_mut().wait(until);
+        return call_waiter(state, until);
     }
     if poll_is_answered(state, mode) {
         return Ok(());
@@ -71,7 +72,13 @@ pub(super) fn wait(state: &State, mode: Mode, until: Wait) -> io::Result<()> {
     if let Some(reactor) = &*state.first_reactor.borrow() {
         return reactor.0.borrow_mut().poll();
     }
-    state.waiter.borrow_mut().wait(Wait::Poll)
+    call_waiter(state, Wait::Poll)
+}
+
+#[inline]
+fn call_waiter(state: &State, until: Wait) -> io::Result<()> {
+    // There is none if a callback has dropped the host that let this run start.
+    state.free_waiter().ok_or_else(|| io::Error::other(RunError::InsideWaiter))?.wait(until)
 }
 
 /// Whether descriptors from the last poll are still queued. Asking again would report them all again, which for n

@@ -7,7 +7,8 @@ use std::{io, mem, thread};
 
 use crate::store::inbox::Inbox;
 use crate::vocabulary::callout::Urgency;
-use crate::waiter::reactor::{Bell, Descriptor, Reactor, WatchId};
+use crate::waiter::descriptor::{Descriptor, WatchId};
+use crate::waiter::reactor::{Bell, Reactor};
 
 pub(super) enum Command {
     Watch(WatchId, Descriptor, Sender<io::Result<()>>),

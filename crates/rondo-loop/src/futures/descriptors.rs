@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::context::{Latch, task_modes};
 use crate::api::port::{DescriptorPortBuilder, Port};
 use crate::vocabulary::error::WatchError;
-use crate::waiter::reactor::AsDescriptor;
+use crate::waiter::descriptor::AsDescriptor;
 
 /// Waits until [`Port::readable`] would be called, in the task's modes.
 ///

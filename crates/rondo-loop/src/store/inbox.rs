@@ -17,7 +17,7 @@ use crate::sync::checked::{Mutex, lock};
 use crate::vocabulary::callout::{Place, Urgency};
 use crate::vocabulary::error::LoopEnded;
 use crate::vocabulary::mode::Modes;
-use crate::waiter::reactor::WatchId;
+use crate::waiter::descriptor::WatchId;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy)]
@@ -134,8 +134,7 @@ impl Inbox {
     /// Ends the wait, if there is one. Of several callers only the first invokes the waker.
     fn rouse(&self) {
         if self.is_asleep() && self.state.fetch_and(!ASLEEP, SeqCst) & ASLEEP != 0 {
-            let waker = lock(&self.waker).clone();
-            waker.wake();
+            self.waker().wake();
         }
     }
 
@@ -168,10 +167,18 @@ impl Inbox {
         self.state.load(SeqCst) & ASLEEP != 0
     }
 
-    pub(crate) fn set_waiter(&self, waker: Waker, clock_is_manual: bool) {
-        self.clock_is_manual.store(clock_is_manual, SeqCst);
+    pub(crate) fn waker(&self) -> Waker {
+        lock(&self.waker).clone()
+    }
+
+    pub(crate) fn set_waker(&self, waker: Waker) {
         let old = mem::replace(&mut *lock(&self.waker), waker);
         drop(old);
+    }
+
+    pub(crate) fn set_waiter(&self, waker: Waker, clock_is_manual: bool) {
+        self.clock_is_manual.store(clock_is_manual, SeqCst);
+        self.set_waker(waker);
     }
 
     pub(crate) fn hold_clock(&self) {

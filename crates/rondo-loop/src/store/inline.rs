@@ -1,4 +1,5 @@
-//! A `FnOnce` that needs no allocation if it captures at most three words. This is the crate's only `unsafe`.
+//! A `FnOnce` that needs no allocation if it captures at most three words. Except on Windows, this is the crate's only
+//! `unsafe`.
 //!
 //! The safe choices were measured with `post_batch` in `benches/loops`: a post takes 7 ns with this, 16 ns with the
 //! `smallbox` crate, and 19 ns with a `Box` even in the bare floor.

@@ -37,6 +37,9 @@ pub enum SetWaiterError {
     /// The loop has a [`Host`](crate::Host).
     #[error("the loop already has a host")]
     Hosted,
+    /// [`Host::attach_inside_wait`](crate::Host::attach_inside_wait) was called elsewhere.
+    #[error("the loop is not inside its waiter")]
+    NotWaiting,
     /// The loop's descriptor ports could not be moved to the new waiter.
     #[error(transparent)]
     Watch(#[from] WatchError),

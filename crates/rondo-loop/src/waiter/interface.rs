@@ -33,7 +33,8 @@ pub trait Waiter {
     ///
     /// The waiter may signal ports and sources, post blocks and start timers from in here, and the same turn
     /// sees them. None of that invokes the waker, so return afterwards instead of blocking. Starting a run fails with
-    /// [`RunError::InsideWaiter`](crate::RunError::InsideWaiter).
+    /// [`RunError::InsideWaiter`](crate::RunError::InsideWaiter), unless a
+    /// [host is attached here](crate::Host::attach_inside_wait).
     ///
     /// # Errors
     /// The run finishes its turn and returns [`RunResult::Failed`](crate::RunResult::Failed). An outer or later run

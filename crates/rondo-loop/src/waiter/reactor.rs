@@ -1,54 +1,20 @@
-//! The only module that drives calloop: it sleeps and records which descriptors are ready. No user code runs inside
-//! a dispatch, because a dispatch cannot be re-entered.
+//! Sleeps in calloop, and records which descriptors are ready. No user code runs inside a dispatch, because a dispatch
+//! cannot be re-entered.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 use std::task::{Wake, Waker};
 use std::time::Duration;
 use std::{fmt, io};
 
-use calloop::generic::Generic;
-use calloop::{EventLoop, Interest, LoopSignal, PostAction, RegistrationToken};
+use calloop::LoopSignal;
 
-use super::probe::Probe;
-use crate::sync::lock;
-
-#[cfg(unix)]
-pub(crate) use std::os::fd::{AsFd as AsDescriptor, OwnedFd as OwnedDescriptor};
+use super::descriptor::{Descriptor, WatchId};
 #[cfg(windows)]
-pub(crate) use std::os::windows::io::{AsSocket as AsDescriptor, OwnedSocket as OwnedDescriptor};
-
-/// A descriptor and the readiness that is wanted of it.
-#[derive(Clone, Debug)]
-pub(crate) struct Descriptor {
-    /// A duplicate: it cannot be closed while watched, and one socket can have a port for each direction.
-    owned: Arc<OwnedDescriptor>,
-    interest: Interest,
-}
-
-impl Descriptor {
-    pub(crate) fn readable(descriptor: &impl AsDescriptor) -> io::Result<Self> {
-        Self::duplicate(descriptor, Interest::READ)
-    }
-
-    pub(crate) fn writable(descriptor: &impl AsDescriptor) -> io::Result<Self> {
-        Self::duplicate(descriptor, Interest::WRITE)
-    }
-
-    fn duplicate(descriptor: &impl AsDescriptor, interest: Interest) -> io::Result<Self> {
-        #[cfg(unix)]
-        let borrowed = descriptor.as_fd();
-        #[cfg(windows)]
-        let borrowed = descriptor.as_socket();
-        Ok(Self { owned: Arc::new(borrowed.try_clone_to_owned()?), interest })
-    }
-}
-
-/// Names a watched descriptor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct WatchId(pub(crate) u64);
+use super::fine_timer::FineTimer;
+use super::watch_set::{Calloop, WatchSet};
+use crate::sync::lock;
 
 /// Ends a reactor's wait from any thread, even before its calloop exists.
 #[derive(Default)]
@@ -95,20 +61,14 @@ impl fmt::Debug for Watcher {
     }
 }
 
-struct Watch {
-    token: RegistrationToken,
-    parked: bool,
-}
-
 /// A calloop that is made on first need. Descriptors are level-triggered.
 #[derive(Default)]
 pub(crate) struct Reactor {
-    event_loop: Option<EventLoop<'static, Vec<WatchId>>>,
-    probe: Option<Probe>,
+    calloop: Option<Calloop>,
+    watches: Option<WatchSet>,
     bell: Arc<Bell>,
-    watches: HashMap<WatchId, Watch>,
-    /// The last dispatch found something, so the next probably will, and asking first would be a wasted call.
-    busy: bool,
+    #[cfg(windows)]
+    fine_timer: FineTimer,
     /// Ready descriptors that the owner has yet to take.
     pub(crate) ready: Vec<WatchId>,
 }
@@ -122,70 +82,55 @@ impl Reactor {
         self.bell.clone().into()
     }
 
-    fn open<'a>(
-        slot: &'a mut Option<EventLoop<'static, Vec<WatchId>>>,
-        bell: &Bell,
-    ) -> io::Result<&'a mut EventLoop<'static, Vec<WatchId>>> {
+    fn open<'a>(slot: &'a mut Option<Calloop>, bell: &Bell) -> io::Result<&'a mut Calloop> {
         match slot {
-            Some(event_loop) => Ok(event_loop),
+            Some(calloop) => Ok(calloop),
             None => {
-                let event_loop = EventLoop::try_new()?;
-                bell.connect(event_loop.get_signal());
-                Ok(slot.insert(event_loop))
+                let calloop = Calloop::try_new()?;
+                bell.connect(calloop.get_signal());
+                Ok(slot.insert(calloop))
             }
         }
     }
 
     pub(crate) fn watch(&mut self, id: WatchId, descriptor: Descriptor) -> io::Result<()> {
-        let event_loop = Self::open(&mut self.event_loop, &self.bell)?;
-        if self.probe.is_none() {
-            self.probe = Some(Probe::new(event_loop)?);
-        }
-        let source = Generic::new(descriptor.owned, descriptor.interest, calloop::Mode::Level);
-        let record = move |_, _: &mut _, ready: &mut Vec<WatchId>| {
-            ready.push(id);
-            Ok(PostAction::Continue)
+        let watches = match &mut self.watches {
+            Some(watches) => watches,
+            slot => slot.insert(WatchSet::new(Self::open(&mut self.calloop, &self.bell)?)?),
         };
-        let token = event_loop.handle().insert_source(source, record).map_err(|failure| failure.error)?;
-        self.watches.insert(id, Watch { token, parked: false });
-        Ok(())
+        watches.add(id, descriptor)
     }
 
     pub(crate) fn has_watches(&self) -> bool {
-        !self.watches.is_empty()
+        self.watches.as_ref().is_some_and(|watches| !watches.is_empty())
     }
 
     pub(crate) fn unwatch(&mut self, id: WatchId) {
-        // calloop logs a warning when it removes a disabled source.
-        self.set_parked(id, false);
-        if let (Some(watch), Some(event_loop)) = (self.watches.remove(&id), &self.event_loop) {
-            event_loop.handle().remove(watch.token);
-        }
+        self.watches.iter_mut().for_each(|watches| watches.remove(id));
     }
 
     /// A parked descriptor is not reported, and so cannot make a wait spin.
     pub(crate) fn set_parked(&mut self, id: WatchId, parked: bool) {
-        let (Some(watch), Some(event_loop)) = (self.watches.get_mut(&id), &self.event_loop) else { return };
-        if watch.parked != parked {
-            let handle = event_loop.handle();
-            match if parked { handle.disable(&watch.token) } else { handle.enable(&watch.token) } {
-                Ok(()) => watch.parked = parked,
-                Err(error) => log::error!("cannot change the watch on a descriptor port: {error}"),
-            }
+        if let Some(Err(error)) = self.watches.as_mut().map(|watches| watches.set_parked(id, parked)) {
+            log::error!("cannot change the watch on a descriptor port: {error}");
         }
     }
 
     #[inline(always)]
     pub(crate) fn poll(&mut self) -> io::Result<()> {
-        if self.watches.is_empty() || !self.busy && self.probe.as_ref().is_some_and(Probe::is_quiet) {
-            return Ok(());
+        match (&mut self.watches, &mut self.calloop) {
+            (Some(watches), Some(calloop)) if !watches.is_empty() => watches.poll(calloop, &mut self.ready),
+            _ => Ok(()),
         }
-        self.sleep(Some(Duration::ZERO))
     }
 
     pub(crate) fn sleep(&mut self, timeout: Option<Duration>) -> io::Result<()> {
-        Self::open(&mut self.event_loop, &self.bell)?.dispatch(timeout, &mut self.ready)?;
-        self.busy = !self.ready.is_empty();
-        Ok(())
+        #[cfg(windows)]
+        self.fine_timer.set(timeout, || self.bell.clone().into());
+        let calloop = Self::open(&mut self.calloop, &self.bell)?;
+        match &mut self.watches {
+            Some(watches) => watches.sleep(calloop, timeout, &mut self.ready),
+            None => Ok(calloop.dispatch(timeout, &mut self.ready)?),
+        }
     }
 }

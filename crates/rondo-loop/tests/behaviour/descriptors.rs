@@ -206,3 +206,26 @@ fn a_socket_is_watched_again_after_its_callback_panics() {
         run_until(|| log.len() == 2);
     });
 }
+
+#[test]
+fn a_socket_ends_a_sleep_after_any_number_of_turns_in_which_it_was_ready() {
+    let (socket, log, handle) = (socket(), Log::default(), RunLoop::current().handle());
+    let _port = Port::readable(&socket).start(reader(&socket, &log)).unwrap();
+    for busy_turns in [1, 62, 63, 64, 65, 200] {
+        for sent in 1..=busy_turns {
+            socket.send(b"a").unwrap();
+            run_until(|| log.len() == sent);
+        }
+        log.take();
+        let (sender, handle) = (socket.try_clone().unwrap(), handle.clone());
+        thread::spawn(move || {
+            while !handle.is_waiting() {
+                thread::yield_now();
+            }
+            thread::sleep(ms(20));
+            sender.send(b"b").unwrap();
+        });
+        run_until(|| log.len() == 1);
+        assert_eq!(log.take(), "b");
+    }
+}

@@ -5,6 +5,7 @@ mod channels;
 mod cooperation;
 mod descriptors;
 mod futures;
+mod held_waits;
 mod hosting;
 mod modes;
 mod overload;

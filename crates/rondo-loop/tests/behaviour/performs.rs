@@ -105,7 +105,11 @@ fn a_resident_thread_may_drop_itself() {
 fn an_idle_resident_thread_is_never_scheduled() {
     let resident = LoopThread::spawn("idle").unwrap();
     resident.handle().post_and_wait(|| ()).unwrap();
+    let ticking = LoopThread::spawn("ticking").unwrap();
+    ticking.handle().post_and_wait(|| rondo_loop::Timer::every(ms(1000)).start(|_| ()).detach()).unwrap();
+    let control = std::thread::spawn(|| crate::resting::thread_rests("ticking", 1));
     crate::resting::assert_thread_rests("idle");
+    assert!(!control.join().unwrap(), "the check would not notice a wake-up each second");
 }
 
 #[test]

@@ -103,3 +103,21 @@ fn a_stop_sent_outside_a_run_does_not_reach_the_next() {
     let _timer = Timer::after(ms(1)).start_once(count);
     assert_eq!((RunLoop::current().run(), RUNS.get()), (RunResult::Finished, 1));
 }
+
+#[test]
+fn a_loop_is_waiting_only_while_it_sleeps() {
+    let handle = RunLoop::current().handle();
+    keep_alive(Mode::DEFAULT);
+    assert!(!handle.is_waiting());
+    let watcher = handle.clone();
+    std::thread::spawn(move || {
+        while !watcher.is_waiting() {
+            std::thread::yield_now();
+        }
+        watcher.post(|| {
+            assert!(!RunLoop::current().handle().is_waiting());
+            RunLoop::current().stop();
+        })
+    });
+    assert_eq!((run_mode(Mode::DEFAULT, LONG), handle.is_waiting()), (rondo_loop::RunResult::Stopped, false));
+}

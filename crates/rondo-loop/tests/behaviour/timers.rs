@@ -158,3 +158,52 @@ fn a_timer_prints_itself_and_not_its_loop() {
     let text = format!("{:?}", timers[0]);
     assert!(text.contains("{modal}") && !text.contains("other"), "{text}");
 }
+
+#[test]
+fn firing_by_hand_keeps_a_repeating_timers_dates_and_uses_up_a_one_shot() {
+    let (_clock, log) = (VirtualClock::install(), Log::default());
+    let tick = log.stamps("tick");
+    let repeating = Timer::every(ms(10)).start(move |timer| {
+        tick();
+        timer.fire();
+        // A nested run takes the date of a timer that is in mid-call out of the queue.
+        run_for(1);
+    });
+    let once = Timer::after(LONG).in_modes(Mode::MODAL).start_once(log.stamps("once"));
+    run_for(4);
+    [&repeating, &once, &once, &repeating].into_iter().for_each(Timer::fire);
+    assert_eq!((log.take().as_str(), repeating.is_valid(), once.is_valid()), ("tick@4 once@5 tick@5", true, false));
+    run_for(20);
+    assert_eq!(log.take(), "tick@10 tick@20");
+}
+
+#[test]
+fn a_due_timer_that_another_fires_by_hand_is_called_again_only_if_it_repeats() {
+    let (_clock, log) = (VirtualClock::install(), Log::default());
+    let others = std::rc::Rc::new(std::cell::OnceCell::<[Timer; 2]>::new());
+    let (its_others, tick) = (others.clone(), log.stamps("tick"));
+    let _first = Timer::after(ms(10)).start_once(move || its_others.get().unwrap().iter().for_each(Timer::fire));
+    others.get_or_init(|| {
+        [Timer::after(ms(10)).start_once(log.stamps("once")), Timer::every(ms(10)).start(move |_| tick())]
+    });
+    run_for(25);
+    assert_eq!(log.take(), "once@10 tick@10 tick@10 tick@20");
+}
+
+#[test]
+fn a_modes_next_fire_date_is_that_of_its_first_timer_even_in_the_middle_of_a_batch() {
+    let (clock, log, run_loop) = (VirtualClock::install(), Log::default(), RunLoop::current());
+    let start = clock.now();
+    let next = move |mode| RunLoop::current().next_fire_date(mode).map(|date| (date - start).as_millis());
+    assert_eq!(next(Mode::DEFAULT), None);
+    let _modal = Timer::after(ms(5)).in_modes(Mode::MODAL).start_once(|| ());
+    let timers = [10, 15, 20, 90].map(|delay| {
+        let log = log.clone();
+        Timer::after(ms(delay)).tolerance(ms(1)).start_once(move || log.push(format!("{:?}", next(Mode::DEFAULT))))
+    });
+    timers[1].invalidate();
+    assert_eq!([Mode::DEFAULT, Mode::MODAL, Mode::TRACKING].map(next), [Some(10), Some(5), None]);
+    clock.advance(ms(30));
+    run_loop.run();
+    assert_eq!(log.take(), "Some(20) Some(90) None");
+}

@@ -115,3 +115,12 @@ fn a_trace_may_begin_be_written_and_end_inside_callbacks_and_outlasts_a_panic() 
 fn a_failed_write_is_reported() {
     assert_eq!(Trace::start().write_json(&mut [0; 8][..]).unwrap_err().kind(), std::io::ErrorKind::WriteZero);
 }
+
+#[test]
+fn any_name_survives_the_file() {
+    let name: String = ('\0'..='\u{7f}').chain("é\u{2028}🦀\\u0041".chars()).collect();
+    let trace = Trace::start();
+    labelled(&name, || ());
+    let event = &events(&trace)[0];
+    assert_eq!((event["name"].as_str(), &event["args"]["mode"]), (Some(&*name), &Value::Null));
+}

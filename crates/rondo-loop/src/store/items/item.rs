@@ -70,7 +70,7 @@ pub(super) struct Signal {
 }
 
 /// Names an item. Never reused within a loop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ItemId(pub(crate) u64);
 
 pub(crate) struct Item {

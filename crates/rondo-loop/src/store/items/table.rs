@@ -1,8 +1,9 @@
 //! A loop's items, and what each mode holds of them. Nothing that a turn asks depends on another mode's items.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::item::{Callbacks, Item, ItemId, ItemList, Kind, Signal};
 use super::observers::Observers;
@@ -49,7 +50,7 @@ impl ModeItems {
 
 #[derive(Default)]
 pub(crate) struct ItemTable {
-    valid: BTreeMap<ItemId, Rc<Item>>,
+    valid: FxHashMap<ItemId, Rc<Item>>,
     /// Indexed by mode.
     modes: Vec<ModeItems>,
     /// The source of ids and ranks.
@@ -74,13 +75,16 @@ impl ItemTable {
         item
     }
 
+    #[inline]
     pub(crate) fn get(&self, id: ItemId) -> Option<&Rc<Item>> {
         self.valid.get(&id)
     }
 
     /// The valid items, oldest first.
     pub(crate) fn all(&self) -> Vec<Rc<Item>> {
-        self.valid.values().cloned().collect()
+        let mut items: Vec<_> = self.valid.values().cloned().collect();
+        items.sort_unstable_by_key(|item| item.id);
+        items
     }
 
     pub(crate) fn forget(&mut self, item: &Item) {

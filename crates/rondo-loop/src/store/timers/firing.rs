@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::mem;
 
 use super::nodes::{Reusable, TimerCallback, TimerKey};
+use super::queue::Entry;
 use super::table::{DueList, TimerTable};
 use crate::clock::Moment;
 use crate::vocabulary::callout::{Label, Place};
@@ -16,7 +17,8 @@ const WARMED_AT_ONCE: usize = 32;
 pub(crate) struct Firing {
     pub(crate) key: TimerKey,
     place: Place,
-    rank: u32,
+    /// The rank of the date that the call uses up. A call by hand uses up none.
+    rank: Option<u32>,
 }
 
 impl TimerTable {
@@ -45,9 +47,26 @@ impl TimerTable {
                 && !node.callback.is_in_call()
             {
                 let key = TimerKey { slot: entry.slot, serial: node.serial };
-                return Some((Firing { key, place: node.place, rank: node.rank }, node.callback.take()));
+                return Some((Firing { key, place: node.place, rank: Some(node.rank) }, node.callback.take()));
             }
         }
+    }
+
+    pub(crate) fn start_by_hand(&mut self, key: TimerKey) -> Option<(Firing, TimerCallback)> {
+        let node = self.nodes.get(key).filter(|node| !node.callback.is_in_call())?;
+        Some((Firing { key, place: node.place, rank: None }, node.callback.take()))
+    }
+
+    /// The earliest date among the mode's timers that wait on the list, and so are in no lane's queue.
+    pub(crate) fn next_listed_date(&self, mode: Mode) -> Moment {
+        let waits = |entry: &&Entry| {
+            self.nodes.slab.get(entry.slot as usize).is_some_and(|node| {
+                node.rank == entry.rank
+                    && !node.callback.is_in_call()
+                    && self.lanes.membership(node.lane).contains(mode)
+            })
+        };
+        self.due.entries.iter().rfind(waits).map_or(Moment::NEVER, |entry| entry.date)
     }
 
     pub(crate) fn label_of(&self, firing: &Firing) -> Label {
@@ -62,9 +81,10 @@ impl TimerTable {
             return drop(self.remove(key));
         };
         let Some(node) = self.nodes.get(key) else { return };
+        node.callback = TimerCallback::Reusable(reusable.take());
+        let Some(rank) = rank else { return self.lanes.enqueue(key.slot, &self.nodes) };
         let was_given_a_date = node.rank != rank;
         let date = if was_given_a_date { node.date } else { node.date.next_after(now(), period) };
-        node.callback = TimerCallback::Reusable(reusable.take());
         self.set_date(key, date);
     }
 

@@ -79,7 +79,7 @@ impl Lanes {
     }
 
     /// Queues a timer that has no tolerance.
-    #[inline]
+    #[inline(always)]
     pub(super) fn enqueue_exact(&mut self, lane: u32, entry: Entry) {
         self.0[lane as usize].dates.push(entry);
     }

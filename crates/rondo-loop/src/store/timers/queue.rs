@@ -54,16 +54,21 @@ struct SlotSet {
 }
 
 impl SlotSet {
-    #[inline]
+    #[inline(always)]
     fn insert(&mut self, slot: u32) {
         let (word, bit) = (slot as usize / 64, 1 << (slot % 64));
         if word >= self.bits.len() {
-            self.bits.resize(word + 1, 0);
+            self.grow(word);
         }
         if self.bits[word] & bit == 0 {
             self.bits[word] |= bit;
             self.slots.push(slot);
         }
+    }
+
+    #[cold]
+    fn grow(&mut self, word: usize) {
+        self.bits.resize((word + 1).next_power_of_two(), 0);
     }
 
     fn drain(&mut self) -> impl ExactSizeIterator<Item = u32> {
@@ -81,7 +86,7 @@ pub(super) struct DateQueue {
 }
 
 impl DateQueue {
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, entry: Entry) {
         if self.first_fresh.is_none_or(|first| entry.date < first.date) {
             self.first_fresh = Some(entry);

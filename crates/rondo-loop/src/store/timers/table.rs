@@ -51,7 +51,7 @@ impl TimerTable {
         membership: Modes,
         date: Moment,
         place: Place,
-        callback: TimerCallback,
+        callback: impl FnOnce() -> TimerCallback,
     ) -> TimerKey {
         let (rank, lane) = (self.next_rank(), self.lanes.join(membership, Timing::Exact));
         let serial = self.counter;
@@ -59,7 +59,9 @@ impl TimerTable {
         // Filled in place, because the slab's copy of a freshly written node stalls the processor.
         let node = self.nodes.slab.vacant_entry().insert(Node::BLANK);
         (node.serial, node.date, node.rank, node.lane) = (serial, date, rank, lane);
-        (node.place, node.callback) = (place, callback);
+        node.place = place;
+        // The blank owns nothing, and the test for whether it does would cost a copy of the callback.
+        mem::forget(mem::replace(&mut node.callback, callback()));
         self.lanes.enqueue_exact(lane, Entry { date, rank, slot });
         TimerKey { slot, serial }
     }
