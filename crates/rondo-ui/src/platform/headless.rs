@@ -78,6 +78,10 @@ impl HeadlessWindow {
         self.queue.push(QueuedEvent::Window(self.id, event, RunLoop::current().now()));
     }
 
+    pub(super) fn shared_queue(&self) -> &Rc<EventQueue> {
+        &self.queue
+    }
+
     pub(crate) fn set_scale(&self, scale: Scale) {
         self.scale.set(scale);
         self.send(PlatformEvent::ScaleChanged(scale));

@@ -4,6 +4,8 @@ mod clipboard;
 mod frame;
 pub(crate) mod headless;
 pub(crate) mod headless_clipboard;
+pub(crate) mod headless_resize;
+mod hold;
 mod interface;
 mod queue;
 mod transfer;

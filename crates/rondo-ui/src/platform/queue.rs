@@ -1,6 +1,6 @@
 //! Events between the platform, which cannot be re-entered, and handlers, which may start nested runs.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::time::Instant;
 
@@ -19,13 +19,39 @@ pub(crate) struct EventQueue {
     events: RefCell<VecDeque<QueuedEvent>>,
     port: Port,
     redraw: Box<dyn Fn()>,
+    awaits_answer: Box<dyn Fn() -> bool>,
+    is_held: Cell<bool>,
 }
 
 impl EventQueue {
-    /// `deliver` is called when events wait, and takes them with [`pop`](Self::pop). For `redraw`, see
-    /// [`redraw_now`](Self::redraw_now).
-    pub(crate) fn new(deliver: impl Fn() + 'static, redraw: impl Fn() + 'static) -> Self {
-        Self { events: RefCell::default(), port: Port::new().label("input").start(deliver), redraw: Box::new(redraw) }
+    /// `deliver` is called when events wait, and takes them with [`pop`](Self::pop). For the others, see
+    /// [`redraw_now`](Self::redraw_now) and [`awaits_answer`](Self::awaits_answer).
+    pub(crate) fn new(
+        deliver: impl Fn() + 'static,
+        redraw: impl Fn() + 'static,
+        awaits_answer: impl Fn() -> bool + 'static,
+    ) -> Self {
+        Self {
+            events: RefCell::default(),
+            port: Port::new().label("input").start(deliver),
+            redraw: Box::new(redraw),
+            awaits_answer: Box::new(awaits_answer),
+            is_held: Cell::new(false),
+        }
+    }
+
+    /// Whether the loop's turns come from inside the system's own loop, so that no event can reach a nested run.
+    pub(crate) fn is_held(&self) -> bool {
+        self.is_held.get()
+    }
+
+    pub(super) fn set_held(&self, is_held: bool) {
+        self.is_held.set(is_held);
+    }
+
+    /// Whether a dialog is open.
+    pub(super) fn awaits_answer(&self) -> bool {
+        (self.awaits_answer)()
     }
 
     pub(crate) fn push(&self, event: QueuedEvent) {

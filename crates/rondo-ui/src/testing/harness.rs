@@ -14,6 +14,7 @@ use crate::image_loaders;
 use crate::platform::QueuedEvent;
 use crate::platform::headless::Headless;
 use crate::platform::headless_clipboard::{ClipboardOwner, HeadlessClipboard};
+use crate::platform::headless_resize::BorderDrags;
 use crate::text::{FontSource, use_fonts};
 use crate::tree::{Census, View};
 use crate::window::{Desktop, Root, Window};
@@ -46,6 +47,7 @@ pub struct Harness {
     dialog_watchers: Rc<RefCell<Vec<Observer>>>,
     app: App,
     clock: VirtualClock,
+    border_drags: BorderDrags,
     clipboard: Rc<HeadlessClipboard>,
     census: Rc<Census>,
 }
@@ -66,11 +68,19 @@ impl Harness {
 
     fn with_fonts(fonts: FontSource) -> Self {
         let clock = VirtualClock::install();
+        let border_drags = BorderDrags::install(clock.clone());
         use_fonts(fonts);
         let clipboard = Rc::new(HeadlessClipboard::new(clock.clone()));
         let desktop = Desktop::new(|queue| Ok(Headless::new(queue, clipboard.clone())))
             .expect("the headless platform cannot fail");
-        Self { dialog_watchers: Rc::default(), app: App(desktop), clock, clipboard, census: Census::start() }
+        Self {
+            dialog_watchers: Rc::default(),
+            app: App(desktop),
+            clock,
+            border_drags,
+            clipboard,
+            census: Census::start(),
+        }
     }
 
     /// The app, for the code under test.
@@ -106,6 +116,7 @@ impl Harness {
             window: window.clone(),
             platform: platform.expect("an open headless window"),
             app: self.app.clone(),
+            border_drags: self.border_drags.clone(),
             dialog_watchers: Rc::downgrade(&self.dialog_watchers),
         }
     }

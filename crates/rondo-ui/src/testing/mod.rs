@@ -2,6 +2,7 @@
 
 mod gestures;
 mod harness;
+mod live_resize;
 mod window;
 
 pub use harness::Harness;

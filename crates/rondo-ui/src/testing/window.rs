@@ -19,6 +19,7 @@ use crate::geometry::{Point, Rect, Size};
 use crate::paint::window_bitmap;
 use crate::pixels::Scale;
 use crate::platform::headless::{Display, HeadlessWindow};
+use crate::platform::headless_resize::BorderDrags;
 use crate::platform::{Input, PlatformEvent, Touch, TouchPhase};
 use crate::tree::View;
 use crate::window::Window;
@@ -33,6 +34,7 @@ pub struct TestWindow {
     pub(super) window: Window,
     pub(super) platform: Rc<HeadlessWindow>,
     pub(super) app: App,
+    pub(super) border_drags: BorderDrags,
     pub(super) dialog_watchers: Weak<RefCell<Vec<Observer>>>,
 }
 
@@ -228,7 +230,8 @@ impl TestWindow {
         self.platform.resize(size.clamped());
     }
 
-    /// Resizes the window as Windows and macOS do while a border is dragged: at once, with no turn of the loop.
+    /// Resizes the window as Windows and macOS do at each step of a border drag: at once, with no turn of the loop.
+    /// [`live_resize`](Self::live_resize) plays a whole drag.
     pub fn drag_border(&self, size: Size) {
         self.platform.resize(size.clamped());
         self.app.0.queue().redraw_now();

@@ -38,7 +38,11 @@ impl Desktop {
     ) -> Result<Rc<Self>, Error> {
         // The queue must exist before the platform, and both before the desktop that their callbacks reach.
         let this = Rc::new(RefCell::new(Weak::new()));
-        let queue = Rc::new(EventQueue::new(with_desktop(&this, Self::deliver), with_desktop(&this, Self::redraw)));
+        let modality = Rc::new(Modality::default());
+        let (deliver, redraw) = (with_desktop(&this, Self::deliver), with_desktop(&this, Self::redraw));
+        let dialogs = Rc::downgrade(&modality);
+        let awaits_answer = move || dialogs.upgrade().is_some_and(|dialogs| dialogs.blocks(None));
+        let queue = Rc::new(EventQueue::new(deliver, redraw, awaits_answer));
         let platform = Box::new(connect(queue.clone())?);
         let run_loop = RunLoop::current();
         run_loop.add_common_mode(Mode::TRACKING);
@@ -53,7 +57,6 @@ impl Desktop {
                 .start(move |activity| if activity == Activity::EXIT { commit_and_flush() } else { commit() }),
             Observer::new(Activity::ENTRY).label("run guard").start(move |_| guard()),
         ];
-        let modality = Rc::new(Modality::default());
         let (modes, (windows, theme, added_fonts, failure)) = (modality.modes.clone(), Default::default());
         let desktop = Rc::new(Self {
             platform,

@@ -98,13 +98,16 @@ impl<T: 'static> Dialog<T> {
     /// The other windows are dimmed, and a click on one brings this dialog's window forward.
     ///
     /// # Errors
-    /// If it ends with no answer.
+    /// If it ends with no answer. A timer, post or task can meet [`Unanswered::LiveResize`], so there prefer
+    /// [`show`](Self::show).
     #[track_caller]
     pub fn run_modal(self, window: &Window) -> Result<T, Unanswered> {
         let modes = &window.modality().modes;
-        if modes.is_committing() {
-            log::error!("{}", Unanswered::InsideCommit);
-            return Err(Unanswered::InsideCommit);
+        let is_held = window.platform().is_some_and(|platform| platform.queue().is_held());
+        if modes.is_committing() || is_held {
+            let refusal = if modes.is_committing() { Unanswered::InsideCommit } else { Unanswered::LiveResize };
+            log::error!("{refusal}");
+            return Err(refusal);
         }
         let outcome = self.outcome.clone();
         let _open = self.open(window, Blocks::App);

@@ -28,6 +28,10 @@ pub enum Unanswered {
     /// It was to run from layout, drawing or a frame callback, where no run can start.
     #[error("a dialog cannot run inside layout, drawing or a frame callback; post the work to the loop instead")]
     InsideCommit,
+    /// It was to run while Windows or macOS held the thread, as they do during a drag of a window's border. No input
+    /// could have reached it. [`show`](crate::Dialog::show) works there.
+    #[error("a dialog cannot run while the user resizes or moves a window; show it and await its answer instead")]
+    LiveResize,
 }
 
 /// What a dialog holds up.

@@ -35,6 +35,7 @@ mod list_selection;
 mod list_typing;
 mod lists;
 mod lists_together;
+mod live_resize;
 mod menu_bar;
 mod menus;
 mod modes;

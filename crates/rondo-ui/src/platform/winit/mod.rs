@@ -1,5 +1,6 @@
 //! Real windows. The main loop sleeps in winit's pump, whose handler only queues events.
 
+mod alarm;
 mod clipboard;
 mod connect;
 mod convert;

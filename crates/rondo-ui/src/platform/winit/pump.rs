@@ -5,9 +5,10 @@ use std::io;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::task::{Wake, Waker};
+use std::time::Instant;
 
 use accesskit_winit::Adapter;
-use rondo_loop::{Wait, Waiter};
+use rondo_loop::{CalloopWaiter, Wait, Waiter};
 use rustc_hash::FxHashMap;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
@@ -15,20 +16,28 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy}
 use winit::platform::pump_events::EventLoopExtPumpEvents;
 use winit::window::{WindowAttributes, WindowId};
 
+use super::alarm::Alarm;
 use super::convert::theme;
 use super::native::NativeWindow;
-use super::rounds::{Errand, Round, Rounds};
+use super::rounds::{Errand, Overstay, Round, Rounds};
 use crate::color::Appearance;
 use crate::error::Error;
+use crate::platform::hold::{BREATHER, Hold};
 use crate::platform::{EventQueue, QueuedEvent};
 
 /// These systems stay inside one pump for as long as a border is dragged.
 const RESIZES_INSIDE_PUMP: bool = cfg!(any(windows, target_os = "macos"));
 
+scoped_tls::scoped_thread_local! {
+    /// What winit has lent the handler, while that takes turns in a held pump.
+    static LENT: ActiveEventLoop
+}
+
 /// What other threads send into the pump.
 #[derive(Debug)]
 pub(super) enum Message {
     WakeUp,
+    Alarm,
     Accessibility(accesskit_winit::Event),
     #[cfg_attr(any(windows, target_vendor = "apple"), expect(dead_code, reason = "there winit reports it"))]
     Preference(Appearance),
@@ -42,6 +51,8 @@ impl From<accesskit_winit::Event> for Message {
 
 pub(super) struct Pump {
     rounds: Rounds,
+    /// Only where a pump can be held.
+    alarm: Option<Alarm>,
     windows: RefCell<FxHashMap<WindowId, Weak<NativeWindow>>>,
     preference: Cell<Option<Appearance>>,
     queue: Rc<EventQueue>,
@@ -53,7 +64,8 @@ impl Pump {
     pub(super) fn new(event_loop: EventLoop<Message>, queue: Rc<EventQueue>) -> Self {
         let (rounds, windows, preference) = Default::default();
         let proxy = event_loop.create_proxy();
-        Self { rounds, windows, preference, queue, proxy, event_loop: RefCell::new(event_loop) }
+        let alarm = RESIZES_INSIDE_PUMP.then(|| start_alarm(proxy.clone())).flatten();
+        Self { rounds, alarm, windows, preference, queue, proxy, event_loop: RefCell::new(event_loop) }
     }
 
     /// The appearance that the desktop's settings ask for, where winit cannot tell.
@@ -89,13 +101,22 @@ impl Pump {
     }
 
     pub(super) fn flush(&self) {
-        if !self.is_pumping() {
+        // Windows shows a frame without a pump, and a drag that began in this one would get no turns.
+        let is_needless = cfg!(windows) && !self.rounds.has_deferred();
+        if !self.is_pumping() && !is_needless {
             self.pump(Errand::Flush);
         }
     }
 
+    /// Whether no errand can be done now.
     fn is_pumping(&self) -> bool {
-        self.event_loop.try_borrow_mut().is_err()
+        self.event_loop.try_borrow_mut().is_err() && !LENT.is_set()
+    }
+
+    fn set_alarm(&self, date: impl FnOnce(Instant) -> Option<Instant>) {
+        if let Some(alarm) = &self.alarm {
+            alarm.set(date(Instant::now()));
+        }
     }
 
     fn window(&self, id: WindowId) -> Option<Rc<NativeWindow>> {
@@ -106,21 +127,63 @@ impl Pump {
         if self.rounds.is_lost() {
             return;
         }
-        let mut event_loop = self.event_loop.borrow_mut();
+        if LENT.is_set() {
+            return LENT.with(|event_loop| self.rounds.run_inside(errand, event_loop));
+        }
+        // It ends after the pump, because its last observers may pump again.
+        let mut hold = None;
         self.rounds.run(errand, |flow, round| {
+            let mut event_loop = self.event_loop.borrow_mut();
             event_loop.set_control_flow(flow);
+            self.set_alarm(|now| Overstay::first_alarm(flow, now));
             // Any timeout, even zero, would start a permanent socket-watching thread on Wayland.
-            event_loop.pump_app_events(None, &mut Handler { pump: self, round })
+            event_loop.pump_app_events(None, &mut Handler { pump: self, round, hold: &mut hold })
         });
+        self.set_alarm(|_| None);
         if self.rounds.is_lost() {
             self.queue.push(QueuedEvent::DisplayLost);
         }
     }
 }
 
+fn start_alarm(proxy: EventLoopProxy<Message>) -> Option<Alarm> {
+    Alarm::start(move || _ = proxy.send_event(Message::Alarm))
+        .inspect_err(|error| log::error!("timers will stop during a live resize: {error}"))
+        .ok()
+}
+
 struct Handler<'a, 'round, 'command> {
     pump: &'a Pump,
     round: &'a mut Round<'round, 'command, ActiveEventLoop>,
+    hold: &'a mut Option<Hold>,
+}
+
+impl Handler<'_, '_, '_> {
+    fn hear(&mut self, event_loop: &ActiveEventLoop, hear: fn(&mut Overstay, Instant) -> Option<Instant>) {
+        if let Some(alarm) = &self.pump.alarm
+            && let Some(date) = hear(&mut self.round.overstay, Instant::now())
+        {
+            alarm.set(Some(date));
+        }
+        event_loop.set_control_flow(self.round.after_event());
+    }
+
+    fn take_turns_if_held(&mut self, event_loop: &ActiveEventLoop) {
+        if self.round.overstay != Overstay::Held || !self.round.is_waiting() {
+            return;
+        }
+        let pump = self.pump;
+        if self.hold.is_none() {
+            *self.hold = Hold::begin(&pump.queue, Box::new(CalloopWaiter::default()));
+        }
+        let Some(hold) = self.hold else { return };
+        let wait = LENT.set(event_loop, || hold.take_turns(|| pump.flush()));
+        pump.set_alarm(|now| match wait {
+            Wait::Poll => Some(now + BREATHER),
+            Wait::Until(date) => Some(date),
+            Wait::Forever => None,
+        });
+    }
 }
 
 impl ApplicationHandler<Message> for Handler<'_, '_, '_> {
@@ -130,9 +193,12 @@ impl ApplicationHandler<Message> for Handler<'_, '_, '_> {
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, message: Message) {
-        event_loop.set_control_flow(self.round.after_event());
+        self.hear(
+            event_loop,
+            if matches!(message, Message::Alarm) { Overstay::hear_alarm } else { Overstay::hear_event },
+        );
         match message {
-            Message::WakeUp => {}
+            Message::WakeUp | Message::Alarm => {}
             Message::Accessibility(event) => {
                 if let Some(window) = self.pump.window(event.window_id) {
                     window.receive_from_adapter(event.window_event);
@@ -148,10 +214,11 @@ impl ApplicationHandler<Message> for Handler<'_, '_, '_> {
                     .for_each(|window| window.follow(preference));
             }
         }
+        self.take_turns_if_held(event_loop);
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
-        event_loop.set_control_flow(self.round.after_event());
+        self.hear(event_loop, Overstay::hear_event);
         let Some(window) = self.pump.window(id) else { return };
         let wants_frame = matches!(event, WindowEvent::Resized(_) | WindowEvent::RedrawRequested);
         window.receive(event);

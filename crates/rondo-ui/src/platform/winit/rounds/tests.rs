@@ -1,6 +1,7 @@
 //! Each back end's order of events, scripted from `pump_events` in winit 0.30.13's `platform_impl`.
 
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use self::Step::*;
 use super::*;
@@ -140,4 +141,48 @@ fn a_lost_display_ends_the_errand_and_is_never_pumped_again() {
         back_end.run(Errand::Command(Box::new(|()| panic!("there is no display"))));
     }
     assert_eq!((back_end.rounds.is_lost(), back_end.pumps.get()), (true, 2));
+}
+
+/// What the handler hears in one pump, which began at `start`: the milliseconds of events, and the alarm whenever it is
+/// due before `end`. Returns when the pump was found to be held, and the flow at its end.
+fn play(rounds: &Rounds, flow: ControlFlow, start: Instant, events: &[u64], end: u64) -> (Option<u64>, ControlFlow) {
+    let mut outcome = (None, flow);
+    rounds.run(Errand::<()>::Wait(flow), |flow, round| {
+        let mut alarm = Overstay::first_alarm(flow, start);
+        for millis in 0..end {
+            let now = start + Duration::from_millis(millis);
+            let heard = if alarm.take_if(|date| *date <= now).is_some() {
+                round.overstay.hear_alarm(now)
+            } else if events.contains(&millis) {
+                round.overstay.hear_event(now)
+            } else {
+                continue;
+            };
+            alarm = heard.or(alarm);
+            outcome = (outcome.0.or((round.overstay == Overstay::Held).then_some(millis)), round.after_event());
+        }
+        PumpStatus::Continue
+    });
+    outcome
+}
+
+#[test]
+fn a_pump_that_stays_after_an_event_or_its_deadline_is_held_and_stops_polling() {
+    use ControlFlow::{Poll, Wait, WaitUntil};
+    let (rounds, start) = (Rounds::default(), Instant::now());
+    let (soon, drag) = (WaitUntil(start + Duration::from_millis(100)), Vec::from_iter(40..200));
+    assert_eq!(play(&rounds, Wait, start, &drag, 500), (Some(55), Wait));
+    assert_eq!(play(&rounds, soon, start, &[], 500), (Some(115), Wait), "a border that is held still");
+    assert_eq!(play(&rounds, Poll, start, &[], 500), (Some(15), Wait));
+    assert_eq!(play(&rounds, Wait, start, &[], 500), (None, Wait), "an idle app");
+    assert_eq!(play(&rounds, soon, start, &[90, 91], 102), (None, Poll), "a slow pump");
+}
+
+#[test]
+fn an_errand_inside_a_held_pump_is_done_at_once_and_after_earlier_changes() {
+    let (rounds, changed, mut seen) = (Rounds::default(), Rc::new(Cell::new(false)), None);
+    let its_changed = changed.clone();
+    rounds.defer(move || its_changed.set(true));
+    rounds.run_inside(Errand::Command(Box::new(|lent| seen = Some((*lent, changed.get())))), &7);
+    assert_eq!(seen, Some((7, true)));
 }
