@@ -131,15 +131,19 @@ impl Pump {
             return LENT.with(|event_loop| self.rounds.run_inside(errand, event_loop));
         }
         // It ends after the pump, because its last observers may pump again.
-        let mut hold = None;
+        let mut held = None;
         self.rounds.run(errand, |flow, round| {
             let mut event_loop = self.event_loop.borrow_mut();
             event_loop.set_control_flow(flow);
             self.set_alarm(|now| Overstay::first_alarm(flow, now));
             // Any timeout, even zero, would start a permanent socket-watching thread on Wayland.
-            event_loop.pump_app_events(None, &mut Handler { pump: self, round, hold: &mut hold })
+            event_loop.pump_app_events(None, &mut Handler { pump: self, round, held: &mut held })
         });
         self.set_alarm(|_| None);
+        if let Some(Held { hold, windows }) = held {
+            self.defer(move || drop(windows));
+            drop(hold);
+        }
         if self.rounds.is_lost() {
             self.queue.push(QueuedEvent::DisplayLost);
         }
@@ -152,10 +156,16 @@ fn start_alarm(proxy: EventLoopProxy<Message>) -> Option<Alarm> {
         .ok()
 }
 
+struct Held {
+    hold: Hold,
+    /// One that is closed stays until the drag ends. The system's loop would wait for ever for the release of the button.
+    windows: Vec<Rc<NativeWindow>>,
+}
+
 struct Handler<'a, 'round, 'command> {
     pump: &'a Pump,
     round: &'a mut Round<'round, 'command, ActiveEventLoop>,
-    hold: &'a mut Option<Hold>,
+    held: &'a mut Option<Held>,
 }
 
 impl Handler<'_, '_, '_> {
@@ -173,10 +183,12 @@ impl Handler<'_, '_, '_> {
             return;
         }
         let pump = self.pump;
-        if self.hold.is_none() {
-            *self.hold = Hold::begin(&pump.queue, Box::new(CalloopWaiter::default()));
+        if self.held.is_none() {
+            let windows = || pump.windows.borrow().values().filter_map(Weak::upgrade).collect();
+            let hold = Hold::begin(&pump.queue, Box::new(CalloopWaiter::default()));
+            *self.held = hold.map(|hold| Held { hold, windows: windows() });
         }
-        let Some(hold) = self.hold else { return };
+        let Some(Held { hold, .. }) = self.held else { return };
         let wait = LENT.set(event_loop, || hold.take_turns(|| pump.flush()));
         pump.set_alarm(|now| match wait {
             Wait::Poll => Some(now + BREATHER),
