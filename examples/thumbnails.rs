@@ -18,10 +18,10 @@ use rondo_loop::RunLoop;
 /// A file that fails is named with the reason, and the rest are still written. The exit status is then 1.
 #[derive(Parser)]
 struct Options {
-    /// Fit each picture within N x N pixels; smaller ones keep their size
+    /// Fit each picture within N x N pixels; smaller ones keep their size, unless they are drawings
     #[arg(long, value_name = "N")]
     fit: NonZeroU32,
-    /// The folder of pictures: JPEG, PNG, WebP, GIF, BMP or TIFF
+    /// The folder of pictures: JPEG, PNG, WebP, GIF, BMP, TIFF, HEIC, JPEG XL, camera RAW, SVG or ICO
     in_dir: PathBuf,
     /// The folder for the thumbnails, which is made if need be
     out_dir: PathBuf,

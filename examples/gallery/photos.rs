@@ -5,11 +5,9 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
-use rondo_ui::ImageSource;
+use rondo_ui::{ImageFormat, ImageSource};
 
 use crate::samples::{self, Sample};
-
-const EXTENSIONS: [&str; 10] = ["jpg", "jpeg", "jpe", "jfif", "png", "webp", "gif", "bmp", "tif", "tiff"];
 
 pub(crate) struct Album {
     pub(crate) title: String,
@@ -56,8 +54,7 @@ fn list(dir: &Path) -> io::Result<Vec<Photo>> {
         let entry = entry?;
         let (path, name) = (entry.path(), entry.file_name().display().to_string());
         // A name without an extension may well be a picture, and the loader goes by content.
-        let named_as_picture =
-            path.extension().is_none_or(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)));
+        let named_as_picture = path.extension().is_none() || ImageFormat::for_file_name(&path).is_some();
         if named_as_picture && !name.starts_with('.') && !entry.file_type()?.is_dir() {
             photos.push(Photo::new(name, Origin::File(path)));
         }

@@ -49,6 +49,11 @@ impl Viewer {
         let detail = TextStyle::new().size(13.0).color(Color::WHITE.with_alpha(0.6));
         self.caption.set_text(rondo_ui::Text::from(&photo.name).span(format!("    {}", photo.detail()), detail));
     }
+
+    /// Has the picture ready for when it is stepped to.
+    pub(crate) fn prefetch(&self, photo: &Photo) {
+        self.image.prefetch(photo.source());
+    }
 }
 
 impl Behavior for Input {

@@ -1,6 +1,7 @@
 //! Why an image did not load.
 
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use crate::format::ImageFormat;
@@ -127,6 +128,20 @@ impl ImageErrorKind {
     /// [`Damaged`](Self::Damaged), from a decoder's own error or message.
     pub fn damaged(cause: impl ToString) -> Self {
         Self::Damaged(cause.to_string().trim().to_owned())
+    }
+
+    /// Whether the bytes themselves are no picture, as an error page or half a file is not.
+    pub(crate) fn is_bad_content(&self) -> bool {
+        matches!(self, Self::Damaged(_) | Self::Empty | Self::Truncated | Self::UnknownFormat)
+    }
+
+    /// Runs a decoder or a provider, and turns its panic into an error.
+    pub(crate) fn catch_panic<T>(work: impl FnOnce() -> Result<T, Self>) -> Result<T, Self> {
+        catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+            let formatted = panic.downcast_ref::<String>().map(String::as_str);
+            let message = formatted.or_else(|| panic.downcast_ref::<&str>().copied());
+            Err(Self::Panicked(message.unwrap_or("no message").to_owned()))
+        })
     }
 }
 

@@ -29,12 +29,17 @@ impl ImageFormat {
     /// JPEG XL, with the feature `jpeg-xl`.
     pub const JPEG_XL: Self = Self::new("JPEG XL", &["jxl"]);
     /// The files of cameras' sensors, with the feature `raw`.
-    pub const RAW: Self =
-        Self::new("camera RAW", &["dng", "cr2", "cr3", "nef", "nrw", "arw", "raf", "orf", "rw2", "pef", "srw"]);
+    pub const RAW: Self = Self::new(
+        "camera RAW",
+        &[
+            "dng", "cr2", "cr3", "nef", "nrw", "arw", "raf", "orf", "rw2", "pef", "srw", "rwl", "sr2", "erf", "3fr",
+            "dcr", "kdc", "mef", "iiq",
+        ],
+    );
     /// Plain or compressed SVG, with the feature `svg`.
     pub const SVG: Self = Self::new("SVG", &["svg", "svgz"]);
     /// Windows icons, with the feature `ico`.
-    pub const ICO: Self = Self::new("ICO", &["ico"]);
+    pub const ICO: Self = Self::new("ICO", &["ico", "cur"]);
 
     /// A format of your own. The extensions are in lower case, without the dot.
     pub const fn new(name: &'static str, extensions: &'static [&'static str]) -> Self {

@@ -1,9 +1,7 @@
 //! What workers do for one request: look in the caches, ask the provider, and decode the answer.
 
-use std::any::Any;
 use std::borrow::Cow;
 use std::io::Cursor;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 #[cfg(feature = "http")]
 use std::time::{Duration, Instant};
@@ -117,8 +115,12 @@ impl Job {
     fn queue(self: &Arc<Self>, step: impl FnOnce(&Arc<Self>) + Send + 'static) {
         let job = self.clone();
         let guarded = move || {
-            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| step(&job))) {
-                job.finish(Err(ImageErrorKind::Panicked(message(&*panic))));
+            let step = || {
+                step(&job);
+                Ok(())
+            };
+            if let Err(panic) = ImageErrorKind::catch_panic(step) {
+                job.finish(Err(panic));
             }
         };
         if let Err(error) = self.workshop.workers.submit(self.ticket, &self.workshop.home, guarded) {
@@ -169,13 +171,12 @@ impl Job {
     }
 
     fn finish_with(&self, content: Content) {
-        use ImageErrorKind::{Damaged, Empty, Truncated, UnknownFormat};
         let (source, result) = (&self.request.source, self.decode(content));
         match &result {
             _ if self.cancellation.is_cancelled() => {}
             Ok(picture) => self.write_thumbnail(picture),
             // An error page or half a file must not be served again for as long as its server said.
-            Err(Damaged(_) | Empty | Truncated | UnknownFormat) if source.provider.pace() == ImagePace::Slow => {
+            Err(error) if error.is_bad_content() && source.provider.pace() == ImagePace::Slow => {
                 self.workshop.forget_on_disk(&source.id);
             }
             Err(_) => {}
@@ -295,9 +296,4 @@ impl Member for Job {
     fn shelf(&self, cancellation: &Cancellation) -> Option<Shelf> {
         Some(self.workshop.disk_cache()?.shelf(&self.request.source.id.key.to_string(), cancellation.clone()))
     }
-}
-
-fn message(panic: &(dyn Any + Send)) -> String {
-    let formatted = panic.downcast_ref::<String>().map(String::as_str);
-    formatted.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("no message").to_owned()
 }

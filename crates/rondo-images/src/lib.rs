@@ -17,6 +17,7 @@
 
 mod allowance;
 mod bitmap;
+mod blocking;
 mod bytes_provider;
 mod cache;
 mod cancellation;
@@ -31,6 +32,7 @@ mod format;
 mod freshness;
 #[cfg(feature = "http")]
 mod http;
+mod info;
 mod interception;
 mod job;
 mod loader;
@@ -57,7 +59,7 @@ pub use rondo_loop;
 pub use self::bitmap::Bitmap;
 pub use self::bytes_provider::BytesProvider;
 pub use self::decode::{
-    DecodedImage, Decoding, ImageDecoder, ImageHeader, ImageInput, MAX_DECODE_BYTES, MAX_IMAGE_PIXELS,
+    DateTaken, DecodedImage, Decoding, ImageDecoder, ImageHeader, ImageInput, MAX_DECODE_BYTES, MAX_IMAGE_PIXELS,
     register_decoder, supported_formats,
 };
 pub use self::disk_cache::{DiskCache, DiskCacheStatistics};
@@ -67,6 +69,7 @@ pub use self::format::ImageFormat;
 pub use self::freshness::Watch;
 #[cfg(feature = "http")]
 pub use self::http::{DownloadLimits, DownloadRetries, UrlProvider};
+pub use self::info::{ImageInfo, InfoTask};
 pub use self::loader::{ImageLoader, ImageStatistics, InstallPolicy};
 pub use self::part::ImagePart;
 pub use self::pixel_rect::PixelRect;

@@ -13,6 +13,7 @@ use crate::cache::LEAST_DEFAULT_BUDGET;
 use crate::disk_cache::DiskCache;
 use crate::error::ImageError;
 use crate::freshness::Watch;
+use crate::info::{ImageInfo, InfoTask};
 use crate::loads::{Callback, Loads};
 use crate::part::ImagePart;
 use crate::pool::{ImagePriority, Pool};
@@ -152,6 +153,29 @@ impl ImageLoader {
         self.start(request, ImagePriority::Prefetch, None)
     }
 
+    /// Reads a picture's format, size and date from its header, on a worker.
+    ///
+    /// `callback` runs on this thread in the common modes, never inside this call. Dropping the task cancels it.
+    pub fn info(
+        &self,
+        source: impl Into<ImageSource>,
+        callback: impl FnOnce(Result<ImageInfo, ImageError>) + 'static,
+    ) -> InfoTask {
+        self.infos([source], |mut infos| infos.pop().map_or((), callback))
+    }
+
+    /// The same as [`info`](Self::info) for many pictures. `callback` runs once, with a result for each in their order.
+    ///
+    /// Headers are read a few at a time, in turn with the pictures on screen and before all others.
+    pub fn infos(
+        &self,
+        sources: impl IntoIterator<Item = impl Into<ImageSource>>,
+        callback: impl FnOnce(Vec<Result<ImageInfo, ImageError>>) + 'static,
+    ) -> InfoTask {
+        let sources = sources.into_iter().map(Into::into).collect();
+        self.0.inquiries.start(self.0.workshop.clone(), sources, Box::new(callback))
+    }
+
     /// Forgets `source` at every size, on disk too. Loads of it that are under way start again, for the same
     /// requesters, and the views that show it load it anew.
     pub fn invalidate(&self, source: &ImageSource) {
@@ -194,9 +218,9 @@ impl ImageLoader {
         self.0.workshop.cache.fit_to_screen(pixels);
     }
 
-    /// Whether no job is queued, running or waiting for its install. A cancelled job no longer counts.
+    /// Whether no job is queued, running or waiting for its install, and no header is being read. A cancelled job no longer counts.
     pub fn is_idle(&self) -> bool {
-        self.0.len() == 0
+        self.0.len() == 0 && self.0.inquiries.is_empty()
     }
 
     /// The present use of memory, and counts since the loader was made.

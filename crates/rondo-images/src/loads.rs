@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::ImageError;
 use crate::freshness::{Freshness, Hits};
+use crate::info::Inquiries;
 use crate::job::{JobHandle, News, Outcome};
 use crate::part::ImagePart;
 use crate::pass::{self, Pass};
@@ -33,6 +34,7 @@ pub(crate) struct Loads {
     /// Never signalled. Present while there are loads, so that a run does not finish before they do.
     keep_alive: Cell<Option<Source>>,
     pub(crate) freshness: Rc<Freshness>,
+    pub(crate) inquiries: Rc<Inquiries>,
     pub(crate) installs: Cell<u64>,
     pub(crate) cache_hits: Cell<u64>,
     pub(crate) cache_misses: Cell<u64>,
@@ -106,6 +108,7 @@ impl Loads {
             by_request: RefCell::default(),
             keep_alive: Cell::default(),
             freshness: Rc::default(),
+            inquiries: Rc::default(),
             installs: Cell::default(),
             cache_hits: Cell::default(),
             cache_misses: Cell::default(),

@@ -122,6 +122,15 @@ impl ImageData {
         Self(Content::Encoded(Box::new(reader)))
     }
 
+    /// The image file, or else the pixels.
+    pub(crate) fn into_reader(self) -> Result<Box<dyn ReadSeek>, Bitmap> {
+        match self.0 {
+            Content::Encoded(reader) => Ok(Box::new(Timed::new(reader))),
+            Content::Original(file) => Ok(Box::new(Cursor::new(file))),
+            Content::Pixels(bitmap) => Err(bitmap),
+        }
+    }
+
     /// The whole content of the image file, which a reader is read for now. Pixels have none, and give an error.
     pub fn into_bytes(self) -> Result<Vec<u8>, ImageErrorKind> {
         match self.0 {

@@ -98,6 +98,7 @@ pub use rondo_images::{
     ImageProvider, ImageRequest, ImageSource, ImageStatistics, ImageTask, InstallPolicy, MAX_DECODE_BYTES,
     MAX_IMAGE_PIXELS,
 };
+pub use rondo_images::{DateTaken, ImageFormat, ImageInfo, InfoTask};
 #[cfg(feature = "http")]
 pub use rondo_images::{DownloadLimits, DownloadRetries, UrlProvider};
 pub use rondo_loop;

@@ -1,5 +1,6 @@
 //! What a file says about its picture before the pixels.
 
+use super::exif::DateTaken;
 use crate::pixel_size::PixelSize;
 
 /// The answer of [`ImageDecoder::header`](crate::ImageDecoder::header).
@@ -12,14 +13,14 @@ pub struct ImageHeader {
     pub is_animated: bool,
     /// Whether it is a drawing, which stays sharp when it is enlarged.
     pub is_scalable: bool,
-    /// Its EXIF data, from the `II` or `MM` on.
-    pub exif: Option<Vec<u8>>,
+    /// When the photo was taken.
+    pub date_taken: Option<DateTaken>,
 }
 
 impl ImageHeader {
     /// A still picture of that upright size, with no metadata.
     pub fn new(size: PixelSize) -> Self {
-        Self { size, is_animated: false, is_scalable: false, exif: None }
+        Self { size, is_animated: false, is_scalable: false, date_taken: None }
     }
 
     /// Says whether it has more than one frame.
@@ -32,8 +33,11 @@ impl ImageHeader {
         Self { is_scalable: true, ..self }
     }
 
-    /// Adds EXIF data, with or without the prefix that it has in a JPEG.
+    /// Takes the date from EXIF data, with or without the prefix that it has in a JPEG.
     pub fn with_exif(self, exif: Option<&[u8]>) -> Self {
-        Self { exif: exif.map(|exif| exif.strip_prefix(b"Exif\0\0").unwrap_or(exif).to_vec()), ..self }
+        Self {
+            date_taken: exif.and_then(|exif| DateTaken::from_exif(exif.strip_prefix(b"Exif\0\0").unwrap_or(exif))),
+            ..self
+        }
     }
 }

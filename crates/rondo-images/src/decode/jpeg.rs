@@ -39,6 +39,31 @@ pub(super) fn decode(
 ) -> Result<Output, ImageErrorKind> {
     let header = Header::read(&mut input)?;
     let plan = Plan::new(header.size, header.orientation, target)?;
+    decode_planned(input, header, plan, target, cancellation, reserve)
+}
+
+/// Makes the output of `plan`, which is for a larger picture of the same shape, from this one.
+#[cfg(feature = "raw")]
+pub(super) fn decode_embedded(
+    mut input: Input,
+    plan: Plan,
+    target: Target,
+    cancellation: &Cancellation,
+    reserve: Reserve<'_>,
+) -> Result<Output, ImageErrorKind> {
+    let header = Header::read(&mut input)?;
+    let plan = Plan { picture: header.size, ..plan };
+    decode_planned(input, header, plan, target, cancellation, reserve)
+}
+
+fn decode_planned(
+    mut input: Input,
+    header: Header,
+    plan: Plan,
+    target: Target,
+    cancellation: &Cancellation,
+    reserve: Reserve<'_>,
+) -> Result<Output, ImageErrorKind> {
     let is_huge = header.size.area() > HUGE && plan.output != plan.picture;
     if (plan.spare_resolution() >= 2 || target.region.is_some() || is_huge)
         && plan.output.width.max(plan.output.height) <= LONGEST_LOW_PASSED

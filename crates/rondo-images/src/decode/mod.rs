@@ -10,8 +10,10 @@ mod bmp;
 mod color;
 mod decoder;
 mod decoding;
+mod exif;
 mod gif;
 mod header;
+mod ico;
 mod input;
 mod jpeg;
 mod layout;
@@ -23,9 +25,13 @@ mod part;
 mod plan;
 mod png;
 mod raster;
+mod raw;
 mod reducer;
 mod registry;
 mod signature;
+#[cfg(any(feature = "ico", feature = "raw"))]
+mod stand_in;
+mod svg;
 mod tiff;
 mod webp;
 
@@ -33,6 +39,7 @@ use std::borrow::Cow;
 
 pub use self::decoder::ImageDecoder;
 pub use self::decoding::Decoding;
+pub use self::exif::DateTaken;
 pub use self::header::ImageHeader;
 pub use self::input::ImageInput;
 pub(super) use self::input::ReadSeek;

@@ -1,10 +1,12 @@
 //! Which decoder takes a file.
 
+use std::path::Path;
+
 use parking_lot::RwLock;
 
 use super::decoder::ImageDecoder;
 use super::input::{self, ImageInput, ReadSeek};
-use super::{bmp, gif, jpeg, png, signature, tiff, webp};
+use super::{bmp, gif, ico, jpeg, png, raw, signature, svg, tiff, webp};
 use crate::cancellation::Cancellation;
 use crate::error::ImageErrorKind;
 use crate::format::ImageFormat;
@@ -18,8 +20,20 @@ static BUILT_IN: &[Entry] = &[
     Entry::NoDecoder(ImageFormat::AVIF, signature::is_avif),
     Entry::Off(ImageFormat::HEIC, "heic", signature::is_heic),
     Entry::Off(ImageFormat::JPEG_XL, "jpeg-xl", signature::is_jpeg_xl),
+    #[cfg(feature = "raw")]
+    Entry::Decoder(&raw::Raw),
+    #[cfg(not(feature = "raw"))]
+    Entry::Off(ImageFormat::RAW, "raw", raw::recognizes),
     Entry::Decoder(&tiff::TiffDecoder),
     Entry::Decoder(&bmp::Bmp),
+    #[cfg(feature = "ico")]
+    Entry::Decoder(&ico::Ico),
+    #[cfg(not(feature = "ico"))]
+    Entry::Off(ImageFormat::ICO, "ico", ico::recognizes),
+    #[cfg(feature = "svg")]
+    Entry::Decoder(&svg::Svg),
+    #[cfg(not(feature = "svg"))]
+    Entry::Off(ImageFormat::SVG, "svg", svg::recognizes),
 ];
 
 /// The latest comes first.
@@ -53,6 +67,17 @@ pub fn supported_formats() -> Vec<ImageFormat> {
         }
     }
     formats
+}
+
+impl ImageFormat {
+    /// The format that a file's extension stands for, in any case, if this program decodes it. It does not touch the
+    /// file, and so suits listing a folder; [`detect_blocking`](Self::detect_blocking) asks the content.
+    pub fn for_file_name(path: impl AsRef<Path>) -> Option<Self> {
+        let extension = path.as_ref().extension()?;
+        supported_formats()
+            .into_iter()
+            .find(|format| format.extensions().iter().any(|own| extension.eq_ignore_ascii_case(own)))
+    }
 }
 
 /// The decoder for the content of `reader`, and that content from its first byte.

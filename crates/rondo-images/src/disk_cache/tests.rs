@@ -72,7 +72,7 @@ fn format_version_1_is_these_bytes() {
     let picture =
         Picture { bitmap, stamp: None, target, source_size: PixelSize::new(600, 300), lineage: Lineage::Source };
     Thumbnail::new(shelf.clone(), b"print".into(), target).write(&picture);
-    let written = shelf.read::<u8>(thumbnail::variant(env!("CARGO_PKG_VERSION"), b"print", target)).unwrap();
+    let written = shelf.read::<u8>(thumbnail::variant(thumbnail::RELEASE, b"print", target)).unwrap();
     shelf.write(variant, written.head, written.body);
     fixture.flush();
 

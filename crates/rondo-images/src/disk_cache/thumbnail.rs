@@ -14,8 +14,8 @@ use crate::target::{ContentMode, Fidelity, Target};
 
 /// A larger picture is no thumbnail, and would evict many.
 const MOST_PIXELS: usize = 4 << 20;
-/// Another release may decode a file to other pixels.
-const RELEASE: &str = env!("CARGO_PKG_VERSION");
+/// Another release may decode a file to other pixels. So may a build between releases, which then raises the last number.
+pub(super) const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), " 2");
 
 /// The place on disk for one content of a source, at one size.
 pub(crate) struct Thumbnail {

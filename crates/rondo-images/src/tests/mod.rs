@@ -4,11 +4,17 @@ mod bad_input;
 mod bmp;
 mod formats;
 mod gif;
+#[cfg(feature = "ico")]
+mod ico;
+mod info;
 mod jpeg;
 mod loader;
 mod memory;
+mod raw;
 mod reducing;
 mod regions;
 mod sizes;
 mod support;
+mod svg;
+mod tags;
 mod tiff;

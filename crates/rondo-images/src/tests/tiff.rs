@@ -171,3 +171,27 @@ fn a_file_with_changed_bytes_causes_no_panic() {
         }
     }
 }
+
+#[test]
+fn unequal_resolutions_stretch_the_coarser_axis() {
+    use tiff::encoder::Rational;
+    for (across, down, orientation, expected) in [
+        (204, 98, 1u16, (40, 42)),
+        (204, 98, 6, (42, 40)),
+        (100, 200, 1, (80, 20)),
+        (72, 0, 1, (40, 20)),
+        (300, 1, 1, (40, 20)),
+    ] {
+        let mut file = Cursor::new(Vec::new());
+        let mut encoder = TiffEncoder::new(&mut file).unwrap();
+        let mut page = encoder.new_image::<tiff::encoder::colortype::Gray8>(40, 20).unwrap();
+        page.x_resolution(Rational { n: across, d: 1 });
+        page.y_resolution(Rational { n: down, d: 1 });
+        page.encoder().write_tag(Tag::Orientation, orientation).unwrap();
+        page.write_data(&[[0; 400], [255; 400]].concat()).unwrap();
+        let (source, expected) = (bytes(file.get_ref()), crate::PixelSize::new(expected.0, expected.1));
+        let bitmap = load(fit(&source, 100)).unwrap();
+        assert_eq!((bitmap.size(), crate::ImageInfo::read_blocking(source).unwrap().size()), (expected, expected));
+        assert_eq!([bitmap.pixel(expected.width - 1, 0), bitmap.pixel(0, expected.height - 1)], [BLACK, WHITE]);
+    }
+}

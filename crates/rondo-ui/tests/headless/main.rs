@@ -21,6 +21,7 @@ mod fonts;
 mod gestures;
 mod handlers;
 mod image_memory;
+mod image_prefetching;
 mod image_resizing;
 mod image_view;
 mod images;

@@ -18,21 +18,19 @@ pub(super) type Tiff = Decoder<Adapted>;
 /// The file as the `tiff` crate is to see it.
 pub(super) struct Adapted {
     input: Input,
-    /// The crate refuses palettes, but reads their indices if they are declared as grey at this position.
-    palette_at: Option<u64>,
+    /// Bytes that it is to find in place of the file's, by their positions.
+    patches: Vec<(u64, u8)>,
+    has_palette: bool,
     /// The crate ignores the tag for the order of bits.
     reverses_bits: bool,
 }
 
 impl Read for Adapted {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let patch = match self.palette_at {
-            Some(at) => at.checked_sub(self.input.stream_position()?),
-            None => None,
-        };
+        let start = if self.patches.is_empty() { 0 } else { self.input.stream_position()? };
         let count = self.input.read(buffer)?;
-        if let Some(offset) = patch.filter(|&offset| offset < count as u64) {
-            buffer[offset as usize] = BLACK_IS_ZERO;
+        for &(at, byte) in self.patches.iter().filter(|(at, _)| (start..start + count as u64).contains(at)) {
+            buffer[(at - start) as usize] = byte;
         }
         if self.reverses_bits {
             buffer[..count].iter_mut().for_each(|byte| *byte = byte.reverse_bits());
@@ -47,32 +45,46 @@ impl Seek for Adapted {
     }
 }
 
-pub(super) fn open(mut input: Input) -> Result<Tiff, ImageErrorKind> {
-    let mut original = Decoder::new(&mut input).map_err(cause)?;
+/// Opens the first picture, or that of the directory at a position.
+pub(super) fn open(input: Input, directory: Option<u64>) -> Result<Tiff, ImageErrorKind> {
+    // The crate only follows the chain of directories from the header, so it is shown a header that starts there.
+    let header = directory.map(|at| match input.start() {
+        [b'M', ..] => [*b"MM\0*", (at as u32).to_be_bytes()],
+        _ => [*b"II*\0", (at as u32).to_le_bytes()],
+    });
+    let patches = (0..).zip(header.into_iter().flatten().flatten()).collect();
+    let mut file = Adapted { input, patches, has_palette: false, reverses_bits: false };
+    file.rewind()?;
+    let mut original = Decoder::new(&mut file).map_err(cause)?;
     let palette = Some(PhotometricInterpretation::RGBPalette.to_u16());
-    let has_palette = original.find_tag_unsigned(Tag::PhotometricInterpretation).map_err(cause)? == palette;
-    let palette_at = if has_palette { find_interpretation(&mut original).map_err(cause)? } else { None };
-    input.rewind()?;
-    let tiff = Decoder::new(Adapted { input, palette_at, reverses_bits: false }).map_err(cause)?;
+    // The crate refuses palettes, but reads their indices if they are declared as grey.
+    if original.find_tag_unsigned(Tag::PhotometricInterpretation).map_err(cause)? == palette
+        && let Some(at) = find_interpretation(&mut original).map_err(cause)?
+    {
+        file.patches.push((at, BLACK_IS_ZERO));
+        file.has_palette = true;
+    }
+    file.rewind()?;
+    let tiff = Decoder::new(file).map_err(cause)?;
     let mut limits = Limits::default();
     limits.intermediate_buffer_size = MAX_DECODE_BYTES as usize;
     Ok(tiff.with_limits(limits))
 }
 
-/// Whether the grey samples are really indices into a palette. Ask before [`start_on_pixels`].
+/// Whether the grey samples are really indices into a palette.
 pub(super) fn has_palette(tiff: &mut Tiff) -> bool {
-    tiff.inner().palette_at.is_some()
+    tiff.inner().has_palette
 }
 
 /// After this, no more tags can be read.
 pub(super) fn start_on_pixels(tiff: &mut Tiff) {
     const LOWEST_BIT_FIRST: u16 = 2;
     tiff.inner().reverses_bits = number(tiff, Tag::FillOrder) == Some(LOWEST_BIT_FIRST);
-    tiff.inner().palette_at = None;
+    tiff.inner().patches.clear();
 }
 
 /// The position of the byte by which the first directory declares a palette.
-fn find_interpretation(tiff: &mut Decoder<&mut Input>) -> TiffResult<Option<u64>> {
+fn find_interpretation(tiff: &mut Decoder<&mut Adapted>) -> TiffResult<Option<u64>> {
     const BIG_TIFF: u16 = 43;
     let Some(directory) = tiff.ifd_pointer() else { return Ok(None) };
     tiff.goto_offset(2)?;

@@ -6,6 +6,7 @@ mod fax;
 mod file;
 mod samples;
 
+use tiff::decoder::ifd::Value;
 use tiff::tags::{PlanarConfiguration, Tag};
 
 use self::fax::Fax;
@@ -13,6 +14,7 @@ use self::file::{Tiff, cause, number};
 use self::samples::Samples;
 use super::decoder::ImageDecoder;
 use super::decoding::Decoding;
+use super::exif::DateTaken;
 use super::header::ImageHeader;
 use super::input::Input;
 use super::orientation::Orientation;
@@ -23,7 +25,6 @@ use super::reducer::Reducer;
 use crate::error::ImageErrorKind;
 use crate::format::ImageFormat;
 use crate::pixel_size::PixelSize;
-use crate::target::Target;
 
 /// A decompressed strip or tile.
 struct Chunk {
@@ -31,11 +32,37 @@ struct Chunk {
     stride: usize,
 }
 
-pub(super) fn decode(input: Input, target: Target, reserve: Reserve<'_>) -> Result<Decoded, ImageErrorKind> {
-    let mut tiff = file::open(input)?;
+/// Makes the output of `plan`, which is for a larger picture of the same shape, from the directory at that position.
+#[cfg(feature = "raw")]
+pub(super) fn decode_embedded(
+    input: Input,
+    directory: u64,
+    plan: Plan,
+    reserve: Reserve<'_>,
+) -> Result<Decoded, ImageErrorKind> {
+    decode(file::open(input, Some(directory))?, plan, reserve)
+}
+
+/// The picture's size in square pixels before it is turned, and the way up.
+fn measure(tiff: &mut Tiff) -> Result<(PixelSize, Orientation), ImageErrorKind> {
+    /// Beyond this, a resolution is a mistake.
+    const MOST_STRETCH: f64 = 16.0;
     let (width, height) = tiff.dimensions().map_err(cause)?;
-    let orientation = number(&mut tiff, Tag::Orientation).map(Orientation::from_tag).unwrap_or_default();
-    let plan = Plan::new(PixelSize::new(width, height), orientation, target)?;
+    let [across, down] = [Tag::XResolution, Tag::YResolution].map(|tag| match tiff.find_tag(tag) {
+        Ok(Some(Value::Rational(dots, unit))) => f64::from(dots) / f64::from(unit),
+        _ => f64::NAN,
+    });
+    // The coarser axis is stretched, so that the finer loses nothing.
+    let stretch = |length: u32, factor: f64| {
+        if (1.0..=MOST_STRETCH).contains(&factor) { (f64::from(length) * factor).round() as u32 } else { length }
+    };
+    let orientation = number(tiff, Tag::Orientation).map(Orientation::from_tag).unwrap_or_default();
+    Ok((PixelSize::new(stretch(width, down / across), stretch(height, across / down)), orientation))
+}
+
+fn decode(mut tiff: Tiff, plan: Plan, reserve: Reserve<'_>) -> Result<Decoded, ImageErrorKind> {
+    let (width, height) = tiff.dimensions().map_err(cause)?;
+    let plan = Plan { picture: PixelSize::new(width, height), ..plan };
     let mut icc_profile = tiff.get_tag_u8_vec(Tag::IccProfile).ok();
     let samples = Samples::new(&mut tiff, &mut icc_profile)?;
     let fax = Fax::new(&mut tiff)?;
@@ -93,14 +120,16 @@ impl ImageDecoder for TiffDecoder {
     }
 
     fn decode(&self, input: Input, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
-        let decoded = decode(input, decoding.target, decoding.reserve)?;
-        decoding.scale(decoded)
+        let mut tiff = file::open(input, None)?;
+        let (size, orientation) = measure(&mut tiff)?;
+        let decoded = decode(tiff, Plan::new(size, orientation, decoding.target)?, decoding.reserve)?;
+        Ok(decoding.scale(decoded)?.standing_for(orientation.turned(size)))
     }
 
-    fn header(&self, input: Input) -> Result<ImageHeader, ImageErrorKind> {
-        let mut tiff = file::open(input)?;
-        let (width, height) = tiff.dimensions().map_err(cause)?;
-        let orientation = number(&mut tiff, Tag::Orientation).map(Orientation::from_tag).unwrap_or_default();
-        Ok(ImageHeader::new(orientation.turned(PixelSize::new(width, height))))
+    fn header(&self, mut input: Input) -> Result<ImageHeader, ImageErrorKind> {
+        let date_taken = DateTaken::from_structure(&mut input, 0);
+        input.return_to_start()?;
+        let (size, orientation) = measure(&mut file::open(input, None)?)?;
+        Ok(ImageHeader { date_taken, ..ImageHeader::new(orientation.turned(size)) })
     }
 }

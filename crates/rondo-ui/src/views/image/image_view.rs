@@ -51,6 +51,19 @@ impl ImageView {
         self.state.replace(self, source, ImageState::Loading);
     }
 
+    /// Brings a picture into the cache as this view would ask for it, so that a later [`load`](Self::load) shows it in
+    /// the first frame. It starts at the next commit at which the view has a size, and waits for all other loads.
+    ///
+    /// The view keeps its latest 16 prefetches going for as long as it lives. Errors go unreported.
+    pub fn prefetch(&self, source: impl Into<ImageSource>) {
+        self.state.prefetches.add(source.into());
+        self.set_needs_layout();
+        // A hidden view is not laid out.
+        if self.visibility() == Visibility::Absent {
+            self.state.start_prefetches(self);
+        }
+    }
+
     /// Loads through `loader` instead of the thread's [shared one](ImageLoader::current). A source that the view has is
     /// loaded anew.
     pub fn set_loader(&self, loader: &ImageLoader) {
@@ -136,6 +149,7 @@ impl Default for ImageView {
 impl Behavior for State {
     fn layout(&self, view: &View) {
         self.update(view);
+        self.start_prefetches(view);
     }
 
     fn size_that_fits(&self, view: &View, max_width: Option<f64>) -> Size {

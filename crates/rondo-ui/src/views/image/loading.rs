@@ -14,6 +14,7 @@ use rondo_images::{
 };
 use rondo_loop::{RunLoop, autorelease};
 
+use super::prefetching::Prefetches;
 use crate::callback::Slot;
 use crate::color::Color;
 use crate::geometry::{PixelSize, Size};
@@ -74,6 +75,7 @@ pub(super) struct State {
     pub(super) placeholder: Cell<Option<Color>>,
     pub(super) fade_in: Cell<Duration>,
     pub(super) on_load: Slot<dyn Fn(Outcome)>,
+    pub(super) prefetches: Prefetches,
 
     pub(super) shown: RefCell<ImageState>,
     /// Far from the screen, the picture is left to the cache.
@@ -202,6 +204,16 @@ impl State {
 
     fn wanted(&self, view: &View) -> Option<ImageRequest> {
         let source = self.source.borrow().clone().filter(|_| view.visibility() != Visibility::Absent)?;
+        self.request_for(view, source)
+    }
+
+    /// Only a view in a window knows its scale.
+    pub(super) fn start_prefetches(&self, view: &View) {
+        let request = |source: &ImageSource| view.window().and_then(|_| self.request_for(view, source.clone()));
+        self.prefetches.start(|source| Some(self.loader().prefetch(request(source)?)));
+    }
+
+    fn request_for(&self, view: &View, source: ImageSource) -> Option<ImageRequest> {
         let (size, mode) = match self.size_limit.get() {
             Some(limit) => (limit, ContentMode::Fit),
             None => (view.bounds().size(), self.mode.get()),

@@ -3,6 +3,7 @@
 mod drawing;
 mod image_view;
 mod loading;
+mod prefetching;
 
 pub use image_view::ImageView;
 pub use loading::ImageState;

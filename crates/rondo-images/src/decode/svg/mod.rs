@@ -1,0 +1,21 @@
+//! SVG and SVGZ, drawn by resvg at the size that is wanted.
+//!
+//! resvg recurses and allocates as the file says, and running out of stack or memory would end the process. So the
+//! document is weighed before it is converted, and the drawing before it is drawn.
+
+#[cfg(feature = "svg")]
+mod decoder;
+#[cfg(feature = "svg")]
+mod document;
+#[cfg(feature = "svg")]
+mod expansion;
+#[cfg(feature = "svg")]
+mod fonts;
+#[cfg(feature = "svg")]
+mod layers;
+mod prolog;
+
+#[cfg(feature = "svg")]
+pub(super) use self::decoder::Svg;
+#[cfg(not(feature = "svg"))]
+pub(super) use self::prolog::recognizes;

@@ -1,0 +1,250 @@
+//! What workers do to read the headers of some sources.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+#[cfg(feature = "http")]
+use std::time::Duration;
+use std::time::Instant;
+
+use parking_lot::Mutex;
+use rondo_loop::Sender;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::image_info::ImageInfo;
+use crate::cancellation::Cancellation;
+use crate::disk_cache::Shelf;
+use crate::error::{ImageError, ImageErrorKind};
+use crate::fetch::{Interest, Member, Sharing};
+use crate::pool::{ImagePriority, Ticket};
+use crate::provider::{Answer, Content, ImageData, ImageDelivery, ImagePace, ImageProgress, Recipient};
+use crate::source::{ImageRequest, ImageSource};
+use crate::stall::Waits;
+use crate::workshop::Workshop;
+
+pub(super) type Infos = Vec<Result<ImageInfo, ImageError>>;
+
+/// A worker takes so many sources at a time, and then lets other work have its turn.
+const BATCH: usize = 8;
+/// A layout is likely to be waiting.
+const PRIORITY: ImagePriority = ImagePriority::Visible;
+
+pub(super) struct Inquiry {
+    workshop: Arc<Workshop>,
+    sources: Vec<ImageSource>,
+    cancellation: Cancellation,
+    /// The first source that no worker has taken.
+    next: AtomicUsize,
+    state: Mutex<State>,
+    report: Sender<Infos>,
+}
+
+struct State {
+    results: Vec<Option<Result<ImageInfo, ImageError>>>,
+    missing: usize,
+    queued: FxHashSet<Ticket>,
+    /// The downloads under way, by the index of their source.
+    interests: FxHashMap<usize, Interest>,
+}
+
+impl Inquiry {
+    pub(super) fn start(workshop: Arc<Workshop>, sources: Vec<ImageSource>, report: Sender<Infos>) -> Arc<Self> {
+        let (count, cancellation) = (sources.len(), Cancellation::new(workshop.right_of_way.clone()));
+        let state = State {
+            results: vec![None; count],
+            missing: count,
+            queued: FxHashSet::default(),
+            interests: FxHashMap::default(),
+        };
+        let this =
+            Arc::new(Self { workshop, sources, cancellation, next: AtomicUsize::new(0), state: state.into(), report });
+        if count == 0 {
+            this.report.send(Vec::new()).ok();
+        }
+        (0..this.workshop.workers.max_workers().min(count.div_ceil(BATCH))).for_each(|_| this.queue_batch());
+        this
+    }
+
+    pub(super) fn cancel(&self) {
+        self.cancellation.cancel();
+        let mut state = self.state.lock();
+        let (queued, _interests) = (std::mem::take(&mut state.queued), std::mem::take(&mut state.interests));
+        drop(state);
+        queued.into_iter().for_each(|ticket| self.workshop.workers.revoke(ticket));
+    }
+
+    fn queue_batch(self: &Arc<Self>) {
+        let take = |this: &Self, count: usize| {
+            let first = this.next.fetch_add(count, Ordering::Relaxed);
+            first..this.sources.len().min(first + count)
+        };
+        let queued = self.queue(None, move |this| {
+            take(this, BATCH).take_while(|_| !this.cancellation.is_cancelled()).for_each(|index| this.ask(index));
+            if this.next.load(Ordering::Relaxed) < this.sources.len() {
+                this.queue_batch();
+            }
+        });
+        if let Err(error) = queued {
+            take(self, self.sources.len()).for_each(|index| self.record(index, Err(error.clone())));
+        }
+    }
+
+    /// Each step takes a new place in the queue, so that loads of the same priority are served in between.
+    fn queue(
+        self: &Arc<Self>,
+        start: Option<Instant>,
+        step: impl FnOnce(&Arc<Self>) + Send + 'static,
+    ) -> Result<(), ImageErrorKind> {
+        let (this, ticket, workers) = (self.clone(), Ticket::next(), &self.workshop.workers);
+        let mut state = self.state.lock();
+        if self.cancellation.is_cancelled() {
+            return Ok(());
+        }
+        state.queued.insert(ticket);
+        workers.admit(ticket, PRIORITY);
+        drop(state);
+        workers.submit_at(start, ticket, &self.workshop.home, move || {
+            this.state.lock().queued.remove(&ticket);
+            this.workshop.workers.revoke(ticket);
+            step(&this);
+        })
+    }
+
+    fn ask(self: &Arc<Self>, index: usize) {
+        let question = Arc::new(Question {
+            inquiry: self.clone(),
+            index,
+            stamp: Mutex::default(),
+            early: Mutex::new(Early::Awaited),
+        });
+        let asked = ImageErrorKind::catch_panic(|| {
+            question.ask();
+            Ok(())
+        });
+        let early = std::mem::replace(&mut *question.early.lock(), Early::TooLate);
+        match (asked, early) {
+            (Err(panic), _) => self.record(index, Err(panic)),
+            (Ok(()), Early::Given(answer)) => question.read(answer),
+            (Ok(()), _) => {}
+        }
+    }
+
+    /// Only the first result for a source counts.
+    fn record(&self, index: usize, result: Result<ImageInfo, ImageErrorKind>) {
+        let result = result.map_err(|kind| ImageError::new(self.sources[index].id.key.to_string(), kind));
+        let mut state = self.state.lock();
+        let _interest = state.interests.remove(&index);
+        if let Some(slot @ None) = state.results.get_mut(index) {
+            *slot = Some(result);
+            state.missing -= 1;
+            if state.missing == 0 {
+                self.report.send(state.results.drain(..).flatten().collect()).ok();
+            }
+        }
+        drop(state);
+    }
+}
+
+/// The order for one source.
+struct Question {
+    inquiry: Arc<Inquiry>,
+    index: usize,
+    /// That of a slow provider, before it was asked.
+    stamp: Mutex<Option<u64>>,
+    early: Mutex<Early>,
+}
+
+/// An answer that comes while the provider is still being asked is read by the worker that asks.
+enum Early {
+    Awaited,
+    Given(Answer),
+    TooLate,
+}
+
+impl Question {
+    fn source(&self) -> &ImageSource {
+        &self.inquiry.sources[self.index]
+    }
+
+    fn ask(self: &Arc<Self>) {
+        let (source, Inquiry { workshop, cancellation, .. }) = (self.source(), &*self.inquiry);
+        if source.provider.pace() == ImagePace::Quick {
+            let delivery =
+                ImageDelivery::new(ImageInfo::TARGET, cancellation.clone(), self.shelf(cancellation), self.clone());
+            return Waits::current().during(|| source.provider.provide(delivery));
+        }
+        let stamp = Waits::current().during(|| source.provider.stamp());
+        *self.stamp.lock() = stamp;
+        workshop.cache.validate(&source.id, stamp);
+        match workshop.cache.original(&source.id) {
+            Some(file) => self.clone().answer(Ok(ImageData::from_original(file))),
+            None => self.fetch(Sharing::Shared),
+        }
+    }
+
+    fn fetch(self: &Arc<Self>, sharing: Sharing) {
+        let (inquiry, stamp) = (&self.inquiry, *self.stamp.lock());
+        let request = ImageRequest { source: self.source().clone(), target: ImageInfo::TARGET };
+        let interest =
+            inquiry.workshop.fetches.join(&request, stamp, (PRIORITY, Ticket::next()), self.clone(), sharing);
+        let mut state = inquiry.state.lock();
+        let is_wanted = !inquiry.cancellation.is_cancelled() && matches!(state.results.get(self.index), Some(None));
+        let _ended = if is_wanted { state.interests.insert(self.index, interest) } else { Some(interest) };
+        drop(state);
+    }
+
+    fn read(&self, answer: Answer) {
+        let (source, Inquiry { workshop, cancellation, .. }) = (self.source(), &*self.inquiry);
+        let is_slow = || source.provider.pace() == ImagePace::Slow;
+        let result = ImageErrorKind::catch_panic(|| {
+            let data = answer?;
+            let original = if let Content::Original(file) = &data.0 { Some(file.clone()) } else { None };
+            let info = ImageInfo::of(data, cancellation);
+            match (&info, original) {
+                // The picture is likely to be wanted next.
+                (Ok(_), Some(file)) if is_slow() => {
+                    workshop.cache.keep_original(&source.id, file, *self.stamp.lock(), cancellation)
+                }
+                (Err(error), _) if error.is_bad_content() && is_slow() && !cancellation.is_cancelled() => {
+                    workshop.forget_on_disk(&source.id)
+                }
+                _ => {}
+            }
+            info
+        });
+        self.inquiry.record(self.index, result);
+    }
+}
+
+impl Recipient for Question {
+    fn progress(&self, _: ImageProgress) {}
+
+    fn size_matters(&self) {}
+
+    fn answer(self: Arc<Self>, answer: Answer) {
+        let mut early = self.early.lock();
+        if matches!(*early, Early::Awaited) {
+            return *early = Early::Given(answer);
+        }
+        drop(early);
+        let this = self.clone();
+        if let Err(error) = self.inquiry.queue(None, move |_| this.read(answer)) {
+            self.inquiry.record(self.index, Err(error));
+        }
+    }
+
+    #[cfg(feature = "http")]
+    fn run_after(self: Arc<Self>, wait: Duration, step: Box<dyn FnOnce() + Send>) {
+        // A step that cannot be queued drops its delivery, which fails this source.
+        _ = self.inquiry.queue(Some(Instant::now() + wait), |_| Waits::current().during(step));
+    }
+}
+
+impl Member for Question {
+    fn fetch_alone(self: Arc<Self>) {
+        self.fetch(Sharing::Alone);
+    }
+
+    fn shelf(&self, cancellation: &Cancellation) -> Option<Shelf> {
+        Some(self.inquiry.workshop.disk_cache()?.shelf(&self.source().id.key.to_string(), cancellation.clone()))
+    }
+}
