@@ -33,6 +33,7 @@ test-windows:
 # Run the tests among a real window manager, input method, screen reader and compositor; installs them on Debian
 test-desktop *filter:
     scripts/install-packages xvfb xdotool wmctrl dbus-daemon dbus-bin openbox xfwm4 \
+        xdg-desktop-portal xdg-desktop-portal-gtk zenity sway wtype \
         libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libwayland-client0 libfontconfig1 \
         x11-xkb-utils fcitx5 fcitx5-hangul fcitx5-pinyin \
         mutter libgl1-mesa-dri wl-clipboard

@@ -52,4 +52,6 @@ mod manual {
     struct Tutorial;
     #[doc = include_str!("../docs/views.md")]
     struct Views;
+    #[doc = include_str!("../docs/windows.md")]
+    struct Windows;
 }

@@ -10,6 +10,9 @@ mod desktop;
 #[path = "../examples/support.rs"]
 mod support;
 #[expect(dead_code, reason = "shared with the tests of the examples")]
+#[path = "../examples/windows/sway.rs"]
+mod sway;
+#[expect(dead_code, reason = "shared with the tests of the examples")]
 #[path = "../examples/windows/xvfb.rs"]
 mod xvfb;
 
@@ -18,3 +21,5 @@ mod running;
 mod session;
 
 mod layouts;
+mod services;
+mod windows;

@@ -52,8 +52,12 @@ impl Session {
     pub(crate) fn with_window_manager(program: &str) -> Self {
         let mut session = Self::start();
         session.spawn(&mut session.command(program));
-        poll(|| finish(session.command("wmctrl").arg("-m")).status.success().then_some(()))
-            .unwrap_or_else(|| panic!("{program} did not start"));
+        // Openbox names itself before it listens, and can overlook a window that opens in between.
+        let obeys = || {
+            finish(session.command("wmctrl").args(["-n", "3"]));
+            String::from_utf8(finish(session.command("wmctrl").arg("-d")).stdout).unwrap().lines().count() == 3
+        };
+        poll(|| obeys().then_some(())).unwrap_or_else(|| panic!("{program} did not start"));
         session
     }
 
@@ -84,9 +88,10 @@ impl Session {
     }
 
     /// Starts a part of the desktop, which lasts as long as the session. What it prints is shown if the test fails.
-    pub(crate) fn spawn(&mut self, command: &mut Command) {
+    pub(crate) fn spawn(&mut self, command: &mut Command) -> Pid {
         let log = File::options().create(true).append(true).open(self.home().join(LOG)).unwrap();
         self.parts.push(Process::spawn(command.stdin(Stdio::null()).stdout(log.try_clone().unwrap()).stderr(log)));
+        Pid::from_child(&self.parts[self.parts.len() - 1].0)
     }
 
     /// What a program that must succeed prints.
@@ -118,6 +123,13 @@ impl Session {
         let search = ["search", "--onlyvisible", "--name", &format!("^{title}$")];
         let found = || String::from_utf8(finish(self.command("xdotool").args(search)).stdout).unwrap();
         poll(|| found().lines().last()?.parse().ok()).expect("the window never showed")
+    }
+
+    /// Waits until the window manager has no window with this title.
+    #[track_caller]
+    pub(crate) fn await_no_window(&self, title: &str) {
+        let windows = || String::from_utf8(finish(self.command("wmctrl").arg("-l")).stdout).unwrap();
+        poll(|| (!windows().contains(title)).then_some(())).expect("the window stayed");
     }
 
     /// Has the window manager raise a window and give it the keyboard.

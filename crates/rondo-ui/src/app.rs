@@ -4,13 +4,15 @@ use std::borrow::Cow;
 use std::rc::Rc;
 use std::time::Duration;
 
+use rondo_images::Bitmap;
+
 use crate::error::Error;
 use crate::geometry::Size;
-use crate::platform::Clipboard;
 use crate::platform::winit::Winit;
+use crate::platform::{Clipboard, WindowChange, WindowGeometry};
 use crate::text::{FontError, FontFamily, FontSource, add_font, font_names, use_fonts};
 use crate::theme::Theme;
-use crate::window::{Desktop, Window};
+use crate::window::{Desktop, UrlOpening, Window};
 
 /// A program's connection to the desktop. Make one, on the main thread; clones are handles to the same app.
 ///
@@ -23,7 +25,8 @@ impl App {
     /// Connects to the display. For an app that needs none, see [`Harness`](crate::testing::Harness).
     ///
     /// # Errors
-    /// If there is no display, a library that it needs is missing, or the process already has an app.
+    /// If there is no display, a library or an X extension that it needs is missing, this is not the main thread, or the
+    /// process already has an app.
     pub fn new() -> Result<Self, Error> {
         use_fonts(FontSource::System);
         Desktop::new(Winit::connect).map(Self)
@@ -34,7 +37,56 @@ impl App {
     /// # Errors
     /// If the size is out of range, or the window system refuses.
     pub fn open_window(&self, title: &str, size: Size) -> Result<Window, Error> {
-        self.0.open_window(title, size)
+        self.open_window_at(title, WindowGeometry::new(size))
+    }
+
+    /// Opens a window as one [was](Window::geometry). It appears in its place and state at once. If the screens have
+    /// changed so that it would be out of reach there, it is moved, and shrunk if need be.
+    ///
+    /// # Errors
+    /// If the size or the position is out of range, or the window system refuses.
+    pub fn open_window_at(&self, title: &str, geometry: WindowGeometry) -> Result<Window, Error> {
+        self.0.open_window(title, geometry)
+    }
+
+    /// The name that the desktop knows the app by: the one that was [set](Self::set_id), or else the program's file name.
+    pub fn id(&self) -> String {
+        self.0.platform().identity().borrow().id()
+    }
+
+    /// Names the app to the desktop, for the windows that open from now on. It is their app id on Wayland, and their class
+    /// on X11 and Windows. Linux's desktops find the app's name and icon in the file `ID.desktop`.
+    ///
+    /// # Errors
+    /// Unless `id` is 1 to 255 ASCII letters, digits, dots, hyphens and underscores, such as `org.example.Notes`.
+    pub fn set_id(&self, id: &str) -> Result<(), Error> {
+        self.0.platform().identity().borrow_mut().set_id(id)
+    }
+
+    /// The icon that was last [set](Self::set_icon).
+    pub fn icon(&self) -> Option<Bitmap> {
+        self.0.platform().identity().borrow().icon().cloned()
+    }
+
+    /// Gives every window this icon on X11 and Windows, also those that open later. Wayland takes the icon from the app's
+    /// [desktop file](Self::set_id), and macOS from its bundle.
+    ///
+    /// # Errors
+    /// If a side is not from 1 to 1024 pixels.
+    pub fn set_icon(&self, icon: &Bitmap) -> Result<(), Error> {
+        self.0.platform().identity().borrow_mut().set_icon(icon)?;
+        for window in self.windows().iter().filter_map(Window::platform) {
+            window.change(WindowChange::Icon(icon.clone()));
+        }
+        Ok(())
+    }
+
+    /// Opens `url` in the user's program for it, such as a browser for `https:`. Await the result to learn of a failure.
+    ///
+    /// The URL goes to that program as one argument, never through a shell, with spaces, quotes and the like escaped as
+    /// `%20`. Any scheme is passed on, and `file:` can start a program, so check the scheme of a URL that a stranger wrote.
+    pub fn open_url(&self, url: &str) -> UrlOpening {
+        UrlOpening::start(url, |url| self.0.platform().open_url(url))
     }
 
     /// The open windows, oldest first.

@@ -1,6 +1,6 @@
 //! What can go wrong between an app and its display.
 
-use crate::geometry::{MAX_WINDOW_LENGTH, Size};
+use crate::geometry::{MAX_WINDOW_LENGTH, PixelSize, Point, Size};
 
 /// Why an app could not start, open a window, use the clipboard or go on.
 #[derive(Debug, thiserror::Error)]
@@ -17,6 +17,12 @@ pub enum Error {
         /// The Debian package that holds it.
         package: &'static str,
     },
+    /// The X server lacks an extension, or has too old a version of it.
+    #[error("the X server lacks the extension {0}")]
+    MissingExtension(&'static str),
+    /// An app was made on another thread than the one that runs `main`.
+    #[error("an App must be made on the main thread")]
+    NotMainThread,
     /// The window system refused something.
     #[error("cannot {action}: {cause}")]
     Platform {
@@ -31,6 +37,18 @@ pub enum Error {
     /// A window's least size is wider or higher than its greatest.
     #[error("a window's least size must not be wider or higher than its greatest")]
     SizeLimits,
+    /// A coordinate of a window's position is not between -32767 and 32767.
+    #[error("a window cannot be at {}, {}: each coordinate must be from -32767 to 32767", .0.x, .0.y)]
+    WindowPosition(Point),
+    /// The text was not written by [`WindowGeometry`](crate::WindowGeometry).
+    #[error("the text is not a window's geometry, such as `800x600 at 40,30 maximized`")]
+    MalformedGeometry,
+    /// An app's id is empty, too long, or holds a character that it must not.
+    #[error("an app's id must be 1 to 255 ASCII letters, digits, dots, hyphens or underscores")]
+    AppId,
+    /// An icon's width or height is not between 1 and 1024 pixels.
+    #[error("an icon cannot be {} x {}: each side must be from 1 to 1024 pixels", .0.width, .0.height)]
+    IconSize(PixelSize),
     /// The connection to the display ended while the app ran.
     #[error("the connection to the display was lost")]
     DisplayLost,

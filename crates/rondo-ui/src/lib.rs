@@ -19,7 +19,7 @@
 //!
 //! | For | Start at |
 //! |---|---|
-//! | Windows | [`App`], [`Window`], [`Shortcut`], [`Clipboard`] |
+//! | Windows | [`App`], [`Window`], [`WindowGeometry`], [`FileDialog`], [`Shortcut`], [`Clipboard`] |
 //! | Layout | [`Stack`], [`SplitView`], [`View::place`] |
 //! | Text | [`Label`], [`TextView`], [`Text`], [`TextStyle`] |
 //! | Controls | [`Button`], [`Checkbox`], [`Slider`], [`ProgressBar`], [`TextField`], [`ToggleButton`], and [`bind()`] for their handlers |
@@ -89,7 +89,7 @@ pub use input::{FocusScope, LayerPolicy};
 pub use layers::{Anchor, AnchorAlignment, Edge, Layer, LayerStyle};
 pub use paint::{Brush, Canvas, Gradient, LineCap, Stroke};
 pub use path::{FillRule, Path, SvgPathError, SvgPathErrorKind};
-pub use platform::Clipboard;
+pub use platform::{Clipboard, FileDialogError, FilePurpose, FileRequest, OpenUrlError, Screen, WindowGeometry};
 pub use raw_window_handle;
 pub use rondo_images;
 pub use rondo_images::{
@@ -137,4 +137,4 @@ pub use views::{
     Drag, DragDelegate, DragOperation, DragOutcome, DragRenewal, DropDelegate, DropInfo, DropMark, DropProposal,
     DropTarget, Reorder, RowDrop,
 };
-pub use window::{Answer, CloseResponse, Dialog, DialogHandle, Unanswered, Window};
+pub use window::{Answer, CloseResponse, Dialog, DialogHandle, FileDialog, Unanswered, UrlOpening, Window};

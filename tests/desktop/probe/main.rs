@@ -2,6 +2,7 @@
 //! input and prints what happens to it.
 
 mod keys;
+mod windows;
 
 use rondo_loop::{RunLoop, unblock};
 use rondo_ui::Error;
@@ -11,6 +12,8 @@ fn main() -> Result<(), Error> {
     let (scene, arguments) = arguments.split_first().expect("name a scene");
     match scene.as_str() {
         "keys" => keys::run(arguments),
+        "windows" => windows::run(arguments),
+        "connect" => windows::connect(),
         _ => panic!("there is no scene {scene:?}"),
     }
 }

@@ -12,8 +12,12 @@ use rondo_loop::RunLoop;
 use super::clipboard::Clipboard;
 use super::frame::{BufferFiller, Frame};
 use super::headless_clipboard::HeadlessClipboard;
+use super::headless_desktop::{FileDialogs, HeadlessDesktop, Managed};
+use super::identity::Identity;
 use super::interface::{NextFrame, Platform, PlatformEvent, PlatformWindow, WindowChange, WindowId};
+use super::placement::{Placement, Screen, WindowGeometry, WindowStates};
 use super::queue::{EventQueue, QueuedEvent};
+use super::services::{Chosen, FileRequest, OpenUrlError, Pending, Url};
 use crate::color::Appearance;
 use crate::cursor::Cursor;
 use crate::error::Error;
@@ -28,20 +32,41 @@ pub(crate) struct Headless {
     queue: Rc<EventQueue>,
     opened: Cell<u64>,
     clipboard: Rc<HeadlessClipboard>,
+    desktop: Rc<HeadlessDesktop>,
+    identity: RefCell<Identity>,
 }
 
 impl Headless {
-    pub(crate) fn new(queue: Rc<EventQueue>, clipboard: Rc<HeadlessClipboard>) -> Self {
-        Self { queue, opened: Cell::default(), clipboard }
+    pub(crate) fn new(queue: Rc<EventQueue>, clipboard: Rc<HeadlessClipboard>, desktop: Rc<HeadlessDesktop>) -> Self {
+        Self { queue, opened: Cell::default(), desktop, identity: RefCell::default(), clipboard }
     }
 }
 
 impl Platform for Headless {
-    fn open_window(&self, _title: &str, size: Size) -> Result<Rc<dyn PlatformWindow>, Error> {
+    fn open_window(&self, _title: &str, geometry: WindowGeometry) -> Result<Rc<dyn PlatformWindow>, Error> {
         let id = WindowId(self.opened.replace(self.opened.get() + 1));
         let display = RefCell::new(Display { buffer_age: 1, ..Display::default() });
-        let (queue, size, scale) = (self.queue.clone(), Cell::new(size), Cell::new(Scale::ONE));
-        Ok(Rc::new(HeadlessWindow { id, queue, size, scale, display, properties: RefCell::default() }))
+        let first_geometry = geometry.fitted(&self.desktop.screens.borrow());
+        let managed = Managed::new(first_geometry);
+        Ok(Rc::new(HeadlessWindow {
+            id,
+            queue: self.queue.clone(),
+            desktop: self.desktop.clone(),
+            first_geometry: WindowGeometry { position: Some(managed.normal_position), ..first_geometry },
+            managed: Cell::new(managed),
+            scale: Cell::new(Scale::ONE),
+            display,
+            properties: RefCell::default(),
+            file_dialogs: FileDialogs::default(),
+        }))
+    }
+
+    fn identity(&self) -> &RefCell<Identity> {
+        &self.identity
+    }
+
+    fn open_url(&self, url: Url) -> Pending<Result<(), OpenUrlError>> {
+        self.desktop.open_url(url)
     }
 
     fn clipboard(&self) -> Clipboard {
@@ -54,10 +79,13 @@ impl Platform for Headless {
 pub(crate) struct HeadlessWindow {
     id: WindowId,
     queue: Rc<EventQueue>,
-    size: Cell<Size>,
+    desktop: Rc<HeadlessDesktop>,
+    first_geometry: WindowGeometry,
+    managed: Cell<Managed>,
     scale: Cell<Scale>,
     pub(crate) display: RefCell<Display>,
     pub(crate) properties: RefCell<Properties>,
+    pub(crate) file_dialogs: FileDialogs,
 }
 
 /// What the app and the test have told the window system.
@@ -92,8 +120,22 @@ impl HeadlessWindow {
         let (min, max) = self.properties.borrow().size_limits;
         let size = min.map_or(size, |min| Size::new(size.width.max(min.width), size.height.max(min.height)));
         let size = max.map_or(size, |max| Size::new(size.width.min(max.width), size.height.min(max.height)));
-        self.size.set(size);
-        self.send(PlatformEvent::Resized(self.size()));
+        self.manage(Managed { normal_size: size, ..self.managed.get() });
+    }
+
+    fn set_state(&self, state: WindowStates, holds: bool) {
+        let mut managed = self.managed.get();
+        if managed.states.contains(state) != holds {
+            managed.states.toggle(state);
+            self.manage(managed);
+        }
+    }
+
+    fn manage(&self, managed: Managed) {
+        self.managed.set(managed);
+        let (position, size) = (Some(managed.frame(&self.screens()).0), self.size());
+        self.send(PlatformEvent::Resized(size));
+        self.send(PlatformEvent::Placed(Placement { position, size, states: managed.states }));
     }
 }
 
@@ -138,7 +180,7 @@ impl PlatformWindow for HeadlessWindow {
     }
 
     fn size(&self) -> PixelSize {
-        self.scale.get().snap_size(self.size.get())
+        self.scale.get().snap_size(self.managed.get().frame(&self.screens()).1)
     }
 
     fn scale(&self) -> Scale {
@@ -153,18 +195,41 @@ impl PlatformWindow for HeadlessWindow {
         self.display.borrow().refresh_interval
     }
 
+    fn first_geometry(&self) -> WindowGeometry {
+        self.first_geometry
+    }
+
+    fn screens(&self) -> Vec<Screen> {
+        self.desktop.screens.borrow().clone()
+    }
+
+    fn choose_files(&self, request: FileRequest) -> Pending<Chosen> {
+        self.file_dialogs.show(request)
+    }
+
+    fn open_url(&self, url: Url) -> Pending<Result<(), OpenUrlError>> {
+        self.desktop.open_url(url)
+    }
+
     fn change(&self, change: WindowChange) {
         let properties = || self.properties.borrow_mut();
         match change {
             WindowChange::Size(size) => self.resize(size),
             WindowChange::SizeLimits { min, max } => {
                 properties().size_limits = (min, max);
-                self.resize(self.size.get());
+                self.resize(self.managed.get().normal_size);
             }
             WindowChange::Cursor(cursor) => properties().cursor = cursor,
             WindowChange::TextInput(area) => properties().text_input_area = area,
-            WindowChange::Raise => properties().raises += 1,
-            WindowChange::Title(_) | WindowChange::Show | WindowChange::Hide => {}
+            WindowChange::Position(normal_position) => self.manage(Managed { normal_position, ..self.managed.get() }),
+            WindowChange::Maximized(holds) => self.set_state(WindowStates::MAXIMIZED, holds),
+            WindowChange::FullScreen(holds) => self.set_state(WindowStates::FULL_SCREEN, holds),
+            WindowChange::Minimize => self.set_state(WindowStates::MINIMIZED, true),
+            WindowChange::Raise => {
+                properties().raises += 1;
+                self.set_state(WindowStates::MINIMIZED, false);
+            }
+            WindowChange::Title(_) | WindowChange::Icon(_) | WindowChange::Show | WindowChange::Hide => {}
         }
     }
 

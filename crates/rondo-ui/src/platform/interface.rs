@@ -1,16 +1,21 @@
 //! What the toolkit asks of a platform, and what a platform reports.
 
 use std::any::Any;
+use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
 use accesskit::{ActionRequest, TreeUpdate};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use rondo_images::Bitmap;
 
 use super::clipboard::Clipboard;
 use super::frame::Frame;
+use super::identity::Identity;
+use super::placement::{Placement, Screen, WindowGeometry};
 use super::queue::EventQueue;
+use super::services::{Chosen, FileRequest, OpenUrlError, Pending, Url};
 use crate::color::Appearance;
 use crate::cursor::Cursor;
 use crate::error::Error;
@@ -23,7 +28,13 @@ pub(crate) struct WindowId(pub(super) u64);
 
 pub(crate) trait Platform {
     /// The window is hidden until [`WindowChange::Show`].
-    fn open_window(&self, title: &str, size: Size) -> Result<Rc<dyn PlatformWindow>, Error>;
+    fn open_window(&self, title: &str, geometry: WindowGeometry) -> Result<Rc<dyn PlatformWindow>, Error>;
+
+    /// What new windows are given.
+    fn identity(&self) -> &RefCell<Identity>;
+
+    /// The URL opens whether or not the future is polled.
+    fn open_url(&self, url: Url) -> Pending<Result<(), OpenUrlError>>;
 
     fn clipboard(&self) -> Clipboard;
 
@@ -41,6 +52,14 @@ pub(crate) trait PlatformWindow: Any + HasWindowHandle + HasDisplayHandle {
     fn scale(&self) -> Scale;
     fn appearance(&self) -> Appearance;
     fn refresh_interval(&self) -> Option<Duration>;
+    /// What was asked for, [fitted](WindowGeometry::fitted) to the screens.
+    fn first_geometry(&self) -> WindowGeometry;
+    /// The primary one comes first.
+    fn screens(&self) -> Vec<Screen>;
+    /// Dropping the future closes the dialog, where the system allows it.
+    fn choose_files(&self, request: FileRequest) -> Pending<Chosen>;
+    /// As [`Platform::open_url`].
+    fn open_url(&self, url: Url) -> Pending<Result<(), OpenUrlError>>;
     /// The change may wait for the end of the turn.
     fn change(&self, change: WindowChange);
     fn update_accessibility(&self, update: TreeUpdate);
@@ -52,6 +71,12 @@ pub(crate) trait PlatformWindow: Any + HasWindowHandle + HasDisplayHandle {
 #[derive(Clone, Debug)]
 pub(crate) enum WindowChange {
     Title(String),
+    Icon(Bitmap),
+    /// In the desktop's units.
+    Position(Point),
+    Maximized(bool),
+    FullScreen(bool),
+    Minimize,
     Size(Size),
     SizeLimits {
         min: Option<Size>,
@@ -80,6 +105,8 @@ pub(crate) enum PlatformEvent {
     AppearanceChanged(Appearance),
     /// The window may be on another monitor.
     Moved,
+    /// It follows each move, resize and change of state.
+    Placed(Placement),
     /// The display has lost the window's pixels.
     Exposed,
     DisplayReady,
@@ -96,6 +123,11 @@ pub(crate) enum PlatformEvent {
 }
 
 impl PlatformEvent {
+    /// Whether it can change the window's size, geometry or visibility. A new scale is followed by its size.
+    pub(crate) fn is_about_placement(&self) -> bool {
+        matches!(self, Self::Resized(_) | Self::Placed(_) | Self::Hidden | Self::Shown)
+    }
+
     /// Whether it calls for a new frame, and for no handler.
     pub(crate) fn is_redraw(&self) -> bool {
         matches!(self, Self::Resized(_) | Self::ScaleChanged(_) | Self::Exposed)

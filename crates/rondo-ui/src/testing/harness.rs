@@ -14,6 +14,7 @@ use crate::image_loaders;
 use crate::platform::QueuedEvent;
 use crate::platform::headless::Headless;
 use crate::platform::headless_clipboard::{ClipboardOwner, HeadlessClipboard};
+use crate::platform::headless_desktop::HeadlessDesktop;
 use crate::platform::headless_resize::BorderDrags;
 use crate::text::{FontSource, use_fonts};
 use crate::tree::{Census, View};
@@ -49,6 +50,7 @@ pub struct Harness {
     clock: VirtualClock,
     border_drags: BorderDrags,
     clipboard: Rc<HeadlessClipboard>,
+    pub(super) desktop: Rc<HeadlessDesktop>,
     census: Rc<Census>,
 }
 
@@ -71,14 +73,16 @@ impl Harness {
         let border_drags = BorderDrags::install(clock.clone());
         use_fonts(fonts);
         let clipboard = Rc::new(HeadlessClipboard::new(clock.clone()));
-        let desktop = Desktop::new(|queue| Ok(Headless::new(queue, clipboard.clone())))
+        let desktop = Rc::new(HeadlessDesktop::default());
+        let app = Desktop::new(|queue| Ok(Headless::new(queue, clipboard.clone(), desktop.clone())))
             .expect("the headless platform cannot fail");
         Self {
             dialog_watchers: Rc::default(),
-            app: App(desktop),
+            app: App(app),
             clock,
             border_drags,
             clipboard,
+            desktop,
             census: Census::start(),
         }
     }

@@ -3,9 +3,11 @@
 mod gestures;
 mod harness;
 mod live_resize;
+mod services;
 mod window;
 
 pub use harness::Harness;
+pub use services::TestFileDialog;
 pub use window::TestWindow;
 
 pub use crate::platform::headless_clipboard::ClipboardOwner;

@@ -252,7 +252,7 @@ impl TestWindow {
         self.send(PlatformEvent::FocusLost);
     }
 
-    /// Minimises or covers the window.
+    /// Covers the window, or leaves its workspace.
     pub fn hide(&self) {
         self.send(PlatformEvent::Hidden);
     }

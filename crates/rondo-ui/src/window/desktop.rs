@@ -6,12 +6,13 @@ use std::time::Duration;
 
 use rondo_loop::{Activity, Mode, Observer, RunLoop, Slicer, labelled};
 
-use super::handle::{Window, check_size};
+use super::handle::Window;
 use super::modality::Modality;
 use crate::error::Error;
-use crate::geometry::Size;
 use crate::image_loaders;
-use crate::platform::{Clipboard, EventQueue, Platform, PlatformEvent, QueuedEvent, WindowChange, WindowId};
+use crate::platform::{
+    Clipboard, EventQueue, Platform, PlatformEvent, QueuedEvent, WindowChange, WindowGeometry, WindowId,
+};
 use crate::schedule::ModeStack;
 use crate::theme::Theme;
 
@@ -74,9 +75,9 @@ impl Desktop {
         Ok(desktop)
     }
 
-    pub(crate) fn open_window(&self, title: &str, size: Size) -> Result<Window, Error> {
-        check_size(size)?;
-        let platform = self.platform.open_window(title, size)?;
+    pub(crate) fn open_window(&self, title: &str, geometry: WindowGeometry) -> Result<Window, Error> {
+        geometry.check()?;
+        let platform = self.platform.open_window(title, geometry)?;
         let commit = with_desktop(&self.this, |this| labelled(COMMIT_LABEL, || this.commit_and_flush()));
         let window = Window::new(platform.clone(), title, self.modality.clone(), self.clipboard(), commit);
         window.set_app_theme(self.theme().in_font_set(self.added_fonts.get()));
@@ -103,6 +104,10 @@ impl Desktop {
     pub(crate) fn font_added(&self) {
         self.added_fonts.set(self.added_fonts.get().saturating_add(1));
         self.set_theme(self.theme());
+    }
+
+    pub(crate) fn platform(&self) -> &dyn Platform {
+        &*self.platform
     }
 
     pub(crate) fn queue(&self) -> &EventQueue {

@@ -38,6 +38,8 @@ pub enum Unanswered {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Blocks {
     Window,
+    /// The window, for a dialog that the system shows.
+    WindowForSystem,
     App,
 }
 
@@ -76,7 +78,7 @@ impl Modality {
         self.abandon(Unanswered::WindowClosed, |dialog| dialog.window.root == *root);
     }
 
-    /// How many dialogs have been opened so far.
+    /// How many dialogs of our own have been opened so far.
     pub(crate) fn opened(&self) -> u64 {
         self.opened.get()
     }
@@ -108,7 +110,7 @@ impl Modality {
         };
         let mode = (blocks == Blocks::App).then(|| self.modes.push(Mode::MODAL));
         self.dialogs.borrow_mut().push(OpenDialog { layer: layer.clone(), window, abandon, mode });
-        self.opened.update(|opened| opened + 1);
+        self.opened.update(|opened| opened + u64::from(blocks != Blocks::WindowForSystem));
         layer.open(anchor);
         self.update_veils();
     }

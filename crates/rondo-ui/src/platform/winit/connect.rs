@@ -1,23 +1,62 @@
 //! Connecting to the display, with errors that say what to do.
 
+use std::rc::Rc;
+
 use winit::error::EventLoopError;
 use winit::event_loop::EventLoop;
 
+use super::placing::{Placer, WinitPlacer};
 use crate::error::Error;
+use crate::platform::EventQueue;
 
-pub(super) fn event_loop<T>() -> Result<EventLoop<T>, Error> {
+/// Whatever winit would panic for is ruled out first. It allows one try per process, and that is not used up either.
+#[cfg_attr(any(windows, target_vendor = "apple"), expect(unused_variables, reason = "only X11 reports by itself"))]
+pub(super) fn connect<T>(queue: &Rc<EventQueue>) -> Result<(EventLoop<T>, Rc<dyn Placer>), Error> {
+    if !is_main_thread() {
+        return Err(Error::NotMainThread);
+    }
+    let mut builder = EventLoop::with_user_event();
+    #[cfg(windows)]
+    winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
+    #[cfg(all(unix, not(target_vendor = "apple")))]
+    winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
     #[cfg(all(unix, not(target_vendor = "apple")))]
     let server = unix::Server::from_environment()?;
-    EventLoop::with_user_event().build().map_err(|error| match error {
+    #[cfg(all(unix, not(target_vendor = "apple")))]
+    let x11 = server.check_x11()?;
+    let event_loop = builder.build().map_err(|error| match error {
         EventLoopError::RecreationAttempt => Error::AppExists,
         #[cfg(all(unix, not(target_vendor = "apple")))]
         EventLoopError::Os(_) => server.explain_failure(),
         other => Error::platform("connect to the display")(other),
-    })
+    })?;
+    #[cfg(all(unix, not(target_vendor = "apple")))]
+    if let Some(connection) = x11 {
+        return Ok((event_loop, Rc::new(super::x11::WindowManager::new(connection, queue.clone())?)));
+    }
+    Ok((event_loop, Rc::new(WinitPlacer)))
+}
+
+#[cfg(target_os = "macos")]
+fn is_main_thread() -> bool {
+    objc2::MainThreadMarker::new().is_some()
+}
+
+/// On Linux that thread has the process's id. Elsewhere there is only the name that Rust gives it.
+#[cfg(not(target_os = "macos"))]
+fn is_main_thread() -> bool {
+    match cfg!(target_os = "linux").then(|| std::fs::read_link("/proc/thread-self")) {
+        Some(Ok(process_task_thread)) => process_task_thread.iter().next() == process_task_thread.file_name(),
+        _ => std::thread::current().name() == Some("main"),
+    }
 }
 
 #[cfg(all(unix, not(target_vendor = "apple")))]
 mod unix {
+    use x11rb::connection::RequestConnection;
+    use x11rb::protocol::{randr, xinput, xkb};
+    use x11rb::rust_connection::RustConnection;
+
     use crate::error::Error;
 
     /// The variable that names a display server, and its value.
@@ -36,6 +75,32 @@ mod unix {
                 require(loaded, "libxkbcommon-x11.so.0", "libxkbcommon-x11-0")?;
             }
             Ok(server)
+        }
+
+        /// Connects to an X server, and sees that it has what winit takes for granted.
+        pub(super) fn check_x11(&self) -> Result<Option<(RustConnection, usize)>, Error> {
+            if !self.is_x11() {
+                return Ok(None);
+            }
+            let (connection, screen) = RustConnection::connect(None).map_err(|_| self.explain_failure())?;
+            for name in [randr::X11_EXTENSION_NAME, xinput::X11_EXTENSION_NAME, xkb::X11_EXTENSION_NAME] {
+                connection.prefetch_extension_information(name).map_err(|_| self.explain_failure())?;
+            }
+            let (randr, xinput, xkb) = (
+                randr::query_version(&connection, 1, 3).ok(),
+                xinput::xi_query_version(&connection, 2, 3).ok(),
+                xkb::use_extension(&connection, 1, 0).ok(),
+            );
+            let randr = randr.and_then(|asked| asked.reply().ok()).map(|has| (has.major_version, has.minor_version));
+            let found = [
+                ("RANDR 1.3", randr >= Some((1, 3))),
+                ("XInput 2", xinput.is_some_and(|asked| asked.reply().is_ok_and(|has| has.major_version >= 2))),
+                ("XKEYBOARD", xkb.is_some_and(|asked| asked.reply().is_ok_and(|has| has.supported))),
+            ];
+            match found.into_iter().find(|(_, is_there)| !is_there) {
+                Some((name, _)) => Err(Error::MissingExtension(name)),
+                None => Ok(Some((connection, screen))),
+            }
         }
 
         /// winit's own error names neither the missing library nor the display.

@@ -9,36 +9,41 @@ mod input;
 #[cfg(target_os = "macos")]
 mod menu;
 mod native;
+mod placing;
 #[cfg(all(unix, not(target_vendor = "apple")))]
 mod portal;
 mod pump;
 mod rounds;
+mod services;
 mod window;
 #[cfg(all(unix, not(target_vendor = "apple")))]
 mod x11;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use raw_window_handle::HasDisplayHandle;
 use rondo_loop::RunLoop;
 
 use self::frames::Frames;
+use self::placing::Placer;
 use self::pump::{Pump, PumpWaiter};
 use self::window::WinitWindow;
-use super::{Clipboard, EventQueue, Platform, PlatformWindow};
+use super::{Clipboard, EventQueue, Identity, OpenUrlError, Pending, Platform, PlatformWindow, Url, WindowGeometry};
 use crate::error::Error;
-use crate::geometry::Size;
 
 pub(crate) struct Winit {
     pump: Rc<Pump>,
     frames: Box<dyn Frames>,
+    placer: Rc<dyn Placer>,
+    identity: RefCell<Identity>,
     clipboard: Clipboard,
 }
 
 impl Winit {
     /// Connects to the display, and makes this thread's loop wait for it.
     pub(crate) fn connect(queue: Rc<EventQueue>) -> Result<Self, Error> {
-        let event_loop = connect::event_loop()?;
+        let (event_loop, placer) = connect::connect(&queue)?;
         let frames = match event_loop.display_handle().map(|handle| handle.as_raw()) {
             #[cfg(all(unix, not(target_vendor = "apple")))]
             Ok(raw_window_handle::RawDisplayHandle::Xlib(_)) => Box::new(x11::X11Frames::connect()?),
@@ -52,16 +57,23 @@ impl Winit {
         }
         let pump = Rc::new(Pump::new(event_loop, queue));
         RunLoop::current().set_waiter(Box::new(PumpWaiter(pump.clone()))).map_err(|_| Error::AppExists)?;
-        Ok(Self { pump, frames, clipboard })
+        Ok(Self { pump, frames, placer, identity: RefCell::default(), clipboard })
     }
 }
 
 impl Platform for Winit {
-    fn open_window(&self, title: &str, size: Size) -> Result<Rc<dyn PlatformWindow>, Error> {
-        let attributes = winit::window::Window::default_attributes()
-            .with_title(convert::title_text(title))
-            .with_inner_size(convert::logical_size(size));
-        Ok(Rc::new(WinitWindow::new(self.pump.open_window(attributes)?, &*self.frames, self.pump.clone())?))
+    fn open_window(&self, title: &str, geometry: WindowGeometry) -> Result<Rc<dyn PlatformWindow>, Error> {
+        let attributes = placing::attributes(title, geometry, &self.identity.borrow());
+        let native = self.pump.open_window(self.placer.prepare(attributes, geometry.states()))?;
+        Ok(Rc::new(WinitWindow::new(native, geometry, &*self.frames, self.placer.clone(), self.pump.clone())?))
+    }
+
+    fn identity(&self) -> &RefCell<Identity> {
+        &self.identity
+    }
+
+    fn open_url(&self, url: Url) -> Pending<Result<(), OpenUrlError>> {
+        services::open_url(url)
     }
 
     fn clipboard(&self) -> Clipboard {

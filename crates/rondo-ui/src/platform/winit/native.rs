@@ -1,6 +1,6 @@
 //! The side of a window that lives inside the pump: its events come in here, and its changes go out.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -12,6 +12,7 @@ use winit::window::Window;
 
 use super::convert::{appearance, cursor_icon, logical_size, theme, title_text};
 use super::input::Translator;
+use super::placing::{self, Placer};
 use crate::color::Appearance;
 use crate::platform::{EventQueue, PlatformEvent, QueuedEvent, WindowChange, WindowId};
 
@@ -19,6 +20,9 @@ pub(super) struct NativeWindow {
     adapter: RefCell<Adapter>,
     has_screen_reader: Cell<bool>,
     takes_text: Cell<bool>,
+    wants_attention: Cell<bool>,
+    /// Set as soon as the pump has handed the window over.
+    pub(super) placer: OnceCell<Rc<dyn Placer>>,
     translator: RefCell<Translator>,
     pub(super) queue: Rc<EventQueue>,
     pub(super) window: Rc<Window>,
@@ -29,6 +33,8 @@ impl NativeWindow {
         Self {
             adapter: RefCell::new(adapter),
             has_screen_reader: Cell::default(),
+            wants_attention: Cell::default(),
+            placer: OnceCell::new(),
             takes_text: Cell::default(),
             translator: RefCell::new(Translator::new(&window)),
             queue,
@@ -45,7 +51,16 @@ impl NativeWindow {
         if self.has_screen_reader.get() || !matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_)) {
             self.adapter.borrow_mut().process_event(&self.window, &event);
         }
+        // X11 would go on asking.
+        if event == WindowEvent::Focused(true) && self.wants_attention.take() {
+            self.window.request_user_attention(None);
+        }
+        // macOS minimises with no move and no resize.
+        let may_be_placed = matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_) | WindowEvent::Occluded(_));
         self.translator.borrow_mut().translate(event, &mut |event| self.send(event));
+        if may_be_placed {
+            self.send_placement();
+        }
     }
 
     pub(super) fn receive_from_adapter(&self, event: AdapterEvent) {
@@ -80,6 +95,13 @@ impl NativeWindow {
     pub(super) fn apply(&self, change: WindowChange) {
         match change {
             WindowChange::Title(title) => self.window.set_title(&title_text(&title)),
+            WindowChange::Icon(icon) => placing::set_icon(&self.window, &icon),
+            WindowChange::Position(point) => self.window.set_outer_position(placing::position(point)),
+            WindowChange::Maximized(maximized) => self.window.set_maximized(maximized),
+            WindowChange::FullScreen(fills) => {
+                self.placer.get().inspect(|placer| placer.set_full_screen(&self.window, fills));
+            }
+            WindowChange::Minimize => self.window.set_minimized(true),
             WindowChange::Size(size) => {
                 // A size that is granted at once comes with no event.
                 if let Some(granted) = self.window.request_inner_size(logical_size(size)) {
@@ -101,16 +123,26 @@ impl NativeWindow {
                     self.window.set_ime_cursor_area(LogicalPosition::new(area.x, area.y), logical_size(area.size()));
                 }
             }
-            WindowChange::Show => self.window.set_visible(true),
+            WindowChange::Show => {
+                self.window.set_visible(true);
+                self.send_placement();
+            }
             WindowChange::Hide => self.window.set_visible(false),
             WindowChange::Raise => {
                 self.window.set_minimized(false);
                 self.window.focus_window();
                 // Wayland has no other way, and elsewhere this ends when the window gets the focus.
                 if !self.window.has_focus() {
+                    self.wants_attention.set(true);
                     self.window.request_user_attention(Some(winit::window::UserAttentionType::Informational));
                 }
             }
+        }
+    }
+
+    fn send_placement(&self) {
+        if let Some(placement) = self.placer.get().and_then(|placer| placer.placement(&self.window)) {
+            self.send(PlatformEvent::Placed(placement));
         }
     }
 

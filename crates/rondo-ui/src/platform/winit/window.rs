@@ -11,26 +11,53 @@ use winit::window::Window;
 use super::convert::next_frame;
 use super::frames::{Frames, WindowSurface};
 use super::native::NativeWindow;
+use super::placing::{self, Placer};
 use super::pump::Pump;
+use super::services;
 use crate::color::Appearance;
 use crate::error::Error;
 use crate::geometry::PixelSize;
 use crate::pixels::Scale;
-use crate::platform::{EventQueue, Frame, NextFrame, PlatformWindow, WindowChange, WindowId};
+use crate::platform::{
+    Chosen, EventQueue, FileRequest, Frame, NextFrame, OpenUrlError, Pending, PlatformWindow, Screen, Url,
+    WindowChange, WindowGeometry, WindowId, WindowStates,
+};
 
 pub(super) struct WinitWindow {
     surface: RefCell<Box<dyn WindowSurface>>,
     window: Rc<Window>,
     native: Rc<NativeWindow>,
     next_frame: NextFrame,
+    first_geometry: WindowGeometry,
     pump: Rc<Pump>,
 }
 
 impl WinitWindow {
-    pub(super) fn new(native: Rc<NativeWindow>, frames: &dyn Frames, pump: Rc<Pump>) -> Result<Self, Error> {
+    /// `native` was made for `asked`, and has not been shown.
+    pub(super) fn new(
+        native: Rc<NativeWindow>,
+        asked: WindowGeometry,
+        frames: &dyn Frames,
+        placer: Rc<dyn Placer>,
+        pump: Rc<Pump>,
+    ) -> Result<Self, Error> {
         let window = native.window.clone();
-        let surface = frames.surface(&window)?;
-        Ok(Self { surface: RefCell::new(surface), next_frame: next_frame(&window), window, native, pump })
+        let (surface, next_frame) = (RefCell::new(frames.surface(&window)?), next_frame(&window));
+        let states = native.placer.get_or_init(|| placer).adopt(&window, asked.states())?;
+        // Only a window or the pump's handler can list the screens.
+        let first_geometry = match asked.position {
+            Some(_) if window.inner_position().is_ok() => asked.fitted(&placing::screens(&window)),
+            _ => WindowGeometry { position: None, ..asked },
+        };
+        let this = Self { surface, next_frame, first_geometry, window, native, pump };
+        let changes = [
+            first_geometry.position.filter(|_| first_geometry != asked).map(WindowChange::Position),
+            (first_geometry.size != asked.size).then_some(WindowChange::Size(first_geometry.size)),
+            states.contains(WindowStates::MAXIMIZED).then_some(WindowChange::Maximized(true)),
+            states.contains(WindowStates::FULL_SCREEN).then_some(WindowChange::FullScreen(true)),
+        ];
+        changes.into_iter().flatten().for_each(|change| this.change(change));
+        Ok(this)
     }
 }
 
@@ -83,6 +110,22 @@ impl PlatformWindow for WinitWindow {
         let millihertz = self.window.current_monitor()?.refresh_rate_millihertz()?;
         // Virtual displays report 0 or 1 Hz for "unknown".
         (millihertz >= 20_000).then(|| Duration::from_secs(1000) / millihertz)
+    }
+
+    fn first_geometry(&self) -> WindowGeometry {
+        self.first_geometry
+    }
+
+    fn screens(&self) -> Vec<Screen> {
+        placing::screens(&self.window)
+    }
+
+    fn choose_files(&self, request: FileRequest) -> Pending<Chosen> {
+        services::choose_files(request, &self.window, &self.pump)
+    }
+
+    fn open_url(&self, url: Url) -> Pending<Result<(), OpenUrlError>> {
+        services::open_url(url)
     }
 
     fn change(&self, change: WindowChange) {

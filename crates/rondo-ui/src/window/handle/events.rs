@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::placement::Concealment;
 use super::{CloseResponse, State, Window};
 use crate::error::Error;
 use crate::event::{Key, Modifiers, Response};
@@ -12,10 +13,12 @@ impl Window {
     pub(in crate::window) fn handle(&self, event: PlatformEvent, time: Instant) {
         let State { context, root, dispatcher, modality, .. } = &*self.0;
         dispatcher.make_offer_before(&event);
+        let is_about_placement = event.is_about_placement();
         match event {
             _ if self.hold_for_paste(&event, time) => {}
-            PlatformEvent::Resized(size) if size == self.0.size.replace(size) => {}
-            PlatformEvent::Resized(_) | PlatformEvent::Exposed => self.start_over(),
+            PlatformEvent::Resized(size) => self.take_size(size),
+            PlatformEvent::Placed(placement) => self.take_placement(placement, time),
+            PlatformEvent::Exposed => self.start_over(),
             PlatformEvent::ScaleChanged(scale) => {
                 context.scale.set(scale);
                 root.enter_window(context);
@@ -25,21 +28,15 @@ impl Window {
                 self.0.system_appearance.set(appearance);
                 self.update_appearance();
             }
-            PlatformEvent::Moved => {
-                context.clock.set_interval(self.platform().and_then(|window| window.refresh_interval()))
-            }
+            PlatformEvent::Moved => self.follow_refresh_rate(),
             PlatformEvent::DisplayReady => {
+                // Wayland names a window's screen only after a frame, and winit does not say when it has.
+                self.follow_refresh_rate();
                 context.clock.display_is_ready();
                 self.request_what_is_owed();
             }
-            PlatformEvent::Shown => {
-                context.clock.set_hidden(false);
-                self.request_what_is_owed();
-            }
-            PlatformEvent::Hidden => {
-                context.clock.set_hidden(true);
-                dispatcher.interrupt();
-            }
+            PlatformEvent::Shown => self.conceal(Concealment::COVERED, false),
+            PlatformEvent::Hidden => self.conceal(Concealment::COVERED, true),
             PlatformEvent::FocusGained => dispatcher.set_active(true),
             PlatformEvent::FocusLost => {
                 dispatcher.set_active(false);
@@ -70,6 +67,9 @@ impl Window {
                 }
             }
             PlatformEvent::Input(input) => self.route(input, time),
+        }
+        if is_about_placement {
+            self.tell_of_placement();
         }
     }
 
@@ -102,7 +102,11 @@ impl Window {
         Ok(presented.is_some())
     }
 
-    fn request_what_is_owed(&self) {
+    fn follow_refresh_rate(&self) {
+        self.0.context.clock.set_interval(self.platform().and_then(|window| window.refresh_interval()));
+    }
+
+    pub(super) fn request_what_is_owed(&self) {
         if self.has_work() {
             self.0.context.clock.request_commit();
         }

@@ -4,6 +4,7 @@ mod events;
 mod input;
 mod look;
 mod pasting;
+mod placement;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::path::PathBuf;
@@ -12,9 +13,11 @@ use std::time::Instant;
 
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
 
-use self::pasting::Held;
 use rondo_images::Bitmap;
+use rondo_loop::RunLoop;
 
+use self::pasting::Held;
+use self::placement::Whereabouts;
 use super::accessibility::AccessibilityTree;
 use super::diagnostics::Diagnostics;
 use super::focus_ring::FocusRing;
@@ -24,9 +27,8 @@ use super::presenter::Presenter;
 use crate::binding::{BindTarget, WeakHandle};
 use crate::callback::Slot;
 use crate::color::Appearance;
-use crate::error::Error;
 use crate::event::{KeyEvent, Response};
-use crate::geometry::{MAX_WINDOW_LENGTH, PixelSize, Point, Rect, Size};
+use crate::geometry::{PixelSize, Point, Rect};
 use crate::input::Dispatcher;
 use crate::layers::lay_out_window;
 use crate::platform::{Clipboard, PlatformWindow, WindowChange, WindowId};
@@ -77,6 +79,7 @@ struct State {
     /// Set once a raw handle has been lent.
     lent: OnceCell<Rc<dyn PlatformWindow>>,
     size: Cell<PixelSize>,
+    whereabouts: Whereabouts,
     context: Rc<WindowContext>,
     root: View,
     content: RefCell<Option<View>>,
@@ -93,6 +96,7 @@ struct State {
     accessibility: RefCell<AccessibilityTree>,
     shortcuts: Shortcuts,
     on_close_request: Slot<dyn Fn() -> CloseResponse>,
+    on_close: Cell<Option<Box<dyn FnOnce()>>>,
     on_file_dropped: Slot<dyn Fn(PathBuf)>,
 }
 
@@ -116,6 +120,7 @@ impl Window {
                 title: RefCell::new(title.into()),
                 lent: OnceCell::new(),
                 size: Cell::new(platform.size()),
+                whereabouts: Whereabouts::new(platform.first_geometry()),
                 system_appearance: Cell::new(platform.appearance()),
                 platform: RefCell::new(Some(platform)),
                 dispatcher: Dispatcher::new(root.clone(), context.clone()),
@@ -133,6 +138,7 @@ impl Window {
                 accessibility: RefCell::default(),
                 shortcuts: Shortcuts::default(),
                 on_close_request: Slot::default(),
+                on_close: Cell::default(),
                 on_file_dropped: Slot::default(),
             }
         }));
@@ -166,32 +172,6 @@ impl Window {
         }
     }
 
-    /// Asks the window system for another size, which it may change or ignore.
-    ///
-    /// # Errors
-    /// If the size is out of range.
-    pub fn set_size(&self, size: Size) -> Result<(), Error> {
-        check_size(size).map(|()| self.change(WindowChange::Size(size)))
-    }
-
-    /// Sets the least and the greatest size that the user can give the window.
-    ///
-    /// # Errors
-    /// If a size is out of range, or `min` is wider or higher than `max`.
-    pub fn set_size_limits(&self, min: Option<Size>, max: Option<Size>) -> Result<(), Error> {
-        min.into_iter().chain(max).try_for_each(check_size)?;
-        if min.zip(max).is_some_and(|(min, max)| min.width > max.width || min.height > max.height) {
-            return Err(Error::SizeLimits);
-        }
-        self.change(WindowChange::SizeLimits { min, max });
-        Ok(())
-    }
-
-    /// The size of the content, in logical pixels.
-    pub fn size(&self) -> Size {
-        self.0.root.bounds().size()
-    }
-
     /// Device pixels per logical pixel.
     pub fn scale_factor(&self) -> f64 {
         self.0.context.scale.get().factor()
@@ -202,6 +182,14 @@ impl Window {
     pub fn on_close_request(&self, handler: impl Fn() -> CloseResponse + 'static) {
         if self.is_open() {
             self.0.on_close_request.set(Rc::new(handler));
+        }
+    }
+
+    /// Calls `handler` once as the window closes, for whatever reason: also when the app quits or loses its display. The
+    /// window still has its content and its [geometry](Self::geometry) then, so this is the place to save them.
+    pub fn on_close(&self, handler: impl FnOnce() + 'static) {
+        if self.is_open() {
+            self.0.on_close.set(Some(Box::new(handler)));
         }
     }
 
@@ -239,6 +227,7 @@ impl Window {
 
     /// Closes the window, ends its dialogs, and lets go of its views and handlers.
     pub fn close(&self) {
+        self.tell_of_closing();
         if self.0.lent.get().is_some() {
             self.change(WindowChange::Hide);
         }
@@ -251,7 +240,9 @@ impl Window {
         self.0.root.interactions().for_each(|interaction| self.0.root.remove_interaction(&*interaction));
         self.0.shortcuts.clear();
         self.0.on_close_request.clear();
+        self.0.on_close.take();
         self.0.on_file_dropped.clear();
+        self.0.whereabouts.clear_handlers();
         self.0.context.clock.settle();
     }
 
@@ -325,6 +316,21 @@ impl Window {
         self.0.context.clock.next_frame().filter(|_| self.owes_commit())
     }
 
+    fn tell_of_closing(&self) {
+        let Some(handler) = self.0.on_close.take() else { return };
+        if !self.is_committing() {
+            return handler();
+        }
+        // What the handler is bound to may live only as long as the content does.
+        let content = self.0.content.borrow().clone();
+        let tell = async move {
+            handler();
+            drop(content);
+        };
+        // Unlike a posted block, a task still runs as the app ends.
+        RunLoop::current().spawn(tell).detach();
+    }
+
     fn request_description(&self) {
         if self.0.context.described.get() && self.is_open() {
             self.0.context.clock.request_commit();
@@ -358,11 +364,6 @@ impl View {
         self.context()?;
         self.ancestry().last()?.behavior::<Root>()?.window.upgrade().map(Window)
     }
-}
-
-pub(super) fn check_size(size: Size) -> Result<(), Error> {
-    let allowed = 1.0..=MAX_WINDOW_LENGTH;
-    if allowed.contains(&size.width) && allowed.contains(&size.height) { Ok(()) } else { Err(Error::WindowSize(size)) }
 }
 
 impl HasWindowHandle for Window {

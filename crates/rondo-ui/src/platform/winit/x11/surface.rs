@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt, CreateGCAux, EventMask, Gcontext, Window};
 use x11rb::rust_connection::RustConnection;
 
 use super::format::Format;
 use super::link::{Exposure, Link, Outcome, Target};
+use super::manager::window_id;
 use super::shared_memory::SharedMemory;
 use super::wire::Wire;
 use crate::error::Error;
@@ -28,10 +28,8 @@ impl X11Frames {
 impl Frames for X11Frames {
     fn surface(&self, window: &Rc<winit::window::Window>) -> Result<Box<dyn WindowSurface>, Error> {
         const ACTION: &str = "draw in a window";
-        let RawWindowHandle::Xlib(handle) = window.window_handle().map_err(Error::platform(ACTION))?.as_raw() else {
-            return Err(Error::platform(ACTION)("it is not an X11 window"));
-        };
-        Ok(Box::new(X11Surface::new(self.0.clone(), handle.window as Window).map_err(Error::platform(ACTION))?))
+        let window = window_id(window).ok_or_else(|| Error::platform(ACTION)("it is not an X11 window"))?;
+        Ok(Box::new(X11Surface::new(self.0.clone(), window).map_err(Error::platform(ACTION))?))
     }
 }
 

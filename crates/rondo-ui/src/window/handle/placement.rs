@@ -1,0 +1,251 @@
+//! A window's size, position and state, and telling its program when they change.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use super::{State, Window};
+use crate::callback::Slot;
+use crate::error::Error;
+use crate::geometry::{MAX_WINDOW_LENGTH, PixelSize, Point, Size};
+use crate::platform::{Placement, Screen, WindowChange, WindowGeometry, WindowStates, check_position, check_size};
+use crate::window::normal_frame::{Frame, NormalFrame};
+
+bitflags::bitflags! {
+    /// The reasons why nobody can see a window. Each comes and goes by itself.
+    #[derive(Clone, Copy)]
+    pub(super) struct Concealment: u8 {
+        const COVERED = 1;
+        const TAKEN_AWAY = 1 << 1;
+        /// How Windows minimises.
+        const EMPTY = 1 << 2;
+    }
+}
+
+pub(super) struct Whereabouts {
+    position: Cell<Option<Point>>,
+    states: Cell<WindowStates>,
+    normal: Cell<NormalFrame>,
+    concealment: Cell<Concealment>,
+    on_resize: Watch<Size>,
+    on_geometry_change: Watch<WindowGeometry>,
+    on_visibility_change: Watch<bool>,
+}
+
+impl Whereabouts {
+    pub(super) fn new(geometry: WindowGeometry) -> Self {
+        Self {
+            position: Cell::new(geometry.position),
+            states: Cell::new(geometry.states()),
+            normal: Cell::new(NormalFrame::new(Frame { position: geometry.position, size: geometry.size })),
+            concealment: Cell::new(Concealment::empty()),
+            on_resize: Watch::default(),
+            on_geometry_change: Watch::default(),
+            on_visibility_change: Watch::default(),
+        }
+    }
+
+    pub(super) fn clear_handlers(&self) {
+        self.on_resize.handler.clear();
+        self.on_geometry_change.handler.clear();
+        self.on_visibility_change.handler.clear();
+    }
+}
+
+/// A handler, and the value that it knows of.
+struct Watch<T> {
+    handler: Slot<dyn Fn(T)>,
+    known: Cell<Option<T>>,
+}
+
+impl<T> Default for Watch<T> {
+    fn default() -> Self {
+        Self { handler: Slot::default(), known: Cell::default() }
+    }
+}
+
+impl<T: Copy + PartialEq> Watch<T> {
+    fn tell(&self, value: T) {
+        if let Some(handler) = self.handler.get().filter(|_| self.known.replace(Some(value)) != Some(value)) {
+            handler(value);
+        }
+    }
+}
+
+impl Window {
+    /// The size of the content, in logical pixels.
+    pub fn size(&self) -> Size {
+        self.0.root.bounds().size()
+    }
+
+    /// Asks the window system for another size, which it may change or ignore.
+    ///
+    /// # Errors
+    /// If the size is out of range.
+    pub fn set_size(&self, size: Size) -> Result<(), Error> {
+        check_size(size).map(|()| self.change(WindowChange::Size(size)))
+    }
+
+    /// Sets the least and the greatest size that the user can give the window.
+    ///
+    /// # Errors
+    /// If a size is out of range, or `min` is wider or higher than `max`.
+    pub fn set_size_limits(&self, min: Option<Size>, max: Option<Size>) -> Result<(), Error> {
+        min.into_iter().chain(max).try_for_each(check_size)?;
+        if min.zip(max).is_some_and(|(min, max)| min.width > max.width || min.height > max.height) {
+            return Err(Error::SizeLimits);
+        }
+        self.change(WindowChange::SizeLimits { min, max });
+        Ok(())
+    }
+
+    /// The top left corner of the window's frame, in [the desktop's units](Screen). It is `None` until the system has
+    /// placed the window, and always on Wayland.
+    pub fn position(&self) -> Option<Point> {
+        self.0.whereabouts.position.get()
+    }
+
+    /// Asks the window system to move the window. Wayland ignores it.
+    ///
+    /// # Errors
+    /// If a coordinate is not between -32767 and 32767.
+    pub fn set_position(&self, position: Point) -> Result<(), Error> {
+        check_position(position).map(|()| self.change(WindowChange::Position(position)))
+    }
+
+    /// The desktop's screens, the primary one first. A closed window knows of none.
+    pub fn screens(&self) -> Vec<Screen> {
+        self.platform().map(|platform| platform.screens()).unwrap_or_default()
+    }
+
+    /// The time between two refreshes of the window's screen, or that of 60 Hz while it is unknown.
+    pub fn refresh_interval(&self) -> Duration {
+        self.0.context.clock.interval()
+    }
+
+    /// Whether the window system has maximised the window.
+    pub fn is_maximized(&self) -> bool {
+        self.is(WindowStates::MAXIMIZED)
+    }
+
+    /// Asks the window system to maximise the window, or to give it back its normal size.
+    pub fn set_maximized(&self, maximized: bool) {
+        self.change(WindowChange::Maximized(maximized));
+    }
+
+    /// Whether the window fills its screen, with no frame.
+    pub fn is_full_screen(&self) -> bool {
+        self.is(WindowStates::FULL_SCREEN)
+    }
+
+    /// Asks the window system to let the window fill its screen, or to put it back as it was.
+    pub fn set_full_screen(&self, full_screen: bool) {
+        self.change(WindowChange::FullScreen(full_screen));
+    }
+
+    /// Whether the window is minimised. Wayland never says so.
+    pub fn is_minimized(&self) -> bool {
+        self.is(WindowStates::MINIMIZED)
+    }
+
+    /// Asks the window system to minimise the window. [`raise`](Self::raise) brings it back.
+    pub fn minimize(&self) {
+        self.change(WindowChange::Minimize);
+    }
+
+    /// Brings the window to the front and gives it the keyboard, also if it is minimised. Where the system does not allow
+    /// that, as Wayland does not, it asks for the user's attention.
+    pub fn raise(&self) {
+        self.change(WindowChange::Raise);
+    }
+
+    /// Whether the window is open and, as far as the system tells, neither minimised, on another workspace nor wholly
+    /// covered. Nothing is drawn while it is not.
+    pub fn is_visible(&self) -> bool {
+        self.is_open() && self.0.whereabouts.concealment.get().is_empty()
+    }
+
+    /// What to save, to [open](crate::App::open_window_at) the window like this again. A closed window keeps its last.
+    pub fn geometry(&self) -> WindowGeometry {
+        let Frame { position, size } = self.0.whereabouts.normal.get().get();
+        let [width, height] = [size.width, size.height].map(|length| length.clamp(1.0, MAX_WINDOW_LENGTH));
+        WindowGeometry {
+            size: Size::new(width, height),
+            position: position.filter(|position| check_position(*position).is_ok()),
+            is_maximized: self.is_maximized(),
+            is_full_screen: self.is_full_screen(),
+        }
+    }
+
+    /// Calls `handler` with each new [size](Self::size), whoever asked for it. Views need none: they are laid out anyway.
+    pub fn on_resize(&self, handler: impl Fn(Size) + 'static) {
+        self.watch(&self.0.whereabouts.on_resize, self.size(), Rc::new(handler));
+    }
+
+    /// Calls `handler` with each new [geometry](Self::geometry): when the window has moved or been resized, or has
+    /// entered or left the maximised or the full-screen state.
+    pub fn on_geometry_change(&self, handler: impl Fn(WindowGeometry) + 'static) {
+        self.watch(&self.0.whereabouts.on_geometry_change, self.geometry(), Rc::new(handler));
+    }
+
+    /// Calls `handler` when an open window stops being [visible](Self::is_visible), and when it is again.
+    pub fn on_visibility_change(&self, handler: impl Fn(bool) + 'static) {
+        self.watch(&self.0.whereabouts.on_visibility_change, self.is_visible(), Rc::new(handler));
+    }
+
+    /// An empty window keeps its layout, for when it comes back.
+    pub(super) fn take_size(&self, size: PixelSize) {
+        let is_empty = size == PixelSize::default();
+        self.conceal(Concealment::EMPTY, is_empty);
+        if !is_empty && self.0.size.replace(size) != size {
+            self.start_over();
+        }
+    }
+
+    pub(super) fn take_placement(&self, Placement { position, size, states }: Placement, time: Instant) {
+        let Whereabouts { normal, states: known_states, .. } = &self.0.whereabouts;
+        // Windows parks a minimised window far off the screen, and forgets meanwhile that it is maximised.
+        if states.contains(WindowStates::MINIMIZED) || size == PixelSize::default() {
+            known_states.set(known_states.get() & WindowStates::ENLARGED | states);
+        } else {
+            let size = self.0.context.scale.get().logical_size(size);
+            self.0.whereabouts.position.set(position);
+            // Openbox takes this state from a window that fills the screen, and gives it back afterwards.
+            let was_maximized = states.contains(WindowStates::FULL_SCREEN) && self.is_maximized();
+            known_states.set(if was_maximized { states | WindowStates::MAXIMIZED } else { states });
+            normal.set(normal.get().after(Frame { position, size }, states, time));
+        }
+        self.conceal(Concealment::TAKEN_AWAY, states.intersects(WindowStates::UNSEEN));
+    }
+
+    pub(super) fn conceal(&self, reason: Concealment, holds: bool) {
+        let State { whereabouts, context, dispatcher, .. } = &*self.0;
+        let mut reasons = whereabouts.concealment.get();
+        reasons.set(reason, holds);
+        if whereabouts.concealment.replace(reasons).is_empty() != reasons.is_empty() {
+            context.clock.set_hidden(holds);
+            if holds { dispatcher.interrupt() } else { self.request_what_is_owed() }
+        }
+    }
+
+    /// A resize that is drawn at once comes inside a commit. The placement that follows it tells of it then.
+    pub(super) fn tell_of_placement(&self) {
+        let Whereabouts { on_resize, on_geometry_change, on_visibility_change, .. } = &self.0.whereabouts;
+        if !self.is_committing() {
+            on_resize.tell(self.size());
+            on_geometry_change.tell(self.geometry());
+            on_visibility_change.tell(self.is_visible());
+        }
+    }
+
+    fn is(&self, state: WindowStates) -> bool {
+        self.0.whereabouts.states.get().contains(state)
+    }
+
+    fn watch<T>(&self, watch: &Watch<T>, now: T, handler: Rc<dyn Fn(T)>) {
+        if self.is_open() {
+            watch.known.set(Some(now));
+            watch.handler.set(handler);
+        }
+    }
+}
