@@ -140,7 +140,7 @@ fn a_saved_window_appears_in_its_place_and_state_without_a_jump(session: &Sessio
         app.send("fill off");
         app.await_answer("size", normal.split(' ').next().unwrap());
         app.await_answer("geometry", normal);
-        assert_eq!(corner(session, window), at, "{saved}{state}");
+        poll(|| (corner(session, window) == at).then_some(())).unwrap_or_else(|| panic!("{saved}{state} is astray"));
         drop(app);
         session.await_no_window("Placed");
     }

@@ -86,6 +86,18 @@ fn a_window_opens_maximised_with_no_frame_at_its_normal_size() {
 }
 
 #[test]
+fn a_window_that_opened_maximised_is_put_right_if_it_comes_back_a_frame_off() {
+    for (put, ends) in [((95.0, 71.0), (100.0, 100.0)), ((300.0, 5.0), (300.0, 5.0))] {
+        let harness = Harness::new();
+        let window = open(&harness, "400x300 at 100,100 maximized");
+        window.set_position(put.into()).unwrap();
+        window.set_maximized(false);
+        harness.settle();
+        assert_eq!(window.position(), Some(ends.into()));
+    }
+}
+
+#[test]
 fn growing_that_is_reported_before_the_state_is_not_the_normal_size() {
     for (pause, normal) in [(ms(20), SIZE), (ms(2000), Size::new(1900.0, 1050.0))] {
         let harness = Harness::new();

@@ -11,6 +11,9 @@ use crate::geometry::{MAX_WINDOW_LENGTH, PixelSize, Point, Size};
 use crate::platform::{Placement, Screen, WindowChange, WindowGeometry, WindowStates, check_position, check_size};
 use crate::window::normal_frame::{Frame, NormalFrame};
 
+/// More than a title bar and a border come to, in logical pixels.
+const MOST_DECORATION: f64 = 50.0;
+
 bitflags::bitflags! {
     /// The reasons why nobody can see a window. Each comes and goes by itself.
     #[derive(Clone, Copy)]
@@ -26,6 +29,8 @@ pub(super) struct Whereabouts {
     position: Cell<Option<Point>>,
     states: Cell<WindowStates>,
     normal: Cell<NormalFrame>,
+    /// Where a window that opened enlarged belongs, until it first has its normal size.
+    home: Cell<Option<Point>>,
     concealment: Cell<Concealment>,
     on_resize: Watch<Size>,
     on_geometry_change: Watch<WindowGeometry>,
@@ -38,6 +43,7 @@ impl Whereabouts {
             position: Cell::new(geometry.position),
             states: Cell::new(geometry.states()),
             normal: Cell::new(NormalFrame::new(Frame { position: geometry.position, size: geometry.size })),
+            home: Cell::new(geometry.position.filter(|_| !geometry.states().is_empty())),
             concealment: Cell::new(Concealment::empty()),
             on_resize: Watch::default(),
             on_geometry_change: Watch::default(),
@@ -214,6 +220,9 @@ impl Window {
             let was_maximized = states.contains(WindowStates::FULL_SCREEN) && self.is_maximized();
             known_states.set(if was_maximized { states | WindowStates::MAXIMIZED } else { states });
             normal.set(normal.get().after(Frame { position, size }, states, time));
+            if !states.intersects(WindowStates::ENLARGED) && size == normal.get().get().size {
+                self.come_home();
+            }
         }
         self.conceal(Concealment::TAKEN_AWAY, states.intersects(WindowStates::UNSEEN));
     }
@@ -235,6 +244,17 @@ impl Window {
             on_resize.tell(self.size());
             on_geometry_change.tell(self.geometry());
             on_visibility_change.tell(self.is_visible());
+        }
+    }
+
+    /// xfwm4 works out the normal place of a window that opens enlarged from the thinner frame that it has then, so it
+    /// would creep with each start. One that is further off has been dragged.
+    fn come_home(&self) {
+        if let Some((home, now)) = self.0.whereabouts.home.take().zip(self.position())
+            && now != home
+            && (now - home).length() <= MOST_DECORATION * self.scale_factor()
+        {
+            self.change(WindowChange::Position(home));
         }
     }
 
