@@ -36,6 +36,8 @@ mod manual {
     struct Menus;
     #[doc = include_str!("../docs/outlines.md")]
     struct Outlines;
+    #[doc = include_str!("../docs/picture-view.md")]
+    struct PictureView;
     #[doc = include_str!("../docs/run-loop.md")]
     struct RunLoop;
     #[doc = include_str!("../docs/scrolling.md")]

@@ -1,8 +1,6 @@
 //! One photo, as a row of the list or a tile of the grid.
 
-use std::sync::Arc;
-
-use rondo_ui::{Bitmap, Color, ImageState, ImageView, Label, Rect, TextStyle, View};
+use rondo_ui::{Color, ImageView, Label, Rect, TextStyle, View};
 
 use crate::photos::Photo;
 
@@ -52,10 +50,6 @@ impl PhotoCell {
         let name = Label::styled("", TextStyle::new().size(font_size).weight(600));
         let detail = Label::styled("", TextStyle::new().size(font_size - 1.5).color(Color::SECONDARY_LABEL));
         Self { view: View::new(), image, name, detail }
-    }
-
-    pub(crate) fn thumbnail(&self) -> Option<Arc<Bitmap>> {
-        if let ImageState::Ready(bitmap) = self.image.state() { Some(bitmap) } else { None }
     }
 
     pub(crate) fn show(&self, photo: &Photo) {

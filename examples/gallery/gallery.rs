@@ -153,10 +153,11 @@ impl Gallery {
     }
 
     fn view_large(&self, row: usize) {
-        self.viewer.show(self.photo(row), self.rows().with_cell(row, PhotoCell::thumbnail).flatten());
+        self.viewer.show(self.photo(row));
         let neighbours = [row + 1, row.wrapping_sub(1)].into_iter().filter(|&row| row < self.matches.borrow().len());
         neighbours.for_each(|row| self.viewer.prefetch(self.photo(row)));
         self.window.add_overlay(&self.viewer.view);
+        self.viewer.focus();
     }
 
     fn steer_viewer(&self, request: Request) {

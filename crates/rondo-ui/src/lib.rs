@@ -101,6 +101,7 @@ pub use rondo_images::{
 pub use rondo_images::{DateTaken, ImageFormat, ImageInfo, InfoTask};
 #[cfg(feature = "http")]
 pub use rondo_images::{DownloadLimits, DownloadRetries, UrlProvider};
+pub use rondo_images::{ImagePart, PixelRect};
 pub use rondo_loop;
 pub use scroll_physics::{ScrollExtent, ScrollPhysics, VelocityTracker};
 pub use shortcut::Shortcut;
@@ -137,4 +138,5 @@ pub use views::{
     Drag, DragDelegate, DragOperation, DragOutcome, DragRenewal, DropDelegate, DropInfo, DropMark, DropProposal,
     DropTarget, Reorder, RowDrop,
 };
+pub use views::{PictureView, PictureZoom, ScrollDelegate};
 pub use window::{Answer, CloseResponse, Dialog, DialogHandle, FileDialog, Unanswered, UrlOpening, Window};

@@ -46,6 +46,7 @@ mod outlines;
 mod outlines_at_random;
 mod pasting;
 mod paths;
+mod picture_view;
 mod pictures;
 mod pointers;
 mod primary_selection;

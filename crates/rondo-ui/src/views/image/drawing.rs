@@ -38,11 +38,7 @@ impl State {
             Some(preview) => self.draw_bitmap(canvas, preview),
             None => canvas.fill_rect(canvas.bounds(), self.placeholder.get().unwrap_or(Color::PLACEHOLDER)),
         }
-        if let Some(fraction) = self.progress.get().and_then(ImageProgress::fraction) {
-            let Rect { width, height, .. } = canvas.bounds();
-            let bar = Rect::new(0.0, height - PROGRESS_BAR_HEIGHT, width * fraction, PROGRESS_BAR_HEIGHT);
-            canvas.fill_rect(bar, Color::ACCENT);
-        }
+        draw_progress(canvas, self.progress.get());
     }
 
     fn draw_bitmap(&self, canvas: &mut Canvas<'_>, bitmap: &Arc<Bitmap>) {
@@ -54,8 +50,17 @@ impl State {
     }
 }
 
+/// A thin bar along the bottom, if it is known how far a load is.
+pub(in crate::views) fn draw_progress(canvas: &mut Canvas<'_>, progress: Option<ImageProgress>) {
+    if let Some(fraction) = progress.and_then(ImageProgress::fraction) {
+        let Rect { width, height, .. } = canvas.bounds();
+        let bar = Rect::new(0.0, height - PROGRESS_BAR_HEIGHT, width * fraction, PROGRESS_BAR_HEIGHT);
+        canvas.fill_rect(bar, Color::ACCENT);
+    }
+}
+
 /// An exclamation mark in a picture frame.
-fn draw_broken_mark(canvas: &mut Canvas<'_>, background: Color) {
+pub(in crate::views) fn draw_broken_mark(canvas: &mut Canvas<'_>, background: Color) {
     let (bounds, color) = (canvas.bounds(), Color::SECONDARY_LABEL);
     canvas.fill_rect(bounds, background);
     let unit = (bounds.width.min(bounds.height) / 20.0).min(2.0);

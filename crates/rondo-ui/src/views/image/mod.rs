@@ -5,5 +5,7 @@ mod image_view;
 mod loading;
 mod prefetching;
 
+pub(super) use drawing::{draw_broken_mark, draw_progress};
 pub use image_view::ImageView;
 pub use loading::ImageState;
+pub(super) use prefetching::Prefetches;

@@ -10,7 +10,7 @@ const MOST: usize = 16;
 
 /// The oldest first.
 #[derive(Default)]
-pub(super) struct Prefetches(RefCell<VecDeque<Prefetch>>);
+pub(in crate::views) struct Prefetches(RefCell<VecDeque<Prefetch>>);
 
 struct Prefetch {
     source: ImageSource,
@@ -21,7 +21,7 @@ struct Prefetch {
 
 impl Prefetches {
     /// A source that is here already is asked for again, since it may have left the cache. Its load goes on meanwhile.
-    pub(super) fn add(&self, source: ImageSource) {
+    pub(in crate::views) fn add(&self, source: ImageSource) {
         let mut all = self.0.borrow_mut();
         let mut earlier = all.iter().position(|each| each.source == source).and_then(|index| all.remove(index));
         all.push_back(Prefetch {
@@ -34,7 +34,7 @@ impl Prefetches {
     }
 
     /// `start` returns `None` while the view has no size.
-    pub(super) fn start(&self, start: impl Fn(&ImageSource) -> Option<ImageTask>) {
+    pub(in crate::views) fn start(&self, start: impl Fn(&ImageSource) -> Option<ImageTask>) {
         for each in self.0.borrow_mut().iter_mut().filter(|each| each.is_due) {
             if let Some(task) = start(&each.source) {
                 (each.task, each.is_due) = (Some(task), false);

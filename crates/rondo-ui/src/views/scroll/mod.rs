@@ -7,7 +7,7 @@ mod scroller;
 mod zoom;
 
 pub use options::{Animation, ScrollAxes};
-pub use scroll_view::ScrollView;
+pub use scroll_view::{ScrollDelegate, ScrollView};
 pub use scrollable::Scrollable;
 pub(super) use scroller::DRAG_THRESHOLD;
 pub(super) use scroller::ThumbMove;

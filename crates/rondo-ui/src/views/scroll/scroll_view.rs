@@ -1,6 +1,6 @@
 //! A view that scrolls one other view.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
@@ -11,6 +11,7 @@ use super::scrollable::Scrollable;
 use super::scroller::Scroller;
 use super::zoom::{Limits, Stage, Zoom};
 use crate::accessibility::Description;
+use crate::binding::WeakHandle;
 use crate::callback::Slot;
 use crate::event::{Event, Response};
 use crate::geometry::{Point, Rect, Size};
@@ -35,6 +36,20 @@ pub struct ScrollView {
 
 view_handle!(ScrollView, scrollable: Scrollable, state);
 
+/// Takes part in each layout of a [`ScrollView`], and so in the very frame in which that is scrolled, zoomed or resized.
+/// It runs inside the commit, and cannot start a run.
+#[expect(unused_variables, reason = "the names document the methods")]
+pub trait ScrollDelegate {
+    /// The view has its new size. A content size, zoom or offset that is set now shows in this frame.
+    fn will_lay_out(&self, scroll: &ScrollView) {}
+
+    /// The content has its frame and its zoom. Other subviews that are moved along with it now scroll as cheaply.
+    fn did_lay_out(&self, scroll: &ScrollView) {}
+}
+
+/// A delegate, and the handle that it is called with.
+type Delegation = (Rc<dyn ScrollDelegate>, WeakHandle<ScrollView>);
+
 struct State {
     scroller: Rc<Scroller>,
     axes: ScrollAxes,
@@ -47,6 +62,8 @@ struct State {
     shown_zoom: Cell<f64>,
     pinch: OnceCell<GestureRecognizer>,
     on_zoom: Slot<dyn Fn(f64)>,
+    zooms_with_wheel: Cell<bool>,
+    delegate: RefCell<Option<Delegation>>,
 }
 
 impl ScrollView {
@@ -64,6 +81,8 @@ impl ScrollView {
             shown_zoom: Cell::new(1.0),
             pinch: OnceCell::new(),
             on_zoom: Slot::default(),
+            zooms_with_wheel: Cell::new(false),
+            delegate: RefCell::default(),
         });
         let view = View::with_behavior(state.clone());
         view.add_subview(&state.content);
@@ -80,6 +99,12 @@ impl ScrollView {
         self.state.content_size.set(Some(size.clamped()));
         self.set_needs_layout();
         self.invalidate_size();
+    }
+
+    /// Has `delegate` take part in the view's layouts, in place of any other. The view keeps it alive.
+    pub fn set_delegate(&self, delegate: Rc<dyn ScrollDelegate>) {
+        drop(self.state.delegate.replace(Some((delegate, self.weak()))));
+        self.set_needs_layout();
     }
 }
 
@@ -113,6 +138,21 @@ impl ScrollView {
     /// How many times its own size the content shows. It is outside the limits while the rubber band is stretched.
     pub fn zoom(&self) -> f64 {
         self.state.zoom.scale()
+    }
+
+    /// The scale at which the zoom will come to rest. One for a [rectangle](Self::zoom_to_rect) counts from the next commit.
+    pub fn target_zoom(&self) -> f64 {
+        self.state.zoom.destination()
+    }
+
+    /// Sets whether a wheel zooms about the pointer even with no key held, as in a map. At first it scrolls.
+    pub fn set_zooms_with_wheel(&self, zooms: bool) {
+        self.state.zooms_with_wheel.set(zooms);
+    }
+
+    /// Zooms in by so many `steps`, or out if they are negative, as the keys do. Two steps double the scale.
+    pub fn step_zoom(&self, steps: i32, animation: Animation) {
+        self.set_zoom(self.state.zoom.after_steps(steps), animation);
     }
 
     /// Zooms about the middle of the viewport. `scale` is clamped to the limits, and NaN changes nothing.
@@ -186,6 +226,9 @@ impl State {
 
 impl Behavior for State {
     fn layout(&self, view: &View) {
+        let delegate =
+            self.delegate.borrow().as_ref().and_then(|(delegate, this)| Some((delegate.clone(), this.upgrade()?)));
+        delegate.iter().for_each(|(delegate, this)| delegate.will_lay_out(this));
         let stage = Stage { content: self.content_size(view), viewport: view.bounds().size() };
         self.zoom.apply(view, stage);
         let scale = self.zoom.scale();
@@ -195,6 +238,7 @@ impl Behavior for State {
             self.content.set_frame(Rect::at(corner, stage.content));
             self.show_zoom(view, scale);
             self.review_nearness(stage.viewport);
+            delegate.iter().for_each(|(delegate, this)| delegate.did_lay_out(this));
         });
     }
 
@@ -235,6 +279,9 @@ impl Behavior for State {
     fn handle_event(&self, view: &View, event: &Event) -> Response {
         match event {
             Event::KeyDown(key) if self.zoom.key(view, key) => return Response::Handled,
+            Event::Scroll(scroll) if self.zooms_with_wheel.get() && self.zoom.wheel(view, scroll) => {
+                return Response::Handled;
+            }
             Event::Cancelled => self.zoom.cancel(view),
             _ => {}
         }

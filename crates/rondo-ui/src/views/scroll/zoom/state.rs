@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::limits::Limits;
 use super::stage::{Shot, Stage};
-use crate::event::{Key, KeyEvent, Modifiers};
+use crate::event::{Key, KeyEvent, Modifiers, ScrollDelta, ScrollEvent};
 use crate::geometry::{Axis, Point, Rect, clamp_coordinate};
 use crate::gestures::{Gesture, GestureState, TrackingHold};
 use crate::transform::Transform;
@@ -16,6 +16,8 @@ use crate::views::scroll::scroller::Scroller;
 
 const GLIDE: Duration = Duration::from_millis(300);
 const SPRING_RESPONSE: Duration = Duration::from_millis(250);
+/// As with Control held.
+const NOTCHES_TO_DOUBLE: f64 = 4.0;
 
 /// Where the zoom is asked to go.
 #[derive(Clone, Copy)]
@@ -115,19 +117,43 @@ impl Zoom {
         self.aim(view, Goal::Rect(rect.clamped()), pace(view, animation));
     }
 
-    /// Returns whether `key` is one of the zoom's. Its steps are half a doubling each, so they pass through 1.
+    /// Steps are half a doubling each, and pass through 1.
+    pub(crate) fn after_steps(&self, steps: i32) -> f64 {
+        let now = 2.0 * self.destination().log2();
+        let from = match steps {
+            0 => now,
+            1.. => (now + 0.01).floor(),
+            _ => (now - 0.01).ceil(),
+        };
+        ((from + f64::from(steps)) / 2.0).exp2()
+    }
+
+    /// Returns whether `key` is one of the zoom's.
     pub(crate) fn key(&self, view: &View, key: &KeyEvent) -> bool {
-        let steps = 2.0 * self.destination().log2();
-        let steps = match key.key {
+        let scale = match key.key {
             _ if !self.limits().leave_room() || key.modifiers - Modifiers::SHIFT != Modifiers::COMMAND => return false,
-            Key::Character('+' | '=') => (steps + 0.01).floor() + 1.0,
-            Key::Character('-') => (steps - 0.01).ceil() - 1.0,
-            Key::Character('0') => 0.0,
+            Key::Character('+' | '=') => self.after_steps(1),
+            Key::Character('-') => self.after_steps(-1),
+            Key::Character('0') => 1.0,
             _ => return false,
         };
-        self.zoom_about(view, (steps / 2.0).exp2(), view.bounds().center(), Animation::Animated);
+        self.zoom_about(view, scale, view.bounds().center(), Animation::Animated);
         self.track(view);
         true
+    }
+
+    /// Returns whether `scroll` is a plain turn of the wheel, and zooms by it if so.
+    pub(crate) fn wheel(&self, view: &View, scroll: &ScrollEvent) -> bool {
+        let ScrollDelta::Notches(Point { x, y }) = scroll.delta else { return false };
+        let zooms = self.limits().leave_room() && scroll.modifiers == Modifiers::NONE && y.abs() > x.abs();
+        if zooms {
+            // Fractions of a notch come often enough to be smooth.
+            let animation = if y.abs() < 1.0 { Animation::Immediate } else { Animation::Animated };
+            self.scroller.stop();
+            self.zoom_about(view, self.destination() * (-y / NOTCHES_TO_DOUBLE).exp2(), scroll.position, animation);
+            self.track(view);
+        }
+        zooms
     }
 
     pub(crate) fn follow(&self, view: &View, pinch: Gesture) {

@@ -1,0 +1,141 @@
+//! Getting the overview of a picture, and the facts about it.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use rondo_images::{
+    ContentMode, ImageError, ImageInfo, ImageLoader, ImagePart, ImagePriority, ImageProgress, ImageRequest,
+    ImageSource, ImageTask, InfoTask, Watch,
+};
+
+use crate::geometry::PixelSize;
+
+#[derive(Default)]
+enum Step {
+    /// The cache's picture will do.
+    #[default]
+    Wanted,
+    /// The picture has to be checked against its source.
+    InDoubt,
+    Loading {
+        _task: Vec<ImageTask>,
+    },
+    Done,
+}
+
+/// All that belongs to one source. Dropping it ends its loads.
+pub(super) struct Feed {
+    pub(super) source: ImageSource,
+    pub(super) loader: ImageLoader,
+    /// Called when any of the following has changed.
+    on_change: Box<dyn Fn()>,
+    /// What has come since it was last taken.
+    pub(super) overview: RefCell<Option<ImagePart>>,
+    pub(super) error: RefCell<Option<ImageError>>,
+    pub(super) progress: Cell<Option<ImageProgress>>,
+    pub(super) info: RefCell<Option<ImageInfo>>,
+    /// Whether the load has ended since this was last cleared.
+    has_ended: Cell<bool>,
+    step: RefCell<Step>,
+    /// That of the overview. It stays the same through a resize, for which there are tiles.
+    request: RefCell<Option<ImageRequest>>,
+    inquiry: RefCell<Option<InfoTask>>,
+    _watch: Watch,
+}
+
+impl Feed {
+    pub(super) fn new(source: ImageSource, loader: ImageLoader, on_change: impl Fn() + 'static) -> Rc<Self> {
+        Rc::new_cyclic(|this: &std::rc::Weak<Self>| {
+            let this = this.clone();
+            let _watch = loader.watch(&source, move || _ = this.upgrade().inspect(|this| this.doubt()));
+            let (overview, error, progress, info, has_ended, step, request, inquiry) = Default::default();
+            let on_change = Box::new(on_change);
+            Self {
+                source,
+                loader,
+                on_change,
+                overview,
+                error,
+                progress,
+                info,
+                has_ended,
+                step,
+                request,
+                inquiry,
+                _watch,
+            }
+        })
+    }
+
+    pub(super) fn doubt(&self) {
+        drop(self.step.replace(Step::InDoubt));
+        (self.on_change)();
+    }
+
+    /// Ends any load. The next [update](Self::update) starts from the cache.
+    pub(super) fn rest(&self) {
+        drop((self.step.take(), self.request.take(), self.overview.take(), self.inquiry.take(), self.progress.take()));
+    }
+
+    pub(super) fn is_done(&self) -> bool {
+        matches!(*self.step.borrow(), Step::Done)
+    }
+
+    /// Whether there is an outcome that nobody has been told of.
+    pub(super) fn take_ending(&self) -> bool {
+        self.inquiry.borrow().is_none() && self.has_ended.take()
+    }
+
+    /// Starts whatever is due, for a `viewport` that is turned as the picture is stored.
+    pub(super) fn update(self: &Rc<Self>, viewport: PixelSize, priority: ImagePriority) {
+        let trusts_cache = match *self.step.borrow() {
+            Step::Wanted => true,
+            Step::InDoubt => false,
+            Step::Loading { .. } | Step::Done => return,
+        };
+        let request = self.request.borrow_mut().get_or_insert_with(|| overview_request(&self.source, viewport)).clone();
+        if !trusts_cache || self.info.borrow().is_none() {
+            self.inquire();
+        }
+        if trusts_cache {
+            if let Some(part) = self.loader.cached_part(&request) {
+                return self.end(Ok(part));
+            }
+            self.overview.replace(self.loader.nearest_cached_part(&request));
+        }
+        let task = self.loader.load_parts([request], priority, {
+            let end = self.reporting(Self::end);
+            move |_, result| end(result)
+        });
+        task[0].on_progress(self.reporting(|this, progress| this.progress.set(Some(progress))));
+        self.step.replace(Step::Loading { _task: task });
+    }
+
+    fn inquire(self: &Rc<Self>) {
+        let answer = self.reporting(|this, info: Result<ImageInfo, ImageError>| {
+            drop((this.inquiry.take(), this.info.replace(info.ok())));
+        });
+        drop(self.inquiry.replace(Some(self.loader.info(&self.source, answer))));
+    }
+
+    fn end(&self, result: Result<ImagePart, ImageError>) {
+        drop((self.step.replace(Step::Done), self.progress.take()));
+        self.error.replace(result.as_ref().err().inspect(|error| log::warn!("{error}")).cloned());
+        self.overview.replace(result.ok());
+        self.has_ended.set(true);
+    }
+
+    fn reporting<T, F: Fn(&Self, T)>(self: &Rc<Self>, note: F) -> impl Fn(T) + use<T, F> {
+        let this = Rc::downgrade(self);
+        move |news| {
+            if let Some(this) = this.upgrade() {
+                note(&this, news);
+                (this.on_change)();
+            }
+        }
+    }
+}
+
+pub(super) fn overview_request(source: &ImageSource, viewport: PixelSize) -> ImageRequest {
+    ImageRequest::new(source, viewport, ContentMode::Fit).for_display()
+}

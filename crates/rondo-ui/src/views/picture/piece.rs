@@ -1,0 +1,105 @@
+//! A view for one bitmap of the picture, so that its arrival repaints nothing else.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use rondo_images::{ImagePart, PixelRect};
+
+use super::scene::Scene;
+use super::stage::exact;
+use crate::color::Color;
+use crate::geometry::{Point, Rect};
+use crate::paint::Canvas;
+use crate::transform::Transform;
+use crate::tree::{Behavior, View};
+
+/// How a bitmap of another size than its place is stretched.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stretching {
+    /// To the nearest whole pixels, which is several times as fast.
+    Quick,
+    /// So that it joins its neighbours.
+    Exact,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Look {
+    /// Where the bitmap lies in the picture as it is shown, and the way from there to the view.
+    rect: Rect,
+    to_view: Transform,
+    stretching: Stretching,
+    matte: Color,
+}
+
+struct Pixels {
+    part: ImagePart,
+    look: Cell<Option<Look>>,
+}
+
+/// It leaves its superview when it is dropped.
+pub(super) struct Piece {
+    pub(super) view: View,
+    pixels: Rc<Pixels>,
+}
+
+impl Piece {
+    pub(super) fn new(part: ImagePart) -> Self {
+        let pixels = Rc::new(Pixels { part, look: Cell::default() });
+        Self { view: View::with_behavior(pixels.clone()), pixels }
+    }
+
+    pub(super) fn part(&self) -> &ImagePart {
+        &self.pixels.part
+    }
+
+    /// Shows what it has of `square`.
+    pub(super) fn place(&self, scene: Scene, square: PixelRect, stretching: Stretching, matte: Color) {
+        let ImagePart { bitmap, region, scaled_size, .. } = self.part();
+        let frame = scene.to_sheet().apply_to_rect(scene.snap(square, *scaled_size));
+        let rect = scene.locate(*region, *scaled_size);
+        let stretching = if rect.size() == exact(bitmap.size()) { Stretching::Quick } else { stretching };
+        let to_view = scene.to_sheet().then(Transform::translation(-frame.x, -frame.y));
+        let look = Some(Look { rect, to_view, stretching, matte });
+        self.view.set_frame(frame);
+        if self.pixels.look.replace(look) != look {
+            self.view.set_needs_display();
+        }
+    }
+}
+
+impl Drop for Piece {
+    fn drop(&mut self) {
+        self.view.remove_from_superview();
+    }
+}
+
+impl Behavior for Pixels {
+    fn draw(&self, _: &View, canvas: &mut Canvas<'_>) {
+        let (Some(Look { rect, to_view, stretching, matte }), bitmap) = (self.look.get(), &self.part.bitmap) else {
+            return;
+        };
+        if !bitmap.is_opaque() {
+            // Otherwise the coarser pieces behind it would show through.
+            canvas.fill_rect(canvas.bounds(), Color::BACKGROUND);
+            canvas.fill_rect(canvas.bounds(), matte);
+        }
+        canvas.with_transform(to_view, |canvas| match stretching {
+            Stretching::Quick => canvas.draw_image(bitmap, rect),
+            Stretching::Exact => {
+                // The canvas would snap `rect`, so it is given whole pixels and the part of the bitmap that they show.
+                const NOISE: f64 = 1e-6;
+                let start = Point::new((rect.x - NOISE).ceil(), (rect.y - NOISE).ceil());
+                let end = Point::new((rect.right() + NOISE).floor(), (rect.bottom() + NOISE).floor());
+                let (whole, own) =
+                    (Rect::new(start.x, start.y, end.x - start.x, end.y - start.y), exact(bitmap.size()));
+                let to_bitmap = Transform::translation(-rect.x, -rect.y)
+                    .then(Transform::scale(own.width / rect.width, own.height / rect.height));
+                canvas.draw_image_part(bitmap, to_bitmap.apply_to_rect(whole), whole);
+            }
+        });
+    }
+
+    fn type_name(&self) -> &'static str {
+        "PicturePiece"
+    }
+}

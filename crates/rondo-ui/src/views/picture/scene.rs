@@ -1,0 +1,98 @@
+//! Where the picture lies in one frame, and which of its tiles show.
+
+use rondo_images::PixelRect;
+
+use super::stage::{Stage, exact};
+use crate::geometry::{PixelSize, Point, Rect};
+use crate::transform::Transform;
+
+/// The side of a tile, in pixels.
+const TILE: u32 = 512;
+
+/// A square of the picture when that is scaled to `level`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Tile {
+    pub(super) level: PixelSize,
+    pub(super) square: PixelRect,
+}
+
+impl Tile {
+    /// With a pixel of each neighbour, without which it would have a seam when it is stretched.
+    pub(super) fn region(self) -> PixelRect {
+        let (x, y) = (self.square.x.saturating_sub(1), self.square.y.saturating_sub(1));
+        PixelRect::new(x, y, self.square.right() + 1 - x, self.square.bottom() + 1 - y)
+    }
+}
+
+/// Rectangles here are in device pixels of the upright picture at the size shown, unless said otherwise.
+#[derive(Clone, Copy)]
+pub(super) struct Scene {
+    pub(super) stage: Stage,
+    pub(super) shown: PixelSize,
+    viewport: Rect,
+}
+
+impl Scene {
+    /// `corner` is where in the view the top left corner of the turned picture lies.
+    pub(super) fn new(stage: Stage, scale: f64, corner: Point) -> Self {
+        let side = |length: u32| ((f64::from(length) * scale).round() as u32).max(1);
+        let shown = PixelSize::new(side(stage.subject.size.width), side(stage.subject.size.height));
+        let corner = Point::new((corner.x * stage.scale_factor).round(), (corner.y * stage.scale_factor).round());
+        let unturn = stage.turn.transform(exact(shown)).inverse().unwrap_or_default();
+        Self { stage, shown, viewport: unturn.apply_to_rect(Rect::at(Point::ZERO - corner, exact(stage.viewport))) }
+    }
+
+    /// The size at which tiles are wanted. They are then copied to the screen as they are, and painting only enlarges.
+    pub(super) fn level(self) -> PixelSize {
+        let subject = self.stage.subject;
+        if subject.is_drawing || self.shown.area() < subject.size.area() { self.shown } else { subject.size }
+    }
+
+    /// What is in the middle of the viewport, in fractions of the upright picture.
+    pub(super) fn middle(self) -> Point {
+        let (middle, shown) = (self.viewport.center(), exact(self.shown));
+        Point::new(middle.x / shown.width, middle.y / shown.height)
+    }
+
+    /// To the logical coordinates of the turned picture.
+    pub(super) fn to_sheet(self) -> Transform {
+        let pixel = 1.0 / self.stage.scale_factor;
+        self.stage.turn.transform(exact(self.shown)).then(Transform::scale(pixel, pixel))
+    }
+
+    /// Where a `part` of the picture at `level` lies.
+    pub(super) fn locate(self, part: PixelRect, level: PixelSize) -> Rect {
+        let at = |edge: u32, shown: u32, whole: u32| f64::from(edge) * f64::from(shown) / f64::from(whole);
+        let [left, right] = [part.x, part.right()].map(|x| at(x, self.shown.width, level.width));
+        let [top, bottom] = [part.y, part.bottom()].map(|y| at(y, self.shown.height, level.height));
+        Rect::new(left, top, right - left, bottom - top)
+    }
+
+    /// The same in whole pixels. Neighbours meet exactly.
+    pub(super) fn snap(self, part: PixelRect, level: PixelSize) -> Rect {
+        let corner = |x, y| self.locate(PixelRect::new(x, y, 0, 0), level).origin();
+        let (start, end) = (corner(part.x, part.y), corner(part.right(), part.bottom()));
+        Rect::new(start.x.round(), start.y.round(), end.x.round() - start.x.round(), end.y.round() - start.y.round())
+    }
+
+    pub(super) fn shows(self, tile: Tile) -> bool {
+        let (rect, seen) = (self.snap(tile.square, tile.level), self.viewport);
+        rect.x < seen.right() && seen.x < rect.right() && rect.y < seen.bottom() && seen.y < rect.bottom()
+    }
+
+    /// Those of the [level](Self::level) that show, row by row.
+    pub(super) fn tiles(self) -> Vec<Tile> {
+        let (level, seen) = (self.level(), self.viewport);
+        let starts = |start: f64, end: f64, whole: u32, shown: u32| {
+            let [start, end] = [start - 1.0, end + 1.0].map(|at| (at * f64::from(whole) / f64::from(shown)) as u32);
+            (start - start % TILE..whole.min(end.saturating_add(1))).step_by(TILE as usize)
+        };
+        let tile = |x: u32, y: u32| Tile {
+            level,
+            square: PixelRect::new(x, y, TILE.min(level.width - x), TILE.min(level.height - y)),
+        };
+        let row = |y| starts(seen.x, seen.right(), level.width, self.shown.width).map(move |x| tile(x, y));
+        let rows = starts(seen.y, seen.bottom(), level.height, self.shown.height);
+        rows.flat_map(row).filter(|&tile| self.shows(tile)).collect()
+    }
+}
