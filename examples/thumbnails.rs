@@ -21,7 +21,7 @@ struct Options {
     /// Fit each picture within N x N pixels; smaller ones keep their size, unless they are drawings
     #[arg(long, value_name = "N")]
     fit: NonZeroU32,
-    /// The folder of pictures: JPEG, PNG, WebP, GIF, BMP, TIFF, HEIC, JPEG XL, camera RAW, SVG or ICO
+    /// The folder of pictures: JPEG, PNG, WebP, GIF, BMP, TIFF, HEIC, AVIF, JPEG XL, camera RAW, SVG or ICO
     in_dir: PathBuf,
     /// The folder for the thumbnails, which is made if need be
     out_dir: PathBuf,

@@ -20,6 +20,8 @@ mod manual {
     struct Futures;
     #[doc = include_str!("../docs/gestures.md")]
     struct Gestures;
+    #[doc = include_str!("../docs/image-formats.md")]
+    struct ImageFormats;
     #[doc = include_str!("../docs/images.md")]
     struct Images;
     #[doc = include_str!("../docs/layout.md")]

@@ -55,9 +55,6 @@ pub enum ImageErrorKind {
         /// The cargo feature that adds its decoder.
         feature: &'static str,
     },
-    /// The format is known, but only a decoder that the app [registers](crate::register_decoder) can read it.
-    #[error("is in the {0} format, for which no decoder is registered")]
-    NoDecoder(ImageFormat),
     /// The data ends before the picture does.
     #[error("is cut short")]
     Truncated,

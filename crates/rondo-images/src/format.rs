@@ -24,7 +24,7 @@ impl ImageFormat {
     pub const TIFF: Self = Self::new("TIFF", &["tif", "tiff"]);
     /// HEVC pictures in a HEIF container, with the feature `heic`.
     pub const HEIC: Self = Self::new("HEIC", &["heic", "heif", "hif"]);
-    /// AV1 pictures in a HEIF container. They are recognised, but need a decoder from the app.
+    /// AV1 pictures in a HEIF container, with the feature `avif`.
     pub const AVIF: Self = Self::new("AVIF", &["avif"]);
     /// JPEG XL, with the feature `jpeg-xl`.
     pub const JPEG_XL: Self = Self::new("JPEG XL", &["jxl"]);

@@ -99,6 +99,9 @@ pub use rondo_images::{
     MAX_IMAGE_PIXELS,
 };
 pub use rondo_images::{DateTaken, ImageFormat, ImageInfo, InfoTask};
+pub use rondo_images::{
+    DecodedImage, Decoding, ImageDecoder, ImageHeader, ImageInput, register_decoder, supported_formats,
+};
 #[cfg(feature = "http")]
 pub use rondo_images::{DownloadLimits, DownloadRetries, UrlProvider};
 pub use rondo_images::{ImagePart, PixelRect};

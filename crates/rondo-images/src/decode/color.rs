@@ -10,6 +10,7 @@ use hashlink::LruCache;
 use moxcms::{CmsError, ColorProfile, DataColorSpace, Layout, Transform8BitExecutor, TransformOptions};
 use parking_lot::Mutex;
 
+use super::tone_map::ToneMap;
 use crate::bitmap::unpremultiplied;
 
 type Pixel = [u8; 4];
@@ -90,7 +91,14 @@ fn studio_ycbcr_to_rgb([y, cb, cr, fourth]: Pixel) -> Pixel {
 #[derive(Clone)]
 pub(super) struct Conversion {
     space: DataColorSpace,
-    transform: Arc<Transform8BitExecutor>,
+    method: Method,
+}
+
+#[derive(Clone)]
+enum Method {
+    Transform(Arc<Transform8BitExecutor>),
+    /// A transform would make 10,000 cd/m² white, and so the picture dark.
+    ToneMap(ToneMap),
 }
 
 impl Conversion {
@@ -109,6 +117,9 @@ impl Conversion {
 
     fn new(icc_profile: &[u8]) -> Result<Self, CmsError> {
         let profile = ColorProfile::new_from_slice(icc_profile)?;
+        if let Some(tone_map) = ToneMap::for_profile(&profile) {
+            return Ok(Self { space: DataColorSpace::Rgb, method: Method::ToneMap(tone_map) });
+        }
         let layout = match profile.color_space {
             DataColorSpace::Gray => Layout::GrayAlpha,
             DataColorSpace::Rgb | DataColorSpace::Cmyk => Layout::Rgba,
@@ -116,12 +127,21 @@ impl Conversion {
         };
         let srgb = ColorProfile::new_srgb();
         let transform = profile.create_transform_8bit(layout, &srgb, Layout::Rgba, TransformOptions::default())?;
-        Ok(Self { space: profile.color_space, transform })
+        Ok(Self { space: profile.color_space, method: Method::Transform(transform) })
     }
 
     fn apply(&self, pixels: &mut [Pixel]) {
         /// The transform cannot work in place, so it gets copies of so many pixels.
         const RUN: usize = 4096;
+        let transform = match &self.method {
+            Method::Transform(transform) => transform,
+            Method::ToneMap(tone_map) => {
+                return update(pixels, |[red, green, blue, alpha]| {
+                    let [red, green, blue] = tone_map.apply([red, green, blue].map(|level| f32::from(level) / 255.0));
+                    [red, green, blue, alpha]
+                });
+            }
+        };
         let is_grey = self.space == DataColorSpace::Gray;
         if is_grey && pixels.iter().any(|&[red, green, blue, _]| red != green || red != blue) {
             return;
@@ -131,7 +151,7 @@ impl Conversion {
                 true => pixels.iter().flat_map(|&[grey, _, _, alpha]| [grey, alpha]).collect(),
                 false => pixels.as_flattened().to_vec(),
             };
-            if let Err(error) = self.transform.transform(&source, pixels.as_flattened_mut()) {
+            if let Err(error) = transform.transform(&source, pixels.as_flattened_mut()) {
                 return log::debug!("ICC profile ignored: {error}");
             }
         }

@@ -7,15 +7,23 @@
 //! remain are converted to sRGB and turned upright. A JPEG that is made much smaller needs no raster: see [`low_pass`].
 
 mod bmp;
+#[cfg(any(feature = "avif", feature = "heic", feature = "jpeg-xl"))]
+mod boxes;
+mod cicp;
 mod color;
 mod decoder;
 mod decoding;
+mod deep;
 mod exif;
 mod gif;
 mod header;
+#[cfg(any(feature = "avif", feature = "heic"))]
+mod heif;
 mod ico;
 mod input;
 mod jpeg;
+#[cfg(feature = "jpeg-xl")]
+mod jpeg_xl;
 mod layout;
 mod low_pass;
 mod notes;
@@ -33,6 +41,7 @@ mod signature;
 mod stand_in;
 mod svg;
 mod tiff;
+mod tone_map;
 mod webp;
 
 use std::borrow::Cow;

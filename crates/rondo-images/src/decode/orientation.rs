@@ -9,7 +9,7 @@ pub(super) struct Orientation {
     pub(super) mirrors_across: bool,
     pub(super) mirrors_down: bool,
     /// Whether rows become columns.
-    transposes: bool,
+    pub(super) transposes: bool,
 }
 
 impl Orientation {
@@ -38,6 +38,19 @@ impl Orientation {
     /// The same for a part of a picture. It is not mirrored.
     pub(super) fn turned_rect(self, rect: PixelRect) -> PixelRect {
         if self.transposes { PixelRect::new(rect.y, rect.x, rect.height, rect.width) } else { rect }
+    }
+
+    /// This, and after it `next`.
+    #[cfg(any(feature = "avif", feature = "heic"))]
+    pub(super) fn then(self, next: Self) -> Self {
+        let Self { mirrors_across, mirrors_down, transposes } = next;
+        let (across, down) =
+            if self.transposes { (mirrors_down, mirrors_across) } else { (mirrors_across, mirrors_down) };
+        Self {
+            mirrors_across: self.mirrors_across != across,
+            mirrors_down: self.mirrors_down != down,
+            transposes: self.transposes != transposes,
+        }
     }
 
     /// Turns stored rows of `width` pixels upright.

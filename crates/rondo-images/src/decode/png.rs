@@ -2,8 +2,10 @@
 
 use png::{ColorType, DecodingError, Transformations};
 
+use super::cicp::Cicp;
 use super::decoder::ImageDecoder;
 use super::decoding::Decoding;
+use super::deep::{DeepReducer, Levels};
 use super::header::ImageHeader;
 use super::input::Input;
 use super::layout::Layout;
@@ -12,6 +14,7 @@ use super::output::DecodedImage;
 use super::plan::{Plan, Reserve};
 use super::raster::Decoded;
 use super::reducer::{self, Reducer};
+use super::tone_map::ToneMap;
 use crate::error::ImageErrorKind;
 use crate::format::ImageFormat;
 use crate::pixel_size::PixelSize;
@@ -25,12 +28,7 @@ pub(super) fn decode(input: Input, target: Target, reserve: Reserve<'_>) -> Resu
     let info = reader.info();
     let (orientation, icc_profile) = describe(info);
     let plan = Plan::new(PixelSize::new(info.width, info.height), orientation, target)?;
-    let layout = match reader.output_color_type().0 {
-        ColorType::Grayscale => Layout::Grey,
-        ColorType::GrayscaleAlpha => Layout::GreyAlpha,
-        ColorType::Rgb | ColorType::Indexed => Layout::Rgb,
-        ColorType::Rgba => Layout::Rgba,
-    };
+    let layout = layout(reader.output_color_type().0);
     let working = DECODER_BYTES + DECODER_BYTES_PER_COLUMN * u64::from(info.width);
 
     let raster = if info.interlaced {
@@ -45,6 +43,15 @@ pub(super) fn decode(input: Input, target: Target, reserve: Reserve<'_>) -> Resu
     Ok(Decoded { raster, plan, icc_profile })
 }
 
+fn layout(color_type: ColorType) -> Layout {
+    match color_type {
+        ColorType::Grayscale => Layout::Grey,
+        ColorType::GrayscaleAlpha => Layout::GreyAlpha,
+        ColorType::Rgb | ColorType::Indexed => Layout::Rgb,
+        ColorType::Rgba => Layout::Rgba,
+    }
+}
+
 fn read_info(input: Input) -> Result<png::Reader<Input>, ImageErrorKind> {
     let mut decoder = png::Decoder::new(input);
     decoder.set_transformations(Transformations::normalize_to_color8());
@@ -52,9 +59,52 @@ fn read_info(input: Input) -> Result<png::Reader<Input>, ImageErrorKind> {
     decoder.read_info().map_err(cause)
 }
 
-/// The way up, and the ICC profile.
+/// The way up, and the ICC profile. Where there is a `cICP` chunk, it goes before any profile.
 pub(super) fn describe(info: &png::Info<'_>) -> (Orientation, Option<Vec<u8>>) {
-    (Orientation::from_exif(info.exif_metadata.as_deref()), info.icc_profile.as_deref().map(<[u8]>::to_vec))
+    let icc_profile = match code_points(info) {
+        Some((space, _)) => space.icc_profile(),
+        None => info.icc_profile.as_deref().map(<[u8]>::to_vec),
+    };
+    (Orientation::from_exif(info.exif_metadata.as_deref()), icc_profile)
+}
+
+fn code_points(info: &png::Info<'_>) -> Option<(Cicp, Levels)> {
+    let chunk = info.coding_independent_code_points?;
+    let space = Cicp { primaries: chunk.color_primaries, transfer: chunk.transfer_function };
+    Some((space, if chunk.is_video_full_range_image { Levels::Full } else { Levels::Video }))
+}
+
+/// Returns `None` unless the picture has 16 bits a sample and is HDR or has video levels.
+fn decode_deep(input: &mut Input, decoding: &mut Decoding<'_>) -> Result<Option<Decoded>, ImageErrorKind> {
+    const BIT_DEPTH_AT: usize = 24;
+    if input.start().get(BIT_DEPTH_AT) != Some(&16) {
+        return Ok(None);
+    }
+    let mut decoder = png::Decoder::new(input);
+    decoder.set_transformations(Transformations::EXPAND);
+    decoder.set_ignore_text_chunk(true);
+    let mut reader = decoder.read_info().map_err(cause)?;
+    let info = reader.info();
+    let mapping = code_points(info).map(|(space, levels)| (levels, ToneMap::new(space)));
+    let Some(mapping @ ((Levels::Video, _) | (_, Some(_)))) = mapping else { return Ok(None) };
+    let (orientation, icc_profile) = describe(info);
+    let icc_profile = icc_profile.filter(|_| mapping.1.is_none());
+    let plan = Plan::new(PixelSize::new(info.width, info.height), orientation, decoding.target)?;
+    let layout = layout(reader.output_color_type().0);
+    let held = if info.interlaced { 2 * super::plan::area(plan.picture) * layout.bytes_per_pixel() as u64 } else { 0 };
+    let working = DECODER_BYTES + DECODER_BYTES_PER_COLUMN * u64::from(info.width) + held;
+    let mut reducer = DeepReducer::new(&plan, layout, mapping, working, decoding.reserve)?;
+    let raster = if info.interlaced {
+        let mut rows = vec![0; held as usize];
+        reader.next_frame(&mut rows).map_err(cause)?;
+        reducer.finish_with(&rows)
+    } else {
+        for _ in 0..reducer.rows_needed() {
+            reducer.push(reader.next_row().map_err(cause)?.ok_or(ImageErrorKind::Truncated)?.data());
+        }
+        reducer.finish()
+    };
+    Ok(Some(Decoded { raster, plan, icc_profile }))
 }
 
 fn cause(error: DecodingError) -> ImageErrorKind {
@@ -76,7 +126,11 @@ impl ImageDecoder for Png {
         input.start().starts_with(b"\x89PNG\r\n\x1A\n")
     }
 
-    fn decode(&self, input: Input, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
+    fn decode(&self, mut input: Input, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
+        if let Some(decoded) = decode_deep(&mut input, decoding)? {
+            return decoding.scale(decoded);
+        }
+        input.return_to_start()?;
         let decoded = decode(input, decoding.target, decoding.reserve)?;
         decoding.scale(decoded)
     }

@@ -6,7 +6,7 @@ use parking_lot::RwLock;
 
 use super::decoder::ImageDecoder;
 use super::input::{self, ImageInput, ReadSeek};
-use super::{bmp, gif, ico, jpeg, png, raw, signature, svg, tiff, webp};
+use super::{bmp, gif, ico, jpeg, png, raw, svg, tiff, webp};
 use crate::cancellation::Cancellation;
 use crate::error::ImageErrorKind;
 use crate::format::ImageFormat;
@@ -17,9 +17,18 @@ static BUILT_IN: &[Entry] = &[
     Entry::Decoder(&png::Png),
     Entry::Decoder(&webp::WebP),
     Entry::Decoder(&gif::Gif),
-    Entry::NoDecoder(ImageFormat::AVIF, signature::is_avif),
-    Entry::Off(ImageFormat::HEIC, "heic", signature::is_heic),
-    Entry::Off(ImageFormat::JPEG_XL, "jpeg-xl", signature::is_jpeg_xl),
+    #[cfg(feature = "avif")]
+    Entry::Decoder(&super::heif::Heif(ImageFormat::AVIF)),
+    #[cfg(not(feature = "avif"))]
+    Entry::Off(ImageFormat::AVIF, "avif", super::signature::is_avif),
+    #[cfg(feature = "heic")]
+    Entry::Decoder(&super::heif::Heif(ImageFormat::HEIC)),
+    #[cfg(not(feature = "heic"))]
+    Entry::Off(ImageFormat::HEIC, "heic", super::signature::is_heic),
+    #[cfg(feature = "jpeg-xl")]
+    Entry::Decoder(&super::jpeg_xl::JpegXl),
+    #[cfg(not(feature = "jpeg-xl"))]
+    Entry::Off(ImageFormat::JPEG_XL, "jpeg-xl", super::signature::is_jpeg_xl),
     #[cfg(feature = "raw")]
     Entry::Decoder(&raw::Raw),
     #[cfg(not(feature = "raw"))]
@@ -45,8 +54,8 @@ type Recognizer = fn(&mut ImageInput) -> bool;
 enum Entry {
     Decoder(&'static dyn ImageDecoder),
     /// The format needs the cargo feature of this name.
+    #[allow(dead_code, reason = "every feature may be on")]
     Off(ImageFormat, &'static str, Recognizer),
-    NoDecoder(ImageFormat, Recognizer),
 }
 
 /// Adds a format for every loader in the process, for good. Do so before the first load.
@@ -92,14 +101,13 @@ pub(crate) fn open(
     for entry in entries() {
         let is_recognized = match entry {
             Entry::Decoder(decoder) => decoder.recognizes(&mut input),
-            Entry::Off(.., recognizes) | Entry::NoDecoder(_, recognizes) => recognizes(&mut input),
+            Entry::Off(.., recognizes) => recognizes(&mut input),
         };
         input.return_to_start()?;
         match entry {
             _ if !is_recognized => {}
             Entry::Decoder(decoder) => return Ok((decoder, input)),
             Entry::Off(format, feature, _) => return Err(ImageErrorKind::FeatureOff { format, feature }),
-            Entry::NoDecoder(format, _) => return Err(ImageErrorKind::NoDecoder(format)),
         }
     }
     Err(ImageErrorKind::UnknownFormat)

@@ -4,12 +4,17 @@ mod bad_input;
 mod bmp;
 mod formats;
 mod gif;
+mod hdr;
+#[cfg(feature = "heic")]
+mod heif;
 #[cfg(feature = "ico")]
 mod ico;
 mod info;
 mod jpeg;
 mod loader;
 mod memory;
+mod optional_formats;
+mod own_decoder;
 mod raw;
 mod reducing;
 mod regions;
