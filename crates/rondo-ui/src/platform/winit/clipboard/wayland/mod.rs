@@ -5,13 +5,13 @@ mod offer;
 mod pipes;
 mod selection;
 
-use std::cell::OnceCell;
-use std::ffi::c_void;
-use std::ptr::NonNull;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
+use rondo_loop::{Activity, Observer};
 use wayland_backend::client::Backend;
 use wayland_client::{Connection, DispatchError, EventQueue, QueueHandle};
 use winit::event_loop::OwnedDisplayHandle;
@@ -33,36 +33,61 @@ enum Order {
 pub(super) struct WaylandClipboard {
     /// Made at the first use, because its thread then wakes for everything that the compositor sends.
     worker: OnceCell<Worker>,
-    display: NonNull<c_void>,
+    /// Until then this thread keeps up with the offers, whenever it is awake anyway.
+    keeper: Cell<Option<Observer>>,
+    unused: Rc<RefCell<Option<Listener>>>,
+    queue: QueueHandle<Selections>,
+    connection: Connection,
     handle: OwnedDisplayHandle,
 }
 
+type Listener = (EventQueue<Selections>, Selections);
+
 impl WaylandClipboard {
-    /// `None` if the display is not Wayland's.
+    /// `None` if the display is not Wayland's. Call it before a window opens: mutter tells of the selection only as
+    /// the focus arrives, and only to the devices that exist by then.
     pub(super) fn new(handle: OwnedDisplayHandle) -> Option<Self> {
         let RawDisplayHandle::Wayland(raw) = handle.display_handle().ok()?.as_raw() else { return None };
-        Some(Self { worker: OnceCell::new(), display: raw.display, handle })
+        #[expect(unsafe_code, reason = "winit lends its display only as a pointer")]
+        // SAFETY: `handle` keeps the display open. Both users of the backend have one that outlives their use: ours is
+        // the last field, and the thread drops its own last.
+        let backend = unsafe { Backend::from_foreign_display(raw.display.as_ptr().cast()) };
+        let connection = Connection::from_backend(backend);
+        let (mut events, mut selections) = (connection.new_event_queue(), Selections::default());
+        let queue = events.handle();
+        connection.display().get_registry(&queue, ());
+        events.roundtrip(&mut selections).inspect_err(note_loss).ok();
+
+        let unused = Rc::new(RefCell::new(Some((events, selections))));
+        let listener = Rc::downgrade(&unused);
+        let keeper = Observer::new(Activity::BEFORE_WAITING).label("clipboard").start(move |_| {
+            if let Some(listener) = listener.upgrade()
+                && let Some((events, selections)) = &mut *listener.borrow_mut()
+            {
+                events.dispatch_pending(selections).ok();
+            }
+        });
+        Some(Self { worker: OnceCell::new(), keeper: Cell::new(Some(keeper)), unused, queue, connection, handle })
     }
 
     fn worker(&self) -> &Worker {
         self.worker.get_or_init(|| {
-            #[expect(unsafe_code, reason = "winit lends its display only as a pointer")]
-            // SAFETY: `handle` keeps the display open. Both users of the backend have one that outlives their use: ours
-            // is declared after `worker`, and the thread drops its own last.
-            let backend = unsafe { Backend::from_foreign_display(self.display.as_ptr().cast()) };
-            let connection = Connection::from_backend(backend);
-            let (events, (orders, inbox), handle) =
-                (connection.new_event_queue(), mpsc::channel(), self.handle.clone());
-            let queue = events.handle();
-            connection.display().get_registry(&queue, ());
+            self.keeper.take();
+            let ((orders, inbox), listener, handle) = (mpsc::channel(), self.unused.take(), self.handle.clone());
             let work = move || {
-                serve(events, inbox).unwrap_or_else(|error| log::debug!("the clipboard is lost: {error}"));
+                if let Some(listener) = listener {
+                    serve(listener, inbox).inspect_err(note_loss).ok();
+                }
                 drop(handle);
             };
             spawn(work).unwrap_or_else(|error| log::warn!("the clipboard has no thread: {error}"));
-            Worker { orders, queue, connection }
+            Worker { orders, queue: self.queue.clone(), connection: self.connection.clone() }
         })
     }
+}
+
+fn note_loss(error: &DispatchError) {
+    log::debug!("the clipboard is lost: {error}");
 }
 
 impl PlatformClipboard for WaylandClipboard {
@@ -99,11 +124,12 @@ impl Drop for Worker {
     }
 }
 
-fn serve(mut events: EventQueue<Selections>, inbox: Receiver<Order>) -> Result<(), DispatchError> {
-    let mut selections = Selections::default();
-    // First the seats arrive, and then their devices.
+fn serve((mut events, mut selections): Listener, inbox: Receiver<Order>) -> Result<(), DispatchError> {
+    // First the seats say what they have, and then their keyboards where the focus is.
     events.roundtrip(&mut selections)?;
+    let spare_devices = selections.follow_input(&events.handle());
     events.roundtrip(&mut selections)?;
+    spare_devices.iter().for_each(|device| device.release());
     loop {
         for order in inbox.try_iter() {
             // Whatever came before the order must count: the focus, the key's serial, and our own last copy.

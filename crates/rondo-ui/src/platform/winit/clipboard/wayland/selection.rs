@@ -36,8 +36,9 @@ const VERSION: u32 = 3;
 type SeatName = u32;
 type Queue = QueueHandle<Selections>;
 
-#[derive(Default)]
 struct Seat {
+    proxy: WlSeat,
+    capabilities: Capability,
     device: Option<WlDataDevice>,
     primary_device: Option<PrimaryDevice>,
     keyboard: Option<WlKeyboard>,
@@ -55,9 +56,59 @@ pub(super) struct Selections {
     /// Without it, the primary selection is always empty.
     primary_manager: Option<PrimaryManager>,
     seats: FxHashMap<SeatName, Seat>,
+    follows_input: bool,
+}
+
+impl Seat {
+    fn new(proxy: WlSeat) -> Self {
+        let (device, primary_device, keyboard, pointer, has_focus, serial, offers, drag) = Default::default();
+        let capabilities = Capability::empty();
+        Self { proxy, capabilities, device, primary_device, keyboard, pointer, has_focus, serial, offers, drag }
+    }
+
+    fn follow_input(&mut self, name: SeatName, queue: &Queue) {
+        let can_release = self.proxy.version() >= VERSION;
+        if !self.capabilities.contains(Capability::Keyboard) {
+            if let Some(keyboard) = self.keyboard.take() {
+                self.has_focus = false;
+                can_release.then(|| keyboard.release());
+            }
+        } else if self.keyboard.is_none() {
+            self.keyboard = Some(self.proxy.get_keyboard(queue, name));
+        }
+        if self.capabilities.contains(Capability::Pointer) {
+            self.pointer.get_or_insert_with(|| self.proxy.get_pointer(queue, name));
+        } else {
+            self.pointer.take().filter(|_| can_release).inspect(WlPointer::release);
+        }
+    }
 }
 
 impl Selections {
+    /// Until this is called only offers arrive, and those are few. So the focus must be learnt afresh: from the new
+    /// keyboards, or from the spare devices that this returns, to be released after a round trip.
+    pub(super) fn follow_input(&mut self, queue: &Queue) -> Vec<WlDataDevice> {
+        self.follows_input = true;
+        self.seats.values_mut().for_each(|seat| seat.has_focus = false);
+        self.equip_seats(queue);
+        let Some(manager) = self.manager.as_ref().filter(|it| it.version() >= VERSION) else { return Vec::new() };
+        self.seats.iter().map(|(&name, seat)| manager.get_data_device(&seat.proxy, queue, name)).collect()
+    }
+
+    fn equip_seats(&mut self, queue: &Queue) {
+        for (&name, seat) in &mut self.seats {
+            if self.follows_input {
+                seat.follow_input(name, queue);
+            }
+            if let Some(manager) = &self.manager {
+                seat.device.get_or_insert_with(|| manager.get_data_device(&seat.proxy, queue, name));
+            }
+            if let Some(manager) = &self.primary_manager {
+                seat.primary_device.get_or_insert_with(|| manager.get_device(&seat.proxy, queue, name));
+            }
+        }
+    }
+
     pub(super) fn copy(&self, board: Board, text: Arc<str>, queue: &Queue) {
         let Some(seat) = self.seat() else { return log::warn!("cannot {WRITE}: {NO_FOCUS}") };
         match board {
@@ -121,7 +172,7 @@ impl Dispatch<WlRegistry, ()> for Selections {
     ) {
         match event {
             wl_registry::Event::Global { name, interface, version } if interface == WlSeat::interface().name => {
-                registry.bind::<WlSeat, _, _>(name, version.min(VERSION), queue, name);
+                this.seats.insert(name, Seat::new(registry.bind(name, version.min(VERSION), queue, name)));
             }
             wl_registry::Event::Global { name, interface, version }
                 if interface == WlDataDeviceManager::interface().name =>
@@ -134,29 +185,17 @@ impl Dispatch<WlRegistry, ()> for Selections {
             wl_registry::Event::GlobalRemove { name } => _ = this.seats.remove(&name),
             _ => {}
         }
+        this.equip_seats(queue);
     }
 }
 
 impl Dispatch<WlSeat, SeatName> for Selections {
-    fn event(this: &mut Self, proxy: &WlSeat, event: wl_seat::Event, &name: &SeatName, _: &Connection, queue: &Queue) {
-        let wl_seat::Event::Capabilities { capabilities: WEnum::Value(has) } = event else { return };
-        let (seat, can_release) = (this.seats.entry(name).or_default(), proxy.version() >= VERSION);
-        if has.contains(Capability::Keyboard) {
-            seat.keyboard.get_or_insert_with(|| proxy.get_keyboard(queue, name));
-        } else {
-            seat.has_focus = false;
-            seat.keyboard.take().filter(|_| can_release).inspect(WlKeyboard::release);
-        }
-        if has.contains(Capability::Pointer) {
-            seat.pointer.get_or_insert_with(|| proxy.get_pointer(queue, name));
-        } else {
-            seat.pointer.take().filter(|_| can_release).inspect(WlPointer::release);
-        }
-        if let Some(manager) = &this.manager {
-            seat.device.get_or_insert_with(|| manager.get_data_device(proxy, queue, name));
-        }
-        if let Some(manager) = &this.primary_manager {
-            seat.primary_device.get_or_insert_with(|| manager.get_device(proxy, queue, name));
+    fn event(this: &mut Self, _: &WlSeat, event: wl_seat::Event, name: &SeatName, _: &Connection, queue: &Queue) {
+        if let (Some(seat), wl_seat::Event::Capabilities { capabilities: WEnum::Value(has) }) =
+            (this.seats.get_mut(name), event)
+        {
+            seat.capabilities = has;
+            this.equip_seats(queue);
         }
     }
 }
