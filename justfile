@@ -35,7 +35,7 @@ test-desktop *filter:
     scripts/install-packages xvfb xdotool wmctrl dbus-daemon dbus-bin openbox xfwm4 \
         xdg-desktop-portal xdg-desktop-portal-gtk zenity sway wtype \
         libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libwayland-client0 libfontconfig1 \
-        x11-xkb-utils fcitx5 fcitx5-hangul fcitx5-pinyin \
+        x11-utils x11-xkb-utils fcitx5 fcitx5-hangul fcitx5-pinyin ibus ibus-hangul sway \
         mutter libgl1-mesa-dri wl-clipboard
     cargo test --workspace --test desktop -- --ignored {{filter}}
 

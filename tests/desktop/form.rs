@@ -3,7 +3,10 @@
 use crate::running::Probe;
 use crate::session::Session;
 
+pub(crate) const START_OF_FIRST_FIELD: (u32, u32) = (3, 16);
 pub(crate) const END_OF_FIRST_FIELD: (u32, u32) = (380, 16);
+pub(crate) const SECOND_FIELD: (u32, u32) = (200, 48);
+pub(crate) const BUTTON: (u32, u32) = (30, 80);
 
 pub(crate) struct Form<'a> {
     pub(crate) app: Probe,
@@ -12,8 +15,12 @@ pub(crate) struct Form<'a> {
 }
 
 impl<'a> Form<'a> {
+    pub(crate) fn new(session: &'a Session, app: Probe, window: u32) -> Self {
+        Self { app, window, session }
+    }
+
     pub(crate) fn open(session: &'a Session, title: &str) -> Self {
-        let form = Self { app: session.probe(&["keys", title]), window: session.window(title), session };
+        let form = Self::new(session, session.probe(&["keys", title]), session.window(title));
         form.activate();
         form.click(END_OF_FIRST_FIELD);
         form

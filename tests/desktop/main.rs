@@ -20,6 +20,9 @@ mod form;
 mod running;
 mod session;
 
+mod input_methods;
 mod layouts;
+mod mutter;
 mod services;
+mod wheel;
 mod windows;

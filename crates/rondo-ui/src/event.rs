@@ -250,7 +250,8 @@ pub enum ScrollPhase {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct KeyEvent {
-    /// The key, under the current layout.
+    /// The key, under the current layout. With Control or Super, a letter key of another script is the Latin letter in
+    /// its place. To recognise a command in every layout, use [`Shortcut::matches`](crate::Shortcut::matches).
     pub key: Key,
     /// The text that it types, if any.
     pub text: Option<String>,
@@ -258,9 +259,15 @@ pub struct KeyEvent {
     pub modifiers: Modifiers,
     /// Whether the key was already down, and repeats.
     pub is_repeat: bool,
+    /// What else it may stand for as a shortcut, the likeliest first.
+    pub(crate) aliases: Vec<(Key, Modifiers)>,
 }
 
 impl KeyEvent {
+    pub(crate) fn new(key: Key, text: Option<String>, modifiers: Modifiers) -> Self {
+        Self { key, text, modifiers, is_repeat: false, aliases: Vec::new() }
+    }
+
     /// The text that it types, unless its modifiers make it a command.
     pub fn typed_text(&self) -> Option<&str> {
         let held = self.modifiers - Modifiers::SHIFT;
@@ -283,6 +290,9 @@ pub enum ImeEvent {
     },
     /// Finished text to insert.
     Commit(String),
+    /// The input method has stopped, perhaps in mid-word. Views need not handle it: they get a `Commit` of what was
+    /// being composed instead.
+    Interrupted,
 }
 
 /// A key by its meaning, not by its place on the keyboard.

@@ -34,11 +34,13 @@ impl Shortcut {
         Self::meant_by(event).any(|meant| meant == self)
     }
 
-    /// The shortcuts that `event` [matches](Self::matches), the most exact first. A sign such as `+` may have needed Shift.
+    /// The shortcuts that `event` [matches](Self::matches), the most exact first. A sign such as `+` may have needed Shift,
+    /// and a key of another layout may stand for the one that the US layout has in its place.
     pub fn meant_by(event: &KeyEvent) -> impl Iterator<Item = Self> + use<> {
         let is_sign = matches!(event.key, Key::Character(sign) if !sign.is_alphabetic() && sign != ' ');
         let unshifted = is_sign.then(|| Self::new(event.key, event.modifiers - Modifiers::SHIFT));
-        [Self::new(event.key, event.modifiers)].into_iter().chain(unshifted)
+        let aliases = event.aliases.clone().into_iter().map(|(key, modifiers)| Self::new(key, modifiers));
+        [Self::new(event.key, event.modifiers)].into_iter().chain(unshifted).chain(aliases)
     }
 
     fn spelled(self, custom: Custom) -> String {

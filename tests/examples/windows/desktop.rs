@@ -18,7 +18,7 @@ pub(crate) trait Desktop {
     /// Points `command` at this server.
     fn connect<'a>(&self, command: &'a mut Command) -> &'a mut Command;
     fn move_pointer(&mut self, x: u32, y: u32);
-    /// Sends wheel events that winit takes for an even number of notches down.
+    /// Turns the wheel down.
     fn wheel(&mut self, notches: u32);
     fn click(&mut self);
     /// Gives the keyboard to the window with this title.

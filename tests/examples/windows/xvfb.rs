@@ -66,8 +66,7 @@ impl Desktop for Xvfb {
     }
 
     fn wheel(&mut self, notches: u32) {
-        // winit counts both the press and the release of a synthetic wheel button.
-        self.xdotool(&format!("click --repeat {} --delay 20 5", notches / 2));
+        self.xdotool(&format!("click --repeat {notches} --delay 10 5"));
     }
 
     fn click(&mut self) {

@@ -25,6 +25,7 @@ pub(crate) struct Dispatcher {
     pub(super) context: Rc<WindowContext>,
     pub(super) layers: LayerStack,
     pub(super) focus: Focus,
+    pub(super) composition: Composition,
     pub(super) hover: Hover,
     pub(super) presses: RefCell<Vec<Rc<Press>>>,
     /// The latest press and the layer that it was on, for counting clicks.
@@ -64,8 +65,17 @@ pub(super) struct Focus {
     pub(super) is_away: Cell<bool>,
     /// The views that have asked whether they get the keys, since the answer last changed.
     pub(super) askers: RefCell<Vec<WeakView>>,
-    /// What an input method is composing in the focused view.
-    pub(super) composition: RefCell<String>,
+}
+
+/// What an input method is composing.
+#[derive(Default)]
+pub(super) struct Composition {
+    /// What the focused view shows.
+    pub(super) text: RefCell<String>,
+    /// The text that was last interrupted, and when, unless the user has typed since.
+    pub(super) interrupted: Cell<Option<(String, Instant)>>,
+    /// Whether the input method has still to be told.
+    pub(super) owes_discard: Cell<bool>,
 }
 
 #[derive(Default)]
@@ -123,6 +133,7 @@ impl Dispatcher {
             root,
             context,
             focus: Focus::default(),
+            composition: Composition::default(),
             hover: Hover::default(),
             presses: RefCell::default(),
             last_down: Cell::default(),

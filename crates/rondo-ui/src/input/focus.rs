@@ -21,7 +21,7 @@ impl Dispatcher {
         }
         let path: Vec<_> = new.into_iter().flat_map(View::ancestry).map(|view| view.downgrade()).collect();
         let old_path = self.focus.path.replace(path.clone());
-        self.focus.composition.take();
+        self.discard_composition();
         self.outdate_askers();
         self.layers.note_focus_move(old.as_ref().filter(|old| self.is_live(old)), new);
         // The commit tells input methods and screen readers.
@@ -100,6 +100,9 @@ impl Dispatcher {
     }
 
     pub(crate) fn set_active(&self, active: bool) {
+        if !active {
+            self.end_composition();
+        }
         self.outdate_askers();
         if self.focus.is_away.replace(!active) == active
             && let Some(view) = self.focused()

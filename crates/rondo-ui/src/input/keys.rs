@@ -2,11 +2,12 @@
 
 use super::dispatcher::Dispatcher;
 use super::recipient::Recipient;
-use crate::event::{ContextMenuEvent, EditAction, Event, ImeEvent, Key, KeyEvent, Modifiers, PointerId, Response};
+use crate::event::{ContextMenuEvent, EditAction, Event, Key, KeyEvent, Modifiers, PointerId, Response};
 use crate::tree::{FocusPolicy, View};
 
 impl Dispatcher {
     pub(super) fn key_down(&self, key: KeyEvent) -> Response {
+        self.composition.note_typing();
         if let Some(grab) = self.grab() {
             grab.key_down(&key);
             return Response::Handled;
@@ -31,6 +32,9 @@ impl Dispatcher {
             }
             _ => false,
         };
+        // Whoever has the very key comes before any that has one which it stands for.
+        let exact = || KeyEvent { aliases: Vec::new(), ..key.clone() };
+        let handled = handled || !key.aliases.is_empty() && self.perform_shortcut(&exact());
         Response::handled_if(handled || self.perform_shortcut(&key))
     }
 
@@ -49,25 +53,6 @@ impl Dispatcher {
     /// The focused view, unless a menu has its keys.
     pub(crate) fn typing_focus(&self) -> Option<View> {
         self.focused().filter(|view| self.layers.input_reaches(view))
-    }
-
-    pub(super) fn compose(&self, step: ImeEvent) {
-        let Some(target) = self.typing_focus() else { return };
-        self.focus.composition.replace(if let ImeEvent::Compose { text, .. } = &step {
-            text.clone()
-        } else {
-            String::new()
-        });
-        self.send(&target, &Event::Ime(step));
-    }
-
-    /// A menu turns the input method off while the focus stays, so nothing else would end what it was composing.
-    pub(super) fn review_composition(&self) {
-        if !self.focus.composition.borrow().is_empty()
-            && let Some(view) = self.focused().filter(|view| !self.layers.input_reaches(view))
-        {
-            self.notify(Recipient::of(&view), Event::Ime(ImeEvent::Commit(self.focus.composition.take())));
-        }
     }
 
     /// For keys that were typed before a layer came over `view`.

@@ -1,6 +1,7 @@
 //! The one owner of a window's input: its layers, the focus, hover, presses and gestures.
 
 mod actions;
+mod composition;
 mod delivery;
 mod dispatcher;
 mod focus;

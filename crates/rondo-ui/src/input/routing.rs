@@ -11,6 +11,9 @@ impl Dispatcher {
     /// Returns whether a key was handled.
     pub(crate) fn route(&self, input: Input, time: Instant) -> Response {
         self.deliver_notices();
+        if input.is_press() {
+            self.end_composition();
+        }
         // What only leads up to a press must not take the layer away from under it.
         let is_prelude = matches!(input, Input::PointerMoved(_) | Input::Modifiers(_)) && !self.is_pointer_down();
         let has_lost_layer = !is_prelude && self.close_layers_of_gone_items();
@@ -26,7 +29,7 @@ impl Dispatcher {
         match input {
             Input::KeyDown(key) => return self.key_down(key),
             Input::KeyUp(key) => _ = self.send(&self.key_target(), &Event::KeyUp(key)),
-            Input::Ime(ime) => self.compose(ime),
+            Input::Ime(ime) => self.compose(ime, time),
             Input::Modifiers(modifiers) => {
                 self.modifiers.set(modifiers);
                 self.grab().inspect(|grab| grab.modifiers_changed());

@@ -93,6 +93,8 @@ pub(crate) struct HeadlessWindow {
 pub(crate) struct Properties {
     pub(crate) cursor: Cursor,
     pub(crate) text_input_area: Option<Rect>,
+    pub(crate) discarded_compositions: u64,
+    pub(crate) key_layout: super::key_layout::KeyLayout,
     pub(crate) accessibility_updates: Vec<TreeUpdate>,
     pub(crate) has_quit_key: bool,
     pub(crate) raises: u64,
@@ -220,6 +222,7 @@ impl PlatformWindow for HeadlessWindow {
                 self.resize(self.managed.get().normal_size);
             }
             WindowChange::Cursor(cursor) => properties().cursor = cursor,
+            WindowChange::DiscardComposition => properties().discarded_compositions += 1,
             WindowChange::TextInput(area) => properties().text_input_area = area,
             WindowChange::Position(normal_position) => self.manage(Managed { normal_position, ..self.managed.get() }),
             WindowChange::Maximized(holds) => self.set_state(WindowStates::MAXIMIZED, holds),

@@ -85,6 +85,8 @@ pub(crate) enum WindowChange {
     Cursor(Cursor),
     /// Turns input methods on with the caret here, or off, which drops what they were composing.
     TextInput(Option<Rect>),
+    /// Has the input method forget what it is composing.
+    DiscardComposition,
     Show,
     Hide,
     /// Brings it forward, or where that is not allowed asks for attention.

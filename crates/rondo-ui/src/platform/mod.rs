@@ -9,6 +9,7 @@ pub(crate) mod headless_resize;
 mod hold;
 mod identity;
 mod interface;
+pub(crate) mod key_layout;
 mod placement;
 mod queue;
 mod services;

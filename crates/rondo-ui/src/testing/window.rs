@@ -20,6 +20,7 @@ use crate::paint::window_bitmap;
 use crate::pixels::Scale;
 use crate::platform::headless::{Display, HeadlessWindow};
 use crate::platform::headless_resize::BorderDrags;
+use crate::platform::key_layout::KeyCap;
 use crate::platform::{Input, PlatformEvent, Touch, TouchPhase};
 use crate::tree::View;
 use crate::window::Window;
@@ -196,6 +197,17 @@ impl TestWindow {
         self.stroke(key_event(key, modifiers));
     }
 
+    /// Presses and releases a key of another keyboard layout. `place` is what the US layout types there, and `types` is
+    /// what this one does without and with Shift, so the Russian key beside Enter is `']', ['ъ', 'Ъ']`.
+    pub fn key_in_layout(&self, place: char, types: [char; 2], modifiers: Modifiers) {
+        let typed = types[usize::from(modifiers.contains(Modifiers::SHIFT))];
+        let key = Key::Character(typed.to_lowercase().next().unwrap_or(typed));
+        let mut event = KeyEvent::new(key, Some(typed.into()), modifiers);
+        let cap = KeyCap { place, plain: Some(types[0]) };
+        self.platform.properties.borrow_mut().key_layout.interpret(cap, &mut event);
+        self.stroke(event);
+    }
+
     /// Sends one more press of a key that is being held.
     pub fn repeat_key(&self, key: Key) {
         self.input(Input::KeyDown(KeyEvent { is_repeat: true, ..key_event(key, Modifiers::NONE) }));
@@ -210,7 +222,7 @@ impl TestWindow {
                 _ => (Key::Character(character.to_lowercase().next().unwrap_or(character)), Some(character.into())),
             };
             let modifiers = if character.is_uppercase() { Modifiers::SHIFT } else { Modifiers::NONE };
-            self.stroke(KeyEvent { key, text, modifiers, is_repeat: false });
+            self.stroke(KeyEvent::new(key, text, modifiers));
         }
     }
 
@@ -322,6 +334,11 @@ impl TestWindow {
         self.platform.properties.borrow().cursor
     }
 
+    /// How often the input method has been told to forget what it was composing.
+    pub fn discarded_compositions(&self) -> u64 {
+        self.platform.properties.borrow().discarded_compositions
+    }
+
     /// Where an input method would put its window, or `None` if input methods are off.
     pub fn text_input_area(&self) -> Option<Rect> {
         self.platform.properties.borrow().text_input_area
@@ -393,5 +410,5 @@ impl std::fmt::Debug for TestWindow {
 
 fn key_event(key: Key, modifiers: Modifiers) -> KeyEvent {
     let text = if let Key::Character(character) = key { Some(character.to_string()) } else { None };
-    KeyEvent { key, text, modifiers, is_repeat: false }
+    KeyEvent::new(key, text, modifiers)
 }

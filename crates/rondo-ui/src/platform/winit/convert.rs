@@ -20,6 +20,10 @@ pub(super) fn next_frame(window: &Window) -> NextFrame {
     }
 }
 
+pub(super) fn is_on_x11(window: &Window) -> bool {
+    matches!(window.window_handle().map(|handle| handle.as_raw()), Ok(RawWindowHandle::Xlib(_)))
+}
+
 pub(super) fn appearance(theme: Theme) -> Appearance {
     match theme {
         Theme::Light => Appearance::Light,

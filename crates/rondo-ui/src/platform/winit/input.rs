@@ -3,14 +3,17 @@
 use winit::dpi::PhysicalPosition;
 use winit::event::{ElementState, Force, Ime, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
 use winit::keyboard::{self, KeyCode, ModifiersState, NamedKey, PhysicalKey};
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 use winit::window::Window;
 
 use super::convert::{appearance, next_frame};
+use super::wheel::Wheel;
 use crate::event::{
     ImeEvent, Key, KeyEvent, Modifiers, PointerButton, PointerId, PointerKind, ScrollDelta, ScrollPhase,
 };
 use crate::geometry::{PixelSize, Point};
 use crate::pixels::Scale;
+use crate::platform::key_layout::{KeyCap, KeyLayout};
 use crate::platform::{self, Input, NextFrame, PlatformEvent};
 
 /// What must be remembered between one window's events.
@@ -18,12 +21,20 @@ pub(super) struct Translator {
     scale: Scale,
     next_frame: NextFrame,
     modifiers: Modifiers,
+    layout: KeyLayout,
+    wheel: Wheel,
 }
 
 impl Translator {
     pub(super) fn new(window: &Window) -> Self {
         let scale = Scale::new(window.scale_factor());
-        Self { scale, next_frame: next_frame(window), modifiers: Modifiers::NONE }
+        Self {
+            scale,
+            next_frame: next_frame(window),
+            modifiers: Modifiers::NONE,
+            layout: KeyLayout::default(),
+            wheel: Wheel::new(window),
+        }
     }
 
     pub(super) fn translate(&mut self, event: WindowEvent, emit: &mut dyn FnMut(PlatformEvent)) {
@@ -65,7 +76,7 @@ impl Translator {
                 Input::PointerDown(pointer(button)?)
             }
             WindowEvent::MouseInput { state: ElementState::Released, button, .. } => Input::PointerUp(pointer(button)?),
-            WindowEvent::MouseWheel { delta, phase, .. } => Input::Scroll(self.scroll(delta), scroll_phase(phase)),
+            WindowEvent::MouseWheel { delta, phase, .. } => Input::Scroll(self.scroll(delta)?, scroll_phase(phase)),
             WindowEvent::Touch(touch) => Input::Touch(self.touch(touch)),
             WindowEvent::PinchGesture { delta, phase, .. } => Input::magnify(1.0 + delta, scroll_phase(phase)),
             WindowEvent::ModifiersChanged(held) => {
@@ -74,21 +85,26 @@ impl Translator {
             }
             // Synthetic presses are keys that were already down when the window got the focus.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
-                let text = event.text.map(String::from).filter(|text| !text.chars().any(char::is_control));
-                let is_command = self.modifiers.intersects(Modifiers::CONTROL | Modifiers::SUPER);
-                let key = match key(&event.logical_key) {
-                    key @ Key::Character(typed) if is_command && is_of_another_script(typed) => {
-                        latin_letter(event.physical_key).map_or(key, Key::Character)
-                    }
-                    key => key,
-                };
-                let key = KeyEvent { key, text, modifiers: self.modifiers, is_repeat: event.repeat };
+                let key = self.key_event(&event);
                 if event.state.is_pressed() { Input::KeyDown(key) } else { Input::KeyUp(key) }
             }
             WindowEvent::Ime(Ime::Preedit(text, cursor)) => Input::Ime(ImeEvent::Compose { text, cursor }),
             WindowEvent::Ime(Ime::Commit(text)) => Input::Ime(ImeEvent::Commit(text)),
+            WindowEvent::Ime(Ime::Disabled) => Input::Ime(ImeEvent::Interrupted),
             _ => return None,
         })
+    }
+
+    fn key_event(&mut self, event: &winit::event::KeyEvent) -> KeyEvent {
+        let text = event.text.as_deref().filter(|text| !text.chars().any(char::is_control)).map(String::from);
+        let mut ours =
+            KeyEvent { is_repeat: event.repeat, ..KeyEvent::new(key(&event.logical_key), text, self.modifiers) };
+        if let Some(place) = place(event.physical_key) {
+            let plain =
+                if let Key::Character(plain) = key(&event.key_without_modifiers()) { Some(plain) } else { None };
+            self.layout.interpret(KeyCap { place, plain }, &mut ours);
+        }
+        ours
     }
 
     fn touch(&self, touch: Touch) -> platform::Touch {
@@ -105,10 +121,12 @@ impl Translator {
     }
 
     /// winit's deltas say where the content goes, and ours where the viewport goes.
-    fn scroll(&self, delta: MouseScrollDelta) -> ScrollDelta {
+    fn scroll(&mut self, delta: MouseScrollDelta) -> Option<ScrollDelta> {
         match delta {
-            MouseScrollDelta::LineDelta(x, y) => ScrollDelta::Notches(Point::new((-x).into(), (-y).into())),
-            MouseScrollDelta::PixelDelta(delta) => ScrollDelta::Pixels(Point::ZERO - self.logical(delta)),
+            MouseScrollDelta::LineDelta(x, y) => {
+                self.wheel.notches(Point::new((-x).into(), (-y).into())).map(ScrollDelta::Notches)
+            }
+            MouseScrollDelta::PixelDelta(delta) => Some(ScrollDelta::Pixels(Point::ZERO - self.logical(delta))),
         }
     }
 
@@ -144,22 +162,63 @@ fn modifiers(state: ModifiersState) -> Modifiers {
     held.into_iter().filter_map(|(down, modifier)| down.then_some(modifier)).collect()
 }
 
-/// The Latin letters end where the Greek ones begin.
-fn is_of_another_script(character: char) -> bool {
-    character >= '\u{370}'
-}
-
-/// The letter that a key has in the US layout, so that Control+C also copies under a Russian or Greek one.
-fn latin_letter(key: PhysicalKey) -> Option<char> {
+/// What a key of the main block types in the US layout.
+fn place(key: PhysicalKey) -> Option<char> {
     use KeyCode::*;
     let codes = [
-        KeyA, KeyB, KeyC, KeyD, KeyE, KeyF, KeyG, KeyH, KeyI, KeyJ, KeyK, KeyL, KeyM, KeyN, KeyO, KeyP, KeyQ, KeyR,
-        KeyS, KeyT, KeyU, KeyV, KeyW, KeyX, KeyY, KeyZ,
+        KeyA,
+        KeyB,
+        KeyC,
+        KeyD,
+        KeyE,
+        KeyF,
+        KeyG,
+        KeyH,
+        KeyI,
+        KeyJ,
+        KeyK,
+        KeyL,
+        KeyM,
+        KeyN,
+        KeyO,
+        KeyP,
+        KeyQ,
+        KeyR,
+        KeyS,
+        KeyT,
+        KeyU,
+        KeyV,
+        KeyW,
+        KeyX,
+        KeyY,
+        KeyZ,
+        Digit0,
+        Digit1,
+        Digit2,
+        Digit3,
+        Digit4,
+        Digit5,
+        Digit6,
+        Digit7,
+        Digit8,
+        Digit9,
+        Backquote,
+        Minus,
+        Equal,
+        BracketLeft,
+        BracketRight,
+        Backslash,
+        Semicolon,
+        Quote,
+        Comma,
+        Period,
+        Slash,
     ];
-    ('a'..='z').zip(codes).find_map(|(letter, code)| (key == code).then_some(letter))
+    let characters = ('a'..='z').chain('0'..='9').chain("`-=[]\\;',./".chars());
+    characters.zip(codes).find_map(|(character, code)| (key == code).then_some(character))
 }
 
-fn key(key: &keyboard::Key) -> Key {
+pub(super) fn key(key: &keyboard::Key) -> Key {
     use NamedKey::{F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12};
     let named = match key {
         keyboard::Key::Named(named) => named,

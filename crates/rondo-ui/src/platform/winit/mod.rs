@@ -15,6 +15,8 @@ mod portal;
 mod pump;
 mod rounds;
 mod services;
+mod text_input;
+mod wheel;
 mod window;
 #[cfg(all(unix, not(target_vendor = "apple")))]
 mod x11;

@@ -2,27 +2,26 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
-use std::time::Instant;
 
 use accesskit::TreeUpdate;
 use accesskit_winit::{Adapter, WindowEvent as AdapterEvent};
-use winit::dpi::LogicalPosition;
 use winit::event::WindowEvent;
 use winit::window::Window;
 
 use super::convert::{appearance, cursor_icon, logical_size, theme, title_text};
 use super::input::Translator;
 use super::placing::{self, Placer};
+use super::text_input::TextInput;
 use crate::color::Appearance;
-use crate::platform::{EventQueue, PlatformEvent, QueuedEvent, WindowChange, WindowId};
+use crate::platform::{EventQueue, PlatformEvent, WindowChange, WindowId};
 
 pub(super) struct NativeWindow {
     adapter: RefCell<Adapter>,
     has_screen_reader: Cell<bool>,
-    takes_text: Cell<bool>,
     wants_attention: Cell<bool>,
     /// Set as soon as the pump has handed the window over.
     pub(super) placer: OnceCell<Rc<dyn Placer>>,
+    pub(super) text_input: TextInput,
     translator: RefCell<Translator>,
     pub(super) queue: Rc<EventQueue>,
     pub(super) window: Rc<Window>,
@@ -30,15 +29,16 @@ pub(super) struct NativeWindow {
 
 impl NativeWindow {
     pub(super) fn new(window: Window, adapter: Adapter, queue: Rc<EventQueue>) -> Self {
+        let window = Rc::new(window);
         Self {
             adapter: RefCell::new(adapter),
             has_screen_reader: Cell::default(),
             wants_attention: Cell::default(),
             placer: OnceCell::new(),
-            takes_text: Cell::default(),
+            text_input: TextInput::new(&window, queue.clone()),
             translator: RefCell::new(Translator::new(&window)),
             queue,
-            window: Rc::new(window),
+            window,
         }
     }
 
@@ -57,6 +57,7 @@ impl NativeWindow {
         }
         // macOS minimises with no move and no resize.
         let may_be_placed = matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_) | WindowEvent::Occluded(_));
+        self.text_input.observe(&event);
         self.translator.borrow_mut().translate(event, &mut |event| self.send(event));
         if may_be_placed {
             self.send_placement();
@@ -115,18 +116,12 @@ impl NativeWindow {
                 self.window.set_max_inner_size(max.map(logical_size));
             }
             WindowChange::Cursor(cursor) => self.window.set_cursor(cursor_icon(cursor)),
-            WindowChange::TextInput(area) => {
-                if self.takes_text.replace(area.is_some()) != area.is_some() {
-                    self.window.set_ime_allowed(area.is_some());
-                }
-                if let Some(area) = area {
-                    self.window.set_ime_cursor_area(LogicalPosition::new(area.x, area.y), logical_size(area.size()));
-                }
-            }
             WindowChange::Show => {
                 self.window.set_visible(true);
                 self.send_placement();
             }
+            WindowChange::TextInput(area) => self.text_input.set_area(area),
+            WindowChange::DiscardComposition => self.text_input.discard(),
             WindowChange::Hide => self.window.set_visible(false),
             WindowChange::Raise => {
                 self.window.set_minimized(false);
@@ -147,7 +142,6 @@ impl NativeWindow {
     }
 
     fn send(&self, event: PlatformEvent) {
-        // winit's events carry no time.
-        self.queue.push(QueuedEvent::Window(self.id(), event, Instant::now()));
+        self.text_input.send(event);
     }
 }

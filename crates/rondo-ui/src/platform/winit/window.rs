@@ -129,6 +129,9 @@ impl PlatformWindow for WinitWindow {
     }
 
     fn change(&self, change: WindowChange) {
+        if let WindowChange::DiscardComposition = change {
+            self.native.text_input.will_discard();
+        }
         let native = self.native.clone();
         self.pump.defer(move || native.apply(change));
     }

@@ -36,6 +36,8 @@ impl TextInteraction {
             Event::Ime(ImeEvent::Commit(text)) if is_editable && !text.is_empty() => {
                 self.input(view, Sight::ShowCaret, |editor| editor.insert(text));
             }
+            // Only when it waited for a paste, and a dialog has opened since.
+            Event::Ime(ImeEvent::Interrupted) => self.input(view, Sight::Stay, TextEditor::finish_composing),
             Event::Accessibility(AccessibilityAction::SetText(text)) if is_editable => {
                 self.input(view, Sight::ShowCaret, |editor| {
                     editor.select_all();

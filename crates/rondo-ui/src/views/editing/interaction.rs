@@ -81,7 +81,7 @@ impl TextInteraction {
     /// Changes the text or the selection for the program, and has the view [redrawn](TextDelegate::redraw). The delegate
     /// hears of no change. `change` must not use this interaction.
     pub fn edit<R>(&self, view: &View, change: impl FnOnce(&mut TextEditor) -> R) -> R {
-        let result = change(&mut self.editor.borrow_mut());
+        let result = self.change_editor(view, change);
         if self.editor.borrow_mut().take_change().is_some() {
             self.focused_link.take();
         }
@@ -165,7 +165,7 @@ impl TextInteraction {
     /// Changes the editor for the user, and tells the delegate what came of it.
     pub(super) fn input(&self, view: &View, sight: Sight, change: impl FnOnce(&mut TextEditor)) {
         let before = self.editor().selection();
-        change(&mut self.editor.borrow_mut());
+        self.change_editor(view, change);
         let change = self.editor.borrow_mut().take_change();
         let (selection, caret) = (self.editor().selection(), self.editor().caret());
         if change.is_some() || selection != before {
@@ -184,6 +184,16 @@ impl TextInteraction {
         if selection != before {
             self.tell(|delegate| delegate.selection_changed(view));
         }
+    }
+
+    /// An input method must not carry on with a composition that the change has ended.
+    fn change_editor<R>(&self, view: &View, change: impl FnOnce(&mut TextEditor) -> R) -> R {
+        let was_composing = self.editor().is_composing();
+        let result = change(&mut self.editor.borrow_mut());
+        if was_composing && !self.editor().is_composing() {
+            view.discard_composition();
+        }
+        result
     }
 
     /// Lets a middle click paste what is selected.

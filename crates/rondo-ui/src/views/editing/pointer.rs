@@ -21,7 +21,7 @@ const LEAST_AUTOSCROLL_EMS: f64 = 0.75;
 impl TextInteraction {
     pub(super) fn pointer_down(&self, view: &View, pointer: &PointerEvent) -> Response {
         let (point, link) = (pointer.position - self.origin(view), self.link_under(view, pointer));
-        let (is_single_line, is_composing) = (self.editor().is_single_line(), self.editor().is_composing());
+        let is_single_line = self.editor().is_single_line();
         let has_primary = || view.clipboard().is_some_and(|clipboard| clipboard.primary_selection().is_some());
         let press = match pointer.button {
             PointerButton::Middle if self.is_editable() && has_primary() => {
@@ -31,7 +31,6 @@ impl TextInteraction {
             }
             PointerButton::Primary if self.access() == TextAccess::Links && link.is_none() => return Response::Ignored,
             PointerButton::Primary if self.access() == TextAccess::Links => Press::Tap { link },
-            PointerButton::Primary if is_composing => Press::None,
             PointerButton::Primary
                 if pointer.kind == PointerKind::Touch && pointer.click_count < 2 && !is_single_line =>
             {

@@ -14,6 +14,7 @@ use crate::event::{Event, Key, KeyEvent, Modifiers, PointerButton, PointerEvent,
 use crate::geometry::{Rect, Size};
 use crate::layers::{Anchor, Edge};
 use crate::paint::Canvas;
+use crate::shortcut::Shortcut;
 use crate::text::{TextAlignment, TextLayout, TextStyle};
 use crate::tree::{Behavior, Interaction, View, WeakView};
 use crate::view_handle::view_handle;
@@ -178,6 +179,11 @@ impl Behavior for Bar {
             (Key::Function(10), Modifiers::NONE) => !title.menu.entries().is_empty(),
             (Key::Character(letter), Modifiers::ALT) => title.text.text().as_str().to_lowercase().starts_with(letter),
             _ => false,
+        });
+        // In a layout of another script, the key also stands for a Latin letter.
+        let has_initial = |initial| Shortcut::new(Key::Character(initial), Modifiers::ALT).matches(key);
+        let wanted = wanted.or_else(|| {
+            titles.iter().find(|(_, title)| title.text.text().as_str().chars().next().is_some_and(has_initial))
         });
         wanted.filter(|_| !key.is_repeat).inspect(|(title, _)| open(title, Opener::Key));
         Response::handled_if(wanted.is_some())

@@ -6,7 +6,7 @@ use super::placement::Concealment;
 use super::{CloseResponse, State, Window};
 use crate::error::Error;
 use crate::event::{Key, Modifiers, Response};
-use crate::platform::{Input, NextFrame, PlatformEvent, QueuedEvent};
+use crate::platform::{Input, NextFrame, PlatformEvent, QueuedEvent, WindowChange};
 use crate::window::diagnostics::Diagnostics;
 
 impl Window {
@@ -46,6 +46,7 @@ impl Window {
                 modality.raise_dialog()
             }
             PlatformEvent::CloseRequested => {
+                dispatcher.end_composition();
                 if self.0.on_close_request.get().is_none_or(|handler| handler() == CloseResponse::Close) {
                     self.close();
                 }
@@ -71,6 +72,7 @@ impl Window {
         if is_about_placement {
             self.tell_of_placement();
         }
+        self.tell_input_method();
     }
 
     /// Animates, lays out, draws and presents, if a frame is owed and due. Returns whether it presented.
@@ -136,7 +138,14 @@ impl Window {
         }
     }
 
+    fn tell_input_method(&self) {
+        if self.0.dispatcher.take_discard() {
+            self.platform().inspect(|platform| platform.change(WindowChange::DiscardComposition));
+        }
+    }
+
     fn update_hints(&self) {
+        self.tell_input_method();
         if let Some(platform) = self.platform() {
             self.0.hints.set_cursor(&*platform, self.0.dispatcher.cursor());
             self.0.hints.set_focus(&*platform, self.0.dispatcher.typing_focus());

@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use super::limits::Limits;
 use super::stage::{Shot, Stage};
-use crate::event::{Key, KeyEvent, Modifiers, ScrollDelta, ScrollEvent};
+use crate::event::{KeyEvent, Modifiers, ScrollDelta, ScrollEvent};
 use crate::geometry::{Axis, Point, Rect, clamp_coordinate};
 use crate::gestures::{Gesture, GestureState, TrackingHold};
+use crate::shortcut::Shortcut;
 use crate::transform::Transform;
 use crate::tree::{DisplayLink, Easing, Spring, Tween, View};
 use crate::views::scroll::options::Animation;
@@ -130,12 +131,12 @@ impl Zoom {
 
     /// Returns whether `key` is one of the zoom's.
     pub(crate) fn key(&self, view: &View, key: &KeyEvent) -> bool {
-        let scale = match key.key {
-            _ if !self.limits().leave_room() || key.modifiers - Modifiers::SHIFT != Modifiers::COMMAND => return false,
-            Key::Character('+' | '=') => self.after_steps(1),
-            Key::Character('-') => self.after_steps(-1),
-            Key::Character('0') => 1.0,
-            _ => return false,
+        let meant = |shortcut| ['+', '=', '-', '0'].into_iter().find(|&sign| Shortcut::command(sign) == shortcut);
+        let scale = match Shortcut::meant_by(key).find_map(meant).filter(|_| self.limits().leave_room()) {
+            Some('+' | '=') => self.after_steps(1),
+            Some('-') => self.after_steps(-1),
+            Some(_) => 1.0,
+            None => return false,
         };
         self.zoom_about(view, scale, view.bounds().center(), Animation::Animated);
         self.track(view);

@@ -1,0 +1,89 @@
+//! What an input method is composing. Whatever interrupts it keeps the text where it stands, once.
+
+use std::time::{Duration, Instant};
+
+use rondo_loop::RunLoop;
+
+use super::dispatcher::{Composition, Dispatcher};
+use super::recipient::Recipient;
+use crate::event::{Event, ImeEvent};
+use crate::tree::View;
+
+/// Some input methods commit their text as they are interrupted, by when it has been kept already.
+const LATEST_ECHO: Duration = Duration::from_secs(1);
+
+impl Composition {
+    pub(super) fn note_typing(&self) {
+        self.interrupted.take();
+    }
+
+    fn interrupt(&self) -> Option<String> {
+        let text = Some(self.text.take()).filter(|text| !text.is_empty())?;
+        self.interrupted.set(Some((text.clone(), RunLoop::current().now())));
+        Some(text)
+    }
+
+    fn is_echo(&self, text: &str, time: Instant) -> bool {
+        self.interrupted.take().is_some_and(|(kept, since)| kept == text && time < since + LATEST_ECHO)
+    }
+}
+
+impl Dispatcher {
+    pub(super) fn compose(&self, step: ImeEvent, time: Instant) {
+        let text = match &step {
+            ImeEvent::Interrupted => return self.keep(self.composition.interrupt()),
+            ImeEvent::Commit(text) if self.composition.is_echo(text, time) => return,
+            ImeEvent::Commit(_) => "",
+            ImeEvent::Compose { text, .. } => text,
+        };
+        let Some(target) = self.typing_focus() else { return };
+        if !text.is_empty() {
+            self.composition.note_typing();
+        }
+        self.composition.text.replace(text.to_owned());
+        self.send(&target, &Event::Ime(step));
+    }
+
+    /// Commits what is being composed, and has the input method start afresh.
+    pub(crate) fn end_composition(&self) {
+        self.keep(self.discard_composition());
+    }
+
+    /// A menu turns the input method off while the focus stays, so nothing else would end what it was composing.
+    pub(super) fn review_composition(&self) {
+        if !self.composition.text.borrow().is_empty() && self.typing_focus().is_none() {
+            self.end_composition();
+        }
+    }
+
+    /// Has the input method start afresh, if it is composing, and returns its text.
+    pub(super) fn discard_composition(&self) -> Option<String> {
+        let text = self.composition.interrupt()?;
+        self.composition.owes_discard.set(true);
+        if self.root.context().is_some() {
+            self.context.clock.request_commit();
+        }
+        Some(text)
+    }
+
+    /// Whether the input method must be told to start afresh. It says so once.
+    pub(crate) fn take_discard(&self) -> bool {
+        self.composition.owes_discard.take()
+    }
+
+    fn keep(&self, text: Option<String>) {
+        if let Some((text, view)) = text.zip(self.focused()) {
+            self.notify(Recipient::of(&view), Event::Ime(ImeEvent::Commit(text)));
+        }
+    }
+}
+
+impl View {
+    /// Has the input method forget what it is composing in this view. Call it when your view drops or keeps that text
+    /// of its own accord, as when the program replaces its text. [`TextInteraction`](crate::TextInteraction) does.
+    pub fn discard_composition(&self) {
+        if let Some(dispatcher) = self.dispatcher().filter(|_| self.has_focus()) {
+            dispatcher.discard_composition();
+        }
+    }
+}
