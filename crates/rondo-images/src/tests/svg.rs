@@ -103,6 +103,21 @@ mod drawn {
     }
 
     #[test]
+    fn a_thumbnail_keeps_the_weight_of_thin_lines() {
+        let lines = (0..64).map(|x| format!("<rect x='{}' width='0.00625' height='2'/>", f64::from(x) / 16.0));
+        let bitmap = fit(bytes(drawing(&lines.collect::<String>()).as_bytes()), 64).decode_blocking().unwrap();
+        // Each covers a tenth of a pixel.
+        assert_color(&bitmap, 26 << 24, 8);
+    }
+
+    #[test]
+    fn a_region_may_be_larger_than_the_drawing_asks_to_be() {
+        let source = bytes(drawing(HALVES).as_bytes());
+        let request = ImageRequest::for_region(source, PixelSize::new(8000, 4000), PixelRect::new(3950, 900, 100, 50));
+        assert_sharp_halves(&load(request).unwrap(), 100);
+    }
+
+    #[test]
     fn it_shows_what_it_embeds_and_reads_no_other_file() {
         let (folder, png) = (tempfile::tempdir().unwrap(), encode(photo(4, 2, 0), image::ImageFormat::Png));
         let path = folder.path().join("private.png");
@@ -151,7 +166,9 @@ mod drawn {
         );
         let styled =
             |own, next| format!("<style>#c{own} {{ clip-path: url(#c{next}) }}</style><clipPath id='c{own}'/>");
+        let inherited = |own, next| format!("<g fill='url(#p{next})'><pattern id='p{own}'><rect/></pattern></g>");
         for content in [
+            chain(5000, inherited),
             nested("g", 20_000, HALVES),
             format!("<text>{}</text>", nested("tspan", 20_000, "a")),
             chain(5000, masks),

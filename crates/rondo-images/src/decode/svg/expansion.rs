@@ -84,15 +84,23 @@ impl<'a, 'input> Scales<'a, 'input> {
         }
         // Links lead away from the drawing, and are not followed.
         let links = node.attributes().filter(|each| each.name() == "href" && !node.has_tag_name("a"));
-        for target in links
-            .filter_map(|link| link.value().trim().strip_prefix('#'))
-            .flat_map(|id| self.targets(id))
-            .collect::<Vec<_>>()
-        {
+        let ids = links.filter_map(|link| link.value().trim().strip_prefix('#'));
+        let linked: Vec<_> = ids.flat_map(|id| self.targets(id)).collect();
+        for &target in &linked {
             weight.add(self.weigh(target, depth + 1)?, 1);
         }
+        // What is drawn by reference inherits from where it stands, except through `use`.
+        let heirs = match node.tag_name().name() {
+            "pattern" | "marker" | "mask" | "clipPath" => vec![node],
+            "feImage" => linked,
+            _ => Vec::new(),
+        };
+        let ancestors = heirs.iter().flat_map(|heir| heir.ancestors().skip(1)).filter(Node::is_element);
+        let mut references: Vec<_> = ancestors.flat_map(|ancestor| self.references(ancestor)).collect();
+        references.retain(|(property, _)| matches!(*property, "fill" | "stroke") || property.starts_with("marker"));
+        references.extend(self.references(node));
         let own = weight;
-        for (property, target) in self.references(node) {
+        for (property, target) in references {
             let part = self.weigh(target, depth + 1)?;
             match property {
                 "marker" | "marker-mid" => weight.add(part, own.corners),
