@@ -6,6 +6,7 @@ use parking_lot::{Condvar, Mutex};
 
 use crate::cancellation::Cancellation;
 use crate::decode::MAX_DECODE_BYTES;
+use crate::error::ImageErrorKind;
 use crate::stall::{STALL, Waits};
 
 /// Divided among the workers. A decode that needs no more than its worker's share never waits.
@@ -40,6 +41,17 @@ impl Allowance {
         waits.forget();
         claims.push((bytes, waits.clone()));
         Some(Claim { allowance: self, waits })
+    }
+
+    /// What a decode calls for its memory. That is given back when the result is dropped.
+    pub(crate) fn reserver(&self, cancellation: &Cancellation) -> impl FnMut(usize) -> Result<(), ImageErrorKind> {
+        let mut claim = None;
+        move |bytes| {
+            // The earlier claim goes first, or this decode could wait for itself.
+            drop(claim.take());
+            claim = self.reserve(bytes, cancellation);
+            cancellation.check()
+        }
     }
 
     /// A decode that waits for its input holds nobody up, until such decodes have taken as much again.

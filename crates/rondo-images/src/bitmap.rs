@@ -1,5 +1,7 @@
 //! Pixels in memory.
 
+use std::sync::atomic::{AtomicU8, Ordering};
+
 use crate::pixel_size::PixelSize;
 
 /// An immutable sRGB picture: rows from the top, each pixel `0xAARRGGBB` with premultiplied alpha.
@@ -8,7 +10,34 @@ pub struct Bitmap {
     size: PixelSize,
     pixels: Box<[u32]>,
     opaque: bool,
+    motion: MotionNote,
 }
+
+/// Whether the file that a picture came from is an animation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Motion {
+    Unknown,
+    Still,
+    Animated,
+}
+
+/// A [`Motion`] that can be corrected while the bitmap is shared. It has no bearing on equality.
+#[derive(Default)]
+struct MotionNote(AtomicU8);
+
+impl Clone for MotionNote {
+    fn clone(&self) -> Self {
+        Self(self.0.load(Ordering::Relaxed).into())
+    }
+}
+
+impl PartialEq for MotionNote {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for MotionNote {}
 
 impl Bitmap {
     /// Wraps premultiplied `0xAARRGGBB` pixels.
@@ -19,7 +48,7 @@ impl Bitmap {
     pub fn new(size: PixelSize, pixels: Vec<u32>) -> Self {
         assert_eq!(pixels.len(), size.area(), "wrong number of pixels for a bitmap of {size:?}");
         let opaque = pixels.iter().fold(u32::MAX, |all, pixel| all & pixel) >> 24 == 0xFF;
-        Self { size, pixels: pixels.into(), opaque }
+        Self { size, pixels: pixels.into(), opaque, motion: MotionNote::default() }
     }
 
     /// From R, G, B, A bytes with straight alpha, which is what image decoders give.
@@ -58,6 +87,20 @@ impl Bitmap {
     /// Whether no pixel lets the background through.
     pub fn is_opaque(&self) -> bool {
         self.opaque
+    }
+
+    /// For a picture from a loader: whether it is worth [animating](crate::ImageLoader::animate). It is `false` if its
+    /// source is known to have no other frames.
+    pub fn may_be_animated(&self) -> bool {
+        self.motion() != Motion::Still
+    }
+
+    pub(crate) fn motion(&self) -> Motion {
+        [Motion::Unknown, Motion::Still, Motion::Animated][usize::from(self.motion.0.load(Ordering::Relaxed))]
+    }
+
+    pub(crate) fn set_motion(&self, motion: Motion) {
+        self.motion.0.store(motion as u8, Ordering::Relaxed);
     }
 
     /// The pixels as R, G, B, A bytes with straight alpha, which is what image encoders take.

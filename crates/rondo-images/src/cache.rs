@@ -32,6 +32,8 @@ pub(crate) struct Usage {
     pub(crate) cached: usize,
     /// Held by pictures that wait for their install.
     pub(crate) waiting: usize,
+    /// Held by the frames of animations.
+    pub(crate) frames: usize,
 }
 
 /// A downloaded file.
@@ -95,7 +97,7 @@ impl State {
     }
 
     fn is_over_budget(&self) -> bool {
-        self.usage.cached + self.usage.waiting > self.usage.budget
+        self.usage.cached + self.usage.waiting + self.usage.frames > self.usage.budget
     }
 
     /// Evicts what nobody uses. A file whose picture is in use goes last, since a resize would download it again.
@@ -230,6 +232,15 @@ impl Cache {
         let bytes = if picture.is_in_use() { 0 } else { bytes_of(picture) };
         self.change(MOST_SKIPPED, |state| state.usage.waiting += bytes);
         Waiting { cache: self.clone(), bytes }
+    }
+
+    /// Counts an animation's frame until it is [removed](Self::remove_frame).
+    pub(crate) fn add_frame(&self, bytes: usize) {
+        self.change(MOST_SKIPPED, |state| state.usage.frames += bytes);
+    }
+
+    pub(crate) fn remove_frame(&self, bytes: usize) {
+        self.0.lock().usage.frames -= bytes;
     }
 
     fn change(&self, most_skipped: usize, change: impl FnOnce(&mut State)) {

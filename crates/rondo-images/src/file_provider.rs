@@ -1,9 +1,10 @@
 //! Pictures from files.
 
-use std::fs::{self, File};
+use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
+use crate::closable_file::ClosableFile;
 use crate::error::ImageErrorKind;
 use crate::file_state::{self, FileState};
 use crate::provider::{ImageData, ImageDelivery, ImageKey, ImageProvider};
@@ -25,11 +26,7 @@ impl FileProvider {
 
     /// Opens the file, as [`provide`](ImageProvider::provide) does. Folders, pipes and devices are refused.
     pub fn open(&self) -> Result<ImageData, ImageErrorKind> {
-        // Opening a named pipe would block until somebody writes to it.
-        if !fs::metadata(&self.0)?.is_file() {
-            return Err(ImageErrorKind::NotAFile);
-        }
-        Ok(ImageData::from_reader(File::open(&self.0)?))
+        ClosableFile::open(&self.0).map(ImageData::from_reader)
     }
 }
 

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
+use crate::bitmap::Motion;
 use crate::cache::Waiting;
 use crate::cancellation::Cancellation;
 use crate::decode::{self, DecodedImage, Notes};
@@ -221,6 +222,9 @@ impl Job {
             }
             Content::Pixels(bitmap) => decode::resize(Cow::Owned(bitmap), target, &mut self.reserve())?,
         };
+        if bitmap.motion() == Motion::Unknown {
+            bitmap.set_motion(Motion::Still);
+        }
         let State { stamp, lineage, .. } = *self.state.lock();
         Ok(Picture { bitmap: Arc::new(bitmap), stamp, target, source_size, lineage })
     }
@@ -236,18 +240,12 @@ impl Job {
         let target = self.request.target;
         let middle = Target::new(larger.cut(target).output, ContentMode::Fill, Fidelity::Exact);
         let bitmap = Arc::new(decode::resize(Cow::Borrowed(&larger.bitmap), middle, &mut self.reserve())?.bitmap);
+        bitmap.set_motion(larger.bitmap.motion());
         Ok(Picture { bitmap, target, lineage: Lineage::Reduction, ..*larger })
     }
 
-    /// What a decode calls for its memory. That is given back when this is dropped.
     fn reserve(&self) -> impl FnMut(usize) -> Result<(), ImageErrorKind> {
-        let mut claim = None;
-        move |bytes| {
-            // The earlier claim goes first, or this decode could wait for itself.
-            drop(claim.take());
-            claim = self.workshop.allowance.reserve(bytes, &self.cancellation);
-            self.cancellation.check()
-        }
+        self.workshop.allowance.reserver(&self.cancellation)
     }
 
     fn finish(&self, result: Result<Picture, ImageErrorKind>) {

@@ -16,11 +16,13 @@
 //! for its data and decode that. The result returns to the loop, which installs one per turn.
 
 mod allowance;
+mod animation;
 mod bitmap;
 mod blocking;
 mod bytes_provider;
 mod cache;
 mod cancellation;
+mod closable_file;
 mod decode;
 mod digest;
 mod disk_cache;
@@ -56,12 +58,14 @@ mod workshop;
 
 pub use rondo_loop;
 
+pub use self::animation::{AnimationPolicy, ImageAnimation};
 pub use self::bitmap::Bitmap;
 pub use self::bytes_provider::BytesProvider;
 pub use self::decode::{
     DateTaken, DecodedImage, Decoding, ImageDecoder, ImageHeader, ImageInput, MAX_DECODE_BYTES, MAX_IMAGE_PIXELS,
     register_decoder, supported_formats,
 };
+pub use self::decode::{ImageFrames, Plays};
 pub use self::disk_cache::{DiskCache, DiskCacheStatistics};
 pub use self::error::{HeaderError, ImageError, ImageErrorKind};
 pub use self::file_provider::FileProvider;

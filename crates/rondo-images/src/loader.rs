@@ -3,11 +3,13 @@
 use std::num::NonZeroUsize;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Instant;
 use std::{fmt, thread};
 
 use rondo_loop::{Mode, Modes};
 
+use crate::animation::{AnimationPolicy, ImageAnimation};
 use crate::bitmap::Bitmap;
 use crate::cache::LEAST_DEFAULT_BUDGET;
 use crate::disk_cache::DiskCache;
@@ -58,8 +60,16 @@ pub struct ImageStatistics {
     pub decoding_bytes: usize,
     /// Bytes of finished pictures that wait for their install.
     pub waiting_bytes: usize,
-    /// The budget that the cache and the waiting pictures share.
+    /// The budget that the cache, the waiting pictures and the frames of animations share.
     pub budget_bytes: usize,
+    /// Animations that are neither paused nor finished.
+    pub playing_animations: usize,
+    /// How often an animation has moved on by a frame so far.
+    pub animation_frames: u64,
+    /// Bytes of the decoded frames that animations hold.
+    pub frame_bytes: usize,
+    /// Bytes reserved by the decoders of animations between frames, outside the budget.
+    pub animation_decoder_bytes: usize,
 }
 
 /// Decodes pictures on worker threads, caches them, and hands them over one per turn of this thread's loop.
@@ -176,6 +186,25 @@ impl ImageLoader {
         self.0.inquiries.start(self.0.workshop.clone(), sources, Box::new(callback))
     }
 
+    /// The animation of a picture that [may have one](Bitmap::may_be_animated). `still` is what this loader gave for
+    /// `request`. The result is paused, and reads nothing until it [plays](ImageAnimation::play).
+    ///
+    /// `on_frame` is called from a timer of this thread's loop with each picture to show in place of `still`, and may
+    /// start a nested run. Frames are not installs, and do not keep the loader from being [idle](Self::is_idle).
+    pub fn animate(
+        &self,
+        request: ImageRequest,
+        still: Arc<Bitmap>,
+        on_frame: impl Fn(Arc<Bitmap>) + 'static,
+    ) -> ImageAnimation {
+        ImageAnimation::new(&self.0.metronome, request, still, Box::new(on_frame))
+    }
+
+    /// Chooses whether animated pictures move during a scroll, which they do by default, or at all.
+    pub fn set_animation_policy(&self, policy: AnimationPolicy) {
+        self.0.metronome.set_policy(policy);
+    }
+
     /// Forgets `source` at every size, on disk too. Loads of it that are under way start again, for the same
     /// requesters, and the views that show it load it anew.
     pub fn invalidate(&self, source: &ImageSource) {
@@ -236,6 +265,10 @@ impl ImageLoader {
             decoding_bytes: self.0.workshop.allowance.claimed(),
             waiting_bytes: usage.waiting,
             budget_bytes: usage.budget,
+            playing_animations: self.0.metronome.playing(),
+            animation_frames: self.0.metronome.frames_shown(),
+            frame_bytes: usage.frames,
+            animation_decoder_bytes: self.0.workshop.animation_decoders.load(Ordering::Relaxed),
         }
     }
 

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rondo_loop::{Handle, Slicer, SlicerTask, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::animation::Metronome;
 use crate::error::ImageError;
 use crate::freshness::{Freshness, Hits};
 use crate::info::Inquiries;
@@ -35,6 +36,7 @@ pub(crate) struct Loads {
     keep_alive: Cell<Option<Source>>,
     pub(crate) freshness: Rc<Freshness>,
     pub(crate) inquiries: Rc<Inquiries>,
+    pub(crate) metronome: Rc<Metronome>,
     pub(crate) installs: Cell<u64>,
     pub(crate) cache_hits: Cell<u64>,
     pub(crate) cache_misses: Cell<u64>,
@@ -101,14 +103,16 @@ impl Address {
 impl Loads {
     pub(crate) fn new(workshop: Arc<Workshop>) -> Rc<Self> {
         static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
+        let freshness = Rc::<Freshness>::default();
         let this = Rc::new(Self {
             serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
+            metronome: Metronome::new(workshop.clone(), freshness.clone()),
             workshop,
             slicer: Slicer::new().label("image"),
             by_request: RefCell::default(),
             keep_alive: Cell::default(),
-            freshness: Rc::default(),
             inquiries: Rc::default(),
+            freshness,
             installs: Cell::default(),
             cache_hits: Cell::default(),
             cache_misses: Cell::default(),

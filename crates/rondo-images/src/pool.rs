@@ -26,6 +26,23 @@ pub enum ImagePriority {
     Prefetch,
 }
 
+/// What work is for, and so how soon it is done.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rank {
+    Picture(ImagePriority),
+    /// The frames of animations wait for the pictures on screen, and share the workers' time equally with the others.
+    Frame,
+}
+
+impl From<ImagePriority> for Rank {
+    fn from(priority: ImagePriority) -> Self {
+        Self::Picture(priority)
+    }
+}
+
+/// Neither frames nor pictures save up more of the workers' time than this, in seconds.
+const LONGEST_LEAD: f32 = 0.05;
+
 /// A place in the queue, which a job keeps through all its steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Ticket(u64);
@@ -53,8 +70,10 @@ pub(crate) struct Pool {
 #[derive(Default)]
 struct State {
     /// Of the tickets that are still valid.
-    priorities: FxHashMap<Ticket, ImagePriority>,
-    queue: BTreeMap<(ImagePriority, Ticket), Work>,
+    priorities: FxHashMap<Ticket, Rank>,
+    queue: BTreeMap<(Rank, Ticket), Work>,
+    /// How many seconds more the frames have lately had than the pictures.
+    lead_of_frames: f32,
     /// Work that joins the queue at a later time.
     postponed: FxHashMap<Ticket, (Instant, Work)>,
     workers: usize,
@@ -69,6 +88,19 @@ impl State {
             self.queue.insert((self.priorities[&ticket], ticket), work);
         }
         self.postponed.values().map(|&(due, _)| due).min()
+    }
+
+    fn take_next(&mut self) -> Option<((Rank, Ticket), Work)> {
+        let &first = self.queue.keys().next()?;
+        let is_turn_of_frames = self.lead_of_frames < 0.0 && first.0 != Rank::Picture(ImagePriority::Visible);
+        let frame = is_turn_of_frames.then(|| self.queue.range((Rank::Frame, Ticket(0))..).next()).flatten();
+        let next = frame.map_or(first, |(&place, _)| place);
+        self.queue.remove_entry(&next)
+    }
+
+    fn note_time(&mut self, rank: Rank, start: Instant) {
+        let spent = start.elapsed().as_secs_f32() * if rank == Rank::Frame { 1.0 } else { -1.0 };
+        self.lead_of_frames = (self.lead_of_frames + spent).clamp(-LONGEST_LEAD, LONGEST_LEAD);
     }
 
     fn computing(&self) -> usize {
@@ -86,12 +118,12 @@ impl Pool {
     }
 
     /// Makes `ticket` valid in this pool.
-    pub(crate) fn admit(&self, ticket: Ticket, priority: ImagePriority) {
-        self.state.lock().priorities.insert(ticket, priority);
+    pub(crate) fn admit(&self, ticket: Ticket, rank: impl Into<Rank>) {
+        self.state.lock().priorities.insert(ticket, rank.into());
     }
 
     pub(crate) fn set_priority(&self, ticket: Ticket, priority: ImagePriority) {
-        let mut state = self.state.lock();
+        let (priority, mut state) = (priority.into(), self.state.lock());
         if let Some(old) = state.priorities.get_mut(&ticket).map(|current| mem::replace(current, priority))
             && let Some(work) = state.queue.remove(&(old, ticket))
         {
@@ -185,14 +217,14 @@ impl Pool {
                 self.work_arrived.wait_for(&mut state, STALL);
                 continue;
             }
-            let Some((_, work)) = state.queue.pop_first() else {
+            let Some(((rank, _), work)) = state.take_next() else {
                 match next_due {
                     Some(due) => _ = self.work_arrived.wait_until(&mut state, due),
                     None => self.work_arrived.wait(&mut state),
                 }
                 continue;
             };
-            let (waits, queued) = (Waits::begin(), state.queue.len());
+            let (waits, queued, start) = (Waits::begin(), state.queue.len(), Instant::now());
             state.busy.push(waits.clone());
             if queued > 0 && state.busy.len() >= self.max_workers && self.staff(&mut state, queued).is_ok() {
                 self.work_arrived.notify_one();
@@ -200,6 +232,7 @@ impl Pool {
             // Jobs report their own panics. This is for the rest, such as one in a provider's destructor.
             MutexGuard::unlocked(&mut state, || drop(catch_unwind(AssertUnwindSafe(work))));
             state.busy.retain(|other| !Arc::ptr_eq(other, &waits));
+            state.note_time(rank, start);
         }
     }
 }

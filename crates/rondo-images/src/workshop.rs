@@ -1,6 +1,7 @@
 //! What all the jobs of one loader share.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -25,6 +26,8 @@ pub(crate) struct Workshop {
     pub(crate) cache: Arc<Cache>,
     disk_cache: Mutex<Option<DiskCache>>,
     pub(crate) allowance: Allowance,
+    /// The bytes that the decoders of animations hold between frames.
+    pub(crate) animation_decoders: Arc<AtomicUsize>,
     pub(crate) right_of_way: RightOfWay,
     pub(crate) home: Handle,
 }
@@ -40,6 +43,7 @@ impl Workshop {
             cache: Cache::new(),
             disk_cache: Mutex::default(),
             allowance,
+            animation_decoders: Arc::default(),
             right_of_way,
             home,
         })

@@ -92,6 +92,7 @@ pub use path::{FillRule, Path, SvgPathError, SvgPathErrorKind};
 pub use platform::{Clipboard, FileDialogError, FilePurpose, FileRequest, OpenUrlError, Screen, WindowGeometry};
 pub use raw_window_handle;
 pub use rondo_images;
+pub use rondo_images::{AnimationPolicy, ImageAnimation, ImageFrames, Plays};
 pub use rondo_images::{
     Bitmap, BytesProvider, ContentMode, DiskCache, DiskCacheStatistics, FileProvider, HeaderError, ImageData,
     ImageDelivery, ImageError, ImageErrorKind, ImageKey, ImageLoader, ImagePace, ImagePriority, ImageProgress,

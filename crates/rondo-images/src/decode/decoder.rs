@@ -1,6 +1,7 @@
 //! The interface on which every format stands.
 
 use super::decoding::Decoding;
+use super::frames::ImageFrames;
 use super::header::ImageHeader;
 use super::input::ImageInput;
 use super::output::DecodedImage;
@@ -23,6 +24,18 @@ pub trait ImageDecoder: Send + Sync + 'static {
 
     /// Decodes the first picture. `decoding` tells what is wanted, and makes the result from your pixels.
     fn decode(&self, input: ImageInput, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind>;
+
+    /// Begins a pass through the frames of a file that [`decode`](Self::decode) has called
+    /// [animated](DecodedImage::animated). It is called again for each loop. By default there are none.
+    ///
+    /// What you [reserve](Decoding::reserve) here counts for as long as the result lives.
+    fn frames(
+        &self,
+        _input: ImageInput,
+        _decoding: &mut Decoding<'_>,
+    ) -> Result<Option<Box<dyn ImageFrames>>, ImageErrorKind> {
+        Ok(None)
+    }
 
     /// Reads the facts about the picture. By default it is decoded for its size, which is slow.
     fn header(&self, input: ImageInput) -> Result<ImageHeader, ImageErrorKind> {

@@ -1,5 +1,6 @@
 //! The bytes that decoders read.
 
+use std::any::Any;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 
@@ -8,9 +9,9 @@ use crate::cancellation::Cancellation;
 
 const START_BYTES: u64 = 4096;
 
-pub(crate) trait ReadSeek: Read + Seek + Send {}
+pub(crate) trait ReadSeek: Read + Seek + Send + Any {}
 
-impl<T: Read + Seek + Send> ReadSeek for T {}
+impl<T: Read + Seek + Send + Any> ReadSeek for T {}
 
 pub(super) type Input = ImageInput;
 

@@ -9,12 +9,14 @@
 mod bmp;
 #[cfg(any(feature = "avif", feature = "heic", feature = "jpeg-xl"))]
 mod boxes;
+mod canvas;
 mod cicp;
 mod color;
 mod decoder;
 mod decoding;
 mod deep;
 mod exif;
+mod frames;
 mod gif;
 mod header;
 #[cfg(any(feature = "avif", feature = "heic"))]
@@ -49,6 +51,7 @@ use std::borrow::Cow;
 pub use self::decoder::ImageDecoder;
 pub use self::decoding::Decoding;
 pub use self::exif::DateTaken;
+pub use self::frames::{ImageFrames, Plays};
 pub use self::header::ImageHeader;
 pub use self::input::ImageInput;
 pub(super) use self::input::ReadSeek;
@@ -75,6 +78,26 @@ pub(super) fn decode(
     let (decoder, mut input) = open(reader, cancellation)?;
     input.notes = notes;
     decoder.decode(input, &mut Decoding { target, cancellation, reserve })
+}
+
+/// Begins a pass through the frames in `reader`, if it has any. `reserve` is asked for what the pass holds.
+pub(super) fn frames(
+    reader: Box<dyn ReadSeek>,
+    target: Target,
+    cancellation: &Cancellation,
+    reserve: Reserve<'_>,
+) -> Result<Option<Box<dyn ImageFrames>>, ImageErrorKind> {
+    let (decoder, input) = open(reader, cancellation)?;
+    decoder.frames(input, &mut Decoding { target, cancellation, reserve })
+}
+
+pub(super) fn present_frame(
+    frames: &mut dyn ImageFrames,
+    target: Target,
+    cancellation: &Cancellation,
+    reserve: Reserve<'_>,
+) -> Result<DecodedImage, ImageErrorKind> {
+    frames.picture(&mut Decoding { target, cancellation, reserve })
 }
 
 /// Brings pixels to the wanted size.

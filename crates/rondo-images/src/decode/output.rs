@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::color::{self, Channels, Conversion};
 use super::plan::Plan;
-use crate::bitmap::Bitmap;
+use crate::bitmap::{Bitmap, Motion};
 use crate::pixel_size::PixelSize;
 
 /// A picture at the wanted size. A decoder gets it from its [`Decoding`](crate::Decoding).
@@ -19,6 +19,13 @@ pub struct DecodedImage {
 impl DecodedImage {
     pub(super) fn new(bitmap: Bitmap, source_size: PixelSize) -> Self {
         Self { bitmap, source_size }
+    }
+
+    /// Says whether the file has [frames](crate::ImageDecoder::frames) to play. By default it has none.
+    #[must_use]
+    pub fn animated(self, is_animated: bool) -> Self {
+        self.bitmap.set_motion(if is_animated { Motion::Animated } else { Motion::Still });
+        self
     }
 
     /// For what was made from a preview or a part of a picture of that upright size.

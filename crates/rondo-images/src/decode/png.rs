@@ -1,11 +1,15 @@
 //! PNG, reduced row by row as it is inflated, unless it is interlaced.
 
-use png::{ColorType, DecodingError, Transformations};
+use std::time::Duration;
 
+use png::{BlendOp, ColorType, DecodingError, DisposeOp, Limits, Transformations};
+
+use super::canvas::{Blend, Canvas, Disposal};
 use super::cicp::Cicp;
 use super::decoder::ImageDecoder;
 use super::decoding::Decoding;
 use super::deep::{DeepReducer, Levels};
+use super::frames::{ImageFrames, Plays};
 use super::header::ImageHeader;
 use super::input::Input;
 use super::layout::Layout;
@@ -17,14 +21,16 @@ use super::reducer::{self, Reducer};
 use super::tone_map::ToneMap;
 use crate::error::ImageErrorKind;
 use crate::format::ImageFormat;
+use crate::pixel_rect::PixelRect;
 use crate::pixel_size::PixelSize;
 use crate::target::Target;
 
 const DECODER_BYTES: u64 = 1 << 20;
 const DECODER_BYTES_PER_COLUMN: u64 = 48;
+/// The decoder counts a row against its limit for each frame, and never gives it back.
+const LIMITS_FOR_FRAMES: Limits = Limits { bytes: 1 << 30 };
 
-pub(super) fn decode(input: Input, target: Target, reserve: Reserve<'_>) -> Result<Decoded, ImageErrorKind> {
-    let mut reader = read_info(input)?;
+fn decode(mut reader: png::Reader<Input>, target: Target, reserve: Reserve<'_>) -> Result<Decoded, ImageErrorKind> {
     let info = reader.info();
     let (orientation, icc_profile) = describe(info);
     let plan = Plan::new(PixelSize::new(info.width, info.height), orientation, target)?;
@@ -52,8 +58,12 @@ fn layout(color_type: ColorType) -> Layout {
     }
 }
 
-fn read_info(input: Input) -> Result<png::Reader<Input>, ImageErrorKind> {
-    let mut decoder = png::Decoder::new(input);
+fn is_animated(info: &png::Info<'_>) -> bool {
+    info.animation_control.is_some_and(|animation| animation.num_frames > 1)
+}
+
+fn read_info(input: Input, limits: Limits) -> Result<png::Reader<Input>, ImageErrorKind> {
+    let mut decoder = png::Decoder::new_with_limits(input, limits);
     decoder.set_transformations(Transformations::normalize_to_color8());
     decoder.set_ignore_text_chunk(true);
     decoder.read_info().map_err(cause)
@@ -131,16 +141,79 @@ impl ImageDecoder for Png {
             return decoding.scale(decoded);
         }
         input.return_to_start()?;
-        let decoded = decode(input, decoding.target, decoding.reserve)?;
-        decoding.scale(decoded)
+        let reader = read_info(input, Limits::default())?;
+        let is_animated = is_animated(reader.info());
+        let decoded = decode(reader, decoding.target, decoding.reserve)?;
+        Ok(decoding.scale(decoded)?.animated(is_animated))
+    }
+
+    fn frames(
+        &self,
+        input: Input,
+        decoding: &mut Decoding<'_>,
+    ) -> Result<Option<Box<dyn ImageFrames>>, ImageErrorKind> {
+        let mut reader = read_info(input, LIMITS_FOR_FRAMES)?;
+        let info = reader.info();
+        let Some(control) = info.animation_control.filter(|_| is_animated(info)) else { return Ok(None) };
+        let size = PixelSize::new(info.width, info.height);
+        let working = DECODER_BYTES + DECODER_BYTES_PER_COLUMN * u64::from(info.width);
+        let canvas = Canvas::new(size, describe(info), working, decoding)?;
+        // The default image is then only for programs that do not play.
+        if info.frame_control.is_none() {
+            reader.next_frame_info().map_err(cause)?;
+        }
+        Ok(Some(Box::new(Frames {
+            reader,
+            canvas,
+            left: control.num_frames,
+            plays: Plays::from_count(control.num_plays),
+        })))
     }
 
     fn header(&self, input: Input) -> Result<ImageHeader, ImageErrorKind> {
-        let reader = read_info(input)?;
+        let reader = read_info(input, Limits::default())?;
         let info = reader.info();
         let exif = info.exif_metadata.as_deref();
         let size = Orientation::from_exif(exif).turned(PixelSize::new(info.width, info.height));
-        let is_animated = info.animation_control.is_some_and(|animation| animation.num_frames > 1);
-        Ok(ImageHeader::new(size).animated(is_animated).with_exif(exif))
+        Ok(ImageHeader::new(size).animated(is_animated(info)).with_exif(exif))
+    }
+}
+
+struct Frames {
+    reader: png::Reader<Input>,
+    canvas: Canvas,
+    left: u32,
+    plays: Plays,
+}
+
+impl ImageFrames for Frames {
+    fn plays(&self) -> Plays {
+        self.plays
+    }
+
+    fn advance(&mut self) -> Result<Option<Duration>, ImageErrorKind> {
+        let Some(left) = self.left.checked_sub(1) else { return Ok(None) };
+        self.left = left;
+        let (layout, size) = (layout(self.reader.output_color_type().0), self.canvas.size());
+        let mut samples = vec![0; size.area() * layout.bytes_per_pixel()];
+        let output = self.reader.next_frame(&mut samples).map_err(cause)?;
+        let info = self.reader.info();
+        let frame = info.frame_control.ok_or_else(|| ImageErrorKind::damaged("a frame has no place"))?;
+        let disposal = match frame.dispose_op {
+            DisposeOp::None => Disposal::Keep,
+            DisposeOp::Background => Disposal::Clear,
+            DisposeOp::Previous => Disposal::Restore,
+        };
+        let blend = if frame.blend_op == BlendOp::Over { Blend::Over } else { Blend::Replace };
+        // The decoder lays out the rows of an interlaced frame as if it had the picture's width.
+        let stride = if info.interlaced { size.width as usize * layout.bytes_per_pixel() } else { output.line_size };
+        self.canvas.begin_frame(PixelRect::new(frame.x_offset, frame.y_offset, output.width, output.height), disposal);
+        self.canvas.draw(samples.chunks(stride), layout, blend);
+        let parts_of_a_second = if frame.delay_den == 0 { 100 } else { frame.delay_den };
+        Ok(Some(Duration::from_secs(frame.delay_num.into()) / u32::from(parts_of_a_second)))
+    }
+
+    fn picture(&mut self, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
+        self.canvas.picture(decoding)
     }
 }

@@ -88,6 +88,24 @@ fn format_version_1_is_these_bytes() {
 }
 
 #[test]
+fn a_last_byte_of_a_thumbnails_head_says_whether_it_is_animated() {
+    use crate::bitmap::Motion;
+    let (fixture, size) = (Fixture::new(10), PixelSize::new(1, 1));
+    let target = crate::ImageRequest::new(std::path::Path::new("a"), size, ContentMode::Fill).target;
+    let shelf = fixture.cache.shelf("a", Cancellation::default());
+    let thumbnail = Thumbnail::new(shelf.clone(), b"print".into(), target);
+    for (motion, end) in [(Motion::Unknown, &b""[..]), (Motion::Still, b"\0"), (Motion::Animated, b"\x01")] {
+        let bitmap = Arc::new(Bitmap::new(size, vec![0]));
+        bitmap.set_motion(motion);
+        thumbnail.write(&Picture { bitmap, stamp: None, target, source_size: size, lineage: Lineage::Source });
+        fixture.flush();
+        let head = shelf.read::<u8>(thumbnail::variant(env!("CARGO_PKG_VERSION"), b"print", target)).unwrap().head;
+        assert_eq!(head, [b"\x01\0\0\0\x01\0\0\0\x01\0\0\0\x01\0\0\0\0\0\0\0", end].concat());
+        assert_eq!(thumbnail.read(None).unwrap().bitmap.motion(), motion);
+    }
+}
+
+#[test]
 fn an_entry_that_is_damaged_anywhere_or_misplaced_is_a_miss_and_is_replaced() {
     let fixture = Fixture::new(10);
     fixture.put("a");

@@ -1,12 +1,13 @@
 //! Decoded pictures as entries.
 //!
 //! The head is five little-endian `u32`: the width and height, those of the source, and 1 if the provider chose its
-//! data for the size. The body is the pixels as they are, which is exact and takes no time to decode.
+//! data for the size. One more byte may follow, which is 1 for an animation and 0 for a still. Readers that do not know
+//! it ignore it. The body is the pixels as they are, which is exact and takes no time to decode.
 
 use std::sync::Arc;
 
 use super::shelf::Shelf;
-use crate::bitmap::Bitmap;
+use crate::bitmap::{Bitmap, Motion};
 use crate::digest::Digest;
 use crate::picture::{Lineage, Picture};
 use crate::pixel_size::PixelSize;
@@ -32,7 +33,8 @@ impl Thumbnail {
 
     pub(crate) fn read(&self, stamp: Option<u64>) -> Option<Picture> {
         let mut entry = self.shelf.read::<u32>(self.variant)?;
-        let head = <[[u8; 4]; 5]>::try_from(entry.head.as_chunks().0).ok()?;
+        let (numbers, rest) = entry.head.as_chunks();
+        let head = <[[u8; 4]; 5]>::try_from(numbers).ok()?;
         let [width, height, source_width, source_height, was_chosen] = head.map(u32::from_le_bytes);
         let (size, source_size) = (PixelSize::new(width, height), PixelSize::new(source_width, source_height));
         if size.area() != entry.body.len() {
@@ -42,13 +44,13 @@ impl Thumbnail {
             entry.body.iter_mut().for_each(|pixel| *pixel = pixel.swap_bytes());
         }
         let lineage = if was_chosen == 0 { Lineage::Source } else { Lineage::ChosenSource };
-        Some(Picture {
-            bitmap: Arc::new(Bitmap::new(size, entry.body)),
-            stamp,
-            target: self.target,
-            source_size,
-            lineage,
-        })
+        let bitmap = Arc::new(Bitmap::new(size, entry.body));
+        bitmap.set_motion(match rest {
+            [0, ..] => Motion::Still,
+            [1, ..] => Motion::Animated,
+            _ => Motion::Unknown,
+        });
+        Some(Picture { bitmap, stamp, target: self.target, source_size, lineage })
     }
 
     pub(crate) fn write(&self, picture: &Picture) {
@@ -57,7 +59,13 @@ impl Thumbnail {
             return;
         }
         let was_chosen = u32::from(picture.lineage != Lineage::Source);
-        let head = [size.width, size.height, source.width, source.height, was_chosen].map(u32::to_le_bytes).concat();
+        let mut head =
+            [size.width, size.height, source.width, source.height, was_chosen].map(u32::to_le_bytes).concat();
+        head.extend(match picture.bitmap.motion() {
+            Motion::Still => Some(0),
+            Motion::Animated => Some(1),
+            Motion::Unknown => None,
+        });
         if cfg!(target_endian = "big") {
             let body: Vec<_> = picture.bitmap.pixels().iter().flat_map(|pixel| pixel.to_le_bytes()).collect();
             self.shelf.write(self.variant, head, body);

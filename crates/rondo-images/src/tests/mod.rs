@@ -2,7 +2,9 @@
 
 mod bad_input;
 mod bmp;
+mod films;
 mod formats;
+mod frames;
 mod gif;
 mod hdr;
 #[cfg(feature = "heic")]
@@ -15,6 +17,7 @@ mod loader;
 mod memory;
 mod optional_formats;
 mod own_decoder;
+mod playing;
 mod raw;
 mod reducing;
 mod regions;

@@ -75,6 +75,10 @@ impl FrameClock {
         !self.hidden.get() && !self.awaiting_display.get()
     }
 
+    pub(crate) fn is_hidden(&self) -> bool {
+        self.hidden.get()
+    }
+
     pub(crate) fn set_hidden(&self, hidden: bool) {
         self.hidden.set(hidden);
         self.restart();

@@ -181,8 +181,23 @@ impl Harness {
         self.run_until(committed, SETTLE_LIMIT);
     }
 
+    /// Runs the loop until an animated picture has moved on to its next frame, and that is on screen. Returns `false`,
+    /// at once, if none is playing, and also if the last one finishes first or none moves within a minute.
+    ///
+    /// The clock stands still while a frame is decoded, so the time that passes is the same on every machine.
+    #[track_caller]
+    pub fn next_image_frame(&self) -> bool {
+        let statistics = || image_loaders::all().map(|loader| loader.statistics());
+        let frames = || statistics().map(|each| each.animation_frames).sum::<u64>();
+        let before = frames();
+        self.run_until(|| frames() != before || statistics().all(|each| each.playing_animations == 0), SETTLE_LIMIT);
+        let has_moved = frames() != before;
+        self.next_frame();
+        has_moved
+    }
+
     /// Runs the loop until no input waits, no gesture, animation or paste goes on, no image is loading, and all of that is on
-    /// screen. The app's own timers do not count.
+    /// screen. The app's own timers do not count, nor do the later frames of animated pictures.
     ///
     /// # Panics
     /// If that takes more than a minute of virtual time.

@@ -96,6 +96,17 @@ impl View {
         self.0.visibility.get()
     }
 
+    /// Whether this view's window is known to be minimised or wholly covered. That leaves its
+    /// [visibility](Self::visibility) as it was.
+    pub fn is_window_hidden(&self) -> bool {
+        self.context().is_some_and(|context| context.clock.is_hidden())
+    }
+
+    pub(crate) fn announce_window_visibility(&self) {
+        self.0.behavior.window_visibility_changed(self);
+        self.shared_subviews().iter().for_each(View::announce_window_visibility);
+    }
+
     pub(super) fn set_visibility(&self, visibility: Visibility) {
         if self.0.visibility.replace(visibility) != visibility {
             self.0.behavior.visibility_changed(self, visibility);

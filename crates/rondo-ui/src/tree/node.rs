@@ -118,6 +118,9 @@ pub trait Behavior: Any {
     /// Called when `view`'s [`Visibility`] has changed: the time to start or stop work that only shows.
     fn visibility_changed(&self, view: &View, visibility: Visibility) {}
 
+    /// Called when [`View::is_window_hidden`] has changed, because the window was minimised, covered or shown again.
+    fn window_visibility_changed(&self, view: &View) {}
+
     /// Whether what lies at `rect`, in `view`'s coordinates, could soon be scrolled to. See [`View::is_near_sight`].
     fn is_near(&self, view: &View, rect: Rect) -> bool {
         true

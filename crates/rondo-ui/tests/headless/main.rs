@@ -21,6 +21,7 @@ mod focus;
 mod fonts;
 mod gestures;
 mod handlers;
+mod image_animation;
 mod image_memory;
 mod image_prefetching;
 mod image_resizing;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rondo_images::{Bitmap, ContentMode, ImageProgress};
+use rondo_images::{Bitmap, ContentMode, ImageAnimation, ImageProgress};
 
 use super::loading::{ImageState, State};
 use crate::color::Color;
@@ -13,9 +13,11 @@ const PROGRESS_BAR_HEIGHT: f64 = 3.0;
 
 impl State {
     pub(super) fn paint(&self, canvas: &mut Canvas<'_>) {
+        let frame = self.playback.ask(ImageAnimation::frame);
         match (&*self.shown.borrow(), &*self.fade.borrow()) {
-            (ImageState::Ready(bitmap), None) => self.draw_bitmap(canvas, bitmap),
-            (ImageState::Ready(bitmap), Some((_, opacity))) => {
+            (ImageState::Ready(still), None) => self.draw_bitmap(canvas, frame.as_ref().unwrap_or(still)),
+            (ImageState::Ready(still), Some((_, opacity))) => {
+                let bitmap = frame.as_ref().unwrap_or(still);
                 // A picture that lets the stand-in through must not have it vanish all at once at the end.
                 let covers = bitmap.is_opaque() && self.fills();
                 canvas.with_opacity(if covers { 1.0 } else { 1.0 - opacity }, |canvas| self.draw_stand_in(canvas));

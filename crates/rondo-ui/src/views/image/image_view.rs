@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use accesskit::Role;
-use rondo_images::{Bitmap, ContentMode, ImageError, ImageLoader, ImageProgress, ImageSource};
+use rondo_images::{Bitmap, ContentMode, ImageAnimation, ImageError, ImageLoader, ImageProgress, ImageSource};
 
 use super::loading::{ImageState, State, changed};
 use crate::accessibility::Description;
@@ -21,6 +21,8 @@ use crate::view_handle::view_handle;
 /// A cached picture shows in the first frame. Views on screen load before those near it, and a view that is hidden,
 /// removed or given another source drops its load, so a recycled cell never shows another row's picture. A view
 /// that is hidden or far from the screen leaves its picture to the cache.
+///
+/// An animated picture plays while it is on screen, unless motion is [reduced](crate::Theme::reduces_motion).
 #[derive(Clone)]
 pub struct ImageView {
     view: View,
@@ -87,7 +89,7 @@ impl ImageView {
         self.state.replace(self, None, ImageState::Empty);
     }
 
-    /// What the view has to show.
+    /// What the view has to show. Of an animation, that is the still picture, whichever frame is on screen.
     pub fn state(&self) -> ImageState {
         let parked = self.state.parked.borrow().as_ref().and_then(|(bitmap, _)| bitmap.upgrade());
         parked.map_or_else(|| self.state.shown.borrow().clone(), ImageState::Ready)
@@ -132,6 +134,51 @@ impl ImageView {
         self.state.fade_in.set(duration);
     }
 
+    /// Sets whether animated pictures play, which they do by default. If not, the view shows their still picture.
+    pub fn set_animates(&self, animates: bool) {
+        self.state.playback.is_off.set(!animates);
+        self.state.playback.update(self);
+    }
+
+    /// Holds the animation at its present frame, and any that is loaded later at its first, until [`play`](Self::play).
+    /// In a list's cell, the pause ends when the item leaves.
+    pub fn pause(&self) {
+        self.state.playback.is_paused.set(true);
+        self.state.playback.update(self);
+    }
+
+    /// Ends a [pause](Self::pause). An animation that has played as often as its file asks begins again.
+    pub fn play(&self) {
+        let playback = &self.state.playback;
+        playback.is_paused.set(false);
+        if playback.ask(ImageAnimation::is_finished) == Some(true) {
+            playback.ask(ImageAnimation::rewind);
+            self.set_needs_display();
+        }
+        playback.update(self);
+    }
+
+    /// Whether the view has been [paused](Self::pause).
+    pub fn is_paused(&self) -> bool {
+        self.state.playback.is_paused.get()
+    }
+
+    /// Whether the picture that has been loaded has other frames, playing or not. A thumbnail that an earlier version
+    /// left in the disk cache counts as animated until the view has tried to play it.
+    pub fn is_animated(&self) -> bool {
+        self.state.playback.is_animated()
+    }
+
+    /// Whether an animation is under way now. It is not while it cannot be seen, nor once it has finished.
+    pub fn is_playing(&self) -> bool {
+        self.state.playback.ask(ImageAnimation::is_playing) == Some(true)
+    }
+
+    /// The number of the animation's frame that the view shows, from 0.
+    pub fn frame_index(&self) -> usize {
+        self.state.playback.ask(ImageAnimation::frame_index).unwrap_or(0)
+    }
+
     /// Calls `handler` from the loop, in the common modes, with the picture or the error that a load has ended in,
     /// unless the view has been given another source by then. After an error the view keeps any picture that it had.
     /// It may start a nested run.
@@ -172,12 +219,22 @@ impl Behavior for State {
         Size::new(size.width * shrink, size.height * shrink)
     }
 
-    fn draw(&self, _: &View, canvas: &mut Canvas<'_>) {
+    fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {
         self.paint(canvas);
+        self.playback.note_drawn(view);
     }
 
     fn visibility_changed(&self, view: &View, visibility: Visibility) {
         self.follow_visibility(view, visibility);
+        self.playback.update(view);
+    }
+
+    fn window_visibility_changed(&self, view: &View) {
+        self.playback.update(view);
+    }
+
+    fn theme_changed(&self, view: &View) {
+        self.playback.update(view);
     }
 
     fn nearness_changed(&self, view: &View) {
@@ -185,6 +242,7 @@ impl Behavior for State {
     }
 
     fn prepare_for_reuse(&self, view: &View) {
+        self.playback.is_paused.set(false);
         self.forget_item(view);
     }
 

@@ -14,6 +14,7 @@ use rondo_images::{
 };
 use rondo_loop::{RunLoop, autorelease};
 
+use super::playback::Playback;
 use super::prefetching::Prefetches;
 use crate::callback::Slot;
 use crate::color::Color;
@@ -86,6 +87,7 @@ pub(super) struct State {
     /// While fading in: how much of the picture shows.
     pub(super) fade: RefCell<Option<(DisplayLink, f64)>>,
     pub(super) progress: Cell<Option<ImageProgress>>,
+    pub(super) playback: Rc<Playback>,
 
     /// What has been answered, or is being loaded by `task`.
     order: RefCell<Option<Order>>,
@@ -132,6 +134,7 @@ impl State {
     fn start_over(&self, view: &View, shown: ImageState) {
         drop((self.order.take(), self.resize.take(), self.fade.take(), self.progress.take()));
         drop((self.parked.take(), self.preview.take(), self.stand_in.take(), self.shown.replace(shown)));
+        self.playback.forget(view);
         changed(view);
         view.set_needs_layout();
     }
@@ -321,6 +324,13 @@ impl State {
 
     /// An error takes the place of no picture.
     fn show(&self, view: &View, result: Outcome) {
+        match (&result, self.order.borrow().as_ref()) {
+            (Ok(still), Some(order)) if still.may_be_animated() => {
+                self.playback.set_still(view, self.loader(), order.request.clone(), still);
+            }
+            (Ok(_), _) => self.playback.forget(view),
+            (Err(_), _) => {}
+        }
         let own = if let ImageState::Ready(own) = &*self.shown.borrow() { Some(own.clone()) } else { None };
         let state = match (&result, own) {
             (Ok(new), Some(own)) if Arc::ptr_eq(new, &own) => return,
@@ -356,6 +366,7 @@ impl State {
             drop(self.order.take());
         }
         self.end_load(view);
+        self.playback.release(view);
         drop(self.resize.take());
         let mut had_pixels = self.stand_in.take().is_some();
         if let Some(ImageState::Ready(bitmap)) = self.source.borrow().as_ref().map(|_| self.shown.borrow().clone()) {
@@ -376,6 +387,7 @@ impl State {
             None if self.task.borrow().is_none() => drop(self.order.take()),
             None => return,
         }
+        self.playback.update(view);
         view.set_needs_display();
     }
 

@@ -3,6 +3,7 @@
 mod drawing;
 mod image_view;
 mod loading;
+mod playback;
 mod prefetching;
 
 pub(super) use drawing::{draw_broken_mark, draw_progress};

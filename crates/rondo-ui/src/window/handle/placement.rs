@@ -233,6 +233,7 @@ impl Window {
         reasons.set(reason, holds);
         if whereabouts.concealment.replace(reasons).is_empty() != reasons.is_empty() {
             context.clock.set_hidden(holds);
+            self.0.root.announce_window_visibility();
             if holds { dispatcher.interrupt() } else { self.request_what_is_owed() }
         }
     }

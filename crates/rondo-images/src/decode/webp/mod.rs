@@ -1,13 +1,19 @@
 //! WebP, which `image-webp` only decodes whole. An opaque lossy picture is reduced before it is converted to RGB.
 
+mod animation;
+mod chunks;
+
 use std::io::{self, Read, Seek, SeekFrom};
 
 use image_webp::vp8::Vp8Decoder;
 use image_webp::{DecodingError, WebPDecoder};
 
+use self::animation::{Frames, Outline};
+use self::chunks::{FIRST_CHUNK, cause, read_chunk_header};
 use super::color::Channels;
 use super::decoder::ImageDecoder;
 use super::decoding::Decoding;
+use super::frames::ImageFrames;
 use super::header::ImageHeader;
 use super::input::Input;
 use super::layout::Layout;
@@ -23,8 +29,10 @@ use crate::target::Target;
 
 /// The bytes a pixel that the decoder of a lossy picture holds: its planes, and its compressed data.
 const PLANE_BYTES: u64 = 2;
+/// The bytes a pixel that a frame of an animation takes while it is decoded: its data, its decoder and its samples.
+const FRAME_BYTES: u64 = 10;
 
-pub(super) fn decode(mut input: Input, target: Target, reserve: Reserve<'_>) -> Result<Decoded, ImageErrorKind> {
+fn decode_still(mut input: Input, target: Target, reserve: Reserve<'_>) -> Result<Decoded, ImageErrorKind> {
     check_length(&mut input)?;
     let mut decoder = WebPDecoder::new(&mut input).map_err(cause)?;
     // This limit is for metadata alone, whose stated length would otherwise be allocated unseen.
@@ -37,7 +45,6 @@ pub(super) fn decode(mut input: Input, target: Target, reserve: Reserve<'_>) -> 
     let layout = if decoder.has_alpha() { Layout::Rgba } else { Layout::Rgb };
     // A lossless picture, and the alpha of a lossy one, pass through four bytes a pixel.
     let working_bytes = match (decoder.is_lossy(), layout) {
-        _ if decoder.is_animated() => 8,
         (true, Layout::Rgb) if reducer::reduction(&plan) > 1 => {
             return Ok(Decoded { raster: reduce_planes(&mut input, &plan, reserve)?, plan, icc_profile });
         }
@@ -84,27 +91,12 @@ fn reduce_planes(input: &mut Input, plan: &Plan, reserve: Reserve<'_>) -> Result
 
 /// Goes to the data of a still, lossy picture, and returns its length.
 fn seek_lossy_chunk(input: &mut Input) -> io::Result<u64> {
-    const FIRST_CHUNK: u64 = 12;
     input.seek(SeekFrom::Start(FIRST_CHUNK))?;
     loop {
         match read_chunk_header(input)? {
             (name, length) if name == *b"VP8 " => return Ok(length),
             (_, length) => input.seek_relative(length.next_multiple_of(2) as i64)?,
         }
-    }
-}
-
-/// A chunk's name and length. The whole file is one, which holds the others.
-fn read_chunk_header(input: &mut Input) -> io::Result<([u8; 4], u64)> {
-    let mut header = [[0; 4]; 2];
-    input.read_exact(header.as_flattened_mut())?;
-    Ok((header[0], u32::from_le_bytes(header[1]).into()))
-}
-
-fn cause(error: DecodingError) -> ImageErrorKind {
-    match error {
-        DecodingError::IoError(error) => error.into(),
-        _ => ImageErrorKind::damaged(error),
     }
 }
 
@@ -119,16 +111,36 @@ impl ImageDecoder for WebP {
         input.start().starts_with(b"RIFF") && input.start().get(8..12) == Some(b"WEBP")
     }
 
-    fn decode(&self, input: Input, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
-        let decoded = decode(input, decoding.target, decoding.reserve)?;
+    fn decode(&self, mut input: Input, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
+        if let Some(outline) = Outline::read(&mut input)? {
+            let (is_animated, working) = (outline.has_second_frame, FRAME_BYTES * area(outline.size));
+            let mut frames = Frames::new(input, outline, working, decoding)?;
+            frames.advance()?.ok_or_else(|| ImageErrorKind::damaged("it has no frame"))?;
+            return Ok(frames.picture(decoding)?.animated(is_animated));
+        }
+        let decoded = decode_still(input, decoding.target, decoding.reserve)?;
         decoding.scale(decoded)
     }
 
-    fn header(&self, input: Input) -> Result<ImageHeader, ImageErrorKind> {
+    fn frames(
+        &self,
+        mut input: Input,
+        decoding: &mut Decoding<'_>,
+    ) -> Result<Option<Box<dyn ImageFrames>>, ImageErrorKind> {
+        let Some(outline) = Outline::read(&mut input)? else { return Ok(None) };
+        Ok(Some(Box::new(Frames::new(input, outline, 0, decoding)?)))
+    }
+
+    fn header(&self, mut input: Input) -> Result<ImageHeader, ImageErrorKind> {
+        let describe = |size, exif: Option<Vec<u8>>| {
+            ImageHeader::new(Orientation::from_exif(exif.as_deref()).turned(size)).with_exif(exif.as_deref())
+        };
+        if let Some(outline) = Outline::read(&mut input)? {
+            return Ok(describe(outline.size, outline.exif).animated(outline.has_second_frame));
+        }
         let mut decoder = WebPDecoder::new(input).map_err(cause)?;
         decoder.set_memory_limit(MAX_PROFILE_BYTES);
         let ((width, height), exif) = (decoder.dimensions(), decoder.exif_metadata().ok().flatten());
-        let size = Orientation::from_exif(exif.as_deref()).turned(PixelSize::new(width, height));
-        Ok(ImageHeader::new(size).animated(decoder.num_frames() > 1).with_exif(exif.as_deref()))
+        Ok(describe(PixelSize::new(width, height), exif))
     }
 }

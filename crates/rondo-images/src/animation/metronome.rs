@@ -1,0 +1,201 @@
+//! The one timer that moves all of a loader's animations.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+use std::sync::{self, Arc};
+use std::time::{Duration, Instant};
+
+use rondo_loop::{Mode, Modes, RunLoop, Signaller, Source, Timer};
+
+use super::playhead::{Need, Playhead, Stage};
+use super::reel::Reel;
+use crate::bitmap::Bitmap;
+use crate::freshness::Freshness;
+use crate::source::ImageRequest;
+use crate::workshop::Workshop;
+
+/// Frames that fall due sooner after the last ones wait, and share a wake-up. It is a little more than a refresh at
+/// 60 Hz, so that a window can draw in the same turn.
+const SHORTEST_BEAT: Duration = Duration::from_millis(17);
+
+/// When a loader's animated pictures move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AnimationPolicy {
+    /// In all common modes, and so during a scroll too.
+    #[default]
+    Always,
+    /// Only in [`Mode::DEFAULT`] and [`Mode::MODAL`]. They stand still in [`Mode::TRACKING`], and then go on.
+    OutsideTracking,
+    /// Not at all. Those that have begun stay at the frame that they show, and no other frame is decoded.
+    Never,
+}
+
+pub(super) struct Player {
+    pub(super) playhead: RefCell<Playhead>,
+    pub(super) on_frame: Box<dyn Fn(Arc<Bitmap>)>,
+    is_listed: Cell<bool>,
+}
+
+impl Player {
+    pub(super) fn new(playhead: Playhead, on_frame: Box<dyn Fn(Arc<Bitmap>)>) -> Rc<Self> {
+        Rc::new(Self { playhead: RefCell::new(playhead), on_frame, is_listed: Cell::new(false) })
+    }
+}
+
+pub(crate) struct Metronome {
+    this: Weak<Self>,
+    workshop: Arc<Workshop>,
+    freshness: Rc<Freshness>,
+    policy: Cell<AnimationPolicy>,
+    /// Those that need something. The others cost nothing.
+    players: RefCell<Vec<Weak<Player>>>,
+    reels: RefCell<Vec<sync::Weak<Reel>>>,
+    timer: RefCell<Option<(Timer, Instant)>>,
+    /// Present while a player waits for a frame.
+    arrivals: RefCell<Option<Source>>,
+    last_beat: Cell<Option<Instant>>,
+    frames_shown: Cell<u64>,
+}
+
+impl Metronome {
+    pub(crate) fn new(workshop: Arc<Workshop>, freshness: Rc<Freshness>) -> Rc<Self> {
+        let (policy, players, reels, timer, arrivals, last_beat, frames_shown) = Default::default();
+        Rc::new_cyclic(|this| {
+            let this = this.clone();
+            Self { this, workshop, freshness, policy, players, reels, timer, arrivals, last_beat, frames_shown }
+        })
+    }
+
+    pub(crate) fn set_policy(&self, policy: AnimationPolicy) {
+        self.policy.set(policy);
+        drop((self.timer.take(), self.arrivals.take()));
+        self.look_for_frames();
+    }
+
+    pub(crate) fn frames_shown(&self) -> u64 {
+        self.frames_shown.get()
+    }
+
+    pub(crate) fn playing(&self) -> usize {
+        self.players().iter().filter(|player| self.is_playing(player)).count()
+    }
+
+    pub(super) fn is_playing(&self, player: &Player) -> bool {
+        self.policy.get() != AnimationPolicy::Never && player.playhead.borrow().is_playing()
+    }
+
+    /// To be called when what `player` needs may have changed.
+    pub(super) fn reconsider(&self, player: &Rc<Player>) {
+        if !player.is_listed.replace(true) {
+            self.players.borrow_mut().push(Rc::downgrade(player));
+        }
+        self.schedule();
+    }
+
+    /// It does not ask for the loop, which may be gone if the thread is ending. While others play, the timer stays,
+    /// and fires in vain at most once.
+    pub(super) fn dismiss(&self, player: &Rc<Player>) {
+        let mut players = self.players.borrow_mut();
+        players.retain(|other| other.as_ptr() != Rc::as_ptr(player));
+        if players.is_empty() {
+            drop((self.timer.take(), self.arrivals.take()));
+        }
+    }
+
+    /// Sets the timer for the first that is due.
+    fn schedule(&self) {
+        let (now, mut first, mut is_waiting) = (RunLoop::current().now(), None::<Instant>, false);
+        self.players.borrow_mut().retain(|player| {
+            let Some(player) = player.upgrade() else { return false };
+            match player.playhead.borrow().need(now) {
+                Need::Nothing => player.is_listed.set(false),
+                Need::Frame => is_waiting = true,
+                Need::Time(due) => first = Some(first.map_or(due, |first| first.min(due))),
+            }
+            player.is_listed.get()
+        });
+        if !is_waiting {
+            self.arrivals.take();
+        }
+        let earliest = self.last_beat.get().map_or(now, |last| last.min(now) + SHORTEST_BEAT);
+        let date = first.map(|first| first.max(earliest)).filter(|_| self.policy.get() != AnimationPolicy::Never);
+        if date != self.timer.borrow().as_ref().map(|(_, date)| *date) {
+            let start =
+                |date| Timer::at(date).in_modes(self.modes()).label("animation").start_once(self.call(Self::beat));
+            self.timer.replace(date.map(|date| (start(date), date)));
+        }
+    }
+
+    fn modes(&self) -> Modes {
+        match self.policy.get() {
+            AnimationPolicy::OutsideTracking => [Mode::DEFAULT, Mode::MODAL].into(),
+            _ => Mode::COMMON.into(),
+        }
+    }
+
+    fn call(&self, method: fn(&Self)) -> impl Fn() + use<> {
+        let this = self.this.clone();
+        move || drop(this.upgrade().inspect(|this| method(this)))
+    }
+
+    fn players(&self) -> Vec<Rc<Player>> {
+        self.players.borrow().iter().filter_map(Weak::upgrade).collect()
+    }
+
+    fn look_for_frames(&self) {
+        self.players().iter().for_each(|player| player.playhead.borrow_mut().stop_waiting());
+        self.schedule();
+    }
+
+    fn beat(&self) {
+        self.timer.take();
+        let (now, mut changed, mut outdated, mut reels) =
+            (RunLoop::current().now(), Vec::new(), Vec::new(), Vec::new());
+        for player in self.players() {
+            let mut playhead = player.playhead.borrow_mut();
+            if !matches!(playhead.need(now), Need::Time(due) if due <= now) {
+                continue;
+            }
+            let before = playhead.picture().clone();
+            let moved = playhead.advance(now, self);
+            if moved > 0 {
+                self.frames_shown.update(|count| count + moved);
+                self.last_beat.set(Some(now));
+            }
+            changed.extend((!Arc::ptr_eq(&before, playhead.picture())).then(|| Rc::downgrade(&player)));
+            outdated.extend(playhead.has_source_changed().then(|| playhead.request().source.id.clone()));
+            reels.extend(playhead.reel());
+        }
+        // Only now, so that all who share a reel have found their frames on it.
+        reels.into_iter().for_each(|reel| reel.top_up());
+        self.schedule();
+        // Each is looked up when its turn comes, since an earlier callback may drop it.
+        for player in changed.iter().filter_map(Weak::upgrade) {
+            let picture = player.playhead.borrow().picture().clone();
+            (player.on_frame)(picture);
+        }
+        if !outdated.is_empty() {
+            self.freshness.announce(|source| outdated.contains(source));
+        }
+    }
+}
+
+impl Stage for Metronome {
+    fn reel(&self, request: &ImageRequest, still: &Arc<Bitmap>, index: usize, earlier: Option<&Reel>) -> Arc<Reel> {
+        let mut reels = self.reels.borrow_mut();
+        reels.retain(|reel| reel.strong_count() > 0);
+        let serves = |reel: &Arc<Reel>| Arc::ptr_eq(&reel.still, still) && reel.can_give(index);
+        reels.iter().filter_map(sync::Weak::upgrade).find(serves).unwrap_or_else(|| {
+            let reel = Reel::new(self.workshop.clone(), request.clone(), still.clone(), index);
+            earlier.inspect(|earlier| reel.inherit(earlier));
+            reels.push(Arc::downgrade(&reel));
+            reel
+        })
+    }
+
+    fn waiter(&self) -> Signaller {
+        let start = || Source::new().in_modes(self.modes()).label("animation").start(self.call(Self::look_for_frames));
+        self.arrivals.borrow_mut().get_or_insert_with(start).signaller()
+    }
+}

@@ -1,0 +1,87 @@
+//! Decoding an animation's frames in order, round and round.
+
+use std::time::Duration;
+
+use super::memory::DecoderShare;
+use super::spool::Spool;
+use crate::bitmap::Bitmap;
+use crate::cancellation::Cancellation;
+use crate::decode::{self, ImageFrames, Plays};
+use crate::error::ImageErrorKind;
+use crate::target::Target;
+use crate::workshop::Workshop;
+
+/// Many files ask for no delay, or next to none, and count on browsers to give them the usual one.
+const LONGEST_IGNORED_DELAY: Duration = Duration::from_millis(10);
+const USUAL_DELAY: Duration = Duration::from_millis(100);
+/// No format's own limit is lower, and an app's must not overflow a date.
+const LONGEST_DELAY: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// What one step of decoding gave.
+pub(super) enum Step {
+    Frame {
+        index: usize,
+        bitmap: Bitmap,
+        delay: Duration,
+        plays: Plays,
+    },
+    /// A frame that comes before the first that is wanted.
+    Skipped,
+    /// There are so many frames, or so many before a flaw. The next step begins again with the first.
+    End {
+        length: usize,
+        flaw: Option<ImageErrorKind>,
+    },
+}
+
+pub(super) struct Projector {
+    spool: Spool,
+    target: Target,
+    /// `None` between two passes.
+    frames: Option<Box<dyn ImageFrames>>,
+    next: usize,
+    first_wanted: usize,
+    memory: DecoderShare,
+}
+
+impl Projector {
+    pub(super) fn new(spool: Spool, target: Target, first_wanted: usize, workshop: &Workshop) -> Self {
+        let memory = DecoderShare::new(workshop.animation_decoders.clone());
+        Self { spool, target, frames: None, next: 0, first_wanted, memory }
+    }
+
+    /// Decodes one frame at most, so that a worker is soon free again.
+    pub(super) fn step(&mut self, workshop: &Workshop, cancellation: &Cancellation) -> Result<Step, ImageErrorKind> {
+        use ImageErrorKind::{Damaged, Truncated, Unsupported};
+        let step = self.decode(workshop, cancellation);
+        self.spool.rest();
+        let flaw = match step {
+            Ok(Some(step)) => return Ok(step),
+            Ok(None) => None,
+            Err(flaw @ (Damaged(_) | Truncated | Unsupported(_))) if self.next > 0 => Some(flaw),
+            Err(error) => return Err(error),
+        };
+        (self.frames, self.first_wanted) = (None, 0);
+        Ok(Step::End { length: std::mem::take(&mut self.next), flaw })
+    }
+
+    fn decode(&mut self, workshop: &Workshop, cancellation: &Cancellation) -> Result<Option<Step>, ImageErrorKind> {
+        if self.frames.is_none() {
+            let no_room = || ImageErrorKind::Unsupported("playing it takes more memory than is left for that".into());
+            let mut reserve = |bytes| self.memory.resize(bytes).then_some(()).ok_or_else(no_room);
+            self.frames = decode::frames(Box::new(self.spool.clone()), self.target, cancellation, &mut reserve)?;
+        }
+        let Some(frames) = &mut self.frames else { return Ok(None) };
+        let Some(stored) = frames.advance()? else { return Ok(None) };
+        let step = if self.next < self.first_wanted {
+            Step::Skipped
+        } else {
+            let mut reserve = workshop.allowance.reserver(cancellation);
+            let bitmap = decode::present_frame(&mut **frames, self.target, cancellation, &mut reserve)?.bitmap;
+            let delay = if stored <= LONGEST_IGNORED_DELAY { USUAL_DELAY } else { stored.min(LONGEST_DELAY) };
+            Step::Frame { index: self.next, bitmap, delay, plays: frames.plays() }
+        };
+        self.next += 1;
+        Ok(Some(step))
+    }
+}
