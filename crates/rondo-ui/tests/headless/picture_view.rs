@@ -285,6 +285,77 @@ fn a_drawing_has_its_own_size_and_is_sharp_at_any_zoom() {
 }
 
 #[test]
+fn an_animation_plays_zoomed_and_turned() {
+    let mut file = Vec::new();
+    let mut encoder = gif::Encoder::new(&mut file, 8, 4, &[255, 0, 0, 0, 0, 255, 0, 255, 0]).unwrap();
+    encoder.set_repeat(gif::Repeat::Infinite).unwrap();
+    for index in [0, 1] {
+        // The right half is green throughout.
+        let row = [[index; 4], [2; 4]].concat();
+        let frame = gif::Frame { delay: 50, ..gif::Frame::from_indexed_pixels(8, 4, row.repeat(4), None) };
+        encoder.write_frame(&frame).unwrap();
+    }
+    drop(encoder);
+    let harness = Harness::new();
+    let (picture, window) = show(&harness, ImageSource::from_bytes(file));
+    picture.turn(1);
+    harness.settle();
+    for top in [0xFF00_00FF, 0xFFFF_0000] {
+        assert!(harness.run_until(|| window.screenshot().pixel(130, 5) == top, ms(1100)), "{top:08X} never shows");
+        let screen = window.screenshot();
+        assert_eq!([screen.pixel(270, 295), screen.pixel(120, 5)], [0xFF00_FF00, pixel(Color::BACKGROUND)]);
+    }
+}
+
+#[test]
+fn in_a_list_each_cell_shows_its_own_item_fitted() {
+    let (harness, list) = (Harness::new(), ListView::new(PictureView::new));
+    let color = |row: usize| 0xFF00_0000 | row as u32;
+    let source = |row| Gate::new(bitmap(PixelSize::new(80, 30), |_, _| color(row))).source();
+    let sources = Vec::from_iter((0..50).map(source));
+    list.set_row_height(150.0);
+    list.set_rows(sources.len(), move |picture, row| picture.load(&sources[row]));
+    let window = harness.show(&list, SIZE);
+    for row in [0, 30, 7, 40] {
+        list.scroll_to_row(row, RowAlignment::Top, Animation::Immediate).unwrap();
+        harness.settle();
+        assert_shows(&window, |_, y| color(row + y as usize / 150));
+        for row in list.visible_rows() {
+            let picture = list.with_cell(row, PictureView::clone).unwrap();
+            assert_zoom(&picture, PictureZoom::Fit, 5.0);
+            assert_eq!(picture.quarter_turns(), 0);
+            picture.turn(1);
+            picture.set_zoom(7.0, Animation::Immediate);
+        }
+        harness.settle();
+    }
+}
+
+#[test]
+fn arrow_keys_go_on_to_the_views_around_a_picture_that_cannot_move() {
+    let (harness, log) = (Harness::new(), Log::new());
+    let (picture, write) = (PictureView::new(), log.writer());
+    let outer = Scripted::default()
+        .event(move |_, event| {
+            if let Event::KeyDown(key) = event {
+                write(key.key);
+            }
+            Response::Ignored
+        })
+        .view();
+    outer.place(&picture, |bounds| bounds);
+    picture.load(Gate::new(bitmap(PixelSize::new(1001, 703), color_at)).source());
+    let window = harness.show(&outer, SIZE);
+    picture.focus();
+    for key in [Key::Right, Key::Character('1'), Key::Right] {
+        harness.settle();
+        window.key(key);
+    }
+    harness.settle();
+    assert_eq!(log.take(), [Key::Right]);
+}
+
+#[test]
 fn the_wheel_a_double_click_a_pinch_a_drag_and_the_keys_steer_it() {
     let harness = Harness::new();
     let (picture, window, _) = show_large(&harness);
