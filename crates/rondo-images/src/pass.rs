@@ -10,7 +10,7 @@ use crate::picture::Picture;
 use crate::source::ImageRequest;
 use crate::target::Target;
 
-/// The rectangle is in memory twice for a moment. This is room for 5 by 4 tiles of 512 pixels that overlap a little.
+/// The rectangle is in memory twice for a moment. This is room for the tiles that cover 2560 by 1440 pixels.
 const MOST_PIXELS: usize = 5_300_000;
 
 /// The requests that one job answers.

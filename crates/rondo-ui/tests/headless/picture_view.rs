@@ -218,24 +218,24 @@ fn only_tiles_in_sight_load_in_one_pass_and_those_scrolled_away_are_cancelled() 
     picture.scroll_to(Point::new(900.0, 400.0), Animation::Immediate);
     harness.advance(ms(50));
     assert!(first.is_cancelled());
-    assert_eq!(ImageLoader::current().statistics().jobs, 4);
+    assert_eq!(ImageLoader::current().statistics().jobs, 6);
     gate.take_count();
     gate.open();
     harness.settle();
-    assert_eq!((gate.take_count(), installs() - before, picture.is_sharp()), (1, 4, true));
+    assert_eq!((gate.take_count(), installs() - before, picture.is_sharp()), (1, 6, true));
     assert_shows(&window, |x, y| color_at(900 + x, 400 + y));
 
     // Tiles that come back are in the cache, and a pan paints only what it uncovers.
-    picture.scroll_to(Point::new(1100.0, 550.0), Animation::Immediate);
+    picture.scroll_to(Point::new(1100.0, 400.0), Animation::Immediate);
     harness.settle();
-    picture.scroll_to(Point::new(1020.0, 550.0), Animation::Immediate);
+    picture.scroll_to(Point::new(1020.0, 400.0), Animation::Immediate);
     harness.advance(ms(20));
     assert_eq!((gate.take_count(), picture.is_sharp()), (0, true));
     let sent = (window.let_display_scroll(), harness.settle(), window.pixels_sent()).2;
-    picture.scroll_to(Point::new(1010.0, 550.0), Animation::Immediate);
+    picture.scroll_to(Point::new(1010.0, 400.0), Animation::Immediate);
     harness.advance(ms(20));
     assert!(window.pixels_sent() - sent < 400 * 300 / 4, "{}", window.pixels_sent() - sent);
-    assert_shows(&window, |x, y| color_at(1010 + x, 550 + y));
+    assert_shows(&window, |x, y| color_at(1010 + x, 400 + y));
 }
 
 #[test]

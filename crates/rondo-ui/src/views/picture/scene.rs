@@ -6,8 +6,8 @@ use super::stage::{Stage, exact};
 use crate::geometry::{PixelSize, Point, Rect};
 use crate::transform::Transform;
 
-/// The side of a tile, in pixels.
-const TILE: u32 = 512;
+/// The side of a tile, in pixels. Larger ones reach further out of sight, and a pass holds its tiles twice.
+const TILE: u32 = 256;
 
 /// A square of the picture when that is scaled to `level`.
 #[derive(Clone, Copy, PartialEq)]
