@@ -15,7 +15,8 @@ test:
 # Run the tests of pictures from URLs, against loopback servers of their own
 test-http:
     cargo test --workspace --features http --test http
-    cargo test -p rondo-images --features http --lib http::
+    @# This build has no optional formats, so it also checks that each names its feature.
+    cargo test -p rondo-images --features http --lib -- http:: _feature_
 
 # Check every emoji in Unicode's list; needs Debian's unicode-data and fonts-noto-color-emoji
 test-emoji:
