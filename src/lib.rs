@@ -4,6 +4,8 @@
 mod manual {
     #[doc = include_str!("../README.md")]
     struct Readme;
+    #[doc = include_str!("../docs/accessibility.md")]
+    struct Accessibility;
     #[doc = include_str!("../docs/animated-images.md")]
     struct AnimatedImages;
     #[doc = include_str!("../docs/animation.md")]

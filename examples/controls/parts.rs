@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rondo_ui::{Align, Color, Label, ScrollAxes, ScrollView, Sizing, Stack, TextStyle, View};
+use rondo_ui::{Align, Color, Label, Politeness, ScrollAxes, ScrollView, Sizing, Stack, TextStyle, View};
 
 const CAPTION_WIDTH: f64 = 96.0;
 pub(crate) const QUIET: TextStyle = TextStyle::new().color(Color::SECONDARY_LABEL);
@@ -18,7 +18,9 @@ pub(crate) struct Status {
 impl Status {
     pub(crate) fn new(print: impl Fn(&str) + 'static) -> Self {
         let hint = "Tab moves between the controls, and F10 opens the menus.";
-        Self { label: Label::styled(hint, QUIET.relative_size(0.86)), print: Rc::new(print) }
+        let label = Label::styled(hint, QUIET.relative_size(0.86));
+        label.set_live_region(Some(Politeness::Polite));
+        Self { label, print: Rc::new(print) }
     }
 
     pub(crate) fn report(&self, news: impl AsRef<str>) {

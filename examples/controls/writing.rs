@@ -30,6 +30,7 @@ fn conversation(status: &Status) -> Stack {
         log.set_highlights(found.into_iter().map(|range| (range, Color::ACCENT.with_alpha(0.3))));
     }));
 
+    composer.set_accessibility_label("Message");
     composer.set_placeholder("Enter sends, and Shift+Enter breaks the line");
     composer.set_visible_lines(1..=4);
     let shown = log.clone();

@@ -57,7 +57,7 @@ impl Parts {
     /// The bubble's and the text's.
     fn colors(&self) -> (Color, Color) {
         if self.kind == Kind::Sent {
-            (Color::ACCENT, Color::WHITE)
+            (Color::ACCENT, Color::ON_ACCENT)
         } else {
             (Color::SECONDARY_BACKGROUND, Color::LABEL)
         }

@@ -26,6 +26,7 @@ fn main() -> Result<(), rondo_ui::Error> {
     let messages = Rc::new(RefCell::new((0..30).map(Message::numbered).collect::<VecDeque<_>>()));
     let (kinds, rows) = (messages.clone(), messages.clone());
     let list = ListView::with_kinds(move |row| kinds.borrow()[row].kind(), Bubble::new);
+    list.set_accessibility_label("Messages");
     list.set_sticks_to_bottom(true);
     list.set_rows(messages.borrow().len(), move |bubble, row| bubble.show(&rows.borrow()[row]));
     app.open_window("Feed", Size::new(520.0, 720.0))?.set_content(&list);

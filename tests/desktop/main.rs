@@ -23,6 +23,8 @@ mod session;
 mod input_methods;
 mod layouts;
 mod mutter;
+mod orca;
 mod services;
+mod settings;
 mod wheel;
 mod windows;

@@ -11,7 +11,7 @@ use crate::geometry::Size;
 use crate::platform::winit::Winit;
 use crate::platform::{Clipboard, WindowChange, WindowGeometry};
 use crate::text::{FontError, FontFamily, FontSource, add_font, font_names, use_fonts};
-use crate::theme::Theme;
+use crate::theme::{DesktopSettings, Theme};
 use crate::window::{Desktop, UrlOpening, Window};
 
 /// A program's connection to the desktop. Make one, on the main thread; clones are handles to the same app.
@@ -102,6 +102,11 @@ impl App {
     /// Restyles every window, also those that open later. A window or a view can override any part of it.
     pub fn set_theme(&self, theme: Theme) {
         self.0.set_theme(theme);
+    }
+
+    /// What the user has chosen in the desktop's settings. Views follow it by themselves, through their theme.
+    pub fn desktop_settings(&self) -> DesktopSettings {
+        self.0.settings()
     }
 
     /// Adds the fonts in a TTF, OTF or TTC file, and returns the family of the first. Text in open windows is laid out

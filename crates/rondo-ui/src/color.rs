@@ -100,7 +100,7 @@ named_colors! {
     FOCUS_RING, FocusRing = Color::ACCENT;
 }
 
-const fn pair(light: u32, dark: u32) -> Color {
+pub(crate) const fn pair(light: u32, dark: u32) -> Color {
     Color::dynamic(Color::hex(light), Color::hex(dark))
 }
 

@@ -71,7 +71,7 @@ mod view_handle;
 mod views;
 mod window;
 
-pub use accessibility::{AccessibilityAction, Description};
+pub use accessibility::{AccessibilityAction, Description, Politeness};
 pub use accesskit;
 pub use app::App;
 pub use binding::{BindMethod, BindTarget, WeakHandle, bind};
@@ -116,7 +116,7 @@ pub use text::{
 pub use text::{
     FamilyKey, FontError, FontFamily, InlineImage, LineEditor, Motion, Text, TextAlignment, TextLayout, TextStyle,
 };
-pub use theme::Theme;
+pub use theme::{DesktopSettings, Theme};
 pub use transform::Transform;
 pub use tree::{
     Animator, Behavior, Completion, DisplayLink, Easing, EventPhase, FocusPolicy, HierarchyError, Interaction,

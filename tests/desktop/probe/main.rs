@@ -2,6 +2,7 @@
 //! input and prints what happens to it.
 
 mod keys;
+mod look;
 mod windows;
 
 use rondo_loop::{RunLoop, unblock};
@@ -14,6 +15,7 @@ fn main() -> Result<(), Error> {
         "keys" => keys::run(arguments),
         "windows" => windows::run(arguments),
         "connect" => windows::connect(),
+        "look" => look::run(),
         _ => panic!("there is no scene {scene:?}"),
     }
 }

@@ -3,7 +3,7 @@
 mod excerpts;
 mod text;
 
-use accesskit::{Node, Role};
+use accesskit::{Live, Node, Role};
 
 pub(crate) use self::excerpts::excerpts;
 pub(crate) use self::text::{Character, DescribedText, Embedded, Run, Selection};
@@ -72,6 +72,25 @@ impl std::ops::Deref for Description {
 impl std::ops::DerefMut for Description {
     fn deref_mut(&mut self) -> &mut Node {
         &mut self.node
+    }
+}
+
+/// How soon a screen reader should say some news.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Politeness {
+    /// When it has finished what it is saying.
+    #[default]
+    Polite,
+    /// At once. Keep it for errors, and other news that cannot wait.
+    Assertive,
+}
+
+impl From<Politeness> for Live {
+    fn from(politeness: Politeness) -> Self {
+        match politeness {
+            Politeness::Polite => Self::Polite,
+            Politeness::Assertive => Self::Assertive,
+        }
     }
 }
 

@@ -14,7 +14,6 @@ use crate::geometry::Point;
 use crate::platform::{Touch, TouchPhase};
 use crate::tree::View;
 
-const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(400);
 /// How long a finger rests to ask for a context menu. A long-press recogniser comes sooner.
 const REST_TIME: Duration = Duration::from_millis(600);
 
@@ -79,7 +78,7 @@ impl Dispatcher {
         let previous = self.last_down.take().filter(|(last, its_layer)| {
             *its_layer == layer
                 && (last.button, last.kind) == (down.button, down.kind)
-                && down.time.saturating_duration_since(last.time) <= DOUBLE_CLICK_TIME
+                && down.time.saturating_duration_since(last.time) <= target.theme().double_click_time()
                 && (last.window_position - down.window_position).length() <= slop(down.kind)
         });
         down.click_count = previous.map_or(0, |(last, _)| last.click_count) + 1;

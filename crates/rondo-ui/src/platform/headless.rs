@@ -24,6 +24,7 @@ use crate::error::Error;
 use crate::geometry::{PixelSize, Rect, Size};
 use crate::paint::{Region, Surface};
 use crate::pixels::Scale;
+use crate::theme::DesktopSettings;
 
 /// What a new buffer holds, so that a pixel that was never painted stands out.
 const UNPAINTED: u32 = 0x00FF_00FF;
@@ -73,6 +74,10 @@ impl Platform for Headless {
         Clipboard::new(self.clipboard.clone())
     }
 
+    fn settings(&self) -> DesktopSettings {
+        self.desktop.settings.get()
+    }
+
     fn flush(&self) {}
 }
 
@@ -96,6 +101,9 @@ pub(crate) struct Properties {
     pub(crate) discarded_compositions: u64,
     pub(crate) key_layout: super::key_layout::KeyLayout,
     pub(crate) accessibility_updates: Vec<TreeUpdate>,
+    pub(crate) announcements: Vec<String>,
+    pub(crate) reader_misses_announcements: bool,
+    pub(crate) title_bar: Appearance,
     pub(crate) has_quit_key: bool,
     pub(crate) raises: u64,
     /// The fingers that are down.
@@ -221,6 +229,7 @@ impl PlatformWindow for HeadlessWindow {
                 properties().size_limits = (min, max);
                 self.resize(self.managed.get().normal_size);
             }
+            WindowChange::Appearance { chosen, system } => properties().title_bar = chosen.unwrap_or(system),
             WindowChange::Cursor(cursor) => properties().cursor = cursor,
             WindowChange::DiscardComposition => properties().discarded_compositions += 1,
             WindowChange::TextInput(area) => properties().text_input_area = area,
@@ -236,8 +245,14 @@ impl PlatformWindow for HeadlessWindow {
         }
     }
 
-    fn update_accessibility(&self, update: TreeUpdate) {
-        self.properties.borrow_mut().accessibility_updates.push(update);
+    fn update_accessibility(&self, update: TreeUpdate, spoken: Vec<String>) {
+        let mut properties = self.properties.borrow_mut();
+        properties.accessibility_updates.push(update);
+        properties.announcements.extend(spoken);
+    }
+
+    fn reader_hears_announcements(&self) -> bool {
+        !self.properties.borrow().reader_misses_announcements
     }
 
     fn present(&self, frame: &Frame<'_>) -> Result<NextFrame, Error> {

@@ -1,6 +1,6 @@
 //! The rest of a desktop with no display: its screens, its window manager, and the programs that serve an app.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::future::ready;
 
@@ -9,8 +9,10 @@ use rondo_loop::{Sender, channel};
 use super::placement::{Screen, WindowGeometry, WindowStates};
 use super::services::{Chosen, FileRequest, OpenUrlError, Pending, Url};
 use crate::geometry::{Point, Rect, Size};
+use crate::theme::DesktopSettings;
 
 pub(crate) struct HeadlessDesktop {
+    pub(crate) settings: Cell<DesktopSettings>,
     pub(crate) screens: RefCell<Vec<Screen>>,
     pub(crate) opened_urls: RefCell<Vec<String>>,
     pub(crate) url_failures: RefCell<VecDeque<OpenUrlError>>,
@@ -19,7 +21,7 @@ pub(crate) struct HeadlessDesktop {
 impl Default for HeadlessDesktop {
     fn default() -> Self {
         let screens = RefCell::new(vec![Screen::new(Rect::new(0.0, 0.0, 1920.0, 1080.0), 1.0)]);
-        Self { screens, opened_urls: RefCell::default(), url_failures: RefCell::default() }
+        Self { settings: Cell::default(), screens, opened_urls: RefCell::default(), url_failures: RefCell::default() }
     }
 }
 

@@ -22,6 +22,7 @@ use crate::error::Error;
 use crate::event::{ImeEvent, KeyEvent, Modifiers, PointerButton, PointerId, PointerKind, ScrollDelta, ScrollPhase};
 use crate::geometry::{PixelSize, Point, Rect, Size};
 use crate::pixels::Scale;
+use crate::theme::DesktopSettings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct WindowId(pub(super) u64);
@@ -37,6 +38,9 @@ pub(crate) trait Platform {
     fn open_url(&self, url: Url) -> Pending<Result<(), OpenUrlError>>;
 
     fn clipboard(&self) -> Clipboard;
+
+    /// Just after the start it may wait a moment for the desktop to answer.
+    fn settings(&self) -> DesktopSettings;
 
     /// Sends what was presented or changed to the display now, instead of at the loop's next wait.
     fn flush(&self);
@@ -62,7 +66,10 @@ pub(crate) trait PlatformWindow: Any + HasWindowHandle + HasDisplayHandle {
     fn open_url(&self, url: Url) -> Pending<Result<(), OpenUrlError>>;
     /// The change may wait for the end of the turn.
     fn change(&self, change: WindowChange);
-    fn update_accessibility(&self, update: TreeUpdate);
+    /// `spoken` is what the update makes a screen reader announce.
+    fn update_accessibility(&self, update: TreeUpdate, spoken: Vec<String>);
+    /// Orca before version 45 does not.
+    fn reader_hears_announcements(&self) -> bool;
     /// The frame's size is not empty.
     fn present(&self, frame: &Frame<'_>) -> Result<NextFrame, Error>;
 }
@@ -83,6 +90,11 @@ pub(crate) enum WindowChange {
         max: Option<Size>,
     },
     Cursor(Cursor),
+    /// For the title bar: what the app has chosen, and what it knows of the system.
+    Appearance {
+        chosen: Option<Appearance>,
+        system: Appearance,
+    },
     /// Turns input methods on with the caret here, or off, which drops what they were composing.
     TextInput(Option<Rect>),
     /// Has the input method forget what it is composing.

@@ -10,6 +10,7 @@ use super::{PlatformEvent, WindowId};
 
 pub(crate) enum QueuedEvent {
     Window(WindowId, PlatformEvent, Instant),
+    SettingsChanged,
     QuitRequested,
     DisplayLost,
 }

@@ -9,6 +9,7 @@ use rondo_loop::{Mode, Observer, Timer, VirtualClock};
 
 use super::window::TestWindow;
 use crate::app::App;
+use crate::color::Appearance;
 use crate::geometry::Size;
 use crate::image_loaders;
 use crate::platform::QueuedEvent;
@@ -17,6 +18,7 @@ use crate::platform::headless_clipboard::{ClipboardOwner, HeadlessClipboard};
 use crate::platform::headless_desktop::HeadlessDesktop;
 use crate::platform::headless_resize::BorderDrags;
 use crate::text::{FontSource, use_fonts};
+use crate::theme::DesktopSettings;
 use crate::tree::{Census, View};
 use crate::window::{Desktop, Root, Window};
 
@@ -140,6 +142,17 @@ impl Harness {
     /// Sets how the text of the clipboard and of the primary selection arrives when it is next asked for, and from then on.
     pub fn set_clipboard_owner(&self, owner: ClipboardOwner) {
         self.clipboard.owner.set(owner);
+    }
+
+    /// Changes the desktop's settings, as the user does. They start as the default, whatever the real desktop's are.
+    pub fn change_desktop_settings(&self, change: impl FnOnce(&mut DesktopSettings)) {
+        let mut settings = self.desktop.settings.get();
+        change(&mut settings);
+        // A desktop that no longer prefers an appearance is light.
+        let light = self.desktop.settings.get().appearance.map(|_| Appearance::Light);
+        settings.appearance = settings.appearance.or(light);
+        self.desktop.settings.set(settings);
+        self.app.0.queue().push(QueuedEvent::SettingsChanged);
     }
 
     /// Ends the connection to the display, as a compositor that crashes does.

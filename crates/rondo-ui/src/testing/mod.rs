@@ -3,6 +3,7 @@
 mod gestures;
 mod harness;
 mod live_resize;
+mod reader;
 mod services;
 mod window;
 

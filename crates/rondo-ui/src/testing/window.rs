@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
-use accesskit::{ActionRequest, Role, TreeUpdate};
+use accesskit::{ActionRequest, Role};
 use rondo_images::Bitmap;
 use rondo_loop::{Activity, Observer, RunLoop};
 
@@ -254,6 +254,11 @@ impl TestWindow {
         self.send(PlatformEvent::AppearanceChanged(appearance));
     }
 
+    /// Whether the title bar is light or dark.
+    pub fn title_bar_appearance(&self) -> Appearance {
+        self.platform.properties.borrow().title_bar
+    }
+
     /// Takes the keyboard back after [`lose_focus`](Self::lose_focus).
     pub fn gain_focus(&self) {
         self.send(PlatformEvent::FocusGained);
@@ -344,21 +349,6 @@ impl TestWindow {
         self.platform.properties.borrow().text_input_area
     }
 
-    /// Starts a screen reader.
-    pub fn connect_screen_reader(&self) {
-        self.send(PlatformEvent::ScreenReaderConnected);
-    }
-
-    /// Stops the screen reader.
-    pub fn disconnect_screen_reader(&self) {
-        self.send(PlatformEvent::ScreenReaderDisconnected);
-    }
-
-    /// What the screen reader has been told since the last call.
-    pub fn take_accessibility_updates(&self) -> Vec<TreeUpdate> {
-        std::mem::take(&mut self.platform.properties.borrow_mut().accessibility_updates)
-    }
-
     /// Makes a request as the screen reader.
     pub fn request_action(&self, request: ActionRequest) {
         self.send(PlatformEvent::Accessibility(request));
@@ -397,7 +387,7 @@ impl TestWindow {
         self.send(PlatformEvent::Input(input));
     }
 
-    fn send(&self, event: PlatformEvent) {
+    pub(super) fn send(&self, event: PlatformEvent) {
         self.platform.send(event);
     }
 }

@@ -1,21 +1,27 @@
 //! What views look like, where they do not say so themselves.
 
 mod palette;
+mod settings;
 
 use std::rc::Rc;
+use std::time::Duration;
 
-use palette::{ColorChoices, Palette};
+use palette::{ColorChoices, Contrast, Palette};
+pub use settings::DesktopSettings;
 
 use crate::color::{Appearance, Color, premultiply};
 use crate::text::{FontFamily, TextStyle};
 
 /// No radius, gap or control is larger, so that sums of them stay sensible.
 const MAX_METRIC: f64 = 4096.0;
+/// A faster caret would flicker, and keep the loop busy.
+const MIN_BLINK_TIME: Duration = Duration::from_millis(50);
 
 /// Colours, text and metrics that views inherit.
 ///
 /// A theme holds only what has been set. The rest comes from the superview's theme, then the window's and the app's,
-/// and last from the defaults that the getters name. It is cheap to clone and to compare.
+/// then from the [desktop's settings](DesktopSettings), and last from the defaults that the getters name. It is cheap to
+/// clone and to compare.
 ///
 /// ```
 /// # use rondo_ui::{Color, Theme, View};
@@ -39,7 +45,10 @@ struct Settled {
 struct Choices {
     colors: ColorChoices,
     metrics: Metrics,
+    contrast: Option<Contrast>,
     reduces_motion: Option<bool>,
+    double_click_time: Option<Duration>,
+    caret_blink_time: Option<Duration>,
 }
 
 /// What the sizes of views may depend on.
@@ -126,6 +135,25 @@ impl Theme {
         self.with(|choices| choices.reduces_motion = Some(reduced))
     }
 
+    /// Sets whether [contrast is high](Self::has_high_contrast).
+    #[must_use]
+    pub fn with_high_contrast(self, is_high: bool) -> Self {
+        self.with(|choices| choices.contrast = Some(if is_high { Contrast::High } else { Contrast::Normal }))
+    }
+
+    /// Sets the [time for a double click](Self::double_click_time).
+    #[must_use]
+    pub fn with_double_click_time(self, time: Duration) -> Self {
+        self.with(|choices| choices.double_click_time = Some(time))
+    }
+
+    /// Sets the [caret's pace](Self::caret_blink_time). Zero stops it blinking, and any other time is at least 50 ms.
+    #[must_use]
+    pub fn with_caret_blink_time(self, time: Duration) -> Self {
+        let time = if time.is_zero() { time } else { time.max(MIN_BLINK_TIME) };
+        self.with(|choices| choices.caret_blink_time = Some(time))
+    }
+
     /// What `color` is under this theme, in both appearances. No other theme changes the result.
     pub fn color(&self, color: Color) -> Color {
         let fixed = |appearance| Color::from_argb(self.argb(color, appearance));
@@ -175,6 +203,21 @@ impl Theme {
     /// Whether changes should happen at once instead of being animated. The default is false.
     pub fn reduces_motion(&self) -> bool {
         self.0.as_ref().is_some_and(|settled| settled.choices.reduces_motion == Some(true))
+    }
+
+    /// Whether the named colours that no theme sets are the stronger ones. The default is false.
+    pub fn has_high_contrast(&self) -> bool {
+        self.choices().is_some_and(|choices| choices.contrast == Some(Contrast::High))
+    }
+
+    /// The longest time between the presses of a double click. The default is 400 ms.
+    pub fn double_click_time(&self) -> Duration {
+        self.choices().and_then(|choices| choices.double_click_time).unwrap_or(Duration::from_millis(400))
+    }
+
+    /// How long the caret shows, and then hides, or zero if it does not blink. The default is 500 ms.
+    pub fn caret_blink_time(&self) -> Duration {
+        self.choices().and_then(|choices| choices.caret_blink_time).unwrap_or(Duration::from_millis(500))
     }
 
     /// This theme, with what it leaves unset taken from `outer`.
@@ -232,7 +275,8 @@ impl Theme {
     fn settle(choices: Choices) -> Self {
         let font = choices.metrics.font_family.map_or(TextStyle::new(), |family| TextStyle::new().family(family));
         let font = choices.metrics.text_size.map_or(font, |size| font.size(size)).in_font_set(choices.metrics.font_set);
-        Self(Some(Rc::new(Settled { palette: Palette::new(&choices.colors), font, choices })))
+        let palette = Palette::new(&choices.colors, choices.contrast.unwrap_or(Contrast::Normal));
+        Self(Some(Rc::new(Settled { palette, font, choices })))
     }
 }
 
@@ -260,8 +304,14 @@ impl Choices {
             spacing: own.spacing.or(other.spacing),
             control_height: own.control_height.or(other.control_height),
         };
-        let reduces_motion = self.reduces_motion.or(outer.reduces_motion);
-        Self { colors: self.colors.over(&outer.colors), metrics, reduces_motion }
+        Self {
+            colors: self.colors.over(&outer.colors),
+            metrics,
+            contrast: self.contrast.or(outer.contrast),
+            reduces_motion: self.reduces_motion.or(outer.reduces_motion),
+            double_click_time: self.double_click_time.or(outer.double_click_time),
+            caret_blink_time: self.caret_blink_time.or(outer.caret_blink_time),
+        }
     }
 }
 

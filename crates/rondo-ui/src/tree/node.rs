@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use super::animation::Track;
 use super::pose::Pose;
-use crate::accessibility::Description;
+use crate::accessibility::{Description, Politeness};
 use crate::callback::Slot;
 use crate::color::{Appearance, Color};
 use crate::cursor::Cursor;
@@ -378,6 +378,10 @@ pub(crate) struct WindowContext {
     pub(super) animating: RefCell<Vec<WeakView>>,
     /// Whether a screen reader is connected.
     pub(crate) described: Cell<bool>,
+    /// The view that it is on.
+    pub(crate) being_read: RefCell<WeakView>,
+    /// What the next commit gives it to say.
+    pub(crate) announcements: RefCell<Vec<(String, Politeness)>>,
     pub(crate) clipboard: Clipboard,
     pub(crate) input: OnceCell<Weak<dyn InputOwner>>,
 }
@@ -390,9 +394,22 @@ impl WindowContext {
         appearance: Appearance,
         clipboard: Clipboard,
     ) -> Self {
-        let (stale, is_composing, animating, described, input) = Default::default();
+        let (stale, is_composing, animating, described, being_read, announcements, input) = Default::default();
         let (scale, appearance) = (scale.into(), appearance.into());
-        Self { clock, modes, scale, appearance, stale, is_composing, animating, described, clipboard, input }
+        Self {
+            clock,
+            modes,
+            scale,
+            appearance,
+            stale,
+            is_composing,
+            animating,
+            described,
+            being_read,
+            announcements,
+            clipboard,
+            input,
+        }
     }
 }
 

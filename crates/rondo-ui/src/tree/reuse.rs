@@ -49,10 +49,12 @@ impl View {
         self.shared_subviews().iter().for_each(View::resume_layout);
     }
 
-    /// Whether this subtree has a press, a gesture, a paste or the focus, has opened a layer, or will get the focus
-    /// back from one.
+    /// Whether this subtree has a press, a gesture, a paste, the focus or a screen reader's attention, has opened a
+    /// layer, or will get the focus back from one.
     pub fn is_in_use(&self) -> bool {
+        let being_read = self.context().and_then(|context| context.being_read.borrow().upgrade());
         self.input_owner().is_some_and(|input| input.is_using(self))
+            || being_read.is_some_and(|view| view.is_descendant_of(self))
     }
 
     /// Ends all that belongs to the item which this subtree showed. Each view is [told](crate::Behavior::prepare_for_reuse),

@@ -1,6 +1,6 @@
 //! All of an app's windows: delivering their events, and committing them before the loop waits.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
@@ -8,13 +8,14 @@ use rondo_loop::{Activity, Mode, Observer, RunLoop, Slicer, labelled};
 
 use super::handle::Window;
 use super::modality::Modality;
+use super::styling::Styling;
 use crate::error::Error;
 use crate::image_loaders;
 use crate::platform::{
     Clipboard, EventQueue, Platform, PlatformEvent, QueuedEvent, WindowChange, WindowGeometry, WindowId,
 };
 use crate::schedule::ModeStack;
-use crate::theme::Theme;
+use crate::theme::{DesktopSettings, Theme};
 
 /// After the slicer, so that what its task changed shows in the same turn.
 const COMMIT_ORDER: i32 = Slicer::ORDER + 1_000_000;
@@ -26,8 +27,7 @@ pub(crate) struct Desktop {
     modes: Rc<ModeStack>,
     windows: RefCell<Vec<Window>>,
     modality: Rc<Modality>,
-    theme: RefCell<Theme>,
-    added_fonts: Cell<u16>,
+    styling: Styling,
     failure: RefCell<Option<Error>>,
     this: Rc<RefCell<Weak<Self>>>,
     _observers: [Observer; 2],
@@ -58,19 +58,9 @@ impl Desktop {
                 .start(move |activity| if activity == Activity::EXIT { commit_and_flush() } else { commit() }),
             Observer::new(Activity::ENTRY).label("run guard").start(move |_| guard()),
         ];
-        let (modes, (windows, theme, added_fonts, failure)) = (modality.modes.clone(), Default::default());
-        let desktop = Rc::new(Self {
-            platform,
-            queue,
-            modes,
-            windows,
-            modality,
-            theme,
-            added_fonts,
-            failure,
-            this,
-            _observers: observers,
-        });
+        let (modes, (windows, styling, failure)) = (modality.modes.clone(), Default::default());
+        let desktop =
+            Rc::new(Self { platform, queue, modes, windows, modality, styling, failure, this, _observers: observers });
         desktop.this.replace(Rc::downgrade(&desktop));
         Ok(desktop)
     }
@@ -80,7 +70,7 @@ impl Desktop {
         let platform = self.platform.open_window(title, geometry)?;
         let commit = with_desktop(&self.this, |this| labelled(COMMIT_LABEL, || this.commit_and_flush()));
         let window = Window::new(platform.clone(), title, self.modality.clone(), self.clipboard(), commit);
-        window.set_app_theme(self.theme().in_font_set(self.added_fonts.get()));
+        self.styling.apply(|| self.settings(), std::slice::from_ref(&window));
         // Only now, because a display that is busy with a new window is slow to answer the questions above.
         platform.change(WindowChange::Show);
         self.platform.flush();
@@ -92,18 +82,26 @@ impl Desktop {
         self.windows.borrow().iter().filter(|window| window.is_open()).cloned().collect()
     }
 
+    pub(crate) fn settings(&self) -> DesktopSettings {
+        self.platform.settings()
+    }
+
     pub(crate) fn theme(&self) -> Theme {
-        self.theme.borrow().clone()
+        self.styling.theme.borrow().clone()
     }
 
     pub(crate) fn set_theme(&self, theme: Theme) {
-        self.theme.replace(theme);
-        self.windows().iter().for_each(|window| window.set_app_theme(self.theme().in_font_set(self.added_fonts.get())));
+        self.styling.theme.replace(theme);
+        self.restyle();
     }
 
     pub(crate) fn font_added(&self) {
-        self.added_fonts.set(self.added_fonts.get().saturating_add(1));
-        self.set_theme(self.theme());
+        self.styling.added_fonts.update(|count| count.saturating_add(1));
+        self.restyle();
+    }
+
+    fn restyle(&self) {
+        self.styling.apply(|| self.settings(), &self.windows());
     }
 
     pub(crate) fn platform(&self) -> &dyn Platform {
@@ -159,6 +157,7 @@ impl Desktop {
                         window.handle(event, time);
                     }
                 }
+                Some(QueuedEvent::SettingsChanged) => self.restyle(),
                 Some(QueuedEvent::QuitRequested) => self.ask_windows_to_close(),
                 Some(QueuedEvent::DisplayLost) => self.fail(Error::DisplayLost),
                 None => return,

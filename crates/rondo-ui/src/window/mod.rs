@@ -11,6 +11,7 @@ mod hints;
 mod modality;
 mod normal_frame;
 mod presenter;
+mod styling;
 mod url;
 
 pub(crate) use desktop::Desktop;

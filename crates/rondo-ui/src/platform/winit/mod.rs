@@ -9,13 +9,15 @@ mod input;
 #[cfg(target_os = "macos")]
 mod menu;
 mod native;
-mod placing;
 #[cfg(all(unix, not(target_vendor = "apple")))]
-mod portal;
+mod orca;
+mod placing;
 mod pump;
 mod rounds;
 mod services;
+mod settings;
 mod text_input;
+mod title_bar;
 mod wheel;
 mod window;
 #[cfg(all(unix, not(target_vendor = "apple")))]
@@ -30,9 +32,12 @@ use rondo_loop::RunLoop;
 use self::frames::Frames;
 use self::placing::Placer;
 use self::pump::{Pump, PumpWaiter};
+use self::settings::Settings;
+use self::title_bar::TitleBar;
 use self::window::WinitWindow;
 use super::{Clipboard, EventQueue, Identity, OpenUrlError, Pending, Platform, PlatformWindow, Url, WindowGeometry};
 use crate::error::Error;
+use crate::theme::DesktopSettings;
 
 pub(crate) struct Winit {
     pump: Rc<Pump>,
@@ -40,11 +45,14 @@ pub(crate) struct Winit {
     placer: Rc<dyn Placer>,
     identity: RefCell<Identity>,
     clipboard: Clipboard,
+    settings: Settings,
 }
 
 impl Winit {
     /// Connects to the display, and makes this thread's loop wait for it.
     pub(crate) fn connect(queue: Rc<EventQueue>) -> Result<Self, Error> {
+        // First, so that the desktop answers while winit connects.
+        let settings = Settings::watch(queue.clone());
         let (event_loop, placer) = connect::connect(&queue)?;
         let frames = match event_loop.display_handle().map(|handle| handle.as_raw()) {
             #[cfg(all(unix, not(target_vendor = "apple")))]
@@ -52,20 +60,16 @@ impl Winit {
             _ => frames::soft_frames(event_loop.owned_display_handle())?,
         };
         let clipboard = clipboard::for_display(event_loop.owned_display_handle());
-        #[cfg(all(unix, not(target_vendor = "apple")))]
-        {
-            let proxy = event_loop.create_proxy();
-            portal::watch_appearance(move |preference| _ = proxy.send_event(pump::Message::Preference(preference)));
-        }
         let pump = Rc::new(Pump::new(event_loop, queue));
         RunLoop::current().set_waiter(Box::new(PumpWaiter(pump.clone()))).map_err(|_| Error::AppExists)?;
-        Ok(Self { pump, frames, placer, identity: RefCell::default(), clipboard })
+        Ok(Self { pump, frames, placer, identity: RefCell::default(), clipboard, settings })
     }
 }
 
 impl Platform for Winit {
     fn open_window(&self, title: &str, geometry: WindowGeometry) -> Result<Rc<dyn PlatformWindow>, Error> {
-        let attributes = placing::attributes(title, geometry, &self.identity.borrow());
+        let attributes =
+            placing::attributes(title, geometry, &self.identity.borrow()).with_theme(TitleBar::first_theme());
         let native = self.pump.open_window(self.placer.prepare(attributes, geometry.states()))?;
         Ok(Rc::new(WinitWindow::new(native, geometry, &*self.frames, self.placer.clone(), self.pump.clone())?))
     }
@@ -80,6 +84,10 @@ impl Platform for Winit {
 
     fn clipboard(&self) -> Clipboard {
         self.clipboard.clone()
+    }
+
+    fn settings(&self) -> DesktopSettings {
+        self.settings.read()
     }
 
     fn flush(&self) {

@@ -8,10 +8,11 @@ use accesskit_winit::{Adapter, WindowEvent as AdapterEvent};
 use winit::event::WindowEvent;
 use winit::window::Window;
 
-use super::convert::{appearance, cursor_icon, logical_size, theme, title_text};
+use super::convert::{appearance, cursor_icon, logical_size, title_text};
 use super::input::Translator;
 use super::placing::{self, Placer};
 use super::text_input::TextInput;
+use super::title_bar::TitleBar;
 use crate::color::Appearance;
 use crate::platform::{EventQueue, PlatformEvent, WindowChange, WindowId};
 
@@ -23,6 +24,7 @@ pub(super) struct NativeWindow {
     pub(super) placer: OnceCell<Rc<dyn Placer>>,
     pub(super) text_input: TextInput,
     translator: RefCell<Translator>,
+    title_bar: TitleBar,
     pub(super) queue: Rc<EventQueue>,
     pub(super) window: Rc<Window>,
 }
@@ -37,6 +39,7 @@ impl NativeWindow {
             placer: OnceCell::new(),
             text_input: TextInput::new(&window, queue.clone()),
             translator: RefCell::new(Translator::new(&window)),
+            title_bar: TitleBar::default(),
             queue,
             window,
         }
@@ -58,6 +61,7 @@ impl NativeWindow {
         // macOS minimises with no move and no resize.
         let may_be_placed = matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_) | WindowEvent::Occluded(_));
         self.text_input.observe(&event);
+        self.title_bar.receive(&self.window, &event, &self.queue);
         self.translator.borrow_mut().translate(event, &mut |event| self.send(event));
         if may_be_placed {
             self.send_placement();
@@ -81,12 +85,6 @@ impl NativeWindow {
 
     pub(super) fn update_accessibility(&self, update: TreeUpdate) {
         self.adapter.borrow_mut().update_if_active(|| update);
-    }
-
-    /// For systems where winit does not know the appearance. It colours the title bar too.
-    pub(super) fn follow(&self, preference: Appearance) {
-        self.window.set_theme(Some(theme(preference)));
-        self.send(PlatformEvent::AppearanceChanged(preference));
     }
 
     pub(super) fn appearance(&self) -> Option<Appearance> {
@@ -114,6 +112,11 @@ impl NativeWindow {
                 self.window.set_max_inner_size(None::<winit::dpi::Size>);
                 self.window.set_min_inner_size(min.map(logical_size));
                 self.window.set_max_inner_size(max.map(logical_size));
+            }
+            WindowChange::Appearance { chosen, system } => {
+                if let Some(system) = self.title_bar.set(&self.window, chosen, system) {
+                    self.send(PlatformEvent::AppearanceChanged(system));
+                }
             }
             WindowChange::Cursor(cursor) => self.window.set_cursor(cursor_icon(cursor)),
             WindowChange::Show => {

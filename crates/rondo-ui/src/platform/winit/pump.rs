@@ -1,6 +1,6 @@
 //! winit's event pump as the main loop's waiter.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::io;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
@@ -17,10 +17,8 @@ use winit::platform::pump_events::EventLoopExtPumpEvents;
 use winit::window::{WindowAttributes, WindowId};
 
 use super::alarm::Alarm;
-use super::convert::theme;
 use super::native::NativeWindow;
 use super::rounds::{Errand, Overstay, Round, Rounds};
-use crate::color::Appearance;
 use crate::error::Error;
 use crate::platform::hold::{BREATHER, Hold};
 use crate::platform::{EventQueue, QueuedEvent};
@@ -39,8 +37,6 @@ pub(super) enum Message {
     WakeUp,
     Alarm,
     Accessibility(accesskit_winit::Event),
-    #[cfg_attr(any(windows, target_vendor = "apple"), expect(dead_code, reason = "there winit reports it"))]
-    Preference(Appearance),
 }
 
 impl From<accesskit_winit::Event> for Message {
@@ -54,7 +50,6 @@ pub(super) struct Pump {
     /// Only where a pump can be held.
     alarm: Option<Alarm>,
     windows: RefCell<FxHashMap<WindowId, Weak<NativeWindow>>>,
-    preference: Cell<Option<Appearance>>,
     queue: Rc<EventQueue>,
     proxy: EventLoopProxy<Message>,
     event_loop: RefCell<EventLoop<Message>>,
@@ -62,15 +57,10 @@ pub(super) struct Pump {
 
 impl Pump {
     pub(super) fn new(event_loop: EventLoop<Message>, queue: Rc<EventQueue>) -> Self {
-        let (rounds, windows, preference) = Default::default();
+        let (rounds, windows) = Default::default();
         let proxy = event_loop.create_proxy();
         let alarm = RESIZES_INSIDE_PUMP.then(|| start_alarm(proxy.clone())).flatten();
-        Self { rounds, alarm, windows, preference, queue, proxy, event_loop: RefCell::new(event_loop) }
-    }
-
-    /// The appearance that the desktop's settings ask for, where winit cannot tell.
-    pub(super) fn preference(&self) -> Option<Appearance> {
-        self.preference.get()
+        Self { rounds, alarm, windows, queue, proxy, event_loop: RefCell::new(event_loop) }
     }
 
     pub(super) fn open_window(&self, attributes: WindowAttributes) -> Result<Rc<NativeWindow>, Error> {
@@ -81,7 +71,7 @@ impl Pump {
         let mut opened = Err(Error::DisplayLost);
         let open = |event_loop: &ActiveEventLoop| {
             // The adapter must see the window before anybody else does.
-            let attributes = attributes.with_visible(false).with_theme(self.preference().map(theme));
+            let attributes = attributes.with_visible(false);
             opened = event_loop.create_window(attributes).map_err(|error| failed(error.to_string())).map(|window| {
                 let adapter = Adapter::with_event_loop_proxy(event_loop, &window, self.proxy.clone());
                 let native = Rc::new(NativeWindow::new(window, adapter, self.queue.clone()));
@@ -215,15 +205,6 @@ impl ApplicationHandler<Message> for Handler<'_, '_, '_> {
                 if let Some(window) = self.pump.window(event.window_id) {
                     window.receive_from_adapter(event.window_event);
                 }
-            }
-            Message::Preference(preference) => {
-                self.pump.preference.set(Some(preference));
-                self.pump
-                    .windows
-                    .borrow()
-                    .values()
-                    .filter_map(Weak::upgrade)
-                    .for_each(|window| window.follow(preference));
             }
         }
         self.take_turns_if_held(event_loop);

@@ -103,7 +103,7 @@ impl PlatformWindow for WinitWindow {
     }
 
     fn appearance(&self) -> Appearance {
-        self.pump.preference().or_else(|| self.native.appearance()).unwrap_or_default()
+        self.native.appearance().unwrap_or_default()
     }
 
     fn refresh_interval(&self) -> Option<Duration> {
@@ -136,8 +136,15 @@ impl PlatformWindow for WinitWindow {
         self.pump.defer(move || native.apply(change));
     }
 
-    fn update_accessibility(&self, update: TreeUpdate) {
+    fn update_accessibility(&self, update: TreeUpdate, _: Vec<String>) {
         self.native.update_accessibility(update);
+    }
+
+    fn reader_hears_announcements(&self) -> bool {
+        #[cfg(all(unix, not(target_vendor = "apple")))]
+        return !super::orca::misses_announcements();
+        #[cfg(not(all(unix, not(target_vendor = "apple"))))]
+        true
     }
 
     fn present(&self, frame: &Frame<'_>) -> Result<NextFrame, Error> {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use accesskit::{Action, Role};
+use accesskit::{Action, Role, Toggled};
 
 use super::collection_view::CollectionView;
 use super::marks::Cursor;
@@ -57,7 +57,7 @@ impl Collection {
         let (row, _) = self.cells.find(|view| view == holder)?;
         let selects = self.selection_mode.get() != SelectionMode::None;
         let mut item = Description::new(if selects { Role::ListBoxOption } else { Role::ListItem });
-        let parts = holder.unhidden_tree().skip(1).filter_map(|view| Some(view.description()?.name()?.to_owned()));
+        let parts = holder.unhidden_tree().skip(1).filter_map(|view| part_of_row(&view.description()?));
         item.set_label(parts.collect::<Vec<_>>().join(", "));
         item.set_position_in_set(row);
         if selects {
@@ -80,4 +80,13 @@ impl Collection {
         }
         Some(item)
     }
+}
+
+/// A checkbox's name alone, such as "Done", would say the opposite of one that is not checked.
+fn part_of_row(part: &Description) -> Option<String> {
+    let name = part.name()?;
+    Some(match part.toggled() {
+        Some(Toggled::False) => format!("{name} not checked"),
+        _ => name.into(),
+    })
 }

@@ -73,10 +73,10 @@ impl Collection {
         }
     }
 
-    /// A list that neither selects nor scrolls has no use for keys.
+    /// A list that neither selects nor scrolls has no use for keys, unless a screen reader reads it.
     pub(super) fn key_policy(&self) -> FocusPolicy {
         match self.selection_mode.get() {
-            SelectionMode::None => self.scroller.focus_policy(),
+            SelectionMode::None if !self.is_read_by_rows() => self.scroller.focus_policy(),
             _ => FocusPolicy::ByDefault,
         }
     }
@@ -107,7 +107,7 @@ impl Collection {
             (Key::Function(2), Modifiers::NONE, Some(row)) if !is_typing_in_cell(view) => {
                 return self.edit_in_place(view, row);
             }
-            _ if mode == SelectionMode::None => return false,
+            _ if mode == SelectionMode::None => return self.read_rows(view, key),
             // An Enter that comes up from a control is meant for that control's row.
             (Key::Enter, Modifiers::NONE, Some(row)) if current == Some(row) => {
                 if !self.activate(row) && focused.is_none() && !key.is_repeat {
@@ -130,7 +130,7 @@ impl Collection {
     }
 
     /// The row to which `key` moves the cursor.
-    fn row_after(&self, key: Key, cursor: Option<Cursor>) -> Option<usize> {
+    pub(super) fn row_after(&self, key: Key, cursor: Option<Cursor>) -> Option<usize> {
         let last = self.count() - 1;
         let from = cursor.map(Cursor::row).or(self.anchor.get().map(|anchor| anchor.row)).unwrap_or(0).min(last);
         let to = match key {

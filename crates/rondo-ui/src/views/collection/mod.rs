@@ -30,6 +30,7 @@ mod motion;
 mod pointing;
 mod prefetching;
 mod queries;
+mod reading;
 mod reorder;
 mod revealing;
 mod row_heights;

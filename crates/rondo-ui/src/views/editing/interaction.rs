@@ -13,9 +13,8 @@ use crate::text::{TextEditor, TextFlow, TextLink, TextPosition};
 use crate::tree::{FocusPolicy, View};
 
 pub(super) const CARET_WIDTH: f64 = 1.0;
-const BLINK: Duration = Duration::from_millis(500);
-/// After ten seconds without input the caret stays on, and the process can sleep.
-const BLINKS: u32 = 20;
+/// After so long without input the caret stays on, so that an idle app does not wake.
+const BLINKING: Duration = Duration::from_secs(10);
 
 /// What the user can do with text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -220,17 +219,20 @@ impl TextInteraction {
     pub(super) fn restart_caret(&self, view: &View) {
         let shows = self.is_editable() && view.has_focus() && view.is_in_active_window();
         self.caret_is_on.set(shows);
-        let (this, weak, mut blinks) = (self.this.clone(), view.downgrade(), 0);
+        let (this, weak, mut blinks, time) = (self.this.clone(), view.downgrade(), 0, view.theme().caret_blink_time());
         let blink = move |timer: &Timer| {
             let Some((this, view)) = this.upgrade().zip(weak.upgrade()) else { return };
+            if view.theme().caret_blink_time() != time {
+                return this.restart_caret(&view);
+            }
             blinks += 1;
             this.caret_is_on.set(blinks % 2 == 0);
             this.tell(|delegate| delegate.redraw(&view));
-            if blinks == BLINKS {
+            if blinks % 2 == 0 && time * blinks >= BLINKING {
                 timer.invalidate();
             }
         };
-        self.blink.set(shows.then(|| Timer::every(BLINK).start(blink)));
+        self.blink.set((shows && !time.is_zero() && time < BLINKING).then(|| Timer::every(time).start(blink)));
         self.tell(|delegate| delegate.redraw(view));
     }
 }

@@ -135,6 +135,13 @@ impl Behavior for Expiry {
         self.review(view);
     }
 
+    /// The message is announced as the layer's name, and what is inside must not be as well.
+    fn describe(&self, _: &View) -> Option<Description> {
+        let mut description = Description::new(Role::GenericContainer);
+        description.set_live(Live::Off);
+        Some(description)
+    }
+
     fn type_name(&self) -> &'static str {
         "Toast"
     }

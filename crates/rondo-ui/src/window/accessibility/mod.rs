@@ -1,52 +1,82 @@
 //! A window's views as an AccessKit tree, which exists only while a screen reader is connected.
 
+mod at_spi;
+mod news;
 mod text;
 
 use accesskit::{Action, ActionData, ActionRequest, Node, NodeId, Role, TreeId, TreeInfo, TreeUpdate};
 use rustc_hash::FxHashMap;
 
+use self::at_spi::StandIns;
+use self::news::{Aside, Nodes, name, spoken};
 use self::text::{TextNodes, edges};
-use crate::accessibility::{AccessibilityAction, Description};
+use crate::accessibility::{AccessibilityAction, Description, Politeness};
 use crate::geometry::Rect;
 use crate::input::Request;
 use crate::transform::Transform;
 use crate::tree::{Tenancy, View, WeakView};
 
 const WINDOW: NodeId = NodeId(0);
+/// In bytes.
+const MAX_PAGE_NAME: usize = 200;
+
+/// What there is to tell.
+pub(super) struct Scene<'a> {
+    pub(super) title: &'a str,
+    pub(super) root: &'a View,
+    /// The window's content and layers, as far as the user can reach them.
+    pub(super) trees: &'a [View],
+    pub(super) focus: View,
+    pub(super) announcements: Vec<(String, Politeness)>,
+    pub(super) reader_hears_announcements: bool,
+}
 
 /// What the screen reader has been told.
 #[derive(Default)]
 pub(super) struct AccessibilityTree {
-    nodes: FxHashMap<NodeId, Node>,
+    nodes: Nodes,
     /// Each item that a view shows gets another id.
     ids: FxHashMap<(WeakView, Tenancy), NodeId>,
     /// By the id of their view.
     texts: FxHashMap<NodeId, TextNodes>,
-    /// By the id of their list.
-    groups: FxHashMap<NodeId, NodeId>,
+    stand_ins: StandIns,
+    /// The nodes of the last announcements. Windows asks for their text afterwards, so they stay until the next.
+    announcements: Vec<NodeId>,
+    aside: Aside,
     last_id: u64,
     focus: Option<NodeId>,
-    current_items: Vec<WeakView>,
+    current_items: Vec<(WeakView, NodeId)>,
 }
 
 impl AccessibilityTree {
-    /// Describes `trees`, which are in the window of `root`, anew, and returns what differs from before.
-    pub(super) fn update(&mut self, title: &str, root: &View, trees: &[View], focus: View) -> Option<TreeUpdate> {
-        let old = std::mem::take(self);
+    /// Describes the window anew, and returns what differs from before, with what that makes the reader announce.
+    pub(super) fn update(&mut self, mut scene: Scene<'_>) -> Option<(TreeUpdate, Vec<String>)> {
+        let mut old = std::mem::take(self);
         self.last_id = old.last_id;
         let (mut window, mut children) = (Node::new(Role::Window), Vec::new());
-        trees.iter().for_each(|tree| self.add(tree, Transform::IDENTITY, &old, &mut children));
-        window.set_label(title);
-        window.set_bounds(device_rect(root.bounds(), root.scale_factor()));
-        window.set_children(children);
+        scene.trees.iter().for_each(|tree| self.add(tree, Transform::IDENTITY, &old, &mut children));
+        let focus = self.find_focus(&scene.focus);
+        self.focus = Some(focus);
+        self.name_by_content(focus);
+        if old.focus == self.focus {
+            scene.announcements.extend(self.item_moved_around(&scene.focus, &old).map(|it| (it, Politeness::Polite)));
+        }
+        self.announce(scene.announcements, &old);
+        window.set_label(scene.title);
+        window.set_bounds(device_rect(scene.root.bounds(), scene.root.scale_factor()));
+        window.set_children([&children[..], &self.announcements].concat());
         self.nodes.insert(WINDOW, window);
 
-        let mut current_items = self.current_items.iter().filter_map(WeakView::upgrade);
-        let focus = current_items.find(|item| is_item_of(item, &focus)).unwrap_or(focus);
-        let mut described = focus.ancestry().filter_map(|view| self.ids.get(&subject(&view)));
-        let focus = described.next().copied().unwrap_or(WINDOW);
-        let focus = self.texts.get(&focus).and_then(TextNodes::focused_link).unwrap_or(focus);
-        self.focus = Some(focus);
+        let spoken = old.focus.map(|_| spoken(WINDOW, &old.nodes, &self.nodes)).unwrap_or_default();
+        if !scene.reader_hears_announcements {
+            self.aside = std::mem::take(&mut old.aside);
+            if old.focus != self.focus {
+                self.aside.follow_focus(crate::bind(scene.root, |root: &View| {
+                    root.context().inspect(|context| context.clock.request_commit());
+                }));
+            }
+            self.aside.tell(&spoken, focus, old.focus, &mut self.nodes);
+        }
         let changed = self.nodes.iter().filter(|(id, node)| old.nodes.get(id) != Some(node));
         let nodes: Vec<_> = changed.map(|(id, node)| (*id, node.clone())).collect();
         let tree = old.focus.is_none().then(|| TreeInfo {
@@ -54,12 +84,60 @@ impl AccessibilityTree {
             toolkit_name: Some("Rondo".into()),
             toolkit_version: Some(env!("CARGO_PKG_VERSION").into()),
         });
-        (!nodes.is_empty() || old.focus != self.focus).then_some(TreeUpdate {
-            nodes,
-            tree,
-            tree_id: TreeId::ROOT,
-            focus,
-        })
+        let update = TreeUpdate { nodes, tree, tree_id: TreeId::ROOT, focus };
+        (!update.nodes.is_empty() || old.focus != self.focus).then_some((update, spoken))
+    }
+
+    fn find_focus(&self, view: &View) -> NodeId {
+        let mut current_items = self.current_items.iter().filter_map(|(item, _)| item.upgrade());
+        let view = current_items.find(|item| is_item_of(item, view)).unwrap_or_else(|| view.clone());
+        view.context().inspect(|context| drop(context.being_read.replace(view.downgrade())));
+        let id = view.ancestry().find_map(|view| self.ids.get(&subject(&view))).copied().unwrap_or(WINDOW);
+        self.texts.get(&id).and_then(TextNodes::focused_link).unwrap_or(id)
+    }
+
+    /// The name of the row that a list has gone to while a view inside it, such as a table's header, kept the focus.
+    fn item_moved_around(&self, focus: &View, old: &Self) -> Option<String> {
+        let is_around = |item: View| focus.ancestry().skip(1).any(|holder| is_item_of(&item, &holder));
+        let mut fresh = self.current_items.iter().filter(|each| !old.current_items.contains(each));
+        let (_, id) = fresh.find(|(item, id)| Some(*id) != self.focus && item.upgrade().is_some_and(is_around))?;
+        name(self.nodes.get(id)?).map(String::from)
+    }
+
+    /// Calls a scroll view or a popover by its first words, if the app has not named it.
+    fn name_by_content(&mut self, id: NodeId) {
+        fn first_words(id: NodeId, nodes: &Nodes) -> Option<&str> {
+            let node = nodes.get(&id)?;
+            name(node).or_else(|| node.children().iter().find_map(|child| first_words(*child, nodes)))
+        }
+        if self
+            .nodes
+            .get(&id)
+            .is_some_and(|node| matches!(node.role(), Role::ScrollView | Role::Dialog) && node.label().is_none())
+        {
+            let words = first_words(id, &self.nodes).and_then(|words| words.trim_start().lines().next());
+            let words = words.map(|words| words[..words.floor_char_boundary(MAX_PAGE_NAME)].to_owned());
+            self.nodes.entry(id).and_modify(|node| node.set_label(words.unwrap_or_else(|| "Content".into())));
+        }
+    }
+
+    /// Each announcement is a new live node, so that the same words can be said twice. Readers take the nodes of one
+    /// update in any order, so those of one politeness are joined.
+    fn announce(&mut self, news: Vec<(String, Politeness)>, old: &Self) {
+        if news.is_empty() {
+            self.announcements.clone_from(&old.announcements);
+            self.nodes.extend(old.announcements.iter().map(|id| (*id, old.nodes[id].clone())));
+        }
+        for politeness in [Politeness::Assertive, Politeness::Polite] {
+            let texts: Vec<_> = news.iter().filter(|(_, it)| *it == politeness).map(|(text, _)| &**text).collect();
+            if !texts.is_empty() {
+                let (id, mut node) = (self.new_id(), Node::new(Role::Label));
+                node.set_value(texts.join("\n"));
+                node.set_live(politeness.into());
+                self.announcements.push(id);
+                self.nodes.insert(id, node);
+            }
+        }
     }
 
     /// `None` if the view has gone, or the request is none that we know.
@@ -103,27 +181,6 @@ impl AccessibilityTree {
         NodeId(self.last_id)
     }
 
-    /// Orca counts the rows that are a list's children, whatever size the list claims. So a list that has nodes for only
-    /// some rows keeps them in a group, and has the true count in its name, which is all that Orca says of an ancestor.
-    fn group_partial_list(&mut self, id: NodeId, list: &mut Node, old: &Self) {
-        let is_counted =
-            cfg!(not(any(windows, target_os = "macos"))) && matches!(list.role(), Role::List | Role::ListBox);
-        let Some(count) = list.size_of_set().filter(|_| is_counted) else { return };
-        let is_row = |child: &&NodeId| self.nodes.get(child).is_some_and(|it| it.position_in_set().is_some());
-        if !(1..count).contains(&list.children().iter().filter(is_row).count()) {
-            return;
-        }
-        let (group_id, mut group) =
-            (old.groups.get(&id).copied().unwrap_or_else(|| self.new_id()), Node::new(Role::Group));
-        group.set_children(list.children());
-        list.bounds().inspect(|&bounds| group.set_bounds(bounds));
-        list.set_children([group_id]);
-        let name = list.label().map(|name| format!("{name}, ")).unwrap_or_default();
-        list.set_label(format!("{name}{count} items"));
-        self.groups.insert(id, group_id);
-        self.nodes.insert(group_id, group);
-    }
-
     fn add(&mut self, view: &View, outer: Transform, old: &Self, siblings: &mut Vec<NodeId>) {
         let to_window = view.transform_to_superview().then(outer);
         let first_child = siblings.len();
@@ -134,8 +191,7 @@ impl AccessibilityTree {
         let id = old.ids.get(&subject(view)).copied().unwrap_or_else(|| self.new_id());
         node.set_children(siblings.split_off(first_child));
         node.set_bounds(device_rect(to_window.apply_to_rect(view.bounds()), view.scale_factor()));
-        self.group_partial_list(id, &mut node, old);
-        name_table_by_size(&mut node);
+        self.stand_ins.add(id, &mut node, &mut self.nodes, &old.stand_ins, old.focus);
         node.add_action(Action::ScrollIntoView);
         if view.takes_focus() {
             node.add_action(Action::Focus);
@@ -147,10 +203,14 @@ impl AccessibilityTree {
             self.nodes.extend(text.attach(&mut node, to_window.then(Transform::scale(scale, scale))));
             self.texts.insert(id, text);
         }
-        self.current_items.extend(is_current.then(|| view.downgrade()));
+        self.current_items.extend(is_current.then(|| (view.downgrade(), id)));
         self.ids.insert(subject(view), id);
         siblings.push(self.group_item(id, &node).unwrap_or(id));
+        let is_spoken = view.takes_focus() || node.role() == Role::Dialog;
         self.nodes.insert(id, node);
+        if is_spoken {
+            self.name_by_content(id);
+        }
     }
 
     /// AccessKit reads the size of an item's set from the node around it. The rows of a tree lie side by side whatever
@@ -163,15 +223,6 @@ impl AccessibilityTree {
         group.set_children([id]);
         self.nodes.insert(group_id, group);
         Some(group_id)
-    }
-}
-
-/// AccessKit does not pass a table's counts on to AT-SPI, so there they go into its name.
-fn name_table_by_size(table: &mut Node) {
-    let is_unheard = cfg!(not(any(windows, target_os = "macos")));
-    if let Some((rows, columns)) = table.row_count().zip(table.column_count()).filter(|_| is_unheard) {
-        let name = table.label().map(|name| format!("{name}, ")).unwrap_or_default();
-        table.set_label(format!("{name}{rows} rows, {columns} columns"));
     }
 }
 

@@ -7,6 +7,7 @@ use super::{CloseResponse, State, Window};
 use crate::error::Error;
 use crate::event::{Key, Modifiers, Response};
 use crate::platform::{Input, NextFrame, PlatformEvent, QueuedEvent, WindowChange};
+use crate::window::accessibility::Scene;
 use crate::window::diagnostics::Diagnostics;
 
 impl Window {
@@ -59,6 +60,8 @@ impl Window {
             PlatformEvent::ScreenReaderConnected | PlatformEvent::ScreenReaderDisconnected => {
                 context.described.set(matches!(event, PlatformEvent::ScreenReaderConnected));
                 self.0.accessibility.take();
+                context.being_read.take();
+                context.announcements.take();
                 self.request_description();
             }
             PlatformEvent::Accessibility(request) => {
@@ -155,13 +158,16 @@ impl Window {
     fn update_description(&self) {
         let Some(platform) = self.platform().filter(|_| self.0.context.described.get()) else { return };
         let mut tree = self.0.accessibility.take();
-        if let Some(update) = tree.update(
-            &self.title(),
-            &self.0.root,
-            &self.0.dispatcher.trees_in_sight(),
-            self.0.dispatcher.key_target(),
-        ) {
-            platform.update_accessibility(update);
+        let scene = Scene {
+            title: &self.title(),
+            root: &self.0.root,
+            trees: &self.0.dispatcher.trees_in_sight(),
+            focus: self.0.dispatcher.key_target(),
+            announcements: self.0.context.announcements.take(),
+            reader_hears_announcements: platform.reader_hears_announcements(),
+        };
+        if let Some((update, spoken)) = tree.update(scene) {
+            platform.update_accessibility(update, spoken);
         }
         self.0.accessibility.replace(tree);
     }

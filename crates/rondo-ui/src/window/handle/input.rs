@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::Window;
+use crate::accessibility::Politeness;
 use crate::event::EditAction;
 use crate::input::LayerPolicy;
 use crate::layers::{Anchor, Layer, LayerStyle};
@@ -52,6 +53,11 @@ impl Window {
     /// Sends [`Event::Edit`](crate::Event::Edit) to the first view, from the focus outwards, that can do `action`.
     pub fn perform_edit(&self, action: EditAction) {
         self.0.dispatcher.perform_edit(action);
+    }
+
+    /// Has a screen reader say `text` once, as [`View::announce`] does.
+    pub fn announce(&self, text: &str, politeness: Politeness) {
+        self.0.root.announce(text, politeness);
     }
 
     /// Takes the focus from whichever view has it.

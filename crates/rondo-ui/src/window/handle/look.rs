@@ -2,6 +2,7 @@
 
 use super::Window;
 use crate::color::Appearance;
+use crate::platform::WindowChange;
 use crate::theme::Theme;
 
 impl Window {
@@ -10,13 +11,13 @@ impl Window {
         self.0.context.appearance.get()
     }
 
-    /// Makes the window light or dark, or with `None` lets it follow the system.
+    /// Makes the window and its title bar light or dark, or with `None` lets it follow the system.
     pub fn set_appearance(&self, appearance: Option<Appearance>) {
         self.0.chosen_appearance.set(appearance);
         self.update_appearance();
     }
 
-    /// The theme of this window's content: its own, with the rest from the app's.
+    /// The theme of this window's content: its own, with the rest from the app's and the desktop's.
     pub fn theme(&self) -> Theme {
         self.0.root.theme()
     }
@@ -27,7 +28,11 @@ impl Window {
         self.update_theme();
     }
 
-    pub(in crate::window) fn set_app_theme(&self, theme: Theme) {
+    pub(in crate::window) fn inherit(&self, theme: Theme, appearance: Option<Appearance>) {
+        if let Some(appearance) = appearance.filter(|it| *it != self.0.system_appearance.get()) {
+            self.0.system_appearance.set(appearance);
+            self.update_appearance();
+        }
         self.0.app_theme.replace(theme);
         self.update_theme();
     }
@@ -41,7 +46,9 @@ impl Window {
     }
 
     pub(super) fn update_appearance(&self) {
-        let appearance = self.0.chosen_appearance.get().unwrap_or(self.0.system_appearance.get());
+        let (chosen, system) = (self.0.chosen_appearance.get(), self.0.system_appearance.get());
+        self.change(WindowChange::Appearance { chosen, system });
+        let appearance = chosen.unwrap_or(system);
         if self.0.context.appearance.replace(appearance) != appearance {
             self.0.root.set_needs_display_throughout();
             self.start_over();
