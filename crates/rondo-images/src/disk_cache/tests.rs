@@ -99,7 +99,7 @@ fn a_last_byte_of_a_thumbnails_head_says_whether_it_is_animated() {
         bitmap.set_motion(motion);
         thumbnail.write(&Picture { bitmap, stamp: None, target, source_size: size, lineage: Lineage::Source });
         fixture.flush();
-        let head = shelf.read::<u8>(thumbnail::variant(env!("CARGO_PKG_VERSION"), b"print", target)).unwrap().head;
+        let head = shelf.read::<u8>(thumbnail::variant(thumbnail::RELEASE, b"print", target)).unwrap().head;
         assert_eq!(head, [b"\x01\0\0\0\x01\0\0\0\x01\0\0\0\x01\0\0\0\0\0\0\0", end].concat());
         assert_eq!(thumbnail.read(None).unwrap().bitmap.motion(), motion);
     }

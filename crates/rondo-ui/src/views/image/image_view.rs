@@ -163,8 +163,7 @@ impl ImageView {
         self.state.playback.is_paused.get()
     }
 
-    /// Whether the picture that has been loaded has other frames, playing or not. A thumbnail that an earlier version
-    /// left in the disk cache counts as animated until the view has tried to play it.
+    /// Whether the picture that has been loaded has other frames, playing or not.
     pub fn is_animated(&self) -> bool {
         self.state.playback.is_animated()
     }
