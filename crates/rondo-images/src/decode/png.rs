@@ -84,7 +84,7 @@ fn code_points(info: &png::Info<'_>) -> Option<(Cicp, Levels)> {
     Some((space, if chunk.is_video_full_range_image { Levels::Full } else { Levels::Video }))
 }
 
-/// Returns `None` unless the picture has 16 bits a sample and is HDR or has video levels.
+/// Returns `None` unless the picture is a still with 16 bits a sample, and is HDR or has video levels.
 fn decode_deep(input: &mut Input, decoding: &mut Decoding<'_>) -> Result<Option<Decoded>, ImageErrorKind> {
     const BIT_DEPTH_AT: usize = 24;
     if input.start().get(BIT_DEPTH_AT) != Some(&16) {
@@ -95,7 +95,7 @@ fn decode_deep(input: &mut Input, decoding: &mut Decoding<'_>) -> Result<Option<
     decoder.set_ignore_text_chunk(true);
     let mut reader = decoder.read_info().map_err(cause)?;
     let info = reader.info();
-    let mapping = code_points(info).map(|(space, levels)| (levels, ToneMap::new(space)));
+    let mapping = code_points(info).filter(|_| !is_animated(info)).map(|(space, levels)| (levels, ToneMap::new(space)));
     let Some(mapping @ ((Levels::Video, _) | (_, Some(_)))) = mapping else { return Ok(None) };
     let (orientation, icc_profile) = describe(info);
     let icc_profile = icc_profile.filter(|_| mapping.1.is_none());
