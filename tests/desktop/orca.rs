@@ -122,6 +122,8 @@ fn the_rows_of_the_feed_are_read() {
     let orca = Orca::start();
     let _app = orca.session.example("feed", &[]);
     orca.says(&["Messages"]);
+    // The first older message, whose number is negative, comes after 0.4 s.
+    std::thread::sleep(std::time::Duration::from_secs(2));
     orca.walk(&[("Home", &["#-"]), ("Down", &["#"]), ("End", &["#"])]);
 }
 
