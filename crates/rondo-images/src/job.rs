@@ -156,7 +156,7 @@ impl Job {
         let waits = Waits::current();
         let fingerprint = waits.during(|| self.request.source.provider.fingerprint())?;
         let thumbnail = Thumbnail::new(shelf, fingerprint, self.request.target);
-        let picture = waits.during(|| thumbnail.read(stamp));
+        let picture = waits.during(|| thumbnail.read(&self.request.source.id.key.to_string(), stamp));
         self.state.lock().thumbnail = Some(thumbnail);
         picture
     }

@@ -66,14 +66,11 @@ impl Fixture {
 fn format_version_1_is_these_bytes() {
     let fixture = Fixture::new(10);
     let target = Target::new(PixelSize::new(2, 1), ContentMode::Fill, Fidelity::ForDisplay);
-    let variant = thumbnail::variant("0.1.0", b"print", target);
     let shelf = fixture.cache.shelf("a.jpg", Cancellation::default());
     let bitmap = Arc::new(Bitmap::new(target.size, vec![0xFF11_2233, 0x8001_0203]));
     let picture =
         Picture { bitmap, stamp: None, target, source_size: PixelSize::new(600, 300), lineage: Lineage::Source };
-    Thumbnail::new(shelf.clone(), b"print".into(), target).write(&picture);
-    let written = shelf.read::<u8>(thumbnail::variant(thumbnail::RELEASE, b"print", target)).unwrap();
-    shelf.write(variant, written.head, written.body);
+    Thumbnail::new(shelf, b"print".into(), target).write(&picture);
     fixture.flush();
 
     let path = "77/77b28fe836c1b777aaf1409e0fd43ce8-fe4503323d765dd48ca9ba2ffbaf6f48";
@@ -99,9 +96,12 @@ fn a_last_byte_of_a_thumbnails_head_says_whether_it_is_animated() {
         bitmap.set_motion(motion);
         thumbnail.write(&Picture { bitmap, stamp: None, target, source_size: size, lineage: Lineage::Source });
         fixture.flush();
-        let head = shelf.read::<u8>(thumbnail::variant(thumbnail::RELEASE, b"print", target)).unwrap().head;
+        let head = shelf.read::<u8>(thumbnail::variant(b"print", target)).unwrap().head;
         assert_eq!(head, [b"\x01\0\0\0\x01\0\0\0\x01\0\0\0\x01\0\0\0\0\0\0\0", end].concat());
-        assert_eq!(thumbnail.read(None).unwrap().bitmap.motion(), motion);
+        assert_eq!(thumbnail.read("a.jpg", None).unwrap().bitmap.motion(), motion);
+        for name in ["fax.tif", "IMG.DNG"] {
+            assert_eq!(thumbnail.read(name, None).is_some(), motion != Motion::Unknown, "{name}");
+        }
     }
 }
 

@@ -4,19 +4,21 @@
 //! data for the size. One more byte may follow, which is 1 for an animation and 0 for a still. Readers that do not know
 //! it ignore it. The body is the pixels as they are, which is exact and takes no time to decode.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::shelf::Shelf;
 use crate::bitmap::{Bitmap, Motion};
 use crate::digest::Digest;
+use crate::format::ImageFormat;
 use crate::picture::{Lineage, Picture};
 use crate::pixel_size::PixelSize;
 use crate::target::{ContentMode, Fidelity, Target};
 
 /// A larger picture is no thumbnail, and would evict many.
 const MOST_PIXELS: usize = 4 << 20;
-/// Another release may decode a file to other pixels. So may a build between releases, which then raises the last number.
-pub(super) const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), " 2");
+/// Part of every thumbnail's name. It stays the same, so that an upgrade keeps the thumbnails.
+const FIRST_RELEASE: &[u8] = b"0.1.0";
 
 /// The place on disk for one content of a source, at one size.
 pub(crate) struct Thumbnail {
@@ -28,16 +30,17 @@ pub(crate) struct Thumbnail {
 
 impl Thumbnail {
     pub(crate) fn new(shelf: Shelf, fingerprint: Vec<u8>, target: Target) -> Self {
-        Self { shelf, variant: variant(RELEASE, &fingerprint, target), target, fingerprint }
+        Self { shelf, variant: variant(&fingerprint, target), target, fingerprint }
     }
 
-    pub(crate) fn read(&self, stamp: Option<u64>) -> Option<Picture> {
+    /// `name` is that of the source.
+    pub(crate) fn read(&self, name: &str, stamp: Option<u64>) -> Option<Picture> {
         let mut entry = self.shelf.read::<u32>(self.variant)?;
         let (numbers, rest) = entry.head.as_chunks();
         let head = <[[u8; 4]; 5]>::try_from(numbers).ok()?;
         let [width, height, source_width, source_height, was_chosen] = head.map(u32::from_le_bytes);
         let (size, source_size) = (PixelSize::new(width, height), PixelSize::new(source_width, source_height));
-        if size.area() != entry.body.len() {
+        if size.area() != entry.body.len() || rest.is_empty() && was_decoded_otherwise(name) {
             return None;
         }
         if cfg!(target_endian = "big") {
@@ -75,7 +78,14 @@ impl Thumbnail {
     }
 }
 
-pub(super) fn variant(release: &str, fingerprint: &[u8], target: Target) -> Digest {
+/// Builds that wrote no last byte squashed faxes, and showed a RAW file's tiniest preview.
+fn was_decoded_otherwise(name: &str) -> bool {
+    let extension = Path::new(name).extension().unwrap_or_default();
+    let mut changed = [ImageFormat::TIFF, ImageFormat::RAW].into_iter().flat_map(|format| format.extensions());
+    changed.any(|changed| extension.eq_ignore_ascii_case(changed))
+}
+
+pub(super) fn variant(fingerprint: &[u8], target: Target) -> Digest {
     let mode = match target.mode {
         ContentMode::Fit => "fit",
         ContentMode::Fill => "fill",
@@ -85,7 +95,7 @@ pub(super) fn variant(release: &str, fingerprint: &[u8], target: Target) -> Dige
         Fidelity::ForDisplay => "display",
     };
     let request = format!("{}x{} {mode} {fidelity}", target.size.width, target.size.height);
-    Digest::of([b"thumbnail", release.as_bytes(), fingerprint, request.as_bytes()])
+    Digest::of([b"thumbnail", FIRST_RELEASE, fingerprint, request.as_bytes()])
 }
 
 struct Pixels(Arc<Bitmap>);
