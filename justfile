@@ -36,7 +36,7 @@ test-desktop *filter:
     scripts/install-packages xvfb xdotool wmctrl dbus-daemon dbus-bin openbox xfwm4 \
         xdg-desktop-portal xdg-desktop-portal-gtk zenity sway wtype \
         libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libwayland-client0 libfontconfig1 \
-        x11-utils x11-xkb-utils fcitx5 fcitx5-hangul fcitx5-pinyin ibus ibus-hangul sway \
+        x11-utils x11-xkb-utils fcitx5 fcitx5-hangul fcitx5-pinyin ibus ibus-hangul \
         orca at-spi2-core gsettings-desktop-schemas libglib2.0-bin xsettingsd \
         mutter libgl1-mesa-dri wl-clipboard
     cargo test --workspace --test desktop -- --ignored {{filter}}

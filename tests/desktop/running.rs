@@ -52,7 +52,6 @@ impl Probe {
     }
 
     /// Reads up to and including this line.
-    #[allow(dead_code, reason = "for scenes that speak unasked")]
     #[track_caller]
     pub(crate) fn await_line(&self, expected: &str) {
         let mut others = Vec::new();

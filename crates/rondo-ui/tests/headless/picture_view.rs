@@ -404,6 +404,12 @@ fn the_wheel_a_double_click_a_pinch_a_drag_and_the_keys_steer_it() {
     window.key_with(Key::Character('r'), Modifiers::SHIFT);
     harness.settle();
     assert_eq!(picture.quarter_turns(), 0);
+
+    window.key_in_layout('r', ['к', 'К'], Modifiers::NONE);
+    window.key_in_layout('1', ['&', '1'], Modifiers::NONE);
+    harness.settle();
+    assert_eq!(picture.quarter_turns(), 1);
+    assert_zoom(&picture, ActualSize, 1.0);
 }
 
 #[test]

@@ -11,6 +11,7 @@ use crate::color::Color;
 use crate::event::{Event, Key, KeyEvent, Modifiers, Response};
 use crate::geometry::{PixelSize, Point};
 use crate::image_loaders;
+use crate::shortcut::Shortcut;
 use crate::tree::{Interaction, Refill, View};
 use crate::view_handle::view_handle;
 use crate::views::scroll::{Animation, ScrollAxes, ScrollView};
@@ -146,9 +147,10 @@ impl PictureView {
 
     /// Returns whether `key` is one of the picture's.
     fn follow_key(&self, key: &KeyEvent) -> bool {
-        let (Key::Character(character), Modifiers::NONE) = (key.key, key.modifiers - Modifiers::SHIFT) else {
-            return false;
-        };
+        let held = |each: char| if each.is_alphabetic() { key.modifiers & Modifiers::SHIFT } else { Modifiers::NONE };
+        let meant =
+            |shortcut| "+=-01fr".chars().find(|&each| Shortcut::new(Key::Character(each), held(each)) == shortcut);
+        let Some(character) = Shortcut::meant_by(key).find_map(meant) else { return false };
         match character {
             _ if self.picture_size().is_none() => return false,
             '+' | '=' => self.step_zoom(1, Animation::Animated),
