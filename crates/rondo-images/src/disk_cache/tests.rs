@@ -70,8 +70,11 @@ fn format_version_1_is_these_bytes() {
     let bitmap = Arc::new(Bitmap::new(target.size, vec![0xFF11_2233, 0x8001_0203]));
     let picture =
         Picture { bitmap, stamp: None, target, source_size: PixelSize::new(600, 300), lineage: Lineage::Source };
-    Thumbnail::new(shelf, b"print".into(), target).write(&picture);
-    fixture.flush();
+    // The usage is an upper bound, and counts both writes.
+    for _ in 0..2 {
+        Thumbnail::new(shelf.clone(), b"print".into(), target).write(&picture);
+        fixture.flush();
+    }
 
     let path = "77/77b28fe836c1b777aaf1409e0fd43ce8-fe4503323d765dd48ca9ba2ffbaf6f48";
     let expected: [&[u8]; 4] = [

@@ -131,7 +131,8 @@ impl Search<'_> {
         if [accent, background] == names.map(|name| self.standard(name)) {
             return None;
         }
-        let washes = [1.0, 0.85, 0.7, 0.55].map(|part| mix(background, accent, coverage(part * share).into()) | OPAQUE);
+        let washes =
+            [1.0, 0.85, 0.7, 0.55, 0.45].map(|part| mix(background, accent, coverage(part * share).into()) | OPAQUE);
         let label = self.argb(ColorName::Label);
         washes.into_iter().find(|&wash| contrast(wash, label) >= self.level.least_for_text()).or(Some(washes[0]))
     }
