@@ -15,9 +15,9 @@ use self::keys::Rank;
 use self::reports::{Reporter, Reports, Source};
 use crate::theme::DesktopSettings;
 
-/// How long after the start a source may take, so that the first frame has the right look. Connecting to the display
-/// takes about as long, and goes on meanwhile.
-const PATIENCE: Duration = Duration::from_millis(30);
+/// How long after the start a source may take, so that the first frame has the right look. A source usually answers
+/// while the display is being connected, and one that is not running is not waited for. This allows for a busy login.
+const PATIENCE: Duration = Duration::from_millis(300);
 
 pub(super) struct Reader {
     reports: Arc<Reports>,
