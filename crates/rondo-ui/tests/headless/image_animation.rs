@@ -23,7 +23,7 @@ fn counting_gif(item: u8, frames: u8, repeat: gif::Repeat) -> Vec<u8> {
     encoder.into_inner().unwrap()
 }
 
-fn endless(item: u8) -> ImageSource {
+pub(crate) fn endless(item: u8) -> ImageSource {
     ImageSource::from_bytes(counting_gif(item, 50, gif::Repeat::Infinite))
 }
 

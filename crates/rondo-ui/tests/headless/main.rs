@@ -53,6 +53,7 @@ mod pasting;
 mod paths;
 mod picture_view;
 mod pictures;
+mod pictures_together;
 mod pointers;
 mod primary_selection;
 mod quit_key;
