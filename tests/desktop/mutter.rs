@@ -13,11 +13,15 @@ fn the_first_paste_finds_what_was_copied_before_the_app_started() {
     poll(|| session.home().join("run/wayland").exists().then_some(())).expect("mutter did not start");
     session.await_bus_name("org.gnome.Mutter.DisplayConfig");
     session.set_env("WAYLAND_DISPLAY", "wayland");
-    session.x.xdotool("mousemove 700 500 click 1");
 
     let _owner = Process::feed(session.command("wl-copy").args(["--foreground", "--type", "text/plain"]), "héllo");
     let pasted = || crate::support::finish(session.command("wl-paste").arg("--no-newline")).stdout;
-    poll(|| (pasted() == "héllo".as_bytes()).then_some(())).expect("wl-copy did not copy");
+    poll(|| {
+        // The click gives mutter the keyboard, but only once its own window is up.
+        session.x.xdotool("mousemove 700 500 click 1");
+        (pasted() == "héllo".as_bytes()).then_some(())
+    })
+    .expect("wl-copy did not copy");
 
     let app = session.probe(&["keys", "Keys"]);
     // A shortcut shows when the window has the keyboard.
