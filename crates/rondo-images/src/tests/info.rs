@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime};
 
 use rondo_loop::{RunLoop, RunResult};
 
+use super::counted_download::Download;
 use super::support::*;
 use super::tags::Value::{Children, Short, Text};
 use super::tags::*;
@@ -128,21 +129,8 @@ fn a_provider_may_answer_later_and_dropping_the_task_cancels() {
 
 #[test]
 fn a_download_serves_both_its_header_and_its_picture() {
-    struct Download(Arc<AtomicUsize>);
-    impl ImageProvider for Download {
-        fn key(&self) -> ImageKey {
-            ImageKey::new("download", 0)
-        }
-        fn pace(&self) -> ImagePace {
-            ImagePace::Slow
-        }
-        fn provide(&self, delivery: ImageDelivery) {
-            self.0.fetch_add(1, Ordering::Relaxed);
-            delivery.complete(Ok(ImageData::from_original(png(40, 30))));
-        }
-    }
     let (loader, downloads) = (loader(1), Arc::new(AtomicUsize::new(0)));
-    let source = ImageSource::from_provider(Download(downloads.clone()));
+    let source = ImageSource::from_provider(Download(png(40, 30), downloads.clone()));
     for _ in 0..2 {
         let (_task, infos) = ask(&loader, [source.clone()]);
         run_until(|| loader.is_idle());

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod bmp;
+mod counted_download;
 mod films;
 mod formats;
 mod frames;

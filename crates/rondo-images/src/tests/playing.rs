@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, mpsc};
 
 use rondo_loop::{Mode, RunLoop};
 
+use super::counted_download::Download;
 use super::films::*;
 use super::support::*;
 use crate::*;
@@ -124,23 +125,6 @@ fn another_size_goes_on_from_the_same_frame_even_when_finished() {
     let expected = [(350, 16, 3), (400, 16, 4), (500, 16, 5), (1350, 32, 5)];
     assert_eq!(Vec::from_iter(shown), expected.map(|(time, side, number)| (time, side, color_of(number))));
     assert!(screening.animation.is_finished());
-}
-
-struct Download(Vec<u8>, Arc<AtomicUsize>);
-
-impl ImageProvider for Download {
-    fn key(&self) -> ImageKey {
-        ImageKey::new("download", 0)
-    }
-
-    fn pace(&self) -> ImagePace {
-        ImagePace::Slow
-    }
-
-    fn provide(&self, delivery: ImageDelivery) {
-        self.1.fetch_add(1, Ordering::Relaxed);
-        delivery.complete(Ok(ImageData::from_original(&self.0[..])));
-    }
 }
 
 #[test]
