@@ -6,7 +6,7 @@ use std::time::Duration;
 use rondo_ui::testing::Harness;
 use rondo_ui::{Animation, Color, Point, RowAlignment, SelectionMode, Theme};
 
-use crate::cells::{Notes, Saves, Shape};
+use crate::notes::{Notes, Saves, Shape};
 use crate::support::*;
 
 fn animated(harness: &Harness, count: usize) -> Rc<Notes> {

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use rondo_ui::testing::Harness;
 use rondo_ui::*;
 
-use crate::cells::{Notes, Row, Saves, Shape};
+use crate::notes::{Notes, Row, Saves, Shape};
 use crate::support::*;
 
 /// How far from a cell's left edge a press selects its row.

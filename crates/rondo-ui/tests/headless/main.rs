@@ -46,6 +46,7 @@ mod menu_bar;
 mod menus;
 mod modes;
 mod more_controls;
+mod notes;
 mod outline_rows;
 mod outlines;
 mod outlines_at_random;
