@@ -1,44 +1,66 @@
-//! A small retained-mode desktop toolkit on Apple's run-loop model.
+//! Rondo is a toolkit for desktop apps whose timers, animations and image loads keep going while the user scrolls.
+//!
+//! You build a window once, as a tree of *views*: labels, buttons, lists and so on. Your handlers then change those
+//! views through their setters, and Rondo redraws whatever changed.
 //!
 //! ```no_run
-//! use rondo_ui::{App, Label, ListView, Size};
+//! use rondo_ui::{App, Button, Label, Size, Stack, bind};
 //!
 //! let app = App::new()?;
-//! let list = ListView::new(Label::default);
-//! list.set_row_height(32.0);
-//! list.set_rows(1_000_000, |label, index| label.set_text(format!("Row {index}")));
-//! app.open_window("Rows", Size::new(400.0, 600.0))?.set_content(&list);
-//! app.run()?;
+//!
+//! let greeting = Label::new("Nobody has clicked yet.");
+//! let button = Button::new("Say hello");
+//! button.on_click(bind(&greeting, |greeting| greeting.set_text("Hello!")));
+//!
+//! let column = Stack::column().padding(16.0).gap(8.0).with(&greeting).with(&button);
+//! app.open_window("Hello", Size::new(320.0, 120.0))?.set_content(&column);
+//! app.run()?; // Returns when the last window has closed.
 //! # Ok::<(), rondo_ui::Error>(())
 //! ```
 //!
-//! Handlers change state, and setters only store it. Just before the loop waits, an observer lays out what is dirty,
-//! paints what is damaged and presents it, at most once per refresh. A scroll gesture moves the loop into
-//! [`Mode::TRACKING`](rondo_loop::Mode::TRACKING), and decoded images arrive one per turn. Timers, posts and the rest
-//! of the loop are in [`rondo_loop`].
+//! The manual is in the repository's `docs` folder. Start with `tutorial.md`.
 //!
-//! | For | Start at |
+//! # What all views have in common
+//!
+//! - A view is a cheap handle, like an `Rc`. A clone refers to the same view, and every method takes `&self`.
+//! - Every ready-made view dereferences to [`View`], so it has the methods of [`View`] too.
+//! - A getter is a noun, such as `text()`. A `set_*` method changes the view, and never calls the view's handlers.
+//! - An `on_*` method sets a handler, replacing the previous one. Use [`bind()`] to give a handler access to a view or
+//!   to your own state without making a reference cycle.
+//! - Views stay on the thread that runs the [`App`], and all their handlers run there.
+//! - Lengths are logical pixels. On a screen with a scale factor of 2, one logical pixel is two physical pixels wide.
+//!
+//! # Where to look
+//!
+//! | To do this | Start at |
 //! |---|---|
-//! | Windows | [`App`], [`Window`], [`WindowGeometry`], [`FileDialog`], [`Shortcut`], [`Clipboard`] |
-//! | Layout | [`Stack`], [`SplitView`], [`View::place`] |
-//! | Text | [`Label`], [`TextView`], [`Text`], [`TextStyle`] |
-//! | Controls | [`Button`], [`Checkbox`], [`Slider`], [`ProgressBar`], [`TextField`], [`ToggleButton`], and [`bind()`] for their handlers |
-//! | Looks | [`Theme`], [`Color`], [`Icon`] |
-//! | Scrolling | [`ScrollView`], [`ListView`], [`GridView`], and [`Scroller`] for a view of your own |
-//! | Other lists | [`TableView`], [`OutlineView`], [`CollectionView`] with any [`CollectionLayout`] |
-//! | Gestures | [`View::on_tap`], [`View::on_pan`], [`View::on_pinch`], [`GestureRecognizer`] |
+//! | Open windows | [`App`], [`Window`], [`WindowGeometry`] |
+//! | Arrange views | [`Stack`], [`SplitView`], [`View::place`] |
+//! | Show and edit text | [`Label`], [`TextField`], [`TextView`], [`Text`], [`TextStyle`] |
+//! | Add controls | [`Button`], [`ToggleButton`], [`Checkbox`], [`Switch`], [`Slider`], [`ProgressBar`] |
+//! | Offer a choice | [`RadioGroup`], [`SegmentedControl`], [`DropDown`] |
+//! | Scroll | [`ScrollView`], or [`Scroller`] inside a view of your own |
+//! | Show many items | [`ListView`], [`GridView`], [`TableView`], [`OutlineView`], [`CollectionView`] |
+//! | Show pictures | [`ImageView`], [`PictureView`], [`ImageSource`], [`ImageLoader`] |
+//! | Add menus and shortcuts | [`Command`], [`Menu`], [`MenuBar`], [`Shortcut`] |
+//! | Show something above the content | [`Alert`], [`Dialog`], [`Popover`], [`Toast`], [`Layer`] |
+//! | Use the desktop's services | [`FileDialog`], [`Clipboard`], [`App::open_url`] |
+//! | Change the look | [`Theme`], [`Color`], [`Icon`] |
+//! | Handle input | [`View::on_tap`], [`View::on_pan`], [`View::on_pinch`], [`View::on_event`] |
 //! | Drag and drop | [`View::on_drag`], [`View::on_drop`], [`CollectionView::on_reorder`] |
-//! | Pictures | [`ImageView`], [`ImageSource`], [`ImageLoader`] |
-//! | Choices | [`Switch`], [`RadioGroup`], [`SegmentedControl`], [`DropDown`] |
-//! | Menus | [`Command`], [`Menu`], [`MenuBar`] |
-//! | Dialogs and other layers | [`Alert`], [`Dialog`], [`Popover`], [`Toast`], [`Layer`] |
-//! | Input | [`View::on_event`], [`View::on_focus_change`], [`GestureRecognizer`], [`Interaction`] |
-//! | Animation | [`Animator`], [`Transform`], [`Tween`], [`DisplayLink`] |
-//! | Views of your own | [`Behavior`], [`Canvas`], [`Event`], [`TextLayout`], [`TextFlow`], [`TextInteraction`] |
-//! | Tests | [`testing::Harness`] |
+//! | Animate | [`Animator`], [`Transform`], [`Tween`], [`DisplayLink`] |
+//! | Write a view of your own | [`Behavior`], [`Canvas`], [`Event`], [`TextLayout`] |
+//! | Use timers, futures and threads | [`rondo_loop`] |
+//! | Test without a screen | [`testing::Harness`] |
 //!
-//! Every ready-made view dereferences to [`View`], and so has its methods too. Getters are nouns, `set_*` changes a
-//! view and never calls its handlers, and `on_*` sets a handler in place of the last. Lengths are logical pixels.
+//! # How a change reaches the screen
+//!
+//! An app runs on a *run loop*, which waits for input, timers and messages from other threads, and calls your handlers.
+//! A setter only stores its value. When the loop has run out of work, Rondo lays out and paints everything that changed,
+//! at most once for each refresh of the screen. This step is called the *commit*. An idle app does no work at all.
+//!
+//! While the user scrolls or drags, the loop runs in [`Mode::TRACKING`](rondo_loop::Mode::TRACKING). Your timers and
+//! tasks keep running in that mode unless you ask for them to wait.
 
 mod accessibility;
 mod app;
@@ -92,29 +114,22 @@ pub use path::{FillRule, Path, SvgPathError, SvgPathErrorKind};
 pub use platform::{Clipboard, FileDialogError, FilePurpose, FileRequest, OpenUrlError, Screen, WindowGeometry};
 pub use raw_window_handle;
 pub use rondo_images;
-pub use rondo_images::{AnimationPolicy, ImageAnimation, ImageFrames, Plays};
 pub use rondo_images::{
-    Bitmap, BytesProvider, ContentMode, DiskCache, DiskCacheStatistics, FileProvider, HeaderError, ImageData,
-    ImageDelivery, ImageError, ImageErrorKind, ImageKey, ImageLoader, ImagePace, ImagePriority, ImageProgress,
-    ImageProvider, ImageRequest, ImageSource, ImageStatistics, ImageTask, InstallPolicy, MAX_DECODE_BYTES,
-    MAX_IMAGE_PIXELS,
-};
-pub use rondo_images::{DateTaken, ImageFormat, ImageInfo, InfoTask};
-pub use rondo_images::{
-    DecodedImage, Decoding, ImageDecoder, ImageHeader, ImageInput, register_decoder, supported_formats,
+    AnimationPolicy, Bitmap, BytesProvider, ContentMode, DateTaken, DecodedImage, Decoding, DiskCache,
+    DiskCacheStatistics, FileProvider, HeaderError, ImageAnimation, ImageData, ImageDecoder, ImageDelivery, ImageError,
+    ImageErrorKind, ImageFormat, ImageFrames, ImageHeader, ImageInfo, ImageInput, ImageKey, ImageLoader, ImagePace,
+    ImagePart, ImagePriority, ImageProgress, ImageProvider, ImageRequest, ImageSource, ImageStatistics, ImageTask,
+    InfoTask, InstallPolicy, MAX_DECODE_BYTES, MAX_IMAGE_PIXELS, PixelRect, Plays, register_decoder, supported_formats,
 };
 #[cfg(feature = "http")]
 pub use rondo_images::{DownloadLimits, DownloadRetries, UrlProvider};
-pub use rondo_images::{ImagePart, PixelRect};
 pub use rondo_loop;
 pub use scroll_physics::{ScrollExtent, ScrollPhysics, VelocityTracker};
 pub use shortcut::Shortcut;
 pub use text::{
-    Affinity, Granularity, TextChange, TextCharacter, TextEditor, TextFlow, TextLine, TextLink, TextPosition,
+    Affinity, FamilyKey, FontError, FontFamily, Granularity, InlineImage, LineEditor, Motion, Text, TextAlignment,
+    TextChange, TextCharacter, TextEditor, TextFlow, TextLayout, TextLine, TextLink, TextPosition, TextStyle,
     Truncation,
-};
-pub use text::{
-    FamilyKey, FontError, FontFamily, InlineImage, LineEditor, Motion, Text, TextAlignment, TextLayout, TextStyle,
 };
 pub use theme::{DesktopSettings, Theme};
 pub use transform::Transform;
@@ -123,24 +138,16 @@ pub use tree::{
     MAX_DEPTH, Refill, Spring, Tween, View, Visibility, WeakView,
 };
 pub use views::{
-    Alert, Align, Animation, Arrangement, Button, ButtonStyle, CellState, Checkbox, Choice, CollectionView, Command,
-    ControlLook, DropDown, EdgeScroll, FieldAction, GridView, IconView, ImageState, ImageView, Justify, Label,
-    LineDecorations, ListView, MAX_ROWS, Menu, MenuBar, OpenMenu, Popover, PressState, PressTracker, ProgressBar,
-    RadioGroup, RowAlignment, RowError, ScrollAxes, ScrollView, Scrollable, Scroller, Segment, SegmentedControl,
-    Selection, SelectionMode, Separator, SizeLimits, Sizing, Slider, Stack, SubmitKey, Switch, TextAccess,
-    TextDelegate, TextField, TextInteraction, TextView, Toast, ToggleButton,
+    Alert, Align, Animation, Arrangement, Batching, Button, ButtonStyle, CellState, Checkbox, Children, Choice,
+    CollectionLayout, CollectionView, Column, ColumnError, ColumnState, Command, ControlLook, Direction, Drag,
+    DragDelegate, DragOperation, DragOutcome, DragRenewal, DropDelegate, DropDown, DropInfo, DropMark, DropProposal,
+    DropTarget, EdgeScroll, FieldAction, FramePlacement, GridLayout, GridLines, GridView, IconView, ImageState,
+    ImageView, JustifiedLayout, Justify, Label, LineDecorations, ListLayout, ListView, MAX_NODES, MAX_ROWS, Menu,
+    MenuBar, Neighbor, NodeDrop, OpenMenu, OutlineError, OutlineRow, OutlineView, PictureView, PictureZoom, Placement,
+    Popover, PressState, PressTracker, ProgressBar, RadioGroup, Reorder, RowAlignment, RowBatch, RowDrop, RowError,
+    SavedColumn, ScrollAxes, ScrollDelegate, ScrollView, Scrollable, Scroller, Segment, SegmentedControl, Selection,
+    SelectionMode, Separator, SizeLimits, Sizing, Slider, Sort, SortDirection, SplitError, SplitPositions, SplitView,
+    Stack, SubmitKey, Switch, TableRow, TableView, TextAccess, TextDelegate, TextField, TextInteraction, TextView,
+    Toast, ToggleButton, UniformPlacement,
 };
-pub use views::{
-    Batching, CollectionLayout, Direction, FramePlacement, GridLayout, JustifiedLayout, ListLayout, Neighbor,
-    Placement, RowBatch, UniformPlacement,
-};
-pub use views::{
-    Children, MAX_NODES, NodeDrop, OutlineError, OutlineRow, OutlineView, SplitError, SplitPositions, SplitView,
-};
-pub use views::{Column, ColumnError, ColumnState, GridLines, SavedColumn, Sort, SortDirection, TableRow, TableView};
-pub use views::{
-    Drag, DragDelegate, DragOperation, DragOutcome, DragRenewal, DropDelegate, DropInfo, DropMark, DropProposal,
-    DropTarget, Reorder, RowDrop,
-};
-pub use views::{PictureView, PictureZoom, ScrollDelegate};
 pub use window::{Answer, CloseResponse, Dialog, DialogHandle, FileDialog, Unanswered, UrlOpening, Window};

@@ -19,13 +19,10 @@ mod text_view;
 
 pub use alert::{Alert, Choice};
 pub use collection::{
-    Batching, CollectionLayout, Direction, FramePlacement, GridLayout, JustifiedLayout, ListLayout, Neighbor,
-    Placement, RowBatch, UniformPlacement,
+    Batching, CellState, CollectionLayout, CollectionView, Direction, FramePlacement, GridLayout, GridView,
+    JustifiedLayout, ListLayout, ListView, MAX_ROWS, Neighbor, Placement, Reorder, RowAlignment, RowBatch, RowDrop,
+    RowError, Selection, SelectionMode, UniformPlacement,
 };
-pub use collection::{
-    CellState, CollectionView, GridView, ListView, MAX_ROWS, RowAlignment, RowError, Selection, SelectionMode,
-};
-pub use collection::{Reorder, RowDrop};
 pub use controls::{
     Button, ButtonStyle, Checkbox, ControlLook, DropDown, IconView, PressState, PressTracker, ProgressBar, RadioGroup,
     Segment, SegmentedControl, Separator, Slider, Switch, TextField, ToggleButton,
