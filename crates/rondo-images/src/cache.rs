@@ -6,7 +6,7 @@ use hashlink::{LinkedHashMap, LruCache};
 use parking_lot::Mutex;
 
 use crate::cancellation::Cancellation;
-use crate::decode::Notes;
+use crate::decode::DecodeHints;
 use crate::picture::Picture;
 use crate::source::{RequestId, SourceId};
 
@@ -14,16 +14,16 @@ pub(crate) const LEAST_DEFAULT_BUDGET: usize = 32 << 20;
 /// A list has cells for up to five viewports while it scrolls fast, and for two and a half at rest.
 const SCREENFULS: usize = 5;
 /// Each entry's share of the cache's own records, so that tiny ones cannot pile up without bound.
-const RECORDS: usize = 256;
+const ENTRY_OVERHEAD: usize = 256;
 /// So that a program which holds on to every picture does not pay for all of them at each load.
 const MOST_SKIPPED: usize = 1024;
 /// What one source may keep of regions that nobody uses. Panning makes no end of them, and they are quick to make again.
 const SPARE_REGION_BYTES: usize = 12 << 20;
-/// For so many sources the decoders' notes are kept. Each has at most a few hundred kilobytes.
-const NOTED_SOURCES: usize = 16;
+/// For so many sources the decoders' hints are kept. Each has at most a few hundred kilobytes.
+const SOURCES_WITH_HINTS: usize = 16;
 
 fn bytes_of(picture: &Picture) -> usize {
-    size_of_val(picture.bitmap.pixels()) + RECORDS
+    size_of_val(picture.bitmap.pixels()) + ENTRY_OVERHEAD
 }
 
 #[derive(Clone, Copy, Default)]
@@ -73,14 +73,14 @@ struct State {
     usage: Usage,
     is_budget_chosen: bool,
     /// Each with the stamp of the file that it is about.
-    notes: Option<LruCache<SourceId, (Option<u64>, Notes)>>,
+    hints: Option<LruCache<SourceId, (Option<u64>, DecodeHints)>>,
 }
 
 impl State {
     /// Changes the entry of `source`, and keeps the books.
     fn edit<R>(&mut self, source: &SourceId, edit: impl FnOnce(&mut Entry) -> R) -> R {
         let weigh = |entry: &Entry| {
-            let original = entry.original.as_ref().map_or(0, |original| original.file.len() + RECORDS);
+            let original = entry.original.as_ref().map_or(0, |original| original.file.len() + ENTRY_OVERHEAD);
             (original + entry.pictures.iter().map(bytes_of).sum::<usize>(), original)
         };
         if !self.entries.contains_key(source) {
@@ -204,7 +204,7 @@ impl Cache {
     /// Keeps a file for decodes at other sizes, unless its load was cancelled, as by an invalidation.
     pub(crate) fn keep_original(&self, source: &SourceId, file: Arc<[u8]>, stamp: Option<u64>, load: &Cancellation) {
         self.change(MOST_SKIPPED, |state| {
-            if !load.is_cancelled() && file.len() + RECORDS <= state.usage.budget / 2 {
+            if !load.is_cancelled() && file.len() + ENTRY_OVERHEAD <= state.usage.budget / 2 {
                 state.edit(source, |entry| entry.original = Some(Original { file, stamp }));
                 state.entries.to_back(source);
             }
@@ -212,17 +212,17 @@ impl Cache {
     }
 
     /// What decodes of `source` have noted while it had this stamp.
-    pub(crate) fn notes(&self, source: &SourceId, stamp: Option<u64>) -> Notes {
+    pub(crate) fn hints(&self, source: &SourceId, stamp: Option<u64>) -> DecodeHints {
         let mut state = self.0.lock();
-        let all = state.notes.get_or_insert_with(|| LruCache::new(NOTED_SOURCES));
-        let notes = all.remove(source).filter(|(known, _)| *known == stamp).unwrap_or_default().1;
-        all.insert(source.clone(), (stamp, notes.clone()));
-        notes
+        let all = state.hints.get_or_insert_with(|| LruCache::new(SOURCES_WITH_HINTS));
+        let hints = all.remove(source).filter(|(known, _)| *known == stamp).unwrap_or_default().1;
+        all.insert(source.clone(), (stamp, hints.clone()));
+        hints
     }
 
     pub(crate) fn remove_source(&self, source: &SourceId) {
         let mut state = self.0.lock();
-        state.notes.as_mut().and_then(|all| all.remove(source));
+        state.hints.as_mut().and_then(|all| all.remove(source));
         let _evicted = state.edit(source, std::mem::take);
         drop(state);
     }

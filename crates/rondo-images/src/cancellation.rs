@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use parking_lot::Mutex;
 
 use crate::error::ImageErrorKind;
-use crate::right_of_way::RightOfWay;
+use crate::pending_frame::PendingFrame;
 
 /// Tells whether a load has lost its last requester. Clones share one flag, which any thread may read.
 #[derive(Clone, Default)]
@@ -15,18 +15,18 @@ pub(crate) struct Cancellation(Arc<Shared>);
 #[derive(Default)]
 struct Shared {
     cancelled: AtomicBool,
-    right_of_way: RightOfWay,
+    pending_frame: PendingFrame,
     interrupt: Mutex<Option<Box<dyn FnOnce() + Send>>>,
 }
 
 impl Cancellation {
-    pub(crate) fn new(right_of_way: RightOfWay) -> Self {
-        Self(Arc::new(Shared { right_of_way, ..Shared::default() }))
+    pub(crate) fn new(pending_frame: PendingFrame) -> Self {
+        Self(Arc::new(Shared { pending_frame, ..Shared::default() }))
     }
 
     /// Offers the core to a frame that is coming. For a worker to call several times a millisecond.
-    pub(crate) fn give_way(&self) {
-        self.0.right_of_way.give_way();
+    pub(crate) fn yield_to_frame(&self) {
+        self.0.pending_frame.yield_to_frame();
     }
 
     /// Whether the result would be thrown away. Cheap enough for an inner loop.

@@ -13,7 +13,7 @@ use rondo_loop::Handle;
 use rustc_hash::FxHashMap;
 
 use crate::cancellation::Cancellation;
-use crate::disk_cache::Shelf;
+use crate::disk_cache::{DiskCache, SourceEntries};
 use crate::pool::{ImagePriority, Pool, Ticket};
 use crate::provider::{Answer, Content, ImageData, ImageDelivery, ImageProgress, Recipient};
 use crate::source::{ImageRequest, SourceId};
@@ -22,11 +22,9 @@ use crate::source::{ImageRequest, SourceId};
 const SLOW_THREADS: usize = 6;
 
 /// A job, as a fetch sees it.
-pub(crate) trait Member: Recipient {
+pub(crate) trait FetchClient: Recipient {
     /// The answer will not serve this job.
     fn fetch_alone(self: Arc<Self>);
-    /// The source's place in the disk cache, for work that `cancellation` ends.
-    fn shelf(&self, cancellation: &Cancellation) -> Option<Shelf>;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,7 +46,7 @@ struct Fetch {
     stamp: Option<u64>,
     /// In the queue.
     place: Ticket,
-    /// The interest whose size the provider is given.
+    /// The subscription whose size the provider is given.
     leader: Ticket,
     cancellation: Cancellation,
     state: Mutex<State>,
@@ -56,8 +54,8 @@ struct Fetch {
 
 #[derive(Default)]
 struct State {
-    /// A job that has yet to look whether it needs the answer has no member, and only keeps the fetch going.
-    interests: BTreeMap<Ticket, (ImagePriority, Option<Arc<dyn Member>>)>,
+    /// A job that has yet to look whether it needs the answer has no client, and only keeps the fetch going.
+    subscriptions: BTreeMap<Ticket, (ImagePriority, Option<Arc<dyn FetchClient>>)>,
     stage: Stage,
 }
 
@@ -81,22 +79,23 @@ impl Fetches {
     }
 
     /// Keeps any fetch of `source` going, so that a request can take over from one that is dropped straight after.
-    pub(crate) fn keep(&self, source: &SourceId, priority: ImagePriority) -> Option<Interest> {
+    pub(crate) fn keep(&self, source: &SourceId, priority: ImagePriority) -> Option<Subscription> {
         let fetch = self.shared.lock().get(source)?.upgrade()?;
         let ticket = Ticket::next();
-        fetch.state.lock().interests.insert(ticket, (priority, None));
-        Some(Interest { fetch, ticket })
+        fetch.state.lock().subscriptions.insert(ticket, (priority, None));
+        Some(Subscription { fetch, ticket })
     }
 
-    /// Has `member` told of the answer to `request`, until the result is dropped.
+    /// Has `client` told of the answer to `request`, until the result is dropped.
     pub(crate) fn join(
         self: &Arc<Self>,
         request: &ImageRequest,
         stamp: Option<u64>,
         (priority, place): (ImagePriority, Ticket),
-        member: Arc<dyn Member>,
+        client: Arc<dyn FetchClient>,
         sharing: Sharing,
-    ) -> Interest {
+        disk_cache: Option<DiskCache>,
+    ) -> Subscription {
         let (source, mut shared) = (request.source.id.clone(), self.shared.lock());
         let ticket = Ticket::next();
         let running = shared.get(&source).and_then(Weak::upgrade);
@@ -104,32 +103,38 @@ impl Fetches {
             let mut state = fetch.state.lock();
             let file = if let Stage::Answered(file) = &state.stage { Some(file.clone()) } else { None };
             if !matches!(state.stage, Stage::Closed) {
-                state.interests.insert(ticket, (priority, file.is_none().then(|| member.clone())));
+                state.subscriptions.insert(ticket, (priority, file.is_none().then(|| client.clone())));
                 drop((state, shared));
                 fetch.reconsider();
-                file.into_iter().for_each(|file| member.clone().answer(Ok(ImageData::from_original(file))));
-                return Interest { fetch: fetch.clone(), ticket };
+                file.into_iter().for_each(|file| client.clone().answer(Ok(ImageData::from_original(file))));
+                return Subscription { fetch: fetch.clone(), ticket };
             }
         }
         let (fetches, cancellation) = (self.clone(), Cancellation::default());
-        let shelf = member.shelf(&cancellation);
-        let state = Mutex::new(State { interests: [(ticket, (priority, Some(member)))].into(), stage: Stage::Open });
+        let disk_entries = disk_cache.map(|cache| cache.entries_of(&source.key.to_string(), cancellation.clone()));
+        let state =
+            Mutex::new(State { subscriptions: [(ticket, (priority, Some(client)))].into(), stage: Stage::Open });
         let fetch = Arc::new(Fetch { fetches, source, stamp, place, leader: ticket, cancellation, state });
         self.threads.admit(place, priority);
         if sharing == Sharing::Shared {
             shared.insert(fetch.source.clone(), Arc::downgrade(&fetch));
         }
         drop(shared);
-        fetch.start(request.clone(), shelf);
-        Interest { fetch, ticket }
+        fetch.start(request.clone(), disk_entries);
+        Subscription { fetch, ticket }
     }
 }
 
 impl Fetch {
-    fn start(self: &Arc<Self>, request: ImageRequest, shelf: Option<Shelf>) {
+    fn start(self: &Arc<Self>, request: ImageRequest, disk_entries: Option<SourceEntries>) {
         let this = self.clone();
         let ask = move || {
-            request.source.provider.provide(ImageDelivery::new(request.target, this.cancellation.clone(), shelf, this));
+            request.source.provider.provide(ImageDelivery::new(
+                request.target,
+                this.cancellation.clone(),
+                disk_entries,
+                this,
+            ));
         };
         if let Err(error) = self.fetches.threads.submit(self.place, &self.fetches.home, ask) {
             self.clone().answer(Err(error));
@@ -139,7 +144,7 @@ impl Fetch {
     /// Takes the priority of the most urgent job, or ends if there is none.
     fn reconsider(&self) {
         let mut state = self.state.lock();
-        if let Some(priority) = state.interests.values().map(|(priority, _)| *priority).min() {
+        if let Some(priority) = state.subscriptions.values().map(|(priority, _)| *priority).min() {
             return self.fetches.threads.set_priority(self.place, priority);
         }
         state.stage = Stage::Closed;
@@ -152,23 +157,23 @@ impl Fetch {
         }
     }
 
-    fn members(&self) -> Vec<Arc<dyn Member>> {
-        self.state.lock().interests.values().filter_map(|(_, member)| member.clone()).collect()
+    fn clients(&self) -> Vec<Arc<dyn FetchClient>> {
+        self.state.lock().subscriptions.values().filter_map(|(_, client)| client.clone()).collect()
     }
 }
 
 impl Recipient for Fetch {
     fn progress(&self, progress: ImageProgress) {
-        self.members().iter().for_each(|member| member.progress(progress));
+        self.clients().iter().for_each(|client| client.progress(progress));
     }
 
     fn size_matters(&self) {
         let mut state = self.state.lock();
         state.stage = Stage::Closed;
-        let others: Vec<_> = state.interests.extract_if(.., |ticket, _| *ticket != self.leader).collect();
+        let others: Vec<_> = state.subscriptions.extract_if(.., |ticket, _| *ticket != self.leader).collect();
         drop(state);
-        self.members().iter().for_each(|leader| leader.size_matters());
-        others.into_iter().filter_map(|(_, (_, member))| member).for_each(Member::fetch_alone);
+        self.clients().iter().for_each(|leader| leader.size_matters());
+        others.into_iter().filter_map(|(_, (_, client))| client).for_each(FetchClient::fetch_alone);
         self.reconsider();
     }
 
@@ -178,15 +183,15 @@ impl Recipient for Fetch {
             (Ok(ImageData(Content::Original(file))), Stage::Open) => Stage::Answered(file.clone()),
             _ => Stage::Closed,
         };
-        let members: Vec<_> = state.interests.values_mut().filter_map(|(_, member)| member.take()).collect();
+        let clients: Vec<_> = state.subscriptions.values_mut().filter_map(|(_, client)| client.take()).collect();
         drop(state);
-        let mut members = members.into_iter();
-        let Some(first) = members.next() else { return };
-        for member in members {
+        let mut clients = clients.into_iter();
+        let Some(first) = clients.next() else { return };
+        for client in clients {
             match &answer {
-                Ok(ImageData(Content::Original(file))) => member.answer(Ok(ImageData::from_original(file.clone()))),
-                Ok(_) => member.fetch_alone(),
-                Err(error) => member.answer(Err(error.clone())),
+                Ok(ImageData(Content::Original(file))) => client.answer(Ok(ImageData::from_original(file.clone()))),
+                Ok(_) => client.fetch_alone(),
+                Err(error) => client.answer(Err(error.clone())),
             }
         }
         first.answer(answer);
@@ -199,22 +204,22 @@ impl Recipient for Fetch {
     }
 }
 
-/// One job's interest in a fetch, which ends with the last.
-pub(crate) struct Interest {
+/// One job's subscription in a fetch, which ends with the last.
+pub(crate) struct Subscription {
     fetch: Arc<Fetch>,
     ticket: Ticket,
 }
 
-impl Interest {
+impl Subscription {
     pub(crate) fn set_priority(&self, priority: ImagePriority) {
-        self.fetch.state.lock().interests.entry(self.ticket).and_modify(|interest| interest.0 = priority);
+        self.fetch.state.lock().subscriptions.entry(self.ticket).and_modify(|subscription| subscription.0 = priority);
         self.fetch.reconsider();
     }
 }
 
-impl Drop for Interest {
+impl Drop for Subscription {
     fn drop(&mut self) {
-        let _member = self.fetch.state.lock().interests.remove(&self.ticket);
+        let _client = self.fetch.state.lock().subscriptions.remove(&self.ticket);
         self.fetch.reconsider();
     }
 }

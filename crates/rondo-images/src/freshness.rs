@@ -27,7 +27,7 @@ pub(crate) struct Freshness {
 }
 
 impl Freshness {
-    /// Notes a cache hit. Soon after the first of a batch, its `revalidate` is called with them all.
+    /// DecodeHints a cache hit. Soon after the first of a batch, its `revalidate` is called with them all.
     pub(crate) fn note_hit(
         self: &Rc<Self>,
         request: &ImageRequest,

@@ -11,23 +11,23 @@ use parking_lot::Mutex;
 use crate::bitmap::Motion;
 use crate::cache::Waiting;
 use crate::cancellation::Cancellation;
-use crate::decode::{self, DecodedImage, Notes};
-use crate::disk_cache::{Shelf, Thumbnail};
+use crate::context::LoaderContext;
+use crate::decode::{self, DecodeHints, DecodedImage};
+use crate::disk_cache::Thumbnail;
 use crate::error::ImageErrorKind;
-use crate::fetch::{Interest, Member, Sharing};
-use crate::picture::{Lineage, Picture};
+use crate::fetch::{FetchClient, Sharing, Subscription};
+use crate::picture::{Origin, Picture};
 use crate::pool::{ImagePriority, Ticket};
 use crate::provider::{Answer, Content, ImageDelivery, ImagePace, ImageProgress, Recipient};
 use crate::source::ImageRequest;
 use crate::stall::{Timed, Waits};
 use crate::target::{ContentMode, Fidelity, Target};
-use crate::workshop::Workshop;
 
 /// A picture with its share of the budget until it is installed, or the reason why there is none.
 pub(crate) type Outcome = Result<(Picture, Waiting), ImageErrorKind>;
 
 /// What a job tells its loader.
-pub(crate) enum News {
+pub(crate) enum JobEvent {
     /// [`JobHandle::take_progress`] has something new.
     Progress,
     /// Only the first of these counts.
@@ -35,30 +35,30 @@ pub(crate) enum News {
 }
 
 /// Hears a job's news, on any thread.
-type Report = Box<dyn Fn(Ticket, News) + Send + Sync>;
+type Report = Box<dyn Fn(Ticket, JobEvent) + Send + Sync>;
 
 /// The loader's grip on a job. Dropping it cancels the job.
 pub(crate) struct JobHandle(Arc<Job>);
 
 impl JobHandle {
     pub(crate) fn start(
-        workshop: Arc<Workshop>,
+        context: Arc<LoaderContext>,
         request: ImageRequest,
         priority: ImagePriority,
         report: Report,
     ) -> Self {
-        let (ticket, cancellation) = (Ticket::next(), Cancellation::new(workshop.right_of_way.clone()));
-        let interests = Vec::from_iter(workshop.fetches.keep(&request.source.id, priority));
+        let (ticket, cancellation) = (Ticket::next(), Cancellation::new(context.pending_frame.clone()));
+        let subscriptions = Vec::from_iter(context.fetches.keep(&request.source.id, priority));
         let state = Mutex::new(State {
             priority,
-            interests,
+            subscriptions,
             stamp: None,
-            lineage: Lineage::Source,
+            origin: Origin::Source,
             thumbnail: None,
             progress: None,
         });
-        let job = Arc::new(Job { workshop, request, ticket, cancellation, state, report });
-        job.workshop.workers.admit(ticket, priority);
+        let job = Arc::new(Job { context, request, ticket, cancellation, state, report });
+        job.context.workers.admit(ticket, priority);
         job.queue(Job::look_up);
         Self(job)
     }
@@ -68,10 +68,10 @@ impl JobHandle {
     }
 
     pub(crate) fn set_priority(&self, priority: ImagePriority) {
-        self.0.workshop.workers.set_priority(self.0.ticket, priority);
+        self.0.context.workers.set_priority(self.0.ticket, priority);
         let mut state = self.0.state.lock();
         state.priority = priority;
-        state.interests.iter().for_each(|interest| interest.set_priority(priority));
+        state.subscriptions.iter().for_each(|subscription| subscription.set_priority(priority));
     }
 
     pub(crate) fn take_progress(&self) -> Option<ImageProgress> {
@@ -81,19 +81,19 @@ impl JobHandle {
     /// Stops the job without dropping anything of its provider's.
     pub(crate) fn cancel(&self) {
         self.0.cancellation.cancel();
-        let _interests = std::mem::take(&mut self.0.state.lock().interests);
+        let _subscriptions = std::mem::take(&mut self.0.state.lock().subscriptions);
     }
 }
 
 impl Drop for JobHandle {
     fn drop(&mut self) {
         self.cancel();
-        self.0.workshop.workers.revoke(self.0.ticket);
+        self.0.context.workers.revoke(self.0.ticket);
     }
 }
 
 struct Job {
-    workshop: Arc<Workshop>,
+    context: Arc<LoaderContext>,
     request: ImageRequest,
     ticket: Ticket,
     cancellation: Cancellation,
@@ -103,9 +103,9 @@ struct Job {
 
 struct State {
     priority: ImagePriority,
-    interests: Vec<Interest>,
+    subscriptions: Vec<Subscription>,
     stamp: Option<u64>,
-    lineage: Lineage,
+    origin: Origin,
     /// Where on disk the result of a decode belongs.
     thumbnail: Option<Thumbnail>,
     /// The latest report, until the loader takes it.
@@ -124,14 +124,14 @@ impl Job {
                 job.finish(Err(panic));
             }
         };
-        if let Err(error) = self.workshop.workers.submit(self.ticket, &self.workshop.home, guarded) {
+        if let Err(error) = self.context.workers.submit(self.ticket, &self.context.home, guarded) {
             self.finish(Err(error));
         }
     }
 
     /// Uses what is in memory or on disk if it is up to date, and otherwise turns to the provider.
     fn look_up(self: &Arc<Self>) {
-        let (source, id, cache) = (&self.request.source, self.request.id(), &self.workshop.cache);
+        let (source, id, cache) = (&self.request.source, self.request.id(), &self.context.cache);
         let stamp = Waits::current().during(|| source.provider.stamp());
         self.state.lock().stamp = stamp;
         cache.validate(&source.id, stamp);
@@ -145,17 +145,26 @@ impl Job {
             self.fetch(Sharing::Shared);
         } else {
             // Neither a thread nor the clock is held while a provider keeps the delivery for later.
-            let shelf = self.shelf(&self.cancellation);
-            source.provider.provide(ImageDelivery::new(id.target, self.cancellation.clone(), shelf, self.clone()));
+            let disk_entries = self.context.disk_entries(&self.request.source.id, &self.cancellation);
+            source.provider.provide(ImageDelivery::new(
+                id.target,
+                self.cancellation.clone(),
+                disk_entries,
+                self.clone(),
+            ));
         }
     }
 
     fn read_thumbnail(&self, stamp: Option<u64>) -> Option<Picture> {
         // Regions would crowd out the thumbnails.
-        let shelf = self.request.region().is_none().then(|| self.shelf(&self.cancellation))??;
+        let disk_entries = self
+            .request
+            .region()
+            .is_none()
+            .then(|| self.context.disk_entries(&self.request.source.id, &self.cancellation))??;
         let waits = Waits::current();
         let fingerprint = waits.during(|| self.request.source.provider.fingerprint())?;
-        let thumbnail = Thumbnail::new(shelf, fingerprint, self.request.target);
+        let thumbnail = Thumbnail::new(disk_entries, fingerprint, self.request.target);
         let picture = waits.during(|| thumbnail.read(&self.request.source.id.key.to_string(), stamp));
         self.state.lock().thumbnail = Some(thumbnail);
         picture
@@ -178,7 +187,7 @@ impl Job {
             Ok(picture) => self.write_thumbnail(picture),
             // An error page or half a file must not be served again for as long as its server said.
             Err(error) if error.is_bad_content() && source.provider.pace() == ImagePace::Slow => {
-                self.workshop.forget_on_disk(&source.id);
+                self.context.forget_on_disk(&source.id);
             }
             Err(_) => {}
         }
@@ -191,12 +200,19 @@ impl Job {
         drop(state);
         // A fetch that this job has led may still hold its place in the queue.
         let place = if sharing == Sharing::Shared { self.ticket } else { Ticket::next() };
-        let interest = self.workshop.fetches.join(&self.request, stamp, (priority, place), self.clone(), sharing);
+        let subscription = self.context.fetches.join(
+            &self.request,
+            stamp,
+            (priority, place),
+            self.clone(),
+            sharing,
+            self.context.disk_cache(),
+        );
         let mut state = self.state.lock();
-        let _earlier = std::mem::take(&mut state.interests);
+        let _earlier = std::mem::take(&mut state.subscriptions);
         if !self.cancellation.is_cancelled() {
-            interest.set_priority(state.priority);
-            state.interests.push(interest);
+            subscription.set_priority(state.priority);
+            state.subscriptions.push(subscription);
         }
         drop(state);
     }
@@ -205,19 +221,19 @@ impl Job {
         let (target, cancellation) = (self.request.target, &self.cancellation);
         let DecodedImage { bitmap, source_size } = match content {
             Content::Encoded(reader) => {
-                decode::decode(Box::new(Timed::new(reader)), target, self.notes(), cancellation, &mut self.reserve())?
+                decode::decode(Box::new(Timed::new(reader)), target, self.hints(), cancellation, &mut self.reserve())?
             }
             Content::Original(file) => {
                 let scaled = decode::decode(
                     Box::new(Cursor::new(file.clone())),
                     target,
-                    self.notes(),
+                    self.hints(),
                     cancellation,
                     &mut self.reserve(),
                 )?;
                 // Only now, so that an error page or half a file is asked for again.
                 let stamp = self.state.lock().stamp;
-                self.workshop.cache.keep_original(&self.request.source.id, file, stamp, cancellation);
+                self.context.cache.keep_original(&self.request.source.id, file, stamp, cancellation);
                 scaled
             }
             Content::Pixels(bitmap) => decode::resize(Cow::Owned(bitmap), target, &mut self.reserve())?,
@@ -225,15 +241,15 @@ impl Job {
         if bitmap.motion() == Motion::Unknown {
             bitmap.set_motion(Motion::Still);
         }
-        let State { stamp, lineage, .. } = *self.state.lock();
-        Ok(Picture { bitmap: Arc::new(bitmap), stamp, target, source_size, lineage })
+        let State { stamp, origin, .. } = *self.state.lock();
+        Ok(Picture { bitmap: Arc::new(bitmap), stamp, target, source_size, origin })
     }
 
     /// A viewer asks for a picture that fits, and then for regions. A provider that goes by the size has several files.
-    fn notes(&self) -> Option<Notes> {
-        let (State { stamp, lineage, .. }, target) = (&*self.state.lock(), self.request.target);
+    fn hints(&self) -> Option<DecodeHints> {
+        let (State { stamp, origin, .. }, target) = (&*self.state.lock(), self.request.target);
         let is_viewed = target.region.is_some() || target.mode == ContentMode::Fit;
-        (is_viewed && *lineage == Lineage::Source).then(|| self.workshop.cache.notes(&self.request.source.id, *stamp))
+        (is_viewed && *origin == Origin::Source).then(|| self.context.cache.hints(&self.request.source.id, *stamp))
     }
 
     fn reduce(&self, larger: &Picture) -> Result<Picture, ImageErrorKind> {
@@ -241,20 +257,20 @@ impl Job {
         let middle = Target::new(larger.cut(target).output, ContentMode::Fill, Fidelity::Exact);
         let bitmap = Arc::new(decode::resize(Cow::Borrowed(&larger.bitmap), middle, &mut self.reserve())?.bitmap);
         bitmap.set_motion(larger.bitmap.motion());
-        Ok(Picture { bitmap, target, lineage: Lineage::Reduction, ..*larger })
+        Ok(Picture { bitmap, target, origin: Origin::Reduction, ..*larger })
     }
 
     fn reserve(&self) -> impl FnMut(usize) -> Result<(), ImageErrorKind> {
-        self.workshop.allowance.reserver(&self.cancellation)
+        self.context.allowance.reserver(&self.cancellation)
     }
 
     fn finish(&self, result: Result<Picture, ImageErrorKind>) {
         if !self.cancellation.is_cancelled() {
             let with_share = |picture| {
-                let waiting = self.workshop.cache.hold(&picture);
+                let waiting = self.context.cache.hold(&picture);
                 (picture, waiting)
             };
-            (self.report)(self.ticket, News::Finished(result.map(with_share)));
+            (self.report)(self.ticket, JobEvent::Finished(result.map(with_share)));
         }
     }
 }
@@ -263,12 +279,12 @@ impl Recipient for Job {
     fn progress(&self, progress: ImageProgress) {
         let is_first = self.state.lock().progress.replace(progress).is_none();
         if is_first {
-            (self.report)(self.ticket, News::Progress);
+            (self.report)(self.ticket, JobEvent::Progress);
         }
     }
 
     fn size_matters(&self) {
-        self.state.lock().lineage = Lineage::ChosenSource;
+        self.state.lock().origin = Origin::SizedSource;
     }
 
     fn answer(self: Arc<Self>, answer: Answer) {
@@ -282,16 +298,12 @@ impl Recipient for Job {
     fn run_after(self: Arc<Self>, wait: Duration, step: Box<dyn FnOnce() + Send>) {
         let (start, step) = (Some(Instant::now() + wait), || Waits::current().during(step));
         // A step that cannot be queued drops its delivery, which fails the load.
-        _ = self.workshop.workers.submit_at(start, self.ticket, &self.workshop.home, step);
+        _ = self.context.workers.submit_at(start, self.ticket, &self.context.home, step);
     }
 }
 
-impl Member for Job {
+impl FetchClient for Job {
     fn fetch_alone(self: Arc<Self>) {
         self.fetch(Sharing::Alone);
-    }
-
-    fn shelf(&self, cancellation: &Cancellation) -> Option<Shelf> {
-        Some(self.workshop.disk_cache()?.shelf(&self.request.source.id.key.to_string(), cancellation.clone()))
     }
 }

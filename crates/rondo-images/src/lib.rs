@@ -23,6 +23,7 @@ mod bytes_provider;
 mod cache;
 mod cancellation;
 mod closable_file;
+mod context;
 mod decode;
 mod digest;
 mod disk_cache;
@@ -40,13 +41,13 @@ mod job;
 mod loader;
 mod loads;
 mod part;
-mod pass;
+mod pending_frame;
 mod picture;
 mod pixel_rect;
 mod pixel_size;
 mod pool;
 mod provider;
-mod right_of_way;
+mod region_batch;
 mod source;
 mod stall;
 mod target;
@@ -54,7 +55,6 @@ mod task;
 #[cfg(test)]
 mod tests;
 mod worker_priority;
-mod workshop;
 
 pub use rondo_loop;
 

@@ -12,6 +12,7 @@ use rondo_loop::{Mode, Modes};
 use crate::animation::{AnimationPolicy, ImageAnimation};
 use crate::bitmap::Bitmap;
 use crate::cache::LEAST_DEFAULT_BUDGET;
+use crate::context::LoaderContext;
 use crate::disk_cache::DiskCache;
 use crate::error::ImageError;
 use crate::freshness::Watch;
@@ -21,7 +22,6 @@ use crate::part::ImagePart;
 use crate::pool::{ImagePriority, Pool};
 use crate::source::{ImageRequest, ImageSource};
 use crate::task::ImageTask;
-use crate::workshop::Workshop;
 
 /// So many decodes may wait for their input before others have to wait with them.
 const MAX_STALLED: usize = 32;
@@ -99,7 +99,7 @@ impl ImageLoader {
     }
 
     pub(crate) fn with_pool(pool: Arc<Pool>) -> Self {
-        Self(Loads::new(Workshop::new(pool)))
+        Self(Loads::new(LoaderContext::new(pool)))
     }
 
     /// The picture, if it is in the cache. This does not touch the file system.
@@ -123,7 +123,7 @@ impl ImageLoader {
     /// The same as [`nearest_cached`](Self::nearest_cached), with the place of the pixels in their picture. A region is
     /// never the answer, but a thumbnail that was cropped to fill may be.
     pub fn nearest_cached_part(&self, request: &ImageRequest) -> Option<ImagePart> {
-        self.0.workshop.cache.nearest(&request.id()).map(ImagePart::from)
+        self.0.context.cache.nearest(&request.id()).map(ImagePart::from)
     }
 
     /// Loads a picture, or joins the job that is loading it. A cached picture is used if its source has not changed.
@@ -183,7 +183,7 @@ impl ImageLoader {
         callback: impl FnOnce(Vec<Result<ImageInfo, ImageError>>) + 'static,
     ) -> InfoTask {
         let sources = sources.into_iter().map(Into::into).collect();
-        self.0.inquiries.start(self.0.workshop.clone(), sources, Box::new(callback))
+        self.0.header_jobs.start(self.0.context.clone(), sources, Box::new(callback))
     }
 
     /// The animation of a picture that [may have one](Bitmap::may_be_animated). `still` is what this loader gave for
@@ -197,12 +197,12 @@ impl ImageLoader {
         still: Arc<Bitmap>,
         on_frame: impl Fn(Arc<Bitmap>) + 'static,
     ) -> ImageAnimation {
-        ImageAnimation::new(&self.0.metronome, request, still, Box::new(on_frame))
+        ImageAnimation::new(&self.0.animator, request, still, Box::new(on_frame))
     }
 
     /// Chooses whether animated pictures move during a scroll, which they do by default, or at all.
     pub fn set_animation_policy(&self, policy: AnimationPolicy) {
-        self.0.metronome.set_policy(policy);
+        self.0.animator.set_policy(policy);
     }
 
     /// Forgets `source` at every size, on disk too. Loads of it that are under way start again, for the same
@@ -227,34 +227,34 @@ impl ImageLoader {
     /// Sets the bytes that the cache may take, in place of the default. Pictures that are in use count towards it, but
     /// are not evicted. Decodes have an allowance of their own.
     pub fn set_budget(&self, bytes: usize) {
-        self.0.workshop.cache.set_budget(bytes);
+        self.0.context.cache.set_budget(bytes);
     }
 
     /// Keeps downloads, and thumbnails of files, in `disk_cache` for the loads that start from now on. There is none by
     /// default, and `None` turns it off. Dropping the loader waits up to two seconds for the last writes.
     pub fn set_disk_cache(&self, disk_cache: impl Into<Option<DiskCache>>) {
-        self.0.workshop.set_disk_cache(disk_cache.into());
+        self.0.context.set_disk_cache(disk_cache.into());
     }
 
     /// The cache that [`set_disk_cache`](Self::set_disk_cache) was given.
     pub fn disk_cache(&self) -> Option<DiskCache> {
-        self.0.workshop.disk_cache()
+        self.0.context.disk_cache()
     }
 
     /// Says how many device pixels the program's windows have in all. The default budget is five times what they would
     /// take as pictures, and at least [`DEFAULT_BUDGET`](Self::DEFAULT_BUDGET). `rondo-ui` calls this after each frame.
     pub fn set_screen_pixels(&self, pixels: usize) {
-        self.0.workshop.cache.fit_to_screen(pixels);
+        self.0.context.cache.fit_to_screen(pixels);
     }
 
     /// Whether no job is queued, running or waiting for its install, and no header is being read. A cancelled job no longer counts.
     pub fn is_idle(&self) -> bool {
-        self.0.len() == 0 && self.0.inquiries.is_empty()
+        self.0.len() == 0 && self.0.header_jobs.is_empty()
     }
 
     /// The present use of memory, and counts since the loader was made.
     pub fn statistics(&self) -> ImageStatistics {
-        let usage = self.0.workshop.cache.usage();
+        let usage = self.0.context.cache.usage();
         ImageStatistics {
             jobs: self.0.len(),
             waiting_installs: self.0.slicer.len(),
@@ -262,13 +262,13 @@ impl ImageLoader {
             cache_hits: self.0.cache_hits.get(),
             cache_misses: self.0.cache_misses.get(),
             cached_bytes: usage.cached,
-            decoding_bytes: self.0.workshop.allowance.claimed(),
+            decoding_bytes: self.0.context.allowance.claimed(),
             waiting_bytes: usage.waiting,
             budget_bytes: usage.budget,
-            playing_animations: self.0.metronome.playing(),
-            animation_frames: self.0.metronome.frames_shown(),
+            playing_animations: self.0.animator.playing(),
+            animation_frames: self.0.animator.frames_shown(),
             frame_bytes: usage.frames,
-            animation_decoder_bytes: self.0.workshop.animation_decoders.load(Ordering::Relaxed),
+            animation_decoder_bytes: self.0.context.animation_decoders.load(Ordering::Relaxed),
         }
     }
 
@@ -276,7 +276,7 @@ impl ImageLoader {
     /// offer it their cores. `rondo-ui` calls this after each frame.
     pub fn set_next_frame(&self, time: Option<Instant>) {
         self.0.slicer.set_deadline(time);
-        self.0.workshop.right_of_way.set_frame_is_coming(time.is_some());
+        self.0.context.pending_frame.set(time.is_some());
     }
 
     fn start(&self, request: ImageRequest, priority: ImagePriority, callback: Option<Callback>) -> ImageTask {

@@ -10,17 +10,17 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rondo_loop::{Handle, Slicer, SlicerTask, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::animation::Metronome;
+use crate::animation::Animator;
+use crate::context::LoaderContext;
 use crate::error::ImageError;
 use crate::freshness::{Freshness, Hits};
-use crate::info::Inquiries;
-use crate::job::{JobHandle, News, Outcome};
+use crate::info::HeaderJobs;
+use crate::job::{JobEvent, JobHandle, Outcome};
 use crate::part::ImagePart;
-use crate::pass::{self, Pass};
 use crate::pool::{ImagePriority, Ticket};
 use crate::provider::ImageProgress;
+use crate::region_batch::{self, RegionBatch};
 use crate::source::{ImageRequest, RequestId, SourceId};
-use crate::workshop::Workshop;
 
 thread_local! {
     /// How a block that a worker posts finds its loads, which cannot travel between threads.
@@ -29,14 +29,14 @@ thread_local! {
 
 pub(crate) struct Loads {
     serial: u64,
-    pub(crate) workshop: Arc<Workshop>,
+    pub(crate) context: Arc<LoaderContext>,
     pub(crate) slicer: Slicer,
     by_request: RefCell<FxHashMap<RequestId, Load>>,
     /// Never signalled. Present while there are loads, so that a run does not finish before they do.
     keep_alive: Cell<Option<Source>>,
     pub(crate) freshness: Rc<Freshness>,
-    pub(crate) inquiries: Rc<Inquiries>,
-    pub(crate) metronome: Rc<Metronome>,
+    pub(crate) header_jobs: Rc<HeaderJobs>,
+    pub(crate) animator: Rc<Animator>,
     pub(crate) installs: Cell<u64>,
     pub(crate) cache_hits: Cell<u64>,
     pub(crate) cache_misses: Cell<u64>,
@@ -45,7 +45,7 @@ pub(crate) struct Loads {
 /// One request, from its first requester to its install.
 struct Load {
     request: ImageRequest,
-    /// The loads of a [`Pass`] share one, which ends with the last of them.
+    /// The loads of a [`RegionBatch`] share one, which ends with the last of them.
     job: Rc<JobHandle>,
     /// The most urgent first.
     requesters: BTreeMap<(ImagePriority, Ticket), Rc<Requester>>,
@@ -82,12 +82,12 @@ impl Requester {
 }
 
 /// Reaches the loads from any thread.
-struct Address {
+struct LoadsHandle {
     serial: u64,
     home: Handle,
 }
 
-impl Address {
+impl LoadsHandle {
     fn post(&self, block: impl FnOnce(Rc<Loads>) + Send + 'static) {
         let serial = self.serial;
         let arrive = move || {
@@ -95,23 +95,23 @@ impl Address {
                 block(loads);
             }
         };
-        // A loop that has ended has no use for the news.
+        // A loop that has ended has no use for the event.
         self.home.post(arrive).ok();
     }
 }
 
 impl Loads {
-    pub(crate) fn new(workshop: Arc<Workshop>) -> Rc<Self> {
+    pub(crate) fn new(context: Arc<LoaderContext>) -> Rc<Self> {
         static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
         let freshness = Rc::<Freshness>::default();
         let this = Rc::new(Self {
             serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
-            metronome: Metronome::new(workshop.clone(), freshness.clone()),
-            workshop,
+            animator: Animator::new(context.clone(), freshness.clone()),
+            context,
             slicer: Slicer::new().label("image"),
             by_request: RefCell::default(),
             keep_alive: Cell::default(),
-            inquiries: Rc::default(),
+            header_jobs: Rc::default(),
             freshness,
             installs: Cell::default(),
             cache_hits: Cell::default(),
@@ -129,7 +129,7 @@ impl Loads {
     }
 
     pub(crate) fn cached(self: &Rc<Self>, request: &ImageRequest) -> Option<ImagePart> {
-        let Some(picture) = self.workshop.cache.get(&request.id()) else {
+        let Some(picture) = self.context.cache.get(&request.id()) else {
             self.cache_misses.update(|count| count + 1);
             return None;
         };
@@ -161,7 +161,7 @@ impl Loads {
             callback: RefCell::new(callback),
         });
         if !self.by_request.borrow().contains_key(&id) {
-            self.begin(Pass::single(request), priority);
+            self.begin(RegionBatch::single(request), priority);
         }
         if let Some(load) = self.by_request.borrow_mut().get_mut(&id) {
             load.requesters.insert(requester.place(), requester.clone());
@@ -170,22 +170,22 @@ impl Loads {
         requester
     }
 
-    /// Starts those of the `requests` that have no load, in as few passes as will do. Each is to be joined at once.
+    /// Starts those of the `requests` that have no load, in as few batches as will do. Each is to be joined at once.
     pub(crate) fn begin_together(&self, requests: &[ImageRequest], priority: ImagePriority) {
         let mut seen = FxHashSet::default();
         let is_new = |request: &&ImageRequest| {
             !self.by_request.borrow().contains_key(&request.id()) && seen.insert(request.id())
         };
-        let passes = Pass::gather(requests.iter().filter(is_new).cloned(), &self.workshop.cache);
-        passes.into_iter().for_each(|pass| self.begin(pass, priority));
+        let batches = RegionBatch::gather(requests.iter().filter(is_new).cloned(), &self.context.cache);
+        batches.into_iter().for_each(|batch| self.begin(batch, priority));
     }
 
-    fn begin(&self, pass: Pass, priority: ImagePriority) {
-        let (job, mut loads) = (self.start_job(&pass, priority), self.by_request.borrow_mut());
+    fn begin(&self, batch: RegionBatch, priority: ImagePriority) {
+        let (job, mut loads) = (self.start_job(&batch, priority), self.by_request.borrow_mut());
         if loads.is_empty() {
             self.keep_alive.set(Some(Source::new().start(|| {})));
         }
-        loads.extend(pass.requests.into_iter().map(|request| (request.id(), Load::new(request, job.clone()))));
+        loads.extend(batch.requests.into_iter().map(|request| (request.id(), Load::new(request, job.clone()))));
     }
 
     pub(crate) fn set_priority(&self, requester: &Requester, priority: ImagePriority) {
@@ -213,14 +213,14 @@ impl Loads {
     pub(crate) fn invalidate(&self, source: &SourceId) {
         // Cancelling comes first, or an old job could put its download back.
         self.by_request.borrow().iter().filter(|(id, _)| id.source == *source).for_each(|(_, load)| load.job.cancel());
-        self.workshop.cache.remove_source(source);
-        self.workshop.forget_on_disk(source);
+        self.context.cache.remove_source(source);
+        self.context.forget_on_disk(source);
         let (mut loads, mut outdated) = (self.by_request.borrow_mut(), Vec::new());
         let requests = loads.values().filter(|load| load.request.source.id == *source).map(|load| load.request.clone());
-        for pass in Pass::gather(requests, &self.workshop.cache) {
-            let priority = pass.requests.iter().filter_map(|request| loads.get(&request.id())?.priority()).min();
-            let job = self.start_job(&pass, priority.unwrap_or(ImagePriority::Prefetch));
-            for request in &pass.requests {
+        for batch in RegionBatch::gather(requests, &self.context.cache) {
+            let priority = batch.requests.iter().filter_map(|request| loads.get(&request.id())?.priority()).min();
+            let job = self.start_job(&batch, priority.unwrap_or(ImagePriority::Prefetch));
+            for request in &batch.requests {
                 let load = loads.get_mut(&request.id());
                 outdated.extend(load.map(|load| (mem::replace(&mut load.job, job.clone()), load.install.take())));
             }
@@ -229,25 +229,24 @@ impl Loads {
         self.freshness.announce(|id| id == source);
     }
 
-    fn address(&self) -> Address {
-        Address { serial: self.serial, home: self.workshop.home.clone() }
+    fn handle(&self) -> LoadsHandle {
+        LoadsHandle { serial: self.serial, home: self.context.home.clone() }
     }
 
-    fn start_job(&self, pass: &Pass, priority: ImagePriority) -> Rc<JobHandle> {
-        let (address, cache, source) = (self.address(), self.workshop.cache.clone(), pass.whole.source.id.clone());
-        let targets: Vec<_> = pass.requests.iter().map(|request| request.target).collect();
-        let report = move |ticket, news| {
+    fn start_job(&self, batch: &RegionBatch, priority: ImagePriority) -> Rc<JobHandle> {
+        let (handle, cache, source) = (self.handle(), self.context.cache.clone(), batch.whole.source.id.clone());
+        let targets: Vec<_> = batch.requests.iter().map(|request| request.target).collect();
+        let report = move |ticket, event| {
             let ids: Vec<_> = targets.iter().map(|&target| RequestId { source: source.clone(), target }).collect();
-            match news {
-                News::Progress => address.post(move |this| this.report_progress(&ids, ticket)),
-                News::Finished(outcome) => {
-                    let outcomes = ids.into_iter().zip(pass::divide(outcome, &targets, &cache));
-                    address
-                        .post(move |this| outcomes.for_each(|(id, outcome)| this.queue_install(id, ticket, outcome)));
+            match event {
+                JobEvent::Progress => handle.post(move |this| this.report_progress(&ids, ticket)),
+                JobEvent::Finished(outcome) => {
+                    let outcomes = ids.into_iter().zip(region_batch::divide(outcome, &targets, &cache));
+                    handle.post(move |this| outcomes.for_each(|(id, outcome)| this.queue_install(id, ticket, outcome)));
                 }
             }
         };
-        Rc::new(JobHandle::start(self.workshop.clone(), pass.whole.clone(), priority, Box::new(report)))
+        Rc::new(JobHandle::start(self.context.clone(), batch.whole.clone(), priority, Box::new(report)))
     }
 
     fn report_progress(&self, ids: &[RequestId], ticket: Ticket) {
@@ -282,7 +281,7 @@ impl Loads {
         let load = loads.remove(id);
         if loads.is_empty() && self.keep_alive.take().is_some() {
             // An install comes just before the sleep, and a run notices an empty mode only after it.
-            self.workshop.home.wake_up();
+            self.context.home.wake_up();
         }
         load
     }
@@ -293,7 +292,7 @@ impl Loads {
             return;
         };
         // With installs held back, prefetched pictures would pile up, only to evict each other afterwards.
-        let usage = self.workshop.cache.usage();
+        let usage = self.context.cache.usage();
         if usage.waiting > usage.budget && load.requesters.values().all(|each| each.callback.borrow().is_none()) {
             drop(loads);
             self.remove(&id);
@@ -313,7 +312,7 @@ impl Loads {
         let result = match outcome {
             Ok((picture, waiting)) => {
                 drop(waiting);
-                self.workshop.cache.insert(&id.source, picture.clone());
+                self.context.cache.insert(&id.source, picture.clone());
                 Ok(ImagePart::from(picture))
             }
             Err(kind) => Err(ImageError::new(id.source.key.to_string(), kind)),
@@ -325,15 +324,15 @@ impl Loads {
     }
 
     fn revalidate(&self, hits: Hits) {
-        let address = self.address();
-        self.workshop.revalidate(hits, move |changed| {
-            address.post(move |this| this.freshness.announce(|source| changed.contains(source)));
+        let handle = self.handle();
+        self.context.revalidate(hits, move |changed| {
+            handle.post(move |this| this.freshness.announce(|source| changed.contains(source)));
         });
     }
 }
 
 impl Drop for Loads {
     fn drop(&mut self) {
-        self.workshop.close();
+        self.context.close();
     }
 }

@@ -9,11 +9,11 @@ use crate::target::{Cut, Fidelity, Target};
 
 /// What a picture's pixels were made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Lineage {
+pub(crate) enum Origin {
     /// Data that is the same whatever size is asked for.
     Source,
     /// Data that a provider chose for the size. It may have more for a larger one.
-    ChosenSource,
+    SizedSource,
     /// A larger picture in the cache.
     Reduction,
 }
@@ -25,7 +25,7 @@ pub(crate) struct Picture {
     pub(crate) stamp: Option<u64>,
     pub(crate) target: Target,
     pub(crate) source_size: PixelSize,
-    pub(crate) lineage: Lineage,
+    pub(crate) origin: Origin,
 }
 
 impl Picture {
@@ -42,21 +42,21 @@ impl Picture {
     pub(crate) fn serves(&self, target: Target) -> bool {
         let same_frame = (self.target.size, self.target.mode) == (target.size, target.mode);
         let same_cut = || self.cut(self.target) == self.cut(target);
-        match self.lineage {
+        match self.origin {
             _ if self.is_region() || target.region.is_some() => self.target == target,
             _ if same_frame && target.fidelity == Fidelity::ForDisplay => true,
-            Lineage::Source => same_cut(),
-            Lineage::ChosenSource => same_frame && same_cut(),
-            Lineage::Reduction => false,
+            Origin::Source => same_cut(),
+            Origin::SizedSource => same_frame && same_cut(),
+            Origin::Reduction => false,
         }
     }
 
     /// Whether an answer to `target` can be reduced from it. Reducing a reduction would blur it.
     pub(crate) fn can_be_reduced_for(&self, target: Target) -> bool {
-        let is_enough = match self.lineage {
-            Lineage::Source => true,
-            Lineage::ChosenSource => holds(self.target.size, target.size),
-            Lineage::Reduction => false,
+        let is_enough = match self.origin {
+            Origin::Source => true,
+            Origin::SizedSource => holds(self.target.size, target.size),
+            Origin::Reduction => false,
         };
         is_enough && target.fidelity == Fidelity::ForDisplay && self.shows_all_of(target) && self.is_as_sharp_as(target)
     }

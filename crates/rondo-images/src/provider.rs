@@ -10,7 +10,7 @@ use std::time::Duration;
 use crate::bitmap::Bitmap;
 use crate::cancellation::Cancellation;
 use crate::decode::ReadSeek;
-use crate::disk_cache::Shelf;
+use crate::disk_cache::SourceEntries;
 use crate::error::ImageErrorKind;
 use crate::pixel_size::PixelSize;
 use crate::stall::Timed;
@@ -176,7 +176,7 @@ pub struct ImageDelivery {
     target: Target,
     pub(crate) cancellation: Cancellation,
     /// The source's place in the loader's disk cache.
-    pub(crate) shelf: Option<Shelf>,
+    pub(crate) disk_entries: Option<SourceEntries>,
     /// Until it is answered.
     recipient: Option<Arc<dyn Recipient>>,
 }
@@ -185,16 +185,16 @@ impl ImageDelivery {
     pub(crate) fn new(
         target: Target,
         cancellation: Cancellation,
-        shelf: Option<Shelf>,
+        disk_entries: Option<SourceEntries>,
         recipient: Arc<dyn Recipient>,
     ) -> Self {
-        Self { target, cancellation, shelf, recipient: Some(recipient) }
+        Self { target, cancellation, disk_entries, recipient: Some(recipient) }
     }
 
     /// The same order, for the recipient that `wrap` makes of this delivery and its own.
     pub(crate) fn redirect(self, wrap: impl FnOnce(Arc<dyn Recipient>, Self) -> Arc<dyn Recipient>) -> Self {
-        let (target, cancellation, shelf) = (self.target, self.cancellation.clone(), self.shelf.clone());
-        Self { target, cancellation, shelf, recipient: self.recipient.clone().map(|outer| wrap(outer, self)) }
+        let (target, cancellation, disk_entries) = (self.target, self.cancellation.clone(), self.disk_entries.clone());
+        Self { target, cancellation, disk_entries, recipient: self.recipient.clone().map(|outer| wrap(outer, self)) }
     }
 
     /// Gives up the thread, and goes on with `step` after `wait`.

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use rondo_loop::RunLoop;
 
-use super::metronome::{Metronome, Player};
+use super::animator::{Animator, Player};
 use super::playhead::Playhead;
 use crate::bitmap::Bitmap;
 use crate::source::ImageRequest;
@@ -17,18 +17,18 @@ use crate::source::ImageRequest;
 /// While it is paused or finished it has no timer, no worker and no open file. No method calls its callback.
 #[must_use = "dropping an animation ends it"]
 pub struct ImageAnimation {
-    metronome: Weak<Metronome>,
+    animator: Weak<Animator>,
     player: Rc<Player>,
 }
 
 impl ImageAnimation {
     pub(crate) fn new(
-        metronome: &Rc<Metronome>,
+        animator: &Rc<Animator>,
         request: ImageRequest,
         still: Arc<Bitmap>,
         on_frame: Box<dyn Fn(Arc<Bitmap>)>,
     ) -> Self {
-        Self { metronome: Rc::downgrade(metronome), player: Player::new(Playhead::new(request, still), on_frame) }
+        Self { animator: Rc::downgrade(animator), player: Player::new(Playhead::new(request, still), on_frame) }
     }
 
     /// Goes on from where it was paused. One that has finished has to be [rewound](Self::rewind).
@@ -67,7 +67,7 @@ impl ImageAnimation {
 
     /// Whether it is neither paused nor finished, and its loader lets it move.
     pub fn is_playing(&self) -> bool {
-        self.metronome.upgrade().is_some_and(|metronome| metronome.is_playing(&self.player))
+        self.animator.upgrade().is_some_and(|animator| animator.is_playing(&self.player))
     }
 
     /// Whether it has played as often as its file asks, or cannot go on.
@@ -77,16 +77,16 @@ impl ImageAnimation {
 
     fn change(&self, change: impl FnOnce(&mut Playhead, Instant) -> bool) {
         let has_changed = change(&mut self.player.playhead.borrow_mut(), RunLoop::current().now());
-        if let Some(metronome) = self.metronome.upgrade().filter(|_| has_changed) {
-            metronome.reconsider(&self.player);
+        if let Some(animator) = self.animator.upgrade().filter(|_| has_changed) {
+            animator.reconsider(&self.player);
         }
     }
 }
 
 impl Drop for ImageAnimation {
     fn drop(&mut self) {
-        if let Some(metronome) = self.metronome.upgrade() {
-            metronome.dismiss(&self.player);
+        if let Some(animator) = self.animator.upgrade() {
+            animator.remove(&self.player);
         }
     }
 }

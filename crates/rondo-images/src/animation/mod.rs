@@ -1,17 +1,17 @@
 //! Playing animated pictures.
 //!
-//! On workers, a [`reel`] has the [`projector`] decode a few frames ahead from a [`spool`] of the file's bytes. On the
-//! loop's thread, each animation is a [`playhead`] on a reel, and the [`metronome`] moves them all with one timer.
+//! On workers, a [`frame_stream`] has the [`frame_decoder`] decode a few frames ahead from a [`shared_reader`] of the file's bytes. On the
+//! loop's thread, each animation is a [`playhead`] on a stream, and the [`animator`] moves them all with one timer.
 
-mod footage;
+mod animator;
+mod frame_buffer;
+mod frame_decoder;
+mod frame_stream;
 mod handle;
 mod memory;
-mod metronome;
 mod playhead;
-mod projector;
-mod reel;
-mod spool;
+mod shared_reader;
 
+pub use self::animator::AnimationPolicy;
+pub(crate) use self::animator::Animator;
 pub use self::handle::ImageAnimation;
-pub use self::metronome::AnimationPolicy;
-pub(crate) use self::metronome::Metronome;

@@ -5,20 +5,26 @@ use std::time::{Duration, Instant};
 
 use rondo_loop::Signaller;
 
-use super::footage::{Frame, Lookup};
-use super::reel::{Reel, Stop};
+use super::frame_buffer::{Frame, Lookup};
+use super::frame_stream::{FrameStream, Stop};
 use crate::bitmap::Bitmap;
 use crate::decode::Plays;
 use crate::source::ImageRequest;
 
 /// Less lateness than this is made up for, so that the animation keeps its pace. After more, it goes on from there.
-const MOST_MADE_UP: Duration = Duration::from_millis(50);
+const MAX_CATCH_UP: Duration = Duration::from_millis(50);
 
 /// What a playhead needs from those around it.
-pub(super) trait Stage {
-    /// A reel that has the frame, or will have it next. `earlier` is the one that was used until now.
-    fn reel(&self, request: &ImageRequest, still: &Arc<Bitmap>, index: usize, earlier: Option<&Reel>) -> Arc<Reel>;
-    /// What tells the stage that a frame which was not there has come.
+pub(super) trait FrameSupplier {
+    /// A stream that has the frame, or will have it next. `earlier` is the one that was used until now.
+    fn stream(
+        &self,
+        request: &ImageRequest,
+        still: &Arc<Bitmap>,
+        index: usize,
+        earlier: Option<&FrameStream>,
+    ) -> Arc<FrameStream>;
+    /// What tells the supplier that a frame which was not there has come.
     fn waiter(&self) -> Signaller;
 }
 
@@ -43,7 +49,7 @@ enum Run {
 pub(super) struct Playhead {
     request: ImageRequest,
     still: Arc<Bitmap>,
-    reel: Option<Arc<Reel>>,
+    stream: Option<Arc<FrameStream>>,
     /// What is shown in place of the still.
     frame: Option<Frame>,
     /// Whether `frame` was made for an earlier request.
@@ -56,15 +62,24 @@ pub(super) struct Playhead {
 impl Playhead {
     pub(super) fn new(request: ImageRequest, still: Arc<Bitmap>) -> Self {
         let run = Run::Paused(Duration::ZERO);
-        Self { request, still, reel: None, frame: None, is_outdated: false, is_waiting: false, finished_plays: 0, run }
+        Self {
+            request,
+            still,
+            stream: None,
+            frame: None,
+            is_outdated: false,
+            is_waiting: false,
+            finished_plays: 0,
+            run,
+        }
     }
 
     pub(super) fn request(&self) -> &ImageRequest {
         &self.request
     }
 
-    pub(super) fn reel(&self) -> Option<Arc<Reel>> {
-        self.reel.clone()
+    pub(super) fn stream(&self) -> Option<Arc<FrameStream>> {
+        self.stream.clone()
     }
 
     pub(super) fn picture(&self) -> &Arc<Bitmap> {
@@ -111,7 +126,7 @@ impl Playhead {
         if is_resize && !matches!(self.run, Run::Stopped(_)) {
             (self.is_outdated, self.is_waiting) = (self.frame.is_some(), false);
         } else {
-            self.reel = None;
+            self.stream = None;
             self.rewind(now);
         }
         true
@@ -139,18 +154,18 @@ impl Playhead {
     }
 
     /// Moves to the frame that is to be shown `now`, or as far as there are frames. Returns by how many it moved.
-    pub(super) fn advance(&mut self, now: Instant, stage: &impl Stage) -> u64 {
+    pub(super) fn advance(&mut self, now: Instant, supplier: &impl FrameSupplier) -> u64 {
         let mut moved = 0;
         while let Need::Time(due) = self.need(now)
             && due <= now
         {
             let is_move = self.frame.is_some() && !self.is_outdated;
             let index = self.index() + usize::from(is_move);
-            match self.find(index, is_move, stage) {
+            match self.find(index, is_move, supplier) {
                 Ok(Some(frame)) => {
                     if is_move {
                         self.finished_plays = self.finished_plays.saturating_add(u32::from(frame.index == 0));
-                        self.run = Run::Playing(if now - due > MOST_MADE_UP { now } else { due });
+                        self.run = Run::Playing(if now - due > MAX_CATCH_UP { now } else { due });
                         moved += 1;
                     }
                     (self.frame, self.is_outdated) = (Some(frame), false);
@@ -160,18 +175,19 @@ impl Playhead {
             }
         }
         if self.is_finished() && !self.is_outdated {
-            self.reel = None;
+            self.stream = None;
         }
         moved
     }
 
     /// The frame of that index, or the first if there are fewer. `None` if it is yet to come, and an error if it never will.
-    fn find(&mut self, mut index: usize, is_move: bool, stage: &impl Stage) -> Result<Option<Frame>, Run> {
-        let mut reel = self.reel.clone().filter(|reel| Arc::ptr_eq(&reel.still, &self.still));
+    fn find(&mut self, mut index: usize, is_move: bool, supplier: &impl FrameSupplier) -> Result<Option<Frame>, Run> {
+        let mut stream = self.stream.clone().filter(|stream| Arc::ptr_eq(&stream.still, &self.still));
         loop {
-            let present = reel.unwrap_or_else(|| stage.reel(&self.request, &self.still, index, self.reel.as_deref()));
-            self.reel = Some(present.clone());
-            reel = match present.look_up(index, || stage.waiter()).map_err(Run::Stopped)? {
+            let present =
+                stream.unwrap_or_else(|| supplier.stream(&self.request, &self.still, index, self.stream.as_deref()));
+            self.stream = Some(present.clone());
+            stream = match present.look_up(index, || supplier.waiter()).map_err(Run::Stopped)? {
                 Lookup::Ready(frame) => return Ok(Some(frame)),
                 Lookup::Coming => return Ok(None),
                 Lookup::PastTheEnd if is_move && self.is_last_play() => return Err(Run::Finished),

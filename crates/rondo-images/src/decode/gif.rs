@@ -10,7 +10,7 @@ use super::decoder::ImageDecoder;
 use super::decoding::Decoding;
 use super::frames::{ImageFrames, Plays};
 use super::header::ImageHeader;
-use super::input::Input;
+use super::input::ImageInput;
 use super::layout::Layout;
 use super::orientation::Orientation;
 use super::output::DecodedImage;
@@ -27,7 +27,7 @@ use crate::target::Target;
 const DECODER_BYTES: u64 = 160 << 10;
 
 fn decode_first_frame(
-    decoder: &mut Decoder<Input>,
+    decoder: &mut Decoder<ImageInput>,
     target: Target,
     reserve: Reserve<'_>,
 ) -> Result<Decoded, ImageErrorKind> {
@@ -64,7 +64,7 @@ fn decode_first_frame(
 }
 
 /// The palette of the present frame.
-fn colors(decoder: &Decoder<Input>, transparent: Option<u8>) -> Result<[u32; 256], ImageErrorKind> {
+fn colors(decoder: &Decoder<ImageInput>, transparent: Option<u8>) -> Result<[u32; 256], ImageErrorKind> {
     let mut colors = [TRANSPARENT; 256];
     Layout::Rgb.widen(decoder.palette().map_err(cause)?, &mut colors);
     if let Some(index) = transparent {
@@ -74,7 +74,7 @@ fn colors(decoder: &Decoder<Input>, transparent: Option<u8>) -> Result<[u32; 256
 }
 
 struct Frames {
-    decoder: Decoder<Input>,
+    decoder: Decoder<ImageInput>,
     canvas: Canvas,
 }
 
@@ -134,11 +134,11 @@ impl ImageDecoder for Gif {
         ImageFormat::GIF
     }
 
-    fn recognizes(&self, input: &mut Input) -> bool {
+    fn recognizes(&self, input: &mut ImageInput) -> bool {
         matches!(input.start().first_chunk(), Some(b"GIF87a" | b"GIF89a"))
     }
 
-    fn decode(&self, input: Input, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
+    fn decode(&self, input: ImageInput, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
         let mut decoder = Decoder::new(input).map_err(cause)?;
         let decoded = decode_first_frame(&mut decoder, decoding.target, decoding.reserve)?;
         // Nothing but a second frame tells. What is left of the first is passed over, and not decompressed.
@@ -148,7 +148,7 @@ impl ImageDecoder for Gif {
 
     fn frames(
         &self,
-        input: Input,
+        input: ImageInput,
         decoding: &mut Decoding<'_>,
     ) -> Result<Option<Box<dyn ImageFrames>>, ImageErrorKind> {
         let decoder = Decoder::new(input).map_err(cause)?;
@@ -157,7 +157,7 @@ impl ImageDecoder for Gif {
         Ok(Some(Box::new(Frames { canvas: Canvas::new(size, look, DECODER_BYTES, decoding)?, decoder })))
     }
 
-    fn header(&self, input: Input) -> Result<ImageHeader, ImageErrorKind> {
+    fn header(&self, input: ImageInput) -> Result<ImageHeader, ImageErrorKind> {
         let mut options = gif::DecodeOptions::new();
         options.skip_frame_decoding(true);
         let mut decoder = options.read_info(input).map_err(cause)?;

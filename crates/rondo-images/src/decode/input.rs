@@ -4,7 +4,7 @@ use std::any::Any;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 
-use super::notes::Notes;
+use super::hints::DecodeHints;
 use crate::cancellation::Cancellation;
 
 const START_BYTES: u64 = 4096;
@@ -13,8 +13,6 @@ pub(crate) trait ReadSeek: Read + Seek + Send + Any {}
 
 impl<T: Read + Seek + Send + Any> ReadSeek for T {}
 
-pub(super) type Input = ImageInput;
-
 /// The buffered content of a file. Reading fails once the load is cancelled, which stops any decoder that reads as it
 /// goes.
 pub struct ImageInput {
@@ -22,13 +20,13 @@ pub struct ImageInput {
     start: Vec<u8>,
     has_moved: bool,
     /// For a file that is likely to be decoded again.
-    pub(super) notes: Option<Notes>,
+    pub(super) hints: Option<DecodeHints>,
 }
 
 pub(super) fn open(reader: Box<dyn ReadSeek>, cancellation: &Cancellation) -> io::Result<ImageInput> {
     let reader = BufReader::with_capacity(32 << 10, Cancellable { reader, cancellation: cancellation.clone() });
     let mut input =
-        ImageInput { reader, start: Vec::with_capacity(START_BYTES as usize), has_moved: false, notes: None };
+        ImageInput { reader, start: Vec::with_capacity(START_BYTES as usize), has_moved: false, hints: None };
     input.reader.rewind()?;
     input.reader.by_ref().take(START_BYTES).read_to_end(&mut input.start)?;
     input.reader.seek_relative(-(input.start.len() as i64))?;
@@ -53,7 +51,7 @@ impl ImageInput {
     pub fn section(mut self, bytes: Range<u64>) -> io::Result<Self> {
         let bytes = bytes.start..bytes.end.min(self.length()?);
         let Cancellable { reader, cancellation } = self.reader.into_inner();
-        Ok(Self { notes: self.notes, ..open(Box::new(Section { reader, bytes, position: 0 }), &cancellation)? })
+        Ok(Self { hints: self.hints, ..open(Box::new(Section { reader, bytes, position: 0 }), &cancellation)? })
     }
 
     /// Costs nothing if nobody has read or sought since it was last there.
@@ -112,7 +110,7 @@ impl Seek for ImageInput {
 
 /// What comes before each read, for a decoder that may also work for long without one.
 pub(super) fn pause(cancellation: &Cancellation) -> io::Result<()> {
-    cancellation.give_way();
+    cancellation.yield_to_frame();
     cancellation.check().map_err(io::Error::other)
 }
 

@@ -12,7 +12,7 @@ use super::color::Channels;
 use super::decoder::ImageDecoder;
 use super::decoding::Decoding;
 use super::header::ImageHeader;
-use super::input::{self, Input};
+use super::input::{self, ImageInput};
 use super::layout::Layout;
 use super::low_pass::{self, Decoder, Failure, Route, Span, View};
 use super::orientation::Orientation;
@@ -32,7 +32,7 @@ const HUGE: usize = 32_000_000;
 const LONGEST_LOW_PASSED: u32 = 1 << 16;
 
 pub(super) fn decode(
-    mut input: Input,
+    mut input: ImageInput,
     target: Target,
     cancellation: &Cancellation,
     reserve: Reserve<'_>,
@@ -45,7 +45,7 @@ pub(super) fn decode(
 /// Makes the output of `plan`, which is for a larger picture of the same shape, from this one.
 #[cfg(feature = "raw")]
 pub(super) fn decode_embedded(
-    mut input: Input,
+    mut input: ImageInput,
     plan: Plan,
     target: Target,
     cancellation: &Cancellation,
@@ -57,7 +57,7 @@ pub(super) fn decode_embedded(
 }
 
 fn decode_planned(
-    mut input: Input,
+    mut input: ImageInput,
     header: Header,
     plan: Plan,
     target: Target,
@@ -88,7 +88,7 @@ struct Header {
 }
 
 impl Header {
-    fn read(input: &mut Input) -> Result<Self, ImageErrorKind> {
+    fn read(input: &mut ImageInput) -> Result<Self, ImageErrorKind> {
         let mut decoder = JpegDecoder::new_with_options(input, options());
         decoder.decode_headers().map_err(cause)?;
         let (width, height) = decoder.dimensions().unwrap_or_default();
@@ -120,7 +120,7 @@ impl Header {
 
 /// Returns `None` for a file that has to be left to zune-jpeg.
 fn low_passed(
-    input: &mut Input,
+    input: &mut ImageInput,
     header: &Header,
     plan: &Plan,
     cancellation: &Cancellation,
@@ -132,11 +132,11 @@ fn low_passed(
         down: Span { part: plan.down.clone(), pixels: plan.output.height as usize },
         has_chroma: matches!(header.channels()?, Channels::YCbCr | Channels::Ycck),
     };
-    let notes = match input.notes.clone() {
-        Some(notes) => Some((notes, (input.length()?, header.size))),
+    let hints = match input.hints.clone() {
+        Some(hints) => Some((hints, (input.length()?, header.size))),
         None => None,
     };
-    let mut bookmarks = notes.as_ref().map(|(notes, file)| notes.bookmarks(*file)).unwrap_or_default();
+    let mut bookmarks = hints.as_ref().map(|(hints, file)| hints.bookmarks(*file)).unwrap_or_default();
     let (start, mut segments) = (bookmarks.above(&view.down, view.picture.1), Vec::new());
     input.rewind()?;
     if let Some(start) = start {
@@ -146,11 +146,11 @@ fn low_passed(
     let mut abridged = segments.as_slice().chain(input);
     let Some(decoder) = unless_declined(Decoder::open(&mut abridged, &view))? else { return Ok(None) };
     reserve(plan.memory(PixelSize::new(0, 0), decoder.working_bytes())?)?;
-    let route = notes.is_some().then_some(Route { start, bookmarks: &mut bookmarks });
+    let route = hints.is_some().then_some(Route { start, bookmarks: &mut bookmarks });
     let pixels = decoder.decode(route, &|| input::pause(cancellation));
     // What a cancelled decode has passed need not be passed again either.
-    if let Some((notes, file)) = notes {
-        notes.keep(file, bookmarks);
+    if let Some((hints, file)) = hints {
+        hints.keep(file, bookmarks);
     }
     unless_declined(pixels)
 }
@@ -167,7 +167,7 @@ fn unless_declined<T>(result: Result<T, Failure>) -> Result<Option<T>, ImageErro
 }
 
 fn reduced(
-    input: &mut Input,
+    input: &mut ImageInput,
     header: &Header,
     plan: &Plan,
     cancellation: &Cancellation,
@@ -200,7 +200,7 @@ fn reduced(
     decoder.set_incremental_mode(!is_whole);
     let cancellation = cancellation.clone();
     decoder.set_cancel(move || {
-        cancellation.give_way();
+        cancellation.yield_to_frame();
         cancellation.is_cancelled()
     });
     let layout = match color_space {
@@ -232,15 +232,15 @@ impl ImageDecoder for Jpeg {
         ImageFormat::JPEG
     }
 
-    fn recognizes(&self, input: &mut Input) -> bool {
+    fn recognizes(&self, input: &mut ImageInput) -> bool {
         input.start().starts_with(&[0xFF, 0xD8, 0xFF])
     }
 
-    fn decode(&self, input: Input, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
+    fn decode(&self, input: ImageInput, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
         decode(input, decoding.target, decoding.cancellation, decoding.reserve).map(DecodedImage::from)
     }
 
-    fn header(&self, input: Input) -> Result<ImageHeader, ImageErrorKind> {
+    fn header(&self, input: ImageInput) -> Result<ImageHeader, ImageErrorKind> {
         let mut decoder = JpegDecoder::new_with_options(input, options());
         decoder.decode_headers().map_err(cause)?;
         let (width, height) = decoder.dimensions().unwrap_or_default();

@@ -21,6 +21,7 @@ mod gif;
 mod header;
 #[cfg(any(feature = "avif", feature = "heic"))]
 mod heif;
+mod hints;
 mod ico;
 mod input;
 mod jpeg;
@@ -28,19 +29,18 @@ mod jpeg;
 mod jpeg_xl;
 mod layout;
 mod low_pass;
-mod notes;
 mod orientation;
 mod output;
 mod part;
 mod plan;
 mod png;
+#[cfg(any(feature = "ico", feature = "raw"))]
+mod preview_choice;
 mod raster;
 mod raw;
 mod reducer;
 mod registry;
 mod signature;
-#[cfg(any(feature = "ico", feature = "raw"))]
-mod stand_in;
 mod svg;
 mod tiff;
 mod tone_map;
@@ -53,9 +53,9 @@ pub use self::decoding::Decoding;
 pub use self::exif::DateTaken;
 pub use self::frames::{ImageFrames, Plays};
 pub use self::header::ImageHeader;
+pub(super) use self::hints::DecodeHints;
 pub use self::input::ImageInput;
 pub(super) use self::input::ReadSeek;
-pub(super) use self::notes::Notes;
 use self::orientation::Orientation;
 pub use self::output::DecodedImage;
 pub use self::plan::{MAX_DECODE_BYTES, MAX_IMAGE_PIXELS};
@@ -71,12 +71,12 @@ use crate::bitmap::Bitmap;
 pub(super) fn decode(
     reader: Box<dyn ReadSeek>,
     target: Target,
-    notes: Option<Notes>,
+    hints: Option<DecodeHints>,
     cancellation: &Cancellation,
     reserve: Reserve<'_>,
 ) -> Result<DecodedImage, ImageErrorKind> {
     let (decoder, mut input) = open(reader, cancellation)?;
-    input.notes = notes;
+    input.hints = hints;
     decoder.decode(input, &mut Decoding { target, cancellation, reserve })
 }
 

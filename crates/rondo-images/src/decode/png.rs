@@ -11,7 +11,7 @@ use super::decoding::Decoding;
 use super::deep::{DeepReducer, Levels};
 use super::frames::{ImageFrames, Plays};
 use super::header::ImageHeader;
-use super::input::Input;
+use super::input::ImageInput;
 use super::layout::Layout;
 use super::orientation::Orientation;
 use super::output::DecodedImage;
@@ -30,7 +30,11 @@ const DECODER_BYTES_PER_COLUMN: u64 = 48;
 /// The decoder counts a row against its limit for each frame, and never gives it back.
 const LIMITS_FOR_FRAMES: Limits = Limits { bytes: 1 << 30 };
 
-fn decode(mut reader: png::Reader<Input>, target: Target, reserve: Reserve<'_>) -> Result<Decoded, ImageErrorKind> {
+fn decode(
+    mut reader: png::Reader<ImageInput>,
+    target: Target,
+    reserve: Reserve<'_>,
+) -> Result<Decoded, ImageErrorKind> {
     let info = reader.info();
     let (orientation, icc_profile) = describe(info);
     let plan = Plan::new(PixelSize::new(info.width, info.height), orientation, target)?;
@@ -62,7 +66,7 @@ fn is_animated(info: &png::Info<'_>) -> bool {
     info.animation_control.is_some_and(|animation| animation.num_frames > 1)
 }
 
-fn read_info(input: Input, limits: Limits) -> Result<png::Reader<Input>, ImageErrorKind> {
+fn read_info(input: ImageInput, limits: Limits) -> Result<png::Reader<ImageInput>, ImageErrorKind> {
     let mut decoder = png::Decoder::new_with_limits(input, limits);
     decoder.set_transformations(Transformations::normalize_to_color8());
     decoder.set_ignore_text_chunk(true);
@@ -85,7 +89,7 @@ fn code_points(info: &png::Info<'_>) -> Option<(Cicp, Levels)> {
 }
 
 /// Returns `None` unless the picture is a still with 16 bits a sample, and is HDR or has video levels.
-fn decode_deep(input: &mut Input, decoding: &mut Decoding<'_>) -> Result<Option<Decoded>, ImageErrorKind> {
+fn decode_deep(input: &mut ImageInput, decoding: &mut Decoding<'_>) -> Result<Option<Decoded>, ImageErrorKind> {
     const BIT_DEPTH_AT: usize = 24;
     if input.start().get(BIT_DEPTH_AT) != Some(&16) {
         return Ok(None);
@@ -132,11 +136,11 @@ impl ImageDecoder for Png {
         ImageFormat::PNG
     }
 
-    fn recognizes(&self, input: &mut Input) -> bool {
+    fn recognizes(&self, input: &mut ImageInput) -> bool {
         input.start().starts_with(b"\x89PNG\r\n\x1A\n")
     }
 
-    fn decode(&self, mut input: Input, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
+    fn decode(&self, mut input: ImageInput, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
         if let Some(decoded) = decode_deep(&mut input, decoding)? {
             return decoding.scale(decoded);
         }
@@ -149,7 +153,7 @@ impl ImageDecoder for Png {
 
     fn frames(
         &self,
-        input: Input,
+        input: ImageInput,
         decoding: &mut Decoding<'_>,
     ) -> Result<Option<Box<dyn ImageFrames>>, ImageErrorKind> {
         let mut reader = read_info(input, LIMITS_FOR_FRAMES)?;
@@ -170,7 +174,7 @@ impl ImageDecoder for Png {
         })))
     }
 
-    fn header(&self, input: Input) -> Result<ImageHeader, ImageErrorKind> {
+    fn header(&self, input: ImageInput) -> Result<ImageHeader, ImageErrorKind> {
         let reader = read_info(input, Limits::default())?;
         let info = reader.info();
         let exif = info.exif_metadata.as_deref();
@@ -180,7 +184,7 @@ impl ImageDecoder for Png {
 }
 
 struct Frames {
-    reader: png::Reader<Input>,
+    reader: png::Reader<ImageInput>,
     canvas: Canvas,
     left: u32,
     plays: Plays,

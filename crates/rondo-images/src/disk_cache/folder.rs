@@ -8,8 +8,8 @@ use std::time::SystemTime;
 use bytemuck::Pod;
 
 use super::entry::{self, Entry, Name, VERSION};
-use super::ledger::Ledger;
 use super::private;
+use super::usage_file::UsageFile;
 use crate::digest::Digest;
 
 /// Files take whole blocks of a disk.
@@ -49,11 +49,11 @@ impl Folder {
     }
 
     pub(super) fn write(&self, name: Name, head: &[u8], body: &[u8]) -> io::Result<()> {
-        let (mut ledger, path, incoming) = (self.lock()?, self.path_of(name), self.root.join(INCOMING));
+        let (mut usage_file, path, incoming) = (self.lock()?, self.path_of(name), self.root.join(INCOMING));
         if is_of_another_version(&path) {
             return Err(io::Error::new(io::ErrorKind::AlreadyExists, "an entry of another version has its name"));
         }
-        self.make_room(&mut ledger, entry::length(head, body).next_multiple_of(BLOCK))?;
+        self.make_room(&mut usage_file, entry::length(head, body).next_multiple_of(BLOCK))?;
         private::make_folder(&self.shard(name.source))?;
         // There is no sync. What a power cut spoils fails its checksum.
         let written = private::file().truncate(true).open(&incoming).and_then(|file| {
@@ -74,37 +74,37 @@ impl Folder {
     }
 
     pub(super) fn clear(&self) -> io::Result<()> {
-        self.if_present(|ledger| {
+        self.if_present(|usage_file| {
             self.entries().try_for_each(|file| remove_own(&file.path()))?;
-            ledger.set_usage(0)
+            usage_file.set_usage(0)
         })
     }
 
     /// Clears up after a kill, and obeys a limit that has been lowered.
     pub(super) fn tidy(&self) -> io::Result<()> {
-        self.if_present(|ledger| self.make_room(ledger, 0))
+        self.if_present(|usage_file| self.make_room(usage_file, 0))
     }
 
-    fn if_present(&self, change: impl FnOnce(&mut Ledger) -> io::Result<()>) -> io::Result<()> {
+    fn if_present(&self, change: impl FnOnce(&mut UsageFile) -> io::Result<()>) -> io::Result<()> {
         if self.root.exists() { change(&mut self.lock()?) } else { Ok(()) }
     }
 
     /// The folder is made anew each time, since users and cleaners delete caches under running programs.
-    fn lock(&self) -> io::Result<Ledger> {
+    fn lock(&self) -> io::Result<UsageFile> {
         private::make_folder(&self.root)?;
-        let ledger = Ledger::lock(&self.root.join("usage"))?;
+        let usage_file = UsageFile::lock(&self.root.join("usage"))?;
         _ = fs::remove_file(self.root.join(INCOMING));
-        Ok(ledger)
+        Ok(usage_file)
     }
 
     /// Books `needed` bytes before they are written, so that a kill leaves the count too high and never too low.
-    fn make_room(&self, ledger: &mut Ledger, needed: u64) -> io::Result<()> {
-        let usage = match ledger.usage() {
+    fn make_room(&self, usage_file: &mut UsageFile, needed: u64) -> io::Result<()> {
+        let usage = match usage_file.usage() {
             Some(usage) if usage.saturating_add(needed) <= self.limit => usage,
             // The spare tenth keeps the next writes from counting again.
             _ => self.evict_down_to((self.limit - self.limit / 10).saturating_sub(needed)),
         };
-        ledger.set_usage(usage.saturating_add(needed))
+        usage_file.set_usage(usage.saturating_add(needed))
     }
 
     /// Removes the least recently used entries, and returns the bytes that are left.

@@ -2,13 +2,13 @@
 
 mod entry;
 mod folder;
-mod ledger;
 mod private;
-mod shelf;
+mod source_entries;
 mod store;
 #[cfg(test)]
 mod tests;
 mod thumbnail;
+mod usage_file;
 
 use std::fmt;
 use std::path::{self, Path};
@@ -16,7 +16,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use self::folder::Folder;
-pub(crate) use self::shelf::Shelf;
+pub(crate) use self::source_entries::SourceEntries;
 pub use self::store::DiskCacheStatistics;
 use self::store::{Change, Store};
 pub(crate) use self::thumbnail::Thumbnail;
@@ -67,8 +67,8 @@ impl DiskCache {
     }
 
     /// `name` is the name in a source's key. The key's version need not be the same in the next build.
-    pub(crate) fn shelf(&self, name: &str, cancellation: Cancellation) -> Shelf {
-        Shelf { store: self.0.clone(), source: Digest::of([name]), cancellation }
+    pub(crate) fn entries_of(&self, name: &str, cancellation: Cancellation) -> SourceEntries {
+        SourceEntries { store: self.0.clone(), source: Digest::of([name]), cancellation }
     }
 
     pub(crate) fn forget(&self, name: &str) {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use tempfile::{TempDir, tempdir};
 
 use super::*;
-use crate::picture::{Lineage, Picture};
+use crate::picture::{Origin, Picture};
 use crate::target::{Fidelity, Target};
 use crate::{Bitmap, ContentMode, PixelSize};
 
@@ -33,7 +33,11 @@ impl Fixture {
     }
 
     fn queue(&self, source: &str) {
-        self.cache.shelf(source, Cancellation::default()).write(Digest::of(["v"]), b"head".into(), source.to_owned());
+        self.cache.entries_of(source, Cancellation::default()).write(
+            Digest::of(["v"]),
+            b"head".into(),
+            source.to_owned(),
+        );
     }
 
     fn put(&self, source: &str) {
@@ -42,7 +46,7 @@ impl Fixture {
     }
 
     fn has(&self, source: &str) -> bool {
-        let entry = self.cache.shelf(source, Cancellation::default()).read::<u8>(Digest::of(["v"]));
+        let entry = self.cache.entries_of(source, Cancellation::default()).read::<u8>(Digest::of(["v"]));
         entry.inspect(|entry| assert_eq!((&*entry.head, &*entry.body), (&b"head"[..], source.as_bytes()))).is_some()
     }
 
@@ -56,8 +60,8 @@ impl Fixture {
     }
 
     /// As another process does while it writes.
-    fn hold_lock(&self) -> ledger::Ledger {
-        ledger::Ledger::lock(&self.root().join("usage")).unwrap()
+    fn hold_lock(&self) -> usage_file::UsageFile {
+        usage_file::UsageFile::lock(&self.root().join("usage")).unwrap()
     }
 }
 
@@ -66,13 +70,13 @@ impl Fixture {
 fn format_version_1_is_these_bytes() {
     let fixture = Fixture::new(10);
     let target = Target::new(PixelSize::new(2, 1), ContentMode::Fill, Fidelity::ForDisplay);
-    let shelf = fixture.cache.shelf("a.jpg", Cancellation::default());
+    let disk_entries = fixture.cache.entries_of("a.jpg", Cancellation::default());
     let bitmap = Arc::new(Bitmap::new(target.size, vec![0xFF11_2233, 0x8001_0203]));
     let picture =
-        Picture { bitmap, stamp: None, target, source_size: PixelSize::new(600, 300), lineage: Lineage::Source };
+        Picture { bitmap, stamp: None, target, source_size: PixelSize::new(600, 300), origin: Origin::Source };
     // The usage is an upper bound, and counts both writes.
     for _ in 0..2 {
-        Thumbnail::new(shelf.clone(), b"print".into(), target).write(&picture);
+        Thumbnail::new(disk_entries.clone(), b"print".into(), target).write(&picture);
         fixture.flush();
     }
 
@@ -92,14 +96,14 @@ fn a_last_byte_of_a_thumbnails_head_says_whether_it_is_animated() {
     use crate::bitmap::Motion;
     let (fixture, size) = (Fixture::new(10), PixelSize::new(1, 1));
     let target = crate::ImageRequest::new(std::path::Path::new("a"), size, ContentMode::Fill).target;
-    let shelf = fixture.cache.shelf("a", Cancellation::default());
-    let thumbnail = Thumbnail::new(shelf.clone(), b"print".into(), target);
+    let disk_entries = fixture.cache.entries_of("a", Cancellation::default());
+    let thumbnail = Thumbnail::new(disk_entries.clone(), b"print".into(), target);
     for (motion, end) in [(Motion::Unknown, &b""[..]), (Motion::Still, b"\0"), (Motion::Animated, b"\x01")] {
         let bitmap = Arc::new(Bitmap::new(size, vec![0]));
         bitmap.set_motion(motion);
-        thumbnail.write(&Picture { bitmap, stamp: None, target, source_size: size, lineage: Lineage::Source });
+        thumbnail.write(&Picture { bitmap, stamp: None, target, source_size: size, origin: Origin::Source });
         fixture.flush();
-        let head = shelf.read::<u8>(thumbnail::variant(b"print", target)).unwrap().head;
+        let head = disk_entries.read::<u8>(thumbnail::variant(b"print", target)).unwrap().head;
         assert_eq!(head, [b"\x01\0\0\0\x01\0\0\0\x01\0\0\0\x01\0\0\0\0\0\0\0", end].concat());
         assert_eq!(thumbnail.read("a.jpg", None).unwrap().bitmap.motion(), motion);
         for name in ["fax.tif", "IMG.DNG"] {
@@ -206,7 +210,7 @@ fn the_backlog_of_a_stuck_disk_is_bounded() {
     fixture.put("a");
     let (body, lock) = (Arc::<[u8]>::from(vec![0; 16 << 20]), fixture.hold_lock());
     for nth in 0..10 {
-        fixture.cache.shelf("b", Cancellation::default()).write(Digest::of([[nth]]), Vec::new(), body.clone());
+        fixture.cache.entries_of("b", Cancellation::default()).write(Digest::of([[nth]]), Vec::new(), body.clone());
     }
     assert_eq!(Arc::strong_count(&body), 1 + 4);
     drop(lock);
@@ -216,9 +220,9 @@ fn the_backlog_of_a_stuck_disk_is_bounded() {
 #[test]
 fn a_cancelled_load_writes_nothing() {
     let (fixture, cancellation) = (Fixture::new(10), Cancellation::default());
-    let shelf = fixture.cache.shelf("a", cancellation.clone());
+    let disk_entries = fixture.cache.entries_of("a", cancellation.clone());
     cancellation.cancel();
-    shelf.write(Digest::of(["v"]), b"head".into(), "a");
+    disk_entries.write(Digest::of(["v"]), b"head".into(), "a");
     assert!(!fixture.has("a"));
 }
 

@@ -7,11 +7,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::shelf::Shelf;
+use super::source_entries::SourceEntries;
 use crate::bitmap::{Bitmap, Motion};
 use crate::digest::Digest;
 use crate::format::ImageFormat;
-use crate::picture::{Lineage, Picture};
+use crate::picture::{Origin, Picture};
 use crate::pixel_size::PixelSize;
 use crate::target::{ContentMode, Fidelity, Target};
 
@@ -22,20 +22,20 @@ const FIRST_RELEASE: &[u8] = b"0.1.0";
 
 /// The place on disk for one content of a source, at one size.
 pub(crate) struct Thumbnail {
-    shelf: Shelf,
+    disk_entries: SourceEntries,
     variant: Digest,
     target: Target,
     pub(crate) fingerprint: Vec<u8>,
 }
 
 impl Thumbnail {
-    pub(crate) fn new(shelf: Shelf, fingerprint: Vec<u8>, target: Target) -> Self {
-        Self { shelf, variant: variant(&fingerprint, target), target, fingerprint }
+    pub(crate) fn new(disk_entries: SourceEntries, fingerprint: Vec<u8>, target: Target) -> Self {
+        Self { disk_entries, variant: variant(&fingerprint, target), target, fingerprint }
     }
 
     /// `name` is that of the source.
     pub(crate) fn read(&self, name: &str, stamp: Option<u64>) -> Option<Picture> {
-        let mut entry = self.shelf.read::<u32>(self.variant)?;
+        let mut entry = self.disk_entries.read::<u32>(self.variant)?;
         let (numbers, rest) = entry.head.as_chunks();
         let head = <[[u8; 4]; 5]>::try_from(numbers).ok()?;
         let [width, height, source_width, source_height, was_chosen] = head.map(u32::from_le_bytes);
@@ -46,14 +46,14 @@ impl Thumbnail {
         if cfg!(target_endian = "big") {
             entry.body.iter_mut().for_each(|pixel| *pixel = pixel.swap_bytes());
         }
-        let lineage = if was_chosen == 0 { Lineage::Source } else { Lineage::ChosenSource };
+        let origin = if was_chosen == 0 { Origin::Source } else { Origin::SizedSource };
         let bitmap = Arc::new(Bitmap::new(size, entry.body));
         bitmap.set_motion(match rest {
             [0, ..] => Motion::Still,
             [1, ..] => Motion::Animated,
             _ => Motion::Unknown,
         });
-        Some(Picture { bitmap, stamp, target: self.target, source_size, lineage })
+        Some(Picture { bitmap, stamp, target: self.target, source_size, origin })
     }
 
     pub(crate) fn write(&self, picture: &Picture) {
@@ -61,7 +61,7 @@ impl Thumbnail {
         if size.area() > MOST_PIXELS {
             return;
         }
-        let was_chosen = u32::from(picture.lineage != Lineage::Source);
+        let was_chosen = u32::from(picture.origin != Origin::Source);
         let mut head =
             [size.width, size.height, source.width, source.height, was_chosen].map(u32::to_le_bytes).concat();
         head.extend(match picture.bitmap.motion() {
@@ -71,9 +71,9 @@ impl Thumbnail {
         });
         if cfg!(target_endian = "big") {
             let body: Vec<_> = picture.bitmap.pixels().iter().flat_map(|pixel| pixel.to_le_bytes()).collect();
-            self.shelf.write(self.variant, head, body);
+            self.disk_entries.write(self.variant, head, body);
         } else {
-            self.shelf.write(self.variant, head, Pixels(picture.bitmap.clone()));
+            self.disk_entries.write(self.variant, head, Pixels(picture.bitmap.clone()));
         }
     }
 }

@@ -92,7 +92,7 @@ impl Download {
     fn get(&self, delivery: &ImageDelivery) -> Result<Reply, ImageErrorKind> {
         let mut request = Request::get(self.url.as_str()).body(()).map_err(|error| connection::cause(error.into()))?;
         *request.headers_mut() = self.headers.clone();
-        let Some(slot) = delivery.shelf.as_ref().map(|shelf| Slot::new(shelf, &request)) else {
+        let Some(slot) = delivery.disk_entries.as_ref().map(|disk_entries| Slot::new(disk_entries, &request)) else {
             return self.ask_server(&request, delivery);
         };
         match slot.read() {

@@ -13,7 +13,7 @@ use ureq::http::{HeaderMap, HeaderName, HeaderValue, Request, Response, StatusCo
 
 use super::headers;
 use crate::digest::Digest;
-use crate::disk_cache::Shelf;
+use crate::disk_cache::SourceEntries;
 
 /// Only these are written. Others, such as `Set-Cookie`, may hold secrets.
 const KEPT_HEADERS: [HeaderName; 9] = [AGE, CACHE_CONTROL, DATE, ETAG, EXPIRES, LAST_MODIFIED, LOCATION, PRAGMA, VARY];
@@ -23,7 +23,7 @@ pub(super) type Reply = Response<Arc<[u8]>>;
 
 /// The place on disk for the answer to one request.
 pub(super) struct Slot<'a> {
-    shelf: &'a Shelf,
+    disk_entries: &'a SourceEntries,
     request: &'a Request<()>,
     variant: Digest,
 }
@@ -38,16 +38,16 @@ pub(super) enum Stored {
 impl<'a> Slot<'a> {
     /// The whole URL and every header name the slot, whatever `Vary` says, since few servers list `Authorization`.
     /// So nothing of the request has to be written.
-    pub(super) fn new(shelf: &'a Shelf, request: &'a Request<()>) -> Self {
+    pub(super) fn new(disk_entries: &'a SourceEntries, request: &'a Request<()>) -> Self {
         let (url, mut identity) = (request.uri().to_string(), request.headers().clone());
         // These tell how to use the entry, not which.
         _ = (identity.remove(CACHE_CONTROL), identity.remove(PRAGMA));
         let parts = [b"response", url.as_bytes()].into_iter().chain(headers::sorted(&identity).into_iter().flatten());
-        Self { shelf, request, variant: Digest::of(parts) }
+        Self { disk_entries, request, variant: Digest::of(parts) }
     }
 
     pub(super) fn read(&self) -> Option<Stored> {
-        let (entry, now) = (self.shelf.read::<u8>(self.variant)?, SystemTime::now());
+        let (entry, now) = (self.disk_entries.read::<u8>(self.variant)?, SystemTime::now());
         // After the clock was set back, an entry's age is unknown.
         let (reply, arrival) = decode(&entry.head, entry.body.into()).filter(|&(_, arrival)| arrival <= now)?;
         Some(match self.policy(&reply, arrival).before_request(self.request, now) {
@@ -65,13 +65,13 @@ impl<'a> Slot<'a> {
         let head = encode(reply, now);
         let is_kept = decode(&head, reply.body().clone()).is_some_and(|(kept, _)| self.is_worth_keeping(&kept, now));
         if is_kept {
-            self.shelf.write(self.variant, head, reply.body().clone());
+            self.disk_entries.write(self.variant, head, reply.body().clone());
         }
         is_kept
     }
 
     pub(super) fn remove(&self) {
-        self.shelf.remove(self.variant);
+        self.disk_entries.remove(self.variant);
     }
 
     fn is_worth_keeping(&self, reply: &Reply, now: SystemTime) -> bool {
@@ -144,9 +144,9 @@ mod tests {
     #[test]
     fn a_response_of_format_version_1_has_this_name_and_head() {
         let folder = tempfile::tempdir().unwrap();
-        let shelf = DiskCache::new(folder.path()).shelf("a", Default::default());
+        let disk_entries = DiskCache::new(folder.path()).entries_of("a", Default::default());
         let request = Request::get("http://a.test/b").header("X-B", "2").header("X-A", "1").body(()).unwrap();
-        assert_eq!(Slot::new(&shelf, &request).variant.to_string(), "1b042a3356ea0b7357827854c39e6e80");
+        assert_eq!(Slot::new(&disk_entries, &request).variant.to_string(), "1b042a3356ea0b7357827854c39e6e80");
 
         let reply = Response::builder().header("ETag", "\"A\"").header("Set-Cookie", "secret");
         let reply = reply.header("Cache-Control", "Max-Age=5").body(Arc::default()).unwrap();

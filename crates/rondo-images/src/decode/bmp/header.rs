@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Seek, SeekFrom};
 
-use crate::decode::input::Input;
+use crate::decode::input::ImageInput;
 use crate::decode::plan::MAX_PROFILE_BYTES;
 
 /// The header's fields, as far as those of version 5. An earlier version has only the first [`Self::LENGTH`] bytes.
@@ -24,7 +24,7 @@ impl Header {
     const PROFILE_OFFSET: usize = 28;
     const PROFILE_LENGTH: usize = 29;
 
-    pub(super) fn read(input: &mut Input) -> io::Result<Self> {
+    pub(super) fn read(input: &mut ImageInput) -> io::Result<Self> {
         let mut bytes = Vec::new();
         input.take((Self::START + size_of::<[u32; 31]>()) as u64).read_to_end(&mut bytes)?;
         let word =
@@ -58,7 +58,7 @@ impl Header {
         [red, green, blue, self.field(Self::ALPHA_MASK).unwrap_or(0) & !(red | green | blue)]
     }
 
-    pub(super) fn icc_profile(&self, input: &mut Input) -> Option<Vec<u8>> {
+    pub(super) fn icc_profile(&self, input: &mut ImageInput) -> Option<Vec<u8>> {
         let length = self.field(Self::PROFILE_LENGTH)? as usize;
         if self.fields[Self::COLOR_SPACE].to_be_bytes() != *b"MBED" || length > MAX_PROFILE_BYTES {
             return None;

@@ -14,7 +14,7 @@ use self::rows::Rows;
 use super::decoder::ImageDecoder;
 use super::decoding::Decoding;
 use super::header::ImageHeader;
-use super::input::Input;
+use super::input::ImageInput;
 use super::layout::Layout;
 use super::orientation::Orientation;
 use super::output::DecodedImage;
@@ -26,7 +26,7 @@ use crate::format::ImageFormat;
 use crate::pixel_size::PixelSize;
 use crate::target::Target;
 
-pub(super) fn decode(mut input: Input, target: Target, reserve: Reserve<'_>) -> Result<Decoded, ImageErrorKind> {
+pub(super) fn decode(mut input: ImageInput, target: Target, reserve: Reserve<'_>) -> Result<Decoded, ImageErrorKind> {
     let header = Header::read(&mut input)?;
     let icc_profile = header.icc_profile(&mut input);
     input.rewind()?;
@@ -43,7 +43,7 @@ pub(super) fn decode(mut input: Input, target: Target, reserve: Reserve<'_>) -> 
 }
 
 fn reduce_triples(
-    input: &mut Input,
+    input: &mut ImageInput,
     header: &Header,
     plan: &Plan,
     reserve: Reserve<'_>,
@@ -60,7 +60,7 @@ fn reduce_triples(
 }
 
 fn reduce_words(
-    input: &mut Input,
+    input: &mut ImageInput,
     header: &Header,
     plan: &Plan,
     reserve: Reserve<'_>,
@@ -114,16 +114,16 @@ impl ImageDecoder for Bmp {
         ImageFormat::BMP
     }
 
-    fn recognizes(&self, input: &mut Input) -> bool {
+    fn recognizes(&self, input: &mut ImageInput) -> bool {
         input.start().starts_with(b"BM")
     }
 
-    fn decode(&self, input: Input, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
+    fn decode(&self, input: ImageInput, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
         let decoded = decode(input, decoding.target, decoding.reserve)?;
         decoding.scale(decoded)
     }
 
-    fn header(&self, input: Input) -> Result<ImageHeader, ImageErrorKind> {
+    fn header(&self, input: ImageInput) -> Result<ImageHeader, ImageErrorKind> {
         let (width, height) = BmpDecoder::new(input).map_err(cause)?.dimensions();
         Ok(ImageHeader::new(PixelSize::new(width, height)))
     }

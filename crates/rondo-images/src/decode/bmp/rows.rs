@@ -3,7 +3,7 @@
 use std::io::{self, Read, Seek, SeekFrom};
 
 use super::header::Header;
-use crate::decode::input::Input;
+use crate::decode::input::ImageInput;
 use crate::pixel_size::PixelSize;
 
 /// Rows are read about so many bytes at a time.
@@ -11,7 +11,7 @@ const BAND_BYTES: usize = 128 << 10;
 
 /// They are counted from the top, although most files start with the bottom one.
 pub(super) struct Rows<'a> {
-    input: &'a mut Input,
+    input: &'a mut ImageInput,
     header: &'a Header,
     bytes_per_pixel: usize,
     stride: usize,
@@ -22,7 +22,7 @@ pub(super) struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    pub(super) fn new(input: &'a mut Input, header: &'a Header, size: PixelSize) -> Self {
+    pub(super) fn new(input: &'a mut ImageInput, header: &'a Header, size: PixelSize) -> Self {
         let bytes_per_pixel = header.bits_per_pixel().unwrap_or(0) as usize / 8;
         let stride = (size.width as usize * bytes_per_pixel).next_multiple_of(4);
         Self {

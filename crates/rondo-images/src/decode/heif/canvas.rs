@@ -1,4 +1,4 @@
-//! A part of a mosaic at a lower resolution, filled in one tile at a time.
+//! A part of a grid at a lower resolution, filled in one tile at a time.
 
 use std::ops::Range;
 
@@ -7,8 +7,8 @@ use heifer_isobmff::boxes::{ColorInfo, Property};
 
 use super::codec::{self, Codec};
 use super::container::Container;
-use super::mosaic::{Mosaic, Tile};
 use super::planes::{Cells, Matrix, Planes, Signal};
+use super::tile_grid::{Tile, TileGrid};
 use crate::decode::cicp::Cicp;
 use crate::decode::input::{self, ImageInput};
 use crate::decode::tone_map::ToneMap;
@@ -25,7 +25,7 @@ pub(super) enum Content {
 
 pub(super) struct Canvas<'a> {
     pub(super) container: &'a Container,
-    pub(super) mosaic: &'a Mosaic,
+    pub(super) grid: &'a TileGrid,
     pub(super) content: Content,
     /// In the coordinates of the tiles.
     pub(super) window: PixelRect,
@@ -56,7 +56,7 @@ impl Canvas<'_> {
 
     pub(super) fn paint(&self, input: &mut ImageInput) -> Result<Painted, ImageErrorKind> {
         let width = self.size().width as usize;
-        let mut cells = vec![u32::from_ne_bytes(self.mosaic.background); self.size().area()];
+        let mut cells = vec![u32::from_ne_bytes(self.grid.background); self.size().area()];
         let mut colors = None;
         for (tile, (left, columns), (top, rows)) in self.tiles() {
             input::pause(input.cancellation())?;
@@ -78,7 +78,7 @@ impl Canvas<'_> {
 
     /// The tiles in the window, each with its first cell and its cells' pixels, across and down.
     fn tiles(&self) -> impl Iterator<Item = (&Tile, (usize, Cells), (usize, Cells))> {
-        self.mosaic.tiles.iter().filter_map(|tile| {
+        self.grid.tiles.iter().filter_map(|tile| {
             let across = self.cells(self.window.x..self.window.right(), tile.x, tile.size.width)?;
             Some((tile, across, self.cells(self.window.y..self.window.bottom(), tile.y, tile.size.height)?))
         })
@@ -95,7 +95,7 @@ impl Canvas<'_> {
 
     /// What the container says goes before what the codec does.
     fn stated_signal(&self, tile: &Tile, coded: Signal) -> Signal {
-        let mut properties = self.container.properties(self.mosaic.item).chain(self.container.properties(tile.item));
+        let mut properties = self.container.properties(self.grid.item).chain(self.container.properties(tile.item));
         let stated = properties.find_map(|property| match *property {
             Property::Color(ColorInfo::Nclx { primaries, transfer, matrix, full_range }) => {
                 let or =

@@ -1,6 +1,6 @@
 //! HEIC and AVIF, which are two codecs in one container, HEIF.
 //!
-//! The [`container`] lists items. An item's picture is a [`mosaic`] of tiles, each of which its [`codec`] decodes to
+//! The [`container`] lists items. An item's picture is a [`tile_grid`] of tiles, each of which its [`codec`] decodes to
 //! [`planes`]. Those are averaged onto a small [`canvas`] one at a time, so the whole picture is never in memory.
 
 #[cfg(feature = "avif")]
@@ -10,8 +10,8 @@ mod codec;
 mod container;
 #[cfg(feature = "heic")]
 mod hevc;
-mod mosaic;
 mod planes;
+mod tile_grid;
 
 use std::ops::Range;
 
@@ -20,7 +20,7 @@ use heifer_isobmff::boxes::{ColorInfo, Property};
 
 use self::canvas::{Canvas, Content};
 use self::container::Container;
-use self::mosaic::Mosaic;
+use self::tile_grid::TileGrid;
 use super::color::{self, Channels};
 use super::decoder::ImageDecoder;
 use super::decoding::Decoding;
@@ -73,7 +73,7 @@ impl ImageDecoder for Heif {
 
     fn header(&self, mut input: ImageInput) -> Result<ImageHeader, ImageErrorKind> {
         let container = Container::read(&mut input)?;
-        let size = Mosaic::read(&container, container.primary, &mut input)?.upright_size();
+        let size = TileGrid::read(&container, container.primary, &mut input)?.upright_size();
         let is_exif =
             |&item: &u32| matches!(container.kind(item), Ok(b"Exif")) && container.data_bytes(item) <= MAX_EXIF_BYTES;
         let item = container.referrers(container.primary, b"cdsc").find(is_exif);
@@ -85,13 +85,13 @@ impl ImageDecoder for Heif {
 
 /// The primary picture or a thumbnail.
 struct Layers {
-    color: Mosaic,
-    alpha: Option<Mosaic>,
+    color: TileGrid,
+    alpha: Option<TileGrid>,
 }
 
 impl Layers {
     fn read(container: &Container, item: u32, input: &mut ImageInput) -> Result<Self, ImageErrorKind> {
-        let color = Mosaic::read(container, item, input)?;
+        let color = TileGrid::read(container, item, input)?;
         Ok(Self { alpha: color.alpha(container, input)?, color })
     }
 
@@ -117,19 +117,18 @@ impl Layers {
         input: &mut ImageInput,
         decoding: &mut Decoding<'_>,
     ) -> Result<DecodedImage, ImageErrorKind> {
-        let (mosaic, upright) = (&self.color, picture.color.upright_size());
-        let stored = mosaic.orientation.turned(upright);
-        let plan =
-            Plan::new(stored, mosaic.orientation, decoding.target)?.for_part(stored.into(), mosaic.crop.size())?;
-        let part = within_own_tiles(&plan, mosaic);
+        let (grid, upright) = (&self.color, picture.color.upright_size());
+        let stored = grid.orientation.turned(upright);
+        let plan = Plan::new(stored, grid.orientation, decoding.target)?.for_part(stored.into(), grid.crop.size())?;
+        let part = within_own_tiles(&plan, grid);
         let plan = plan.for_part(part, part.size())?;
 
         // Colours that are averaged apart from their alpha would let invisible pixels show.
         let spare = plan.spare_resolution().clamp(1, MAX_REDUCTION);
         let least = if self.alpha.is_some() { 1 } else { (spare / 2).max(1) };
         let reduction = (least..spare).find(|&each| area(plan.reduced(each)) <= AMPLE_CELLS).unwrap_or(spare);
-        let window = PixelRect { x: mosaic.crop.x + part.x, y: mosaic.crop.y + part.y, ..part };
-        let colors = Canvas { container, mosaic, content: Content::Color, window, reduction };
+        let window = PixelRect { x: grid.crop.x + part.x, y: grid.crop.y + part.y, ..part };
+        let colors = Canvas { container, grid, content: Content::Color, window, reduction };
         let alpha = self.alpha.as_ref().map(|alpha| alpha_canvas(&colors, alpha));
         let working = match &alpha {
             Some(alpha) => alpha.working_bytes()?.saturating_add(area(alpha.size()).saturating_mul(4)),
@@ -143,12 +142,12 @@ impl Layers {
         if let Some(alpha) = &alpha {
             add_alpha(pixels, colors.size(), &alpha.paint(input)?.cells, alpha.size());
         }
-        let is_premultiplied = !container.targets(mosaic.item, b"prem").is_empty();
-        if (alpha.is_some() || mosaic.background[3] < 255) && !is_premultiplied {
+        let is_premultiplied = !container.targets(grid.item, b"prem").is_empty();
+        if (alpha.is_some() || grid.background[3] < 255) && !is_premultiplied {
             color::premultiply(pixels);
         }
         let icc_profile = painted.space.and_then(|space| {
-            let stated = [mosaic, &picture.color].into_iter().find_map(|mosaic| icc_profile(container, mosaic));
+            let stated = [grid, &picture.color].into_iter().find_map(|grid| icc_profile(container, grid));
             stated.or_else(|| space.icc_profile())
         });
         let raster =
@@ -159,7 +158,7 @@ impl Layers {
 
 /// What the plan needs, but without tiles that only the fringe of the filter would reach. For a region of one tile,
 /// there would be eight of those.
-fn within_own_tiles(plan: &Plan, mosaic: &Mosaic) -> PixelRect {
+fn within_own_tiles(plan: &Plan, grid: &TileGrid) -> PixelRect {
     /// Far more than the error of a fraction, and far less than a pixel.
     const SLACK: f64 = 1e-3;
     let narrowed = |needed: Range<u32>, shown: &Range<f64>, whole: u32, crop: u32, pitch: u32| {
@@ -168,15 +167,15 @@ fn within_own_tiles(plan: &Plan, mosaic: &Mosaic) -> PixelRect {
         let at = |seam: f64| (seam * f64::from(pitch) - f64::from(crop)) as u32;
         needed.start.max(at(seams(shown.start, SLACK).floor()))..needed.end.min(at(seams(shown.end, -SLACK).ceil()))
     };
-    let (needed, Mosaic { crop, pitch, .. }) = (plan.needed(), mosaic);
+    let (needed, TileGrid { crop, pitch, .. }) = (plan.needed(), grid);
     let across = narrowed(needed.x..needed.right(), &plan.across, crop.width, crop.x, pitch.width);
     let down = narrowed(needed.y..needed.bottom(), &plan.down, crop.height, crop.y, pitch.height);
     PixelRect::new(across.start, down.start, across.len() as u32, down.len() as u32)
 }
 
 /// The same part of `alpha`, which may have another resolution.
-fn alpha_canvas<'a>(colors: &Canvas<'a>, alpha: &'a Mosaic) -> Canvas<'a> {
-    let (from, to, window) = (colors.mosaic.crop, alpha.crop, colors.window);
+fn alpha_canvas<'a>(colors: &Canvas<'a>, alpha: &'a TileGrid) -> Canvas<'a> {
+    let (from, to, window) = (colors.grid.crop, alpha.crop, colors.window);
     let span = |start: u32, length: u32, from: u32, to: u32| {
         let scaled = |pixels: u32| u64::from(pixels) * u64::from(to);
         let first = (scaled(start) / u64::from(from)) as u32;
@@ -185,7 +184,7 @@ fn alpha_canvas<'a>(colors: &Canvas<'a>, alpha: &'a Mosaic) -> Canvas<'a> {
     let (x, width) = span(window.x - from.x, window.width, from.width, to.width);
     let (y, height) = span(window.y - from.y, window.height, from.height, to.height);
     Canvas {
-        mosaic: alpha,
+        grid: alpha,
         content: Content::Alpha,
         window: PixelRect::new(to.x + x, to.y + y, width, height),
         ..*colors
@@ -201,8 +200,8 @@ fn add_alpha(pixels: &mut [[u8; 4]], size: PixelSize, alpha: &[u32], alpha_size:
     }
 }
 
-fn icc_profile(container: &Container, mosaic: &Mosaic) -> Option<Vec<u8>> {
-    let mut properties = container.properties(mosaic.item).chain(container.properties(mosaic.tiles[0].item));
+fn icc_profile(container: &Container, grid: &TileGrid) -> Option<Vec<u8>> {
+    let mut properties = container.properties(grid.item).chain(container.properties(grid.tiles[0].item));
     properties.find_map(|property| match property {
         Property::Color(ColorInfo::Icc(profile)) if !profile.is_empty() => Some(profile.clone()),
         _ => None,

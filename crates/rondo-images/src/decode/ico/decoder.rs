@@ -4,7 +4,7 @@ use super::{ENTRY_BYTES, HEADER_BYTES, masked};
 use crate::decode::exif::bytes_at;
 use crate::decode::plan::area;
 use crate::decode::png::Png;
-use crate::decode::stand_in::smallest_sufficient;
+use crate::decode::preview_choice::smallest_sufficient;
 use crate::decode::{DecodedImage, Decoding, ImageDecoder, ImageHeader, ImageInput};
 use crate::error::ImageErrorKind;
 use crate::format::ImageFormat;

@@ -4,7 +4,7 @@ use super::container::Container;
 use super::contents::{Contents, Data, Preview};
 use crate::decode::exif::DateTaken;
 use crate::decode::plan::{Plan, area};
-use crate::decode::stand_in::smallest_sufficient;
+use crate::decode::preview_choice::smallest_sufficient;
 use crate::decode::{DecodedImage, Decoding, ImageDecoder, ImageHeader, ImageInput, jpeg, tiff};
 use crate::error::ImageErrorKind;
 use crate::format::ImageFormat;

@@ -25,12 +25,12 @@ pub(super) fn converted_bytes(document: &Document<'_>) -> Result<u64, ImageError
     for node in document.descendants() {
         node.attribute("id").into_iter().for_each(|id| by_id.entry(id).or_default().push(node));
     }
-    let mut scales = Scales { sheet, by_id, known: FxHashMap::default() };
-    Ok(scales.weigh(document.root_element(), 0)?.bytes())
+    let mut estimator = Estimator { sheet, by_id, known: FxHashMap::default() };
+    Ok(estimator.cost_of(document.root_element(), 0)?.bytes())
 }
 
 #[derive(Clone, Copy, Default)]
-struct Weight {
+struct Cost {
     height: u32,
     elements: u64,
     /// The bytes of attributes and text.
@@ -39,7 +39,7 @@ struct Weight {
     corners: u64,
 }
 
-impl Weight {
+impl Cost {
     fn bytes(self) -> u64 {
         self.elements.saturating_mul(BYTES_PER_ELEMENT).saturating_add(self.text)
     }
@@ -53,64 +53,64 @@ impl Weight {
     }
 }
 
-struct Scales<'a, 'input> {
+struct Estimator<'a, 'input> {
     /// Only the rules that refer to elements.
     sheet: StyleSheet<'a>,
     by_id: FxHashMap<&'a str, Vec<Node<'a, 'input>>>,
-    known: FxHashMap<NodeId, Weight>,
+    known: FxHashMap<NodeId, Cost>,
 }
 
-impl<'a, 'input> Scales<'a, 'input> {
-    fn weigh(&mut self, node: Node<'a, 'input>, depth: u32) -> Result<Weight, ImageErrorKind> {
-        let weight = match self.known.get(&node.id()) {
+impl<'a, 'input> Estimator<'a, 'input> {
+    fn cost_of(&mut self, node: Node<'a, 'input>, depth: u32) -> Result<Cost, ImageErrorKind> {
+        let cost = match self.known.get(&node.id()) {
             Some(&known) => known,
-            None if depth <= MAX_DEPTH => self.weigh_anew(node, depth)?,
-            None => Weight::default(),
+            None if depth <= MAX_DEPTH => self.compute_cost(node, depth)?,
+            None => Cost::default(),
         };
-        if depth + weight.height > MAX_DEPTH {
+        if depth + cost.height > MAX_DEPTH {
             return Err(ImageErrorKind::Unsupported(format!("an SVG that is nested more than {MAX_DEPTH} deep")));
         }
-        Ok(weight)
+        Ok(cost)
     }
 
-    fn weigh_anew(&mut self, node: Node<'a, 'input>, depth: u32) -> Result<Weight, ImageErrorKind> {
+    fn compute_cost(&mut self, node: Node<'a, 'input>, depth: u32) -> Result<Cost, ImageErrorKind> {
         // usvg drops a reference that leads back to where it started.
-        self.known.insert(node.id(), Weight::default());
+        self.known.insert(node.id(), Cost::default());
         let text = node.attributes().map(|each| each.value().len()).sum::<usize>() + node.text().map_or(0, str::len);
         let outline = node.attribute("d").or(node.attribute("points")).map_or(0, str::len);
-        let mut weight = Weight { height: 0, elements: 1, text: text as u64, corners: 4 + outline as u64 / 4 };
+        let mut cost = Cost { height: 0, elements: 1, text: text as u64, corners: 4 + outline as u64 / 4 };
         for child in node.children().filter(Node::is_element) {
-            weight.add(self.weigh(child, depth + 1)?, 1);
+            cost.add(self.cost_of(child, depth + 1)?, 1);
         }
         // Links lead away from the drawing, and are not followed.
         let links = node.attributes().filter(|each| each.name() == "href" && !node.has_tag_name("a"));
         let ids = links.filter_map(|link| link.value().trim().strip_prefix('#'));
         let linked: Vec<_> = ids.flat_map(|id| self.targets(id)).collect();
         for &target in &linked {
-            weight.add(self.weigh(target, depth + 1)?, 1);
+            cost.add(self.cost_of(target, depth + 1)?, 1);
         }
         // What is drawn by reference inherits from where it stands, except through `use`.
-        let heirs = match node.tag_name().name() {
+        let inheritors = match node.tag_name().name() {
             "pattern" | "marker" | "mask" | "clipPath" => vec![node],
             "feImage" => linked,
             _ => Vec::new(),
         };
-        let ancestors = heirs.iter().flat_map(|heir| heir.ancestors().skip(1)).filter(Node::is_element);
+        let ancestors = inheritors.iter().flat_map(|inheritor| inheritor.ancestors().skip(1)).filter(Node::is_element);
         let mut references: Vec<_> = ancestors.flat_map(|ancestor| self.references(ancestor)).collect();
         references.retain(|(property, _)| matches!(*property, "fill" | "stroke") || property.starts_with("marker"));
         references.extend(self.references(node));
-        let own = weight;
+        let own = cost;
         for (property, target) in references {
-            let part = self.weigh(target, depth + 1)?;
+            let part = self.cost_of(target, depth + 1)?;
             match property {
-                "marker" | "marker-mid" => weight.add(part, own.corners),
-                "marker-start" | "marker-end" => weight.add(part, own.elements),
+                "marker" | "marker-mid" => cost.add(part, own.corners),
+                "marker-start" | "marker-end" => cost.add(part, own.elements),
                 // Patterns, masks and the like are shared where they can be.
-                _ => weight.add(Weight { text: 0, corners: 0, ..part }, 1),
+                _ => cost.add(Cost { text: 0, corners: 0, ..part }, 1),
             }
         }
-        self.known.insert(node.id(), weight);
-        Ok(weight)
+        self.known.insert(node.id(), cost);
+        Ok(cost)
     }
 
     /// The elements that the properties of `node` name with `url(#id)`.

@@ -6,7 +6,7 @@ use tiff::decoder::{Decoder, Limits};
 use tiff::tags::{PhotometricInterpretation, Tag};
 use tiff::{TiffError, TiffResult};
 
-use crate::decode::input::Input;
+use crate::decode::input::ImageInput;
 use crate::decode::plan::MAX_DECODE_BYTES;
 use crate::error::ImageErrorKind;
 
@@ -17,7 +17,7 @@ pub(super) type Tiff = Decoder<Adapted>;
 
 /// The file as the `tiff` crate is to see it.
 pub(super) struct Adapted {
-    input: Input,
+    input: ImageInput,
     /// Bytes that it is to find in place of the file's, by their positions.
     patches: Vec<(u64, u8)>,
     has_palette: bool,
@@ -46,7 +46,7 @@ impl Seek for Adapted {
 }
 
 /// Opens the first picture, or that of the directory at a position.
-pub(super) fn open(input: Input, directory: Option<u64>) -> Result<Tiff, ImageErrorKind> {
+pub(super) fn open(input: ImageInput, directory: Option<u64>) -> Result<Tiff, ImageErrorKind> {
     // The crate only follows the chain of directories from the header, so it is shown a header that starts there.
     let header = directory.map(|at| match input.start() {
         [b'M', ..] => [*b"MM\0*", (at as u32).to_be_bytes()],

@@ -16,7 +16,7 @@ use super::decoder::ImageDecoder;
 use super::decoding::Decoding;
 use super::exif::DateTaken;
 use super::header::ImageHeader;
-use super::input::Input;
+use super::input::ImageInput;
 use super::orientation::Orientation;
 use super::output::DecodedImage;
 use super::plan::{Plan, Reserve, area};
@@ -35,7 +35,7 @@ struct Chunk {
 /// Makes the output of `plan`, which is for a larger picture of the same shape, from the directory at that position.
 #[cfg(feature = "raw")]
 pub(super) fn decode_embedded(
-    input: Input,
+    input: ImageInput,
     directory: u64,
     plan: Plan,
     reserve: Reserve<'_>,
@@ -115,18 +115,18 @@ impl ImageDecoder for TiffDecoder {
         ImageFormat::TIFF
     }
 
-    fn recognizes(&self, input: &mut Input) -> bool {
+    fn recognizes(&self, input: &mut ImageInput) -> bool {
         matches!(input.start().first_chunk(), Some(b"II*\0" | b"MM\0*" | b"II+\0" | b"MM\0+"))
     }
 
-    fn decode(&self, input: Input, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
+    fn decode(&self, input: ImageInput, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
         let mut tiff = file::open(input, None)?;
         let (size, orientation) = measure(&mut tiff)?;
         let decoded = decode(tiff, Plan::new(size, orientation, decoding.target)?, decoding.reserve)?;
         Ok(decoding.scale(decoded)?.standing_for(orientation.turned(size)))
     }
 
-    fn header(&self, mut input: Input) -> Result<ImageHeader, ImageErrorKind> {
+    fn header(&self, mut input: ImageInput) -> Result<ImageHeader, ImageErrorKind> {
         let date_taken = DateTaken::from_structure(&mut input, 0);
         input.return_to_start()?;
         let (size, orientation) = measure(&mut file::open(input, None)?)?;

@@ -10,7 +10,7 @@ use super::chunks::{FIRST_CHUNK, cause, read_chunk_header};
 use crate::decode::canvas::{Blend, Canvas, Disposal};
 use crate::decode::decoding::Decoding;
 use crate::decode::frames::{ImageFrames, Plays};
-use crate::decode::input::Input;
+use crate::decode::input::ImageInput;
 use crate::decode::layout::Layout;
 use crate::decode::orientation::Orientation;
 use crate::decode::output::DecodedImage;
@@ -41,7 +41,7 @@ pub(super) struct Outline {
 
 impl Outline {
     /// `None` for a file that is no animation, of which nothing is then read.
-    pub(super) fn read(input: &mut Input) -> Result<Option<Self>, ImageErrorKind> {
+    pub(super) fn read(input: &mut ImageInput) -> Result<Option<Self>, ImageErrorKind> {
         let Some(&start) = input.start().first_chunk::<30>() else { return Ok(None) };
         if start[FIRST_CHUNK as usize..][..4] != *b"VP8X" || start[FLAGS_AT] & HAS_ANIMATION == 0 {
             return Ok(None);
@@ -78,7 +78,7 @@ impl Outline {
 }
 
 pub(super) struct Frames {
-    input: Input,
+    input: ImageInput,
     /// How many bytes the file should have after the position of `input`.
     left: u64,
     plays: Plays,
@@ -88,7 +88,7 @@ pub(super) struct Frames {
 impl Frames {
     /// `working` bytes are reserved beside the canvas.
     pub(super) fn new(
-        mut input: Input,
+        mut input: ImageInput,
         outline: Outline,
         working: u64,
         decoding: &mut Decoding<'_>,

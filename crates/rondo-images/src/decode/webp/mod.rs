@@ -15,7 +15,7 @@ use super::decoder::ImageDecoder;
 use super::decoding::Decoding;
 use super::frames::ImageFrames;
 use super::header::ImageHeader;
-use super::input::Input;
+use super::input::ImageInput;
 use super::layout::Layout;
 use super::orientation::Orientation;
 use super::output::DecodedImage;
@@ -32,7 +32,7 @@ const PLANE_BYTES: u64 = 2;
 /// The bytes a pixel that a frame of an animation takes while it is decoded: its data, its decoder and its samples.
 const FRAME_BYTES: u64 = 10;
 
-fn decode_still(mut input: Input, target: Target, reserve: Reserve<'_>) -> Result<Decoded, ImageErrorKind> {
+fn decode_still(mut input: ImageInput, target: Target, reserve: Reserve<'_>) -> Result<Decoded, ImageErrorKind> {
     check_length(&mut input)?;
     let mut decoder = WebPDecoder::new(&mut input).map_err(cause)?;
     // This limit is for metadata alone, whose stated length would otherwise be allocated unseen.
@@ -59,7 +59,7 @@ fn decode_still(mut input: Input, target: Target, reserve: Reserve<'_>) -> Resul
 }
 
 /// The decoder would make up what is missing at the end of a lossy picture.
-fn check_length(input: &mut Input) -> Result<(), ImageErrorKind> {
+fn check_length(input: &mut ImageInput) -> Result<(), ImageErrorKind> {
     let (_, stated) = read_chunk_header(input)?;
     let start = input.stream_position()?;
     if input.seek(SeekFrom::End(0))? < start + stated {
@@ -68,7 +68,7 @@ fn check_length(input: &mut Input) -> Result<(), ImageErrorKind> {
     Ok(input.rewind()?)
 }
 
-fn reduce_planes(input: &mut Input, plan: &Plan, reserve: Reserve<'_>) -> Result<Raster, ImageErrorKind> {
+fn reduce_planes(input: &mut ImageInput, plan: &Plan, reserve: Reserve<'_>) -> Result<Raster, ImageErrorKind> {
     const MACROBLOCK: usize = 16;
     let mut reducer = Reducer::new(plan, Layout::Rgb, PLANE_BYTES * area(plan.picture), reserve)?;
     let length = seek_lossy_chunk(input)?;
@@ -90,7 +90,7 @@ fn reduce_planes(input: &mut Input, plan: &Plan, reserve: Reserve<'_>) -> Result
 }
 
 /// Goes to the data of a still, lossy picture, and returns its length.
-fn seek_lossy_chunk(input: &mut Input) -> io::Result<u64> {
+fn seek_lossy_chunk(input: &mut ImageInput) -> io::Result<u64> {
     input.seek(SeekFrom::Start(FIRST_CHUNK))?;
     loop {
         match read_chunk_header(input)? {
@@ -107,11 +107,11 @@ impl ImageDecoder for WebP {
         ImageFormat::WEBP
     }
 
-    fn recognizes(&self, input: &mut Input) -> bool {
+    fn recognizes(&self, input: &mut ImageInput) -> bool {
         input.start().starts_with(b"RIFF") && input.start().get(8..12) == Some(b"WEBP")
     }
 
-    fn decode(&self, mut input: Input, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
+    fn decode(&self, mut input: ImageInput, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {
         if let Some(outline) = Outline::read(&mut input)? {
             let (is_animated, working) = (outline.has_second_frame, FRAME_BYTES * area(outline.size));
             let mut frames = Frames::new(input, outline, working, decoding)?;
@@ -124,14 +124,14 @@ impl ImageDecoder for WebP {
 
     fn frames(
         &self,
-        mut input: Input,
+        mut input: ImageInput,
         decoding: &mut Decoding<'_>,
     ) -> Result<Option<Box<dyn ImageFrames>>, ImageErrorKind> {
         let Some(outline) = Outline::read(&mut input)? else { return Ok(None) };
         Ok(Some(Box::new(Frames::new(input, outline, 0, decoding)?)))
     }
 
-    fn header(&self, mut input: Input) -> Result<ImageHeader, ImageErrorKind> {
+    fn header(&self, mut input: ImageInput) -> Result<ImageHeader, ImageErrorKind> {
         let describe = |size, exif: Option<Vec<u8>>| {
             ImageHeader::new(Orientation::from_exif(exif.as_deref()).turned(size)).with_exif(exif.as_deref())
         };

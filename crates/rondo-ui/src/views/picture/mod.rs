@@ -1,13 +1,13 @@
 //! A picture of any size that the user zooms and pans.
 
-mod feed;
-mod framing;
-mod mosaic;
+mod bitmap_view;
+mod overview_load;
+mod picture_geometry;
 mod picture_view;
-mod piece;
-mod scene;
-mod stage;
+mod placement;
 mod state;
+mod tile_set;
+mod zoom_keeper;
 
+pub use picture_geometry::PictureZoom;
 pub use picture_view::PictureView;
-pub use stage::PictureZoom;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rondo_images::{ImageError, ImageLoader, ImageSource};
 
-use super::stage::{PictureZoom, Turn};
+use super::picture_geometry::{PictureZoom, Turn};
 use super::state::State;
 use crate::binding::WeakHandle;
 use crate::color::Color;
@@ -34,7 +34,7 @@ impl PictureView {
     pub fn new() -> Self {
         let state = State::new();
         let scroll = ScrollView::new(View::with_behavior(state.clone()), ScrollAxes::Both);
-        scroll.insert_subview(&state.sheet, 0).expect("the sheet is new");
+        scroll.insert_subview(&state.container, 0).expect("the container is new");
         scroll.set_delegate(state.clone());
         scroll.set_pans_with_mouse(true);
         scroll.set_zooms_with_wheel(true);
@@ -43,7 +43,7 @@ impl PictureView {
         let this = Self { scroll, state };
         let weak = this.weak();
         this.on_double_tap(move |tap| _ = weak.upgrade().inspect(|this| this.zoom_in_or_out(tap.location)));
-        this.add_interaction(Rc::new(Controls(this.weak())));
+        this.add_interaction(Rc::new(KeyControls(this.weak())));
         this
     }
 
@@ -52,8 +52,8 @@ impl PictureView {
     /// Given the source that it already shows, the view stays as it is while it checks whether the file has changed.
     pub fn load(&self, source: impl Into<ImageSource>) {
         let source = source.into();
-        match self.state.feed().filter(|feed| feed.source == source) {
-            Some(feed) if feed.is_done() && self.refill() != Some(Refill::Moved) => feed.doubt(),
+        match self.state.load().filter(|load| load.source == source) {
+            Some(load) if load.is_done() && self.refill() != Some(Refill::Moved) => load.recheck(),
             Some(_) => {}
             None => self.state.set_source(self, Some(source)),
         }
@@ -75,14 +75,14 @@ impl PictureView {
     /// loaded anew.
     pub fn set_loader(&self, loader: &ImageLoader) {
         drop(self.state.given_loader.replace(Some(image_loaders::enlist(loader))));
-        if let Some(feed) = self.state.feed().filter(|feed| feed.loader != *loader) {
-            self.state.set_source(self, Some(feed.source.clone()));
+        if let Some(load) = self.state.load().filter(|load| load.loader != *loader) {
+            self.state.set_source(self, Some(load.source.clone()));
         }
     }
 
     /// The picture's size in pixels, upright and whatever the turn, once that is known.
     pub fn picture_size(&self) -> Option<PixelSize> {
-        self.state.subject().map(|subject| subject.size)
+        self.state.original().map(|original| original.size)
     }
 
     /// Whether the last frame showed all that is in sight as sharp as it will get.
@@ -92,7 +92,7 @@ impl PictureView {
 
     /// Why the picture, or some of its tiles, could not be decoded. The view goes on showing whatever it has.
     pub fn error(&self) -> Option<ImageError> {
-        self.state.feed()?.error.borrow().clone()
+        self.state.load()?.error.borrow().clone()
     }
 
     /// Calls `handler` from the loop, in the common modes, with the picture's size once all of it shows, or with the
@@ -103,12 +103,12 @@ impl PictureView {
 
     /// The zoom at which the view rests, or is about to. It is kept when the view is resized or the picture is turned.
     pub fn picture_zoom(&self) -> PictureZoom {
-        self.state.framing.zoom(self)
+        self.state.zoom_keeper.zoom(self)
     }
 
     /// Zooms about the middle. Called after [`load`](Self::load), it also holds for a picture that has not arrived yet.
     pub fn set_picture_zoom(&self, zoom: PictureZoom, animation: Animation) {
-        self.state.framing.zoom_about(self, zoom, self.bounds().center(), animation);
+        self.state.zoom_keeper.zoom_about(self, zoom, self.bounds().center(), animation);
     }
 
     /// How often the upright picture is turned a quarter clockwise, from 0 to 3.
@@ -141,7 +141,7 @@ impl PictureView {
             _ => PictureZoom::Fit,
         };
         if self.picture_size().is_some() {
-            self.state.framing.zoom_about(self, zoom, pivot, Animation::Animated);
+            self.state.zoom_keeper.zoom_about(self, zoom, pivot, Animation::Animated);
         }
     }
 
@@ -171,9 +171,9 @@ impl Default for PictureView {
     }
 }
 
-struct Controls(WeakHandle<PictureView>);
+struct KeyControls(WeakHandle<PictureView>);
 
-impl Interaction for Controls {
+impl Interaction for KeyControls {
     fn handle_event(&self, _: &View, event: &Event) -> Response {
         let Event::KeyDown(key) = event else { return Response::Ignored };
         Response::handled_if(self.0.upgrade().is_some_and(|picture| picture.follow_key(key)))

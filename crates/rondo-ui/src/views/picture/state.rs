@@ -1,6 +1,6 @@
 //! What a picture view does around each layout of its scroll view.
 //!
-//! The scroll view's content is an empty view that only has the picture's size. The pixels are on a sheet behind it, which
+//! The scroll view's content is an empty view that only has the picture's size. The pixels are on a container behind it, which
 //! follows it without a transform, so that tiles lie on whole device pixels.
 
 use std::cell::{Cell, RefCell};
@@ -13,12 +13,12 @@ use accesskit::Role;
 use rondo_images::{ImageError, ImageLoader, ImagePart, ImagePriority, ImageSource};
 use rondo_loop::RunLoop;
 
-use super::feed::{Feed, overview_request};
-use super::framing::Framing;
-use super::mosaic::Mosaic;
-use super::piece::Stretching;
-use super::scene::{Scene, Tile};
-use super::stage::{Stage, Subject, Turn};
+use super::bitmap_view::Stretching;
+use super::overview_load::{OverviewLoad, overview_request};
+use super::picture_geometry::{Original, PictureGeometry, Turn};
+use super::placement::{Placement, Tile};
+use super::tile_set::TileSet;
+use super::zoom_keeper::ZoomKeeper;
 use crate::accessibility::Description;
 use crate::callback::Slot;
 use crate::color::Color;
@@ -36,77 +36,77 @@ const SETTLING_TIME: Duration = Duration::from_millis(100);
 pub(super) struct State {
     this: Weak<Self>,
     pub(super) scroll: RefCell<WeakView>,
-    pub(super) sheet: View,
+    pub(super) container: View,
     pub(super) given_loader: RefCell<Option<Rc<ImageLoader>>>,
     pub(super) turn: Cell<Turn>,
     pub(super) matte: Cell<Color>,
     pub(super) on_load: Slot<dyn Fn(Result<PixelSize, ImageError>)>,
-    pub(super) framing: Framing,
+    pub(super) zoom_keeper: ZoomKeeper,
     pub(super) prefetches: Prefetches,
-    feed: RefCell<Option<Rc<Feed>>>,
+    load: RefCell<Option<Rc<OverviewLoad>>>,
     /// What the last overview was made from.
     source_size: Cell<Option<PixelSize>>,
-    mosaic: RefCell<Mosaic>,
-    /// Takes the place of the mosaic for an animation.
+    tile_set: RefCell<TileSet>,
+    /// Takes the place of the tile_set for an animation.
     player: RefCell<Option<ImageView>>,
-    scene: Cell<Option<Scene>>,
+    placement: Cell<Option<Placement>>,
     /// Runs until the size shown has settled.
     settling: RefCell<Option<DisplayLink>>,
 }
 
 impl State {
     pub(super) fn new() -> Rc<Self> {
-        let (scroll, given_loader, turn, on_load, framing, prefetches, feed) = Default::default();
-        let (source_size, mosaic, player, scene, settling) = Default::default();
-        let (sheet, matte) = (View::new(), Cell::new(Color::BACKGROUND));
+        let (scroll, given_loader, turn, on_load, zoom_keeper, prefetches, load) = Default::default();
+        let (source_size, tile_set, player, placement, settling) = Default::default();
+        let (container, matte) = (View::new(), Cell::new(Color::BACKGROUND));
         Rc::new_cyclic(|this| Self {
             this: this.clone(),
             scroll,
-            sheet,
+            container,
             given_loader,
             turn,
             matte,
             on_load,
-            framing,
+            zoom_keeper,
             prefetches,
-            feed,
+            load,
             source_size,
-            mosaic,
+            tile_set,
             player,
-            scene,
+            placement,
             settling,
         })
     }
 
-    pub(super) fn feed(&self) -> Option<Rc<Feed>> {
-        self.feed.borrow().clone()
+    pub(super) fn load(&self) -> Option<Rc<OverviewLoad>> {
+        self.load.borrow().clone()
     }
 
     pub(super) fn set_source(&self, scroll: &ScrollView, source: Option<ImageSource>) {
-        self.let_go();
+        self.release();
         let this = self.this.clone();
         let on_change = move || _ = this.upgrade().inspect(|this| this.set_needs_layout());
-        drop(self.feed.replace(source.map(|source| Feed::new(source, self.loader(), on_change))));
+        drop(self.load.replace(source.map(|source| OverviewLoad::new(source, self.loader(), on_change))));
         self.source_size.take();
         self.start_over(scroll);
     }
 
     pub(super) fn start_over(&self, scroll: &ScrollView) {
         self.turn.take();
-        self.framing.reset(scroll);
+        self.zoom_keeper.reset(scroll);
         scroll.content().set_cursor(None);
         scroll.content().set_needs_display();
     }
 
-    pub(super) fn subject(&self) -> Option<Subject> {
-        let (feed, size) = (self.feed()?, self.source_size.get()?);
-        let drawing = feed.info.borrow().as_ref().filter(|info| info.is_scalable()).map(|info| info.size());
-        Some(Subject { size: drawing.unwrap_or(size), is_drawing: drawing.is_some() })
+    pub(super) fn original(&self) -> Option<Original> {
+        let (load, size) = (self.load()?, self.source_size.get()?);
+        let drawing = load.info.borrow().as_ref().filter(|info| info.is_scalable()).map(|info| info.size());
+        Some(Original { size: drawing.unwrap_or(size), is_drawing: drawing.is_some() })
     }
 
     pub(super) fn is_sharp(&self) -> bool {
-        let has_overview = self.feed().is_some_and(|feed| feed.is_done()) && self.scene.get().is_some();
-        has_overview && (self.player.borrow().is_some() || self.mosaic.borrow().is_complete())
+        let has_overview = self.load().is_some_and(|load| load.is_done()) && self.placement.get().is_some();
+        has_overview && (self.player.borrow().is_some() || self.tile_set.borrow().is_complete())
     }
 
     fn loader(&self) -> ImageLoader {
@@ -118,29 +118,29 @@ impl State {
     }
 
     /// Ends the loads, and leaves the pixels to the cache.
-    fn let_go(&self) {
-        self.feed().inspect(|feed| feed.rest());
+    fn release(&self) {
+        self.load().inspect(|load| load.cancel());
         self.player.take().inspect(|player| player.remove_from_superview());
-        drop((self.mosaic.take(), self.scene.take(), self.settling.take()));
+        drop((self.tile_set.take(), self.placement.take(), self.settling.take()));
     }
 
     fn adopt(&self, overview: ImagePart) {
-        let mut mosaic = self.mosaic.take();
-        if mosaic.overview().is_none_or(|old| !Arc::ptr_eq(&old.bitmap, &overview.bitmap)) {
+        let mut tile_set = self.tile_set.take();
+        if tile_set.overview().is_none_or(|old| !Arc::ptr_eq(&old.bitmap, &overview.bitmap)) {
             self.source_size.set(Some(overview.source_size));
-            mosaic.start_with(&self.sheet, overview);
+            tile_set.start_with(&self.container, overview);
         }
-        self.mosaic.replace(mosaic);
+        self.tile_set.replace(tile_set);
     }
 
-    /// Whether `scene` may be only a step of a zoom or of a resize, and not worth tiles of its own.
-    fn is_passing(&self, scroll: &ScrollView, scene: Scene) -> bool {
+    /// Whether `placement` may be only a step of a zoom or of a resize, and not worth tiles of its own.
+    fn is_changing(&self, scroll: &ScrollView, placement: Placement) -> bool {
         let is_settling = || self.settling.borrow().as_ref().is_some_and(DisplayLink::is_running);
-        if let Some(last) = self.scene.replace(Some(scene)).filter(|last| last.shown != scene.shown)
+        if let Some(last) = self.placement.replace(Some(placement)).filter(|last| last.shown != placement.shown)
             && (is_settling()
                 || scroll.is_tracking()
                 || scroll.zoom() != scroll.target_zoom()
-                || last.stage.viewport != scene.stage.viewport)
+                || last.geometry.viewport != placement.geometry.viewport)
         {
             let (settled, view) = (RunLoop::current().now() + SETTLING_TIME, scroll.downgrade());
             self.settling.replace(Some(DisplayLink::start(scroll, move |time| {
@@ -154,66 +154,66 @@ impl State {
         is_settling()
     }
 
-    fn show_tiles(&self, scroll: &ScrollView, feed: &Feed, scene: Scene, is_passing: bool) {
+    fn show_tiles(&self, scroll: &ScrollView, load: &OverviewLoad, placement: Placement, is_changing: bool) {
         // It is out of its cell while views come and go, since that may call back.
-        let mut mosaic = self.mosaic.take();
-        if feed.is_done() {
-            mosaic.take_cached(&self.sheet, scene, &feed.loader, &feed.source);
+        let mut tile_set = self.tile_set.take();
+        if load.is_done() {
+            tile_set.take_cached(&self.container, placement, &load.loader, &load.source);
         }
-        mosaic.arrange(
-            &self.sheet,
-            scene,
-            if is_passing { Stretching::Quick } else { Stretching::Exact },
+        tile_set.arrange(
+            &self.container,
+            placement,
+            if is_changing { Stretching::Quick } else { Stretching::Exact },
             self.matte.get(),
         );
-        if feed.is_done() && (!is_passing || scene.level() == scene.stage.subject.size) {
+        if load.is_done() && (!is_changing || placement.level() == placement.geometry.original.size) {
             let this = self.this.clone();
             let receive = move |tile, result| _ = this.upgrade().map(|this| this.receive(tile, result));
-            mosaic.load((&feed.loader, &feed.source, priority(scroll)), receive);
+            tile_set.load((&load.loader, &load.source, priority(scroll)), receive);
         }
-        self.mosaic.replace(mosaic);
+        self.tile_set.replace(tile_set);
     }
 
     fn receive(&self, tile: Tile, result: Result<ImagePart, ImageError>) {
-        if let (Err(error), Some(feed)) = (&result, self.feed()) {
+        if let (Err(error), Some(load)) = (&result, self.load()) {
             log::warn!("{error}");
-            feed.error.replace(Some(error.clone()));
+            load.error.replace(Some(error.clone()));
         }
-        let mut mosaic = self.mosaic.take();
-        mosaic.receive(&self.sheet, tile, result);
-        self.mosaic.replace(mosaic);
+        let mut tile_set = self.tile_set.take();
+        tile_set.receive(&self.container, tile, result);
+        self.tile_set.replace(tile_set);
         self.set_needs_layout();
     }
 
-    fn play(&self, feed: &Feed, scene: Scene) {
-        let overview = self.mosaic.take().overview().map(|overview| overview.bitmap.clone());
+    fn play(&self, load: &OverviewLoad, placement: Placement) {
+        let overview = self.tile_set.take().overview().map(|overview| overview.bitmap.clone());
         let player = self.player.take().unwrap_or_else(|| {
             let player = ImageView::new();
-            player.set_loader(&feed.loader);
-            player.load(&feed.source);
+            player.set_loader(&load.loader);
+            player.load(&load.source);
             overview.into_iter().for_each(|overview| player.set_preview(overview));
-            self.sheet.add_subview(&player);
+            self.container.add_subview(&player);
             player
         });
-        let size = scene.stage.logical(scene.shown);
+        let size = placement.geometry.logical(placement.shown);
         player.set_background(self.matte.get());
         player.set_frame(Rect::new(0.0, 0.0, size.width, size.height));
         // A view is transformed about its middle.
         let corner = Transform::translation(size.width / 2.0, size.height / 2.0);
         let back = corner.inverse().unwrap_or_default();
-        player.set_transform(corner.then(scene.stage.turn.transform(size)).then(back));
+        player.set_transform(corner.then(placement.geometry.turn.transform(size)).then(back));
         self.player.replace(Some(player));
     }
 
-    fn report(&self, scroll: &ScrollView, feed: &Rc<Feed>) {
-        let Some(result) = feed.error.borrow().clone().map(Err).or(self.subject().map(|subject| Ok(subject.size)))
+    fn report(&self, scroll: &ScrollView, load: &Rc<OverviewLoad>) {
+        let Some(result) = load.error.borrow().clone().map(Err).or(self.original().map(|original| Ok(original.size)))
         else {
             return;
         };
-        let (this, feed) = (self.this.clone(), Rc::downgrade(feed));
+        let (this, load) = (self.this.clone(), Rc::downgrade(load));
         scroll.post_for_item(move |_| {
-            // A feed lives no longer than its source is the view's.
-            let handler = this.upgrade().filter(|_| feed.strong_count() > 0).and_then(|this| this.on_load.get());
+            // A load lives no longer than its source is the view's.
+            let handler = this.upgrade().filter(|_| load.strong_count() > 0).and_then(|this| this.on_load.get());
             handler.inspect(|handler| handler(result));
         });
     }
@@ -228,39 +228,40 @@ impl ScrollDelegate for State {
             return;
         }
         self.prefetches.start(|source| Some(self.loader().prefetch(overview_request(source, viewport))));
-        let Some(feed) = self.feed() else { return };
+        let Some(load) = self.load() else { return };
         if !scroll.is_near_sight() {
-            return self.let_go();
+            return self.release();
         }
-        feed.update(turn.size(viewport), priority(scroll));
-        feed.overview.take().into_iter().for_each(|overview| self.adopt(overview));
-        if self.framing.stage().is_none() {
+        load.update(turn.size(viewport), priority(scroll));
+        load.overview.take().into_iter().for_each(|overview| self.adopt(overview));
+        if self.zoom_keeper.geometry().is_none() {
             scroll.content().set_needs_display();
         }
-        self.subject()
-            .inspect(|&subject| self.framing.set_stage(scroll, Stage { subject, turn, viewport, scale_factor }));
+        self.original().inspect(|&original| {
+            self.zoom_keeper.set_geometry(scroll, PictureGeometry { original, turn, viewport, scale_factor })
+        });
     }
 
     fn did_lay_out(&self, scroll: &ScrollView) {
-        let Some(feed) = self.feed().filter(|_| scroll.is_near_sight()) else { return };
-        if let Some(stage) = self.framing.stage() {
+        let Some(load) = self.load().filter(|_| scroll.is_near_sight()) else { return };
+        if let Some(geometry) = self.zoom_keeper.geometry() {
             let corner = scroll.content().frame().origin();
-            let scene = Scene::new(stage, scroll.zoom(), corner);
-            let turned = stage.turn.size(scene.shown);
-            self.framing.follow(scene);
-            self.sheet.set_frame(Rect::at(corner, stage.logical(turned)));
-            let can_pan = turned.width > stage.viewport.width || turned.height > stage.viewport.height;
+            let placement = Placement::new(geometry, scroll.zoom(), corner);
+            let turned = geometry.turn.size(placement.shown);
+            self.zoom_keeper.follow(placement);
+            self.container.set_frame(Rect::at(corner, geometry.logical(turned)));
+            let can_pan = turned.width > geometry.viewport.width || turned.height > geometry.viewport.height;
             scroll.content().set_cursor(can_pan.then_some(Cursor::Grab));
-            let is_passing = self.is_passing(scroll, scene);
-            if feed.info.borrow().as_ref().is_some_and(|info| info.is_animated()) {
-                self.play(&feed, scene);
+            let is_changing = self.is_changing(scroll, placement);
+            if load.info.borrow().as_ref().is_some_and(|info| info.is_animated()) {
+                self.play(&load, placement);
             } else {
                 self.player.take().inspect(|player| player.remove_from_superview());
-                self.show_tiles(scroll, &feed, scene, is_passing);
+                self.show_tiles(scroll, &load, placement, is_changing);
             }
         }
-        if feed.take_ending() {
-            self.report(scroll, &feed);
+        if load.take_ending() {
+            self.report(scroll, &load);
         }
     }
 }
@@ -268,17 +269,17 @@ impl ScrollDelegate for State {
 /// That of the scroll view's content, which fills the viewport while there is no picture.
 impl Behavior for State {
     fn draw(&self, _: &View, canvas: &mut Canvas<'_>) {
-        match self.feed().filter(|_| self.source_size.get().is_none()) {
-            Some(feed) if feed.error.borrow().is_some() => draw_broken_mark(canvas, Color::CLEAR),
-            Some(feed) => draw_progress(canvas, feed.progress.get()),
+        match self.load().filter(|_| self.source_size.get().is_none()) {
+            Some(load) if load.error.borrow().is_some() => draw_broken_mark(canvas, Color::CLEAR),
+            Some(load) => draw_progress(canvas, load.progress.get()),
             None => {}
         }
     }
 
     fn visibility_changed(&self, _: &View, visibility: Visibility) {
         if visibility == Visibility::Absent {
-            self.let_go();
-        } else if self.scene.get().is_none() {
+            self.release();
+        } else if self.placement.get().is_none() {
             self.set_needs_layout();
         }
     }

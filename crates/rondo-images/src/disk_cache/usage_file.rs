@@ -7,9 +7,9 @@ use std::path::Path;
 use super::private;
 
 /// The right to change the folder. The system takes it back from a process that dies.
-pub(super) struct Ledger(File);
+pub(super) struct UsageFile(File);
 
-impl Ledger {
+impl UsageFile {
     pub(super) fn lock(path: &Path) -> io::Result<Self> {
         let file = private::file().open(path)?;
         // Where there are no locks, writers that collide spoil an entry, which its checksum then rejects.
@@ -33,7 +33,7 @@ impl Ledger {
     }
 }
 
-impl Drop for Ledger {
+impl Drop for UsageFile {
     fn drop(&mut self) {
         // Closing is not enough while a child that was just forked has a copy of the descriptor.
         _ = self.0.unlock();

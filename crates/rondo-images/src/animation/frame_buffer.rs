@@ -38,7 +38,7 @@ enum Keeping {
     Window,
 }
 
-pub(super) struct Footage {
+pub(super) struct FrameBuffer {
     /// In the order in which they were decoded.
     frames: VecDeque<(Frame, FrameShare)>,
     bytes: usize,
@@ -50,7 +50,7 @@ pub(super) struct Footage {
     length: Option<usize>,
 }
 
-impl Footage {
+impl FrameBuffer {
     pub(super) fn starting_at(index: usize) -> Self {
         let keeping = if index == 0 { Keeping::All } else { Keeping::FromTheNextLoop };
         Self { frames: VecDeque::new(), bytes: 0, keeping, lead: 0, next: index, length: None }

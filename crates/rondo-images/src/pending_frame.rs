@@ -9,14 +9,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Whether a frame is coming on a loader's thread. Clones share one flag.
 #[derive(Clone, Default)]
-pub(crate) struct RightOfWay(Arc<AtomicBool>);
+pub(crate) struct PendingFrame(Arc<AtomicBool>);
 
-impl RightOfWay {
-    pub(crate) fn set_frame_is_coming(&self, is_coming: bool) {
+impl PendingFrame {
+    pub(crate) fn set(&self, is_coming: bool) {
         self.0.store(is_coming, Ordering::Relaxed);
     }
 
-    pub(crate) fn give_way(&self) {
+    pub(crate) fn yield_to_frame(&self) {
         if self.0.load(Ordering::Relaxed) {
             std::thread::yield_now();
         }

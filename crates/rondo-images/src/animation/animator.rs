@@ -7,16 +7,16 @@ use std::time::{Duration, Instant};
 
 use rondo_loop::{Mode, Modes, RunLoop, Signaller, Source, Timer};
 
-use super::playhead::{Need, Playhead, Stage};
-use super::reel::Reel;
+use super::frame_stream::FrameStream;
+use super::playhead::{FrameSupplier, Need, Playhead};
 use crate::bitmap::Bitmap;
+use crate::context::LoaderContext;
 use crate::freshness::Freshness;
 use crate::source::ImageRequest;
-use crate::workshop::Workshop;
 
 /// Frames that fall due sooner after the last ones wait, and share a wake-up. It is a little more than a refresh at
 /// 60 Hz, so that a window can draw in the same turn.
-const SHORTEST_BEAT: Duration = Duration::from_millis(17);
+const SHORTEST_TICK: Duration = Duration::from_millis(17);
 
 /// When a loader's animated pictures move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,27 +43,27 @@ impl Player {
     }
 }
 
-pub(crate) struct Metronome {
+pub(crate) struct Animator {
     this: Weak<Self>,
-    workshop: Arc<Workshop>,
+    context: Arc<LoaderContext>,
     freshness: Rc<Freshness>,
     policy: Cell<AnimationPolicy>,
     /// Those that need something. The others cost nothing.
     players: RefCell<Vec<Weak<Player>>>,
-    reels: RefCell<Vec<sync::Weak<Reel>>>,
+    streams: RefCell<Vec<sync::Weak<FrameStream>>>,
     timer: RefCell<Option<(Timer, Instant)>>,
     /// Present while a player waits for a frame.
     arrivals: RefCell<Option<Source>>,
-    last_beat: Cell<Option<Instant>>,
+    last_tick: Cell<Option<Instant>>,
     frames_shown: Cell<u64>,
 }
 
-impl Metronome {
-    pub(crate) fn new(workshop: Arc<Workshop>, freshness: Rc<Freshness>) -> Rc<Self> {
-        let (policy, players, reels, timer, arrivals, last_beat, frames_shown) = Default::default();
+impl Animator {
+    pub(crate) fn new(context: Arc<LoaderContext>, freshness: Rc<Freshness>) -> Rc<Self> {
+        let (policy, players, streams, timer, arrivals, last_tick, frames_shown) = Default::default();
         Rc::new_cyclic(|this| {
             let this = this.clone();
-            Self { this, workshop, freshness, policy, players, reels, timer, arrivals, last_beat, frames_shown }
+            Self { this, context, freshness, policy, players, streams, timer, arrivals, last_tick, frames_shown }
         })
     }
 
@@ -95,7 +95,7 @@ impl Metronome {
 
     /// It does not ask for the loop, which may be gone if the thread is ending. While others play, the timer stays,
     /// and fires in vain at most once.
-    pub(super) fn dismiss(&self, player: &Rc<Player>) {
+    pub(super) fn remove(&self, player: &Rc<Player>) {
         let mut players = self.players.borrow_mut();
         players.retain(|other| other.as_ptr() != Rc::as_ptr(player));
         if players.is_empty() {
@@ -118,11 +118,11 @@ impl Metronome {
         if !is_waiting {
             self.arrivals.take();
         }
-        let earliest = self.last_beat.get().map_or(now, |last| last.min(now) + SHORTEST_BEAT);
+        let earliest = self.last_tick.get().map_or(now, |last| last.min(now) + SHORTEST_TICK);
         let date = first.map(|first| first.max(earliest)).filter(|_| self.policy.get() != AnimationPolicy::Never);
         if date != self.timer.borrow().as_ref().map(|(_, date)| *date) {
             let start =
-                |date| Timer::at(date).in_modes(self.modes()).label("animation").start_once(self.call(Self::beat));
+                |date| Timer::at(date).in_modes(self.modes()).label("animation").start_once(self.call(Self::tick));
             self.timer.replace(date.map(|date| (start(date), date)));
         }
     }
@@ -148,9 +148,9 @@ impl Metronome {
         self.schedule();
     }
 
-    fn beat(&self) {
+    fn tick(&self) {
         self.timer.take();
-        let (now, mut changed, mut outdated, mut reels) =
+        let (now, mut changed, mut outdated, mut streams) =
             (RunLoop::current().now(), Vec::new(), Vec::new(), Vec::new());
         for player in self.players() {
             let mut playhead = player.playhead.borrow_mut();
@@ -161,14 +161,14 @@ impl Metronome {
             let moved = playhead.advance(now, self);
             if moved > 0 {
                 self.frames_shown.update(|count| count + moved);
-                self.last_beat.set(Some(now));
+                self.last_tick.set(Some(now));
             }
             changed.extend((!Arc::ptr_eq(&before, playhead.picture())).then(|| Rc::downgrade(&player)));
             outdated.extend(playhead.has_source_changed().then(|| playhead.request().source.id.clone()));
-            reels.extend(playhead.reel());
+            streams.extend(playhead.stream());
         }
-        // Only now, so that all who share a reel have found their frames on it.
-        reels.into_iter().for_each(|reel| reel.top_up());
+        // Only now, so that all who share a stream have found their frames on it.
+        streams.into_iter().for_each(|stream| stream.top_up());
         self.schedule();
         // Each is looked up when its turn comes, since an earlier callback may drop it.
         for player in changed.iter().filter_map(Weak::upgrade) {
@@ -181,16 +181,22 @@ impl Metronome {
     }
 }
 
-impl Stage for Metronome {
-    fn reel(&self, request: &ImageRequest, still: &Arc<Bitmap>, index: usize, earlier: Option<&Reel>) -> Arc<Reel> {
-        let mut reels = self.reels.borrow_mut();
-        reels.retain(|reel| reel.strong_count() > 0);
-        let serves = |reel: &Arc<Reel>| Arc::ptr_eq(&reel.still, still) && reel.can_give(index);
-        reels.iter().filter_map(sync::Weak::upgrade).find(serves).unwrap_or_else(|| {
-            let reel = Reel::new(self.workshop.clone(), request.clone(), still.clone(), index);
-            earlier.inspect(|earlier| reel.inherit(earlier));
-            reels.push(Arc::downgrade(&reel));
-            reel
+impl FrameSupplier for Animator {
+    fn stream(
+        &self,
+        request: &ImageRequest,
+        still: &Arc<Bitmap>,
+        index: usize,
+        earlier: Option<&FrameStream>,
+    ) -> Arc<FrameStream> {
+        let mut streams = self.streams.borrow_mut();
+        streams.retain(|stream| stream.strong_count() > 0);
+        let serves = |stream: &Arc<FrameStream>| Arc::ptr_eq(&stream.still, still) && stream.can_give(index);
+        streams.iter().filter_map(sync::Weak::upgrade).find(serves).unwrap_or_else(|| {
+            let stream = FrameStream::new(self.context.clone(), request.clone(), still.clone(), index);
+            earlier.inspect(|earlier| stream.inherit(earlier));
+            streams.push(Arc::downgrade(&stream));
+            stream
         })
     }
 

@@ -12,14 +12,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::image_info::ImageInfo;
 use crate::cancellation::Cancellation;
-use crate::disk_cache::Shelf;
+use crate::context::LoaderContext;
 use crate::error::{ImageError, ImageErrorKind};
-use crate::fetch::{Interest, Member, Sharing};
+use crate::fetch::{FetchClient, Sharing, Subscription};
 use crate::pool::{ImagePriority, Ticket};
 use crate::provider::{Answer, Content, ImageData, ImageDelivery, ImagePace, ImageProgress, Recipient};
 use crate::source::{ImageRequest, ImageSource};
 use crate::stall::Waits;
-use crate::workshop::Workshop;
 
 pub(super) type Infos = Vec<Result<ImageInfo, ImageError>>;
 
@@ -28,8 +27,8 @@ const BATCH: usize = 8;
 /// A layout is likely to be waiting.
 const PRIORITY: ImagePriority = ImagePriority::Visible;
 
-pub(super) struct Inquiry {
-    workshop: Arc<Workshop>,
+pub(super) struct HeaderJob {
+    context: Arc<LoaderContext>,
     sources: Vec<ImageSource>,
     cancellation: Cancellation,
     /// The first source that no worker has taken.
@@ -43,33 +42,33 @@ struct State {
     missing: usize,
     queued: FxHashSet<Ticket>,
     /// The downloads under way, by the index of their source.
-    interests: FxHashMap<usize, Interest>,
+    subscriptions: FxHashMap<usize, Subscription>,
 }
 
-impl Inquiry {
-    pub(super) fn start(workshop: Arc<Workshop>, sources: Vec<ImageSource>, report: Sender<Infos>) -> Arc<Self> {
-        let (count, cancellation) = (sources.len(), Cancellation::new(workshop.right_of_way.clone()));
+impl HeaderJob {
+    pub(super) fn start(context: Arc<LoaderContext>, sources: Vec<ImageSource>, report: Sender<Infos>) -> Arc<Self> {
+        let (count, cancellation) = (sources.len(), Cancellation::new(context.pending_frame.clone()));
         let state = State {
             results: vec![None; count],
             missing: count,
             queued: FxHashSet::default(),
-            interests: FxHashMap::default(),
+            subscriptions: FxHashMap::default(),
         };
         let this =
-            Arc::new(Self { workshop, sources, cancellation, next: AtomicUsize::new(0), state: state.into(), report });
+            Arc::new(Self { context, sources, cancellation, next: AtomicUsize::new(0), state: state.into(), report });
         if count == 0 {
             this.report.send(Vec::new()).ok();
         }
-        (0..this.workshop.workers.max_workers().min(count.div_ceil(BATCH))).for_each(|_| this.queue_batch());
+        (0..this.context.workers.max_workers().min(count.div_ceil(BATCH))).for_each(|_| this.queue_batch());
         this
     }
 
     pub(super) fn cancel(&self) {
         self.cancellation.cancel();
         let mut state = self.state.lock();
-        let (queued, _interests) = (std::mem::take(&mut state.queued), std::mem::take(&mut state.interests));
+        let (queued, _subscriptions) = (std::mem::take(&mut state.queued), std::mem::take(&mut state.subscriptions));
         drop(state);
-        queued.into_iter().for_each(|ticket| self.workshop.workers.revoke(ticket));
+        queued.into_iter().for_each(|ticket| self.context.workers.revoke(ticket));
     }
 
     fn queue_batch(self: &Arc<Self>) {
@@ -94,7 +93,7 @@ impl Inquiry {
         start: Option<Instant>,
         step: impl FnOnce(&Arc<Self>) + Send + 'static,
     ) -> Result<(), ImageErrorKind> {
-        let (this, ticket, workers) = (self.clone(), Ticket::next(), &self.workshop.workers);
+        let (this, ticket, workers) = (self.clone(), Ticket::next(), &self.context.workers);
         let mut state = self.state.lock();
         if self.cancellation.is_cancelled() {
             return Ok(());
@@ -102,28 +101,28 @@ impl Inquiry {
         state.queued.insert(ticket);
         workers.admit(ticket, PRIORITY);
         drop(state);
-        workers.submit_at(start, ticket, &self.workshop.home, move || {
+        workers.submit_at(start, ticket, &self.context.home, move || {
             this.state.lock().queued.remove(&ticket);
-            this.workshop.workers.revoke(ticket);
+            this.context.workers.revoke(ticket);
             step(&this);
         })
     }
 
     fn ask(self: &Arc<Self>, index: usize) {
-        let question = Arc::new(Question {
-            inquiry: self.clone(),
+        let read = Arc::new(HeaderRead {
+            job: self.clone(),
             index,
             stamp: Mutex::default(),
             early: Mutex::new(Early::Awaited),
         });
         let asked = ImageErrorKind::catch_panic(|| {
-            question.ask();
+            read.ask();
             Ok(())
         });
-        let early = std::mem::replace(&mut *question.early.lock(), Early::TooLate);
+        let early = std::mem::replace(&mut *read.early.lock(), Early::TooLate);
         match (asked, early) {
             (Err(panic), _) => self.record(index, Err(panic)),
-            (Ok(()), Early::Given(answer)) => question.read(answer),
+            (Ok(()), Early::Given(answer)) => read.read(answer),
             (Ok(()), _) => {}
         }
     }
@@ -132,7 +131,7 @@ impl Inquiry {
     fn record(&self, index: usize, result: Result<ImageInfo, ImageErrorKind>) {
         let result = result.map_err(|kind| ImageError::new(self.sources[index].id.key.to_string(), kind));
         let mut state = self.state.lock();
-        let _interest = state.interests.remove(&index);
+        let _subscription = state.subscriptions.remove(&index);
         if let Some(slot @ None) = state.results.get_mut(index) {
             *slot = Some(result);
             state.missing -= 1;
@@ -145,8 +144,8 @@ impl Inquiry {
 }
 
 /// The order for one source.
-struct Question {
-    inquiry: Arc<Inquiry>,
+struct HeaderRead {
+    job: Arc<HeaderJob>,
     index: usize,
     /// That of a slow provider, before it was asked.
     stamp: Mutex<Option<u64>>,
@@ -160,40 +159,50 @@ enum Early {
     TooLate,
 }
 
-impl Question {
+impl HeaderRead {
     fn source(&self) -> &ImageSource {
-        &self.inquiry.sources[self.index]
+        &self.job.sources[self.index]
     }
 
     fn ask(self: &Arc<Self>) {
-        let (source, Inquiry { workshop, cancellation, .. }) = (self.source(), &*self.inquiry);
+        let (source, HeaderJob { context, cancellation, .. }) = (self.source(), &*self.job);
         if source.provider.pace() == ImagePace::Quick {
-            let delivery =
-                ImageDelivery::new(ImageInfo::TARGET, cancellation.clone(), self.shelf(cancellation), self.clone());
+            let delivery = ImageDelivery::new(
+                ImageInfo::TARGET,
+                cancellation.clone(),
+                context.disk_entries(&source.id, cancellation),
+                self.clone(),
+            );
             return Waits::current().during(|| source.provider.provide(delivery));
         }
         let stamp = Waits::current().during(|| source.provider.stamp());
         *self.stamp.lock() = stamp;
-        workshop.cache.validate(&source.id, stamp);
-        match workshop.cache.original(&source.id) {
+        context.cache.validate(&source.id, stamp);
+        match context.cache.original(&source.id) {
             Some(file) => self.clone().answer(Ok(ImageData::from_original(file))),
             None => self.fetch(Sharing::Shared),
         }
     }
 
     fn fetch(self: &Arc<Self>, sharing: Sharing) {
-        let (inquiry, stamp) = (&self.inquiry, *self.stamp.lock());
+        let (job, stamp) = (&self.job, *self.stamp.lock());
         let request = ImageRequest { source: self.source().clone(), target: ImageInfo::TARGET };
-        let interest =
-            inquiry.workshop.fetches.join(&request, stamp, (PRIORITY, Ticket::next()), self.clone(), sharing);
-        let mut state = inquiry.state.lock();
-        let is_wanted = !inquiry.cancellation.is_cancelled() && matches!(state.results.get(self.index), Some(None));
-        let _ended = if is_wanted { state.interests.insert(self.index, interest) } else { Some(interest) };
+        let subscription = job.context.fetches.join(
+            &request,
+            stamp,
+            (PRIORITY, Ticket::next()),
+            self.clone(),
+            sharing,
+            job.context.disk_cache(),
+        );
+        let mut state = job.state.lock();
+        let is_wanted = !job.cancellation.is_cancelled() && matches!(state.results.get(self.index), Some(None));
+        let _ended = if is_wanted { state.subscriptions.insert(self.index, subscription) } else { Some(subscription) };
         drop(state);
     }
 
     fn read(&self, answer: Answer) {
-        let (source, Inquiry { workshop, cancellation, .. }) = (self.source(), &*self.inquiry);
+        let (source, HeaderJob { context, cancellation, .. }) = (self.source(), &*self.job);
         let is_slow = || source.provider.pace() == ImagePace::Slow;
         let result = ImageErrorKind::catch_panic(|| {
             let data = answer?;
@@ -202,20 +211,20 @@ impl Question {
             match (&info, original) {
                 // The picture is likely to be wanted next.
                 (Ok(_), Some(file)) if is_slow() => {
-                    workshop.cache.keep_original(&source.id, file, *self.stamp.lock(), cancellation)
+                    context.cache.keep_original(&source.id, file, *self.stamp.lock(), cancellation)
                 }
                 (Err(error), _) if error.is_bad_content() && is_slow() && !cancellation.is_cancelled() => {
-                    workshop.forget_on_disk(&source.id)
+                    context.forget_on_disk(&source.id)
                 }
                 _ => {}
             }
             info
         });
-        self.inquiry.record(self.index, result);
+        self.job.record(self.index, result);
     }
 }
 
-impl Recipient for Question {
+impl Recipient for HeaderRead {
     fn progress(&self, _: ImageProgress) {}
 
     fn size_matters(&self) {}
@@ -227,24 +236,20 @@ impl Recipient for Question {
         }
         drop(early);
         let this = self.clone();
-        if let Err(error) = self.inquiry.queue(None, move |_| this.read(answer)) {
-            self.inquiry.record(self.index, Err(error));
+        if let Err(error) = self.job.queue(None, move |_| this.read(answer)) {
+            self.job.record(self.index, Err(error));
         }
     }
 
     #[cfg(feature = "http")]
     fn run_after(self: Arc<Self>, wait: Duration, step: Box<dyn FnOnce() + Send>) {
         // A step that cannot be queued drops its delivery, which fails this source.
-        _ = self.inquiry.queue(Some(Instant::now() + wait), |_| Waits::current().during(step));
+        _ = self.job.queue(Some(Instant::now() + wait), |_| Waits::current().during(step));
     }
 }
 
-impl Member for Question {
+impl FetchClient for HeaderRead {
     fn fetch_alone(self: Arc<Self>) {
         self.fetch(Sharing::Alone);
-    }
-
-    fn shelf(&self, cancellation: &Cancellation) -> Option<Shelf> {
-        Some(self.inquiry.workshop.disk_cache()?.shelf(&self.source().id.key.to_string(), cancellation.clone()))
     }
 }

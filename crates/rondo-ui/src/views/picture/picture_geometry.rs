@@ -9,7 +9,7 @@ use crate::transform::Transform;
 const MOST_FOR_PIXELS: f64 = 8.0;
 const MOST_FOR_DRAWINGS: f64 = 64.0;
 /// Keeps a rounding error from leaving a fitted picture something to scroll.
-const SNUG: f64 = 1.0 - 1e-12;
+const JUST_UNDER_ONE: f64 = 1.0 - 1e-12;
 
 /// How large a [`PictureView`](crate::PictureView) shows its picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -57,35 +57,36 @@ impl Turn {
 
 /// What is known of the picture.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Subject {
+pub(super) struct Original {
     /// Upright.
     pub(super) size: PixelSize,
     pub(super) is_drawing: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Stage {
-    pub(super) subject: Subject,
+pub(super) struct PictureGeometry {
+    pub(super) original: Original,
     pub(super) turn: Turn,
     /// It is not empty.
     pub(super) viewport: PixelSize,
     pub(super) scale_factor: f64,
 }
 
-impl Stage {
+impl PictureGeometry {
     /// The turned picture at a zoom of 1, in logical pixels.
     pub(super) fn content_size(self) -> Size {
-        self.logical(self.turn.size(self.subject.size))
+        self.logical(self.turn.size(self.original.size))
     }
 
     pub(super) fn limits(self) -> RangeInclusive<f64> {
-        let most = if self.subject.is_drawing { MOST_FOR_DRAWINGS } else { MOST_FOR_PIXELS } * self.scale_factor;
+        let most = if self.original.is_drawing { MOST_FOR_DRAWINGS } else { MOST_FOR_PIXELS } * self.scale_factor;
         self.scale_of(PictureZoom::Fit).min(1.0)..=self.scale_of(PictureZoom::Fill).max(most)
     }
 
     pub(super) fn scale_of(self, zoom: PictureZoom) -> f64 {
-        let (picture, viewport) = (exact(self.turn.size(self.subject.size)), exact(self.viewport));
-        let (across, down) = (SNUG * viewport.width / picture.width, SNUG * viewport.height / picture.height);
+        let (picture, viewport) = (exact(self.turn.size(self.original.size)), exact(self.viewport));
+        let (across, down) =
+            (JUST_UNDER_ONE * viewport.width / picture.width, JUST_UNDER_ONE * viewport.height / picture.height);
         match zoom {
             PictureZoom::Fit => across.min(down),
             PictureZoom::Fill => across.max(down),

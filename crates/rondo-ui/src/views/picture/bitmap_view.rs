@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use rondo_images::{ImagePart, PixelRect};
 
-use super::scene::Scene;
-use super::stage::exact;
+use super::picture_geometry::exact;
+use super::placement::Placement;
 use crate::color::Color;
 use crate::geometry::{Point, Rect};
 use crate::paint::Canvas;
@@ -23,7 +23,7 @@ pub(super) enum Stretching {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Look {
+struct Appearance {
     /// Where the bitmap lies in the picture as it is shown, and the way from there to the view.
     rect: Rect,
     to_view: Transform,
@@ -33,18 +33,18 @@ struct Look {
 
 struct Pixels {
     part: ImagePart,
-    look: Cell<Option<Look>>,
+    appearance: Cell<Option<Appearance>>,
 }
 
 /// It leaves its superview when it is dropped.
-pub(super) struct Piece {
+pub(super) struct BitmapView {
     pub(super) view: View,
     pixels: Rc<Pixels>,
 }
 
-impl Piece {
+impl BitmapView {
     pub(super) fn new(part: ImagePart) -> Self {
-        let pixels = Rc::new(Pixels { part, look: Cell::default() });
+        let pixels = Rc::new(Pixels { part, appearance: Cell::default() });
         Self { view: View::with_behavior(pixels.clone()), pixels }
     }
 
@@ -53,21 +53,21 @@ impl Piece {
     }
 
     /// Shows what it has of `square`.
-    pub(super) fn place(&self, scene: Scene, square: PixelRect, stretching: Stretching, matte: Color) {
+    pub(super) fn place(&self, placement: Placement, square: PixelRect, stretching: Stretching, matte: Color) {
         let ImagePart { bitmap, region, scaled_size, .. } = self.part();
-        let frame = scene.to_sheet().apply_to_rect(scene.snap(square, *scaled_size));
-        let rect = scene.locate(*region, *scaled_size);
+        let frame = placement.to_container().apply_to_rect(placement.snap(square, *scaled_size));
+        let rect = placement.locate(*region, *scaled_size);
         let stretching = if rect.size() == exact(bitmap.size()) { Stretching::Quick } else { stretching };
-        let to_view = scene.to_sheet().then(Transform::translation(-frame.x, -frame.y));
-        let look = Some(Look { rect, to_view, stretching, matte });
+        let to_view = placement.to_container().then(Transform::translation(-frame.x, -frame.y));
+        let appearance = Some(Appearance { rect, to_view, stretching, matte });
         self.view.set_frame(frame);
-        if self.pixels.look.replace(look) != look {
+        if self.pixels.appearance.replace(appearance) != appearance {
             self.view.set_needs_display();
         }
     }
 }
 
-impl Drop for Piece {
+impl Drop for BitmapView {
     fn drop(&mut self) {
         self.view.remove_from_superview();
     }
@@ -75,7 +75,9 @@ impl Drop for Piece {
 
 impl Behavior for Pixels {
     fn draw(&self, _: &View, canvas: &mut Canvas<'_>) {
-        let (Some(Look { rect, to_view, stretching, matte }), bitmap) = (self.look.get(), &self.part.bitmap) else {
+        let (Some(Appearance { rect, to_view, stretching, matte }), bitmap) =
+            (self.appearance.get(), &self.part.bitmap)
+        else {
             return;
         };
         if !bitmap.is_opaque() {

@@ -14,24 +14,24 @@ use crate::target::Target;
 const MOST_PIXELS: usize = 5_300_000;
 
 /// The requests that one job answers.
-pub(crate) struct Pass {
+pub(crate) struct RegionBatch {
     /// What the job decodes.
     pub(crate) whole: ImageRequest,
     pub(crate) requests: Vec<ImageRequest>,
 }
 
-impl Pass {
+impl RegionBatch {
     pub(crate) fn single(request: ImageRequest) -> Self {
         Self { whole: request.clone(), requests: vec![request] }
     }
 
-    /// Puts each of the `requests` into the first pass that has room for it. One that is cached goes alone.
+    /// Puts each of the `requests` into the first batch that has room for it. One that is cached goes alone.
     pub(crate) fn gather(requests: impl IntoIterator<Item = ImageRequest>, cache: &Cache) -> Vec<Self> {
         let (mut open, mut alone) = (Vec::<Self>::new(), Vec::new());
         for request in requests {
             if request.target.region.is_none() || cache.get(&request.id()).is_some() {
                 alone.push(Self::single(request));
-            } else if !open.iter_mut().any(|pass| pass.admit(&request)) {
+            } else if !open.iter_mut().any(|batch| batch.admit(&request)) {
                 open.push(Self::single(request));
             }
         }
@@ -52,7 +52,7 @@ impl Pass {
     }
 }
 
-/// The outcome for each of a pass's `targets`, given that of its job.
+/// The outcome for each of a batch's `targets`, given that of its job.
 pub(crate) fn divide(outcome: Outcome, targets: &[Target], cache: &Arc<Cache>) -> Vec<Outcome> {
     if targets.len() == 1 {
         return vec![outcome];

@@ -10,17 +10,18 @@ use rustc_hash::FxHashSet;
 
 use crate::allowance::Allowance;
 use crate::cache::Cache;
-use crate::disk_cache::DiskCache;
+use crate::cancellation::Cancellation;
+use crate::disk_cache::{DiskCache, SourceEntries};
 use crate::fetch::Fetches;
 use crate::freshness::Hits;
+use crate::pending_frame::PendingFrame;
 use crate::pool::{ImagePriority, Pool, Ticket};
-use crate::right_of_way::RightOfWay;
 use crate::source::SourceId;
 
 /// How long quitting may wait for the disk cache's last writes.
 const LAST_WRITES: Duration = Duration::from_secs(2);
 
-pub(crate) struct Workshop {
+pub(crate) struct LoaderContext {
     pub(crate) workers: Arc<Pool>,
     pub(crate) fetches: Arc<Fetches>,
     pub(crate) cache: Arc<Cache>,
@@ -28,15 +29,15 @@ pub(crate) struct Workshop {
     pub(crate) allowance: Allowance,
     /// The bytes that the decoders of animations hold between frames.
     pub(crate) animation_decoders: Arc<AtomicUsize>,
-    pub(crate) right_of_way: RightOfWay,
+    pub(crate) pending_frame: PendingFrame,
     pub(crate) home: Handle,
 }
 
-impl Workshop {
-    /// A workshop that reports to this thread's loop.
+impl LoaderContext {
+    /// A context that reports to this thread's loop.
     pub(crate) fn new(workers: Arc<Pool>) -> Arc<Self> {
         let (home, allowance) = (RunLoop::current().handle(), Allowance::new(workers.max_workers()));
-        let (fetches, right_of_way) = (Fetches::new(home.clone()), RightOfWay::default());
+        let (fetches, pending_frame) = (Fetches::new(home.clone()), PendingFrame::default());
         Arc::new(Self {
             workers,
             fetches,
@@ -44,7 +45,7 @@ impl Workshop {
             disk_cache: Mutex::default(),
             allowance,
             animation_decoders: Arc::default(),
-            right_of_way,
+            pending_frame,
             home,
         })
     }
@@ -65,6 +66,11 @@ impl Workshop {
         *self.disk_cache.lock() = disk_cache;
     }
 
+    /// The entries of `source` in the disk cache, if there is one. Nothing is written to them after `cancellation`.
+    pub(crate) fn disk_entries(&self, source: &SourceId, cancellation: &Cancellation) -> Option<SourceEntries> {
+        Some(self.disk_cache()?.entries_of(&source.key.to_string(), cancellation.clone()))
+    }
+
     pub(crate) fn forget_on_disk(&self, source: &SourceId) {
         if let Some(disk_cache) = self.disk_cache() {
             disk_cache.forget(&source.key.to_string());
@@ -73,14 +79,14 @@ impl Workshop {
 
     /// Drops from the cache those of these pictures whose stamp has changed, and reports their sources, if any.
     pub(crate) fn revalidate(self: &Arc<Self>, hits: Hits, report: impl FnOnce(FxHashSet<SourceId>) + Send + 'static) {
-        let (workshop, ticket) = (self.clone(), Ticket::next());
+        let (context, ticket) = (self.clone(), Ticket::next());
         let step = move || {
-            workshop.workers.revoke(ticket);
+            context.workers.revoke(ticket);
             let mut changed = FxHashSet::default();
             for (request, stamp_at_hit) in hits {
                 let stamp = request.source.provider.stamp();
                 if stamp != Some(stamp_at_hit) {
-                    workshop.cache.validate(&request.source.id, stamp);
+                    context.cache.validate(&request.source.id, stamp);
                     changed.insert(request.source.id);
                 }
             }

@@ -7,25 +7,24 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use rondo_loop::Signaller;
 
-use super::footage::{Footage, Frame, Lookup};
+use super::frame_buffer::{Frame, FrameBuffer, Lookup};
+use super::frame_decoder::{FrameDecoder, Step};
 use super::memory::FrameShare;
-use super::projector::{Projector, Step};
-use super::spool::Spool;
+use super::shared_reader::SharedReader;
 use crate::bitmap::{Bitmap, Motion};
 use crate::cancellation::Cancellation;
-use crate::disk_cache::Shelf;
+use crate::context::LoaderContext;
 use crate::error::ImageErrorKind;
-use crate::fetch::{Interest, Member, Sharing};
+use crate::fetch::{FetchClient, Sharing, Subscription};
 use crate::pool::{ImagePriority, Rank, Ticket};
 use crate::provider::{Answer, Content, ImageDelivery, ImagePace, ImageProgress, Recipient};
 use crate::source::ImageRequest;
 use crate::stall::Waits;
-use crate::workshop::Workshop;
 
 /// A frame's share of the records, so that tiny ones cannot pile up without bound.
-const RECORDS: usize = 256;
+const FRAME_OVERHEAD: usize = 256;
 
-/// Why a reel has no more frames to give.
+/// Why a stream has no more frames to give.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stop {
     /// The picture is a still after all, or cannot be played.
@@ -38,8 +37,8 @@ pub(super) enum Stop {
 struct Original(Arc<[u8]>, Option<u64>);
 
 /// Those who show the same picture at the same place in time share one. Dropping it ends its work.
-pub(super) struct Reel {
-    workshop: Arc<Workshop>,
+pub(super) struct FrameStream {
+    context: Arc<LoaderContext>,
     pub(super) request: ImageRequest,
     /// The picture that the loader gave for the request. Another content of the source has another.
     pub(super) still: Arc<Bitmap>,
@@ -50,10 +49,10 @@ pub(super) struct Reel {
 }
 
 struct State {
-    footage: Footage,
+    buffer: FrameBuffer,
     work: Work,
     original: Option<Original>,
-    fetch: Option<Interest>,
+    fetch: Option<Subscription>,
     /// Set only while somebody waits for a frame, so that the others arrive without waking the loop.
     waiter: Option<Signaller>,
 }
@@ -62,21 +61,27 @@ enum Work {
     Unopened,
     /// A provider or a worker has it.
     Busy,
-    Resting(Projector),
+    Idle(FrameDecoder),
     /// Every frame is in memory.
     Done,
     Stopped(Stop),
 }
 
-impl Reel {
+impl FrameStream {
     /// Nothing is read until it is [topped up](Self::top_up).
-    pub(super) fn new(workshop: Arc<Workshop>, request: ImageRequest, still: Arc<Bitmap>, index: usize) -> Arc<Self> {
-        let (footage, cancellation) = (Footage::starting_at(index), Cancellation::new(workshop.right_of_way.clone()));
-        let state = Mutex::new(State { footage, work: Work::Unopened, original: None, fetch: None, waiter: None });
-        Arc::new(Self { workshop, request, still, cancellation, first_wanted: index, stamp: OnceLock::new(), state })
+    pub(super) fn new(
+        context: Arc<LoaderContext>,
+        request: ImageRequest,
+        still: Arc<Bitmap>,
+        index: usize,
+    ) -> Arc<Self> {
+        let (buffer, cancellation) =
+            (FrameBuffer::starting_at(index), Cancellation::new(context.pending_frame.clone()));
+        let state = Mutex::new(State { buffer, work: Work::Unopened, original: None, fetch: None, waiter: None });
+        Arc::new(Self { context, request, still, cancellation, first_wanted: index, stamp: OnceLock::new(), state })
     }
 
-    /// Takes over the download of an earlier reel of the same source, which the cache may have dropped.
+    /// Takes over the download of an earlier stream of the same source, which the cache may have dropped.
     pub(super) fn inherit(&self, earlier: &Self) {
         let original = earlier.state.lock().original.clone();
         self.state.lock().original = original;
@@ -84,13 +89,13 @@ impl Reel {
 
     pub(super) fn can_give(&self, index: usize) -> bool {
         let state = self.state.lock();
-        !matches!(state.work, Work::Stopped(_)) && state.footage.admits(index)
+        !matches!(state.work, Work::Stopped(_)) && state.buffer.admits(index)
     }
 
     /// If the frame is still to come, the signaller that `waiter` makes is told when there is news.
     pub(super) fn look_up(&self, index: usize, waiter: impl FnOnce() -> Signaller) -> Result<Lookup, Stop> {
         let mut state = self.state.lock();
-        match (state.footage.look_up(index), &state.work) {
+        match (state.buffer.look_up(index), &state.work) {
             (Lookup::Ready(frame), _) => Ok(Lookup::Ready(frame)),
             (_, Work::Stopped(stop)) => Err(*stop),
             (Lookup::Coming, _) => {
@@ -103,24 +108,24 @@ impl Reel {
 
     /// Lets go of the frames that have been shown, and has the next ones decoded.
     pub(super) fn top_up(self: &Arc<Self>) {
-        let (usage, mut state) = (self.workshop.cache.usage(), self.state.lock());
+        let (usage, mut state) = (self.context.cache.usage(), self.state.lock());
         if matches!(state.work, Work::Done) && usage.frames > usage.budget {
-            // The budget has shrunk. Those who show it will turn to another reel.
-            state.footage = Footage::starting_at(usize::MAX);
+            // The budget has shrunk. Those who show it will turn to another stream.
+            state.buffer = FrameBuffer::starting_at(usize::MAX);
         }
-        state.footage.trim(usage);
-        if state.footage.is_complete() && matches!(state.work, Work::Resting(_)) {
-            let _projector = std::mem::replace(&mut state.work, Work::Done);
+        state.buffer.trim(usage);
+        if state.buffer.is_complete() && matches!(state.work, Work::Idle(_)) {
+            let _decoder = std::mem::replace(&mut state.work, Work::Done);
             drop(state);
-        } else if state.footage.wants_more() {
+        } else if state.buffer.wants_more() {
             match std::mem::replace(&mut state.work, Work::Busy) {
                 Work::Unopened => {
                     drop(state);
                     self.queue(Self::open);
                 }
-                Work::Resting(projector) => {
+                Work::Idle(decoder) => {
                     drop(state);
-                    self.queue(|reel| reel.project(projector));
+                    self.queue(|stream| stream.decode_next(decoder));
                 }
                 other => state.work = other,
             }
@@ -129,18 +134,18 @@ impl Reel {
 
     /// Each step joins the end of the queue, so that animations take turns.
     fn queue(self: &Arc<Self>, step: impl FnOnce(Arc<Self>) -> Result<(), ImageErrorKind> + Send + 'static) {
-        let (reel, workers, ticket) = (Arc::downgrade(self), self.workshop.workers.clone(), Ticket::next());
+        let (stream, workers, ticket) = (Arc::downgrade(self), self.context.workers.clone(), Ticket::next());
         let guarded = move || {
             workers.revoke(ticket);
-            let Some(grip) = reel.upgrade() else { return };
-            let result = ImageErrorKind::catch_panic(|| step(grip));
-            if let (Err(error), Some(reel)) = (result, reel.upgrade()) {
-                reel.fail(&error);
+            let Some(upgraded) = stream.upgrade() else { return };
+            let result = ImageErrorKind::catch_panic(|| step(upgraded));
+            if let (Err(error), Some(stream)) = (result, stream.upgrade()) {
+                stream.fail(&error);
             }
         };
-        self.workshop.workers.admit(ticket, Rank::Frame);
-        if let Err(error) = self.workshop.workers.submit(ticket, &self.workshop.home, guarded) {
-            self.workshop.workers.revoke(ticket);
+        self.context.workers.admit(ticket, Rank::Frame);
+        if let Err(error) = self.context.workers.submit(ticket, &self.context.home, guarded) {
+            self.context.workers.revoke(ticket);
             log::warn!("{}: {error}", self.request.source.id.key);
             self.stop(Stop::Unplayable);
         }
@@ -150,70 +155,72 @@ impl Reel {
         let source = &self.request.source;
         let stamp = *self.stamp.get_or_init(|| Waits::current().during(|| source.provider.stamp()));
         let inherited = self.state.lock().original.take().filter(|original| original.1 == stamp);
-        let order = Arc::new(Order(Arc::downgrade(&self)));
-        if let Some(file) = inherited.map(|original| original.0).or_else(|| self.workshop.cache.original(&source.id)) {
-            return self.thread(Content::Original(file));
+        let recipient = Arc::new(FileRecipient(Arc::downgrade(&self)));
+        if let Some(file) = inherited.map(|original| original.0).or_else(|| self.context.cache.original(&source.id)) {
+            return self.start_decoding(Content::Original(file));
         } else if source.provider.pace() == ImagePace::Slow {
-            self.fetch(order, Sharing::Shared);
+            self.fetch(recipient, Sharing::Shared);
         } else {
-            let (cancellation, shelf) = (self.cancellation.clone(), order.shelf(&self.cancellation));
-            source.provider.provide(ImageDelivery::new(self.request.target, cancellation, shelf, order));
+            let (cancellation, disk_entries) =
+                (self.cancellation.clone(), self.context.disk_entries(&source.id, &self.cancellation));
+            source.provider.provide(ImageDelivery::new(self.request.target, cancellation, disk_entries, recipient));
         }
         Ok(())
     }
 
-    fn fetch(&self, order: Arc<Order>, sharing: Sharing) {
+    fn fetch(&self, recipient: Arc<FileRecipient>, sharing: Sharing) {
         // Every picture that a view still lacks is downloaded first.
         let (place, stamp) = ((ImagePriority::Ahead(u32::MAX), Ticket::next()), self.stamp.get().copied().flatten());
-        let interest = self.workshop.fetches.join(&self.request, stamp, place, order, sharing);
-        let _earlier = self.state.lock().fetch.replace(interest);
+        let subscription =
+            self.context.fetches.join(&self.request, stamp, place, recipient, sharing, self.context.disk_cache());
+        let _earlier = self.state.lock().fetch.replace(subscription);
     }
 
-    /// Puts the provider's answer into a projector.
-    fn thread(self: Arc<Self>, content: Content) -> Result<(), ImageErrorKind> {
-        let spool = match content {
-            Content::Encoded(reader) => Spool::of_reader(reader)?,
+    /// Puts the provider's answer into a decoder.
+    fn start_decoding(self: Arc<Self>, content: Content) -> Result<(), ImageErrorKind> {
+        let file = match content {
+            Content::Encoded(reader) => SharedReader::of_reader(reader)?,
             Content::Original(file) => {
                 self.state.lock().original = Some(Original(file.clone(), self.stamp.get().copied().flatten()));
-                Spool::of_bytes(file)
+                SharedReader::of_bytes(file)
             }
             Content::Pixels(_) => {
-                self.prove_still();
+                self.mark_as_still();
                 return Ok(());
             }
         };
-        let projector = Projector::new(spool, self.request.target, self.first_wanted, &self.workshop);
-        self.project(projector)
+        let decoder = FrameDecoder::new(file, self.request.target, self.first_wanted, &self.context);
+        self.decode_next(decoder)
     }
 
-    fn project(self: Arc<Self>, mut projector: Projector) -> Result<(), ImageErrorKind> {
-        let is_news = match projector.step(&self.workshop, &self.cancellation)? {
+    fn decode_next(self: Arc<Self>, mut decoder: FrameDecoder) -> Result<(), ImageErrorKind> {
+        let has_progressed = match decoder.step(&self.context, &self.cancellation)? {
             Step::Frame { index, bitmap, delay, plays } => {
                 let is_still = index == 0 && bitmap == *self.still;
-                let bytes = RECORDS + if is_still { 0 } else { size_of_val(bitmap.pixels()) };
+                let bytes = FRAME_OVERHEAD + if is_still { 0 } else { size_of_val(bitmap.pixels()) };
                 let bitmap = if is_still { self.still.clone() } else { Arc::new(bitmap) };
-                let share = FrameShare::new(&self.workshop.cache, bytes);
-                self.state.lock().footage.add(Frame { index, bitmap, delay, plays }, share);
+                let share = FrameShare::new(&self.context.cache, bytes);
+                self.state.lock().buffer.add(Frame { index, bitmap, delay, plays }, share);
                 true
             }
             Step::Skipped => false,
-            Step::End { flaw: Some(flaw), .. } if self.has_source_changed() => return Err(flaw),
+            Step::End { damage: Some(damage), .. } if self.has_source_changed() => return Err(damage),
             Step::End { length: 0 | 1, .. } => {
-                self.prove_still();
+                self.mark_as_still();
                 return Ok(());
             }
-            Step::End { length, flaw } => {
-                if let (true, Some(flaw)) = (self.state.lock().footage.end_at(length), flaw) {
-                    log::warn!("{}: {flaw}, so only {length} frames play", self.request.source.id.key);
+            Step::End { length, damage } => {
+                if let (true, Some(damage)) = (self.state.lock().buffer.end_at(length), damage) {
+                    log::warn!("{}: {damage}, so only {length} frames play", self.request.source.id.key);
                 }
                 true
             }
         };
-        self.state.lock().work = Work::Resting(projector);
+        self.state.lock().work = Work::Idle(decoder);
         // An answered fetch would serve later loads of the source, also after an invalidation.
         let _fetch = self.state.lock().fetch.take();
         self.top_up();
-        if is_news {
+        if has_progressed {
             self.tell_waiter();
         }
         Ok(())
@@ -223,7 +230,7 @@ impl Reel {
         self.stamp.get().is_some_and(|&stamp| stamp != Waits::current().during(|| self.request.source.provider.stamp()))
     }
 
-    fn prove_still(&self) {
+    fn mark_as_still(&self) {
         self.still.set_motion(Motion::Still);
         self.stop(Stop::Unplayable);
     }
@@ -248,47 +255,47 @@ impl Reel {
     }
 }
 
-impl Drop for Reel {
+impl Drop for FrameStream {
     fn drop(&mut self) {
         self.cancellation.cancel();
     }
 }
 
-/// A reel's order for its file. A provider that keeps it does not keep the reel.
-struct Order(Weak<Reel>);
+/// A stream's recipient for its file. A provider that keeps it does not keep the stream.
+struct FileRecipient(Weak<FrameStream>);
 
-impl Recipient for Order {
+impl Recipient for FileRecipient {
     fn progress(&self, _: ImageProgress) {}
 
     fn size_matters(&self) {}
 
     fn answer(self: Arc<Self>, answer: Answer) {
-        if let Some(reel) = self.0.upgrade() {
-            reel.queue(|reel| reel.thread(answer?.0));
+        if let Some(stream) = self.0.upgrade() {
+            stream.queue(|stream| stream.start_decoding(answer?.0));
         }
     }
 
     #[cfg(feature = "http")]
     fn run_after(self: Arc<Self>, wait: Duration, step: Box<dyn FnOnce() + Send>) {
-        let Some(reel) = self.0.upgrade() else { return };
-        let (workers, ticket) = (reel.workshop.workers.clone(), Ticket::next());
+        let Some(stream) = self.0.upgrade() else { return };
+        let (workers, ticket) = (stream.context.workers.clone(), Ticket::next());
         let step = move || {
             workers.revoke(ticket);
             Waits::current().during(step);
         };
-        reel.workshop.workers.admit(ticket, Rank::Frame);
-        // A step that cannot be queued drops its delivery, which stops the reel.
-        _ = reel.workshop.workers.submit_at(Some(std::time::Instant::now() + wait), ticket, &reel.workshop.home, step);
+        stream.context.workers.admit(ticket, Rank::Frame);
+        // A step that cannot be queued drops its delivery, which stops the stream.
+        _ = stream.context.workers.submit_at(
+            Some(std::time::Instant::now() + wait),
+            ticket,
+            &stream.context.home,
+            step,
+        );
     }
 }
 
-impl Member for Order {
+impl FetchClient for FileRecipient {
     fn fetch_alone(self: Arc<Self>) {
-        self.0.upgrade().inspect(|reel| reel.fetch(self.clone(), Sharing::Alone));
-    }
-
-    fn shelf(&self, cancellation: &Cancellation) -> Option<Shelf> {
-        let reel = self.0.upgrade()?;
-        Some(reel.workshop.disk_cache()?.shelf(&reel.request.source.id.key.to_string(), cancellation.clone()))
+        self.0.upgrade().inspect(|stream| stream.fetch(self.clone(), Sharing::Alone));
     }
 }

@@ -16,40 +16,40 @@ const MOST_COPIED: u64 = 4 << 20;
 
 /// Clones share one reader and its position.
 #[derive(Clone)]
-pub(super) struct Spool(Arc<Mutex<Box<dyn ReadSeek>>>);
+pub(super) struct SharedReader(Arc<Mutex<Box<dyn ReadSeek>>>);
 
-impl Spool {
+impl SharedReader {
     pub(super) fn of_bytes(bytes: impl AsRef<[u8]> + Send + 'static) -> Self {
         Self(Arc::new(Mutex::new(Box::new(Cursor::new(bytes)))))
     }
 
     pub(super) fn of_reader(reader: Box<dyn ReadSeek>) -> Result<Self, ImageErrorKind> {
         let is_file = (&*reader as &dyn Any).is::<ClosableFile>();
-        let mut spool = Self(Arc::new(Mutex::new(reader)));
-        if is_file || spool.seek(SeekFrom::End(0))? > MOST_COPIED {
-            return Ok(spool);
+        let mut file = Self(Arc::new(Mutex::new(reader)));
+        if is_file || file.seek(SeekFrom::End(0))? > MOST_COPIED {
+            return Ok(file);
         }
         let mut bytes = Vec::new();
-        spool.rewind()?;
-        spool.take(MOST_COPIED).read_to_end(&mut bytes)?;
+        file.rewind()?;
+        file.take(MOST_COPIED).read_to_end(&mut bytes)?;
         Ok(Self::of_bytes(bytes.into_boxed_slice()))
     }
 
     /// Closes a file until it is next read.
-    pub(super) fn rest(&self) {
+    pub(super) fn close_file(&self) {
         if let Some(file) = (&mut **self.0.lock() as &mut dyn Any).downcast_mut::<ClosableFile>() {
             file.close();
         }
     }
 }
 
-impl Read for Spool {
+impl Read for SharedReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         Waits::current().during(|| self.0.lock().read(buffer))
     }
 }
 
-impl Seek for Spool {
+impl Seek for SharedReader {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         Waits::current().during(|| self.0.lock().seek(to))
     }

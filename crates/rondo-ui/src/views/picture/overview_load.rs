@@ -16,7 +16,7 @@ enum Step {
     #[default]
     Wanted,
     /// The picture has to be checked against its source.
-    InDoubt,
+    NeedsRecheck,
     Loading {
         _task: Vec<ImageTask>,
     },
@@ -24,7 +24,7 @@ enum Step {
 }
 
 /// All that belongs to one source. Dropping it ends its loads.
-pub(super) struct Feed {
+pub(super) struct OverviewLoad {
     pub(super) source: ImageSource,
     pub(super) loader: ImageLoader,
     /// Called when any of the following has changed.
@@ -39,16 +39,16 @@ pub(super) struct Feed {
     step: RefCell<Step>,
     /// That of the overview. It stays the same through a resize, for which there are tiles.
     request: RefCell<Option<ImageRequest>>,
-    inquiry: RefCell<Option<InfoTask>>,
+    info_task: RefCell<Option<InfoTask>>,
     _watch: Watch,
 }
 
-impl Feed {
+impl OverviewLoad {
     pub(super) fn new(source: ImageSource, loader: ImageLoader, on_change: impl Fn() + 'static) -> Rc<Self> {
         Rc::new_cyclic(|this: &std::rc::Weak<Self>| {
             let this = this.clone();
-            let _watch = loader.watch(&source, move || _ = this.upgrade().inspect(|this| this.doubt()));
-            let (overview, error, progress, info, has_ended, step, request, inquiry) = Default::default();
+            let _watch = loader.watch(&source, move || _ = this.upgrade().inspect(|this| this.recheck()));
+            let (overview, error, progress, info, has_ended, step, request, info_task) = Default::default();
             let on_change = Box::new(on_change);
             Self {
                 source,
@@ -61,20 +61,26 @@ impl Feed {
                 has_ended,
                 step,
                 request,
-                inquiry,
+                info_task,
                 _watch,
             }
         })
     }
 
-    pub(super) fn doubt(&self) {
-        drop(self.step.replace(Step::InDoubt));
+    pub(super) fn recheck(&self) {
+        drop(self.step.replace(Step::NeedsRecheck));
         (self.on_change)();
     }
 
     /// Ends any load. The next [update](Self::update) starts from the cache.
-    pub(super) fn rest(&self) {
-        drop((self.step.take(), self.request.take(), self.overview.take(), self.inquiry.take(), self.progress.take()));
+    pub(super) fn cancel(&self) {
+        drop((
+            self.step.take(),
+            self.request.take(),
+            self.overview.take(),
+            self.info_task.take(),
+            self.progress.take(),
+        ));
     }
 
     pub(super) fn is_done(&self) -> bool {
@@ -83,19 +89,19 @@ impl Feed {
 
     /// Whether there is an outcome that nobody has been told of.
     pub(super) fn take_ending(&self) -> bool {
-        self.inquiry.borrow().is_none() && self.has_ended.take()
+        self.info_task.borrow().is_none() && self.has_ended.take()
     }
 
     /// Starts whatever is due, for a `viewport` that is turned as the picture is stored.
     pub(super) fn update(self: &Rc<Self>, viewport: PixelSize, priority: ImagePriority) {
         let trusts_cache = match *self.step.borrow() {
             Step::Wanted => true,
-            Step::InDoubt => false,
+            Step::NeedsRecheck => false,
             Step::Loading { .. } | Step::Done => return,
         };
         let request = self.request.borrow_mut().get_or_insert_with(|| overview_request(&self.source, viewport)).clone();
         if !trusts_cache || self.info.borrow().is_none() {
-            self.inquire();
+            self.read_info();
         }
         if trusts_cache {
             if let Some(part) = self.loader.cached_part(&request) {
@@ -111,11 +117,11 @@ impl Feed {
         self.step.replace(Step::Loading { _task: task });
     }
 
-    fn inquire(self: &Rc<Self>) {
+    fn read_info(self: &Rc<Self>) {
         let answer = self.reporting(|this, info: Result<ImageInfo, ImageError>| {
-            drop((this.inquiry.take(), this.info.replace(info.ok())));
+            drop((this.info_task.take(), this.info.replace(info.ok())));
         });
-        drop(self.inquiry.replace(Some(self.loader.info(&self.source, answer))));
+        drop(self.info_task.replace(Some(self.loader.info(&self.source, answer))));
     }
 
     fn end(&self, result: Result<ImagePart, ImageError>) {
@@ -127,9 +133,9 @@ impl Feed {
 
     fn reporting<T, F: Fn(&Self, T)>(self: &Rc<Self>, note: F) -> impl Fn(T) + use<T, F> {
         let this = Rc::downgrade(self);
-        move |news| {
+        move |report| {
             if let Some(this) = this.upgrade() {
-                note(&this, news);
+                note(&this, report);
                 (this.on_change)();
             }
         }

@@ -27,7 +27,7 @@ pub(super) struct Tile {
 }
 
 #[derive(Clone)]
-pub(super) struct Mosaic {
+pub(super) struct TileGrid {
     pub(super) item: ItemId,
     /// There is at least one. Later ones cover earlier ones.
     pub(super) tiles: Vec<Tile>,
@@ -40,7 +40,7 @@ pub(super) struct Mosaic {
     pub(super) orientation: Orientation,
 }
 
-impl Mosaic {
+impl TileGrid {
     pub(super) fn read(container: &Container, item: ItemId, input: &mut ImageInput) -> Result<Self, ImageErrorKind> {
         Self::derive(container, item, input, MAX_DERIVATIONS)
     }
@@ -68,7 +68,7 @@ impl Mosaic {
             ..=MAX_DESCRIPTION_BYTES => container.data(item, input),
             _ => Err(ImageErrorKind::damaged("the description of its tiles is too long")),
         };
-        let mut mosaic = match (container.kind(item)?, sources) {
+        let mut grid = match (container.kind(item)?, sources) {
             (b"grid", [_, ..]) => Self::grid(container, item, sources, &description()?)?,
             (b"iovl", [_, ..]) => Self::overlay(container, item, sources, &description()?)?,
             // The first source of a picture with a gain map is the one for an ordinary display.
@@ -80,9 +80,9 @@ impl Mosaic {
             }
         };
         for property in container.properties(item) {
-            mosaic.transform(property)?;
+            grid.transform(property)?;
         }
-        Ok(mosaic)
+        Ok(grid)
     }
 
     fn new(item: ItemId, canvas: PixelSize, tiles: Vec<Tile>) -> Self {
@@ -130,8 +130,8 @@ impl Mosaic {
             .iter()
             .zip(corners)
             .map(|(&item, &[x, y])| stated_size(container, item).map(|size| Tile { item, x, y, size }));
-        let mosaic = Self::new(item, PixelSize::new(width as u32, height as u32), tiles.collect::<Result<_, _>>()?);
-        Ok(Self { background: [red, green, blue, alpha], ..mosaic })
+        let grid = Self::new(item, PixelSize::new(width as u32, height as u32), tiles.collect::<Result<_, _>>()?);
+        Ok(Self { background: [red, green, blue, alpha], ..grid })
     }
 
     fn transform(&mut self, property: &Property) -> Result<(), ImageErrorKind> {

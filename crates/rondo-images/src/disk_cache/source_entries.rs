@@ -10,13 +10,13 @@ use crate::cancellation::Cancellation;
 use crate::digest::Digest;
 
 #[derive(Clone)]
-pub(crate) struct Shelf {
+pub(crate) struct SourceEntries {
     pub(super) store: Arc<Store>,
     pub(super) source: Digest,
     pub(super) cancellation: Cancellation,
 }
 
-impl Shelf {
+impl SourceEntries {
     pub(crate) fn read<T: Pod>(&self, variant: Digest) -> Option<Entry<T>> {
         self.store.read(Name { source: self.source, variant })
     }

@@ -7,16 +7,16 @@ use std::sync::Arc;
 use rondo_loop::Port;
 use rustc_hash::FxHashMap;
 
-use super::inquiry::{Infos, Inquiry};
+use super::header_job::{HeaderJob, Infos};
+use crate::context::LoaderContext;
 use crate::pool::Ticket;
 use crate::source::ImageSource;
-use crate::workshop::Workshop;
 
 #[derive(Default)]
-pub(crate) struct Inquiries(RefCell<FxHashMap<Ticket, Pending>>);
+pub(crate) struct HeaderJobs(RefCell<FxHashMap<Ticket, Pending>>);
 
 struct Pending {
-    inquiry: Arc<Inquiry>,
+    job: Arc<HeaderJob>,
     callback: Option<Box<dyn FnOnce(Infos)>>,
     /// It also keeps a run from finishing first.
     _port: Port,
@@ -24,18 +24,18 @@ struct Pending {
 
 impl Drop for Pending {
     fn drop(&mut self) {
-        self.inquiry.cancel();
+        self.job.cancel();
     }
 }
 
-impl Inquiries {
+impl HeaderJobs {
     pub(crate) fn is_empty(&self) -> bool {
         self.0.borrow().is_empty()
     }
 
     pub(crate) fn start(
         self: &Rc<Self>,
-        workshop: Arc<Workshop>,
+        context: Arc<LoaderContext>,
         sources: Vec<ImageSource>,
         callback: Box<dyn FnOnce(Infos)>,
     ) -> InfoTask {
@@ -45,9 +45,9 @@ impl Inquiries {
                 callback(infos);
             }
         });
-        let inquiry = Inquiry::start(workshop, sources, sender);
-        self.0.borrow_mut().insert(ticket, Pending { inquiry, callback: Some(callback), _port: port });
-        InfoTask { inquiries: Rc::downgrade(self), ticket }
+        let job = HeaderJob::start(context, sources, sender);
+        self.0.borrow_mut().insert(ticket, Pending { job, callback: Some(callback), _port: port });
+        InfoTask { header_jobs: Rc::downgrade(self), ticket }
     }
 
     fn remove(this: &Weak<Self>, ticket: Ticket) -> Option<Pending> {
@@ -60,19 +60,19 @@ impl Inquiries {
 #[derive(Debug)]
 #[must_use = "dropping a task cancels it; keep it or call `detach`"]
 pub struct InfoTask {
-    inquiries: Weak<Inquiries>,
+    header_jobs: Weak<HeaderJobs>,
     ticket: Ticket,
 }
 
 impl InfoTask {
     /// Gives up the handle and lets the reading finish.
     pub fn detach(mut self) {
-        self.inquiries = Weak::new();
+        self.header_jobs = Weak::new();
     }
 }
 
 impl Drop for InfoTask {
     fn drop(&mut self) {
-        Inquiries::remove(&self.inquiries, self.ticket);
+        HeaderJobs::remove(&self.header_jobs, self.ticket);
     }
 }

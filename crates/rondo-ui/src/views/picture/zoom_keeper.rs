@@ -2,30 +2,30 @@
 
 use std::cell::Cell;
 
-use super::scene::Scene;
-use super::stage::{PictureZoom, Stage};
+use super::picture_geometry::{PictureGeometry, PictureZoom};
+use super::placement::Placement;
 use crate::geometry::{Point, Size};
 use crate::views::scroll::{Animation, ScrollView};
 
 #[derive(Default)]
-pub(super) struct Framing {
-    stage: Cell<Option<Stage>>,
+pub(super) struct ZoomKeeper {
+    geometry: Cell<Option<PictureGeometry>>,
     /// It holds for as long as nothing else has changed the scale.
     asked: Cell<PictureZoom>,
     /// What is in the middle of the viewport, in fractions of the upright picture.
     middle: Cell<Option<Point>>,
 }
 
-impl Framing {
-    pub(super) fn stage(&self) -> Option<Stage> {
-        self.stage.get()
+impl ZoomKeeper {
+    pub(super) fn geometry(&self) -> Option<PictureGeometry> {
+        self.geometry.get()
     }
 
     pub(super) fn zoom(&self, scroll: &ScrollView) -> PictureZoom {
-        let Some(stage) = self.stage() else { return self.asked.get() };
+        let Some(geometry) = self.geometry() else { return self.asked.get() };
         let (scale, limits) = (scroll.target_zoom(), scroll.zoom_limits());
         let is_it = |&zoom: &PictureZoom| {
-            (stage.scale_of(zoom).clamp(*limits.start(), *limits.end()) / scale - 1.0).abs() < 1e-9
+            (geometry.scale_of(zoom).clamp(*limits.start(), *limits.end()) / scale - 1.0).abs() < 1e-9
         };
         let named = [self.asked.get(), PictureZoom::Fit, PictureZoom::ActualSize].into_iter().find(is_it);
         named.unwrap_or(PictureZoom::Scale(scale))
@@ -36,35 +36,36 @@ impl Framing {
             return;
         }
         self.asked.set(zoom);
-        self.stage().inspect(|stage| scroll.zoom_about(stage.scale_of(zoom), pivot, animation));
+        self.geometry().inspect(|geometry| scroll.zoom_about(geometry.scale_of(zoom), pivot, animation));
     }
 
     /// The next picture is fitted.
     pub(super) fn reset(&self, scroll: &ScrollView) {
-        (_, _, _) = (self.stage.take(), self.asked.take(), self.middle.take());
+        (_, _, _) = (self.geometry.take(), self.asked.take(), self.middle.take());
         scroll.set_zoom_limits(1.0..=1.0);
         scroll.set_content_size(Size::ZERO);
     }
 
-    pub(super) fn set_stage(&self, scroll: &ScrollView, stage: Stage) {
-        if self.stage() == Some(stage) {
+    pub(super) fn set_geometry(&self, scroll: &ScrollView, geometry: PictureGeometry) {
+        if self.geometry() == Some(geometry) {
             return;
         }
         self.asked.set(self.zoom(scroll));
-        self.stage.set(Some(stage));
-        scroll.set_content_size(stage.content_size());
-        scroll.set_zoom_limits(stage.limits());
-        scroll.set_zoom(stage.scale_of(self.asked.get()), Animation::Immediate);
+        self.geometry.set(Some(geometry));
+        scroll.set_content_size(geometry.content_size());
+        scroll.set_zoom_limits(geometry.limits());
+        scroll.set_zoom(geometry.scale_of(self.asked.get()), Animation::Immediate);
         let middle = self.middle.get().unwrap_or(Point::new(0.5, 0.5));
-        scroll.scroll_to(stage.offset_for(middle, scroll.zoom()), Animation::Immediate);
+        scroll.scroll_to(geometry.offset_for(middle, scroll.zoom()), Animation::Immediate);
     }
 
-    pub(super) fn follow(&self, scene: Scene) {
+    pub(super) fn follow(&self, placement: Placement) {
         // What was kept through a change stays as it is, or its rounding would add up in a live resize.
         let is_there = |&kept: &Point| {
-            let way = scene.middle() - kept;
-            (way.x * f64::from(scene.shown.width)).abs().max((way.y * f64::from(scene.shown.height)).abs()) <= 1.0
+            let way = placement.middle() - kept;
+            (way.x * f64::from(placement.shown.width)).abs().max((way.y * f64::from(placement.shown.height)).abs())
+                <= 1.0
         };
-        self.middle.set(self.middle.get().filter(is_there).or(Some(scene.middle())));
+        self.middle.set(self.middle.get().filter(is_there).or(Some(placement.middle())));
     }
 }

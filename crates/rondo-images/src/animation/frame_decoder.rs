@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use super::memory::DecoderShare;
-use super::spool::Spool;
+use super::shared_reader::SharedReader;
 use crate::bitmap::Bitmap;
 use crate::cancellation::Cancellation;
+use crate::context::LoaderContext;
 use crate::decode::{self, ImageFrames, Plays};
 use crate::error::ImageErrorKind;
 use crate::target::Target;
-use crate::workshop::Workshop;
 
 /// Many files ask for no delay, or next to none, and count on browsers to give them the usual one.
 const LONGEST_IGNORED_DELAY: Duration = Duration::from_millis(10);
@@ -27,15 +27,15 @@ pub(super) enum Step {
     },
     /// A frame that comes before the first that is wanted.
     Skipped,
-    /// There are so many frames, or so many before a flaw. The next step begins again with the first.
+    /// There are so many frames, or so many before a damage. The next step begins again with the first.
     End {
         length: usize,
-        flaw: Option<ImageErrorKind>,
+        damage: Option<ImageErrorKind>,
     },
 }
 
-pub(super) struct Projector {
-    spool: Spool,
+pub(super) struct FrameDecoder {
+    file: SharedReader,
     target: Target,
     /// `None` between two passes.
     frames: Option<Box<dyn ImageFrames>>,
@@ -44,39 +44,43 @@ pub(super) struct Projector {
     memory: DecoderShare,
 }
 
-impl Projector {
-    pub(super) fn new(spool: Spool, target: Target, first_wanted: usize, workshop: &Workshop) -> Self {
-        let memory = DecoderShare::new(workshop.animation_decoders.clone());
-        Self { spool, target, frames: None, next: 0, first_wanted, memory }
+impl FrameDecoder {
+    pub(super) fn new(file: SharedReader, target: Target, first_wanted: usize, context: &LoaderContext) -> Self {
+        let memory = DecoderShare::new(context.animation_decoders.clone());
+        Self { file, target, frames: None, next: 0, first_wanted, memory }
     }
 
     /// Decodes one frame at most, so that a worker is soon free again.
-    pub(super) fn step(&mut self, workshop: &Workshop, cancellation: &Cancellation) -> Result<Step, ImageErrorKind> {
+    pub(super) fn step(
+        &mut self,
+        context: &LoaderContext,
+        cancellation: &Cancellation,
+    ) -> Result<Step, ImageErrorKind> {
         use ImageErrorKind::{Damaged, Truncated, Unsupported};
-        let step = self.decode(workshop, cancellation);
-        self.spool.rest();
-        let flaw = match step {
+        let step = self.decode(context, cancellation);
+        self.file.close_file();
+        let damage = match step {
             Ok(Some(step)) => return Ok(step),
             Ok(None) => None,
-            Err(flaw @ (Damaged(_) | Truncated | Unsupported(_))) if self.next > 0 => Some(flaw),
+            Err(damage @ (Damaged(_) | Truncated | Unsupported(_))) if self.next > 0 => Some(damage),
             Err(error) => return Err(error),
         };
         (self.frames, self.first_wanted) = (None, 0);
-        Ok(Step::End { length: std::mem::take(&mut self.next), flaw })
+        Ok(Step::End { length: std::mem::take(&mut self.next), damage })
     }
 
-    fn decode(&mut self, workshop: &Workshop, cancellation: &Cancellation) -> Result<Option<Step>, ImageErrorKind> {
+    fn decode(&mut self, context: &LoaderContext, cancellation: &Cancellation) -> Result<Option<Step>, ImageErrorKind> {
         if self.frames.is_none() {
             let no_room = || ImageErrorKind::Unsupported("playing it takes more memory than is left for that".into());
             let mut reserve = |bytes| self.memory.resize(bytes).then_some(()).ok_or_else(no_room);
-            self.frames = decode::frames(Box::new(self.spool.clone()), self.target, cancellation, &mut reserve)?;
+            self.frames = decode::frames(Box::new(self.file.clone()), self.target, cancellation, &mut reserve)?;
         }
         let Some(frames) = &mut self.frames else { return Ok(None) };
         let Some(stored) = frames.advance()? else { return Ok(None) };
         let step = if self.next < self.first_wanted {
             Step::Skipped
         } else {
-            let mut reserve = workshop.allowance.reserver(cancellation);
+            let mut reserve = context.allowance.reserver(cancellation);
             let bitmap = decode::present_frame(&mut **frames, self.target, cancellation, &mut reserve)?.bitmap;
             let delay = if stored <= LONGEST_IGNORED_DELAY { USUAL_DELAY } else { stored.min(LONGEST_DELAY) };
             Step::Frame { index: self.next, bitmap, delay, plays: frames.plays() }

@@ -2,7 +2,7 @@
 
 use rondo_images::PixelRect;
 
-use super::stage::{Stage, exact};
+use super::picture_geometry::{PictureGeometry, exact};
 use crate::geometry::{PixelSize, Point, Rect};
 use crate::transform::Transform;
 
@@ -26,26 +26,30 @@ impl Tile {
 
 /// Rectangles here are in device pixels of the upright picture at the size shown, unless said otherwise.
 #[derive(Clone, Copy)]
-pub(super) struct Scene {
-    pub(super) stage: Stage,
+pub(super) struct Placement {
+    pub(super) geometry: PictureGeometry,
     pub(super) shown: PixelSize,
     viewport: Rect,
 }
 
-impl Scene {
+impl Placement {
     /// `corner` is where in the view the top left corner of the turned picture lies.
-    pub(super) fn new(stage: Stage, scale: f64, corner: Point) -> Self {
+    pub(super) fn new(geometry: PictureGeometry, scale: f64, corner: Point) -> Self {
         let side = |length: u32| ((f64::from(length) * scale).round() as u32).max(1);
-        let shown = PixelSize::new(side(stage.subject.size.width), side(stage.subject.size.height));
-        let corner = Point::new((corner.x * stage.scale_factor).round(), (corner.y * stage.scale_factor).round());
-        let unturn = stage.turn.transform(exact(shown)).inverse().unwrap_or_default();
-        Self { stage, shown, viewport: unturn.apply_to_rect(Rect::at(Point::ZERO - corner, exact(stage.viewport))) }
+        let shown = PixelSize::new(side(geometry.original.size.width), side(geometry.original.size.height));
+        let corner = Point::new((corner.x * geometry.scale_factor).round(), (corner.y * geometry.scale_factor).round());
+        let unturn = geometry.turn.transform(exact(shown)).inverse().unwrap_or_default();
+        Self {
+            geometry,
+            shown,
+            viewport: unturn.apply_to_rect(Rect::at(Point::ZERO - corner, exact(geometry.viewport))),
+        }
     }
 
     /// The size at which tiles are wanted. They are then copied to the screen as they are, and painting only enlarges.
     pub(super) fn level(self) -> PixelSize {
-        let subject = self.stage.subject;
-        if subject.is_drawing || self.shown.area() < subject.size.area() { self.shown } else { subject.size }
+        let original = self.geometry.original;
+        if original.is_drawing || self.shown.area() < original.size.area() { self.shown } else { original.size }
     }
 
     /// What is in the middle of the viewport, in fractions of the upright picture.
@@ -55,9 +59,9 @@ impl Scene {
     }
 
     /// To the logical coordinates of the turned picture.
-    pub(super) fn to_sheet(self) -> Transform {
-        let pixel = 1.0 / self.stage.scale_factor;
-        self.stage.turn.transform(exact(self.shown)).then(Transform::scale(pixel, pixel))
+    pub(super) fn to_container(self) -> Transform {
+        let pixel = 1.0 / self.geometry.scale_factor;
+        self.geometry.turn.transform(exact(self.shown)).then(Transform::scale(pixel, pixel))
     }
 
     /// Where a `part` of the picture at `level` lies.
