@@ -1,12 +1,8 @@
 //! A list to a screen reader: only the rows that have cells, each with its place among all the rows.
 
-use std::rc::Rc;
-
 use accesskit::{Action, Role, Toggled};
 
-use super::collection_view::CollectionView;
-use super::marks::Cursor;
-use super::selection::SelectionMode;
+use super::rows::{Cursor, SelectionMode};
 use super::state::Collection;
 use crate::accessibility::Description;
 use crate::callback::Slot;
@@ -15,30 +11,14 @@ use crate::tree::{Interaction, View};
 type RowDescriber = dyn Fn(usize, &mut Description);
 
 #[derive(Default)]
-struct Describers {
-    list: Slot<dyn Fn(&mut Description)>,
-    row: Slot<RowDescriber>,
+pub(super) struct Describers {
+    pub(super) list: Slot<dyn Fn(&mut Description)>,
+    pub(super) row: Slot<RowDescriber>,
 }
 
 impl Interaction for Describers {
     fn describe(&self, _: &View, description: &mut Description) {
         self.list.get().inspect(|describe| describe(description));
-    }
-}
-
-impl<C: AsRef<View> + 'static> CollectionView<C> {
-    /// Lets `describe` change what this view is to a screen reader, such as its role. It is called as
-    /// [`Behavior::describe`](crate::Behavior::describe) is.
-    pub fn on_describe(&self, describe: impl Fn(&mut Description) + 'static) {
-        self.interaction_or_default::<Describers>().list.set(Rc::new(describe));
-        self.set_needs_display();
-    }
-
-    /// The same for each row that has a cell. Its description already has a role, the text of its cell as a label, its
-    /// place among all rows, and whether it is selected.
-    pub fn on_describe_row(&self, describe: impl Fn(usize, &mut Description) + 'static) {
-        self.interaction_or_default::<Describers>().row.set(Rc::new(describe));
-        self.set_needs_display();
     }
 }
 
@@ -61,7 +41,7 @@ impl Collection {
         item.set_label(parts.collect::<Vec<_>>().join(", "));
         item.set_position_in_set(row);
         if selects {
-            item.set_selected(self.marks.borrow_mut().rows().contains(row));
+            item.set_selected(self.selected.borrow_mut().rows().contains(row));
         }
         if selects || self.handlers.on_activate.get().is_some() {
             item.add_action(Action::Click);
@@ -69,12 +49,12 @@ impl Collection {
         if self.handlers.on_row_menu.get().is_some() {
             item.add_action(Action::ShowContextMenu);
         }
-        if self.marks.borrow().cursor == Some(Cursor::On(row)) {
+        if self.selected.borrow().cursor == Some(Cursor::On(row)) {
             item.set_current();
         }
         // After a reload that no layout has followed, the row may be past the end of the program's data.
         if let Some(describe) = self.view().and_then(|view| view.interaction::<Describers>()?.row.get())
-            && self.doubt.borrow().is_none()
+            && self.pending_reload.borrow().is_none()
         {
             describe(row, &mut item);
         }

@@ -1,62 +1,37 @@
 //! Lists and grids, on one core that keeps cells only for the rows in and near the viewport.
+//!
+//! Each of these modules imports only from those above it:
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `rows` | Sets of row indices, edits, and following items by key |
+//! | `layouts` | What a layout is, and the ready-made ones |
+//! | `geometry` | Where rows and section headers lie in the content |
+//! | `cells` | Recycling cells, and animating them |
+//! | `state` | The state of one list, and the operations on it |
+//! | `pass`, `input`, `accessibility` | Laying out, handling events, and describing rows |
+//! | `behavior` | Connects those three to the view tree |
+//! | `handles` | The public types and their methods |
+//! | `interactions` | Optional input: drags, drops, row menus and typing to jump |
 
 mod accessibility;
-mod aiming;
-mod animating;
-mod arranging;
-mod batch;
-mod batches;
-mod cell_types;
+mod behavior;
 mod cells;
-mod collection_view;
-mod cursor;
-mod dragging;
-mod dropping;
-mod edit;
-mod editing;
-mod gaps;
 mod geometry;
-mod grid_view;
-mod highlighting;
-mod in_place;
+mod handles;
 mod input;
-mod keys;
-mod layout;
+mod interactions;
 mod layouts;
-mod list_view;
-mod lookahead;
-mod marks;
-mod motion;
-mod pointing;
-mod prefetching;
-mod queries;
-mod reading;
-mod reorder;
-mod revealing;
-mod row_heights;
-mod row_map;
-mod row_menu;
-mod row_view;
-mod rubber_band;
-mod sections;
-mod selecting;
-mod selection;
+mod pass;
+mod rows;
 mod state;
-mod surround;
-mod thumb;
-mod type_ahead;
-mod viewport;
 
-pub use collection_view::CollectionView;
-pub use dropping::RowDrop;
-pub use edit::{MAX_ROWS, RowError};
-pub use grid_view::GridView;
+pub use cells::CellState;
+pub use handles::{CollectionView, GridView, ListView};
+pub use interactions::RowDrop;
 pub use layouts::{
     Batching, CollectionLayout, Direction, FramePlacement, GridLayout, JustifiedLayout, ListLayout, Neighbor,
     Placement, RowBatch, UniformPlacement,
 };
-pub use list_view::ListView;
-pub use reorder::Reorder;
-pub use row_view::CellState;
-pub use selection::{Selection, SelectionMode};
+pub use rows::{MAX_ROWS, Reorder, RowError, Selection, SelectionMode};
 pub use state::RowAlignment;

@@ -2,7 +2,7 @@
 
 use super::placement::{Direction, Neighbor, Placement, clamp_frame, overlap};
 use crate::geometry::Rect;
-use crate::views::collection::selection::Selection;
+use crate::views::collection::rows::Selection;
 
 /// A [`Placement`] made of one frame for each item, in any order from top to bottom. It takes 40 bytes for each, and 8
 /// more if a frame starts above the one before it.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::geometry::{Rect, clamp_coordinate, clamp_length};
-use crate::views::collection::selection::Selection;
+use crate::views::collection::rows::Selection;
 
 /// A row is at least a pixel high, so that a viewport holds a bounded number of lines.
 const HEIGHTS: Range<f64> = 1.0..1e6;

@@ -3,7 +3,7 @@
 use super::placement::{Direction, Neighbor, Placement, clamp_height, even_rows_in};
 use super::protocol::RowBatch;
 use crate::geometry::Rect;
-use crate::views::collection::selection::Selection;
+use crate::views::collection::rows::Selection;
 
 /// Frames of one size that run from left to right and then down. It costs nothing for each row.
 #[derive(Clone, Copy, Debug)]
