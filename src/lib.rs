@@ -10,6 +10,8 @@ mod manual {
     struct AnimatedImages;
     #[doc = include_str!("../docs/animation.md")]
     struct Animation;
+    #[doc = include_str!("../docs/app-structure.md")]
+    struct AppStructure;
     #[doc = include_str!("../docs/controls.md")]
     struct Controls;
     #[doc = include_str!("../docs/diagnosing.md")]
@@ -24,6 +26,8 @@ mod manual {
     struct Futures;
     #[doc = include_str!("../docs/gestures.md")]
     struct Gestures;
+    #[doc = include_str!("../docs/how-do-i.md")]
+    struct HowDoI;
     #[doc = include_str!("../docs/image-formats.md")]
     struct ImageFormats;
     #[doc = include_str!("../docs/images.md")]
