@@ -14,51 +14,69 @@ use crate::text::{FontError, FontFamily, FontSource, add_font, font_names, use_f
 use crate::theme::{DesktopSettings, Theme};
 use crate::window::{Desktop, UrlOpening, Window};
 
-/// A program's connection to the desktop. Make one, on the main thread; clones are handles to the same app.
+/// A program's connection to the desktop. It opens windows and runs the loop that delivers their events.
 ///
-/// It makes the thread's [`RunLoop`](rondo_loop::RunLoop) wait for the display, marks the Tracking and Modal modes as
-/// common, and installs the observer that commits layout and drawing before each wait.
+/// ```no_run
+/// use rondo_ui::{App, Label, Size};
+///
+/// let app = App::new()?;
+/// app.open_window("Hello", Size::new(320.0, 120.0))?.set_content(Label::new("Hello, Rondo"));
+/// app.run()?;
+/// # Ok::<(), rondo_ui::Error>(())
+/// ```
+///
+/// Create one app, on the main thread. A clone is another handle to the same app.
+///
+/// The app uses the thread's [`RunLoop`](rondo_loop::RunLoop). It adds [`Mode::TRACKING`](rondo_loop::Mode::TRACKING)
+/// and [`Mode::MODAL`](rondo_loop::Mode::MODAL) to the loop's common modes, so that timers and tasks keep running
+/// during a scroll or a dialog. It also lays out and draws the windows each time the loop is about to wait.
 #[derive(Clone)]
 pub struct App(pub(crate) Rc<Desktop>);
 
 impl App {
-    /// Connects to the display. For an app that needs none, see [`Harness`](crate::testing::Harness).
+    /// Connects to the display. In tests, use [`Harness`](crate::testing::Harness), which needs no display.
     ///
     /// # Errors
-    /// If there is no display, a library or an X extension that it needs is missing, this is not the main thread, or the
-    /// process already has an app.
+    /// Fails if there is no display, if a required library or X extension is missing, if this is not the main thread,
+    /// or if the process already has an app.
     pub fn new() -> Result<Self, Error> {
         use_fonts(FontSource::System);
         Desktop::new(Winit::connect).map(Self)
     }
 
-    /// Opens a window whose content has `size`, in logical pixels.
+    /// Opens a window whose content area has `size`, in logical pixels.
     ///
     /// # Errors
-    /// If the size is out of range, or the window system refuses.
+    /// Fails if a side is not between 1 and [`MAX_WINDOW_LENGTH`](crate::MAX_WINDOW_LENGTH), or if the window system
+    /// refuses.
     pub fn open_window(&self, title: &str, size: Size) -> Result<Window, Error> {
         self.open_window_at(title, WindowGeometry::new(size))
     }
 
-    /// Opens a window as one [was](Window::geometry). It appears in its place and state at once. If the screens have
-    /// changed so that it would be out of reach there, it is moved, and shrunk if need be.
+    /// Opens a window with the size, position and state that you saved from [`Window::geometry`].
+    ///
+    /// If the screens have changed so that the user could not reach the window there, Rondo moves it, and shrinks it if
+    /// necessary.
     ///
     /// # Errors
-    /// If the size or the position is out of range, or the window system refuses.
+    /// Fails if the size or the position is out of range, or if the window system refuses.
     pub fn open_window_at(&self, title: &str, geometry: WindowGeometry) -> Result<Window, Error> {
         self.0.open_window(title, geometry)
     }
 
-    /// The name that the desktop knows the app by: the one that was [set](Self::set_id), or else the program's file name.
+    /// The id by which the desktop knows the app. It is the program's file name until you call
+    /// [`set_id`](Self::set_id).
     pub fn id(&self) -> String {
         self.0.platform().identity().borrow().id()
     }
 
-    /// Names the app to the desktop, for the windows that open from now on. It is their app id on Wayland, and their class
-    /// on X11 and Windows. Linux's desktops find the app's name and icon in the file `ID.desktop`.
+    /// Sets the id by which the desktop knows the app, such as `org.example.Notes`. Call it before you open a window.
+    ///
+    /// The id becomes the app id of new windows on Wayland, and their window class on X11 and Windows. Linux desktops
+    /// look up the app's name and icon in the file `<id>.desktop`.
     ///
     /// # Errors
-    /// Unless `id` is 1 to 255 ASCII letters, digits, dots, hyphens and underscores, such as `org.example.Notes`.
+    /// Fails unless `id` consists of 1 to 255 ASCII letters, digits, dots, hyphens and underscores.
     pub fn set_id(&self, id: &str) -> Result<(), Error> {
         self.0.platform().identity().borrow_mut().set_id(id)
     }
@@ -68,11 +86,13 @@ impl App {
         self.0.platform().identity().borrow().icon().cloned()
     }
 
-    /// Gives every window this icon on X11 and Windows, also those that open later. Wayland takes the icon from the app's
-    /// [desktop file](Self::set_id), and macOS from its bundle.
+    /// Sets the icon of all present and future windows, on X11 and Windows.
+    ///
+    /// Wayland takes the icon from the app's [desktop file](Self::set_id) instead, and macOS takes it from the app's
+    /// bundle.
     ///
     /// # Errors
-    /// If a side is not from 1 to 1024 pixels.
+    /// Fails if the width or the height is not between 1 and 1024 pixels.
     pub fn set_icon(&self, icon: &Bitmap) -> Result<(), Error> {
         self.0.platform().identity().borrow_mut().set_icon(icon)?;
         for window in self.windows().iter().filter_map(Window::platform) {
@@ -81,10 +101,12 @@ impl App {
         Ok(())
     }
 
-    /// Opens `url` in the user's program for it, such as a browser for `https:`. Await the result to learn of a failure.
+    /// Opens `url` in the user's default program, such as the browser for an `https:` URL. Await the result if you want
+    /// to know whether that worked.
     ///
-    /// The URL goes to that program as one argument, never through a shell, with spaces, quotes and the like escaped as
-    /// `%20`. Any scheme is passed on, and `file:` can start a program, so check the scheme of a URL that a stranger wrote.
+    /// The URL is passed as one argument, never through a shell. Spaces, quotes and similar characters are
+    /// percent-encoded. Every scheme is accepted, and a `file:` URL can start a program, so check the scheme of any URL
+    /// that you do not trust.
     pub fn open_url(&self, url: &str) -> UrlOpening {
         UrlOpening::start(url, |url| self.0.platform().open_url(url))
     }
@@ -99,26 +121,29 @@ impl App {
         self.0.theme()
     }
 
-    /// Restyles every window, also those that open later. A window or a view can override any part of it.
+    /// Sets the theme of all present and future windows. A window or a view can override any part of it.
     pub fn set_theme(&self, theme: Theme) {
         self.0.set_theme(theme);
     }
 
-    /// What the user has chosen in the desktop's settings. Views follow it by themselves, through their theme.
+    /// What the user has chosen in the desktop's settings. Views already follow these settings through their theme.
     pub fn desktop_settings(&self) -> DesktopSettings {
         self.0.settings()
     }
 
-    /// Adds the fonts in a TTF, OTF or TTC file, and returns the family of the first. Text in open windows is laid out
-    /// again. Fonts with one family name form one family, which hides an installed family of that name.
+    /// Adds the fonts in a TTF, OTF or TTC file, and returns the family of the first font.
+    ///
+    /// Text in open windows is laid out again. Fonts with the same family name form one family, which hides any
+    /// installed family of that name.
     ///
     /// # Errors
-    /// If the bytes are not such a file. Nothing has changed then.
+    /// Fails, and changes nothing, if the bytes are not a font file.
     pub fn add_font(&self, bytes: impl Into<Cow<'static, [u8]>>) -> Result<FontFamily, FontError> {
         add_font(bytes.into()).inspect(|_| self.0.font_added())
     }
 
-    /// The names of the installed and the added font families in alphabetical order, for [`FontFamily::from_name`].
+    /// The names of all installed and added font families, in alphabetical order. Pass one to
+    /// [`FontFamily::from_name`].
     pub fn font_names(&self) -> Vec<String> {
         font_names()
     }
@@ -128,13 +153,15 @@ impl App {
         self.0.clipboard()
     }
 
-    /// Runs the loop until [`quit`](Self::quit) or until no window is open, and then closes the windows.
+    /// Runs the app until the last window closes or [`quit`](Self::quit) is called. It then closes any remaining
+    /// windows.
     ///
-    /// Before they close, dialogs end and woken tasks are [polled](rondo_loop::RunLoop::flush_tasks), so a task that
-    /// awaits a dialog gets its error. Nothing waits for a task that then sleeps or stays busy.
+    /// Before the windows close, open dialogs end and woken tasks are [polled](rondo_loop::RunLoop::flush_tasks). A
+    /// task that awaits a dialog therefore sees the dialog's error. Rondo does not wait for tasks that are still
+    /// unfinished after that.
     ///
     /// # Errors
-    /// If the display is lost, or a frame cannot be presented.
+    /// Fails if the connection to the display is lost, or if a frame cannot be shown.
     pub fn run(&self) -> Result<(), Error> {
         let outcome = self.0.run_until(|| self.0.is_finished(), Duration::MAX);
         if !matches!(outcome, Err(Error::RunInsideCommit)) {
@@ -143,8 +170,7 @@ impl App {
         outcome
     }
 
-    /// Ends every dialog, and makes [`run`](Self::run) return once the current turn, and any run nested in it, has
-    /// ended.
+    /// Ends every open dialog, and makes [`run`](Self::run) return once the loop has finished its current turn.
     pub fn quit(&self) {
         self.0.quit();
     }

@@ -5,9 +5,10 @@ use std::rc::{Rc, Weak};
 
 use rondo_loop::RunLoop;
 
-/// Turns a method into a callback that holds `target` weakly. The target is a view of any type, a window, or an `Rc`.
+/// Turns a method into a callback that holds `target` weakly. The target can be any view, a window, or an `Rc`.
 ///
-/// A view owns its handlers, so a handler that owned the view, or a controller of it, would keep both for ever.
+/// A view owns its handlers. If a handler also owned that view, or a struct that contains the view, neither would ever
+/// be freed. `bind` avoids that reference cycle.
 ///
 /// ```
 /// # use std::rc::Rc;
@@ -35,19 +36,22 @@ use rondo_loop::RunLoop;
 /// this.list.on_activate(bind(&this, Names::greet));
 /// ```
 ///
-/// Once the target is gone the callback does nothing, and returns its type's default. Wrap a value that has none in
-/// `Some`.
+/// After the target has been dropped, the callback does nothing and returns the default value of its return type. If
+/// that type has no default, return an `Option`.
 ///
-/// An async method starts at once, and from its first wait goes on as a task in the common modes. The task keeps the
-/// target alive until it ends.
+/// An async method starts running at once. When it first has to wait, it continues as a task on the run loop. The task
+/// keeps the target alive until the method returns.
 ///
-/// Rust infers no types for a closure that is passed here. For closures, use [`bind!`](crate::bind!).
+/// To bind a closure, use the macro [`bind!`](crate::bind!). Rust cannot infer the types of a closure that is passed to
+/// this function.
 pub fn bind<T: BindTarget, Shape, M: BindMethod<T::Strong, Shape>>(target: &T, method: M) -> M::Bound {
     method.bind(target.weak())
 }
 
-/// As [`bind()`], for a closure whose types are inferred. Its first parameter is the target, and it moves what it
-/// captures.
+/// Turns a closure into a callback that holds its target weakly, as [`bind()`] does for a method.
+///
+/// The closure's first parameter is a reference to the target, and the handler's own arguments follow. The closure
+/// takes ownership of any other variables that it uses, as if you had written `move`.
 ///
 /// ```
 /// # use std::time::Duration;
@@ -65,11 +69,13 @@ macro_rules! bind {
     }};
 }
 
-/// A handle that does not keep its target alive, and gives it back with its own type. Every view's `weak` makes one.
+/// A weak reference to a view, a window or an `Rc`, which upgrades to the original type. Get one from any view's `weak`
+/// method.
 pub struct WeakHandle<T>(Rc<dyn Fn() -> Option<T>>);
 
 impl<T> WeakHandle<T> {
-    /// A handle that `upgrade` puts together again from weak parts, for implementing [`BindTarget`].
+    /// Creates a handle that calls `upgrade` to rebuild its target. Use it to implement [`BindTarget`] for a type of
+    /// your own.
     pub fn new(upgrade: impl Fn() -> Option<T> + 'static) -> Self {
         Self(Rc::new(upgrade))
     }
@@ -92,12 +98,14 @@ impl<T> std::fmt::Debug for WeakHandle<T> {
     }
 }
 
-/// What [`bind()`] can hold weakly: a view, a window, an `Rc`, or a weak form of one, such as `Rc::new_cyclic` lends.
+/// A type that [`bind()`] can hold weakly. Views, windows and `Rc` implement it, and so do weak references to them.
+///
+/// Because `std::rc::Weak` implements it, you can bind handlers inside `Rc::new_cyclic`.
 pub trait BindTarget {
     /// The handle that keeps the target alive.
     type Strong: 'static;
 
-    /// A handle that does not.
+    /// Returns a handle that does not keep the target alive.
     fn weak(&self) -> WeakHandle<Self::Strong>;
 }
 
@@ -134,8 +142,10 @@ impl<T: BindTarget> BindTarget for &T {
     }
 }
 
-/// What [`bind()`] takes: a function of a reference to the target, and then of nothing, a value, or a reference and a
-/// value. It returns a type that has a default, or it is async and returns nothing.
+/// A method that [`bind()`] can turn into a callback.
+///
+/// The method's first parameter is a reference to the target. It may also take one value, or a reference followed by a
+/// value. Its return type must implement `Default`. An async method takes at most one value, and returns `()`.
 #[diagnostic::on_unimplemented(
     message = "`bind` cannot make a callback of `{Self}`",
     note = "a method takes `&self` and then nothing, a value, or a reference and a value",
@@ -145,7 +155,7 @@ pub trait BindMethod<Strong, Shape> {
     /// The callback, which takes the arguments after the target.
     type Bound;
 
-    /// See [`bind()`].
+    /// Makes the callback. Call [`bind()`] rather than this method.
     fn bind(self, target: WeakHandle<Strong>) -> Self::Bound;
 }
 
@@ -192,7 +202,7 @@ macro_rules! async_method {
                 let method = Rc::new(self);
                 Box::new(move |$($name)?| {
                     let (Some($target), method) = (target.upgrade(), method.clone()) else { return };
-                    // At once, while a row that it was given is still the one that the user meant.
+                    // Start at once: by the next turn, a row index that was passed in could refer to another item.
                     RunLoop::current().task().spawn_now(async move { method($passed, $($name)?).await }).detach();
                 })
             }

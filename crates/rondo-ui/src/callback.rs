@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-/// A place for one callback. Callers take a share of it, so it can be replaced or re-entered while it runs.
+/// Holds one callback. Callers clone the `Rc`, so the callback can be replaced or called again while it runs.
 pub(crate) struct Slot<F: ?Sized>(RefCell<Option<Rc<F>>>);
 
 impl<F: ?Sized> Slot<F> {

@@ -10,10 +10,19 @@ pub enum Appearance {
     Dark,
 }
 
-/// An sRGB colour. Like `UIColor` it can be dynamic: it is resolved when drawn, by the window's [`Appearance`].
+/// An sRGB colour, which can have one value in the light [`Appearance`] and another in the dark one.
 ///
-/// The named colours, from [`BACKGROUND`](Self::BACKGROUND) on, are also looked up in the [`Theme`](crate::Theme) of the
-/// view that draws them. They stay named through [`dynamic`](Self::dynamic) and [`with_alpha`](Self::with_alpha).
+/// ```
+/// use rondo_ui::Color;
+///
+/// let orange = Color::hex(0xFF8800);
+/// let paper = Color::dynamic(Color::WHITE, Color::hex(0x202020)); // Light, then dark.
+/// let faint_accent = Color::ACCENT.with_alpha(0.2);
+/// ```
+///
+/// Prefer the named colours, such as [`BACKGROUND`](Self::BACKGROUND) and [`LABEL`](Self::LABEL). They are looked up in
+/// the view's [`Theme`](crate::Theme) each time the view draws, so they follow the theme and dark mode. That still
+/// holds after you pass them through [`dynamic`](Self::dynamic) or [`with_alpha`](Self::with_alpha).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Color {
     light: Shade,
@@ -62,23 +71,23 @@ named_colors! {
     SECONDARY_BACKGROUND, SecondaryBackground = pair(0xF4F5F7, 0x27292E);
     /// Ordinary text.
     LABEL, Label = pair(0x1B1D21, 0xECEDEF);
-    /// Text that matters less.
+    /// Less important text, such as captions.
     SECONDARY_LABEL, SecondaryLabel = pair(0x676D78, 0x9CA1AB);
     /// Hairlines and borders.
     SEPARATOR, Separator = pair(0xD9DCE1, 0x3C3F46);
-    /// Where a picture will be.
+    /// The fill that is shown until a picture has loaded.
     PLACEHOLDER, Placeholder = pair(0xE4E6EA, 0x33363C);
-    /// What is active or asks for attention.
+    /// The highlight colour of active controls and primary buttons.
     ACCENT, Accent = pair(0x2563EB, 0x4C8DFF);
-    /// The background of what is selected.
+    /// The background of selected rows and items.
     SELECTION, Selection = pair(0xDCE8FD, 0x283F66);
-    /// The background of selected rows in a list that does not get the keys.
+    /// The background of selected rows in a list that does not have the keyboard focus.
     INACTIVE_SELECTION, InactiveSelection = pair(0xDFE2E7, 0x3A3D45);
     /// The background of selected text.
     TEXT_SELECTION, TextSelection = pair(0xB9D2FB, 0x34568F);
     /// Text and marks on [`ACCENT`](Self::ACCENT).
     ON_ACCENT, OnAccent = pair(0xFFFFFF, 0x0A1222);
-    /// What deletes something, or has gone wrong.
+    /// The colour of errors, and of buttons that delete something.
     DESTRUCTIVE, Destructive = pair(0xD32F2F, 0xFF6B66);
     /// Text and marks on [`DESTRUCTIVE`](Self::DESTRUCTIVE).
     ON_DESTRUCTIVE, OnDestructive = pair(0xFFFFFF, 0x0A1222);
@@ -92,11 +101,11 @@ named_colors! {
     TRACK, Track = Color::dynamic(Color::SEPARATOR, Color::hex(0x454951));
     /// The knob of a switch.
     KNOB, Knob = Color::WHITE;
-    /// A translucent colour to lay over what the pointer is on.
+    /// A translucent colour to draw over the control under the pointer.
     HOVER_TINT, HoverTint = Color::LABEL.with_alpha(0.07);
-    /// A translucent colour to lay over what is being pressed.
+    /// A translucent colour to draw over a control while it is pressed.
     PRESSED_TINT, PressedTint = Color::LABEL.with_alpha(0.16);
-    /// The ring around what has the focus.
+    /// The ring around the view that has the keyboard focus.
     FOCUS_RING, FocusRing = Color::ACCENT;
 }
 
@@ -132,9 +141,10 @@ impl Color {
         Self { light: self.light.with_alpha(coverage(alpha)), dark: self.dark.with_alpha(coverage(alpha)) }
     }
 
-    /// The colour as a [`Bitmap`](crate::Bitmap) holds it: `0xAARRGGBB` with premultiplied alpha.
+    /// Converts the colour to the pixel format of a [`Bitmap`](crate::Bitmap): `0xAARRGGBB` with premultiplied alpha.
     ///
-    /// A named colour gives its default. For another theme's, pass it through [`Theme::color`](crate::Theme::color) first.
+    /// A named colour gives its value in the default theme. To use another theme, pass the colour through
+    /// [`Theme::color`](crate::Theme::color) first.
     pub fn to_pixel(self, appearance: Appearance) -> u32 {
         premultiply(self.standard_argb(appearance))
     }
@@ -143,7 +153,7 @@ impl Color {
         Self::both(Shade::Fixed(argb.to_be_bytes()))
     }
 
-    /// The name of which this is the constant.
+    /// The colour's name, if this is exactly one of the named constants.
     pub(crate) fn name(self) -> Option<ColorName> {
         match self.light {
             Shade::Named(name) if self.dark == self.light => Some(name),
@@ -151,7 +161,7 @@ impl Color {
         }
     }
 
-    /// `0xAARRGGBB` with straight alpha. `look_up` gives the same of a name.
+    /// The colour as `0xAARRGGBB` with straight alpha. `look_up` resolves a named colour to the same format.
     #[inline]
     pub(crate) fn argb(self, appearance: Appearance, look_up: impl FnOnce(ColorName) -> u32) -> u32 {
         match if appearance == Appearance::Light { self.light } else { self.dark } {

@@ -6,15 +6,22 @@ use crate::accessibility::AccessibilityAction;
 use crate::geometry::{Point, clamp_coordinate};
 use crate::transform::Transform;
 
-/// Something that happened to a view.
+/// Input for a view, or a notification about the view's state.
+///
+/// Receive events with [`View::on_event`](crate::View::on_event) or
+/// [`Behavior::handle_event`](crate::Behavior::handle_event). Input first travels down from the window to its target,
+/// and then up again until a view handles it. Notifications, such as [`FocusLost`](Self::FocusLost), go only to the
+/// view that they concern.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// A button went down, or a finger touched.
+    /// A mouse button went down, or a finger touched the screen. The view that handles this event gets the rest of the
+    /// press.
     PointerDown(PointerEvent),
-    /// The pointer moved while down, inside the window or not. The view that handles this takes the press over.
+    /// The pointer moved while it was down, possibly outside the window. An ancestor that handles this event takes the
+    /// press over.
     PointerDragged(PointerEvent),
-    /// The press ended.
+    /// The mouse button was released, or the finger was lifted.
     PointerUp(PointerEvent),
     /// The mouse moved with no button down.
     PointerMoved(PointerEvent),
@@ -22,38 +29,42 @@ pub enum Event {
     PointerEntered,
     /// The mouse is no longer over this view.
     PointerExited,
-    /// A wheel turned or fingers moved on a touchpad. The view that handles the first event of a gesture gets the rest.
+    /// A wheel turned, or fingers scrolled on a touchpad. The view that handles a gesture's first event gets all the
+    /// others.
     Scroll(ScrollEvent),
-    /// Fingers pinch on a touchpad, where the system reports that. The view that handles the first event gets the rest.
+    /// Fingers pinched on a touchpad, on systems that report this. The view that handles a gesture's first event gets
+    /// all the others.
     Magnify(MagnifyEvent),
-    /// The user asks for a context menu: by the secondary button, a resting finger, the Menu key or Shift+F10.
+    /// The user asked for a context menu, with the secondary button, a long touch, the Menu key or Shift+F10.
     ContextMenu(ContextMenuEvent),
-    /// A menu asks for something that this view [can perform](crate::Behavior::can_perform).
+    /// The user chose an Edit command, such as Copy, that this view [can perform](crate::Behavior::can_perform).
     Edit(EditAction),
-    /// A key went down, or repeats.
+    /// A key went down, or is repeating because it is held.
     KeyDown(KeyEvent),
     /// A key came up.
     KeyUp(KeyEvent),
-    /// This view now gets the keys.
+    /// This view has gained the keyboard focus.
     FocusGained,
-    /// This view no longer gets the keys.
+    /// This view has lost the keyboard focus.
     FocusLost,
-    /// This view has the focus, and its window now gets the keyboard.
+    /// This view has the focus, and its window has become the active one.
     WindowActivated,
-    /// This view has the focus, but the keyboard has gone to another window.
+    /// This view has the focus, and another window has become the active one.
     WindowDeactivated,
-    /// An input method is at work. Only a view with a [text input area](crate::Behavior::text_input_area) gets this.
+    /// An input method is composing or inserting text. Only a view with a [text input
+    /// area](crate::Behavior::text_input_area) gets this event.
     Ime(ImeEvent),
-    /// A screen reader asks for something that this view's [description](crate::Behavior::describe) offers.
+    /// A screen reader asked for an action that this view's [description](crate::Behavior::describe) offers.
     Accessibility(AccessibilityAction),
-    /// This view's press or gesture is over, and no [`PointerUp`](Self::PointerUp) will come: another view took it
-    /// over, the view was hidden, disabled or removed, a layer came over it, or the window lost the focus, was hidden or
-    /// closed.
+    /// This view's press or gesture was interrupted, and no [`PointerUp`](Self::PointerUp) will follow.
+    ///
+    /// This happens when another view takes the press over, when a dialog or a menu opens over the view, and when the
+    /// view is hidden, disabled or removed. It also happens when the window becomes inactive, is hidden or closes.
     Cancelled,
 }
 
 impl Event {
-    /// This event, whose coordinates are the window's, as a view sees it.
+    /// Converts this event's positions from the window's coordinates to a view's.
     pub(crate) fn relative_to(&self, from_window: impl FnOnce() -> Transform) -> Self {
         let mut event = self.clone();
         match &mut event {
@@ -76,12 +87,12 @@ impl Event {
     }
 }
 
-/// A view's answer to an [`Event`].
+/// Says whether a view has handled an [`Event`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Response {
-    /// The event goes no further.
+    /// The view used the event, so no other view gets it.
     Handled,
-    /// The event goes on to the next view.
+    /// The view did not use the event, so the next view gets it.
     #[default]
     Ignored,
 }
@@ -93,13 +104,13 @@ impl Response {
     }
 }
 
-/// Where the mouse or a finger is, and what it does.
+/// The position and state of the mouse, a finger or a pen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PointerEvent {
-    /// Tells this pointer from the others that are down.
+    /// Identifies the pointer when several are down.
     pub id: PointerId,
-    /// What points.
+    /// The kind of device.
     pub kind: PointerKind,
     /// The position in the receiving view.
     pub position: Point,
@@ -115,7 +126,7 @@ pub struct PointerEvent {
     pub time: Instant,
 }
 
-/// One pointer. The mouse always has the same id, and a finger keeps its own for as long as it is down.
+/// Identifies one pointer. The mouse always has the same id, and a finger keeps its id for as long as it is down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PointerId(Device);
 
@@ -136,7 +147,7 @@ impl PointerId {
     }
 }
 
-/// What a pointer is.
+/// The kind of device behind a pointer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PointerKind {
@@ -144,19 +155,20 @@ pub enum PointerKind {
     Mouse,
     /// A finger on a screen.
     Touch,
-    /// A pen, where the system tells it from the other two.
+    /// A pen, if the system distinguishes it from a mouse and a finger.
     Pen,
 }
 
-/// Where a context menu is asked for.
+/// A request for a context menu.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ContextMenuEvent {
-    /// The pointer's position in the receiving view, or `None` if a key or a screen reader asked.
+    /// The pointer's position in the receiving view, or `None` if the request came from the keyboard or a screen
+    /// reader.
     pub position: Option<Point>,
 }
 
-/// One of the commands of an Edit menu, which go to whichever view has the focus.
+/// A command of the Edit menu. It goes to the view that has the focus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it all")]
@@ -173,7 +185,7 @@ pub enum EditAction {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MagnifyEvent {
-    /// How many times larger things have become since the last step. It is positive and finite.
+    /// The change of scale since the previous step, as a factor. It is positive and finite.
     pub factor: f64,
     /// `Moved` while the fingers are down, and `Lifted` for the last step.
     pub phase: ScrollPhase,
@@ -203,7 +215,7 @@ pub enum PointerButton {
 pub struct ScrollEvent {
     /// How far to scroll.
     pub delta: ScrollDelta,
-    /// Whether the gesture goes on.
+    /// Whether more events of this gesture may follow.
     pub phase: ScrollPhase,
     /// The pointer's position in the receiving view.
     pub position: Point,
@@ -226,7 +238,7 @@ pub enum ScrollDelta {
 }
 
 impl ScrollDelta {
-    /// Fingers move across the screen, whereas a wheel turns along each view's own axes.
+    /// Converts a touchpad's pixels to a view's coordinates. A wheel's notches always run along the view's own axes.
     pub(crate) fn transformed(self, transform: Transform) -> Self {
         let Self::Pixels(Point { x, y }) = self else { return self };
         // An infinite distance along one axis must not spoil the other.
@@ -238,28 +250,30 @@ impl ScrollDelta {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ScrollPhase {
-    /// More may follow.
+    /// The gesture is in progress, and more events may follow.
     Moved,
-    /// The fingers left the touchpad, and momentum is up to the view.
+    /// The fingers have left the touchpad. The system adds no momentum, so the view may add its own.
     Lifted,
-    /// The fingers left the touchpad, and the system sends any momentum as further events.
+    /// The fingers have left the touchpad. The system will send any momentum as further events.
     LiftedWithSystemMomentum,
 }
 
-/// A key and the text that it types.
+/// A key press or release, with the text that the key types.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct KeyEvent {
-    /// The key, under the current layout. With Control or Super, a letter key of another script is the Latin letter in
-    /// its place. To recognise a command in every layout, use [`Shortcut::matches`](crate::Shortcut::matches).
+    /// The key's meaning in the current keyboard layout.
+    ///
+    /// While Control or Super is held, a letter key of a non-Latin layout is reported as the Latin letter in the same
+    /// position. To recognise a command in every layout, use [`Shortcut::matches`](crate::Shortcut::matches).
     pub key: Key,
-    /// The text that it types, if any.
+    /// The text that the key produces, if any. To insert text, use [`typed_text`](Self::typed_text).
     pub text: Option<String>,
     /// The modifier keys held.
     pub modifiers: Modifiers,
-    /// Whether the key was already down, and repeats.
+    /// Whether this event repeats a key that is being held.
     pub is_repeat: bool,
-    /// What else it may stand for as a shortcut, the likeliest first.
+    /// Other shortcuts that this key press may match, the likeliest first.
     pub(crate) aliases: Vec<(Key, Modifiers)>,
 }
 
@@ -268,7 +282,7 @@ impl KeyEvent {
         Self { key, text, modifiers, is_repeat: false, aliases: Vec::new() }
     }
 
-    /// The text that it types, unless its modifiers make it a command.
+    /// The text to insert for this key. It is `None` if the key types nothing, or if the modifiers make it a command.
     pub fn typed_text(&self) -> Option<&str> {
         let held = self.modifiers - Modifiers::SHIFT;
         let picks_character = cfg!(target_os = "macos") && held == Modifiers::ALT
@@ -277,25 +291,25 @@ impl KeyEvent {
     }
 }
 
-/// A step of typing through an input method.
+/// One step of typing through an input method, such as those for Chinese, Japanese and Korean.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ImeEvent {
-    /// Provisional text to show at the caret, in place of the last. Empty text ends the composition.
+    /// Unfinished text to show at the caret, replacing any earlier unfinished text. Empty text ends the composition.
     Compose {
         /// The text so far.
         text: String,
-        /// The bytes of `text` between which the input method's cursor lies, if it shows one.
+        /// The byte range of the input method's cursor within `text`, if it shows a cursor.
         cursor: Option<(usize, usize)>,
     },
     /// Finished text to insert.
     Commit(String),
-    /// The input method has stopped, perhaps in mid-word. Views need not handle it: they get a `Commit` of what was
-    /// being composed instead.
+    /// The input method has stopped, possibly in the middle of a word. Views never receive this. They get a `Commit` of
+    /// the unfinished text instead.
     Interrupted,
 }
 
-/// A key by its meaning, not by its place on the keyboard.
+/// A key, identified by its meaning rather than by its position on the keyboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it all")]

@@ -17,7 +17,7 @@ impl Point {
     /// The origin.
     pub const ZERO: Self = Self::new(0.0, 0.0);
 
-    /// A point from its coordinates.
+    /// Creates a point.
     pub const fn new(x: f64, y: f64) -> Self {
         Self { x, y }
     }
@@ -93,17 +93,17 @@ impl Axis {
 /// A width and a height, in logical pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Size {
-    /// The horizontal extent.
+    /// The width.
     pub width: f64,
-    /// The vertical extent.
+    /// The height.
     pub height: f64,
 }
 
 impl Size {
-    /// No extent.
+    /// A size with no width and no height.
     pub const ZERO: Self = Self::new(0.0, 0.0);
 
-    /// A size from its extents.
+    /// Creates a size.
     pub const fn new(width: f64, height: f64) -> Self {
         Self { width, height }
     }
@@ -120,14 +120,14 @@ pub struct Rect {
     pub x: f64,
     /// The top edge.
     pub y: f64,
-    /// The horizontal extent.
+    /// The width.
     pub width: f64,
-    /// The vertical extent.
+    /// The height.
     pub height: f64,
 }
 
 impl Rect {
-    /// A rectangle from its top left corner and its extents.
+    /// Creates a rectangle from its top left corner, its width and its height.
     pub const fn new(x: f64, y: f64, width: f64, height: f64) -> Self {
         Self { x, y, width, height }
     }
@@ -142,7 +142,7 @@ impl Rect {
         Point::new(self.x, self.y)
     }
 
-    /// The extents.
+    /// The width and the height.
     pub fn size(self) -> Size {
         Size::new(self.width, self.height)
     }
@@ -162,28 +162,29 @@ impl Rect {
         Point::new(self.x + self.width / 2.0, self.y + self.height / 2.0)
     }
 
-    /// Whether `point` is inside. The right and bottom edges are outside.
+    /// Whether `point` is inside the rectangle. Points on the right and bottom edges count as outside.
     pub fn contains(self, point: Point) -> bool {
         (self.x..self.right()).contains(&point.x) && (self.y..self.bottom()).contains(&point.y)
     }
 
-    /// This rectangle with `dx` taken off its left and right, and `dy` off its top and bottom.
+    /// Moves the left and right edges inwards by `dx`, and the top and bottom edges by `dy`. Negative values move them
+    /// outwards.
     pub fn inset(self, dx: f64, dy: f64) -> Self {
         Self::new(self.x + dx, self.y + dy, (self.width - 2.0 * dx).max(0.0), (self.height - 2.0 * dy).max(0.0))
     }
 
-    /// A rectangle of `size` with the same middle.
+    /// A rectangle of `size` that is centred in this one.
     pub fn centered(self, size: Size) -> Self {
         Self::at(self.center() - Point::new(size.width / 2.0, size.height / 2.0), size)
     }
 
-    /// The top `height` of this rectangle, and the rest.
+    /// Cuts `height` off the top, and returns that part and the remainder.
     pub fn split_top(self, height: f64) -> (Self, Self) {
         let height = clamp_length(height).min(self.height);
         (Self { height, ..self }, Self { y: self.y + height, height: self.height - height, ..self })
     }
 
-    /// The left `width` of this rectangle, and the rest.
+    /// Cuts `width` off the left side, and returns that part and the remainder.
     pub fn split_left(self, width: f64) -> (Self, Self) {
         let width = clamp_length(width).min(self.width);
         (Self { width, ..self }, Self { x: self.x + width, width: self.width - width, ..self })
@@ -194,9 +195,10 @@ impl Rect {
     }
 }
 
-/// Room to leave inside each edge of a rectangle, in logical pixels.
+/// Space to leave inside each edge of a rectangle, in logical pixels.
 ///
-/// A number converts into the same room on every side, and a pair into horizontal and vertical room.
+/// A number converts into the same space on every side. A pair converts into horizontal and vertical space, in that
+/// order.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Insets {
     /// Inside the left edge.
@@ -221,11 +223,11 @@ impl From<(f64, f64)> for Insets {
     }
 }
 
-/// The greatest length or coordinate of a view, in logical pixels. Greater ones are clamped to it, and a NaN or a
-/// negative length counts as zero.
+/// The largest length or coordinate of a view, in logical pixels. Larger values are clamped to it. A negative or NaN
+/// length counts as zero.
 pub const MAX_LENGTH: f64 = 1e8;
 
-/// The greatest width or height that a window can be opened with, in logical pixels.
+/// The largest width or height that you can ask a window to have, in logical pixels.
 pub const MAX_WINDOW_LENGTH: f64 = 16384.0;
 
 pub(crate) fn clamp_length(length: f64) -> f64 {

@@ -7,7 +7,17 @@ use rustc_hash::FxHashMap;
 
 use crate::event::{Key, KeyEvent, Modifiers, Response};
 
-/// A key with its modifiers, for [`Window::on_shortcut`](crate::Window::on_shortcut). A plain [`Key`] converts into one.
+/// A key combination, such as Ctrl+S. A plain [`Key`] converts into a shortcut with no modifiers.
+///
+/// Register one with [`Window::on_shortcut`](crate::Window::on_shortcut).
+///
+/// ```
+/// use rondo_ui::{Key, Modifiers, Shortcut};
+///
+/// let save = Shortcut::command('s');
+/// let save_as = Shortcut::new(Key::Character('s'), Modifiers::COMMAND | Modifiers::SHIFT);
+/// let help = Shortcut::from(Key::Function(1));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shortcut {
     key: Key,
@@ -15,7 +25,8 @@ pub struct Shortcut {
 }
 
 impl Shortcut {
-    /// `key` with exactly these modifiers. A sign such as `?` also matches where the keyboard needs Shift to type it.
+    /// A shortcut for `key` with exactly these modifiers. A symbol such as `?` also matches if the user needs Shift to
+    /// type it.
     pub fn new(key: Key, modifiers: Modifiers) -> Self {
         let key = match key {
             Key::Character(character) => Key::Character(character.to_lowercase().next().unwrap_or(character)),
@@ -24,7 +35,7 @@ impl Shortcut {
         Self { key, modifiers }
     }
 
-    /// `character` with Command on macOS, and with Control elsewhere.
+    /// A shortcut for `character` with Command on macOS, and with Control elsewhere.
     pub fn command(character: char) -> Self {
         Self::new(Key::Character(character), Modifiers::COMMAND)
     }
@@ -34,8 +45,10 @@ impl Shortcut {
         Self::meant_by(event).any(|meant| meant == self)
     }
 
-    /// The shortcuts that `event` [matches](Self::matches), the most exact first. A sign such as `+` may have needed Shift,
-    /// and a key of another layout may stand for the one that the US layout has in its place.
+    /// All the shortcuts that `event` [matches](Self::matches), the most exact first.
+    ///
+    /// There can be several. A symbol such as `+` may have needed Shift, and a key of another layout may stand for the
+    /// key that a US keyboard has in the same position.
     pub fn meant_by(event: &KeyEvent) -> impl Iterator<Item = Self> + use<> {
         let is_sign = matches!(event.key, Key::Character(sign) if !sign.is_alphabetic() && sign != ' ');
         let unshifted = is_sign.then(|| Self::new(event.key, event.modifiers - Modifiers::SHIFT));
@@ -85,7 +98,7 @@ enum Custom {
     Unix,
 }
 
-/// As the platform's menus spell it: `Ctrl+Shift+S`, or on macOS `⇧⌘S`.
+/// Formats the shortcut as the platform's menus do: `Ctrl+Shift+S`, or `⇧⌘S` on macOS.
 impl std::fmt::Display for Shortcut {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let elsewhere = if cfg!(windows) { Custom::Windows } else { Custom::Unix };
@@ -125,7 +138,8 @@ impl Shortcuts {
         drop(self.0.take());
     }
 
-    /// A held key does not run its command again, or Enter would answer the very dialog that it opened.
+    /// Runs the handler for `event`. Repeats are swallowed, or a held Enter would answer the dialog that it has just
+    /// opened.
     pub(crate) fn perform(&self, event: &KeyEvent) -> Response {
         let mut bindings = Shortcut::meant_by(event).filter_map(|shortcut| self.0.borrow().get(&shortcut).cloned());
         let handler = bindings.find(|binding| (binding.applies)()).map(|binding| binding.handler);

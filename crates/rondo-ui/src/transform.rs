@@ -2,17 +2,17 @@
 
 use crate::geometry::{Point, Rect};
 
-/// Moves, scales, rotates and shears, like `CGAffineTransform`. It takes `(x, y)` to
-/// `(a * x + c * y + tx, b * x + d * y + ty)`.
-///
-/// Its coefficients are always finite. One that would not be becomes [`COLLAPSED`](Self::COLLAPSED), under which nothing
-/// is drawn or hit.
+/// An affine transform, which moves, scales, rotates or shears. Apply one with
+/// [`View::set_transform`](crate::View::set_transform) or [`Canvas::with_transform`](crate::Canvas::with_transform).
 ///
 /// ```
 /// # use rondo_ui::{Point, Transform};
 /// let zoom = Transform::scale(2.0, 2.0).about(Point::new(10.0, 10.0)).then(Transform::translation(5.0, 0.0));
 /// assert_eq!(zoom.apply(Point::new(11.0, 10.0)), Point::new(17.0, 10.0));
 /// ```
+///
+/// A transform takes `(x, y)` to `(a * x + c * y + tx, b * x + d * y + ty)`. Its coefficients are always finite. Any
+/// operation that would give other coefficients returns [`COLLAPSED`](Self::COLLAPSED).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Transform([f64; 6]);
@@ -20,7 +20,7 @@ pub struct Transform([f64; 6]);
 impl Transform {
     /// Changes nothing.
     pub const IDENTITY: Self = Self([1.0, 0.0, 0.0, 1.0, 0.0, 0.0]);
-    /// Takes every point to the origin.
+    /// Takes every point to the origin. A view with this transform is not drawn, and the pointer cannot hit it.
     pub const COLLAPSED: Self = Self([0.0; 6]);
 
     /// A transform from its coefficients, in the order of CSS's and SVG's `matrix`.
@@ -47,7 +47,7 @@ impl Transform {
         Self::new(exact(cos), exact(sin), -exact(sin), exact(cos), 0.0, 0.0)
     }
 
-    /// `[a, b, c, d, tx, ty]`.
+    /// The coefficients, as `[a, b, c, d, tx, ty]`.
     pub fn coefficients(self) -> [f64; 6] {
         self.0
     }
@@ -60,14 +60,14 @@ impl Transform {
         Self::new(across.x, across.y, down.x, down.y, origin.x, origin.y)
     }
 
-    /// This transform with `pivot` in the place of the origin, so that a scale or a rotation leaves `pivot` still.
+    /// Makes this transform scale and rotate around `pivot` instead of around the origin.
     pub fn about(self, pivot: Point) -> Self {
         let [a, b, c, d, tx, ty] = self.0;
         let back = pivot - self.apply_to_vector(pivot);
         Self::new(a, b, c, d, tx + back.x, ty + back.y)
     }
 
-    /// The transform that undoes this one, unless this one flattens the plane to a line or a point.
+    /// The transform that undoes this one, or `None` if this one flattens everything to a line or a point.
     pub fn inverse(self) -> Option<Self> {
         let ([a, b, c, d, tx, ty], det) = (self.0, self.determinant());
         let inverse = Self::new(d / det, -b / det, -c / det, a / det, (c * ty - d * tx) / det, (b * tx - a * ty) / det);
@@ -80,19 +80,19 @@ impl Transform {
         a * d - b * c
     }
 
-    /// Where `point` goes.
+    /// Transforms a point.
     pub fn apply(self, point: Point) -> Point {
         let [.., tx, ty] = self.0;
         self.apply_to_vector(point) + Point::new(tx, ty)
     }
 
-    /// What becomes of a displacement, which translation does not change.
+    /// Transforms a displacement. This ignores the translation.
     pub fn apply_to_vector(self, Point { x, y }: Point) -> Point {
         let [a, b, c, d, ..] = self.0;
         Point::new(a * x + c * y, b * x + d * y)
     }
 
-    /// The smallest upright rectangle around where `rect` goes.
+    /// Transforms a rectangle, and returns the smallest axis-aligned rectangle around the result.
     pub fn apply_to_rect(self, rect: Rect) -> Rect {
         let ([a, b, c, d, ..], corner) = (self.0, self.apply(rect.origin()));
         let span = |start: f64, u: f64, v: f64| (start + u.min(0.0) + v.min(0.0), u.abs() + v.abs());
@@ -101,12 +101,13 @@ impl Transform {
         Rect::new(x, y, width, height)
     }
 
-    /// Whether this transform at most moves things.
+    /// Whether this transform only moves things, or does nothing.
     pub fn is_translation(self) -> bool {
         self.0[..4] == Self::IDENTITY.0[..4]
     }
 
-    /// Whether upright rectangles stay so, as they do under scales, mirrors and quarter turns.
+    /// Whether axis-aligned rectangles stay axis-aligned. That holds for translations, scales, mirrors and quarter
+    /// turns.
     pub fn is_rectilinear(self) -> bool {
         let [a, b, c, d, ..] = self.0;
         (b, c) == (0.0, 0.0) || (a, d) == (0.0, 0.0)

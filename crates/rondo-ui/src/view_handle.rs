@@ -1,7 +1,7 @@
 //! What every ready-made view's handle has in common.
 
-/// Lets a handle stand wherever its `$base` field does, much as a UIKit class stands for its superclass, and gives it
-/// a weak form. `$shared` is the field that holds its state, and `$marker` the one that holds its cell's type.
+/// Makes a handle dereference to its `$base` field, and gives it a weak form. `$shared` names the field that holds its
+/// state, and `$marker` names the `PhantomData` field for its cell type.
 macro_rules! view_handle {
     ($name:ident $(<$cell:ident>)?, $base:ident: $target:ty $(, $shared:ident $(, $marker:ident)?)?) => {
         impl$(<$cell>)? std::ops::Deref for $name$(<$cell>)? {
@@ -25,7 +25,7 @@ macro_rules! view_handle {
         }
 
         impl$(<$cell: 'static>)? $name$(<$cell>)? {
-            /// A handle that does not keep this view alive, and upgrades to the same type.
+            /// Returns a weak reference, which does not keep this view alive and upgrades to the same type.
             pub fn weak(&self) -> $crate::binding::WeakHandle<Self> {
                 let $base = self.$base.weak();
                 $(let $shared = std::rc::Rc::downgrade(&self.$shared);)?

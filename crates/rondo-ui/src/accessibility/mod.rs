@@ -8,10 +8,21 @@ use accesskit::{Live, Node, Role};
 pub(crate) use self::excerpts::excerpts;
 pub(crate) use self::text::{Character, DescribedText, Embedded, Run, Selection};
 
-/// What a view is to a screen reader: an [`accesskit::Node`], to which it dereferences.
+/// Describes a view to screen readers. Return one from [`Behavior::describe`](crate::Behavior::describe).
 ///
-/// The window fills in the bounds, the children, the focus, whether the view is disabled, and its
-/// [accessibility label](crate::View::set_accessibility_label).
+/// It dereferences to an [`accesskit::Node`], whose setters you use to fill it in.
+///
+/// ```
+/// use rondo_ui::Description;
+/// use rondo_ui::accesskit::{Action, Role};
+///
+/// let mut description = Description::new(Role::Slider);
+/// description.set_numeric_value(3.0);
+/// description.add_action(Action::Increment);
+/// ```
+///
+/// Rondo adds the view's bounds, its children, its focus, whether it is disabled, and its [accessibility
+/// label](crate::View::set_accessibility_label).
 #[derive(Clone, Debug)]
 pub struct Description {
     pub(crate) node: Node,
@@ -20,23 +31,26 @@ pub struct Description {
 }
 
 impl Description {
-    /// A description with only a role.
+    /// Creates a description that has only a role.
     pub fn new(role: Role) -> Self {
         Self { node: Node::new(role), text: None, is_current: false }
     }
 
-    /// Makes `text` the value, to be read by characters, words and paragraphs. The selection runs from the byte `anchor`
-    /// to the byte `caret`. Of more than 32 KB only the part around the caret is read, and with [`Role::PasswordInput`]
-    /// only bullets.
+    /// Sets `text` as the view's value, so that a screen reader can move through it by character, word and paragraph.
     ///
-    /// [`set_text`](Self::set_text) also tells where lines wrap, and where each character is.
+    /// The selection runs from the byte offset `anchor` to the byte offset `caret`. If the text is longer than 32 KB,
+    /// only the part around the caret is described. With [`Role::PasswordInput`], every character is described as a
+    /// bullet.
+    ///
+    /// To describe line wrapping and the position of each character too, use [`set_text`](Self::set_text).
     pub fn set_editable_text(&mut self, text: String, anchor: usize, caret: usize) {
         let selection = Selection { anchor, caret, is_upstream: false };
         let described = DescribedText::plain(&text, selection, self.role() == Role::PasswordInput);
         self.adopt(described, text.len());
     }
 
-    /// Makes the link at `byte` of the [text](Self::set_text) the thing to announce while the view has the focus.
+    /// Makes screen readers announce the link at the offset `byte` of the [text](Self::set_text) while the view has the
+    /// focus.
     pub fn set_focused_link(&mut self, byte: usize) {
         self.text.iter_mut().for_each(|text| text.focused_link = Some(byte));
     }
@@ -49,7 +63,8 @@ impl Description {
         self.text = Some(text);
     }
 
-    /// Makes this the item to announce while the view that holds it has the focus, as the row at a list's cursor is.
+    /// Marks this view as the current item of its container, like the row at a list's cursor. Screen readers announce
+    /// it while the container has the focus.
     pub fn set_current(&mut self) {
         self.is_current = true;
     }
@@ -75,13 +90,13 @@ impl std::ops::DerefMut for Description {
     }
 }
 
-/// How soon a screen reader should say some news.
+/// How urgently a screen reader speaks an announcement.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Politeness {
-    /// When it has finished what it is saying.
+    /// After it has finished what it is saying.
     #[default]
     Polite,
-    /// At once. Keep it for errors, and other news that cannot wait.
+    /// At once, interrupting other speech. Reserve this for errors and other urgent messages.
     Assertive,
 }
 
@@ -94,23 +109,24 @@ impl From<Politeness> for Live {
     }
 }
 
-/// A screen reader's request. A view gets those whose [`accesskit::Action`] its description lists.
+/// A request from a screen reader. A view receives a request if its description lists the matching
+/// [`accesskit::Action`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum AccessibilityAction {
-    /// Do what a click does. A view that ignores this gets a press and a release in its middle instead.
+    /// Do what a click would do. If the view ignores this, it gets a press and a release at its centre instead.
     Click,
-    /// Show what the view holds. A view that ignores this gets [`Click`](Self::Click) instead.
+    /// Show the view's collapsed content. If the view ignores this, it gets [`Click`](Self::Click) instead.
     Expand,
-    /// Hide what the view holds. Menus that it has opened close by themselves.
+    /// Collapse the view's content. Rondo closes any menus that the view has opened.
     Collapse,
     /// Raise the value by a step.
     Increment,
     /// Lower the value by a step.
     Decrement,
-    /// Take this value.
+    /// Set the value to this number.
     SetNumber(f64),
-    /// Take this text.
+    /// Set the value to this text.
     SetText(String),
     /// Select text.
     SelectText {

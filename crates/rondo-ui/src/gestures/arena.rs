@@ -27,14 +27,14 @@ pub(super) struct Contact {
     pub(super) prospect: Prospect,
 }
 
-/// What a pointer may yet become by itself. Any finger may become half of a pinch.
+/// The gestures that a pointer can still become by itself. Any finger can also become half of a pinch.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Prospect {
-    /// It is still, and no view inside wanted its press.
+    /// The pointer is still, and no subview handled its press. It can become a tap, a long press or a pan.
     Anything,
-    /// It has moved from there.
+    /// The pointer has moved, so it can only become a pan.
     Pan,
-    /// A view inside has its press, and may still leave its drag.
+    /// A subview has the press. It becomes a pan if that subview ignores the drag.
     PanIfLeft,
     Nothing,
 }
@@ -51,7 +51,7 @@ pub(super) enum Driver {
     Touchpad,
 }
 
-/// A gesture's way so far, in the window.
+/// The progress of the current gesture, in the window's coordinates.
 #[derive(Clone)]
 pub(super) struct Course {
     pub(super) driver: Driver,
@@ -92,11 +92,11 @@ impl Course {
     }
 }
 
-/// Taps in one place, which another may follow.
+/// A run of taps in one place, which may continue.
 pub(super) struct Series {
     pub(super) count: u32,
     pub(super) last: PointerEvent,
-    /// The tap to report if none does, and its count.
+    /// The tap to report if no further one comes, and its count.
     pub(super) owed: Option<(u32, Gesture)>,
     pub(super) patience: Option<Timer>,
 }
@@ -121,7 +121,7 @@ pub(super) struct Arena {
     pub(super) watcher: RefCell<Option<Weak<dyn Interaction>>>,
 }
 
-/// It is an interaction only so that it can be found on its view.
+/// The arena is an interaction only so that it can be stored on its view.
 impl Interaction for Arena {
     fn handle_event(&self, _: &View, _: &Event) -> Response {
         Response::Ignored

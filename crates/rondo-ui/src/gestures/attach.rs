@@ -10,27 +10,31 @@ use crate::tree::View;
 
 const LONG_PRESS: Duration = Duration::from_millis(500);
 
-/// Gestures. Their handlers run in the common modes, and may remove the view or start a nested run. The main loop is in
-/// [`Mode::TRACKING`](rondo_loop::Mode::TRACKING) while a long press, a pan or a pinch goes on.
+/// Gesture recognisers. Their handlers run [as other handlers do](View#when-handlers-run). The loop is in
+/// [`Mode::TRACKING`](rondo_loop::Mode::TRACKING) during a long press, a pan or a pinch.
 impl View {
-    /// Calls `handler` for a click or a tap that no view inside this one wants. If this view also looks for double
-    /// taps, a single one is reported 0.3 s late, once no second has come.
+    /// Calls `handler` when the user clicks or taps this view, unless a view inside it handles the press.
+    ///
+    /// If this view also recognises double taps, a single tap is reported 0.3 s late, once it is clear that no second
+    /// tap follows.
     pub fn on_tap(&self, handler: impl Fn(Gesture) + 'static) -> GestureRecognizer {
         self.on_gesture(GestureKind::Tap(1), handler)
     }
 
-    /// Calls `handler` for a double click or a double tap that no view inside this one wants.
+    /// Calls `handler` when the user double-clicks or double-taps this view, unless a view inside it handles the press.
     pub fn on_double_tap(&self, handler: impl Fn(Gesture) + 'static) -> GestureRecognizer {
         self.on_gesture(GestureKind::Tap(2), handler)
     }
 
-    /// Calls `handler` once a press that no view inside this one wants has been still for half a second, and then as
-    /// it moves and ends.
+    /// Calls `handler` when a press has stayed still for half a second, and again as the press moves and ends. Presses
+    /// that a view inside this one handles do not count.
     pub fn on_long_press(&self, handler: impl Fn(Gesture) + 'static) -> GestureRecognizer {
         self.on_gesture(GestureKind::LongPress(LONG_PRESS), handler)
     }
 
-    /// Calls `handler` as a drag begins, moves and ends. It may begin on a button, but not on a view that drags.
+    /// Calls `handler` as a drag begins, moves and ends.
+    ///
+    /// The drag may begin on a button inside this view, but not on a view that uses drags itself, such as a slider.
     ///
     /// ```
     /// # use rondo_ui::{GestureState, Transform, View, bind};
@@ -49,8 +53,11 @@ impl View {
         self.on_gesture(GestureKind::Pinch, handler)
     }
 
-    /// Calls `handler` for gestures of `kind`, in place of the last that an `on_*` method gave for that kind. The
-    /// recogniser stays the same, so a list's fill callback may call this in the middle of a gesture.
+    /// Calls `handler` for gestures of `kind`. It replaces the handler that an `on_*` method last set for the same
+    /// kind.
+    ///
+    /// Replacing a handler does not interrupt a gesture, so a list's fill callback can call this while the user drags
+    /// the cell.
     pub fn on_gesture(&self, kind: GestureKind, handler: impl Fn(Gesture) + 'static) -> GestureRecognizer {
         let (arena, kind) = (Arena::of(self), usable(kind));
         arena.replaceable.borrow_mut().retain(|each| !each.is_removed());
@@ -64,8 +71,9 @@ impl View {
         recognizer
     }
 
-    /// Adds a recogniser that replaces none, and that none replaces. Those of one kind all hear the same gesture. A
-    /// view of your own should use this, and leave the `on_*` methods to its users.
+    /// Adds a recogniser in addition to any others. All recognisers of the same kind receive the same gesture.
+    ///
+    /// Use this inside a view of your own, so that its users cannot replace your handler by calling an `on_*` method.
     pub fn add_gesture_recognizer(&self, kind: GestureKind, handler: impl Fn(Gesture) + 'static) -> GestureRecognizer {
         let (arena, recognizer) = (Arena::of(self), GestureRecognizer::new(usable(kind), Rc::new(handler)));
         let mut recognizers = arena.recognizers.borrow_mut();

@@ -34,7 +34,7 @@ impl Arena {
         self.kinds().filter_map(|kind| if let GestureKind::LongPress(time) = kind { Some(time) } else { None }).min()
     }
 
-    /// A drag that has come up to the view, because nothing inside wanted it.
+    /// Handles a drag that has bubbled up to the view because no subview used it. Returns whether it is a pan.
     pub(super) fn pan_if_left(&self, view: &View, drag: &PointerEvent) -> bool {
         if self.driver() == Some(Driver::Shared(drag.id)) {
             return true;
@@ -68,7 +68,7 @@ impl Arena {
         begins
     }
 
-    /// Each drag is judged once, by the way in which it sets out.
+    /// Decides once for each drag, from its initial direction.
     fn decide_on_pan(&self, view: &View, contact: &Contact) -> bool {
         if contact.prospect == Prospect::Nothing || (contact.at - contact.down.window_position).length() < SLOP {
             return false;
@@ -91,7 +91,7 @@ impl Arena {
     }
 }
 
-/// Tells the kinds of pan that `contact` has set out on.
+/// Returns a test for the kinds of pan that match `contact`'s initial direction.
 fn pans(view: &View, contact: &Contact) -> impl Fn(GestureKind) -> bool + use<> {
     let from_window = view.transform_to_window().inverse().unwrap_or_default();
     let axis = Axis::dominant(from_window.apply_to_vector(contact.at - contact.down.window_position));

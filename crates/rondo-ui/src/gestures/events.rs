@@ -1,5 +1,5 @@
-//! How events reach an arena: on their way down, where it sees all of them, and on their way up, where it learns what
-//! the views inside have left.
+//! Feeds events to an arena. It sees every event on the way down, and learns on the way up which ones the subviews
+//! ignored.
 
 use std::rc::Rc;
 

@@ -5,52 +5,58 @@ use std::time::Duration;
 use crate::event::Modifiers;
 use crate::geometry::{Axis, Point};
 
-/// What a [`GestureRecognizer`](crate::GestureRecognizer) looks for. Of the mouse's buttons, only the primary one counts.
+/// The kind of gesture that a [`GestureRecognizer`](crate::GestureRecognizer) recognises. With a mouse, only the
+/// primary button counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum GestureKind {
-    /// So many clicks or touches in quick succession, in one place. Zero counts as one.
+    /// This number of clicks or taps, in quick succession and in one place. Zero counts as one.
     Tap(u32),
     /// A press that stays still for this long. It may move afterwards.
     LongPress(Duration),
     /// A drag in any direction.
     Pan,
-    /// A drag that sets out mostly along this axis. Others are left to the views around, such as a list.
+    /// A drag that starts mostly along this axis. Other drags go to the views around this one, such as a list.
     PanAlong(Axis),
     /// Two fingers on a screen, a pinch on a Mac's touchpad, or the wheel with Control or Command held.
     Pinch,
 }
 
-/// How far a gesture has got, like `UIGestureRecognizer.State`.
+/// The stage that a gesture has reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GestureState {
-    /// It has been recognised. Exactly one `Ended` or `Cancelled` will follow.
+    /// The gesture has been recognised. Exactly one `Ended` or `Cancelled` will follow.
     Began,
-    /// It has moved on.
+    /// The pointer has moved, or the scale has changed.
     Changed,
-    /// The user has finished it. A tap is reported only in this state.
+    /// The user has finished the gesture. A tap is reported only once, with this state.
     Ended,
-    /// It was broken off, and what it did should be undone: another gesture took the pointer, the view or the
-    /// recogniser was disabled or removed, a layer opened, the window lost the focus, or the item left the view's cell.
+    /// The gesture was interrupted, so undo its effect.
+    ///
+    /// This happens when another gesture takes the pointer, when a layer opens over the view, and when the window
+    /// becomes inactive. It also happens when the view or the recogniser is disabled or removed, or the view's cell is
+    /// reused.
     Cancelled,
 }
 
-/// One report of a gesture.
+/// The state of a gesture, as passed to its handler.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Gesture {
-    /// How far it has got.
+    /// The stage that the gesture has reached.
     pub state: GestureState,
-    /// Where the pointer is in the view, or the point midway between two fingers.
+    /// The pointer's position in the view's coordinates. For two fingers, it is the point midway between them.
     pub location: Point,
-    /// The same in the window.
+    /// The same position in the window's coordinates.
     pub window_location: Point,
-    /// How far it has moved since the press. This is in the superview's coordinates, as the view's frame and transform
-    /// are, so it stays right while the view follows it. It does not jump when a finger joins or leaves.
+    /// How far the pointer has moved since the press.
+    ///
+    /// It is in the superview's coordinates, like the view's frame and transform, so it stays correct while the view
+    /// follows the pointer. It does not jump when a finger is added or lifted.
     pub translation: Point,
     /// How fast the translation changes, per second.
     pub velocity: Point,
-    /// How many times larger a pinch has made things since it began. It is positive and finite, and 1 for other gestures.
+    /// The factor by which a pinch has scaled since it began. It is positive and finite, and is 1 for other gestures.
     pub scale: f64,
     /// The modifier keys held.
     pub modifiers: Modifiers,

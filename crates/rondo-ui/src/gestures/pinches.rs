@@ -81,7 +81,7 @@ impl Arena {
         self.step(view, course, magnify.factor, magnify.phase, magnify.time)
     }
 
-    /// One step of a pinch that has no pointers. `fresh` is its course if it is the first.
+    /// Handles one step of a wheel or touchpad pinch. `fresh` is the progress to start with if this is the first step.
     fn step(&self, view: &View, mut fresh: Course, factor: f64, phase: ScrollPhase, time: Instant) -> bool {
         let driver = fresh.driver;
         if self.driver() == Some(driver) {

@@ -1,4 +1,4 @@
-//! One handler for one kind of gesture, and the promise that what it hears begin it hears end.
+//! One handler for one kind of gesture. A handler that is told of a gesture's beginning is always told of its end.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -12,9 +12,9 @@ use crate::tree::View;
 
 pub(super) type Handler = Rc<dyn Fn(Gesture)>;
 
-/// A handle to one of a view's gesture recognisers, which [`View::on_tap`] and its like return.
+/// A handle to one of a view's gesture recognisers, from [`View::on_tap`] or a similar method.
 ///
-/// The view owns the recogniser, as it does its other handlers, so the handle need not be kept.
+/// The view owns the recogniser. Keep this handle only if you want to disable or remove the recogniser later.
 #[derive(Clone)]
 pub struct GestureRecognizer(Rc<State>);
 
@@ -25,7 +25,7 @@ struct State {
     is_enabled: Cell<bool>,
     /// The last report of the gesture that goes on.
     running: RefCell<Option<(Gesture, TrackingHold)>>,
-    /// A cancellation that the program has caused, and the handler has yet to hear.
+    /// The end of a gesture that the handler has not been told of yet.
     owed: RefCell<Option<(Handler, Gesture)>>,
 }
 
@@ -35,17 +35,19 @@ impl GestureRecognizer {
         Self(Rc::new(State { kind, handler, is_enabled, running: RefCell::default(), owed: RefCell::default() }))
     }
 
-    /// What it looks for.
+    /// The kind of gesture that this recogniser recognises.
     pub fn kind(&self) -> GestureKind {
         self.0.kind
     }
 
-    /// Whether it is neither disabled nor removed.
+    /// Whether the recogniser is neither disabled nor removed.
     pub fn is_enabled(&self) -> bool {
         self.0.is_enabled.get() && !self.is_removed()
     }
 
-    /// Turns it on or off. A gesture that is under way is cancelled, which the handler hears from the loop.
+    /// Enables or disables the recogniser.
+    ///
+    /// Disabling it cancels any gesture in progress. The handler receives the cancellation later, from the run loop.
     pub fn set_enabled(&self, enabled: bool) {
         self.0.is_enabled.set(enabled);
         if !enabled {
@@ -58,8 +60,8 @@ impl GestureRecognizer {
         self.0.running.borrow().is_some()
     }
 
-    /// Takes it from its view for good, and drops its handler. A gesture that is under way is cancelled first, as by
-    /// [`set_enabled`](Self::set_enabled).
+    /// Removes the recogniser from its view permanently, and drops its handler. Any gesture in progress is cancelled,
+    /// as with [`set_enabled`](Self::set_enabled).
     pub fn remove(&self) {
         self.interrupt();
         drop(self.0.handler.take());

@@ -1,4 +1,4 @@
-//! Sharing one view's stay in Tracking between the things that move it.
+//! Lets several gestures of one view keep the loop in Tracking together.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -6,7 +6,8 @@ use std::rc::Rc;
 use crate::event::{Event, Response};
 use crate::tree::{Interaction, View, WeakView};
 
-/// Keeps a view [tracking](View::begin_tracking) until this and its other holds have been dropped.
+/// Keeps a view [tracking](View::begin_tracking) until all of the view's holds have been dropped. Get one from
+/// [`View::hold_tracking`].
 #[must_use = "dropping a hold ends it"]
 #[derive(Debug)]
 pub struct TrackingHold {
@@ -24,8 +25,11 @@ impl Interaction for Holds {
 }
 
 impl View {
-    /// As [`begin_tracking`](Self::begin_tracking), for a view that can be in several gestures at once, such as a scroll
-    /// and a zoom: the first to end does not end the others. Drop the hold also at [`Event::Cancelled`].
+    /// Like [`begin_tracking`](Self::begin_tracking), but tracking lasts until you drop the returned hold and all of
+    /// this view's others.
+    ///
+    /// Use it if a view can be in several gestures at once, such as a scroll and a zoom. Drop the hold when the gesture
+    /// ends, and also on [`Event::Cancelled`].
     pub fn hold_tracking(&self) -> TrackingHold {
         let holds = self.interaction_or_default::<Holds>();
         holds.0.update(|count| count + 1);

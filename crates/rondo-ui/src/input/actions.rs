@@ -15,7 +15,7 @@ pub(crate) enum Request {
     Focus,
     ScrollIntoView,
     ContextMenu,
-    /// Close the menus that the view has opened, or whatever else it shows.
+    /// Close the menus that the view has opened, and then ask the view itself to collapse.
     Collapse,
     Action(AccessibilityAction),
 }
@@ -24,7 +24,7 @@ impl Dispatcher {
     pub(crate) fn perform(&self, view: &View, request: Request, time: Instant) {
         self.close_layers_of_gone_items();
         match request {
-            // The view is behind its menu, and so out of reach.
+            // The view is behind its open menu, so the usual check that input reaches it would fail.
             Request::Collapse => {
                 let is_its = |layer: &&Rc<OpenLayer>| {
                     layer.is_transient() && layer.parent.borrow().as_ref().is_some_and(|parent| parent.view.is(view))
@@ -40,7 +40,7 @@ impl Dispatcher {
             Request::ScrollIntoView => view.scroll_into_view(),
             Request::ContextMenu => {
                 let request = |position| Event::ContextMenu(ContextMenuEvent { position });
-                // Only by its place can an ancestor tell which of its parts is meant, as a list must for a row.
+                // An ancestor needs a position to tell which of its parts is meant, as a list does for a row.
                 if Recipient::of(view).offer(&request(None)) == Response::Ignored {
                     // It may lie under a header, or outside its list.
                     view.scroll_into_view();

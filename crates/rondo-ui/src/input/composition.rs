@@ -1,4 +1,4 @@
-//! What an input method is composing. Whatever interrupts it keeps the text where it stands, once.
+//! Tracks the text that an input method is composing. An interruption commits that text exactly once.
 
 use std::time::{Duration, Instant};
 
@@ -9,7 +9,7 @@ use super::recipient::Recipient;
 use crate::event::{Event, ImeEvent};
 use crate::tree::View;
 
-/// Some input methods commit their text as they are interrupted, by when it has been kept already.
+/// Some input methods send their own commit after an interruption. Within this time it is dropped as a duplicate.
 const LATEST_ECHO: Duration = Duration::from_secs(1);
 
 impl Composition {
@@ -44,7 +44,7 @@ impl Dispatcher {
         self.send(&target, &Event::Ime(step));
     }
 
-    /// Commits what is being composed, and has the input method start afresh.
+    /// Commits the unfinished text, and resets the input method.
     pub(crate) fn end_composition(&self) {
         self.keep(self.discard_composition());
     }
@@ -56,7 +56,7 @@ impl Dispatcher {
         }
     }
 
-    /// Has the input method start afresh, if it is composing, and returns its text.
+    /// Resets the input method if it is composing, and returns the unfinished text.
     pub(super) fn discard_composition(&self) -> Option<String> {
         let text = self.composition.interrupt()?;
         self.composition.owes_discard.set(true);
@@ -66,7 +66,7 @@ impl Dispatcher {
         Some(text)
     }
 
-    /// Whether the input method must be told to start afresh. It says so once.
+    /// Returns whether the input method must be reset, and clears that request.
     pub(crate) fn take_discard(&self) -> bool {
         self.composition.owes_discard.take()
     }
@@ -79,8 +79,10 @@ impl Dispatcher {
 }
 
 impl View {
-    /// Has the input method forget what it is composing in this view. Call it when your view drops or keeps that text
-    /// of its own accord, as when the program replaces its text. [`TextInteraction`](crate::TextInteraction) does.
+    /// Tells the input method to forget the text that it is composing in this view.
+    ///
+    /// Call it when your view ends a composition itself, for example because the program has replaced the view's text.
+    /// [`TextInteraction`](crate::TextInteraction) does this for you.
     pub fn discard_composition(&self) {
         if let Some(dispatcher) = self.dispatcher().filter(|_| self.has_focus()) {
             dispatcher.discard_composition();

@@ -1,4 +1,4 @@
-//! Taking an event along a chain of views, and telling views of changes at a time when they can act.
+//! Sends events along the view tree, and defers notifications until it is safe to run their handlers.
 
 use rondo_loop::RunLoop;
 
@@ -39,8 +39,8 @@ impl Dispatcher {
         path.iter().find_map(|step| Some(Recipient::of(&step.1)).filter(|recipient| takes(step, recipient)))
     }
 
-    /// Brings `view` up to date first, which may itself hide or disable it. A handler may also have taken it out of the
-    /// window, or opened a layer over it.
+    /// Whether `view` can receive an event now. This first refills its cell and delivers deferred notifications, whose
+    /// handlers may hide, disable or remove the view, or open a layer over it.
     pub(super) fn is_ready(&self, view: &View) -> bool {
         self.deliver_notices();
         view.bring_up_to_date() && self.is_live(view) && self.layers.input_reaches(view)
@@ -52,8 +52,10 @@ impl Dispatcher {
         }
     }
 
-    /// Calls `tell`, which runs `view`'s handlers. No run can start inside the commit, and no cell can be filled while
-    /// the program is in the middle of changing its data. So there it is called later, but before any other event.
+    /// Calls `tell`, which runs `view`'s handlers, as soon as that is safe and before any later event.
+    ///
+    /// It is not safe inside the commit, where a handler could not run the loop. Nor is it safe for an outdated cell,
+    /// which cannot be refilled while the program may be in the middle of changing its data.
     pub(super) fn when_safe(&self, view: &View, tell: impl FnOnce() + 'static) {
         if self.notices.borrow().is_empty() {
             if !self.context.modes.is_committing() && !view.is_outdated() {
@@ -75,12 +77,12 @@ impl Dispatcher {
         while !self.context.modes.is_committing()
             && let Some(Notice { tell, _path, focus_is_shown }) = next()
         {
-            // A nested run must go on with the rest.
+            // If this handler runs the loop, that nested run must deliver the remaining notifications.
             if !self.notices.borrow().is_empty() {
                 let this = self.this.upgrade();
                 RunLoop::current().post(move || this.iter().for_each(|this| this.deliver_notices()));
             }
-            // A view acts on whether the focus came by Tab.
+            // Restore this flag, because a view behaves differently when the focus came by Tab.
             self.with_focus_shown(focus_is_shown, tell);
         }
     }

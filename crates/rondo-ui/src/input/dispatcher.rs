@@ -45,17 +45,17 @@ pub(crate) struct Dispatcher {
     pub(super) kept: RefCell<Vec<Weak<WeakView>>>,
 }
 
-/// What has all of a window's keys for as long as it lives. No view is hovered meanwhile.
+/// Receives all of a window's keys for as long as it lives, as a drag does. No view is hovered meanwhile.
 pub(crate) trait Grab {
     fn key_down(&self, key: &KeyEvent);
     fn modifiers_changed(&self);
-    /// Views have their places for a frame. It is called inside the commit.
+    /// Called inside the commit, after the views have been laid out.
     fn laid_out(&self);
 }
 
 #[derive(Default)]
 pub(super) struct Focus {
-    /// The focused view and the ancestors that it had then, so that they can be told when it has been taken out.
+    /// The focused view and its ancestors at the time, so that those can be notified even after it has been removed.
     pub(super) path: RefCell<Vec<WeakView>>,
     /// The view that has been told that it has the focus.
     pub(super) told: RefCell<WeakView>,
@@ -63,18 +63,18 @@ pub(super) struct Focus {
     pub(super) is_shown: Cell<bool>,
     /// Whether another window has the keyboard.
     pub(super) is_away: Cell<bool>,
-    /// The views that have asked whether they get the keys, since the answer last changed.
+    /// The views that have called `gets_keys` since its result last changed. They are laid out again when it does.
     pub(super) askers: RefCell<Vec<WeakView>>,
 }
 
 /// What an input method is composing.
 #[derive(Default)]
 pub(super) struct Composition {
-    /// What the focused view shows.
+    /// The unfinished text that the focused view shows.
     pub(super) text: RefCell<String>,
     /// The text that was last interrupted, and when, unless the user has typed since.
     pub(super) interrupted: Cell<Option<(String, Instant)>>,
-    /// Whether the input method has still to be told.
+    /// Whether the input method has still to be reset.
     pub(super) owes_discard: Cell<bool>,
 }
 
@@ -86,7 +86,7 @@ pub(super) struct Hover {
     pub(super) position: Cell<Option<Point>>,
     /// The views under it, innermost first.
     pub(super) views: RefCell<Vec<WeakView>>,
-    /// The views that have heard so. They lag behind while the handlers run.
+    /// The views that have been sent `PointerEntered`. This lags behind `views` while the handlers run.
     pub(super) entered: RefCell<Vec<WeakView>>,
     /// Set while a commit has moved other views under the pointer, and they have not been told.
     pub(super) timer: RefCell<Option<Timer>>,
@@ -101,7 +101,7 @@ pub(super) struct Offer {
     pub(super) timer: Cell<Option<Timer>>,
 }
 
-/// Who has the wheel or touchpad gesture.
+/// The recipient of the current wheel or touchpad gesture.
 pub(super) struct Latch {
     pub(super) recipient: Recipient,
     pub(super) kind: LatchKind,
@@ -116,10 +116,10 @@ pub(super) enum LatchKind {
     Magnify,
 }
 
-/// News that could not be told at once.
+/// A notification that could not be delivered at once.
 pub(super) struct Notice {
     pub(super) tell: Box<dyn FnOnce()>,
-    /// The view and its ancestors, one of which can update it.
+    /// Keeps the view's ancestors alive, since one of them may have to refill it.
     pub(super) _path: Vec<View>,
     pub(super) focus_is_shown: bool,
 }
@@ -193,19 +193,23 @@ impl View {
         (self.input_owner()? as Rc<dyn Any>).downcast().ok()
     }
 
-    /// The same, if input can reach this view.
+    /// The window's dispatcher, if this view is neither hidden nor disabled.
     pub(super) fn live_dispatcher(&self) -> Option<Rc<Dispatcher>> {
         self.dispatcher().filter(|dispatcher| dispatcher.is_live(self))
     }
 
-    /// Whether input can reach this view: it is in a window, neither hidden nor disabled, and not behind a dialog, a
-    /// menu or another layer that stops input. Ask before you act on an event after a delay.
+    /// Whether this view can receive input now. Check this before you act on an event after a delay.
+    ///
+    /// The view must be in a window, must be neither hidden nor disabled, and must not be behind a dialog, a menu or
+    /// another layer that blocks input.
     pub fn is_in_reach(&self) -> bool {
         self.live_dispatcher().is_some_and(|dispatcher| dispatcher.layers.input_reaches(self))
     }
 
-    /// How many keys and buttons the user has pressed in this view's window. Compare two readings to tell whether a
-    /// change came from the user, as a list does before it asks again for rows that did not arrive.
+    /// How many keys and buttons the user has pressed in this view's window so far.
+    ///
+    /// Compare two readings to tell whether the user has done anything in between. A list does this before it asks
+    /// again for rows that failed to arrive.
     pub fn user_press_count(&self) -> u64 {
         self.dispatcher().map_or(0, |dispatcher| dispatcher.press_count.get())
     }

@@ -1,4 +1,4 @@
-//! Which view gets the keys.
+//! The keyboard focus.
 
 use super::dispatcher::Dispatcher;
 use super::recipient::Recipient;
@@ -47,12 +47,12 @@ impl Dispatcher {
         }
     }
 
-    /// Moves the focus without its seeming to have come by Tab, which would make a field select its text.
+    /// Moves the focus as a click would. A field that got the focus by Tab would select its text.
     pub(crate) fn set_focus_quietly(&self, view: &View) {
         self.with_focus_shown(false, || self.set_focus(Some(view)));
     }
 
-    /// Sees to it that the focus is where keys can reach it, and gives it back to a layer that has lent it.
+    /// Moves the focus out of any view that keys no longer reach, and restores the saved focus of the frontmost layer.
     pub(super) fn review_focus(&self) {
         let scope = self.layers.focus_scope();
         let is_new = !scope.has_had_focus.replace(true);
@@ -73,7 +73,7 @@ impl Dispatcher {
         }
     }
 
-    /// Takes the focus from `subtree`, and with it any claim to get the focus back.
+    /// Takes the focus from `subtree`, and keeps any layer from restoring the focus to it.
     pub(super) fn take_focus_from(&self, subtree: &View) {
         self.layers.forget_owed_focus(subtree);
         if subtree.contains_focus() {
@@ -114,8 +114,10 @@ impl Dispatcher {
 }
 
 impl View {
-    /// Sends the window's keys to this view. It does nothing unless the view is in a window, enabled and not hidden.
-    /// A view behind a dialog, or another [layer](crate::Layer) that keeps the focus, gets it when that closes.
+    /// Gives this view the keyboard focus.
+    ///
+    /// It does nothing unless the view is in a window, enabled and not hidden. If the view is behind a dialog or
+    /// another [layer](crate::Layer) that keeps the focus, it gets the focus when that layer closes.
     pub fn focus(&self) {
         let Some(dispatcher) = self.live_dispatcher() else { return };
         if dispatcher.can_focus(self) {
@@ -125,7 +127,7 @@ impl View {
         }
     }
 
-    /// Takes the focus from this view and those inside it, and gives it to none.
+    /// Removes the keyboard focus from this view and those inside it. No other view gets the focus.
     pub fn resign_focus(&self) {
         if let Some(dispatcher) = self.dispatcher() {
             dispatcher.take_focus_from(self);
@@ -133,7 +135,7 @@ impl View {
         }
     }
 
-    /// Whether this view gets its window's keys.
+    /// Whether this view has the keyboard focus in its window.
     pub fn has_focus(&self) -> bool {
         self.dispatcher().is_some_and(|each| each.focus.path.borrow().first().is_some_and(|view| view.is(self)))
     }
@@ -148,8 +150,11 @@ impl View {
         self.focused_view().is_some()
     }
 
-    /// Whether what the user types goes to this view or one inside it: its window has the keyboard, and it has the focus
-    /// or stands in for it. A view that has asked is laid out again when the focus next moves, or the keyboard does.
+    /// Whether the keys that the user types now go to this view or one inside it.
+    ///
+    /// That needs the window to be active. It includes a view that receives keys [by
+    /// default](crate::FocusPolicy::ByDefault) while no view has the focus. After you call this, Rondo lays the view
+    /// out again when the focus moves or the window's activation changes.
     pub fn gets_keys(&self) -> bool {
         let Some(dispatcher) = self.dispatcher() else { return false };
         let mut askers = dispatcher.focus.askers.borrow_mut();
@@ -159,20 +164,21 @@ impl View {
         !dispatcher.focus.is_away.get() && dispatcher.first_responder().is_descendant_of(self)
     }
 
-    /// Takes the focus if no view has it and no layer is in the way, as a list does when its focused cell goes.
+    /// Gives this view the focus, but only if no view has it and no layer is in the way. A list does this when its
+    /// focused cell is removed.
     pub fn take_free_focus(&self) {
         if self.dispatcher().is_some_and(|dispatcher| dispatcher.focused().is_none() && dispatcher.can_focus(self)) {
             self.focus();
         }
     }
 
-    /// Whether this view should draw a focus ring: it has the focus, its window has the keyboard, and the user is using
-    /// keys rather than the pointer.
+    /// Whether this view should draw a focus ring. That is so if it has the focus, its window is active, and the user
+    /// last used the keyboard rather than the pointer.
     pub fn shows_focus(&self) -> bool {
         self.has_focus() && self.dispatcher().is_some_and(|each| each.focus.is_shown.get() && !each.focus.is_away.get())
     }
 
-    /// Whether this view's window has the keyboard.
+    /// Whether this view's window is the active one, which receives the keyboard's input.
     pub fn is_in_active_window(&self) -> bool {
         self.dispatcher().is_some_and(|dispatcher| !dispatcher.focus.is_away.get())
     }

@@ -1,4 +1,4 @@
-//! Lending a window's input to a drag.
+//! What drag and drop needs of a window's input.
 
 use std::rc::{Rc, Weak};
 

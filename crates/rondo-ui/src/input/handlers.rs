@@ -1,4 +1,4 @@
-//! Closures that hear a view's events and the moves of the focus, with no new type.
+//! `on_event` and `on_focus_change`, which attach closures to any view.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -16,8 +16,11 @@ struct Handlers {
 }
 
 impl View {
-    /// Calls `handler`, in place of any earlier one, with each event just before this view's own behaviour gets it. An
-    /// event that it handles goes no further. News, such as [`Event::FocusLost`], reaches the view all the same.
+    /// Calls `handler` with each event, just before this view's own behaviour gets the event.
+    ///
+    /// Return [`Response::Handled`] to stop an input event there. Notifications such as [`Event::FocusLost`] always
+    /// reach the view as well. The handler replaces any earlier one. See also [when handlers
+    /// run](View#when-handlers-run).
     ///
     /// ```
     /// # use rondo_ui::{Event, Key, Response, TextField, bind};
@@ -34,11 +37,13 @@ impl View {
         self.interaction_or_default::<Handlers>().on_event.set(Rc::new(handler));
     }
 
-    /// Calls `handler`, in place of any earlier one, when the focus moves into, within or out of this view. It is given
-    /// the view in this subtree that has the focus now, if one has. It runs in the common modes and may start a nested run.
+    /// Calls `handler` when the keyboard focus moves into, within or out of this view.
+    ///
+    /// The handler receives the focused view, or `None` if the focus is now outside this view. It replaces any earlier
+    /// handler. See also [when handlers run](View#when-handlers-run).
     pub fn on_focus_change(&self, handler: impl Fn(Option<View>) + 'static) {
         let handlers = self.interaction_or_default::<Handlers>();
-        // In a cell that is filled again, news for the former handler may be on its way.
+        // In a cell that is being refilled, a notification for the previous handler may still be pending.
         if handlers.on_focus_change.get().is_none() {
             handlers.reported.replace(self.focused_view().as_ref().map(View::downgrade).unwrap_or_default());
         }

@@ -21,8 +21,9 @@ impl Dispatcher {
         self.hover.views.borrow().first()?.upgrade()
     }
 
-    /// Call when views have their places for a frame. Those that came under the pointer or left it hear so outside the
-    /// commit, where a run can start, and at `next_frame`, when the loop wakes anyway if things are still moving.
+    /// Call after layout. If other views are now under the pointer, this notifies them from a timer, because their
+    /// handlers must run outside the commit. The timer fires at `next_frame`, when the loop wakes anyway if views are
+    /// still moving.
     pub(crate) fn check_hover(&self, next_frame: Instant) {
         if self.hover.timer.borrow().is_some() || self.views_under_pointer() == *self.hover.views.borrow() {
             return;
@@ -31,7 +32,7 @@ impl Dispatcher {
         self.hover.timer.replace(Some(Timer::at(next_frame).label("hover").start(move |_| {
             if let Some(this) = this.upgrade() {
                 this.hover_at(this.hover.position.get());
-                // The commit shapes the pointer.
+                // The commit updates the cursor's shape.
                 if this.root.context().is_some() {
                     this.context.clock.request_commit();
                 }
@@ -68,14 +69,14 @@ impl Dispatcher {
 }
 
 impl View {
-    /// The subview that the pointer is over.
+    /// The direct subview that the pointer is over, if any.
     pub fn hovered_subview(&self) -> Option<View> {
         let dispatcher = self.dispatcher()?;
         let views = dispatcher.hover.views.borrow();
         views.windows(2).find(|pair| pair[1].is(self))?[0].upgrade()
     }
 
-    /// Where the pointer is in this view, while it is over this view or one inside it.
+    /// The pointer's position in this view's coordinates, or `None` if the pointer is not over this view.
     pub fn pointer_position(&self) -> Option<Point> {
         let dispatcher = self.dispatcher().filter(|each| each.hover.views.borrow().iter().any(|view| view.is(self)))?;
         self.convert_point_from_window(dispatcher.hover.position.get()?)

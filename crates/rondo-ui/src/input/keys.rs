@@ -1,4 +1,4 @@
-//! The way of a key: to the focus, then to Tab and the context menu, then to shortcuts.
+//! Routes a key: first to the focused view, then to Tab and the context menu, and last to shortcuts.
 
 use super::dispatcher::Dispatcher;
 use super::recipient::Recipient;
@@ -12,7 +12,7 @@ impl Dispatcher {
             grab.key_down(&key);
             return Response::Handled;
         }
-        // It takes back a drag, which need not have moved the focus.
+        // Escape cancels a drag, so it goes first to the pressed view, which may not have the focus.
         if key.key == Key::Escape
             && let Some(press) = self.press(PointerId::MOUSE)
             && press.holder().offer(&Event::KeyDown(key.clone())) == Response::Handled
@@ -32,7 +32,7 @@ impl Dispatcher {
             }
             _ => false,
         };
-        // Whoever has the very key comes before any that has one which it stands for.
+        // A shortcut for the exact key wins over a shortcut for one of its aliases.
         let exact = || KeyEvent { aliases: Vec::new(), ..key.clone() };
         let handled = handled || !key.aliases.is_empty() && self.perform_shortcut(&exact());
         Response::handled_if(handled || self.perform_shortcut(&key))
@@ -43,7 +43,7 @@ impl Dispatcher {
         self.layers.key_borrower().map_or_else(|| self.first_responder(), |layer| layer.content.clone())
     }
 
-    /// The focused view, or the one that stands in for it.
+    /// The focused view, or else the view that receives keys by default.
     pub(super) fn first_responder(&self) -> View {
         let scope = self.layers.focus_scope();
         let by_default = |view: &View| view.focus_policy() == FocusPolicy::ByDefault && view.is_enabled();

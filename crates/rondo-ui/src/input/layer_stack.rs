@@ -7,34 +7,39 @@ use crate::geometry::Point;
 use crate::schedule::ModeGuard;
 use crate::tree::{Tenancy, View, Visibility, WeakView};
 
-/// What a [`Layer`](crate::Layer) does with the pointer.
+/// How a [`Layer`](crate::Layer) treats the pointer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LayerPolicy {
-    /// It only shows, as a tooltip does. The pointer reaches what is behind it.
+    /// The layer takes no input, like a tooltip. The pointer reaches whatever is behind it.
     Inert,
-    /// It takes the pointer over its content and leaves the rest alone, as a toast does.
+    /// The layer's content takes input and the rest of the window works as usual, as with a toast.
     PassThrough,
-    /// A press outside it or Escape closes it, as with a menu or a popover. If it has the keys, nothing behind it takes
-    /// input meanwhile, and that press does nothing more.
+    /// Escape or a press outside the layer closes it, as with a menu or a popover.
+    ///
+    /// If the layer's [focus scope](FocusScope) is `Own` or `Menu`, nothing behind the layer takes input. The press
+    /// that closes it then has no other effect.
     Transient,
-    /// Nothing behind it takes input, as with a dialog or a viewer. It always has its [own](FocusScope::Own) focus scope.
+    /// Nothing behind the layer takes input, as with a dialog. Its focus scope is always [`FocusScope::Own`].
     Modal,
 }
 
-/// What a [`Layer`](crate::Layer) does with the keyboard.
+/// How a [`Layer`](crate::Layer) treats the keyboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FocusScope {
-    /// It takes the focus when it opens and gives it back when it closes. Tab and shortcuts stay inside it.
+    /// The layer takes the focus when it opens, and gives it back when it closes. Tab and shortcuts stay inside the
+    /// layer.
     Own,
-    /// Tab and clicks can move the focus into it and out again, as with a toast's button.
+    /// Tab and clicks can move the focus into the layer and out again, as with a toast's button.
     Shared,
-    /// The focus and the keys stay where they are, as a completion list leaves them in its field.
+    /// The focus never enters the layer. A list of completions uses this to leave the focus in its text field.
     None,
-    /// Its content gets every key while the focus stays where it is, as with a menu. It takes over a press that is held
-    /// when it opens, keeps the loop in [`Mode::TRACKING`](rondo_loop::Mode::TRACKING), and closes when its window
-    /// loses the keyboard, its parent is disabled, or a layer with its own scope opens.
+    /// The layer's content receives every key while the focus stays where it is, as with a menu.
+    ///
+    /// The layer takes over any press that is held when it opens, and keeps the loop in
+    /// [`Mode::TRACKING`](rondo_loop::Mode::TRACKING). It closes when its window becomes inactive, when its parent is
+    /// disabled, or when a layer with the scope `Own` opens.
     Menu,
 }
 
@@ -42,7 +47,7 @@ pub enum FocusScope {
 pub(crate) enum Level {
     #[default]
     Ordinary,
-    /// In front of all others: it stands for a dialog in another window.
+    /// In front of all others. This is the shade over a window that a dialog in another window blocks.
     Veil,
 }
 
@@ -117,7 +122,7 @@ impl OpenLayer {
         self.policy() == LayerPolicy::Modal
     }
 
-    /// Whether it keeps all input from what is behind it.
+    /// Whether this layer blocks all input to the layers behind it.
     pub(super) fn is_barrier(&self) -> bool {
         self.is_modal() || self.is_transient() && matches!(self.scope(), FocusScope::Own | FocusScope::Menu)
     }
@@ -210,7 +215,7 @@ impl LayerStack {
         layers.len() == 1 || *view == layers[0].view || index_of(&layers, view) >= floor(&layers)
     }
 
-    /// The view that the pointer reaches at `point`. Where it misses all content, that is the layer that stops it.
+    /// The view that the pointer hits at `point`. If it misses all content, the result is the layer that blocks it.
     pub(super) fn hit_test(&self, point: Point) -> Option<View> {
         let layers = self.0.borrow();
         let reached = &layers[floor(&layers)..];
@@ -223,7 +228,7 @@ impl LayerStack {
         layers[index_of(&layers, view)].owed_focus.replace(view.downgrade());
     }
 
-    /// A layer that loses the focus to another is owed it.
+    /// When the focus moves to another layer, the layer that had it remembers where to restore it.
     pub(super) fn note_focus_move(&self, from: Option<&View>, to: Option<&View>) {
         let layers = self.0.borrow();
         let heir = to.map(|view| index_of(&layers, view));
@@ -243,7 +248,7 @@ impl LayerStack {
         }
     }
 
-    /// Whether such a view is owed the focus, or has opened a layer that takes input.
+    /// Whether a matching view will get the focus back, or has opened a layer that takes input.
     pub(super) fn involves(&self, is_it: impl Fn(&WeakView) -> bool) -> bool {
         self.0.borrow().iter().any(|layer| {
             let parent = layer.parent.borrow().clone().filter(|_| layer.policy != LayerPolicy::Inert);
@@ -261,7 +266,7 @@ fn last(layers: &[Rc<OpenLayer>], which: impl Fn(&OpenLayer) -> bool) -> usize {
     layers.iter().rposition(|layer| which(layer)).unwrap_or(0)
 }
 
-/// The hindmost layer that takes input. A menu lets it through to the menus that it came from.
+/// The index of the backmost layer that takes input. A submenu lets input through to the menus that opened it.
 fn floor(layers: &[Rc<OpenLayer>]) -> usize {
     let barrier = last(layers, OpenLayer::is_barrier);
     let is_menu = |layer: &OpenLayer| layer.scope() == FocusScope::Menu;

@@ -40,7 +40,8 @@ impl Dispatcher {
         self.review();
     }
 
-    /// Brings all input into line with the layers as they are now.
+    /// Closes the layers that are finished, and updates presses, the focus and input methods to match the remaining
+    /// layers.
     pub(crate) fn review(&self) {
         let finished: Vec<_> = std::iter::from_fn(|| self.take_finished_layer()).collect();
         finished.iter().for_each(|layer| drop(layer.mode.take()));
@@ -48,7 +49,7 @@ impl Dispatcher {
         self.cancel_where(|view| !self.layers.input_reaches(view));
         self.review_focus();
         self.review_composition();
-        // The handlers find the focus back where it belongs.
+        // Last, so that the focus has been restored by the time these handlers run.
         for layer in finished.iter().rev() {
             layer.on_close.take().into_iter().for_each(|on_close| self.when_safe(&layer.view, on_close));
         }
@@ -112,7 +113,7 @@ impl Dispatcher {
         is_swallowed
     }
 
-    /// For when the user's hands are no longer on this window.
+    /// Cancels all gestures and closes all menus, when the window becomes inactive or hidden.
     pub(crate) fn interrupt(&self) {
         self.pinch_latch.take();
         self.cancel_gestures(&self.root);

@@ -35,27 +35,29 @@ struct Paste {
 #[derive(Default)]
 pub(crate) struct Pastes {
     pending: RefCell<Vec<Paste>>,
-    /// Signalled when one can land or has been cancelled.
+    /// Signalled when a paste's text has arrived, or a paste has been cancelled.
     pub(crate) on_end: OnceCell<Port>,
 }
 
 impl View {
-    /// Fetches the clipboard's text while the loop goes on, and then calls `handler` with this view and what
-    /// [`text_async`](crate::Clipboard::text_async) gave. It is never called before this returns.
+    /// Reads the clipboard's text without blocking, and then calls `handler` with this view and the text.
     ///
-    /// Keys and input methods that would reach this view or one inside it wait until then, so that they apply after
-    /// the paste. So does a request to close the window, and for a quarter of a second a press.
+    /// Use this to implement Paste in a view of your own. The handler is never called before this method returns. It
+    /// gets the result of [`Clipboard::text_async`](crate::Clipboard::text_async).
+    ///
+    /// Keys for this view and those inside it are held back until the text arrives, so that they apply after the paste.
+    /// A request to close the window waits too, and a press waits for up to a quarter of a second.
     ///
     /// The paste is [cancelled](Self::cancel_paste) if this view is removed, hidden, disabled or
-    /// [reused](Self::prepare_for_reuse). Outside a window, nothing happens.
+    /// [reused](Self::prepare_for_reuse). If the view is not in a window, nothing happens.
     pub fn paste(&self, handler: impl FnOnce(&View, Result<String, Error>) + 'static) {
         if let Some(clipboard) = self.clipboard() {
             self.paste_from(&clipboard, Box::new(handler));
         }
     }
 
-    /// As [`paste`](Self::paste), from the [primary selection](Clipboard::primary_selection), which is what a middle
-    /// click asks for. On systems without one, nothing happens.
+    /// Like [`paste`](Self::paste), but reads the [primary selection](Clipboard::primary_selection), as a middle click
+    /// does. On systems without a primary selection, nothing happens.
     pub fn paste_primary_selection(&self, handler: impl FnOnce(&View, Result<String, Error>) + 'static) {
         if let Some(primary) = self.clipboard().and_then(|clipboard| clipboard.primary_selection()) {
             self.dispatcher().inspect(|dispatcher| dispatcher.make_offer());
@@ -71,7 +73,7 @@ impl View {
             place.replace(Some(text));
             weak.upgrade().inspect(|dispatcher| dispatcher.pastes.report_end());
         };
-        // Text that is at hand lands with the event that asked for it.
+        // Text that is available at once is pasted as part of the event that asked for it.
         let task = match text.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(text) => {
                 arrive(text);
@@ -90,8 +92,8 @@ impl View {
         });
     }
 
-    /// Gives up the [pastes](Self::paste) of this view and those inside it. Their handlers are dropped, and so are the
-    /// keys that waited, which were meant for text that will not come.
+    /// Cancels the pending [pastes](Self::paste) of this view and those inside it. Their handlers are dropped, and so
+    /// are the keys that were waiting for them.
     pub fn cancel_paste(&self) {
         if let Some(dispatcher) = self.dispatcher() {
             dispatcher.pastes.cancel(self);
@@ -109,13 +111,13 @@ impl Pastes {
         self.pending.borrow().iter().any(|paste| is_it(&paste.view))
     }
 
-    /// Keeps a key for `target` if a paste must land first, and returns whether it did.
+    /// Holds back a key for `target` if a paste must finish first, and returns whether it did.
     pub(crate) fn hold(&self, target: &View, key: &Input, time: Instant) -> bool {
         let mut pending = self.pending.borrow_mut();
         let is_ahead = |paste: &&mut Paste| paste.view.upgrade().is_some_and(|view| target.is_descendant_of(&view));
         let Some(Paste { typing, .. }) = pending.iter_mut().rfind(is_ahead) else { return false };
         if typing.keys.is_empty() {
-            // Its press has been delivered.
+            // The matching key press has already been delivered.
             if matches!(key, Input::KeyUp(_)) {
                 return false;
             }
@@ -125,7 +127,7 @@ impl Pastes {
         true
     }
 
-    /// Takes a paste whose text has come: what lands it, and the keys that follow.
+    /// Takes a paste whose text has arrived. Returns a closure that calls its handler, and the keys that waited for it.
     pub(crate) fn take_arrived(&self) -> Option<(impl FnOnce() + use<>, Typing)> {
         loop {
             let arrived = |paste: &&Paste| paste.outcome.borrow().is_some();

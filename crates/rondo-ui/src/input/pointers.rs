@@ -1,4 +1,4 @@
-//! The way of a press from its beginning to its end.
+//! Routes a press from its beginning to its end.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -14,7 +14,7 @@ use crate::geometry::Point;
 use crate::platform::{Touch, TouchPhase};
 use crate::tree::View;
 
-/// How long a finger rests to ask for a context menu. A long-press recogniser comes sooner.
+/// How long a finger must stay still to ask for a context menu. A long-press recogniser fires sooner.
 const REST_TIME: Duration = Duration::from_millis(600);
 
 /// How far a pointer may stray and still be in the same place.
@@ -111,7 +111,7 @@ impl Dispatcher {
                 self.set_focus(Some(&view));
             }
         }
-        // A handler on the way may end the press, and a view that heard of it after that would wait for its end for ever.
+        // A handler may end the press. A view that got `PointerDown` after that would never get the matching end.
         let handler = self.send_where(target, &Event::PointerDown(down), |recipient| {
             let hears = press.is_held_by(&first_holder) && press.is_heard_by(recipient);
             if hears && recipient.is_watcher() {
@@ -172,7 +172,7 @@ impl Dispatcher {
         {
             up.window_position = view.convert_point_to_window(inside);
         }
-        // Cancelled is owed unless the release comes up to the holder.
+        // The holder must get `Cancelled` if the release does not reach it.
         let arrived = Cell::new(false);
         self.send_to_holder(&holder, &Event::PointerUp(up), |recipient| {
             arrived.update(|arrived| arrived || !is_taken && *recipient == holder);
@@ -200,8 +200,8 @@ impl Dispatcher {
             && recipient.offer(event) == Response::Handled
     }
 
-    /// Gives the press to whoever handled one of its events. If it has ended or gone elsewhere since `holder` had it,
-    /// a view that had not been told is told now.
+    /// Gives the press to whoever handled one of its events. If the press has ended or moved on since `holder` had it,
+    /// the handler gets `Cancelled` instead.
     fn follow_handler(&self, press: &Press, holder: &Recipient, handler: Recipient) {
         if press.is_held_by(holder) {
             self.hand_over(press, handler);

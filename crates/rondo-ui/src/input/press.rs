@@ -1,4 +1,4 @@
-//! One pointer that is down, and who is hearing of it.
+//! One pointer that is down, and the recipients of its events.
 
 use std::cell::{Cell, RefCell};
 use std::time::Instant;
@@ -14,7 +14,7 @@ use crate::tree::{View, WeakView};
 pub(super) struct Press {
     pub(super) down: PointerEvent,
     pub(super) position: Cell<Point>,
-    /// Who has it. Events go up from a view, whereas a watcher that has claimed it gets them alone.
+    /// The recipient that owns the press. Events bubble up from a view, but go only to a watcher that has claimed it.
     pub(super) holder: RefCell<Recipient>,
     /// The other watchers that saw it begin and have not heard of its end, outermost first.
     pub(super) watchers: RefCell<Vec<Recipient>>,

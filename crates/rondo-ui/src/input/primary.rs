@@ -1,4 +1,4 @@
-//! Offering what the user selects as the primary selection, once it has stopped changing.
+//! Publishes the user's selection as the primary selection, once it has stopped changing.
 
 use std::time::Duration;
 
@@ -12,11 +12,13 @@ use crate::tree::View;
 const DELAY: Duration = Duration::from_millis(100);
 
 impl View {
-    /// Makes what the user has selected in this view the [primary selection](crate::Clipboard::primary_selection).
+    /// Publishes this view's selected text as the [primary selection](crate::Clipboard::primary_selection).
     ///
-    /// Call it at each step of a drag. Only the last `text` is called, when the button or the key comes up or else a
-    /// tenth of a second later, so a long selection is copied once. With `None` or empty text, the primary selection stays
-    /// as it was. Outside a window, and on systems without one, nothing happens.
+    /// You can call this at every step of a drag. Rondo calls only the latest `text` closure, when the button or the
+    /// key is released, or otherwise after a tenth of a second. A long selection is therefore copied only once.
+    ///
+    /// If the closure returns `None` or empty text, the primary selection stays as it is. Nothing happens outside a
+    /// window, or on a system without a primary selection.
     pub fn offer_primary_selection(&self, text: impl FnOnce(&View) -> Option<String> + 'static) {
         let Some(dispatcher) = self.dispatcher().filter(|it| it.context.clipboard.primary_selection().is_some()) else {
             return;
@@ -31,7 +33,7 @@ impl View {
 }
 
 impl Dispatcher {
-    /// Makes the offer that waits, if `event` shows that the user is done with that selection.
+    /// Publishes the pending selection, if `event` shows that the user has finished selecting.
     pub(crate) fn make_offer_before(&self, event: &PlatformEvent) {
         let is_done = match event {
             PlatformEvent::Input(Input::KeyDown(key)) => !key.is_repeat,
@@ -44,7 +46,7 @@ impl Dispatcher {
         }
     }
 
-    /// Whether an offer will be made with no further input.
+    /// Whether a timer will publish the pending selection without further input.
     pub(crate) fn owes_offer(&self) -> bool {
         let timer = self.offer.timer.take();
         let is_due = timer.as_ref().is_some_and(Timer::is_valid);

@@ -36,7 +36,8 @@ impl Recipient {
         matches!(self, Self::Watcher(..))
     }
 
-    /// Hands over an event that can be taken or left. Its positions are the window's.
+    /// Delivers an input event, which the recipient may handle or ignore. Its positions are in the window's
+    /// coordinates.
     pub(super) fn offer(&self, event: &Event) -> Response {
         let Some(view) = self.view().filter(View::bring_up_to_date) else { return Response::Ignored };
         let event = event.relative_to(|| view.transform_from_window());
@@ -53,9 +54,9 @@ impl Recipient {
         Response::Handled
     }
 
-    /// Hands over news, which no part of the view can keep from another.
+    /// Delivers a notification to the view's interactions and its behaviour. None of them can stop it.
     pub(super) fn tell(&self, event: &Event) {
-        // A view whose item has gone still hears the end of what it heard begin.
+        // A view whose item has gone still gets the events that end what had begun.
         let is_ending = matches!(event, Event::FocusLost | Event::Cancelled | Event::PointerExited);
         let Some(view) = self.view().filter(|view| view.bring_up_to_date() || is_ending) else { return };
         if let Self::Watcher(_, watcher) = self {

@@ -1,4 +1,4 @@
-//! Where each kind of input starts its way.
+//! The entry point for each kind of input.
 
 use std::time::Instant;
 
@@ -14,13 +14,13 @@ impl Dispatcher {
         if input.is_press() {
             self.end_composition();
         }
-        // What only leads up to a press must not take the layer away from under it.
+        // A move or a modifier before a press must not close the layer, or the press would hit what is behind it.
         let is_prelude = matches!(input, Input::PointerMoved(_) | Input::Modifiers(_)) && !self.is_pointer_down();
         let has_lost_layer = !is_prelude && self.close_layers_of_gone_items();
         self.review();
         if input.is_press() || matches!(input, Input::KeyDown(_)) {
             self.press_count.update(|count| count + 1);
-            // It was meant for that layer, not for what lay behind.
+            // The press was meant for the layer that has just closed, not for what was behind it.
             if has_lost_layer {
                 return Response::Handled;
             }

@@ -75,7 +75,8 @@ impl Dispatcher {
         told.into_iter().for_each(|recipient| self.notify(recipient, Event::Cancelled));
     }
 
-    /// Gives `press` to `heir`. The views that it passes on its way up are told, and a watcher has it alone.
+    /// Gives `press` to `heir`. The views that lose it get `Cancelled`. If `heir` is a watcher, so do the other
+    /// watchers.
     pub(super) fn hand_over(&self, press: &Press, heir: Recipient) {
         let former = press.holder.replace(heir.clone());
         if former == heir {
@@ -108,21 +109,27 @@ impl Dispatcher {
 }
 
 impl View {
-    /// Takes over the press of pointer `id`, wherever in the window it began. Whoever had it or was watching it is sent
-    /// [`Event::Cancelled`], and this view gets the rest of its events. Returns whether the pointer is still down.
+    /// Takes over the press of the pointer `id`, wherever in the window it began. Returns whether this view now has the
+    /// press.
+    ///
+    /// This view gets the rest of the pointer's events. Whoever had the press or was watching it gets
+    /// [`Event::Cancelled`].
     pub fn claim_pointer(&self, id: PointerId) -> bool {
         self.claim_as(Some(Recipient::of(self)), id)
     }
 
-    /// As [`claim_pointer`](Self::claim_pointer), for one of this view's [capturing](crate::EventPhase::Capture)
-    /// interactions, which then gets the pointer's events alone. It may cancel this view's own gesture, so claim before
-    /// you [begin tracking](Self::begin_tracking).
+    /// Like [`claim_pointer`](Self::claim_pointer), but gives the press to one of this view's
+    /// [capturing](crate::EventPhase::Capture) interactions. Only that interaction gets the rest of the pointer's
+    /// events.
+    ///
+    /// The claim may cancel this view's own gesture, so make it before you [begin tracking](Self::begin_tracking).
     pub fn claim_pointer_for(&self, interaction: &dyn Interaction, id: PointerId) -> bool {
         let is_it = |each: &Recipient| matches!(each, Recipient::Watcher(_, its) if std::ptr::addr_eq(its.as_ptr(), interaction));
         self.claim_as(Recipient::watchers_of(self).find(is_it), id)
     }
 
-    /// The view that has the press of pointer `id`: the last to handle or claim it, or else the one that was hit.
+    /// The view that owns the press of the pointer `id`. That is the last view to handle or claim the press, or else
+    /// the view that was hit.
     pub fn pointer_holder(&self, id: PointerId) -> Option<View> {
         self.dispatcher()?.press(id)?.holder().view()
     }
@@ -133,8 +140,11 @@ impl View {
         dispatcher.press(id).is_some_and(|press| dispatcher.claim(&press, claimant))
     }
 
-    /// Keeps the main loop in [`Mode::TRACKING`] until [`end_tracking`](Self::end_tracking), or until this view is
-    /// sent [`Event::Cancelled`]. The gesture's first frame does not wait for the display's next refresh.
+    /// Puts the run loop in [`Mode::TRACKING`], so that work which runs only in the default mode waits. Call it when a
+    /// drag begins.
+    ///
+    /// Tracking lasts until you call [`end_tracking`](Self::end_tracking), or until this view gets
+    /// [`Event::Cancelled`]. The next frame is drawn without waiting for the display's refresh.
     pub fn begin_tracking(&self) {
         if let Some(dispatcher) = self.live_dispatcher().filter(|_| !self.is_tracking()) {
             dispatcher.tracking.borrow_mut().push((self.downgrade(), dispatcher.context.modes.push(Mode::TRACKING)));
@@ -142,14 +152,15 @@ impl View {
         }
     }
 
-    /// Ends this view's gesture. The loop leaves [`Mode::TRACKING`] once no view has one.
+    /// Ends what [`begin_tracking`](Self::begin_tracking) began. The loop leaves [`Mode::TRACKING`] once no view is
+    /// tracking.
     pub fn end_tracking(&self) {
         if let Some(dispatcher) = self.dispatcher() {
             dispatcher.tracking.borrow_mut().retain(|(view, _)| !view.is(self));
         }
     }
 
-    /// Whether this view is in a gesture.
+    /// Whether this view has [begun tracking](Self::begin_tracking) and has not ended it.
     pub fn is_tracking(&self) -> bool {
         self.dispatcher().is_some_and(|dispatcher| dispatcher.tracking.borrow().iter().any(|(view, _)| view.is(self)))
     }

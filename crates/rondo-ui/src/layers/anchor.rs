@@ -20,25 +20,32 @@ pub enum Edge {
     Right,
 }
 
-/// Where a layer sits along the edge of its anchor.
+/// How a layer is aligned along the edge of its anchor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AnchorAlignment {
-    /// Their left or top ends meet.
+    /// The left or top edges line up.
     Start,
-    /// Their middles meet.
+    /// The centres line up.
     Center,
-    /// Their right or bottom ends meet.
+    /// The right or bottom edges line up.
     End,
-    /// As `Start`, and the layer is at least as long as the anchor.
+    /// Like `Start`, and the layer is also made at least as long as the anchor's edge.
     Stretch,
 }
 
-/// The place of a [`Layer`](crate::Layer): beside a view or a point, or somewhere in a window. A reference to a view
-/// converts into the anchor below it.
+/// Says where a [`Layer`](crate::Layer) appears: beside a view or a point, or somewhere in a window.
 ///
-/// The layer follows its anchor. To stay inside the window it flips to the opposite edge, slides along, and last of all
-/// shrinks.
+/// ```
+/// # use rondo_ui::{Anchor, AnchorAlignment, Button, Edge};
+/// # let button = Button::new("Share");
+/// let above_button = Anchor::view(&button).edge(Edge::Top).align(AnchorAlignment::Center).gap(6.0);
+/// ```
+///
+/// A reference to a view converts into an anchor below that view.
+///
+/// The layer follows its anchor when that moves. To stay inside the window, the layer first flips to the opposite edge,
+/// then slides along the edge, and shrinks only as a last resort.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Anchor {
@@ -58,19 +65,20 @@ enum Part {
 }
 
 impl Anchor {
-    /// Below the part of `view` that shows. The layer closes when that view is removed or hidden, or its item leaves
-    /// its cell.
+    /// Anchors a layer below the visible part of `view`.
+    ///
+    /// The layer closes when the view is removed or hidden, or when the list cell around it is reused.
     pub fn view(view: impl AsRef<View>) -> Self {
         let (view, edge) = (view.as_ref().downgrade(), Some(Edge::Bottom));
         Self { view, part: Part::View, edge, alignment: AnchorAlignment::Start, gap: 0.0 }
     }
 
-    /// As [`view`](Self::view), below `rect` in that view's coordinates.
+    /// Like [`view`](Self::view), but below `rect`, which is in the view's coordinates.
     pub fn rect(view: impl AsRef<View>, rect: Rect) -> Self {
         Self { part: Part::Rect(rect.clamped()), ..Self::view(view) }
     }
 
-    /// As [`view`](Self::view), with the layer's corner at `point` in that view's coordinates.
+    /// Like [`view`](Self::view), but with the layer's corner at `point`, which is in the view's coordinates.
     pub fn point(view: impl AsRef<View>, point: impl Into<Point>) -> Self {
         Self::rect(view, Rect::at(point.into(), Size::ZERO))
     }
@@ -83,8 +91,9 @@ impl Anchor {
         Self { part: Part::WholeWindow, ..Self::in_window_of(root) }
     }
 
-    /// Sets the edge: of a view the layer goes outside it, and of a window inside. Layers at the same place on a window's
-    /// edge line up, the newest nearest to it.
+    /// Chooses the edge at which the layer appears. The layer goes outside a view's edge, and inside a window's edge.
+    ///
+    /// Layers with the same place on a window's edge are stacked, with the newest nearest to the edge.
     pub fn edge(self, edge: Edge) -> Self {
         Self { edge: Some(edge), ..self }
     }
@@ -94,12 +103,13 @@ impl Anchor {
         Self { alignment, ..self }
     }
 
-    /// Sets the room between the layer and that edge, or in the middle of a window the least room on each side.
+    /// Sets the distance between the layer and the edge. For a layer in the middle of a window, this is the minimum
+    /// margin on each side.
     pub fn gap(self, gap: f64) -> Self {
         Self { gap: clamp_length(gap), ..self }
     }
 
-    /// The view that it is measured from, which for a window is its root.
+    /// The view that this anchor refers to, if it is still alive. For a window, that is the window's root view.
     pub fn target(&self) -> Option<View> {
         self.view.upgrade()
     }
@@ -108,7 +118,7 @@ impl Anchor {
         self.target().filter(|_| matches!(self.part, Part::View | Part::Rect(_)))
     }
 
-    /// The edge of the window at which this lines up with others.
+    /// The place on the window's edge where this layer is stacked with others.
     pub(super) fn queue(&self) -> Option<(Edge, AnchorAlignment)> {
         Some((self.edge.filter(|_| self.part == Part::Window)?, self.alignment))
     }

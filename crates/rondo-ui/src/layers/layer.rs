@@ -28,13 +28,14 @@ pub enum LayerStyle {
     Bare,
     /// A card with round corners and a soft shadow.
     Card,
-    /// A shade over the whole window.
+    /// A translucent shade that dims the whole window.
     Shade,
-    /// A card on a shade, as a dialog has.
+    /// A card in front of a shade, like a dialog.
     Sheet,
 }
 
-/// Any view in front of a window's content. Dialogs, menus, popovers, tooltips and toasts are all made of it.
+/// Shows any view in front of a window's content. Dialogs, menus, popovers, tooltips and toasts are all built on
+/// layers.
 ///
 /// ```
 /// # use rondo_ui::{Anchor, AnchorAlignment, FocusScope, Label, Layer, LayerPolicy, TextField};
@@ -44,8 +45,9 @@ pub enum LayerStyle {
 /// completions.open(Anchor::view(&field).align(AnchorAlignment::Stretch));
 /// ```
 ///
-/// This is a cheap handle. A layer stays open, with or without handles, until it is closed, and can then be opened
-/// again. The view that it dereferences to covers the window, and gets the input that the layer stops.
+/// A `Layer` is a cheap handle, and dropping it does not close the layer. A closed layer can be opened again.
+///
+/// It dereferences to a view that covers the whole window. That view receives the input which the layer blocks.
 #[derive(Clone)]
 pub struct Layer {
     view: View,
@@ -73,8 +75,13 @@ struct State {
 }
 
 impl Layer {
-    /// A closed layer that shows `content` on a card, at the size that the content would like. A modal or transient one
-    /// has its own focus scope, one that lets the pointer pass shares it, and an inert one has none.
+    /// Creates a closed layer that shows `content` on a card, at the content's preferred size.
+    ///
+    /// The [focus scope](Self::set_focus_scope) starts as `Own` for a modal or transient layer, `Shared` for a
+    /// pass-through layer, and `None` for an inert one.
+    ///
+    /// # Panics
+    /// Panics in the same cases as [`View::add_subview`].
     #[track_caller]
     pub fn new(content: impl AsRef<View>, policy: LayerPolicy) -> Self {
         let scope = match policy {
@@ -102,7 +109,7 @@ impl Layer {
         Self { view, state }
     }
 
-    /// The view that it shows. Removing that from the layer closes the layer.
+    /// The view that the layer shows. Removing that view from its superview closes the layer.
     pub fn content(&self) -> &View {
         &self.state.content
     }
@@ -113,41 +120,46 @@ impl Layer {
         self.set_needs_display();
     }
 
-    /// Sets what it does with the keyboard, from when it next opens.
+    /// Sets how the layer treats the keyboard. The change applies the next time the layer opens.
     pub fn set_focus_scope(&self, scope: FocusScope) {
         self.state.scope.set(scope);
     }
 
-    /// Has it start with the focus on `view`, instead of on the first view that takes it.
+    /// Gives `view` the focus when the layer opens. By default, the first view that can take the focus gets it.
     pub fn set_first_focus(&self, view: impl AsRef<View>) {
         self.state.first_focus.replace(view.as_ref().downgrade());
     }
 
-    /// Names the view that opens it, in place of its anchor's. The layer takes that view's theme, and closes when the view
-    /// is removed or hidden, when its item leaves its cell, or when its own layer closes.
+    /// Sets the view that the layer belongs to. By default, that is the anchor's view.
+    ///
+    /// The layer inherits its parent's theme. It closes when the parent is removed or hidden, when the list cell around
+    /// the parent is reused, or when the layer that contains the parent closes.
     pub fn set_parent(&self, view: impl AsRef<View>) {
         self.state.parent.replace(Some(view.as_ref().downgrade()));
     }
 
-    /// Says what the layer is to a screen reader.
+    /// Describes the layer to screen readers.
     pub fn set_description(&self, description: Description) {
         self.state.description.replace(Some(description));
         self.set_needs_display();
     }
 
-    /// As [`Window::on_shortcut`](crate::Window::on_shortcut), while keys reach this layer.
+    /// Adds a shortcut that works while keys reach this layer. See [`Window::on_shortcut`](crate::Window::on_shortcut).
     pub fn on_shortcut(&self, shortcut: impl Into<Shortcut>, handler: impl Fn() + 'static) {
         self.state.shortcuts.set(shortcut.into(), Rc::new(handler));
     }
 
-    /// Calls `handler`, in place of any earlier one, each time the layer has closed, for whatever reason. It runs in the
-    /// common modes and may start a nested run.
+    /// Calls `handler` each time the layer has closed, for whatever reason.
+    ///
+    /// The handler replaces any earlier one. See also [when handlers run](View#when-handlers-run).
     pub fn on_close(&self, handler: impl Fn() + 'static) {
         self.state.on_close.set(Rc::new(handler));
     }
 
-    /// Shows the layer in front of the others in `anchor`'s window. If it is open there already, it only moves.
-    /// Nothing opens if the anchor or the parent is hidden or in no window.
+    /// Opens the layer at `anchor`, in front of the window's other layers. If it is already open in that window, it
+    /// only moves.
+    ///
+    /// The layer does not open if its anchor or its parent is hidden or is not in a window.
     #[track_caller]
     pub fn open(&self, anchor: impl Into<Anchor>) {
         let anchor = anchor.into();
@@ -175,12 +187,12 @@ impl Layer {
         dispatcher.open_layer(layer);
     }
 
-    /// Closes the layer and those that it opened, and gives the focus back.
+    /// Closes the layer and any layers that it opened. The focus returns to where it was.
     pub fn close(&self) {
         self.remove_from_superview();
     }
 
-    /// Whether it is in a window.
+    /// Whether the layer is open.
     pub fn is_open(&self) -> bool {
         self.context().is_some()
     }
@@ -189,7 +201,7 @@ impl Layer {
         self.state.level.set(level);
     }
 
-    /// Whether it only stands for a dialog in another window.
+    /// Whether this is only the shade for a dialog in another window.
     pub(crate) fn is_veil(&self) -> bool {
         self.state.level.get() == Level::Veil
     }
@@ -229,7 +241,8 @@ pub(crate) fn lay_out_window(root: &View, dispatcher: &Dispatcher) {
     let layers: Vec<_> = dispatcher.raised_layers().iter().filter_map(View::layer).collect();
     let is_queued =
         |index: &usize| layers[*index].state.anchor.borrow().as_ref().is_some_and(|each| each.queue().is_some());
-    // A layer hangs on one behind it, but queues up after one in front of it.
+    // A layer that is anchored to a view depends on a layer behind it. One on a window's edge depends on those in
+    // front.
     let (queued, hanging): (Vec<_>, Vec<_>) = (0..layers.len()).partition(is_queued);
     for index in queued.into_iter().rev().chain(hanging) {
         layers[index].follow_anchor(&layers[index + 1..]);
@@ -238,7 +251,7 @@ pub(crate) fn lay_out_window(root: &View, dispatcher: &Dispatcher) {
 }
 
 impl View {
-    /// The layer that this view is in, unless that is the window's content.
+    /// The layer that contains this view, or `None` if the view is part of the window's own content.
     pub fn layer(&self) -> Option<Layer> {
         self.ancestry().find_map(|view| Some(Layer { state: view.behavior()?, view }))
     }
@@ -247,7 +260,7 @@ impl View {
 impl Behavior for State {
     fn layout(&self, view: &View) {
         let Some(anchor) = self.anchor.borrow().clone() else { return };
-        // Until the commit has looked, the anchor's place is only a guess.
+        // The area of a stacked layer depends on the other layers, so `follow_anchor` has computed it.
         let area = if anchor.queue().is_some() { self.area.get() } else { anchor.area().unwrap_or(self.area.get()) };
         let frame = anchor.place(&self.content, area, view.bounds());
         let snap = |length: f64| view.scale().align(length);

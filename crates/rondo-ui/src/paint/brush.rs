@@ -4,13 +4,13 @@ use crate::color::Color;
 use crate::geometry::Point;
 use crate::path::tame;
 
-/// A colour or a gradient. [`Color`] and `&Gradient` both convert into it.
+/// What a shape is painted with: a colour or a gradient. [`Color`] and `&Gradient` both convert into a brush.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Brush<'a> {
-    /// One colour throughout.
+    /// A single colour.
     Color(Color),
-    /// Colours that depend on the place.
+    /// A gradient.
     Gradient(&'a Gradient),
 }
 
@@ -26,15 +26,15 @@ impl<'a> From<&'a Gradient> for Brush<'a> {
     }
 }
 
-/// Colours that blend into each other, in the coordinates of the canvas.
-///
-/// Each stop is a position from 0 to 1 with its colour. The first and the last colour go on beyond the ends. Colours
-/// blend in sRGB with premultiplied alpha, as in CSS, so a fade to [`Color::CLEAR`] does not pass through grey.
+/// A smooth blend between colours, positioned in the canvas's coordinates.
 ///
 /// ```
 /// # use rondo_ui::{Color, Gradient};
 /// let fade = Gradient::linear((0.0, 0.0), (0.0, 80.0), [(0.0, Color::ACCENT), (1.0, Color::CLEAR)]);
 /// ```
+///
+/// Each stop is a position from 0 to 1 and a colour. The first and last colours continue beyond the ends. Colours blend
+/// in sRGB with premultiplied alpha, as in CSS, so a fade to [`Color::CLEAR`] does not pass through grey.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Gradient {
@@ -50,7 +50,8 @@ pub(super) enum Course {
 }
 
 impl Gradient {
-    /// Runs from `start` to `end`. If they are the same point, it has its last colour everywhere.
+    /// Creates a gradient that runs from `start` to `end`. If those are the same point, it has its last colour
+    /// everywhere.
     pub fn linear(
         start: impl Into<Point>,
         end: impl Into<Point>,
@@ -59,7 +60,8 @@ impl Gradient {
         Self::new(Course::Linear { start: tame(start), end: tame(end) }, stops)
     }
 
-    /// Runs outwards from `center` to a circle of `radius`. With no radius, it has its last colour everywhere.
+    /// Creates a gradient that runs outwards from `center` to a circle of `radius`. If the radius is zero, it has its
+    /// last colour everywhere.
     pub fn radial(center: impl Into<Point>, radius: f64, stops: impl IntoIterator<Item = (f64, Color)>) -> Self {
         Self::new(Course::Radial { center: tame(center), radius: radius.max(0.0) }, stops)
     }

@@ -2,7 +2,7 @@
 
 use crate::geometry::clamp_length;
 
-/// The width, ends and dashes of a line. Its joins are round. A number converts into a solid line of that width.
+/// The width, ends and dashes of a line. A number converts into a solid line of that width. Corners are always round.
 ///
 /// ```
 /// # use rondo_ui::{LineCap, Stroke};
@@ -22,17 +22,17 @@ pub struct Stroke {
 /// The shape of the ends of a line, and of each of its dashes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum LineCap {
-    /// Half a disc beyond the end.
+    /// A half circle extends beyond the end.
     #[default]
     Round,
-    /// Nothing beyond the end.
+    /// The line stops exactly at its end.
     Butt,
-    /// Half a square beyond the end.
+    /// A half square extends beyond the end.
     Square,
 }
 
 impl Stroke {
-    /// A solid line with round ends.
+    /// Creates a solid line of `width`, with round ends.
     pub fn new(width: f64) -> Self {
         Self { width, cap: LineCap::Round, dashes: Vec::new(), phase: 0.0 }
     }
@@ -42,9 +42,11 @@ impl Stroke {
         Self { cap, ..self }
     }
 
-    /// Draws and leaves out `lengths` by turns, over and over. Each outline starts `phase` into the pattern.
+    /// Makes the line dashed. `lengths` alternates between dashes and gaps, and repeats. Each outline starts at the
+    /// distance `phase` into the pattern.
     ///
-    /// A pattern too fine to see, of less than half a device pixel or a 64th of the width, gives a solid line.
+    /// A pattern that is too fine to see gives a solid line. That is one finer than half a device pixel, or than a 64th
+    /// of the line's width.
     pub fn dashes(self, lengths: &[f64], phase: f64) -> Self {
         let dashes = lengths.repeat(1 + lengths.len() % 2).into_iter().map(clamp_length).collect();
         Self { dashes, phase, ..self }

@@ -12,16 +12,17 @@ use crate::transform::Transform;
 /// Up to here a coordinate is still exact to a small part of a pixel.
 const MAX_COORDINATE: f64 = 1e13;
 
-/// Lines and curves, for [`Canvas::fill_path`](crate::Canvas::fill_path),
-/// [`stroke_path`](crate::Canvas::stroke_path) and [`with_clip_path`](crate::Canvas::with_clip_path).
-///
-/// Coordinates are clamped to ±10¹³, and a NaN counts as zero.
+/// A shape made of lines and curves. Draw it with [`Canvas::fill_path`](crate::Canvas::fill_path) or
+/// [`Canvas::stroke_path`](crate::Canvas::stroke_path), or clip to it with
+/// [`Canvas::with_clip_path`](crate::Canvas::with_clip_path).
 ///
 /// ```
 /// # use rondo_ui::Path;
 /// let triangle = Path::new().move_to((0.0, 20.0)).line_to((10.0, 0.0)).line_to((20.0, 20.0)).close();
 /// assert_eq!(Path::from_svg("M0 20 10 0l10 20z"), Ok(triangle));
 /// ```
+///
+/// A path can contain several separate outlines. Coordinates are clamped to ±10¹³, and NaN counts as zero.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[must_use]
 pub struct Path {
@@ -35,10 +36,10 @@ pub struct Path {
 /// Which points are inside a path whose outlines cross or surround each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum FillRule {
-    /// Those that the outlines go round more often one way than the other.
+    /// A point is inside if the outlines wind around it more often in one direction than in the other.
     #[default]
     NonZero,
-    /// Those that an odd number of outlines go round.
+    /// A point is inside if an odd number of outlines surround it.
     EvenOdd,
 }
 
@@ -61,12 +62,12 @@ impl Verb {
 }
 
 impl Path {
-    /// An empty path. Its first point, however it is added, starts its first outline.
+    /// Creates an empty path. The first point that you add starts its first outline.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Straight lines through `points`.
+    /// Creates a path of straight lines through `points`.
     pub fn polyline(points: impl IntoIterator<Item = impl Into<Point>>) -> Self {
         let points: Vec<_> = points.into_iter().map(tame).collect();
         let Some(&start) = points.first() else { return Self::new() };
@@ -98,7 +99,10 @@ impl Path {
         Self::new().move_to(oval.apply(Point::new(1.0, 0.0))).sweep(oval, 0.0, TAU).close()
     }
 
-    /// Reads SVG path data, as in the `d` attribute of a `<path>`.
+    /// Parses SVG path data, such as the `d` attribute of a `<path>` element.
+    ///
+    /// # Errors
+    /// Fails if the data is malformed. The error says what was expected, and at which byte.
     pub fn from_svg(data: &str) -> Result<Self, SvgPathError> {
         svg::parse(data)
     }
@@ -130,10 +134,10 @@ impl Path {
         if self.verbs.is_empty() { self.move_to(points[0]) } else { self }.with(Verb::Curve, points)
     }
 
-    /// Adds part of a circle, and a straight line to its start if an outline is open.
+    /// Adds an arc of a circle. If an outline is open, a straight line joins it to the start of the arc.
     ///
-    /// Angles are radians, clockwise from three o'clock. A negative `sweep` goes the other way, and at most a whole
-    /// turn is added.
+    /// Angles are in radians, and run clockwise from three o'clock. A negative `sweep` runs anticlockwise. The arc is
+    /// at most one full turn.
     pub fn arc(self, center: impl Into<Point>, radius: f64, start: f64, sweep: f64) -> Self {
         let (center, radius) = (tame(center), tame_coordinate(radius).max(0.0));
         let (circle, start) = (Transform::new(radius, 0.0, 0.0, radius, center.x, center.y), tame_coordinate(start));
@@ -142,7 +146,7 @@ impl Path {
         if radius > 0.0 { path.sweep(circle, start, sweep) } else { path }
     }
 
-    /// Goes back to the start of the outline.
+    /// Closes the current outline with a straight line back to its start.
     pub fn close(mut self) -> Self {
         if self.verbs.last().is_some_and(|&last| last != Verb::Close) {
             self.verbs.push(Verb::Close);
@@ -162,7 +166,8 @@ impl Path {
         Self { fill_rule, ..self }
     }
 
-    /// This path with every point moved by `transform`. Unlike a canvas's transform, that leaves a stroke's width alone.
+    /// Returns a copy with `transform` applied to every point. Unlike
+    /// [`Canvas::with_transform`](crate::Canvas::with_transform), this does not scale the width of a stroke.
     pub fn transformed(&self, transform: Transform) -> Self {
         let place = |&point| tame(transform.apply(point));
         let points = self.points.iter().map(place).collect();

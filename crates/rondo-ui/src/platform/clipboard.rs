@@ -58,7 +58,7 @@ pub(super) trait PlatformClipboard {
     }
 }
 
-/// How long the clipboard's owner may take.
+/// How long the program that owns the clipboard may take.
 struct Patience {
     silence: Duration,
     in_all: Duration,
@@ -71,10 +71,19 @@ impl Patience {
     }
 }
 
-/// The system's clipboard, from [`App::clipboard`](crate::App::clipboard) or
-/// [`View::clipboard`](crate::View::clipboard). Each [`Harness`](crate::testing::Harness) has one of its own.
+/// The system's clipboard for text. Get it from [`App::clipboard`](crate::App::clipboard) or
+/// [`View::clipboard`](crate::View::clipboard).
 ///
-/// It connects at its first use. Wayland allows it only while one of the app's windows has the keyboard.
+/// ```
+/// # use rondo_ui::{Clipboard, Error};
+/// async fn shout(clipboard: &Clipboard) -> Result<(), Error> {
+///     let text = clipboard.text_async().await?;
+///     clipboard.set_text(&text.to_uppercase())
+/// }
+/// ```
+///
+/// On Wayland, the clipboard works only while one of the app's windows is active. In tests, each
+/// [`Harness`](crate::testing::Harness) has its own clipboard.
 #[derive(Clone)]
 pub struct Clipboard {
     platform: Rc<dyn PlatformClipboard>,
@@ -86,21 +95,27 @@ impl Clipboard {
         Self { platform, board: Board::Clipboard }
     }
 
-    /// The second clipboard of X11 and Wayland, which holds what the user last selected and which a middle click pastes.
-    /// Windows and macOS have none, and a harness always has one.
+    /// The second clipboard of X11 and Wayland, which holds the text that the user last selected. A middle click pastes
+    /// it.
     ///
-    /// Views use it through [`offer_primary_selection`](crate::View::offer_primary_selection) and
+    /// This returns `None` on Windows and macOS. A test harness always has a primary selection.
+    ///
+    /// In a view, use [`offer_primary_selection`](crate::View::offer_primary_selection) and
     /// [`paste_primary_selection`](crate::View::paste_primary_selection).
     pub fn primary_selection(&self) -> Option<Self> {
         self.platform.has_primary().then(|| Self { platform: self.platform.clone(), board: Board::Primary })
     }
 
-    /// The clipboard's text, which is empty if it holds none. The loop stands still until the program that copied has
-    /// sent it, so prefer [`text_async`](Self::text_async).
+    /// Reads the clipboard's text. The result is empty if the clipboard holds no text.
+    ///
+    /// This blocks the run loop until the program that owns the clipboard has sent the text, so prefer
+    /// [`text_async`](Self::text_async).
     ///
     /// # Errors
-    /// [`Error::ClipboardTimedOut`] if that program is silent for 2 seconds or has not finished after 5,
-    /// [`Error::ClipboardInterrupted`] if it ends first, [`Error::ClipboardTooLarge`], or if the system refuses.
+    /// - [`Error::ClipboardTimedOut`] if that program sends nothing for 2 seconds, or has not finished after 5.
+    /// - [`Error::ClipboardInterrupted`] if that program exits first.
+    /// - [`Error::ClipboardTooLarge`] if the text is larger than 1 GiB.
+    /// - [`Error::Platform`] if the system refuses.
     pub fn text(&self) -> Result<String, Error> {
         let (transfer, start, waker) = (self.read(), now(), Waker::from(Arc::new(Unpark(thread::current()))));
         let mut deadline = BLOCKING.deadline(start);
@@ -114,11 +129,11 @@ impl Clipboard {
         }
     }
 
-    /// As [`text`](Self::text), while the loop goes on. It asks for the text at once, and dropping the future gives it
-    /// up.
+    /// Reads the clipboard's text without blocking the run loop. The request is sent at once, and dropping the future
+    /// cancels it.
     ///
     /// # Errors
-    /// As for `text`, but the program may be silent for 4 seconds and take 30 in all.
+    /// Fails as [`text`](Self::text) does, except that the other program may pause for 4 seconds and take 30 in all.
     pub fn text_async(&self) -> impl Future<Output = Result<String, Error>> + use<> {
         let (transfer, platform) = (self.read(), self.platform.clone());
         async move {
@@ -137,7 +152,7 @@ impl Clipboard {
     /// Puts `text` on the clipboard.
     ///
     /// # Errors
-    /// If the system refuses.
+    /// Fails if the system refuses.
     pub fn set_text(&self, text: &str) -> Result<(), Error> {
         self.platform.set_text(self.board, text)
     }

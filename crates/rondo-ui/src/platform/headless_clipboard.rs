@@ -15,21 +15,21 @@ const PAUSE: Duration = Duration::from_millis(1);
 /// Longer than anybody waits, and short enough to add to a date.
 const NEVER: Duration = Duration::from_secs(3600);
 
-/// How the program that copied hands its text over, for
+/// How the simulated program that owns the clipboard sends its text. See
 /// [`Harness::set_clipboard_owner`](crate::testing::Harness::set_clipboard_owner).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ClipboardOwner {
-    /// It sends all of it at once.
+    /// It sends all the text at once.
     #[default]
     Prompt,
-    /// It sends all of it after this long.
+    /// It sends all the text after this delay.
     Slow(Duration),
-    /// It sends one byte at a time, and takes this long over each.
+    /// It sends one byte at a time, with this delay before each.
     Trickling(Duration),
     /// It never answers.
     Stopped,
-    /// It sends half, and ends after this long.
+    /// It sends half of the text, and exits after this delay.
     Dying(Duration),
 }
 

@@ -15,7 +15,7 @@ use super::queue::EventQueue;
 pub(crate) const BREATHER: Duration = Duration::from_millis(1);
 /// A busy loop takes turns for this long between two breathers. The count is for clocks that stand still.
 const LONGEST_STINT: (Duration, usize) = (Duration::from_millis(4), 256);
-/// How long a callback may wait while a dialog is open, which is when Windows takes an app for hung.
+/// How long a callback may wait for a dialog during a live resize. After this long, Windows reports the app as hung.
 const PATIENCE: Duration = Duration::from_secs(5);
 
 /// A run in Tracking whose waits are the system's. Drop it when the system lets go.
@@ -26,9 +26,10 @@ pub(crate) struct Hold {
 }
 
 impl Hold {
-    /// Runs that callbacks start sleep in `stand_in`.
+    /// Starts the run. If a callback starts a nested run, that run waits in `stand_in`.
     ///
-    /// `None` if user code is under way, or the run that waits has a mode of its own to keep the common items out.
+    /// Returns `None` if user code is running, or if the waiting run is in a private mode that keeps the common items
+    /// out.
     pub(crate) fn begin(queue: &Rc<EventQueue>, stand_in: Box<dyn Waiter>) -> Option<Self> {
         let run_loop = RunLoop::current();
         run_loop.current_mode().filter(|&mode| run_loop.common_modes().contains(mode))?;

@@ -40,27 +40,29 @@ pub(crate) struct Placement {
 
 /// One monitor's part of the desktop.
 ///
-/// Screens and windows' positions are in the desktop's own units: device pixels on X11, Wayland and Windows, and points on
-/// macOS. Logical pixels would not do, since neighbouring screens may differ in scale.
+/// Screens and window positions are measured in the desktop's own units. Those are device pixels on X11, Wayland and
+/// Windows, and points on macOS. Logical pixels would be ambiguous, because neighbouring screens can have different
+/// scale factors.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Screen {
-    /// Where it lies, including its panels and docks.
+    /// The screen's area on the desktop, including any panels and docks.
     pub frame: Rect,
-    /// How many of the desktop's units a logical pixel takes on it.
+    /// How many of the desktop's units make one logical pixel on this screen.
     pub scale: f64,
 }
 
 impl Screen {
-    /// A screen, for [`Harness::set_screens`](crate::testing::Harness::set_screens).
+    /// Creates a screen for [`Harness::set_screens`](crate::testing::Harness::set_screens).
     pub const fn new(frame: Rect, scale: f64) -> Self {
         Self { frame, scale }
     }
 }
 
-/// What it takes to open a window as it was, from [`Window::geometry`](crate::Window::geometry).
+/// A window's size, position and state, from [`Window::geometry`](crate::Window::geometry).
 ///
-/// Save it with `to_string`, read it back with `parse`, and give it to [`App::open_window_at`](crate::App::open_window_at).
+/// Save it with `to_string`, read it back with `parse`, and pass it to
+/// [`App::open_window_at`](crate::App::open_window_at).
 ///
 /// ```
 /// use rondo_ui::{Point, Size, WindowGeometry};
@@ -74,16 +76,17 @@ impl Screen {
 pub struct WindowGeometry {
     /// The size of the content in logical pixels, while the window is neither maximised nor full screen.
     pub size: Size,
-    /// The top left corner of its frame then, in [the desktop's units](Screen). `None` leaves it to the system.
+    /// The top left corner of the frame in that normal state, in [the desktop's units](Screen). With `None`, the system
+    /// places the window.
     pub position: Option<Point>,
-    /// Whether it is maximised.
+    /// Whether the window is maximised.
     pub is_maximized: bool,
-    /// Whether it fills its screen, with no frame.
+    /// Whether the window is full screen.
     pub is_full_screen: bool,
 }
 
 impl WindowGeometry {
-    /// That of an ordinary window, which the system places.
+    /// Creates the geometry of a normal window of `size`, which the system places.
     pub const fn new(size: Size) -> Self {
         Self { size, position: None, is_maximized: false, is_full_screen: false }
     }
@@ -99,8 +102,8 @@ impl WindowGeometry {
         check_size(self.size).and(self.position.map_or(Ok(()), check_position))
     }
 
-    /// Leaves a window that can be used where it is. Any other goes wholly onto the screen that has most of it, or to the
-    /// middle of the first.
+    /// Keeps the geometry if the user can reach the window there. Otherwise the window moves onto the screen that shows
+    /// most of it, or to the middle of the primary screen.
     pub(crate) fn fitted(self, screens: &[Screen]) -> Self {
         let Some(position) = self.position else { return self };
         let frame_on = |screen: &Screen| Rect::at(position, scaled(self.size, screen.scale));

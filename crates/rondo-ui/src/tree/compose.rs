@@ -36,7 +36,7 @@ struct Scroll {
     shift: Offset,
     /// Around the old and the new ink of the views that moved by `shift`.
     area: PixelRect,
-    /// Scrollbars and stuck headers, say.
+    /// Subviews that did not scroll, such as scrollbars and sticky headers.
     still_subviews: Vec<View>,
 }
 
@@ -75,7 +75,8 @@ impl Composer<'_> {
             old.filter(|old| !repaint && keeps_pose && old.frame + within.old_origin + within.shift == frame);
         let whole = went_along.filter(|old| old.clip == own_clip);
         if let Some(old) = whole.filter(|_| needs.is_empty()) {
-            // So a scrolled frame costs a list its rows, and not all the views in them.
+            // Skipping the subtree makes a scrolled frame cost one visit a row, rather than one for every view in the
+            // rows.
             view.0.shown.set(Some(Shown { frame: own_frame, ..old }));
             self.keep(old.all_ink + old_origin, old.all_ink + origin, within.shift);
             return old.all_ink + origin;
@@ -100,7 +101,7 @@ impl Composer<'_> {
         let (pose, scrolled) = (location.pose.as_deref(), view.0.scrolled.take());
         let inside = Within { origin, pose, old_origin, clip, repaint, ..within };
         let shift = pose.map_or(scrolled, |pose| pose.shift(scrolled));
-        // Where one scrolling view lies in or over another, the first has the move.
+        // Where two scrolling views overlap, only the first has its pixels moved.
         let is_free = || self.scrolls.iter().all(|other| other.clip.intersection(clip).is_empty());
         let below = if still.is_some() && shift != Offset::ZERO && is_free() {
             self.visit_scrolled(view, inside, shift)

@@ -9,7 +9,8 @@ use crate::paint::{Canvas, DisplayList};
 use crate::pixels::{Offset, PixelRect};
 
 impl View {
-    /// Asks for [`Behavior::draw`](crate::Behavior::draw) at the next commit in which this view is visible.
+    /// Asks Rondo to call [`Behavior::draw`](crate::Behavior::draw) again, before the next frame in which this view is
+    /// visible.
     pub fn set_needs_display(&self) {
         self.mark_for_compose(Needs::DISPLAY);
         self.discard_unseen_drawing();
@@ -19,12 +20,12 @@ impl View {
         }
     }
 
-    /// The colour that fills this view before it draws.
+    /// The background colour.
     pub fn background(&self) -> Color {
         self.0.look.get().background
     }
 
-    /// Fills this view before it draws. The default is [`Color::CLEAR`].
+    /// Sets the colour that fills this view, behind whatever it draws. The default is [`Color::CLEAR`].
     pub fn set_background(&self, color: Color) {
         self.interrupt(Property::Background);
         self.store_background(color);
@@ -48,12 +49,12 @@ impl View {
         }
     }
 
-    /// This view's own opacity, to the nearest 255th.
+    /// This view's opacity, rounded to the nearest 255th. It does not include the opacity of its ancestors.
     pub fn opacity(&self) -> f64 {
         f64::from(self.0.look.get().opacity) / 255.0
     }
 
-    /// Fades this view and its subviews, as one picture, to an opacity from 0 to 1.
+    /// Sets the opacity, from 0 to 1. The view and its subviews fade together, as one picture.
     pub fn set_opacity(&self, opacity: f64) {
         self.interrupt(Property::Opacity);
         self.store_opacity(opacity);
@@ -65,12 +66,14 @@ impl View {
         }
     }
 
-    /// Whether this view itself is hidden, whatever its ancestors are.
+    /// Whether this view is hidden. This ignores hidden ancestors; for those, see [`visibility`](Self::visibility).
     pub fn is_hidden(&self) -> bool {
         self.0.look.get().hidden
     }
 
-    /// Hides or shows this view. Hiding cancels the presses and gestures inside it, and takes the focus from it.
+    /// Hides or shows this view and its subviews.
+    ///
+    /// Hiding a view cancels any press or gesture inside it, and takes the keyboard focus away from it.
     pub fn set_hidden(&self, hidden: bool) {
         if self.is_hidden() != hidden {
             self.invalidate_superview();
@@ -78,8 +81,9 @@ impl View {
         }
     }
 
-    /// As [`set_hidden`](Self::set_hidden), but the superview is not laid out again. It is for that view's own layout,
-    /// as when a list puts a spare cell away.
+    /// Hides or shows this view, as [`set_hidden`](Self::set_hidden) does, without laying out the superview again.
+    ///
+    /// Call it from the superview's own layout. A list hides its spare cells in this way.
     pub fn set_hidden_in_place(&self, hidden: bool) {
         if !self.restyle(|look| look.hidden = hidden) {
             return;
@@ -91,13 +95,13 @@ impl View {
         }
     }
 
-    /// Whether any of this view was on screen in the last frame.
+    /// Whether any part of this view was on screen in the last frame.
     pub fn visibility(&self) -> Visibility {
         self.0.visibility.get()
     }
 
-    /// Whether this view's window is known to be minimised or wholly covered. That leaves its
-    /// [visibility](Self::visibility) as it was.
+    /// Whether this view's window is known to be minimised or completely covered. This does not affect the view's
+    /// [visibility](Self::visibility).
     pub fn is_window_hidden(&self) -> bool {
         self.context().is_some_and(|context| context.clock.is_hidden())
     }
@@ -165,7 +169,8 @@ impl View {
         });
     }
 
-    /// An outdated drawing off screen may not be replaced for long, and would keep its pictures in memory.
+    /// An outdated drawing that is off screen may not be replaced for a long time, and would keep its pictures in
+    /// memory.
     fn discard_unseen_drawing(&self) {
         if self.0.shown.get().is_none() && self.has(Needs::DISPLAY) {
             self.0.display_list.borrow_mut().clear();

@@ -8,24 +8,25 @@ use crate::pixels::{Offset, PixelRect};
 
 const ANYWHERE: PixelRect = PixelRect { left: 0, top: 0, right: 1 << 20, bottom: 1 << 20 };
 
-/// The greatest number of views on a path from the top of a tree to a leaf. Stacks that are nested so deep fit in the
-/// 1 MB that Windows gives a main thread, even in a debug build.
+/// The deepest that views can be nested, counting both the top of the tree and the leaf.
+///
+/// Stacks that are nested this deep still fit in the 1 MB stack of a main thread on Windows, even in a debug build.
 pub const MAX_DEPTH: usize = 320;
 
 /// Why a view cannot be added to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum HierarchyError {
-    /// The view would hold itself.
+    /// The view would contain itself.
     #[error("a view cannot be added to itself or to one of its descendants")]
     Cycle,
-    /// The tree would pass [`MAX_DEPTH`].
+    /// The tree would be deeper than [`MAX_DEPTH`].
     #[error("views cannot be nested more than {MAX_DEPTH} deep")]
     TooDeep,
 }
 
 impl View {
-    /// The views that this one holds, from back to front.
+    /// This view's children, from back to front.
     pub fn subviews(&self) -> Vec<View> {
         self.shared_subviews()
             .iter()
@@ -47,21 +48,25 @@ impl View {
         self.0.part.get() == Part::Layer
     }
 
-    /// Whether this view is `other`, or somewhere inside it.
+    /// Whether this view is `other`, or is inside `other` at any depth.
     pub fn is_descendant_of(&self, other: &View) -> bool {
         self.ancestry().any(|ancestor| ancestor == *other)
     }
 
-    /// Adds `subview` in front of the others, taking it from its superview if it has one.
+    /// Adds `subview` as a child, in front of the others. If it has another superview, it is removed from that one
+    /// first.
+    ///
+    /// A plain [`View`] does not position its subviews. Set their frames yourself, or use [`place`](Self::place) or a
+    /// [`Stack`](crate::Stack).
     ///
     /// # Panics
-    /// Where [`insert_subview`](Self::insert_subview) would return an error.
+    /// Panics if the view would contain itself, or if the tree would be deeper than [`MAX_DEPTH`].
     #[track_caller]
     pub fn add_subview(&self, subview: impl AsRef<View>) {
         self.insert_or_panic(subview.as_ref(), usize::MAX);
     }
 
-    /// Adds `subview`, and at each layout gives it the frame that `rule` makes of this view's bounds.
+    /// Adds `subview` as a child, with a `rule` that computes its frame from this view's bounds at each layout.
     ///
     /// ```
     /// # use rondo_ui::{Label, View};
@@ -70,7 +75,7 @@ impl View {
     /// ```
     ///
     /// # Panics
-    /// As [`add_subview`](Self::add_subview) does.
+    /// Panics in the same cases as [`add_subview`](Self::add_subview).
     #[track_caller]
     pub fn place(&self, subview: impl AsRef<View>, rule: impl Fn(Rect) -> Rect + 'static) {
         self.place_at(subview.as_ref(), usize::MAX, rule);
@@ -89,11 +94,13 @@ impl View {
         }
     }
 
-    /// Adds `subview` so that `index` others, or all if there are fewer, are behind it. A view that is already here
-    /// only changes its place in the order: it keeps its presses, its focus and its [rule](Self::place).
+    /// Adds `subview` as a child at `index`, where 0 is the back. An index that is too large puts it in front.
+    ///
+    /// If the view is already a child, only its order changes. It keeps the focus, any press, and its [placement
+    /// rule](Self::place).
     ///
     /// # Errors
-    /// If the tree would get a cycle or pass [`MAX_DEPTH`]. Nothing changes then.
+    /// Fails, and changes nothing, if the view would contain itself or the tree would be deeper than [`MAX_DEPTH`].
     pub fn insert_subview(&self, subview: impl AsRef<View>, index: usize) -> Result<(), HierarchyError> {
         let subview = subview.as_ref();
         if subview.superview().as_ref() == Some(self) {
@@ -130,7 +137,8 @@ impl View {
         Ok(())
     }
 
-    /// Takes this view out of its superview. Presses and gestures inside it are cancelled, and it loses the focus.
+    /// Removes this view from its superview. This cancels any press or gesture inside the view, and takes the focus
+    /// away from it.
     pub fn remove_from_superview(&self) {
         let Some(superview) = self.0.superview.replace(WeakView::default()).upgrade() else { return };
         superview.edit_subviews(|subviews| remove(subviews, self));
@@ -140,7 +148,7 @@ impl View {
         self.leave_window_from(corners.fold(Offset::ZERO, |sum, corner| sum + corner));
     }
 
-    /// For a window's root.
+    /// Takes a window's root view out of the window.
     pub(crate) fn leave_window(&self) {
         self.leave_window_from(Offset::ZERO);
     }
@@ -148,7 +156,7 @@ impl View {
     fn leave_window_from(&self, superview_origin: Offset) {
         let Some(context) = self.context() else { return };
         self.set_context(None);
-        // Halfway through a frame, nobody knows where its pixels will end up.
+        // In the middle of composing a frame, it is not known where the view's old pixels will be moved to.
         let is_lost = context.is_composing.get();
         self.withdraw(superview_origin, &mut |ink| {
             context.stale.borrow_mut().add(if is_lost { ANYWHERE } else { ink })
@@ -182,7 +190,7 @@ impl View {
         self.shared_subviews().iter().for_each(|subview| subview.set_context(context));
     }
 
-    /// Makes the commit come to this view, whatever flags it gathered while out of sight.
+    /// Makes the next commit visit this view, even if flags that it gathered while out of sight would stop the marking.
     pub(crate) fn mark_for_commit(&self) {
         self.mark(Needs::LAYOUT_BELOW, Needs::LAYOUT_BELOW);
         if self.has(Needs::MEASURE | Needs::MEASURE_BELOW) {

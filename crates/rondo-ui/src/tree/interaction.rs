@@ -6,14 +6,16 @@ use std::rc::Rc;
 use super::node::{EventPhase, Interaction, View};
 
 impl View {
-    /// Adds `interaction` after this view's others. The view keeps it until it is [removed](Self::remove_interaction).
+    /// Adds `interaction` to this view, after any others. The view owns it until you [remove](Self::remove_interaction)
+    /// it.
     pub fn add_interaction(&self, interaction: Rc<dyn Interaction>) {
         self.remove_interaction(&*interaction);
         self.0.interactions.borrow_mut().push(interaction);
     }
 
-    /// Takes `interaction` from this view, if it has it. It hears of no further press, but if something else keeps it
-    /// alive it still hears the rest of those that it saw begin.
+    /// Removes `interaction` from this view, if the view has it.
+    ///
+    /// The interaction sees no new presses. If you keep it alive, it still sees the rest of any press that has begun.
     pub fn remove_interaction(&self, interaction: &dyn Interaction) {
         let is_it = |each: &mut Rc<dyn Interaction>| std::ptr::addr_eq(Rc::as_ptr(each), interaction);
         let _removed = self.0.interactions.borrow_mut().extract_if(.., is_it).next();
@@ -24,7 +26,7 @@ impl View {
         self.interactions().find_map(|each| (each as Rc<dyn Any>).downcast().ok())
     }
 
-    /// The same, after adding a default one if there is none.
+    /// Returns this view's first interaction of type `T`, after adding `T::default()` if there is none.
     pub fn interaction_or_default<T: Interaction + Default>(&self) -> Rc<T> {
         self.interaction().unwrap_or_else(|| {
             let interaction = Rc::new(T::default());

@@ -10,13 +10,19 @@ const MAX_PASSES: usize = 8;
 const ANY_LAYOUT: Needs = Needs::LAYOUT.union(Needs::LAYOUT_BELOW).union(Needs::MEASURE_BELOW);
 
 impl View {
-    /// This view's place in its superview, before its [transform](Self::set_transform).
+    /// This view's position and size in its superview's coordinates, ignoring its [transform](Self::set_transform).
+    ///
+    /// If the superview lays this view out, the frame is the result of the last layout. Call
+    /// [`Window::layout_if_needed`](crate::Window::layout_if_needed) first if you need to see the effect of a change at
+    /// once.
     pub fn frame(&self) -> Rect {
         self.0.frame.get()
     }
 
-    /// Moves and sizes this view within its superview. Lengths are clamped to [`MAX_LENGTH`](crate::MAX_LENGTH), and
-    /// a NaN or a negative size counts as zero.
+    /// Sets this view's position and size, in its superview's coordinates.
+    ///
+    /// A [`Stack`](crate::Stack) or a [placement rule](Self::place) overwrites the frame at its next layout. Lengths
+    /// are clamped to [`MAX_LENGTH`](crate::MAX_LENGTH). NaN and negative sizes count as zero.
     pub fn set_frame(&self, frame: Rect) {
         if self.is_animating() {
             if self.superview().is_some_and(|superview| superview.0.is_laying_out.get()) && self.steer_frame(frame) {
@@ -39,8 +45,10 @@ impl View {
         }
     }
 
-    /// Says that this view's layout has scrolled its subviews, which moved `by` so much. Their pixels are then moved on
-    /// the screen instead of painted again. It only saves time: subviews that moved otherwise are still shown rightly.
+    /// Tells Rondo that this view's layout has scrolled its subviews, moving them `by` this distance.
+    ///
+    /// Rondo then copies their pixels instead of painting them again. This is only an optimisation: subviews that moved
+    /// in another way are still drawn correctly.
     pub fn note_scroll(&self, by: Point) {
         let (scale, so_far) = (self.scale(), self.0.scrolled.get());
         // Beyond any window, one distance is as good as another.
@@ -48,12 +56,14 @@ impl View {
         self.0.scrolled.set(Offset::new(add(so_far.x, by.x), add(so_far.y, by.y)));
     }
 
-    /// This view's own area: at the origin, with the size that its frame has once snapped to device pixels.
+    /// This view's area in its own coordinates. The origin is (0, 0), and the size is the frame's size rounded to
+    /// device pixels.
     pub fn bounds(&self) -> Rect {
         Rect::at(Point::ZERO, self.scale().logical_size(self.0.pixel_frame.get().size()))
     }
 
-    /// How far this view's frame is from the area that its ancestors let show, or `None` if some of it is inside.
+    /// How far this view is from the visible area of its ancestors, in logical pixels. It is `None` if any part of the
+    /// view is inside that area.
     pub fn distance_from_sight(&self) -> Option<f64> {
         let (mut seen, mut distance) = (PixelRect::of(self.0.pixel_frame.get().size()), None);
         for (view, superview) in self.ancestry().zip(self.ancestry().skip(1)) {
@@ -73,8 +83,11 @@ impl View {
         distance
     }
 
-    /// Whether this view is on screen or could soon be, and so is worth the memory that it needs to show. In a
-    /// [`ScrollView`](crate::ScrollView) that means within a viewport and a half. A list's cells are always near.
+    /// Whether this view is on screen or could soon be scrolled there. Use it to decide whether to keep costly content,
+    /// such as a picture, in memory.
+    ///
+    /// In a [`ScrollView`](crate::ScrollView), a view is near if it is within one and a half viewports of the visible
+    /// area. A list's cells are always near.
     pub fn is_near_sight(&self) -> bool {
         let mut rect = self.frame_in_superview();
         self.ancestry().skip(1).all(|ancestor| {
@@ -84,7 +97,10 @@ impl View {
         })
     }
 
-    /// Tells this subtree that it may have come [near sight](Self::is_near_sight), or gone far from it.
+    /// Calls [`Behavior::nearness_changed`](crate::Behavior::nearness_changed) on this view and all views inside it.
+    ///
+    /// A scrolling view of your own calls this when [`is_near_sight`](Self::is_near_sight) may have changed for its
+    /// content.
     pub fn review_nearness(&self) {
         self.0.behavior.nearness_changed(self);
         self.shared_subviews().iter().for_each(View::review_nearness);
@@ -95,7 +111,7 @@ impl View {
         self.scale().factor()
     }
 
-    /// Asks for [`Behavior::layout`](crate::Behavior::layout) at the next commit.
+    /// Asks Rondo to call [`Behavior::layout`](crate::Behavior::layout) before the next frame.
     pub fn set_needs_layout(&self) {
         self.mark(Needs::LAYOUT, Needs::LAYOUT_BELOW);
     }
@@ -116,7 +132,7 @@ impl View {
         self.has(ANY_LAYOUT)
     }
 
-    /// Lays out what is dirty in this tree, and then scrolls to the views that have asked to show.
+    /// Lays out the views in this tree that need it, and then performs the requests to scroll views into sight.
     pub(crate) fn layout_if_needed(&self) {
         self.lay_out_dirty();
         // Those layouts may ask for more.

@@ -13,7 +13,7 @@ use crate::paint::{Canvas, Surface};
 
 struct Likeness {
     size: Size,
-    /// Only the part that had ink, and where that lies in shares of the whole.
+    /// The part that was painted, with its position as fractions of the whole view.
     picture: Option<(Arc<Bitmap>, Rect)>,
 }
 
@@ -34,10 +34,12 @@ impl Behavior for Likeness {
 }
 
 impl View {
-    /// A new view with this one's frame, which shows a still picture of this view and its subviews as the last frame
-    /// drew them. What was scrolled out of sight is left clear. It takes no input, and stretches with its frame.
+    /// Creates a view that shows a still picture of this view and its subviews, as they looked in the last frame.
     ///
-    /// This runs none of your code, so it is safe for a view whose data has already gone.
+    /// The new view has this view's frame, ignores the pointer, and stretches the picture if you resize it. Parts that
+    /// were scrolled out of sight are transparent.
+    ///
+    /// Taking the picture runs none of your drawing code, so it works for a view whose data has already been deleted.
     pub fn snapshot_view(&self) -> View {
         let view = View::with_behavior(Rc::new(Likeness { size: self.bounds().size(), picture: self.last_picture() }));
         view.set_frame(self.frame());
@@ -48,7 +50,7 @@ impl View {
     fn last_picture(&self) -> Option<(Arc<Bitmap>, Rect)> {
         let shown = self.0.shown.get()?;
         let ink = Some(shown.all_ink.intersection(shown.clip)).filter(|ink| !ink.is_empty())?;
-        // Surfaces keep no alpha, but it can be told from how much of the ground shows through.
+        // A surface has no alpha. Painting on black and on white reveals it, by how much of the backdrop shows through.
         let [mut pixels, on_white] = [0, RGB].map(|ground| {
             let mut pixels = vec![ground; ink.size().area()];
             let origin = -ink.origin() - shown.frame.origin();

@@ -32,13 +32,15 @@ impl Mapping {
 }
 
 impl View {
-    /// What is applied to this view once its frame has placed it.
+    /// The transform that was last [set](Self::set_transform), or its current value during an animation.
     pub fn transform(&self) -> Transform {
         self.0.transform.get().unwrap_or_default()
     }
 
-    /// Scales, rotates or moves this view and its subviews, about the middle of its frame. Layout and
-    /// [`frame`](Self::frame) take no notice. A mere translation snaps to device pixels and draws nothing again.
+    /// Scales, rotates or moves this view and its subviews, around the centre of its frame.
+    ///
+    /// The transform does not affect layout or [`frame`](Self::frame). A transform that only moves the view is rounded
+    /// to device pixels, and does not make the view draw again.
     pub fn set_transform(&self, transform: Transform) {
         self.interrupt(Property::Transform);
         self.store_transform(transform);
@@ -96,33 +98,40 @@ impl View {
         }
     }
 
-    /// Takes this view's coordinates to its window's, through every frame, scroll offset and transform on the way.
+    /// The transform from this view's coordinates to its window's. It includes every frame, scroll offset and transform
+    /// in between.
     pub fn transform_to_window(&self) -> Transform {
         self.ancestry().fold(Transform::IDENTITY, |so_far, view| so_far.then(view.transform_to_superview()))
     }
 
-    /// Where a point of this view is in the window.
+    /// Converts a point from this view's coordinates to the window's.
     pub fn convert_point_to_window(&self, point: Point) -> Point {
         self.transform_to_window().apply(point)
     }
 
-    /// Where a point of the window is in this view, unless a transform has flattened the view to a line or a point.
+    /// Converts a point from the window's coordinates to this view's. Returns `None` if a transform has flattened the
+    /// view to a line or a point.
     pub fn convert_point_from_window(&self, point: Point) -> Option<Point> {
         Some(self.transform_to_window().inverse()?.apply(point))
     }
 
-    /// The upright rectangle of the window around a rectangle of this view.
+    /// Converts a rectangle from this view's coordinates to the window's. A rotated rectangle gives its bounding box.
     pub fn convert_rect_to_window(&self, rect: Rect) -> Rect {
         self.transform_to_window().apply_to_rect(rect)
     }
 
-    /// Where a point of this view is in `other`. `None` if they are in different trees, or `other` is flattened.
+    /// Converts a point from this view's coordinates to those of `other`.
+    ///
+    /// Returns `None` if the two views are in different trees, or if a transform has flattened `other` to a line or a
+    /// point.
     pub fn convert_point(&self, point: Point, other: impl AsRef<View>) -> Option<Point> {
         Some(self.transform_to(other.as_ref())?.apply(point))
     }
 
-    /// The upright rectangle of `other` around a rectangle of this view, where [`convert_point`](Self::convert_point)
-    /// has an answer.
+    /// Converts a rectangle from this view's coordinates to those of `other`. A rotated rectangle gives its bounding
+    /// box.
+    ///
+    /// Returns `None` in the same cases as [`convert_point`](Self::convert_point).
     pub fn convert_rect(&self, rect: Rect, other: impl AsRef<View>) -> Option<Rect> {
         Some(self.transform_to(other.as_ref())?.apply_to_rect(rect))
     }
@@ -132,7 +141,8 @@ impl View {
         (self.ancestry().last() == other.ancestry().last()).then(|| self.transform_to_window().then(from_window))
     }
 
-    /// For events, which must have a position. A flattened view sees them as if it only lay at its corner.
+    /// For events, which must always have a position. A flattened view is treated as if it were only moved to its
+    /// corner.
     pub(crate) fn transform_from_window(&self) -> Transform {
         let to_window = self.transform_to_window();
         to_window.inverse().unwrap_or_else(|| {
@@ -141,14 +151,15 @@ impl View {
         })
     }
 
-    /// This view's place in its window, snapped to device pixels and not clipped. Under a transform, it is the upright
-    /// rectangle around the view.
+    /// This view's area in the window's coordinates, including any part that its ancestors clip. A rotated view gives
+    /// its bounding box.
     pub fn frame_in_window(&self) -> Rect {
         self.convert_rect_to_window(self.bounds())
     }
 
-    /// The part of [that frame](Self::frame_in_window) which the views around this one do not clip away. For a view
-    /// that is scrolled out of sight, it is an empty rectangle at the edge where the view left.
+    /// The part of [`frame_in_window`](Self::frame_in_window) that this view's ancestors do not clip.
+    ///
+    /// If the view is scrolled out of sight, the result is an empty rectangle on the edge where the view disappeared.
     pub fn clipped_frame_in_window(&self) -> Rect {
         self.ancestry().skip(1).map(|outer| outer.frame_in_window()).fold(self.frame_in_window(), |part, outer| {
             let [left, right] = [part.x, part.right()].map(|x| x.min(outer.right()).max(outer.x));

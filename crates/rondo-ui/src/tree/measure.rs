@@ -1,7 +1,8 @@
-//! The sizes that views would like.
+//! Measuring views, and caching the results.
 //!
-//! A view remembers what it was asked. After a change it is asked the same again, and its superview is disturbed only if
-//! an answer differs. So new text in one of 10,000 labels, which leaves its height alone, costs no layout.
+//! A view caches each size query with its result. After `invalidate_size`, Rondo repeats the cached queries, and lays
+//! the superview out again only if a result differs. So changing the text of one label among 10,000 causes no layout if
+//! its height stays the same.
 
 use super::node::{Measurements, Needs, Question, View};
 use crate::geometry::{Size, clamp_length};
@@ -10,25 +11,30 @@ const REMEMBERED_ANSWERS: usize = 6;
 const UNLIMITED: Question = Question::Size { max_width: None };
 
 impl View {
-    /// The size that this view would like, within `max_width` if there is one.
+    /// Measures the size that this view prefers, given at most `max_width`. The result reflects all changes so far.
     pub fn size_that_fits(&self, max_width: Option<f64>) -> Size {
         self.revise_measurements();
         self.answer(Question::Size { max_width: max_width.map(clamp_length) })
     }
 
-    /// The height that this view would like at exactly `width`. A superview that asks only this is not laid out again
-    /// when just the width that the view would like changes.
+    /// Measures the height that this view prefers when it is exactly `width` wide.
+    ///
+    /// In a layout, prefer this to [`size_that_fits`](Self::size_that_fits) if you need only the height. Rondo then
+    /// does not repeat your layout when only the view's preferred width changes.
     pub fn height_that_fits(&self, width: f64) -> f64 {
         self.revise_measurements();
         self.answer(Question::Height { width: clamp_length(width) }).height
     }
 
-    /// What this view's behaviour [says](crate::Behavior::spans_stack).
+    /// Whether this view always stretches across a stack. See [`Behavior::spans_stack`](crate::Behavior::spans_stack).
     pub fn spans_stack(&self) -> bool {
         self.0.behavior.spans_stack()
     }
 
-    /// Says that this view may now like another size. If it does, superviews that measured it are laid out again.
+    /// Tells Rondo that this view's content may have changed size.
+    ///
+    /// Rondo measures the view again before the next frame, and lays out its superview only if the size differs. The
+    /// ready-made views call this themselves.
     pub fn invalidate_size(&self) {
         if !self.0.measurements.borrow().answers.is_empty() {
             self.mark(Needs::MEASURE, Needs::MEASURE_BELOW);
@@ -42,7 +48,7 @@ impl View {
         }
     }
 
-    /// Settles every doubt about the sizes in this subtree.
+    /// Measures the invalidated views in this subtree again, and marks for layout the superviews of those that changed.
     pub(super) fn revise_measurements(&self) {
         if self.has_changed_size() {
             self.invalidate_superview();

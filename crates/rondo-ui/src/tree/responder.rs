@@ -7,28 +7,31 @@ use crate::geometry::{Point, Rect};
 use crate::platform::Clipboard;
 
 impl View {
-    /// Whether the pointer can hit this view, whatever its ancestors allow.
+    /// Whether the pointer can hit this view. This ignores the view's ancestors.
     pub fn is_interactive(&self) -> bool {
         self.0.look.get().interactive
     }
 
-    /// Sets whether the pointer can hit this view and its subviews. If not, it reaches what is behind them.
+    /// Sets whether the pointer can hit this view and its subviews. If it cannot, presses go to whatever is behind
+    /// them.
     pub fn set_interactive(&self, interactive: bool) {
         if self.restyle(|look| look.interactive = interactive)
             && let Some(context) = self.context()
         {
-            // The commit sees to the hover and the layers.
+            // The commit updates the hover state and the layers.
             context.clock.request_commit();
         }
     }
 
-    /// Whether neither this view nor any of its ancestors is disabled.
+    /// Whether this view and all of its ancestors are enabled.
     pub fn is_enabled(&self) -> bool {
         self.ancestry().all(|view| view.0.look.get().enabled)
     }
 
-    /// Enables or disables this view with everything inside it. Disabled views lose their presses and the focus, and
-    /// their input goes to the nearest enabled ancestor. Controls draw themselves faded.
+    /// Enables or disables this view and everything inside it.
+    ///
+    /// A disabled view loses the focus and any press, and its input goes to the nearest enabled ancestor. Disabled
+    /// controls are drawn faded.
     pub fn set_enabled(&self, enabled: bool) {
         if !self.restyle(|look| look.enabled = enabled) {
             return;
@@ -39,7 +42,8 @@ impl View {
         }
     }
 
-    /// Sets the pointer's shape over this view, and during a press on it. With `None`, its superview decides.
+    /// Sets the shape of the mouse pointer while it is over this view or pressing it. With `None`, the view uses its
+    /// superview's cursor.
     pub fn set_cursor(&self, cursor: Option<Cursor>) {
         if self.restyle(|look| look.cursor = cursor)
             && let Some(context) = self.context()
@@ -53,7 +57,10 @@ impl View {
         self.context().map(|context| context.clipboard.clone())
     }
 
-    /// The frontmost view of this subtree under `point`, which is in this view's coordinates.
+    /// Finds the frontmost view at `point`, among this view and those inside it. The point is in this view's
+    /// coordinates.
+    ///
+    /// Views that are hidden or not [interactive](Self::set_interactive) are skipped.
     pub fn hit_test(&self, point: Point) -> Option<View> {
         let look = self.0.look.get();
         if look.hidden || !look.interactive || !self.bounds().contains(point) {
@@ -67,8 +74,8 @@ impl View {
         hit.or_else(|| Some(self.clone()))
     }
 
-    /// Has this view, or else the first inside it that [can be edited](crate::Behavior::begin_editing), take the focus and
-    /// let the user edit it, as F2 does in a list. Returns whether one did.
+    /// Starts editing this view, or the first [editable](crate::Behavior::begin_editing) view inside it, as F2 does in
+    /// a list. Returns whether there was a view to edit.
     pub fn begin_editing(&self) -> bool {
         let begins = |view: View| view.is_enabled() && view.0.behavior.begin_editing(&view) == Response::Handled;
         self.bring_up_to_date() && self.unhidden_tree().any(begins)

@@ -5,13 +5,15 @@ use rondo_loop::RunLoop;
 use super::node::{Needs, Refill, Tenancy, View};
 
 impl View {
-    /// While the cell around this view is filled again for the same item, why that is. A setter can then leave alone
-    /// what the user has entered and the program has not stored yet.
+    /// Returns why the cell around this view is being filled again with the same item, or `None` if that is not
+    /// happening.
+    ///
+    /// A setter can use this to preserve input that the user has entered and the program has not stored yet.
     pub fn refill(&self) -> Option<Refill> {
         self.ancestry().find_map(|view| view.0.refill.get())
     }
 
-    /// Calls `fill`, and meanwhile has [`refill`](Self::refill) give `reason` in this subtree.
+    /// Calls `fill`. During that call, [`refill`](Self::refill) returns `reason` for this view and all views inside it.
     pub fn while_refilling(&self, reason: Option<Refill>, fill: impl FnOnce()) {
         struct Restore<'a>(&'a View, Option<Refill>);
         impl Drop for Restore<'_> {
@@ -23,16 +25,22 @@ impl View {
         fill();
     }
 
-    /// Says whether the handlers in this subtree may be out of date. Before an event reaches an outdated view, its
-    /// superview is asked to [update](crate::Behavior::update_subview) it. One that stays outdated gets no input.
+    /// Marks the handlers in this subtree as out of date, or clears the mark. A list marks a cell whose row index may
+    /// have changed.
+    ///
+    /// Before an event reaches an outdated view, Rondo asks the superview to [update](crate::Behavior::update_subview)
+    /// it. A view that is still outdated after that gets no input.
     pub fn set_outdated(&self, outdated: bool) {
         if self.0.outdated.replace(outdated) && !outdated {
             self.resume_layout();
         }
     }
 
-    /// [Brings the handlers up to date](Self::bring_up_to_date) for a [layout](crate::Behavior::layout) that calls them,
-    /// as a scroll view's does. If this gives `false`, return at once: the layout is asked for again when they are ready.
+    /// Calls [`bring_up_to_date`](Self::bring_up_to_date) on behalf of a [layout](crate::Behavior::layout) that calls
+    /// user handlers, as a scroll view's layout does.
+    ///
+    /// If this returns `false`, return from the layout at once. Rondo calls the layout again when the handlers are up
+    /// to date.
     pub fn ready_for_layout(&self) -> bool {
         let is_ready = self.bring_up_to_date();
         if !is_ready {
@@ -49,16 +57,21 @@ impl View {
         self.shared_subviews().iter().for_each(View::resume_layout);
     }
 
-    /// Whether this subtree has a press, a gesture, a paste, the focus or a screen reader's attention, has opened a
-    /// layer, or will get the focus back from one.
+    /// Whether the user is working with this view or one inside it. A list does not reuse a cell that is in use.
+    ///
+    /// A view is in use while it has the focus, a press, a gesture or a pending paste, and while a screen reader is on
+    /// it. It is also in use while a layer that it opened is showing, or if it will get the focus back when a layer
+    /// closes.
     pub fn is_in_use(&self) -> bool {
         let being_read = self.context().and_then(|context| context.being_read.borrow().upgrade());
         self.input_owner().is_some_and(|input| input.is_using(self))
             || being_read.is_some_and(|view| view.is_descendant_of(self))
     }
 
-    /// Ends all that belongs to the item which this subtree showed. Each view is [told](crate::Behavior::prepare_for_reuse),
-    /// animations end, presses and pastes are cancelled, the focus leaves, and screen readers will see new nodes.
+    /// Resets this view and those inside it, so that they can show another item. Lists call this on their cells.
+    ///
+    /// Rondo calls each view's [`Behavior::prepare_for_reuse`](crate::Behavior::prepare_for_reuse), ends animations,
+    /// cancels presses and pastes, and removes the focus. Screen readers then see the views as new ones.
     pub fn prepare_for_reuse(&self) {
         self.end_tenancy();
         if let Some(input) = self.input_owner() {
@@ -82,11 +95,12 @@ impl View {
         self.ancestry().any(|view| view.0.outdated.get())
     }
 
-    /// Has the [outdated](Self::set_outdated) cells around this view filled again, and returns whether none is left. It
-    /// is `false` if the view's item has gone.
+    /// Refills any [outdated](Self::set_outdated) cells around this view. Returns `false` if one stays outdated,
+    /// because its item no longer exists.
     ///
-    /// That is done for you before an event reaches this view. Call it before you run this view's handlers for an event
-    /// that went elsewhere, such as a choice in a menu that it opened, since they may have captured a row that has moved.
+    /// Rondo does this before it sends the view an event. Call it yourself before you run the view's handlers for any
+    /// other reason, such as a choice in a menu that the view opened. Otherwise those handlers may use a row index that
+    /// has changed.
     pub fn bring_up_to_date(&self) -> bool {
         if !self.is_outdated() {
             return true;
@@ -104,8 +118,11 @@ impl View {
         !self.is_outdated()
     }
 
-    /// Calls `report` from the loop, where it may start a nested run: the way to reach a handler from layout or a timer.
-    /// In a list's cell it waits until the handlers are up to date, and is dropped if the item has gone by then.
+    /// Posts `report` to the run loop, which calls it with this view. Use it to call a user's handler from layout or
+    /// from a timer.
+    ///
+    /// The callback runs outside the commit, so it may open a dialog. If the view is in a list's cell, the cell is
+    /// [brought up to date](Self::bring_up_to_date) first. The callback is dropped if the cell's item no longer exists.
     pub fn post_for_item(&self, report: impl FnOnce(&View) + 'static) {
         let (view, tenancy) = (self.clone(), self.tenancy());
         RunLoop::current().post(move || {

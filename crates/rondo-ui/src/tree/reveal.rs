@@ -22,16 +22,17 @@ thread_local! {
 }
 
 impl View {
-    /// Asks each ancestor, from the inside out, to [scroll](crate::Behavior::scroll_to_show) so that this view shows.
+    /// Scrolls every scroll view and list around this view so that the view becomes visible.
     ///
-    /// That happens in the next commit, after layout, so the view may just have been added, resized or unhidden. If it is
-    /// hidden then, nothing scrolls, and outside a window the request waits for one. Where this and another request
-    /// concern the same scrolling view, the later wins.
+    /// The scrolling happens after the next layout, so you can call this right after you add, resize or show the view.
+    /// Nothing scrolls if the view is hidden by then. If the view is not in a window, the request waits until it is.
+    /// When two requests concern the same scroll view, the later one wins.
     pub fn scroll_into_view(&self) {
         self.request_sight(None);
     }
 
-    /// As [`scroll_into_view`](Self::scroll_into_view), for a part of this view in its own coordinates.
+    /// Like [`scroll_into_view`](Self::scroll_into_view), but for only the part `rect` of this view, in the view's own
+    /// coordinates.
     pub fn scroll_rect_into_view(&self, rect: Rect) {
         self.request_sight(Some(rect.clamped()));
     }
@@ -51,7 +52,7 @@ impl View {
         self.context().inspect(|context| context.clock.request_commit());
     }
 
-    /// Says that this view has been told where to scroll, which overrules what views inside it have asked so far.
+    /// Call when this view is told where to scroll. That overrides the pending requests of the views inside it.
     pub(crate) fn overrule_scrolling_into_view(&self) {
         REQUESTS.with_borrow_mut(|requests| {
             let is_inside = |each: &&mut Request| each.view.upgrade().is_some_and(|view| view.is_descendant_of(self));
@@ -75,7 +76,7 @@ impl View {
 }
 
 impl Request {
-    /// `asked` holds the ancestors that later requests have had their way with.
+    /// `asked` holds the ancestors that later requests have already scrolled.
     fn perform(&self, asked: &mut FxHashSet<WeakView>, lay_out: &dyn Fn()) {
         let Some(view) = self.view.upgrade() else { return };
         for ancestor in view.ancestry().skip(1) {

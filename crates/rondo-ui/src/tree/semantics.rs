@@ -7,30 +7,34 @@ use accesskit::Role;
 use super::node::{Interaction, View};
 use crate::accessibility::{Description, Politeness};
 
-/// It is an interaction so that other views need no room for it.
+/// Stored as an interaction, so that views which are not live regions need no field for it.
 #[derive(Default)]
 struct LiveRegion(Cell<Option<Politeness>>);
 
 impl Interaction for LiveRegion {}
 
 impl View {
-    /// Names this view for screen readers, tests and logs. Give one to every control that shows no title of its own.
+    /// Sets the name that screen readers, tests and logs use for this view. Set one on every control that has no
+    /// visible title.
     pub fn set_accessibility_label(&self, label: &str) {
         if self.0.accessibility_label.replace(Some(label.into())).as_deref() != Some(label) {
             self.set_needs_display();
         }
     }
 
-    /// Has screen readers say the text of this view, and of each view inside it, whenever it appears or changes,
-    /// wherever the focus is. It is for a status line, or the error under a field. `None` ends that.
+    /// Makes screen readers speak the text in this view whenever it appears or changes, wherever the focus is. Pass
+    /// `None` to stop that.
+    ///
+    /// Use it for a status line, or for an error message under a field. It applies to the views inside this one too.
     pub fn set_live_region(&self, politeness: Option<Politeness>) {
         if self.interaction_or_default::<LiveRegion>().0.replace(politeness) != politeness {
             self.set_needs_display();
         }
     }
 
-    /// Has a screen reader say `text` once, for news that no view shows. It does nothing unless this view is in a window
-    /// and [a screen reader is connected](Self::has_screen_reader).
+    /// Makes a screen reader speak `text` once. Use it for information that no view shows.
+    ///
+    /// It does nothing unless this view is in a window and [a screen reader is connected](Self::has_screen_reader).
     pub fn announce(&self, text: &str, politeness: Politeness) {
         if let Some(context) = self.context().filter(|context| context.described.get() && !text.trim().is_empty()) {
             context.announcements.borrow_mut().push((text.into(), politeness));

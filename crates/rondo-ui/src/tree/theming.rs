@@ -6,20 +6,22 @@ use crate::text::TextLayout;
 use crate::theme::Theme;
 
 impl View {
-    /// The theme that this view measures and draws with: its own, and the rest from the views around it.
+    /// The theme that this view uses. It combines the view's [own theme](Self::set_theme) with the one that it
+    /// inherits.
     ///
-    /// A view that is taken out of its superview keeps the theme that it had, until it is given another superview.
+    /// A view that is removed from its superview keeps its theme until it is added to another.
     pub fn theme(&self) -> Theme {
         self.0.theming.borrow().resolved.clone()
     }
 
-    /// Restyles this view and those inside it. What `theme` leaves unset is inherited.
+    /// Sets the theme of this view and those inside it. Anything that `theme` leaves unset is inherited from the
+    /// superview.
     pub fn set_theme(&self, theme: Theme) {
         self.0.theming.borrow_mut().own = theme;
         self.inherit_theme();
     }
 
-    /// The room that `text` takes within `max_width` when this view draws it, in its theme's font and at its scale.
+    /// Measures `text` as this view would draw it within `max_width`, using the view's font and scale factor.
     pub fn measure_text(&self, text: &TextLayout, max_width: Option<f64>) -> Size {
         text.size_in_font(self.theme().font(), max_width, self.scale())
     }
@@ -30,7 +32,7 @@ impl View {
         self.inherit_theme();
     }
 
-    /// Call when this view has another superview.
+    /// Resolves the theme again, for this view and those inside it.
     pub(super) fn inherit_theme(&self) {
         let lent = self.0.theming.borrow().lent.clone();
         let outer = lent.or_else(|| Some(self.superview()?.theme())).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Making views, holding them, and marking the work that they are owed.
+//! Creating views, referring to them, and marking the work that is pending for them.
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -21,12 +21,12 @@ impl Behavior for Plain {
 }
 
 impl View {
-    /// A view with no behaviour of its own: a container, or a patch of colour.
+    /// Creates a plain view, to use as a container or as a patch of colour.
     pub fn new() -> Self {
         Self::with_behavior(Rc::new(Plain))
     }
 
-    /// A view that lays out, draws and handles events as `behavior` says.
+    /// Creates a view that `behavior` measures, lays out, draws and handles events for.
     pub fn with_behavior(behavior: Rc<dyn Behavior>) -> Self {
         let look = Look {
             background: Color::CLEAR,
@@ -75,7 +75,7 @@ impl View {
         census.0.borrow().iter().filter_map(|node| node.upgrade()?.downcast().ok()).map(View).collect()
     }
 
-    /// This view's behaviour, if it is a `T`.
+    /// Returns the [`Behavior`] that this view was created with, if its type is `T`.
     pub fn behavior<T: Behavior>(&self) -> Option<Rc<T>> {
         (self.0.behavior.clone() as Rc<dyn Any>).downcast().ok()
     }
@@ -84,17 +84,18 @@ impl View {
         &*self.0.behavior
     }
 
-    /// A handle that does not keep this view alive, for callbacks that the view itself owns.
+    /// Returns a weak reference that can be compared and hashed. For a handler, [`bind()`](crate::bind()) is usually
+    /// simpler.
     pub fn downgrade(&self) -> WeakView {
         WeakView(Rc::downgrade(&self.0))
     }
 
-    /// The same in the form that every type of view has.
+    /// Returns a weak reference, which does not keep this view alive. Every ready-made view has the same method.
     pub fn weak(&self) -> WeakHandle<Self> {
         self.downgrade().weak()
     }
 
-    /// The view that holds this one.
+    /// This view's parent, if it has one.
     pub fn superview(&self) -> Option<View> {
         self.0.superview.borrow().upgrade()
     }
@@ -103,7 +104,7 @@ impl View {
         self.0.subviews.borrow().clone()
     }
 
-    /// This view, then its superview, and so on.
+    /// Iterates over this view, its superview, and so on up to the top of the tree.
     pub fn ancestry(&self) -> impl Iterator<Item = View> + use<> {
         std::iter::successors(Some(self.clone()), View::superview)
     }

@@ -15,7 +15,7 @@ const WIDTH: f64 = 360.0;
 const TITLE_LINES: usize = 4;
 const MESSAGE_LINES: usize = 24;
 
-/// A [`Dialog`] with a title, a message and buttons, each of which stands for an answer of type `T`.
+/// A ready-made [`Dialog`] with a title, a message and buttons. Each button gives an answer of type `T`.
 ///
 /// ```no_run
 /// # use rondo_ui::{Alert, Choice, Window};
@@ -57,31 +57,31 @@ impl<T> Choice<T> {
         Self { title: title.into(), answer, kind: Kind::Plain }
     }
 
-    /// The button that stands out and starts with the focus, so that Enter presses it.
+    /// The default button. It is highlighted and has the initial focus, so Enter presses it.
     pub fn primary(title: impl Into<Text>, answer: T) -> Self {
         Self { kind: Kind::Primary, ..Self::new(title, answer) }
     }
 
-    /// The button that Escape presses. It starts with the focus if no button is primary.
+    /// The button that Escape presses. It has the initial focus if there is no primary button.
     pub fn cancel(title: impl Into<Text>, answer: T) -> Self {
         Self { kind: Kind::Cancel, ..Self::new(title, answer) }
     }
 
-    /// A button that loses something. It starts with the focus only if there is no other kind.
+    /// A button that deletes or discards something. It has the initial focus only if all the buttons are destructive.
     pub fn destructive(title: impl Into<Text>, answer: T) -> Self {
         Self { kind: Kind::Destructive, ..Self::new(title, answer) }
     }
 }
 
 impl Alert<()> {
-    /// An alert with one button, OK.
+    /// Creates an alert with a single OK button.
     pub fn new(title: impl Into<Text>) -> Self {
         Self { title: title.into(), message: None, choices: vec![Choice::primary("OK", ())] }
     }
 }
 
 impl<T: 'static> Alert<T> {
-    /// Adds smaller text under the title. Up to 24 lines of it show.
+    /// Adds smaller text below the title. At most 24 lines of it are shown.
     pub fn message(self, message: impl Into<Text>) -> Self {
         Self { message: Some(message.into()), ..self }
     }
@@ -91,22 +91,23 @@ impl<T: 'static> Alert<T> {
         Alert { title: self.title, message: self.message, choices: choices.into_iter().collect() }
     }
 
-    /// See [`Dialog::run_modal`].
+    /// Shows the alert, blocks the whole app, and returns the chosen answer. See [`Dialog::run_modal`].
     ///
     /// # Errors
-    /// If it ends with no button pressed. Escape does that only where no button is for [cancelling](Choice::cancel).
+    /// Fails if the alert ends before a button is pressed. Escape causes that only if there is no [cancel
+    /// button](Choice::cancel).
     pub fn run_modal(self, window: &Window) -> Result<T, Unanswered> {
         self.into_dialog().run_modal(window)
     }
 
-    /// See [`Dialog::show`].
+    /// Shows the alert over `window`, and returns at once with a future for the chosen answer. See [`Dialog::show`].
     pub fn show(self, window: &Window) -> Answer<T> {
         self.into_dialog().show(window)
     }
 
     fn into_dialog(self) -> Dialog<T> {
         let (words, buttons) = (Stack::column().gap(8.0), Stack::row().gap(8.0).justify(Justify::End));
-        // In a small window it is the words that give way, never the buttons.
+        // In a small window the text shrinks, so that the buttons stay visible.
         let content = Stack::column().gap(20.0).with_sized(&words, Sizing::Grow(1.0)).with(&buttons);
         let mut dialog = Dialog::new(content).accessibility_label(self.title.as_str());
         let title = (self.title, TextStyle::new().relative_size(16.0 / 14.0).bold(), TITLE_LINES);

@@ -198,7 +198,7 @@ impl Desktop {
         self.windows.borrow().iter().find(|window| window.id() == id && window.is_open()).cloned()
     }
 
-    /// Returns whether a frame was presented.
+    /// Commits every window that has a frame due. Returns whether a frame was presented.
     fn commit(&self) -> bool {
         if self.modes.is_committing()
             || !self.windows.borrow().iter().any(|window| window.owes_commit() || !window.is_open())
@@ -217,7 +217,8 @@ impl Desktop {
         presented
     }
 
-    /// Input that is already here belongs in this frame, and the turn that delivers it is followed by another.
+    /// Skips the commit while input is waiting. That input belongs in this frame, and another commit follows its
+    /// delivery.
     fn commit_after_input(&self) {
         if self.queue.len() == 0 {
             self.commit();

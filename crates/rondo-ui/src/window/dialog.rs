@@ -1,4 +1,4 @@
-//! A view that holds its window or the whole app up until it is answered.
+//! A view that blocks its window, or the whole app, until it is answered.
 
 use std::cell::{Cell, RefCell};
 use std::pin::Pin;
@@ -22,11 +22,9 @@ use crate::tree::{View, WeakView};
 /// The least room around the card.
 const MARGIN: f64 = 16.0;
 
-/// Any view on a card in the middle of a window, until it gives an answer of type `T`. For a question with a few
-/// buttons, see [`Alert`](crate::Alert).
+/// Shows any view on a card in the middle of a window, until the view gives an answer of type `T`.
 ///
-/// Nothing behind a dialog takes input, and its window ignores its shortcuts and its close button. [`show`](Self::show)
-/// blocks no more than that, as a sheet does. [`run_modal`](Self::run_modal) blocks the whole app.
+/// For a question with a few buttons, use [`Alert`](crate::Alert).
 ///
 /// ```no_run
 /// # use rondo_ui::{Dialog, Label, Stack, TextField, Window};
@@ -38,6 +36,9 @@ const MARGIN: f64 = 16.0;
 /// dialog.run_modal(window).ok()
 /// # }
 /// ```
+///
+/// While a dialog is open, nothing behind it takes input, and its window ignores shortcuts and the close button.
+/// [`show`](Self::show) blocks only that window. [`run_modal`](Self::run_modal) blocks the whole app.
 #[must_use = "a dialog shows only once it is run or shown"]
 pub struct Dialog<T> {
     sheet: Padded,
@@ -48,7 +49,8 @@ pub struct Dialog<T> {
 }
 
 impl<T: 'static> Dialog<T> {
-    /// A dialog that is as large as `content` would like to be, within its window. Escape dismisses it.
+    /// Creates a dialog that shows `content` at its preferred size, as far as the window allows. Escape dismisses the
+    /// dialog.
     pub fn new(content: impl AsRef<View>) -> Self {
         let sheet = Padded::new(content, Size::new(2.5, 2.5));
         let (result, settled, waker, close) = Default::default();
@@ -58,7 +60,8 @@ impl<T: 'static> Dialog<T> {
         dialog.on_shortcut(Key::Escape, move || handle.dismiss())
     }
 
-    /// What the content's handlers end the dialog with. It does not keep the content alive.
+    /// Returns a handle with which the content's handlers can end the dialog. The handle does not keep the content
+    /// alive.
     pub fn handle(&self) -> DialogHandle<T> {
         DialogHandle(self.outcome.clone())
     }
@@ -69,37 +72,38 @@ impl<T: 'static> Dialog<T> {
         self
     }
 
-    /// Gives the content this width, if the window has the room.
+    /// Sets the content's width. The dialog is narrower if the window is too small.
     pub fn width(mut self, width: f64) -> Self {
         self.sheet.width = Some(clamp_length(width));
         self
     }
 
-    /// Gives the content this height, if the window has the room.
+    /// Sets the content's height. The dialog is lower if the window is too small.
     pub fn height(mut self, height: f64) -> Self {
         self.sheet.height = Some(clamp_length(height));
         self
     }
 
-    /// Starts with the focus on `view`, instead of on the first view that takes it.
+    /// Gives `view` the focus when the dialog opens. By default, the first view that can take the focus gets it.
     pub fn focus(self, view: impl AsRef<View>) -> Self {
         Self { first_focus: view.as_ref().downgrade(), ..self }
     }
 
-    /// As [`Window::on_shortcut`], while this dialog is in front.
+    /// Adds a shortcut that works while this dialog is in front. See [`Window::on_shortcut`].
     pub fn on_shortcut(mut self, shortcut: impl Into<Shortcut>, handler: impl Fn() + 'static) -> Self {
         self.shortcuts.push((shortcut.into(), Box::new(handler)));
         self
     }
 
-    /// Shows the dialog and runs the loop, nested, until it ends. Any handler may call this, also one of another dialog.
+    /// Shows the dialog, blocks the whole app, and returns the answer when the dialog ends.
     ///
-    /// Meanwhile the loop is in [`Mode::MODAL`](rondo_loop::Mode::MODAL), so common timers fire and every window paints.
-    /// The other windows are dimmed, and a click on one brings this dialog's window forward.
+    /// Meanwhile this method runs the loop in [`Mode::MODAL`](rondo_loop::Mode::MODAL), so timers in the common modes
+    /// fire and every window is still drawn. The other windows are dimmed, and a click on one of them raises the
+    /// dialog's window. You can call this from any handler, including one in another dialog.
     ///
     /// # Errors
-    /// If it ends with no answer. A timer, post or task can meet [`Unanswered::LiveResize`], so there prefer
-    /// [`show`](Self::show).
+    /// Fails if the dialog ends without an answer. A call from a timer, a posted closure or a task can fail with
+    /// [`Unanswered::LiveResize`], so prefer [`show`](Self::show) there.
     #[track_caller]
     pub fn run_modal(self, window: &Window) -> Result<T, Unanswered> {
         let modes = &window.modality().modes;
@@ -111,13 +115,15 @@ impl<T: 'static> Dialog<T> {
         }
         let outcome = self.outcome.clone();
         let _open = self.open(window, Blocks::App);
-        // The loop has logged a failure, and the outer run will meet it too.
+        // The loop has already logged any failure, and the outer run will report it.
         modes.drive(|| outcome.settled.get(), Duration::MAX).ok();
         outcome.result.take().unwrap_or(Err(Unanswered::Quitting))
     }
 
-    /// Shows the dialog now, and returns at once with its answer to await. The other windows go on working, and the
-    /// loop's mode stays as it is.
+    /// Shows the dialog, and returns at once with a future for its answer.
+    ///
+    /// Only `window` is blocked. The other windows keep working, and the loop's mode does not change. Dropping the
+    /// future dismisses the dialog.
     #[track_caller]
     pub fn show(self, window: &Window) -> Answer<T> {
         self.open(window, Blocks::Window)
@@ -154,7 +160,7 @@ impl<T: 'static> Dialog<T> {
     }
 }
 
-/// Ends a [`Dialog`]. Only the first call counts.
+/// Ends a [`Dialog`], from [`Dialog::handle`]. Once the dialog has ended, further calls do nothing.
 pub struct DialogHandle<T>(Rc<Outcome<T>>);
 
 impl<T> DialogHandle<T> {
@@ -175,16 +181,16 @@ impl<T> Clone for DialogHandle<T> {
     }
 }
 
-/// The future end of a dialog that is showing. Dropping it dismisses the dialog.
+/// A future for the answer of an open dialog, from [`Dialog::show`]. Dropping it dismisses the dialog.
 #[must_use = "dropping this dismisses the dialog; await it, or call `detach`"]
 pub struct Answer<T> {
     outcome: Option<Rc<Outcome<T>>>,
-    /// A refused dialog is ready at once, and a task may ask until it is answered.
+    /// A refused dialog is ready at once. This makes a task that asks again in a loop yield to other work.
     budget: Cooperate,
 }
 
 impl<T> Answer<T> {
-    /// Leaves the dialog open with nobody waiting for its answer.
+    /// Drops the future, but leaves the dialog open. Its answer is discarded.
     pub fn detach(mut self) {
         self.outcome = None;
     }

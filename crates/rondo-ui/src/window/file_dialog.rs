@@ -13,10 +13,11 @@ use crate::layers::{Anchor, Layer, LayerStyle};
 use crate::platform::{Chosen, FileDialogError, FilePurpose, FileRequest};
 use crate::tree::View;
 
-/// The system's own dialog for opening files, saving one or picking a folder.
+/// The system's dialog for opening files, saving a file or picking a folder.
 ///
-/// The last call shows it at once and returns its answer to await. Timers, frames and the other windows go on meanwhile,
-/// while its own window is dimmed and takes no input. Dropping the future gives the dialog up.
+/// Configure the dialog, and then call [`open_file`](Self::open_file), [`open_files`](Self::open_files),
+/// [`save_file`](Self::save_file) or [`pick_folder`](Self::pick_folder). Each shows the dialog at once, and returns a
+/// future for the user's choice.
 ///
 /// ```no_run
 /// use rondo_ui::{FileDialog, FileDialogError, Window};
@@ -28,12 +29,15 @@ use crate::tree::View;
 ///     Ok(())
 /// }
 /// ```
+///
+/// The dialog's window is dimmed and takes no input. Timers, animations and other windows keep running. Dropping the
+/// future abandons the dialog, and closes it on systems that allow that.
 #[derive(Clone, Debug, Default)]
 #[must_use = "nothing shows until `open_file`, `open_files`, `save_file` or `pick_folder` is called"]
 pub struct FileDialog(FileRequest);
 
 impl FileDialog {
-    /// A dialog that shows every file, with the system's title and first folder.
+    /// Creates a dialog that shows all files, with the system's default title and folder.
     pub fn new() -> Self {
         Self::default()
     }
@@ -44,10 +48,10 @@ impl FileDialog {
         self
     }
 
-    /// Adds a kind of file that the user can choose to see. The first is chosen at the start.
+    /// Adds a file type that the user can choose to see. The first filter is selected when the dialog opens.
     ///
-    /// An extension is written as `png` or `.png` and matches in either case, and `*` stands for every file. A filter with
-    /// no extension is left out.
+    /// Write an extension as `png` or `.png`. It matches both upper and lower case, and `*` matches every file. A
+    /// filter with no extensions is ignored.
     pub fn filter(mut self, name: &str, extensions: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let bare = |each: &str| one_line(each.strip_prefix("*.").unwrap_or(each).trim_start_matches('.'));
         let extensions = extensions.into_iter().map(|each| bare(each.as_ref())).filter(|each| !each.is_empty());
@@ -59,7 +63,7 @@ impl FileDialog {
         self
     }
 
-    /// Sets the folder to start in. Text that is no path leaves it to the system.
+    /// Sets the folder in which the dialog starts. If the path is empty or invalid, the system chooses the folder.
     pub fn folder(mut self, folder: impl AsRef<Path>) -> Self {
         // The dialog may belong to another process, with another working directory.
         let folder = std::path::absolute(folder).ok();
@@ -73,35 +77,37 @@ impl FileDialog {
         self
     }
 
-    /// Asks for a file that exists. `None` means that the user cancelled.
+    /// Asks the user for one existing file. The result is `None` if the user cancels.
     ///
     /// # Errors
-    /// If the dialog cannot be shown or fails, if the window closes, or if the app quits.
+    /// Fails if the dialog cannot be shown or stops working, if the window closes, or if the app quits.
     pub fn open_file(self, window: &Window) -> impl Future<Output = Result<Option<PathBuf>, FileDialogError>> + use<> {
         first(self.show(window, FilePurpose::OpenFile))
     }
 
-    /// Asks for any number of files that exist. None at all means that the user cancelled.
+    /// Asks the user for one or more existing files. The result is empty if the user cancels.
     ///
     /// # Errors
-    /// As for [`open_file`](Self::open_file).
+    /// Fails in the same cases as [`open_file`](Self::open_file).
     pub fn open_files(self, window: &Window) -> impl Future<Output = Result<Vec<PathBuf>, FileDialogError>> + use<> {
         self.show(window, FilePurpose::OpenFiles)
     }
 
-    /// Asks where to write a file, and whether to replace one that is there. It writes nothing. `None` means that the user
-    /// cancelled.
+    /// Asks the user where to save a file, and whether to replace an existing one. The result is `None` if the user
+    /// cancels.
+    ///
+    /// This does not create or write the file.
     ///
     /// # Errors
-    /// As for [`open_file`](Self::open_file).
+    /// Fails in the same cases as [`open_file`](Self::open_file).
     pub fn save_file(self, window: &Window) -> impl Future<Output = Result<Option<PathBuf>, FileDialogError>> + use<> {
         first(self.show(window, FilePurpose::SaveFile))
     }
 
-    /// Asks for a folder, and ignores the filters. `None` means that the user cancelled.
+    /// Asks the user for a folder, ignoring any filters. The result is `None` if the user cancels.
     ///
     /// # Errors
-    /// As for [`open_file`](Self::open_file).
+    /// Fails in the same cases as [`open_file`](Self::open_file).
     pub fn pick_folder(
         mut self,
         window: &Window,
@@ -124,7 +130,7 @@ impl FileDialog {
     }
 }
 
-/// A dialog that is up. Only its future holds it.
+/// An open file dialog. Only its future keeps it alive.
 struct Showing {
     sender: Cell<Option<Sender<Chosen>>>,
     /// Waits for the system. Dropping it closes the system's dialog, where that can be done.

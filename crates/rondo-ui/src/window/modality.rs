@@ -1,4 +1,4 @@
-//! The dialogs that are open in an app, and the veils over the windows that one of them blocks.
+//! The dialogs that are open in an app, and the shades over the other windows while a dialog blocks the app.
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
@@ -19,22 +19,23 @@ pub enum Unanswered {
     /// The user pressed Escape, or the program [dismissed](crate::DialogHandle::dismiss) it.
     #[error("the dialog was dismissed")]
     Dismissed,
-    /// Its window closed.
+    /// The dialog's window closed.
     #[error("the dialog's window closed")]
     WindowClosed,
     /// The app is quitting, or has lost its display.
     #[error("the app is quitting")]
     Quitting,
-    /// It was to run from layout, drawing or a frame callback, where no run can start.
+    /// [`run_modal`](crate::Dialog::run_modal) was called from layout, drawing or a frame callback, where the loop
+    /// cannot be run.
     #[error("a dialog cannot run inside layout, drawing or a frame callback; post the work to the loop instead")]
     InsideCommit,
-    /// It was to run while Windows or macOS held the thread, as they do during a drag of a window's border. No input
-    /// could have reached it. [`show`](crate::Dialog::show) works there.
+    /// [`run_modal`](crate::Dialog::run_modal) was called while the user was resizing or moving a window on Windows or
+    /// macOS. No input could have reached the dialog then. [`show`](crate::Dialog::show) works in that situation.
     #[error("a dialog cannot run while the user resizes or moves a window; show it and await its answer instead")]
     LiveResize,
 }
 
-/// What a dialog holds up.
+/// What a dialog blocks.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Blocks {
     Window,
@@ -83,7 +84,7 @@ impl Modality {
         self.opened.get()
     }
 
-    /// Whether a dialog holds up the window of `root`, or with `None` any window.
+    /// Whether a dialog blocks the window of `root`, or with `None` any window.
     pub(super) fn blocks(&self, root: Option<&View>) -> bool {
         let blocks = |dialog: &OpenDialog| dialog.mode.is_some() || root.is_none_or(|root| dialog.window.root == *root);
         self.dialogs.borrow().iter().any(blocks)
@@ -146,7 +147,7 @@ impl Modality {
         self.dialogs.borrow().iter().rfind(|dialog| dialog.mode.is_some()).map(|dialog| dialog.window.clone())
     }
 
-    /// A veil runs handlers as it opens or closes, so each window is judged afresh.
+    /// Opening or closing a shade runs handlers, which may open or close dialogs. So this checks again for each window.
     fn update_veils(self: &Rc<Self>) {
         for window in self.windows.clone().into_inner() {
             if self.blocking_window().is_none_or(|blocking| Rc::ptr_eq(&blocking, &window)) {

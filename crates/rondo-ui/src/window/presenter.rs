@@ -24,7 +24,7 @@ enum Basis {
     Partial,
     #[default]
     Repainted,
-    /// Drawing panicked, so the recordings are in doubt too.
+    /// Drawing panicked, so the recorded drawings cannot be trusted either.
     Redrawn,
 }
 

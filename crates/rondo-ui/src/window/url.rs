@@ -9,8 +9,8 @@ use rondo_loop::{RunLoop, channel};
 use super::handle::Window;
 use crate::platform::{OpenUrlError, Pending, Url};
 
-/// The outcome of [`App::open_url`](crate::App::open_url). The URL opens whether or not this is awaited, and a failure
-/// that nobody awaits is logged.
+/// A future for the result of [`App::open_url`](crate::App::open_url). The URL opens whether or not you await it. If
+/// you drop the future, a failure is logged.
 pub struct UrlOpening(Pending<Result<(), OpenUrlError>>);
 
 impl UrlOpening {
@@ -43,8 +43,8 @@ impl std::fmt::Debug for UrlOpening {
 }
 
 impl Window {
-    /// As [`App::open_url`](crate::App::open_url), for a handler that has only a view or a window. It fails once the window
-    /// has closed.
+    /// Opens `url` as [`App::open_url`](crate::App::open_url) does, for a handler that has no `App` at hand. It fails
+    /// after the window has closed.
     pub fn open_url(&self, url: &str) -> UrlOpening {
         UrlOpening::start(url, |url| match self.platform() {
             Some(platform) => platform.open_url(url),

@@ -30,7 +30,8 @@ impl Canvas<'_> {
         self.fill_rounded_box(rect, radius, brush.into());
     }
 
-    /// Draws a border of `width`, at least one device pixel, just inside a rectangle with round corners.
+    /// Draws a border just inside a rectangle with round corners. The border is `width` wide, but at least one device
+    /// pixel.
     pub fn stroke_rounded_rect(&mut self, rect: Rect, radius: f64, width: f64, color: Color) {
         if let (Some((rect, radius)), Some(width)) = (self.snap_rounded(rect, radius), self.snap_length(width)) {
             return self.fill_pieces(&RoundedRect::outlined(rect, radius, width.max(1)), color);
@@ -46,18 +47,19 @@ impl Canvas<'_> {
         self.path(path, None, brush.into());
     }
 
-    /// Draws a line along `path`. A number for `stroke` is the width of a solid line with round ends. No line is wider
-    /// than 8192 device pixels.
+    /// Draws a line along `path`. Pass a [`Stroke`], or just a number for a solid line of that width with round ends.
+    ///
+    /// The width is limited to 8192 device pixels.
     pub fn stroke_path<'b>(&mut self, path: &Path, stroke: impl Into<Stroke>, brush: impl Into<Brush<'b>>) {
         if let Some(pen) = Pen::new(&stroke.into(), self.placement.to_device) {
             self.path(path, Some(pen), brush.into());
         }
     }
 
-    /// Draws the shadow of a rectangle with round corners, to go under it.
+    /// Draws the shadow of a rectangle with round corners. Call it before you draw the rectangle itself.
     ///
-    /// As in CSS, `blur` is twice the standard deviation of a Gaussian blur. The shadow fades out within one and a half
-    /// times `blur` of the rectangle, and like all drawing it is clipped to the view.
+    /// As in CSS, `blur` is twice the standard deviation of a Gaussian blur. The shadow extends up to one and a half
+    /// times `blur` beyond the rectangle. Like all drawing, it is clipped to the view.
     pub fn draw_shadow(&mut self, rect: Rect, corner_radius: f64, blur: f64, color: Color) {
         let (rect, to_device) = (tame_rect(rect), self.placement.to_device);
         let deviation = (clamp_length(blur) / 2.0).max(LEAST_DEVIATION / to_device.magnification());

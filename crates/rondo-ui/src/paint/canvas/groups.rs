@@ -13,10 +13,11 @@ use crate::pixels::PixelRect;
 use crate::transform::Transform;
 
 impl Canvas<'_> {
-    /// Puts whatever `draw` draws through `transform`, and then through any transform around this call.
+    /// Calls `draw`, and applies `transform` to everything that it draws. In nested calls, the inner transform applies
+    /// first.
     ///
-    /// Text keeps its lines and is drawn sharp at its new size. Rectangles that stay upright still snap to device pixels.
-    /// Under a transform with no inverse, nothing is drawn.
+    /// Text keeps its line breaks, and is drawn sharp at its new size. Rectangles that stay axis-aligned still snap to
+    /// device pixels. If the transform has no inverse, nothing is drawn.
     pub fn with_transform(&mut self, transform: Transform, draw: impl FnOnce(&mut Self)) {
         let outer = (self.placement, self.clip);
         match self.placement.within(transform) {
@@ -27,7 +28,7 @@ impl Canvas<'_> {
         (self.placement, self.clip) = outer;
     }
 
-    /// Clips whatever `draw` draws to a rectangle, whose corners may be round.
+    /// Calls `draw`, and clips everything that it draws to `rect`, whose corners may be round.
     pub fn with_clip(&mut self, rect: Rect, corner_radius: f64, draw: impl FnOnce(&mut Self)) {
         let Some((rect, radius)) = self.snap_rounded(rect, corner_radius) else {
             return self.clip_to(self.rounded_outline(rect, corner_radius), draw);
@@ -43,12 +44,12 @@ impl Canvas<'_> {
         self.clip = outer;
     }
 
-    /// Clips whatever `draw` draws to the inside of `path`, with smooth edges.
+    /// Calls `draw`, and clips everything that it draws to the inside of `path`.
     pub fn with_clip_path(&mut self, path: &Path, draw: impl FnOnce(&mut Self)) {
         self.clip_to(path.transformed(self.placement.to_device), draw);
     }
 
-    /// Fades whatever `draw` draws, as one picture, to an opacity from 0 to 1.
+    /// Calls `draw`, and fades everything that it draws as one picture. The opacity runs from 0 to 1.
     pub fn with_opacity(&mut self, opacity: f64, draw: impl FnOnce(&mut Self)) {
         let opacity = coverage(opacity);
         if opacity == u8::MAX {

@@ -18,10 +18,15 @@ use crate::path::Path;
 use crate::pixels::{Offset, PixelRect, Scale};
 use crate::theme::Theme;
 
-/// Records a view's drawing, in the view's own logical coordinates.
+/// What a view draws on. Rondo passes one to [`Behavior::draw`](crate::Behavior::draw); see
+/// [`Behavior`](crate::Behavior) for an example.
 ///
-/// Upright rectangles snap to device pixels, and everything is clipped to the view. The recording is kept until the view
-/// calls [`set_needs_display`](crate::View::set_needs_display) or changes size, so moving a view does not draw it again.
+/// Coordinates are logical pixels from the view's top left corner. Axis-aligned rectangles snap to device pixels, and
+/// everything is clipped to the view.
+///
+/// The canvas records your calls, and Rondo replays them whenever it repaints. Moving or scrolling a view therefore
+/// does not make it draw again. Call [`set_needs_display`](crate::View::set_needs_display) when the drawing should
+/// change.
 pub struct Canvas<'a> {
     list: &'a mut DisplayList,
     size: PixelSize,
@@ -52,12 +57,12 @@ impl<'a> Canvas<'a> {
         Self { clip: PixelRect::of(room), ..self }
     }
 
-    /// The whole view, whatever the transform.
+    /// The view's whole area. This ignores any [`with_transform`](Self::with_transform) in effect.
     pub fn bounds(&self) -> Rect {
         self.placement.scale.logical_rect(PixelRect::of(self.size))
     }
 
-    /// Device pixels per logical pixel of the view, whatever the transform.
+    /// Device pixels per logical pixel. This ignores any [`with_transform`](Self::with_transform) in effect.
     pub fn scale_factor(&self) -> f64 {
         self.placement.scale.factor()
     }

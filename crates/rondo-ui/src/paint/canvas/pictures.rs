@@ -14,15 +14,18 @@ use crate::pixels::PixelRect;
 use crate::transform::Transform;
 
 impl Canvas<'_> {
-    /// Stretches `bitmap` over `rect`. It is copied when the sizes agree, and otherwise filtered bilinearly, which
-    /// suits reductions of up to a half. An [`ImageView`](crate::ImageView) decodes at the size it shows.
+    /// Draws `bitmap`, stretched to fill `rect`.
+    ///
+    /// If the sizes differ, the bitmap is filtered bilinearly, which looks good down to half its size. For pictures
+    /// from files, use an [`ImageView`](crate::ImageView), which decodes at the size that it shows.
     pub fn draw_image(&mut self, bitmap: &Arc<Bitmap>, rect: Rect) {
         self.draw_image_part(bitmap, exact(PixelRect::of(bitmap.size())), rect);
     }
 
-    /// Stretches the `part` of `bitmap`, which is measured in the bitmap's own pixels, over `rect`.
+    /// Draws the `part` of `bitmap`, stretched to fill `rect`. The part is measured in the bitmap's own pixels.
     ///
-    /// Pixels that `part` does not touch never bleed in. Where it reaches beyond the bitmap, the edge is repeated.
+    /// Neighbouring pixels outside `part` never bleed in. If `part` extends beyond the bitmap, the bitmap's edge is
+    /// repeated.
     pub fn draw_image_part(&mut self, bitmap: &Arc<Bitmap>, part: Rect, rect: Rect) {
         let (part, whole) = (tame_rect(part), PixelRect::of(bitmap.size()));
         let read = pixels_around(part).intersection(whole);

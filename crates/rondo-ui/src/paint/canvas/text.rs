@@ -9,7 +9,7 @@ use crate::text::{GlyphImage, GlyphRow, LineEditor, Mark, Pass, TextFlow, TextLa
 use crate::transform::Transform;
 
 impl Canvas<'_> {
-    /// Lays `text` out in the width of `rect`, and draws it centred between the top and the bottom.
+    /// Draws `text`, laid out in the width of `rect` and centred vertically in it.
     pub fn draw_text(&mut self, text: &TextLayout, rect: Rect) {
         let (scale, font) = (self.placement.scale, *self.theme.font());
         text.for_each_mark(&font, scale.snap_rect(rect.clamped()), self.text_clip(), scale, &mut |mark| {
@@ -17,8 +17,7 @@ impl Canvas<'_> {
         });
     }
 
-    /// Draws the text of `editor`, with its top left corner at `origin`. The selection and the caret are the caller's
-    /// to draw.
+    /// Draws the text of `editor`, with its top left corner at `origin`. This does not draw the selection or the caret.
     pub fn draw_editor(&mut self, editor: &LineEditor, origin: Point) {
         let (flow, corner) = (editor.flow(), editor.corner());
         self.draw_flow(flow, origin - corner);
@@ -27,16 +26,18 @@ impl Canvas<'_> {
         }
     }
 
-    /// Draws `flow` with its top left corner at `origin`. Only the lines that show are laid out. It should have this
-    /// canvas's [scale factor](TextFlow::set_scale_factor).
+    /// Draws `flow`, with its top left corner at `origin`. Only the visible lines are laid out.
+    ///
+    /// Give the flow this canvas's [scale factor](TextFlow::set_scale_factor) first.
     pub fn draw_flow(&mut self, flow: &TextFlow, origin: Point) {
         let scale = self.placement.scale;
         let origin = Offset::new(scale.snap(origin.x), scale.snap(origin.y));
         flow.for_each_mark(origin, self.text_clip(), &mut |mark| self.mark(mark));
     }
 
-    /// Draws one `line` of `flow`, with the top left corner of its [`rect`](TextLine::rect) at `origin`. What `behind`
-    /// draws, such as a selection, lies over the backgrounds of spans and under the glyphs.
+    /// Draws one `line` of `flow`, with the top left corner of the line's [`rect`](TextLine::rect) at `origin`.
+    ///
+    /// `behind` is called after the text's backgrounds are drawn and before its glyphs are. Use it to draw a selection.
     pub fn draw_text_line(&mut self, flow: &TextFlow, line: &TextLine, origin: Point, behind: impl FnOnce(&mut Self)) {
         let clip = self.text_clip();
         flow.for_each_mark_of(line, Pass::Backgrounds, origin, clip, &mut |mark| self.mark(mark));

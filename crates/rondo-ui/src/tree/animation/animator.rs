@@ -17,7 +17,7 @@ use crate::tree::node::{Tick, View};
 
 type Handler = Box<dyn FnOnce(Completion)>;
 
-/// Takes properties of a view from where they are to new values, like `UIViewPropertyAnimator`.
+/// Animates a view's frame, opacity, background and transform from their current values to new ones.
 ///
 /// ```
 /// # use rondo_ui::{Animator, Spring, Transform, View};
@@ -25,9 +25,12 @@ type Handler = Box<dyn FnOnce(Completion)>;
 /// Animator::spring(Spring::default()).transform(Transform::scale(1.1, 1.1)).opacity(1.0).start(&card);
 /// ```
 ///
-/// Getters and hit testing give what is on screen. A property that is already moving carries on from its position and
-/// its velocity. Its plain setter stops it. Where the view's theme [reduces motion](crate::Theme::reduces_motion), each
-/// property reaches its target in the next frame, and the animator completes as usual.
+/// While the animation runs, the view's getters and hit testing use the values that are on screen. If a property is
+/// already being animated, the new animation continues from its current value and velocity. Calling the property's
+/// setter stops the animation of that property.
+///
+/// If the view's theme [reduces motion](crate::Theme::reduces_motion), each property jumps to its target in the next
+/// frame. The completion handler is still called.
 #[must_use = "an animator does nothing until it is started"]
 pub struct Animator {
     timing: Timing,
@@ -36,22 +39,23 @@ pub struct Animator {
     on_completion: Option<Handler>,
 }
 
-/// How an [`Animator`]'s work ended.
+/// How an [`Animator`]'s animation ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Completion {
-    /// Every property ran its course.
+    /// Every property reached its target.
     Finished,
-    /// A setter or another animator took one of them over, or the view left its window.
+    /// A setter or another animator took over one of the properties, or the view left its window.
     Interrupted,
 }
 
 impl Animator {
-    /// An animator that takes `duration`, slowly at both ends unless it is given another [easing](Self::easing).
+    /// Creates an animator that takes `duration`. It starts and ends slowly unless you choose another
+    /// [easing](Self::easing).
     pub fn new(duration: Duration) -> Self {
         Self::timed(Timing::Eased(duration, Easing::default()))
     }
 
-    /// An animator that `spring` drives.
+    /// Creates an animator that moves like `spring`.
     pub fn spring(spring: Spring) -> Self {
         Self::timed(Timing::Spring(spring))
     }
@@ -60,18 +64,19 @@ impl Animator {
         Self { timing, targets: Vec::new(), follows_layout: false, on_completion: None }
     }
 
-    /// Sets the curve. A spring has none.
+    /// Sets the timing curve. It has no effect on a spring.
     pub fn easing(self, easing: Easing) -> Self {
         Self { timing: self.timing.with_easing(easing), ..self }
     }
 
-    /// Animates the frame. If the superview's layout sets it meanwhile, the animation goes on to that frame instead.
+    /// Animates the frame. If the superview's layout sets another frame meanwhile, that frame becomes the target.
     pub fn frame(self, frame: Rect) -> Self {
         self.target(Value::Frame(frame.clamped()))
     }
 
-    /// Animates the frame to where the superview's next layout puts it, from where it is now. This is for the
-    /// subviews of a stack, and those with a [rule](View::place).
+    /// Animates the frame to wherever the superview's next layout puts it.
+    ///
+    /// Use this for the subviews of a [`Stack`](crate::Stack), and for views that were added with [`View::place`].
     pub fn follow_layout(self) -> Self {
         Self { follows_layout: true, ..self }
     }
@@ -81,12 +86,12 @@ impl Animator {
         self.target(Value::Opacity(opacity))
     }
 
-    /// Animates the background, in both appearances at once.
+    /// Animates the background colour.
     pub fn background(self, color: Color) -> Self {
         self.target(Value::Background(color))
     }
 
-    /// Animates the transform. A rotation goes the shorter way round, and keeps the view's size.
+    /// Animates the transform. A rotation takes the shorter way round, and the view keeps its size while it turns.
     pub fn transform(self, transform: Transform) -> Self {
         self.target(Value::Transform(transform))
     }
@@ -97,13 +102,15 @@ impl Animator {
         self
     }
 
-    /// Has `handler` called from the loop once none of the properties is this animator's any more. It is not called if
-    /// the view is dropped outside a window, or if the item has left the list's cell that the view is in.
+    /// Calls `handler` once, after every property has finished or been interrupted.
+    ///
+    /// The run loop calls the handler between frames, so it may open a dialog. It is not called if the view is dropped
+    /// while it is outside a window, or if the view is in a list's cell that is reused for another item.
     pub fn on_completion(self, handler: impl FnOnce(Completion) + 'static) -> Self {
         Self { on_completion: Some(Box::new(handler)), ..self }
     }
 
-    /// Starts now. The view keeps the animation, so there is no handle to hold.
+    /// Starts the animation on `view`. The view owns the animation, so there is no handle to keep.
     pub fn start(mut self, view: impl AsRef<View>) {
         let view = view.as_ref();
         if self.follows_layout {
@@ -115,7 +122,7 @@ impl Animator {
             let old = view.take_track(target.property());
             let course = Course::new(view, self.timing, target, old.as_ref().map(|old| &old.course));
             old.into_iter().for_each(|old| old.end(view, Completion::Interrupted));
-            // Links tick before layout, and a spring that has nowhere to go yet would end.
+            // Frame callbacks run before layout. A spring whose target is not known yet would end at once.
             let mut awaits_layout = self.follows_layout && target.property() == Property::Frame;
             let link = DisplayLink::tick(view, move |view, tick| {
                 view.advance(target.property(), tick, std::mem::take(&mut awaits_layout))
@@ -126,7 +133,7 @@ impl Animator {
     }
 }
 
-/// What the tracks of one animator share. The last to end reports.
+/// The completion handler that the tracks of one animator share. The last track to end posts it.
 struct Report {
     handler: Cell<Option<Handler>>,
     completion: Cell<Completion>,
@@ -142,7 +149,7 @@ impl Report {
     }
 }
 
-/// One property's way to its target.
+/// How one property moves to its target.
 struct Course {
     start: Instant,
     motions: [Motion; 8],
@@ -165,7 +172,7 @@ impl Course {
         Self { start, motions, target }
     }
 
-    /// Where it is at `time`, and whether it is over.
+    /// The state at `time`, and whether the motion is over.
     fn at(&self, time: Instant) -> ([Moment; 8], bool) {
         let states = self.motions.map(|motion| motion.at(time.saturating_duration_since(self.start)));
         (states.map(|(moment, _)| moment), states.iter().all(|&(_, is_over)| is_over))
@@ -223,7 +230,7 @@ impl View {
         }
         if let Some(track) = self.take_track(property) {
             if let Tick::ItemLeft = tick {
-                // The handler's row may be another's by now.
+                // The row index that the handler captured may belong to another item by now.
                 drop(track.report.handler.take());
             }
             track.end_on_target(self, Completion::Finished);
@@ -231,7 +238,7 @@ impl View {
         ControlFlow::Break(())
     }
 
-    /// Stops `property` where it is, for its setter.
+    /// Stops animating `property`, because its setter was called.
     #[inline]
     pub(in crate::tree) fn interrupt(&self, property: Property) {
         if self.is_animating() {
@@ -251,7 +258,7 @@ impl View {
         true
     }
 
-    /// For a subtree that has left its window, where no frame would come to end its animators.
+    /// Jumps to the end of every animation in a subtree that has left its window, since no more frames will come.
     pub(in crate::tree) fn skip_animators(&self) {
         self.0.tracks.take().into_iter().for_each(|track| track.end_on_target(self, Completion::Interrupted));
         self.shared_subviews().iter().for_each(View::skip_animators);

@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 use crate::tree::node::{FrameCallback, Tick, View, WindowContext};
 
 impl View {
-    /// Calls `callback` once, with the frame's time, just before the layout of this view's next frame.
+    /// Calls `callback` once, with the frame's time, just before this view's next frame is laid out.
     ///
-    /// It runs in the common modes, inside the commit, so it cannot start a run. It waits while the view is in no
-    /// window. While the window cannot be seen, frames come ten times a second, so that animations still end.
+    /// The callback runs inside the commit, so it must not run the loop, as
+    /// [`Dialog::run_modal`](crate::Dialog::run_modal) does. If the view is not in a window, the callback waits until
+    /// it is. While the window cannot be seen, frames come only ten times a second.
     pub fn on_next_frame(&self, callback: impl FnOnce(&View, Instant) + 'static) {
         let call = move |view: &View, tick| {
             if let Tick::Frame(time) = tick {
@@ -26,7 +27,7 @@ impl View {
         match self.context() {
             Some(context) if self.0.frame_callbacks.borrow().len() == 1 => context.animate(self),
             Some(_) => {}
-            // No frame comes to clear away the links that have been stopped.
+            // Outside a window, no frame will come to remove the callbacks of stopped links.
             None => drop(self.take_frame_callbacks(|each| each.running.as_ref().is_some_and(is_stopped))),
         }
     }
@@ -73,7 +74,7 @@ impl WindowContext {
     }
 }
 
-/// Callbacks still to run, last first. After a panic, those not reached go back to their views.
+/// The callbacks that have still to run, last first. After a panic, the remaining ones go back to their views.
 struct Unfinished(Vec<(View, FrameCallback)>);
 
 impl Drop for Unfinished {
@@ -82,16 +83,31 @@ impl Drop for Unfinished {
     }
 }
 
-/// Calls a closure once per frame of a view's window, like `CADisplayLink`. With none running, no frame timer runs.
+/// Calls a closure once for each frame of a view's window. Use it for animations that [`Animator`](crate::Animator) and
+/// [`Tween`](crate::Tween) cannot express.
 ///
-/// The closure runs as [`View::on_next_frame`] describes. Dropping the handle stops it, and so does the view's end.
-/// One that is started in a list's cell, other than while the cell is made, ends when the cell's item leaves it.
+/// ```
+/// # use std::ops::ControlFlow;
+/// # use rondo_ui::{DisplayLink, View};
+/// # let chart = View::new();
+/// let weak_chart = chart.weak();
+/// let link = DisplayLink::start(&chart, move |_time| {
+///     weak_chart.upgrade().inspect(View::set_needs_display);
+///     ControlFlow::Continue(())
+/// });
+/// ```
+///
+/// The closure runs at the same point as that of [`View::on_next_frame`]. The link stops when you drop this handle, or
+/// when the view is dropped.
+///
+/// A link in a list's cell also stops when the cell is reused for another item, unless you started the link while you
+/// created the cell.
 #[must_use = "dropping a display link stops it; keep it, or call `detach`"]
 #[derive(Debug)]
 pub struct DisplayLink(Option<Rc<Cell<bool>>>);
 
 impl DisplayLink {
-    /// Calls `callback` with the time of each frame, until it returns [`ControlFlow::Break`].
+    /// Starts calling `callback` with the time of each frame, until it returns [`ControlFlow::Break`].
     pub fn start(view: impl AsRef<View>, mut callback: impl FnMut(Instant) -> ControlFlow<()> + 'static) -> Self {
         Self::tick(view.as_ref(), move |_, tick| match tick {
             Tick::Frame(time) => callback(time),
@@ -101,17 +117,17 @@ impl DisplayLink {
 
     pub(super) fn tick(view: &View, step: impl FnMut(&View, Tick) -> ControlFlow<()> + 'static) -> Self {
         let running = Rc::new(Cell::new(true));
-        // A cell that is being made is in no window yet.
+        // A cell that is still being created is in no window, and its links outlive its items.
         Self::request(view, running.clone(), view.context().is_some(), step);
         Self(Some(running))
     }
 
-    /// Whether more calls will come.
+    /// Whether the closure will be called again.
     pub fn is_running(&self) -> bool {
         self.0.as_ref().is_some_and(|running| running.get() && Rc::strong_count(running) > 1)
     }
 
-    /// Lets the link run on without a handle.
+    /// Drops the handle, but lets the link keep running.
     pub fn detach(mut self) {
         self.0 = None;
     }

@@ -8,12 +8,12 @@ use crate::theme::Theme;
 use crate::transform::Transform;
 use crate::tree::node::View;
 
-/// Distances that nobody sees: of lengths, of opacities and channels, and of factors and angles.
+/// Differences that are too small to see: in lengths, in opacities and colour channels, and in factors and angles.
 const LENGTH: f64 = 0.05;
 const SHARE: f64 = 0.4 / 255.0;
 const FACTOR: f64 = 2e-4;
 
-/// Those that a property does not need are zero.
+/// The numbers that make up one property. Unused ones are zero.
 pub(super) type Numbers = [f64; 8];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +71,7 @@ impl Value {
         }
     }
 
-    /// Unlike a setter, it leaves the animation running.
+    /// Stores the value in `view`. Unlike the property's setter, this leaves the animation running.
     pub(super) fn store(self, view: &View) {
         match self {
             Self::Frame(frame) => view.store_frame(frame),
@@ -94,7 +94,7 @@ impl Value {
         }
     }
 
-    /// Of all the numbers that give this value, those that are the shortest way from `start`.
+    /// Several sets of numbers can describe one transform. This picks the set that is nearest to `start`.
     pub(super) fn numbers_near(self, start: Numbers, theme: &Theme) -> Numbers {
         match self {
             Self::Transform(transform) => Parts::of(transform).near(Parts::from(start)).into(),
@@ -141,7 +141,8 @@ impl Parts {
             let flips = |from: f64, to: f64| u8::from(from * to < 0.0);
             (flips(start.across, parts.across) + flips(start.down, parts.down), turn(parts).abs())
         };
-        // To or from nothing, neither form mirrors, and the plain one says which way up the view is.
+        // A transform that scales to a point cannot show mirroring, so keep the plain form, which has the right
+        // orientation.
         let is_point = |parts: Self| parts.across == 0.0 && parts.down == 0.0;
         let best = if !is_point(start) && !is_point(self) && cost(other) < cost(self) { other } else { self };
         Self { angle: start.angle + turn(best), ..best }

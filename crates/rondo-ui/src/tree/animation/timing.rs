@@ -3,23 +3,23 @@
 use std::f64::consts::TAU;
 use std::time::Duration;
 
-/// How an animation spreads its change over its time.
+/// The timing curve of an animation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Easing {
-    /// At one speed.
+    /// Constant speed.
     Linear,
-    /// Slow, then fast.
+    /// Starts slowly, and ends fast.
     In,
-    /// Fast, then slow.
+    /// Starts fast, and ends slowly.
     Out,
-    /// Slow at both ends.
+    /// Starts and ends slowly.
     #[default]
     InOut,
 }
 
 impl Easing {
-    /// The share of the way that is covered after the share `t` of the time, and its slope.
+    /// The fraction of the distance covered at the fraction `t` of the time, and the curve's slope there.
     fn at(self, t: f64) -> (f64, f64) {
         match self {
             Self::Linear => (t, 1.0),
@@ -30,7 +30,7 @@ impl Easing {
     }
 }
 
-/// A damped spring that pulls a value to its target. It ends once what is left of its motion is too small to see.
+/// A damped spring that pulls a value to its target. The animation ends when the remaining motion is too small to see.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spring {
     /// In radians per second, without damping.
@@ -39,10 +39,14 @@ pub struct Spring {
 }
 
 impl Spring {
-    /// `response` is the time of one undamped swing, and roughly how long the move seems to take. At a
-    /// `damping_ratio` of 1 the spring just does not overshoot; below that it bounces, and above it creeps.
+    /// Creates a spring. `response` is roughly how long the movement seems to take. More exactly, it is the period of
+    /// the undamped spring.
     ///
-    /// The response is kept between a millisecond and a minute, and the ratio between 0.05 and 10. NaN counts as 1.
+    /// A `damping_ratio` of 1 gives the fastest movement that does not overshoot. A lower ratio bounces, and a higher
+    /// one approaches the target more slowly.
+    ///
+    /// The response is clamped to between a millisecond and a minute, and the ratio to between 0.05 and 10. A NaN ratio
+    /// counts as 1.
     pub fn new(response: Duration, damping_ratio: f64) -> Self {
         let damping_ratio = if damping_ratio.is_nan() { 1.0 } else { damping_ratio.clamp(0.05, 10.0) };
         Self { frequency: TAU / response.as_secs_f64().clamp(0.001, 60.0), damping_ratio }
@@ -102,7 +106,7 @@ pub(super) struct Moment {
 pub(super) struct Motion {
     pub(super) timing: Timing,
     pub(super) from: f64,
-    /// That of the motion which this one has interrupted.
+    /// The velocity of the motion that this one interrupted, if any.
     pub(super) velocity: Option<f64>,
     pub(super) to: f64,
     /// The greatest distance from the target that nobody would see.
@@ -110,7 +114,7 @@ pub(super) struct Motion {
 }
 
 impl Motion {
-    /// Where it is after `elapsed`, and whether it may end there. Once it may, it may at any later time.
+    /// The state after `elapsed`, and whether the motion may end there. If it may, it may also end at any later time.
     pub(super) fn at(&self, elapsed: Duration) -> (Moment, bool) {
         match self.timing {
             Timing::Eased(duration, _) if elapsed >= duration => (Moment { position: self.to, velocity: 0.0 }, true),
@@ -118,7 +122,8 @@ impl Motion {
                 let (t, seconds, way) =
                     (elapsed.div_duration_f64(duration), duration.as_secs_f64(), self.to - self.from);
                 let (share, slope) = easing.at(t);
-                // What the easing's own start lacks of the inherited velocity dies away by the end.
+                // The difference between the inherited velocity and the easing's initial velocity fades to zero by the
+                // end.
                 let extra = self.velocity.map_or(0.0, |velocity| velocity - way * easing.at(0.0).1 / seconds);
                 let position = self.from + way * share + extra * seconds * t * (1.0 - t).powi(2);
                 (Moment { position, velocity: way * slope / seconds + extra * (1.0 - t) * (1.0 - 3.0 * t) }, false)

@@ -9,10 +9,10 @@ use super::display_link::DisplayLink;
 use super::timing::{Easing, Motion, Spring, Timing};
 use crate::tree::node::{Tick, View};
 
-/// A spring ends once this share of its way is left.
+/// A spring ends once this fraction of its distance is left.
 const TOLERANCE: f64 = 1e-4;
 
-/// A number that goes from one value to another, as a function of frame time.
+/// Animates a number from one value to another, and passes it to your closure in each frame.
 ///
 /// ```
 /// # use std::time::Duration;
@@ -25,12 +25,12 @@ const TOLERANCE: f64 = 1e-4;
 pub struct Tween(Motion);
 
 impl Tween {
-    /// A change from `from` to `to` that takes `duration`.
+    /// Creates a tween that goes from `from` to `to` in `duration`.
     pub fn new(from: f64, to: f64, duration: Duration) -> Self {
         Self::timed(from, to, Timing::Eased(duration, Easing::default()))
     }
 
-    /// A change from `from` to `to` that `spring` drives.
+    /// Creates a tween that goes from `from` to `to` like `spring`.
     pub fn spring(from: f64, to: f64, spring: Spring) -> Self {
         Self::timed(from, to, Timing::Spring(spring))
     }
@@ -39,14 +39,16 @@ impl Tween {
         Self(Motion { timing, from, velocity: None, to, tolerance: (to - from).abs() * TOLERANCE })
     }
 
-    /// Sets the curve. A spring has none.
+    /// Sets the timing curve. It has no effect on a spring.
     pub fn easing(self, easing: Easing) -> Self {
         Self(Motion { timing: self.0.timing.with_easing(easing), ..self.0 })
     }
 
-    /// Starts now, and calls `apply` with `view` and the value in each frame. The last value is exactly the target,
-    /// also when the item leaves the list's cell that `view` is in. Where the view's theme
-    /// [reduces motion](crate::Theme::reduces_motion), the next frame has the target.
+    /// Starts the tween, which calls `apply` with `view` and the current value before each frame is laid out.
+    ///
+    /// The last value is always exactly the target, even if `view` is in a list's cell that is reused early. If the
+    /// view's theme [reduces motion](crate::Theme::reduces_motion), the first value is already the target. Dropping the
+    /// returned link stops the tween at its current value.
     pub fn start(self, view: impl AsRef<View>, mut apply: impl FnMut(&View, f64) + 'static) -> DisplayLink {
         let start = RunLoop::current().now();
         DisplayLink::tick(view.as_ref(), move |view, tick| {

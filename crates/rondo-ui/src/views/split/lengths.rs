@@ -7,7 +7,7 @@ const THINNEST: f64 = 16.0;
 /// Keeps a share for a pane that was dragged down to nothing.
 const LEAST_WEIGHT: f64 = 1e-6;
 
-/// What a pane asks for.
+/// The length that a pane asks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Wish {
     Length(f64),
@@ -28,9 +28,9 @@ pub(super) struct Span {
 /// What moves a divider.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mover {
-    /// It collapses or opens a pane at half of its minimum.
+    /// A drag, which collapses or opens a pane at half of the pane's minimum.
     Pointer,
-    /// It stops at the minimum, and opens a pane with any step.
+    /// Keys or a screen reader. They stop at a pane's minimum, and open a collapsed pane with any step.
     Steps,
 }
 
@@ -55,7 +55,7 @@ impl Span {
     }
 }
 
-/// Sets the lengths. What the panes with shares cannot take or give is up to the others, the last one first.
+/// Divides `room` among the panes. What the growing panes cannot absorb goes to the others, the last one first.
 pub(super) fn share(spans: &mut [Span], room: f64) {
     for span in spans.iter_mut() {
         span.length = match span.wish {
@@ -95,7 +95,7 @@ pub(super) fn travel(spans: &[Span], index: usize) -> RangeInclusive<f64> {
     -reach(after, before)..=reach(before, after)
 }
 
-/// Moves the divider after the pane `index`, and has the panes wish for what they then have.
+/// Moves the divider after the pane `index`, and makes the resulting lengths the panes' preferred ones.
 pub(super) fn move_divider(spans: &mut [Span], index: usize, by: f64, mover: Mover) {
     let start = spans.to_vec();
     let (before, after) = spans.split_at_mut(index + 1);
@@ -138,7 +138,7 @@ fn transfer(mut growing: Vec<&mut Span>, mut shrinking: Vec<&mut Span>, distance
     change(shrinking, freed - amount);
 }
 
-/// The weights keep their sum, so that a collapsed pane's still means the same.
+/// Makes the current lengths the preferred ones. The weights keep their sum, so a collapsed pane's weight stays valid.
 fn adopt_lengths(spans: &mut [Span]) {
     let sharing = spans.iter().filter_map(|span| Some((span.weight()?, span.length)));
     let (weights, lengths) = sharing.fold((0.0, 0.0), |sum, each| (sum.0 + each.0, sum.1 + each.1));

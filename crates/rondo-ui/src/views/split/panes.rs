@@ -17,9 +17,9 @@ const REACH: f64 = 4.0;
 
 pub(super) struct Pane {
     pub(super) view: View,
-    /// The one after it.
+    /// The divider after this pane.
     pub(super) divider: View,
-    /// Where that draws its line, from its own start.
+    /// Where the divider draws its line, measured from the divider's own start.
     pub(super) line: Cell<f64>,
     pub(super) sizing: Cell<Sizing>,
     pub(super) limits: Cell<SizeLimits>,
@@ -31,7 +31,7 @@ pub(super) struct Pane {
 pub(super) struct Seam {
     pub(super) panes: Vec<Rc<Pane>>,
     pub(super) spans: Vec<Span>,
-    /// That of the pane before it.
+    /// The index of the pane before the divider.
     pub(super) index: usize,
 }
 
@@ -45,7 +45,7 @@ pub(super) struct Panes {
     pub(super) axis: Cell<Axis>,
     pub(super) list: RefCell<Vec<Rc<Pane>>>,
     drag: RefCell<Option<Rc<Drag>>>,
-    /// What the program had set, once the user has changed it.
+    /// The positions that the program had set, saved when the user first changes them. Reuse in a list restores them.
     pub(super) given: RefCell<Option<SplitPositions>>,
     pub(super) on_change: Slot<dyn Fn(SplitPositions)>,
 }

@@ -5,26 +5,27 @@ use std::str::FromStr;
 
 use crate::views::stack::Sizing;
 
-/// Why positions cannot be restored. Nothing has changed then.
+/// Why a split view's positions could not be parsed or restored.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SplitError {
-    /// The text was not written by [`SplitPositions`].
+    /// This word of the text is not in the format of [`SplitPositions`].
     #[error("`{0}` is not the position of a pane")]
     Malformed(String),
-    /// The positions are those of another number of panes.
+    /// The positions are for a different number of panes.
     #[error("the positions are for {given} panes, but there are {count}")]
     PaneCount {
         /// How many panes the positions are for.
         given: usize,
-        /// How many there are.
+        /// How many panes the split view has.
         count: usize,
     },
 }
 
-/// How large the panes of a [`SplitView`](crate::SplitView) are, and which are collapsed. It suits a window of any size.
+/// The sizes of a [`SplitView`](crate::SplitView)'s panes, and which of them are collapsed.
 ///
-/// Save it with `to_string`, and read it back with `parse`.
+/// Save it with `to_string`, and read it back with `parse`. Growing panes are stored as weights, so the positions suit
+/// a window of any size.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SplitPositions(pub(super) Vec<PanePosition>);
 
@@ -34,7 +35,8 @@ pub(super) struct PanePosition {
     pub(super) is_collapsed: bool,
 }
 
-/// A word for each pane: `220` is a length, `1.5*` a weight, and `!` in front means collapsed.
+/// Writes one word for each pane: `220` is a length, `1.5*` is a weight, and `fit` is the preferred size. A leading `!`
+/// marks a collapsed pane.
 impl fmt::Display for SplitPositions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, pane) in self.0.iter().enumerate() {

@@ -11,7 +11,7 @@ use crate::tree::View;
 use crate::view_handle::view_handle;
 use crate::views::stack::{SizeLimits, Sizing};
 
-/// Panes in a row or a column, with dividers that the user moves by pointer or keyboard.
+/// A row or a column of panes, with dividers that the user can move with the pointer or the keyboard.
 ///
 /// ```
 /// # use rondo_ui::{SizeLimits, Sizing, SplitView, View};
@@ -20,9 +20,11 @@ use crate::views::stack::{SizeLimits, Sizing};
 /// split.set_collapsible(&sidebar, true);
 /// ```
 ///
-/// A pane's [`Sizing`] gives its length until the user moves a divider. It also says which panes take a change of the
-/// split view's size: those that [grow](Sizing::Grow) do, and the others only once those have reached their limits.
-/// Only the limits along the axis count. The methods that take a pane ignore any other view.
+/// A pane's [`Sizing`] gives its length until the user moves a divider. When the split view is resized, the panes that
+/// [grow](Sizing::Grow) absorb the change. The other panes change only after those have reached their limits.
+///
+/// Only the limits along the split view's axis apply. Methods that take a pane do nothing if you pass a view that is
+/// not one of the panes.
 #[derive(Clone)]
 pub struct SplitView {
     view: View,
@@ -32,18 +34,18 @@ pub struct SplitView {
 view_handle!(SplitView, view: View, panes);
 
 impl SplitView {
-    /// A split view with no panes yet, which will follow each other along `axis`.
+    /// Creates an empty split view whose panes follow each other along `axis`.
     pub fn new(axis: Axis) -> Self {
         let panes = Rc::new(Panes::new(axis));
         Self { view: View::with_behavior(panes.clone()), panes }
     }
 
-    /// Panes from left to right.
+    /// Creates an empty split view whose panes run from left to right.
     pub fn row() -> Self {
         Self::new(Axis::Horizontal)
     }
 
-    /// Panes from top to bottom.
+    /// Creates an empty split view whose panes run from top to bottom.
     pub fn column() -> Self {
         Self::new(Axis::Vertical)
     }
@@ -72,11 +74,13 @@ impl SplitView {
         self
     }
 
-    /// Adds `pane` after `index` others, or after all if there are fewer. One that is already here moves, and keeps its
-    /// limits. Take a pane out with [`remove_from_superview`](View::remove_from_superview).
+    /// Adds `pane` at `index`, or at the end if the index is too large. An existing pane is moved, and keeps its
+    /// limits.
+    ///
+    /// To remove a pane, call [`remove_from_superview`](View::remove_from_superview) on it.
     ///
     /// # Panics
-    /// As [`add_subview`](View::add_subview) does.
+    /// Panics in the same cases as [`add_subview`](View::add_subview).
     #[track_caller]
     pub fn insert(&self, index: usize, pane: impl AsRef<View>, sizing: Sizing) {
         let view = pane.as_ref();
@@ -101,13 +105,13 @@ impl SplitView {
         self.rearrange();
     }
 
-    /// The panes in their order, with those that are collapsed.
+    /// All the panes in order, including collapsed ones.
     pub fn panes(&self) -> Vec<View> {
         self.panes.all(self).iter().map(|pane| pane.view.clone()).collect()
     }
 
-    /// The divider after `pane`, to [name](View::set_accessibility_label), focus or [disable](View::set_enabled). That
-    /// of the last pane is hidden.
+    /// The view of the divider after `pane`, which you can [name](View::set_accessibility_label), focus or
+    /// [disable](View::set_enabled). The last pane's divider is hidden.
     pub fn divider_after(&self, pane: impl AsRef<View>) -> Option<View> {
         self.pane(pane.as_ref()).map(|pane| pane.divider.clone())
     }
@@ -117,7 +121,7 @@ impl SplitView {
         self.panes.axis.get()
     }
 
-    /// Turns a row into a column, or back.
+    /// Changes the split view from a row to a column, or back.
     pub fn set_axis(&self, axis: Axis) {
         if axis != self.axis() {
             self.panes.cancel_drag(self);
@@ -127,7 +131,7 @@ impl SplitView {
         }
     }
 
-    /// Gives `pane` another length or weight, in place of what the user has made it.
+    /// Sets the length or the weight of `pane`, replacing any size that the user has dragged it to.
     pub fn set_sizing(&self, pane: impl AsRef<View>, sizing: Sizing) {
         self.change(pane.as_ref(), |pane| pane.set_sizing(sizing));
     }
@@ -137,7 +141,10 @@ impl SplitView {
         self.change(pane.as_ref(), |pane| pane.limits.set(limits));
     }
 
-    /// Lets the user collapse `pane` and bring it back, by a drag past half of its minimum, a double click or Enter.
+    /// Sets whether the user can collapse `pane` and open it again.
+    ///
+    /// The user does that by dragging the divider past half of the pane's minimum, by double-clicking the divider, or
+    /// with Enter.
     pub fn set_collapsible(&self, pane: impl AsRef<View>, is_collapsible: bool) {
         self.change(pane.as_ref(), |pane| pane.is_collapsible.set(is_collapsible));
     }
@@ -147,7 +154,7 @@ impl SplitView {
         self.pane(pane.as_ref()).is_some_and(|pane| pane.view.is_hidden())
     }
 
-    /// Collapses `pane`, or brings it back at the length that it had. Its divider stays only if it is
+    /// Collapses `pane`, or opens it at its previous length. A collapsed pane keeps its divider only if it is
     /// [collapsible](Self::set_collapsible).
     pub fn set_collapsed(&self, pane: impl AsRef<View>, is_collapsed: bool) {
         self.change(pane.as_ref(), |pane| pane.view.set_hidden(is_collapsed));
@@ -158,11 +165,12 @@ impl SplitView {
         self.panes.positions(self)
     }
 
-    /// Restores `positions`, also before the view is in a window. Limits still hold, and only
-    /// [collapsible](Self::set_collapsible) panes collapse or open.
+    /// Restores saved `positions`. You can call this before the split view is in a window.
+    ///
+    /// The panes' limits still apply, and only [collapsible](Self::set_collapsible) panes collapse or open.
     ///
     /// # Errors
-    /// If they are for another number of panes.
+    /// Fails, and changes nothing, if the positions are for a different number of panes.
     pub fn set_positions(&self, positions: &SplitPositions) -> Result<(), SplitError> {
         let (given, count) = (positions.0.len(), self.panes.all(self).len());
         if given != count {

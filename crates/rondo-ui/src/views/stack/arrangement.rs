@@ -3,22 +3,22 @@
 use super::limits::SizeLimits;
 use crate::geometry::{Axis, Insets};
 
-/// How much of a [`Stack`](crate::Stack)'s length a subview gets.
+/// How long a subview is along a [`Stack`](crate::Stack): its width in a row, or its height in a column.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Sizing {
-    /// What it would like. In a row that is too narrow, such views shrink in proportion to their widths.
+    /// The subview's preferred length. If a row is too narrow, such subviews shrink in proportion to their widths.
     #[default]
     Fit,
-    /// What it would like, however narrow the row is.
+    /// The subview's preferred length, even if the row is too narrow.
     Rigid,
-    /// Exactly this much.
+    /// Exactly this length, within any [`SizeLimits`].
     Fixed(f64),
-    /// A share, by this weight, of what the others leave.
+    /// A share of the space that the other subviews leave, in proportion to this weight.
     Grow(f64),
 }
 
-/// Where subviews sit across a [`Stack`](crate::Stack).
+/// How subviews are aligned across a [`Stack`](crate::Stack): vertically in a row, or horizontally in a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Align {
     /// At the left of a column, or the top of a row.
@@ -27,11 +27,11 @@ pub enum Align {
     Center,
     /// At the right of a column, or the bottom of a row.
     End,
-    /// From edge to edge.
+    /// Stretched from edge to edge.
     Stretch,
 }
 
-/// Where subviews sit along a [`Stack`](crate::Stack) that they do not fill.
+/// Where subviews go along a [`Stack`](crate::Stack) when they do not fill it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Justify {
     /// At the top of a column, or the left of a row.
@@ -40,7 +40,7 @@ pub enum Justify {
     Center,
     /// At the bottom of a column, or the right of a row.
     End,
-    /// From end to end, with equal gaps.
+    /// Spread from one end to the other, with equal gaps between them.
     SpaceBetween,
 }
 
@@ -50,9 +50,9 @@ pub enum Justify {
 pub struct Arrangement {
     /// `Horizontal` for a row, and `Vertical` for a column.
     pub axis: Axis,
-    /// The room between subviews.
+    /// The space between subviews.
     pub gap: f64,
-    /// The room around the subviews.
+    /// The space between the subviews and the stack's edges.
     pub padding: Insets,
     /// Where subviews sit across the stack.
     pub align: Align,
@@ -65,6 +65,6 @@ pub struct Arrangement {
 pub(super) struct Rule {
     pub(super) sizing: Sizing,
     pub(super) limits: SizeLimits,
-    /// The subview's own wish, which is asked at each layout.
+    /// The result of the subview's `spans_stack`, which is read at each layout.
     pub(super) spans: bool,
 }

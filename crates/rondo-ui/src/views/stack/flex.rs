@@ -17,7 +17,7 @@ const CONTAINER: NodeId = NodeId::new(u64::MAX);
 /// inside it, which costs two more runs.
 const SHALLOW: usize = 32;
 
-/// What a dry run notes down to ask later, in place of asking.
+/// The measurements that a dry run records, to make them later outside taffy.
 enum Postponed {
     Nothing,
     Widths(Vec<(View, Option<f64>)>),

@@ -4,8 +4,8 @@ use std::ops::{Bound, RangeBounds};
 
 use crate::geometry::{MAX_LENGTH, Size, clamp_length};
 
-/// The sizes that a [`Stack`](crate::Stack) may give one of its subviews, whatever its [`Sizing`](crate::Sizing) and
-/// the stack's [`Align`](crate::Align) say.
+/// The minimum and maximum size of a subview in a [`Stack`](crate::Stack) or a [`SplitView`](crate::SplitView). The
+/// limits override the subview's [`Sizing`](crate::Sizing) and the stack's [`Align`](crate::Align).
 ///
 /// ```
 /// # use rondo_ui::SizeLimits;
@@ -13,7 +13,7 @@ use crate::geometry::{MAX_LENGTH, Size, clamp_length};
 /// let notes = SizeLimits::new(200.0.., ..=120.0);
 /// ```
 ///
-/// A minimum wins over a smaller maximum. A negative limit counts as zero, and NaN as no limit.
+/// If a maximum is below its minimum, the minimum wins. A negative limit counts as zero, and NaN means no limit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SizeLimits {
     min: Size,
@@ -21,31 +21,31 @@ pub struct SizeLimits {
 }
 
 impl SizeLimits {
-    /// Any size.
+    /// No limits.
     pub const NONE: Self = Self { min: Size::ZERO, max: Size::new(MAX_LENGTH, MAX_LENGTH) };
 
-    /// Limits on both lengths. The end of a range always belongs to it.
+    /// Limits both the width and the height. The end of a range is always included, even if you write `..`.
     pub fn new(width: impl RangeBounds<f64>, height: impl RangeBounds<f64>) -> Self {
         let ((min_width, max_width), (min_height, max_height)) = (ends(width), ends(height));
         Self { min: Size::new(min_width, min_height), max: Size::new(max_width, max_height) }
     }
 
-    /// Limits on the width alone.
+    /// Limits only the width.
     pub fn width(width: impl RangeBounds<f64>) -> Self {
         Self::new(width, ..)
     }
 
-    /// Limits on the height alone.
+    /// Limits only the height.
     pub fn height(height: impl RangeBounds<f64>) -> Self {
         Self::new(.., height)
     }
 
-    /// The least width and height.
+    /// The minimum width and height.
     pub fn min(self) -> Size {
         self.min
     }
 
-    /// The greatest width and height. Where there is no limit, it is [`MAX_LENGTH`].
+    /// The maximum width and height. A side with no limit gives [`MAX_LENGTH`].
     pub fn max(self) -> Size {
         self.max
     }

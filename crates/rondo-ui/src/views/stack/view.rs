@@ -12,7 +12,7 @@ use crate::geometry::{Axis, Insets, Size, clamp_length};
 use crate::tree::{Behavior, View, WeakView};
 use crate::view_handle::view_handle;
 
-/// A row or a column of subviews, laid out by flexbox. Hidden subviews take no room.
+/// A view that arranges its subviews in a row or a column. Hidden subviews take no space.
 ///
 /// ```
 /// # use rondo_ui::{Button, Label, Sizing, Stack, TextField};
@@ -20,8 +20,8 @@ use crate::view_handle::view_handle;
 /// let page = Stack::column().padding(16.0).gap(12.0).with(Label::new("Library")).with(search);
 /// ```
 ///
-/// The methods that return the stack are for building it. Setters, [`insert`](Self::insert) and
-/// [`remove`](Self::remove) change it afterwards.
+/// Build a stack with the methods that take and return `self`. To change it later, use the setters,
+/// [`insert`](Self::insert) and [`remove`](Self::remove).
 #[derive(Clone)]
 pub struct Stack {
     view: View,
@@ -40,12 +40,12 @@ struct State {
 
 /// Building.
 impl Stack {
-    /// Subviews from left to right, centred between the top and the bottom.
+    /// Creates a stack that runs from left to right, and centres its subviews vertically.
     pub fn row() -> Self {
         Self::new(Axis::Horizontal)
     }
 
-    /// Subviews from top to bottom, each as wide as the column.
+    /// Creates a stack that runs from top to bottom, and stretches its subviews to its full width.
     pub fn column() -> Self {
         Self::new(Axis::Vertical)
     }
@@ -57,13 +57,13 @@ impl Stack {
         Self { view: View::with_behavior(state.clone()), state }
     }
 
-    /// Sets the room between subviews.
+    /// Sets the space between subviews.
     pub fn gap(self, gap: f64) -> Self {
         self.set_gap(gap);
         self
     }
 
-    /// Sets the room around the subviews.
+    /// Sets the space between the subviews and the stack's edges.
     pub fn padding(self, padding: impl Into<Insets>) -> Self {
         self.set_padding(padding);
         self
@@ -81,23 +81,23 @@ impl Stack {
         self
     }
 
-    /// Adds `subview` at the end, with the length that it would like.
+    /// Adds `subview` at the end, with its preferred length.
     ///
     /// # Panics
-    /// As [`View::add_subview`] does.
+    /// Panics in the same cases as [`View::add_subview`].
     #[track_caller]
     pub fn with(self, subview: impl AsRef<View>) -> Self {
         self.with_sized(subview, Sizing::Fit)
     }
 
-    /// As [`with`](Self::with), with another rule for its length.
+    /// Like [`with`](Self::with), but `sizing` decides the subview's length.
     #[track_caller]
     pub fn with_sized(self, subview: impl AsRef<View>, sizing: Sizing) -> Self {
         self.push(subview, sizing);
         self
     }
 
-    /// As [`with_sized`](Self::with_sized), within a least and a greatest size.
+    /// Like [`with_sized`](Self::with_sized), but also keeps the subview's size within `limits`.
     #[track_caller]
     pub fn with_limited(self, subview: impl AsRef<View>, sizing: Sizing, limits: SizeLimits) -> Self {
         self.push(&subview, sizing);
@@ -105,7 +105,7 @@ impl Stack {
         self
     }
 
-    /// Adds an empty view that takes the spare room, and so pushes what follows to the end.
+    /// Adds an empty view that takes up the spare space, which pushes the following subviews to the end.
     pub fn with_spacer(self) -> Self {
         self.with_sized(View::new(), Sizing::Grow(1.0))
     }
@@ -118,18 +118,19 @@ impl Stack {
         self.state.arrangement.get()
     }
 
-    /// Turns a row into a column, or back. Unless an alignment has been set, that changes to the new kind's own.
+    /// Changes the stack from a row to a column, or back. If you have not set an alignment, the stack takes the default
+    /// one for its new axis.
     pub fn set_axis(&self, axis: Axis) {
         let align = self.state.chosen_align.get().unwrap_or(default_align(axis));
         self.rearrange(Arrangement { axis, align, ..self.arrangement() });
     }
 
-    /// Sets the room between subviews.
+    /// Sets the space between subviews.
     pub fn set_gap(&self, gap: f64) {
         self.rearrange(Arrangement { gap: clamp_length(gap), ..self.arrangement() });
     }
 
-    /// Sets the room around the subviews.
+    /// Sets the space between the subviews and the stack's edges.
     pub fn set_padding(&self, padding: impl Into<Insets>) {
         let Insets { left, top, right, bottom } = padding.into();
         let [left, top, right, bottom] = [left, top, right, bottom].map(clamp_length);
@@ -164,24 +165,24 @@ impl Stack {
     /// Adds `subview` at the end.
     ///
     /// # Panics
-    /// As [`View::add_subview`] does.
+    /// Panics in the same cases as [`View::add_subview`].
     #[track_caller]
     pub fn push(&self, subview: impl AsRef<View>, sizing: Sizing) {
         self.insert(usize::MAX, subview, sizing);
     }
 
-    /// Adds `subview` after `index` others, or after all if there are fewer. One that is already here is
-    /// [moved](Self::move_subview), and given `sizing`.
+    /// Adds `subview` at `index`, or at the end if the index is too large. A view that is already in the stack is
+    /// [moved](Self::move_subview), and gets the new `sizing`.
     ///
     /// # Panics
-    /// As [`View::add_subview`] does.
+    /// Panics in the same cases as [`View::add_subview`].
     #[track_caller]
     pub fn insert(&self, index: usize, subview: impl AsRef<View>, sizing: Sizing) {
         let subview = subview.as_ref();
         self.insert_with(index, subview, Rule { sizing, ..self.rule(subview).unwrap_or_default() });
     }
 
-    /// Takes `subview` out, and returns whether it was here.
+    /// Removes `subview`, and returns whether it was in the stack.
     pub fn remove(&self, subview: impl AsRef<View>) -> bool {
         let is_here = self.holds(subview.as_ref());
         if is_here {
@@ -191,16 +192,16 @@ impl Stack {
         is_here
     }
 
-    /// Takes every subview out.
+    /// Removes every subview.
     pub fn remove_all(&self) {
         self.subviews().iter().rev().for_each(|subview| _ = self.remove(subview));
     }
 
-    /// Gives `new` the place, the sizing and the limits of `old`, which is taken out. Returns whether `old` was here;
-    /// if not, nothing changes.
+    /// Replaces `old` with `new`, which takes over its position, sizing and limits. Returns `false`, and changes
+    /// nothing, if `old` is not in the stack.
     ///
     /// # Panics
-    /// As [`View::add_subview`] does.
+    /// Panics in the same cases as [`View::add_subview`].
     #[track_caller]
     pub fn replace(&self, old: impl AsRef<View>, new: impl AsRef<View>) -> bool {
         let (old, new) = (old.as_ref(), new.as_ref());
@@ -212,33 +213,34 @@ impl Stack {
         true
     }
 
-    /// Moves `subview` to `index`, or to the end if there is no such index, and returns whether it is here. It keeps
-    /// its sizing, its limits, its focus and its presses.
+    /// Moves `subview` to `index`, or to the end if the index is too large. Returns whether the view is in the stack.
+    ///
+    /// The view keeps its sizing, its limits, the focus and any press.
     pub fn move_subview(&self, subview: impl AsRef<View>, index: usize) -> bool {
         self.holds(subview.as_ref()) && self.insert_subview(subview, index).is_ok()
     }
 
-    /// How many subviews come before `subview`, if it is here.
+    /// The index of `subview`, or `None` if it is not in the stack.
     pub fn index_of(&self, subview: impl AsRef<View>) -> Option<usize> {
         self.subviews().iter().position(|other| other == subview.as_ref())
     }
 
-    /// The rule for the length of `subview`, if it is here.
+    /// The sizing of `subview`, or `None` if it is not in the stack.
     pub fn sizing(&self, subview: impl AsRef<View>) -> Option<Sizing> {
         self.rule(subview.as_ref()).map(|rule| rule.sizing)
     }
 
-    /// Sets the rule for the length of one of the subviews.
+    /// Changes the sizing of one of the subviews.
     pub fn set_sizing(&self, subview: impl AsRef<View>, sizing: Sizing) {
         self.set_rule(subview.as_ref(), Rule { sizing, ..self.state.rule(subview.as_ref()) });
     }
 
-    /// The least and the greatest size of `subview`, if it is here.
+    /// The size limits of `subview`, or `None` if it is not in the stack.
     pub fn limits(&self, subview: impl AsRef<View>) -> Option<SizeLimits> {
         self.rule(subview.as_ref()).map(|rule| rule.limits)
     }
 
-    /// Sets the least and the greatest size of one of the subviews. They last until it leaves the stack.
+    /// Changes the size limits of one of the subviews. [Removing](Self::remove) the subview resets them.
     pub fn set_limits(&self, subview: impl AsRef<View>, limits: SizeLimits) {
         self.set_rule(subview.as_ref(), Rule { limits, ..self.state.rule(subview.as_ref()) });
     }

@@ -1,4 +1,4 @@
-//! Saying in another way what AccessKit does not pass on to AT-SPI, or what Orca does not read there.
+//! Workarounds for information that AccessKit does not pass on to AT-SPI, or that Orca does not read there.
 
 use accesskit::{HasPopup, Node, NodeId, Role};
 use rustc_hash::FxHashMap;

@@ -20,7 +20,7 @@ const WINDOW: NodeId = NodeId(0);
 /// In bytes.
 const MAX_PAGE_NAME: usize = 200;
 
-/// What there is to tell.
+/// The state of the window that an update describes.
 pub(super) struct Scene<'a> {
     pub(super) title: &'a str,
     pub(super) root: &'a View,

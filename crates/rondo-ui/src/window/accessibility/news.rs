@@ -1,4 +1,4 @@
-//! What live regions have to say, and saying it to a screen reader that does not listen to them.
+//! Finds what live regions announce, and passes it to screen readers that ignore announcements.
 
 use std::time::Duration;
 
@@ -29,8 +29,8 @@ pub(super) fn spoken(root: NodeId, old: &Nodes, new: &Nodes) -> Vec<String> {
     news
 }
 
-/// Orca before version 45 ignores announcements, but says the description of the focus when that changes. So there
-/// the news stands in for that description until the focus moves on.
+/// Orca before version 45 ignores announcements, but speaks the focused node's description when it changes. So for that
+/// reader, the announcement replaces the description until the focus moves on.
 #[derive(Default)]
 pub(super) struct Aside {
     remark: Option<Remark>,
@@ -53,7 +53,8 @@ impl Aside {
 
     pub(super) fn tell(&mut self, news: &[String], focus: NodeId, old_focus: Option<NodeId>, nodes: &mut Nodes) {
         let own = |id| nodes.get(&id).and_then(Node::description);
-        // It outlasts the focus by one update, or the description that comes back would be said on the way out.
+        // Keep it for one update after the focus moves. Otherwise Orca would speak the restored description as the
+        // focus leaves.
         let is_kept = |it: &Remark| Some(it.node) == old_focus && own(it.node) == it.own_description.as_deref();
         self.remark = self.remark.take().filter(is_kept);
         self.waiting.extend_from_slice(news);

@@ -78,7 +78,7 @@ impl Window {
         self.tell_input_method();
     }
 
-    /// Animates, lays out, draws and presents, if a frame is owed and due. Returns whether it presented.
+    /// Animates, lays out, draws and presents, if a frame has been requested and is due. Returns whether it presented.
     pub(in crate::window) fn commit(&self) -> Result<bool, Error> {
         let State { context, root, dispatcher, presenter, .. } = &*self.0;
         let Some(time) = context.clock.due_frame() else { return Ok(false) };

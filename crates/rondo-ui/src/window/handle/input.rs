@@ -11,9 +11,11 @@ use crate::shortcut::Shortcut;
 use crate::tree::View;
 
 impl Window {
-    /// Lays `overlay` over the whole window as a [modal](LayerPolicy::Modal) layer, until it is
-    /// [removed](View::remove_from_superview). It takes the focus, Tab stays inside it, and the window's shortcuts rest.
-    /// While it is hidden or not [interactive](View::set_interactive), it holds nothing up.
+    /// Shows `overlay` over the whole window as a [modal](LayerPolicy::Modal) layer. Call
+    /// [`remove_from_superview`](View::remove_from_superview) on the overlay to close it.
+    ///
+    /// The overlay takes the focus, Tab stays inside it, and the window's shortcuts are suspended. While it is hidden
+    /// or not [interactive](View::set_interactive), it blocks nothing.
     #[track_caller]
     pub fn add_overlay(&self, overlay: impl AsRef<View>) {
         let overlay = overlay.as_ref();
@@ -25,7 +27,7 @@ impl Window {
         layer.open(Anchor::whole_window(self));
     }
 
-    /// The view that gets this window's keys, if one has the focus.
+    /// The view that has the keyboard focus in this window, if any.
     pub fn focused_view(&self) -> Option<View> {
         self.0.dispatcher.focused()
     }
@@ -45,17 +47,18 @@ impl Window {
         self.0.dispatcher.raised_layers().iter().filter_map(View::layer).filter(|layer| !layer.is_veil()).collect()
     }
 
-    /// Whether the focused view, or a view around it, can do `action` now.
+    /// Whether the focused view, or one of its ancestors, can perform `action` now.
     pub fn can_perform_edit(&self, action: EditAction) -> bool {
         self.0.dispatcher.performer_of(action).is_some()
     }
 
-    /// Sends [`Event::Edit`](crate::Event::Edit) to the first view, from the focus outwards, that can do `action`.
+    /// Sends [`Event::Edit`](crate::Event::Edit) to the focused view, or to its nearest ancestor that can perform
+    /// `action`.
     pub fn perform_edit(&self, action: EditAction) {
         self.0.dispatcher.perform_edit(action);
     }
 
-    /// Has a screen reader say `text` once, as [`View::announce`] does.
+    /// Makes a screen reader speak `text` once. See [`View::announce`].
     pub fn announce(&self, text: &str, politeness: Politeness) {
         self.0.root.announce(text, politeness);
     }
@@ -65,19 +68,15 @@ impl Window {
         self.focused_view().inspect(View::resign_focus);
     }
 
-    /// Calls `handler`, in place of any earlier one, with the [focused view](Self::focused_view) whenever that changes.
+    /// Calls `handler` with the [focused view](Self::focused_view) whenever the focus moves. The handler replaces any
+    /// earlier one.
     pub fn on_focus_change(&self, handler: impl Fn(Option<View>) + 'static) {
         if self.is_open() {
             self.0.root.on_focus_change(handler);
         }
     }
 
-    /// Calls `handler`, in place of any earlier one, when `shortcut` is pressed and no view takes the key. So typing in
-    /// a field outranks it. A held key does not repeat it, and it rests under a dialog, a menu or any other
-    /// layer that has the keys.
-    ///
-    /// Like all of a window's handlers it runs in the common modes, may start a nested run, and is dropped when the
-    /// window closes.
+    /// Calls `handler` when the user presses `shortcut`. The handler replaces any earlier one for the same shortcut.
     ///
     /// ```no_run
     /// # use rondo_ui::{App, Key, Shortcut, Window};
@@ -86,13 +85,17 @@ impl Window {
     /// window.on_shortcut(Key::Function(1), || println!("Help"));
     /// # }
     /// ```
+    ///
+    /// The focused view gets the key first, so a shortcut does not disturb typing in a field. Holding the key down does
+    /// not repeat the shortcut. Shortcuts are suspended while a dialog, a menu or another layer has the keyboard.
     pub fn on_shortcut(&self, shortcut: impl Into<Shortcut>, handler: impl Fn() + 'static) {
         if self.is_open() {
             self.0.shortcuts.set(shortcut.into(), Rc::new(handler));
         }
     }
 
-    /// As [`on_shortcut`](Self::on_shortcut), but only while `rule` holds. Otherwise the key goes on, to a menu bar for one.
+    /// Like [`on_shortcut`](Self::on_shortcut), but the shortcut applies only while `rule` returns `true`. Otherwise
+    /// the key is passed on, for example to the menu bar.
     pub fn on_shortcut_if(
         &self,
         shortcut: impl Into<Shortcut>,
@@ -104,19 +107,20 @@ impl Window {
         }
     }
 
-    /// Takes back a [shortcut](Self::on_shortcut).
+    /// Removes a [shortcut](Self::on_shortcut).
     pub fn remove_shortcut(&self, shortcut: impl Into<Shortcut>) {
         self.0.shortcuts.remove(shortcut.into());
     }
 }
 
 impl Anchor {
-    /// The middle of `window`, or with [`edge`](Self::edge) a place just inside that edge.
+    /// Anchors a layer in the middle of `window`. Add [`edge`](Self::edge) to put it just inside one of the window's
+    /// edges.
     pub fn window(window: &Window) -> Self {
         Self::in_window_of(window.root())
     }
 
-    /// All of `window`.
+    /// Makes a layer's content fill all of `window`.
     pub fn whole_window(window: &Window) -> Self {
         Self::over_window_of(window.root())
     }

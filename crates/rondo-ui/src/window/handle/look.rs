@@ -11,18 +11,20 @@ impl Window {
         self.0.context.appearance.get()
     }
 
-    /// Makes the window and its title bar light or dark, or with `None` lets it follow the system.
+    /// Makes the window and its title bar light or dark. With `None`, the window follows the system's setting.
     pub fn set_appearance(&self, appearance: Option<Appearance>) {
         self.0.chosen_appearance.set(appearance);
         self.update_appearance();
     }
 
-    /// The theme of this window's content: its own, with the rest from the app's and the desktop's.
+    /// The theme that this window's views inherit. It combines the window's own theme, the app's theme and the
+    /// desktop's settings.
     pub fn theme(&self) -> Theme {
         self.0.root.theme()
     }
 
-    /// Restyles everything in this window. What `theme` leaves unset comes from the [app's](crate::App::set_theme).
+    /// Sets the theme of everything in this window. Anything that `theme` leaves unset comes from the [app's
+    /// theme](crate::App::set_theme).
     pub fn set_theme(&self, theme: Theme) {
         self.0.theme.replace(theme);
         self.update_theme();

@@ -37,22 +37,32 @@ use crate::shortcut::Shortcuts;
 use crate::theme::Theme;
 use crate::tree::{Behavior, View, WindowContext, snapshot};
 
-/// A window on the desktop, from [`App::open_window`](crate::App::open_window).
+/// A window on the desktop. Create one with [`App::open_window`](crate::App::open_window).
 ///
-/// This is a cheap handle. The window stays open, with or without handles, until it is closed.
+/// ```no_run
+/// # use rondo_ui::{App, Label, Size};
+/// # let app = App::new()?;
+/// let window = app.open_window("Notes", Size::new(640.0, 480.0))?;
+/// window.set_content(Label::new("Nothing here yet"));
+/// window.on_close(|| println!("Goodbye"));
+/// # Ok::<(), rondo_ui::Error>(())
+/// ```
 ///
-/// It implements the traits of `raw-window-handle`. A window that has lent a raw handle is only hidden when it closes
-/// (on Wayland not even that), and is destroyed with its last `Window`, so that the raw handle stays valid.
+/// A `Window` is a cheap handle. Dropping it does not close the window. The window's handlers run [as those of views
+/// do](View#when-handlers-run), and are dropped when the window closes.
+///
+/// `Window` implements the traits of `raw-window-handle`. A raw handle must stay valid, so after you have taken one,
+/// closing the window only hides it. On Wayland it even stays visible. It is destroyed when you drop the last `Window`.
 #[derive(Clone)]
 pub struct Window(Rc<State>);
 
-/// What to do about the user's wish to close a window.
+/// What to do when the user asks to close a window. See [`Window::on_close_request`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum CloseResponse {
-    /// Close it.
+    /// Close the window.
     #[default]
     Close,
-    /// Leave it open.
+    /// Leave the window open.
     KeepOpen,
 }
 
@@ -101,7 +111,7 @@ struct State {
 }
 
 impl Window {
-    /// `commit` commits the app's windows, for when the observer is starved.
+    /// `commit` commits the app's windows. The frame clock calls it when the loop is too busy to reach its observer.
     pub(super) fn new(
         platform: Rc<dyn PlatformWindow>,
         title: &str,
@@ -149,7 +159,10 @@ impl Window {
         window
     }
 
-    /// Makes `content` fill the window, in place of the previous content.
+    /// Makes `content` fill the window, replacing any previous content.
+    ///
+    /// # Panics
+    /// Panics in the same cases as [`View::add_subview`].
     #[track_caller]
     pub fn set_content(&self, content: impl AsRef<View>) {
         let content = content.as_ref();
@@ -177,30 +190,36 @@ impl Window {
         self.0.context.scale.get().factor()
     }
 
-    /// Lets `handler` decide whether the close button, or Cmd+Q on macOS, closes the window. It may ask in a dialog first.
-    /// [`close`](Self::close) and [`App::quit`](crate::App::quit) do not ask it.
+    /// Calls `handler` when the user clicks the close button, or presses Cmd+Q on macOS. Its result decides whether the
+    /// window closes.
+    ///
+    /// The handler may run a dialog first. It is not called for [`close`](Self::close) or
+    /// [`App::quit`](crate::App::quit).
     pub fn on_close_request(&self, handler: impl Fn() -> CloseResponse + 'static) {
         if self.is_open() {
             self.0.on_close_request.set(Rc::new(handler));
         }
     }
 
-    /// Calls `handler` once as the window closes, for whatever reason: also when the app quits or loses its display. The
-    /// window still has its content and its [geometry](Self::geometry) then, so this is the place to save them.
+    /// Calls `handler` once when the window closes, including when the app quits or loses its display.
+    ///
+    /// The window still has its content and its [geometry](Self::geometry) at that point, so this is the place to save
+    /// them.
     pub fn on_close(&self, handler: impl FnOnce() + 'static) {
         if self.is_open() {
             self.0.on_close.set(Some(Box::new(handler)));
         }
     }
 
-    /// Calls `handler` once for each file that is dropped on the window while no dialog is open. Wayland reports none.
+    /// Calls `handler` once for each file that the user drops on the window, unless a dialog blocks the window. Wayland
+    /// does not report dropped files.
     pub fn on_file_dropped(&self, handler: impl Fn(PathBuf) + 'static) {
         if self.is_open() {
             self.0.on_file_dropped.set(Rc::new(handler));
         }
     }
 
-    /// Lays the window out and draws all of it afresh, in device pixels.
+    /// Lays out and draws the whole window into a new bitmap, whose size is in device pixels.
     pub fn snapshot(&self) -> Bitmap {
         self.0.context.modes.while_committing(|| {
             self.lay_out();
@@ -213,19 +232,22 @@ impl Window {
         self.0.presenter.diagnostics.borrow().is_some()
     }
 
-    /// Turns on or off an overlay with a graph of frame times, the loop's mode and turns per second, the backlog of
-    /// images, the cache's use, and flashes over what each frame repaints. While on, it redraws four times a second.
+    /// Shows or hides an overlay for diagnosing performance.
+    ///
+    /// The overlay graphs frame times, and shows the loop's mode, its turns per second, the number of waiting images
+    /// and the size of the image cache. It also flashes the areas that each frame repaints. While it is shown, the
+    /// window redraws at least four times a second.
     pub fn set_shows_diagnostics(&self, shows: bool) {
         self.0.presenter.diagnostics.replace((shows && self.is_open()).then(|| Diagnostics::new(&self.0.context)));
         self.start_over();
     }
 
-    /// Whether the window has not been closed.
+    /// Whether the window is still open.
     pub fn is_open(&self) -> bool {
         self.0.platform.borrow().is_some()
     }
 
-    /// Closes the window, ends its dialogs, and lets go of its views and handlers.
+    /// Closes the window. This ends its dialogs, and drops its views and handlers.
     pub fn close(&self) {
         self.tell_of_closing();
         if self.0.lent.get().is_some() {
@@ -266,8 +288,10 @@ impl Window {
         &self.0.dispatcher
     }
 
-    /// Lays out now what the next frame would, for a handler that must know where its changes have put a view. Inside
-    /// layout or drawing it does nothing.
+    /// Performs any pending layout now, instead of before the next frame.
+    ///
+    /// Call it when a handler has changed some views and needs their new frames. During layout or drawing, it does
+    /// nothing.
     pub fn layout_if_needed(&self) {
         if !self.0.context.modes.is_committing() {
             self.0.context.modes.while_committing(|| self.lay_out());
@@ -292,12 +316,13 @@ impl Window {
         self.0.size.get().area()
     }
 
-    /// Whether layout, drawing or a frame callback is running, in any window. No nested run can start meanwhile.
+    /// Whether layout, drawing or a frame callback is running in any window. The loop cannot be run meanwhile, so
+    /// [`Dialog::run_modal`](crate::Dialog::run_modal) would fail.
     pub fn is_committing(&self) -> bool {
         self.0.context.modes.is_committing()
     }
 
-    /// How many commits this window has had. It tells work that one frame asks for twice from that of two frames.
+    /// How many commits this window has had. Compare two readings to tell whether two calls belong to the same frame.
     pub fn commits(&self) -> u64 {
         self.0.context.clock.commits()
     }
@@ -311,7 +336,7 @@ impl Window {
         self.0.context.clock.is_owed()
     }
 
-    /// When the commit that is owed will be due, unless it is due already.
+    /// When the requested commit will be due, unless it is due already.
     pub(super) fn next_commit(&self) -> Option<Instant> {
         self.0.context.clock.next_frame().filter(|_| self.owes_commit())
     }

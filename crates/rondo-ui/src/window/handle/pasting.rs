@@ -1,7 +1,7 @@
-//! Keeping a window's input in order round a paste that takes time.
+//! Keeps a window's input in order while a paste waits for its text.
 //!
-//! Keys wait for as long as the paste does. A press waits only briefly, so that a click on Save straight after a paste
-//! sees the text: one that waited longer would seem lost, and might find something else under the pointer.
+//! Keys wait for as long as the paste does. A press waits only briefly, so that a click on Save right after a paste
+//! sees the text. A press that waited longer would seem lost, and might hit something else.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -76,7 +76,8 @@ impl Window {
         true
     }
 
-    /// What waited goes back into the queue before any handler runs, so that a nested run carries on with it in order.
+    /// Finishes the pastes whose text has arrived. The held events go back into the queue before any handler runs, so
+    /// that a nested run delivers them in order.
     pub(super) fn land_pastes(&self) {
         while let Some((land, Typing { target, keys })) = self.0.dispatcher.pastes.take_arrived() {
             self.release_all();
@@ -93,7 +94,7 @@ impl Window {
         }
     }
 
-    /// The focus has moved since these keys were typed. It goes back for them, unless a layer has it.
+    /// Delivers keys that were typed before the focus moved. The focus returns for them, unless a layer has taken it.
     fn type_out_of_turn(&self, Typing { target, keys }: Typing) {
         let Some(target) = target.upgrade().filter(|view| view.context().is_some() && !keys.is_empty()) else { return };
         let dispatcher = &self.0.dispatcher;

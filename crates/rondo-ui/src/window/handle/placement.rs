@@ -29,7 +29,7 @@ pub(super) struct Whereabouts {
     position: Cell<Option<Point>>,
     states: Cell<WindowStates>,
     normal: Cell<NormalFrame>,
-    /// Where a window that opened enlarged belongs, until it first has its normal size.
+    /// The saved position of a window that opened maximised or full screen, until it first has its normal size.
     home: Cell<Option<Point>>,
     concealment: Cell<Concealment>,
     on_resize: Watch<Size>,
@@ -58,7 +58,7 @@ impl Whereabouts {
     }
 }
 
-/// A handler, and the value that it knows of.
+/// A handler, and the last value that it was told of.
 struct Watch<T> {
     handler: Slot<dyn Fn(T)>,
     known: Cell<Option<T>>,
@@ -84,18 +84,18 @@ impl Window {
         self.0.root.bounds().size()
     }
 
-    /// Asks the window system for another size, which it may change or ignore.
+    /// Asks the window system to resize the content area. The system may choose another size, or ignore the request.
     ///
     /// # Errors
-    /// If the size is out of range.
+    /// Fails if a side is not between 1 and [`MAX_WINDOW_LENGTH`].
     pub fn set_size(&self, size: Size) -> Result<(), Error> {
         check_size(size).map(|()| self.change(WindowChange::Size(size)))
     }
 
-    /// Sets the least and the greatest size that the user can give the window.
+    /// Sets the minimum and maximum size to which the user can resize the window. `None` removes a limit.
     ///
     /// # Errors
-    /// If a size is out of range, or `min` is wider or higher than `max`.
+    /// Fails if a size is out of range, or if `min` is wider or higher than `max`.
     pub fn set_size_limits(&self, min: Option<Size>, max: Option<Size>) -> Result<(), Error> {
         min.into_iter().chain(max).try_for_each(check_size)?;
         if min.zip(max).is_some_and(|(min, max)| min.width > max.width || min.height > max.height) {
@@ -111,20 +111,20 @@ impl Window {
         self.0.whereabouts.position.get()
     }
 
-    /// Asks the window system to move the window. Wayland ignores it.
+    /// Asks the window system to move the window. Wayland ignores the request.
     ///
     /// # Errors
-    /// If a coordinate is not between -32767 and 32767.
+    /// Fails if a coordinate is not between -32767 and 32767.
     pub fn set_position(&self, position: Point) -> Result<(), Error> {
         check_position(position).map(|()| self.change(WindowChange::Position(position)))
     }
 
-    /// The desktop's screens, the primary one first. A closed window knows of none.
+    /// The desktop's screens, with the primary one first. The list is empty once the window has closed.
     pub fn screens(&self) -> Vec<Screen> {
         self.platform().map(|platform| platform.screens()).unwrap_or_default()
     }
 
-    /// The time between two refreshes of the window's screen, or that of 60 Hz while it is unknown.
+    /// The time between two refreshes of the window's screen. It is a 60th of a second while the true rate is unknown.
     pub fn refresh_interval(&self) -> Duration {
         self.0.context.clock.interval()
     }
@@ -149,7 +149,7 @@ impl Window {
         self.change(WindowChange::FullScreen(full_screen));
     }
 
-    /// Whether the window is minimised. Wayland never says so.
+    /// Whether the window is minimised. This is always `false` on Wayland.
     pub fn is_minimized(&self) -> bool {
         self.is(WindowStates::MINIMIZED)
     }
@@ -159,19 +159,25 @@ impl Window {
         self.change(WindowChange::Minimize);
     }
 
-    /// Brings the window to the front and gives it the keyboard, also if it is minimised. Where the system does not allow
-    /// that, as Wayland does not, it asks for the user's attention.
+    /// Brings the window to the front and activates it, restoring it if it is minimised.
+    ///
+    /// Some systems, including Wayland, do not allow that. There the window asks for the user's attention instead.
     pub fn raise(&self) {
         self.change(WindowChange::Raise);
     }
 
-    /// Whether the window is open and, as far as the system tells, neither minimised, on another workspace nor wholly
-    /// covered. Nothing is drawn while it is not.
+    /// Whether the user can see the window, as far as the system reports. Rondo draws nothing in a window that is not
+    /// visible.
+    ///
+    /// A window is not visible while it is closed, minimised, on another workspace or completely covered.
     pub fn is_visible(&self) -> bool {
         self.is_open() && self.0.whereabouts.concealment.get().is_empty()
     }
 
-    /// What to save, to [open](crate::App::open_window_at) the window like this again. A closed window keeps its last.
+    /// The window's size, position and state. Save it, and pass it to
+    /// [`App::open_window_at`](crate::App::open_window_at) to restore the window.
+    ///
+    /// After the window has closed, this still returns its last geometry.
     pub fn geometry(&self) -> WindowGeometry {
         let Frame { position, size } = self.0.whereabouts.normal.get().get();
         let [width, height] = [size.width, size.height].map(|length| length.clamp(1.0, MAX_WINDOW_LENGTH));
@@ -183,7 +189,8 @@ impl Window {
         }
     }
 
-    /// Calls `handler` with each new [size](Self::size), whoever asked for it. Views need none: they are laid out anyway.
+    /// Calls `handler` with the new [size](Self::size) whenever the user or the app has resized the window. You do not
+    /// need it for layout, which happens automatically.
     pub fn on_resize(&self, handler: impl Fn(Size) + 'static) {
         self.watch(&self.0.whereabouts.on_resize, self.size(), Rc::new(handler));
     }
@@ -194,7 +201,8 @@ impl Window {
         self.watch(&self.0.whereabouts.on_geometry_change, self.geometry(), Rc::new(handler));
     }
 
-    /// Calls `handler` when an open window stops being [visible](Self::is_visible), and when it is again.
+    /// Calls `handler` with the new value of [`is_visible`](Self::is_visible) whenever that changes while the window is
+    /// open.
     pub fn on_visibility_change(&self, handler: impl Fn(bool) + 'static) {
         self.watch(&self.0.whereabouts.on_visibility_change, self.is_visible(), Rc::new(handler));
     }
@@ -238,7 +246,8 @@ impl Window {
         }
     }
 
-    /// A resize that is drawn at once comes inside a commit. The placement that follows it tells of it then.
+    /// Calls the handlers whose values have changed. A live resize arrives inside a commit, so the next event reports
+    /// it.
     pub(super) fn tell_of_placement(&self) {
         let Whereabouts { on_resize, on_geometry_change, on_visibility_change, .. } = &self.0.whereabouts;
         if !self.is_committing() {
@@ -248,8 +257,8 @@ impl Window {
         }
     }
 
-    /// xfwm4 works out the normal place of a window that opens enlarged from the thinner frame that it has then, so it
-    /// would creep with each start. One that is further off has been dragged.
+    /// xfwm4 computes the normal position of a window that opens maximised from the thinner frame that it has then. The
+    /// window would drift at each start, so this moves it back. A window that is further away was dragged by the user.
     fn come_home(&self) {
         if let Some((home, now)) = self.0.whereabouts.home.take().zip(self.position())
             && now != home
