@@ -138,16 +138,16 @@ pub use tree::{
     MAX_DEPTH, Refill, Spring, Tween, View, Visibility, WeakView,
 };
 pub use views::{
-    Alert, Align, Animation, Arrangement, Batching, Button, ButtonStyle, CellState, Checkbox, Children, Choice,
-    CollectionLayout, CollectionView, Column, ColumnError, ColumnState, Command, ControlLook, Direction, Drag,
-    DragDelegate, DragOperation, DragOutcome, DragRenewal, DropDelegate, DropDown, DropInfo, DropMark, DropProposal,
-    DropTarget, EdgeScroll, FieldAction, FramePlacement, GridLayout, GridLines, GridView, IconView, ImageState,
-    ImageView, JustifiedLayout, Justify, Label, LineDecorations, ListLayout, ListView, MAX_NODES, MAX_ROWS, Menu,
-    MenuBar, Neighbor, NodeDrop, OpenMenu, OutlineError, OutlineRow, OutlineView, PictureView, PictureZoom, Placement,
-    Popover, PressState, PressTracker, ProgressBar, RadioGroup, Reorder, RowAlignment, RowBatch, RowDrop, RowError,
-    SavedColumn, ScrollAxes, ScrollDelegate, ScrollView, Scrollable, Scroller, Segment, SegmentedControl, Selection,
-    SelectionMode, Separator, SizeLimits, Sizing, Slider, Sort, SortDirection, SplitError, SplitPositions, SplitView,
-    Stack, SubmitKey, Switch, TableRow, TableView, TextAccess, TextDelegate, TextField, TextInteraction, TextView,
-    Toast, ToggleButton, UniformPlacement,
+    Alert, Align, Animation, Arrangement, Avatar, Badge, Batching, Button, ButtonStyle, CellState, Checkbox, Children,
+    Choice, CollectionLayout, CollectionView, Column, ColumnError, ColumnState, Command, Completions, ControlLook,
+    Direction, Drag, DragDelegate, DragOperation, DragOutcome, DragRenewal, DropDelegate, DropDown, DropInfo, DropMark,
+    DropProposal, DropTarget, EdgeScroll, EmptyState, FieldAction, FramePlacement, GridLayout, GridLines, GridView,
+    IconView, ImageState, ImageView, JustifiedLayout, Justify, Label, LineDecorations, ListLayout, ListView, MAX_NODES,
+    MAX_ROWS, Menu, MenuBar, Neighbor, NodeDrop, OpenMenu, OutlineError, OutlineRow, OutlineView, PictureView,
+    PictureZoom, Placement, Popover, PressState, PressTracker, ProgressBar, RadioGroup, Reorder, RowAlignment,
+    RowBatch, RowDrop, RowError, SavedColumn, ScrollAxes, ScrollDelegate, ScrollView, Scrollable, Scroller, Segment,
+    SegmentedControl, Selection, SelectionMode, Separator, SizeLimits, Sizing, Slider, Sort, SortDirection, SplitError,
+    SplitPositions, SplitView, Stack, SubmitKey, Suggestion, Switch, TableRow, TableView, TextAccess, TextDelegate,
+    TextField, TextInteraction, TextView, Toast, ToggleButton, UndoManager, UniformPlacement,
 };
 pub use window::{Answer, CloseResponse, Dialog, DialogHandle, FileDialog, Unanswered, UrlOpening, Window};

@@ -62,6 +62,44 @@ impl Icon {
         )
     }
 
+    /// An envelope.
+    pub fn mail() -> Self {
+        outline(Path::rounded_rect(Rect::new(1.5, 3.0, 13.0, 10.0), 1.75).append(&parse("M2 4.5l6 4.25 6-4.25")))
+    }
+
+    /// A tray for what has come in.
+    pub fn inbox() -> Self {
+        line(
+            "M1.75 9l1.8-5.3q.35-.95 1.3-.95h6.3q.95 0 1.3.95L14.25 9v2.75q0 1.5-1.5 1.5h-9.5q-1.5 0-1.5-1.5zM2 9h3.25l1 1.75h3.5l1-1.75H14",
+        )
+    }
+
+    /// A box with a lid.
+    pub fn archive() -> Self {
+        line("M1.75 2.75h12.5v3H1.75zM2.75 6v5.75q0 1.5 1.5 1.5h7.5q1.5 0 1.5-1.5V6M6.5 8.75h3")
+    }
+
+    /// A paper plane.
+    pub fn send() -> Self {
+        line("M14 2 9.75 14.25 7 9 1.75 6.25zM14 2 7 9")
+    }
+
+    /// An arrow that curves back to the left.
+    pub fn reply() -> Self {
+        line("M6 2.75l-4 4 4 4M2.25 6.75H9q5 0 5 5v1.5")
+    }
+
+    /// A pencil over a sheet of paper.
+    pub fn compose() -> Self {
+        line("M7 2.75H3.75q-1.5 0-1.5 1.5v8q0 1.5 1.5 1.5h8q1.5 0 1.5-1.5V9M12.25 1.75l2 2-5.5 5.5L6 10l.75-2.75z")
+    }
+
+    /// Two sliders.
+    pub fn settings() -> Self {
+        let tracks = parse("M2 4.75h1.5M7.5 4.75H14M2 11.25h6.5M12.5 11.25H14");
+        outline(joined([tracks, disc(5.5, 4.75, 2.0), disc(10.5, 11.25, 2.0)]))
+    }
+
     /// The outline of a star.
     pub fn star() -> Self {
         outline(star(6.75, 3.2))

@@ -16,6 +16,7 @@ mod split;
 mod stack;
 mod table;
 mod text_view;
+mod undo;
 
 pub use alert::{Alert, Choice};
 pub use collection::{
@@ -24,8 +25,9 @@ pub use collection::{
     RowError, Selection, SelectionMode, UniformPlacement,
 };
 pub use controls::{
-    Button, ButtonStyle, Checkbox, ControlLook, DropDown, IconView, PressState, PressTracker, ProgressBar, RadioGroup,
-    Segment, SegmentedControl, Separator, Slider, Switch, TextField, ToggleButton,
+    Avatar, Badge, Button, ButtonStyle, Checkbox, Completions, ControlLook, DropDown, EmptyState, IconView, PressState,
+    PressTracker, ProgressBar, RadioGroup, Segment, SegmentedControl, Separator, Slider, Suggestion, Switch, TextField,
+    ToggleButton,
 };
 pub use drag::{
     Drag, DragDelegate, DragOperation, DragOutcome, DragRenewal, DropDelegate, DropInfo, DropMark, DropProposal,
@@ -43,3 +45,4 @@ pub use split::{SplitError, SplitPositions, SplitView};
 pub use stack::{Align, Arrangement, Justify, SizeLimits, Sizing, Stack};
 pub use table::{Column, ColumnError, ColumnState, GridLines, SavedColumn, Sort, SortDirection, TableRow, TableView};
 pub use text_view::{SubmitKey, TextView};
+pub use undo::UndoManager;

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use accesskit::Role;
+use rondo_loop::{Activity, Observer};
 
 use super::caption::{Caption, TitleUse};
 use super::face::{ButtonStyle, Face};
@@ -17,6 +18,7 @@ use crate::paint::Canvas;
 use crate::text::Text;
 use crate::tree::{Behavior, FocusPolicy, View};
 use crate::view_handle::view_handle;
+use crate::views::menu::Command;
 
 /// A push button. A click, Space or Enter presses it.
 ///
@@ -38,6 +40,8 @@ struct State {
     style: Cell<ButtonStyle>,
     press: PressTracker,
     on_click: Slot<dyn Fn()>,
+    /// Enables and disables the button of a command.
+    rule_observer: Cell<Option<Observer>>,
 }
 
 impl Button {
@@ -56,9 +60,33 @@ impl Button {
         Self::showing(Caption::new(title.into(), TitleUse::Spoken, Some(icon)))
     }
 
+    /// A borderless toolbar button that performs `command`. It shows the command's icon, or the title if there is no
+    /// icon, and its tooltip names the command and the shortcut.
+    ///
+    /// The button is disabled while the command does not apply. For that, it asks the command's
+    /// [rule](Command::enabled_if) each time that the loop is about to wait, so keep the rule cheap.
+    pub fn for_command(command: &Command) -> Self {
+        let title = command.title();
+        let button = Self::showing(Caption::new(title.as_str().into(), TitleUse::Spoken, command.shown_icon()));
+        button.set_tooltip(match command.shown_shortcut() {
+            Some(shortcut) => format!("{title} ({shortcut})"),
+            None => title,
+        });
+        button.on_click(command.action());
+        let command = command.clone();
+        let follow_rule = crate::bind!(&button, |button, _| {
+            if button.window().is_some() {
+                button.set_enabled(command.is_enabled());
+            }
+        });
+        let observer = Observer::new(Activity::BEFORE_WAITING).label("command button").start(follow_rule);
+        button.state.rule_observer.set(Some(observer));
+        button.with_style(ButtonStyle::Borderless)
+    }
+
     fn showing(caption: Caption) -> Self {
-        let (style, press, on_click) = Default::default();
-        let state = Rc::new(State { caption, style, press, on_click });
+        let (style, press, on_click, rule_observer) = Default::default();
+        let state = Rc::new(State { caption, style, press, on_click, rule_observer });
         Self { view: View::with_behavior(state.clone()), state }
     }
 

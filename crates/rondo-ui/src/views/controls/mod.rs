@@ -1,10 +1,13 @@
 //! Buttons, fields and the like. They use nothing of the toolkit that a custom view could not.
 
+mod avatar;
+mod badge;
 mod button;
 mod caption;
 mod checkbox;
 mod draft;
 mod drop_down;
+mod empty_state;
 mod face;
 mod glide;
 mod icon_view;
@@ -22,10 +25,13 @@ mod toggle;
 mod toggle_button;
 mod value;
 
+pub use avatar::Avatar;
+pub use badge::Badge;
 pub use button::Button;
 pub use checkbox::Checkbox;
 pub(super) use draft::{Draft, Saving};
 pub use drop_down::DropDown;
+pub use empty_state::EmptyState;
 pub use face::ButtonStyle;
 pub use icon_view::IconView;
 pub use look::{ControlLook, PressState};
@@ -36,5 +42,5 @@ pub use segmented_control::{Segment, SegmentedControl};
 pub use separator::Separator;
 pub use slider::Slider;
 pub use switch::Switch;
-pub use text_field::TextField;
+pub use text_field::{Completions, Suggestion, TextField};
 pub use toggle_button::ToggleButton;

@@ -29,6 +29,7 @@ pub struct Command(Rc<State>);
 
 struct State {
     title: RefCell<String>,
+    title_rule: Slot<dyn Fn() -> Option<String>>,
     shortcut: Cell<Option<Shortcut>>,
     icon: RefCell<Option<Icon>>,
     is_enabled: Slot<dyn Fn() -> bool>,
@@ -46,9 +47,9 @@ pub(super) enum Mark {
 impl Command {
     /// A command that calls `handler`, which runs in the common modes and may start a nested run.
     pub fn new(title: impl Into<String>, handler: impl Fn() + 'static) -> Self {
-        let (shortcut, icon, is_enabled, mark, is_marked) = Default::default();
+        let (title_rule, shortcut, icon, is_enabled, mark, is_marked) = Default::default();
         let (title, handler) = (RefCell::new(title.into()), Box::new(handler));
-        Self(Rc::new(State { title, shortcut, icon, is_enabled, mark, is_marked, handler }))
+        Self(Rc::new(State { title, title_rule, shortcut, icon, is_enabled, mark, is_marked, handler }))
     }
 
     /// One of the standard commands that go to whichever view has the focus in `window`.
@@ -95,14 +96,31 @@ impl Command {
         self.marked(Mark::Radio, Rc::new(rule))
     }
 
-    /// The title.
+    /// Makes the title follow the program's state, as in "Undo Delete". `rule` is asked each time that a menu opens. When
+    /// it returns `None`, the command has its usual title.
+    pub fn titled_by(self, rule: impl Fn() -> Option<String> + 'static) -> Self {
+        self.0.title_rule.set(Rc::new(rule));
+        self
+    }
+
+    /// The title that a menu would show now.
     pub fn title(&self) -> String {
-        self.0.title.borrow().clone()
+        self.0.title_rule.get().and_then(|rule| rule()).unwrap_or_else(|| self.0.title.borrow().clone())
     }
 
     /// Replaces the title in the menus that open from now on.
     pub fn set_title(&self, title: impl Into<String>) {
         self.0.title.replace(title.into());
+    }
+
+    /// The [shortcut](Self::shortcut), if the command has one.
+    pub fn shown_shortcut(&self) -> Option<Shortcut> {
+        self.0.shortcut.get()
+    }
+
+    /// The [icon](Self::icon), if the command has one.
+    pub fn shown_icon(&self) -> Option<Icon> {
+        self.0.icon.borrow().clone()
     }
 
     /// Whether it applies now.
@@ -129,14 +147,6 @@ impl Command {
         self
     }
 
-    pub(super) fn key(&self) -> Option<Shortcut> {
-        self.0.shortcut.get()
-    }
-
-    pub(super) fn picture(&self) -> Option<Icon> {
-        self.0.icon.borrow().clone()
-    }
-
     /// Its kind of mark, and whether that shows now.
     pub(super) fn mark(&self) -> Option<(Mark, bool)> {
         Some((self.0.mark.get()?, self.0.is_marked.get()?()))
@@ -144,7 +154,9 @@ impl Command {
 
     /// The one among `commands` that applies now and that `key` is the shortcut of.
     pub(super) fn for_key(commands: &[Self], key: &KeyEvent) -> Option<Self> {
-        let has = |shortcut| commands.iter().find(|command| command.key() == Some(shortcut) && command.is_enabled());
+        let has = |shortcut| {
+            commands.iter().find(|command| command.shown_shortcut() == Some(shortcut) && command.is_enabled())
+        };
         Shortcut::meant_by(key).find_map(has).cloned()
     }
 
@@ -170,7 +182,7 @@ impl From<&Command> for Command {
 
 impl std::fmt::Debug for Command {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Command").field(&self.title()).field(&self.key()).finish()
+        f.debug_tuple("Command").field(&self.title()).field(&self.shown_shortcut()).finish()
     }
 }
 
@@ -190,7 +202,8 @@ impl View {
     /// commands that has the same shortcut, and comes before the view's own use of that key.
     pub fn add_command(&self, command: impl Into<Command>) {
         let (commands, command) = (self.interaction_or_default::<Commands>(), command.into());
-        let _replaced: Vec<_> = commands.0.borrow_mut().extract_if(.., |each| each.key() == command.key()).collect();
+        let _replaced: Vec<_> =
+            commands.0.borrow_mut().extract_if(.., |each| each.shown_shortcut() == command.shown_shortcut()).collect();
         commands.0.borrow_mut().push(command);
     }
 
@@ -206,7 +219,7 @@ impl Window {
     /// Makes the shortcut that `command` has now one of [this window's](Self::on_shortcut).
     pub fn add_command(&self, command: impl Into<Command>) {
         let command = command.into();
-        if let Some(shortcut) = command.key() {
+        if let Some(shortcut) = command.shown_shortcut() {
             let action = command.action();
             self.on_shortcut_if(shortcut, move || command.is_enabled(), action);
         }

@@ -39,7 +39,9 @@ pub(super) struct Item {
 impl Item {
     pub(super) fn new(entry: Entry) -> Self {
         let (shortcut, icon, mark) = match &entry {
-            Entry::Command(command) => (command.key().map(|key| key.to_string()), command.picture(), command.mark()),
+            Entry::Command(command) => {
+                (command.shown_shortcut().map(|key| key.to_string()), command.shown_icon(), command.mark())
+            }
             _ => (None, None, None),
         };
         Self {

@@ -5,6 +5,7 @@ use std::rc::{Rc, Weak};
 
 use accesskit::Role;
 
+use super::search::SearchParts;
 use super::state::{Edit, State};
 use crate::accessibility::{AccessibilityAction, Description};
 use crate::color::Color;
@@ -27,13 +28,31 @@ impl State {
             let text = TextInteraction::new(TextEditor::single_line(TextStyle::new()), this.clone());
             let placeholder = RefCell::new(TextLayout::new("", placeholder_style(TextStyle::new())));
             let (draft, touched, keeps_selection, handlers, hovered, edit) = Default::default();
-            let (is_inline, session) = Default::default();
-            Self { text, placeholder, draft, touched, keeps_selection, handlers, is_inline, session, hovered, edit }
+            let (is_inline, session, search, completer) = Default::default();
+            Self {
+                text,
+                placeholder,
+                draft,
+                touched,
+                keeps_selection,
+                handlers,
+                is_inline,
+                session,
+                hovered,
+                edit,
+                search,
+                completer,
+            }
         })
     }
 
+    /// The room at each end of the text.
     fn inset(&self, view: &View) -> f64 {
-        if self.is_inline.get() { INLINE_INSET } else { ControlLook::of(view).text_inset() }
+        match self.search.get() {
+            Some(_) => SearchParts::width(view),
+            None if self.is_inline.get() => INLINE_INSET,
+            None => ControlLook::of(view).text_inset(),
+        }
     }
 
     /// Fits the text to the field, and returns where it shows.
@@ -66,6 +85,10 @@ impl State {
             return Response::Handled;
         }
         let Some(handler) = self.handlers.cancel_editing.get().filter(|_| self.is_editable()) else {
+            if self.can_clear() {
+                self.clear(view);
+                return Response::Handled;
+            }
             self.edit.update(|edit| if edit == Edit::Open { Edit::Escaping } else { edit });
             return Response::Ignored;
         };
@@ -86,6 +109,11 @@ impl TextDelegate for State {
         self.fit(view)
     }
 
+    fn redraw(&self, view: &View) {
+        self.search.get().inspect(|search| search.show_clear_button(self.can_clear()));
+        view.set_needs_display();
+    }
+
     fn reveal(&self, view: &View, _: Rect) {
         if view.has_focus() {
             view.scroll_into_view();
@@ -99,6 +127,7 @@ impl TextDelegate for State {
             let text = self.text.editor().text();
             handler(text);
         }
+        self.show_completions(view);
         // A slow paste, or a screen reader, can change a field that has no focus to lose.
         if !view.has_focus() {
             self.end_edit();
@@ -107,6 +136,10 @@ impl TextDelegate for State {
 
     fn selection_changed(&self, _: &View) {
         self.touched.set(true);
+        if let Some(completer) = self.completer.get() {
+            let (text, caret) = self.text_and_caret();
+            completer.follow_caret(&text, caret);
+        }
     }
 
     fn submit(&self, view: &View, key: &KeyEvent) -> Response {
@@ -138,6 +171,10 @@ impl TextDelegate for State {
 }
 
 impl Behavior for State {
+    fn layout(&self, view: &View) {
+        self.search.get().inspect(|search| search.layout(view));
+    }
+
     fn size_that_fits(&self, view: &View, max_width: Option<f64>) -> Size {
         let (width, style) = (ControlLook::of(view).scaled(WIDTH), self.text.editor().flow().style());
         let line = |style| view.measure_text(&TextLayout::new("", style), None).height;
@@ -168,6 +205,7 @@ impl Behavior for State {
         look.draw(canvas, |canvas| {
             canvas.fill_rounded_rect(bounds, radius, background);
             canvas.stroke_rounded_rect(bounds, radius, border_width, border);
+            self.search.get().inspect(|search| search.draw(view, canvas));
             canvas.with_clip(bounds.inset(inset - 2.0, ControlLook::RING_WIDTH), 0.0, |canvas| {
                 if self.text.editor().is_empty() {
                     canvas.draw_text(&self.placeholder.borrow(), bounds.inset(inset, 0.0));
@@ -190,6 +228,12 @@ impl Behavior for State {
             self.edit.set(Edit::Open);
         }
         let is_composing = self.text.editor().is_composing();
+        if let (Event::KeyDown(key), Some(completer)) = (event, self.completer.get())
+            && !is_composing
+            && completer.handle_key(view, key, || self.show_completions(view)) == Response::Handled
+        {
+            return Response::Handled;
+        }
         match event {
             Event::PointerEntered | Event::PointerExited => {
                 self.hovered.set(*event == Event::PointerEntered);
@@ -213,6 +257,9 @@ impl Behavior for State {
         let response = self.text.handle_event(view, event);
         if *event == Event::FocusLost {
             self.lose_focus(view);
+        }
+        if let Event::FocusLost | Event::WindowDeactivated | Event::ContextMenu(_) = event {
+            self.close_completions();
         }
         response
     }
@@ -249,8 +296,13 @@ impl Behavior for State {
             return Some(label);
         }
         self.scroll(view);
-        let role = if self.text.editor().flow().is_masked() { Role::PasswordInput } else { Role::TextInput };
+        let role = match self.search.get() {
+            _ if self.text.editor().flow().is_masked() => Role::PasswordInput,
+            Some(_) => Role::SearchInput,
+            None => Role::TextInput,
+        };
         let mut description = self.text.describe(view, role);
+        self.completer.get().inspect(|completer| completer.describe(&mut description));
         if let Some(placeholder) = Some(self.placeholder.borrow().text().as_str()).filter(|text| !text.is_empty()) {
             description.set_placeholder(placeholder);
         }

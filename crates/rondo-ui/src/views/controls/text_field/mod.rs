@@ -1,13 +1,20 @@
 //! One line of text to edit.
 
 mod behavior;
+mod completing;
+mod completions;
 mod in_place;
+mod search;
 mod state;
+mod suggestion_list;
 
 use std::ops::{Range, RangeBounds};
 use std::rc::Rc;
 
 use self::behavior::placeholder_style;
+use self::completing::Completer;
+pub use self::completions::{Completions, Suggestion};
+use self::search::SearchParts;
 use self::state::State;
 use crate::error::Error;
 use crate::text::{TextEditor, TextStyle, byte_range};
@@ -48,6 +55,21 @@ impl TextField {
         field
     }
 
+    /// An empty field for searching, which shows a magnifying glass and the placeholder "Search".
+    ///
+    /// While the field has text, it also shows a button that clears the text. Escape does the same, unless the field has
+    /// a handler for [`on_cancel_editing`](Self::on_cancel_editing). Both call [`on_change`](Self::on_change).
+    pub fn search() -> Self {
+        let field = Self::new();
+        let clear = crate::bind!(&field, |field| {
+            field.focus();
+            field.state.clear(field);
+        });
+        field.state.search.get_or_init(|| SearchParts::add_to(&field, clear));
+        field.set_placeholder("Search");
+        field
+    }
+
     /// The text, without what an input method is still composing.
     pub fn text(&self) -> String {
         self.state.text.editor().text()
@@ -64,6 +86,7 @@ impl TextField {
                 return;
             }
             self.cancel_paste();
+            self.state.close_completions();
             self.state.session.borrow_mut().iter_mut().for_each(|session| text.clone_into(&mut session.original));
             self.state.keeps_selection.set(false);
             self.state.text.edit(self, |editor| editor.set_text(text));
@@ -140,6 +163,19 @@ impl TextField {
     /// Selects all of the text.
     pub fn select_all(&self) {
         self.select(TextEditor::select_all);
+    }
+
+    /// Shows suggestions in a list under the field while the user types. This replaces any earlier completions.
+    pub fn set_completions(&self, completions: Completions) {
+        self.state.close_completions();
+        let accept = crate::bind!(self, |field, range, text: &str| field.state.replace_for_user(field, range, text));
+        self.state.completer.set(Completer::new(completions, accept));
+    }
+
+    /// Asks the [completions](Self::set_completions) for suggestions again, and shows them if the field has the focus. Call
+    /// it when suggestions arrive late, for example from a server.
+    pub fn show_completions(&self) {
+        self.state.show_completions(self);
     }
 
     /// Calls `handler` with the text after each change that the user makes, as

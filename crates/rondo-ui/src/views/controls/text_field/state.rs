@@ -1,14 +1,17 @@
 //! What a text field knows, and how it hands its text to the program.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::ops::Range;
 use std::rc::Rc;
 
+use super::completing::Completer;
+use super::search::SearchParts;
 use crate::callback::Slot;
 use crate::error::Error;
-use crate::text::TextLayout;
+use crate::text::{Motion, TextLayout};
 use crate::tree::{Refill, View, WeakView};
 use crate::views::controls::draft::{Draft, Saving};
-use crate::views::editing::{TextAccess, TextInteraction};
+use crate::views::editing::{FieldAction, TextAccess, TextInteraction};
 
 pub(super) struct State {
     pub(super) text: Rc<TextInteraction>,
@@ -23,6 +26,8 @@ pub(super) struct State {
     pub(super) session: RefCell<Option<Session>>,
     pub(super) hovered: Cell<bool>,
     pub(super) edit: Cell<Edit>,
+    pub(super) search: OnceCell<SearchParts>,
+    pub(super) completer: Slot<Completer>,
 }
 
 #[derive(Default)]
@@ -71,6 +76,42 @@ impl State {
         let (text, revision) = (self.text.editor().text(), self.text.editor().revision());
         self.draft.borrow_mut().submit(text.clone(), revision);
         handler(text);
+    }
+
+    /// Makes an edit as if the user had typed it, so that the handlers hear of it and it can be undone.
+    pub(super) fn replace_for_user(&self, view: &View, range: Range<usize>, text: &str) {
+        self.text.edit(view, |editor| {
+            editor.compose("", None);
+            editor.select(range.start, range.end);
+        });
+        let action = if text.is_empty() { FieldAction::Delete(Motion::Left) } else { FieldAction::Type(text) };
+        self.text.perform(view, action);
+    }
+
+    pub(super) fn clear(&self, view: &View) {
+        view.cancel_paste();
+        self.replace_for_user(view, 0..usize::MAX, "");
+    }
+
+    pub(super) fn can_clear(&self) -> bool {
+        self.search.get().is_some() && self.is_editable() && !self.text.editor().is_empty()
+    }
+
+    pub(super) fn show_completions(&self, view: &View) {
+        let Some(completer) = self.completer.get() else { return };
+        if view.has_focus() && self.is_editable() && !self.text.editor().flow().is_masked() {
+            let (text, caret) = self.text_and_caret();
+            completer.show(view, &text, caret);
+        }
+    }
+
+    pub(super) fn close_completions(&self) {
+        self.completer.get().inspect(|completer| completer.close());
+    }
+
+    pub(super) fn text_and_caret(&self) -> (String, usize) {
+        let editor = self.text.editor();
+        (editor.text(), editor.selected_range().start)
     }
 
     pub(super) fn end_edit(&self) {
