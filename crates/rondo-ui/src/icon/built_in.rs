@@ -127,6 +127,36 @@ impl Icon {
         outline(joined([(1.75, 1.75), (9.75, 1.75), (1.75, 9.75), (9.75, 9.75)].map(square)))
     }
 
+    /// A folder of files.
+    pub fn folder() -> Self {
+        line("M1.75 4.25q0-1.5 1.5-1.5H6l1.5 2h5.25q1.5 0 1.5 1.5v5.5q0 1.5-1.5 1.5h-9.5q-1.5 0-1.5-1.5z")
+    }
+
+    /// A house.
+    pub fn home() -> Self {
+        line("M2.5 7 8 2l5.5 5v5.75q0 1-1 1H10V9.5H6v4.25H3.5q-1 0-1-1z")
+    }
+
+    /// A landscape in a frame.
+    pub fn picture() -> Self {
+        outline(frame().append(&parse("M2 11l3.5-3.5 5.5 5.5")).append(&disc(10.75, 6.25, 0.5)))
+    }
+
+    /// A window with a pane at its left side.
+    pub fn sidebar() -> Self {
+        outline(frame().append(&parse("M6.25 3v10")))
+    }
+
+    /// An arrow that goes round anticlockwise.
+    pub fn rotate_left() -> Self {
+        line("M2.75 5.75A5.6 5.6 0 1 1 2.9 10.5M2.25 2.25V6H6")
+    }
+
+    /// An arrow that goes round clockwise.
+    pub fn rotate_right() -> Self {
+        line("M13.25 5.75A5.6 5.6 0 1 0 13.1 10.5M13.75 2.25V6H10")
+    }
+
     /// Three dots in a row.
     pub fn more() -> Self {
         Self::new(joined([3.0, 8.0, 13.0].map(|x| disc(x, 8.0, 1.4))), GRID)
@@ -143,6 +173,10 @@ fn line(data: &str) -> Icon {
 
 fn outline(path: Path) -> Icon {
     Icon::new(path, GRID).stroked(LINE)
+}
+
+fn frame() -> Path {
+    Path::rounded_rect(Rect::new(1.75, 2.75, 12.5, 10.5), 1.75)
 }
 
 fn disc(x: f64, y: f64, radius: f64) -> Path {
