@@ -10,6 +10,8 @@ mod manual {
     struct AnimatedImages;
     #[doc = include_str!("../docs/animation.md")]
     struct Animation;
+    #[doc = include_str!("../docs/app-parts.md")]
+    struct AppParts;
     #[doc = include_str!("../docs/app-structure.md")]
     struct AppStructure;
     #[doc = include_str!("../docs/controls.md")]
@@ -62,6 +64,8 @@ mod manual {
     struct Themes;
     #[doc = include_str!("../docs/tutorial.md")]
     struct Tutorial;
+    #[doc = include_str!("../docs/undo.md")]
+    struct Undo;
     #[doc = include_str!("../docs/views.md")]
     struct Views;
     #[doc = include_str!("../docs/windows.md")]
