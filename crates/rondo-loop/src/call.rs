@@ -3,16 +3,14 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 use std::task::{Context, Poll};
 use std::{fmt, io};
-
-use futures_channel::oneshot;
 
 use crate::api::handle::{ClockHold, Handle};
 use crate::api::run_loop::RunLoop;
 use crate::cooperation::{Cooperate, cooperate};
+use crate::oneshot;
 use crate::vocabulary::mode::Modes;
 
 /// Why a closure that was sent to another thread gave no result.
@@ -28,6 +26,17 @@ pub enum CallError {
     /// There is no worker thread, and none could be started. The closure was dropped without running.
     #[error("cannot start a worker thread: {0}")]
     NoWorker(io::Error),
+    /// The closure's [`PoolJob`](crate::PoolJob) was cancelled or its [`WorkerPool`](crate::WorkerPool) was closed, and
+    /// the closure was dropped without running.
+    #[error("the closure was cancelled before it could run")]
+    Cancelled,
+}
+
+/// Where a closure was sent, which explains why it may be dropped without running.
+#[derive(Clone, Copy)]
+pub(crate) enum Destination {
+    Loop,
+    Pool,
 }
 
 fn catch<R>(action: impl FnOnce() -> R) -> Result<R, CallError> {
@@ -44,45 +53,44 @@ fn catch<R>(action: impl FnOnce() -> R) -> Result<R, CallError> {
 #[must_use = "dropping a call cancels it; await it or call `detach`"]
 pub struct Call<R> {
     result: oneshot::Receiver<Result<R, CallError>>,
-    is_detached: Arc<AtomicBool>,
+    destination: Destination,
     budget: Cooperate,
 }
 
 /// The caller's virtual clock is let go only after the caller has been told, whether or not the closure ran.
 struct Reply<R> {
     result: oneshot::Sender<Result<R, CallError>>,
-    is_detached: Arc<AtomicBool>,
     _hold: Option<ClockHold>,
 }
 
 impl<R: Send + 'static> Call<R> {
     /// Gives up the result and lets the closure run.
     pub fn detach(self) {
-        self.is_detached.store(true, SeqCst);
+        self.result.detach();
     }
 
     /// The call, and the job that completes it.
     pub(crate) fn new(
+        destination: Destination,
         hold: Option<ClockHold>,
         action: impl FnOnce() -> R + Send + 'static,
     ) -> (Self, impl FnOnce() + Send + 'static) {
-        let ((sender, result), is_detached) = (oneshot::channel(), Arc::<AtomicBool>::default());
-        let reply = Reply { result: sender, is_detached: is_detached.clone(), _hold: hold };
-        (Self { result, is_detached, budget: cooperate() }, move || reply.answer(action))
+        let (sender, result) = oneshot::channel();
+        let reply = Reply { result: sender, _hold: hold };
+        (Self { result, destination, budget: cooperate() }, move || reply.answer(action))
     }
 
     pub(crate) fn failed(error: CallError) -> Self {
         let (sender, result) = oneshot::channel();
-        _ = sender.send(Err(error));
-        Self { result, is_detached: Arc::default(), budget: cooperate() }
+        sender.send(Err(error));
+        Self { result, destination: Destination::Pool, budget: cooperate() }
     }
 }
 
 impl<R> Reply<R> {
     fn answer(self, action: impl FnOnce() -> R) {
-        if !self.result.is_canceled() || self.is_detached.load(SeqCst) {
-            // The caller may have lost interest meanwhile.
-            _ = self.result.send(catch(action));
+        if self.result.is_wanted() {
+            self.result.send(catch(action));
         }
     }
 }
@@ -92,8 +100,13 @@ impl<R> Future for Call<R> {
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
         let Self { result, budget, .. } = &mut *self;
-        let poll = budget.then(context, |context| Pin::new(result).poll(context));
-        poll.map(|result| result.unwrap_or(Err(CallError::LoopEnded)))
+        let poll = budget.then(context, |context| result.poll(context));
+        poll.map(|result| {
+            result.unwrap_or(Err(match self.destination {
+                Destination::Loop => CallError::LoopEnded,
+                Destination::Pool => CallError::Cancelled,
+            }))
+        })
     }
 }
 
@@ -124,7 +137,7 @@ impl Handle {
         action: impl FnOnce() -> R + Send + 'static,
     ) -> Call<R> {
         let hold = (!self.is_current()).then(|| RunLoop::current().handle().hold_clock());
-        let (call, job) = Call::new(hold, action);
+        let (call, job) = Call::new(Destination::Loop, hold, action);
         // A refused job is dropped, and the call reports that.
         _ = self.post_in_modes(modes, job);
         call

@@ -7,4 +7,3 @@ mod executor;
 mod flush;
 pub(crate) mod spawn;
 pub(crate) mod time;
-pub(crate) mod workers;

@@ -4,12 +4,11 @@ use std::fmt;
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
-use futures_channel::oneshot;
-
 use super::executor::{FirstPoll, TaskRef};
 use crate::api::registration::builder_verbs;
 use crate::api::run_loop::RunLoop;
 use crate::cooperation::{Cooperate, cooperate};
+use crate::oneshot;
 use crate::vocabulary::callout::{Label, Name, Place};
 use crate::vocabulary::mode::Modes;
 
@@ -71,7 +70,7 @@ impl TaskBuilder {
     fn start<T: 'static>(self, future: impl Future<Output = T> + 'static, first: FirstPoll) -> JoinHandle<T> {
         let (sender, output) = oneshot::channel();
         // A detached task's output is dropped.
-        let future = Box::pin(async move { _ = sender.send(future.await) });
+        let future = Box::pin(async move { sender.send(future.await) });
         let task = TaskRef::spawn(self.modes, Label::new(self.name, Place::caller()), future, first);
         JoinHandle { task, output, budget: cooperate() }
     }
@@ -112,7 +111,7 @@ impl<T> Future for JoinHandle<T> {
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
         let Self { output, budget, .. } = &mut *self;
-        budget.then(context, |context| Pin::new(output).poll(context)).map_err(|_| Abandoned)
+        budget.then(context, |context| output.poll(context)).map(|output| output.ok_or(Abandoned))
     }
 }
 

@@ -28,3 +28,4 @@ mod tracing;
 mod virtual_clock;
 mod waiters;
 mod watchdog;
+mod worker_pools;
