@@ -6,9 +6,9 @@ const LIMIT: Duration = Duration::from_millis(2);
 
 /// When the batch must end. Any one call may be slow, so the clock is read before each.
 #[derive(Default)]
-pub(crate) struct Budget(Option<Instant>);
+pub(crate) struct TimeBudget(Option<Instant>);
 
-impl Budget {
+impl TimeBudget {
     /// The first call is always allowed.
     #[inline]
     pub(crate) fn allows_call(&mut self, now: Instant) -> bool {

@@ -47,9 +47,11 @@ fn catch<R>(action: impl FnOnce() -> R) -> Result<R, CallError> {
     catch_unwind(AssertUnwindSafe(action)).map_err(|panic| CallError::Panicked(message(panic)))
 }
 
-/// The result of a closure that runs on another thread. Any executor can await it.
+/// A future for the result of a closure that runs on another thread. Any executor can await it.
 ///
-/// The closure is already on its way. Dropping this cancels it, unless it has begun.
+/// [`unblock`](crate::unblock), [`Handle::call`] and [`WorkerPool::call`](crate::WorkerPool::call) return one. The
+/// closure is queued at once, whether or not you await the call. Dropping the call cancels the closure, unless it has
+/// begun.
 #[must_use = "dropping a call cancels it; await it or call `detach`"]
 pub struct Call<R> {
     result: oneshot::Receiver<Result<R, CallError>>,
@@ -57,7 +59,7 @@ pub struct Call<R> {
     budget: Cooperate,
 }
 
-/// The caller's virtual clock is let go only after the caller has been told, whether or not the closure ran.
+/// The fields drop in order, so the caller has its result or its error before its virtual clock can move on.
 struct Reply<R> {
     result: oneshot::Sender<Result<R, CallError>>,
     _hold: Option<ClockHold>,
@@ -117,13 +119,13 @@ impl<R> fmt::Debug for Call<R> {
 }
 
 impl Handle {
-    /// Whether this is the calling thread's own loop.
+    /// Returns whether this handle reaches the calling thread's own loop.
     pub fn is_current(&self) -> bool {
         *self == RunLoop::current().handle()
     }
 
-    /// [Posts](Self::post) `action`, and returns its result as a future. A [`VirtualClock`](crate::VirtualClock) on
-    /// the calling thread waits for it.
+    /// Runs `action` on the loop's thread, as [`post`](Self::post) does, and returns its result as a future. A
+    /// [`VirtualClock`](crate::VirtualClock) on the calling thread waits for it.
     #[track_caller]
     pub fn call<R: Send + 'static>(&self, action: impl FnOnce() -> R + Send + 'static) -> Call<R> {
         self.call_in_modes(Modes::COMMON, action)
@@ -143,10 +145,10 @@ impl Handle {
         call
     }
 
-    /// `performSelector:onThread:withObject:waitUntilDone:YES`. [Posts](Self::post) `action`, and blocks until it has
-    /// run. On the loop's own thread it runs at once, ahead of any queued block.
+    /// Runs `action` on the loop's thread, and blocks this thread until the result is there. If this is the loop's own
+    /// thread, `action` runs at once, ahead of any queued block.
     ///
-    /// The caller's loop does not turn meanwhile, so two threads that wait for each other deadlock. Between loops,
+    /// The caller's loop does not run meanwhile, so two threads that wait for each other deadlock. Between two loops,
     /// await a [`call`](Self::call) instead.
     ///
     /// # Errors

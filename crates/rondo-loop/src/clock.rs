@@ -9,17 +9,17 @@ use std::time::{Duration, Instant};
 pub struct Clock(Option<Rc<Cell<Instant>>>);
 
 impl Clock {
-    /// The monotonic clock behind [`Instant::now`].
+    /// Returns the real, monotonic clock of [`Instant::now`].
     pub fn system() -> Self {
         Self(None)
     }
 
-    /// A clock that shows whatever `now` holds. It must never be set back.
+    /// Returns a clock that shows whatever `now` holds. Never set `now` back.
     pub fn manual(now: Rc<Cell<Instant>>) -> Self {
         Self(Some(now))
     }
 
-    /// The time by this clock.
+    /// Returns the time on this clock.
     #[inline]
     pub fn now(&self) -> Instant {
         self.0.as_ref().map_or_else(Instant::now, |now| now.get())

@@ -49,15 +49,17 @@ pub(crate) fn with_budget<R>(run_loop: &RunLoop, poll: impl FnOnce() -> R) -> R 
     poll()
 }
 
-/// Counts one operation against the task's budget of 128 a poll, and yields to the loop if that is spent.
+/// Returns a future that yields to the loop if this task has been busy for many operations, and is otherwise ready at
+/// once.
 ///
-/// Rondo's own futures do this. Await it in a loop over other futures that may always be ready. Outside a task or a
-/// [`block_on`](RunLoop::block_on) it is ready at once.
+/// Each poll of a task has a budget of 128 operations, and this counts as one. Rondo's own futures count themselves.
+/// Await this in a loop over other crates' futures, which might always be ready and so keep timers and input waiting.
+/// Outside a task or a [`block_on`](RunLoop::block_on) there is no budget.
 pub fn cooperate() -> Cooperate {
     Cooperate(Progress::New)
 }
 
-/// The future of [`cooperate`]. Once ready it stays so, and a hand-written future may poll it before each of its own
+/// The future of [`cooperate`]. Once ready it stays ready, so a hand-written future may poll it before each of its own
 /// polls.
 #[derive(Debug)]
 #[must_use = "this does nothing unless it is awaited"]

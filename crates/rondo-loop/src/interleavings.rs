@@ -15,9 +15,9 @@ use loom::thread;
 use crate::{Activity, Host, Mode, Observer, Port, RunLoop, RunResult, Source, Wait, Waiter, channel};
 
 #[derive(Default)]
-struct Bell(Mutex<bool>, Condvar);
+struct ReactorWaker(Mutex<bool>, Condvar);
 
-impl Bell {
+impl ReactorWaker {
     fn sleep(&self) {
         let mut rung = self.0.lock().unwrap();
         while !*rung {
@@ -27,14 +27,14 @@ impl Bell {
     }
 }
 
-impl Wake for Bell {
+impl Wake for ReactorWaker {
     fn wake(self: Arc<Self>) {
         *self.0.lock().unwrap() = true;
         self.1.notify_one();
     }
 }
 
-struct BellWaiter(Arc<Bell>);
+struct BellWaiter(Arc<ReactorWaker>);
 
 impl Waiter for BellWaiter {
     fn waker(&self) -> Waker {
@@ -141,7 +141,7 @@ fn a_stop_ends_a_run_in_progress() {
 
 #[test]
 fn a_post_that_races_with_teardown_is_dropped_while_handles_remain() {
-    struct RingsOnDrop(Arc<Bell>);
+    struct RingsOnDrop(Arc<ReactorWaker>);
 
     impl Drop for RingsOnDrop {
         fn drop(&mut self) {
@@ -152,7 +152,7 @@ fn a_post_that_races_with_teardown_is_dropped_while_handles_remain() {
     model(|run_loop| {
         let handle = run_loop.handle();
         spawn(move || {
-            let dropped = Arc::new(Bell::default());
+            let dropped = Arc::new(ReactorWaker::default());
             let capture = RingsOnDrop(dropped.clone());
             _ = handle.post(move || unreachable!("{:p}", &capture));
             dropped.sleep();
@@ -176,7 +176,7 @@ fn a_channel_delivers_every_message_and_then_closes() {
 #[test]
 fn a_host_is_woken_by_a_post() {
     model(|run_loop| {
-        let (handle, bell) = (run_loop.handle(), Arc::new(Bell::default()));
+        let (handle, bell) = (run_loop.handle(), Arc::new(ReactorWaker::default()));
         let its_bell = bell.clone();
         let mut host = Host::attach(move || its_bell.clone().wake()).unwrap();
         spawn(move || handle.post(|| RunLoop::current().stop()).unwrap());

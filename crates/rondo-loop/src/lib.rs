@@ -1,8 +1,7 @@
-//! CFRunLoop's model in portable Rust.
+//! An event loop with timers, channels, futures and worker threads, modelled on Apple's CFRunLoop.
 //!
-//! Every thread has one [`RunLoop`]. It holds [`Timer`]s, [`Source`]s, [`Port`]s, [`Observer`]s and posted blocks,
-//! each in some [`Mode`]s, and a run serves the items of one mode. Any callback may start a nested run. Other threads
-//! reach the loop through its [`Handle`].
+//! Every thread has one [`RunLoop`]. You add *items* to it, such as a [`Timer`], and then run it. The loop sleeps until
+//! an item is ready, and calls that item's callback on its own thread. One pass through the loop is a *turn*.
 //!
 //! ```
 //! use rondo_loop::{RunLoop, RunResult, Timer, VirtualClock};
@@ -17,17 +16,30 @@
 //! assert_eq!(result, RunResult::ConditionMet);
 //! ```
 //!
-//! Built on those are [`channel`]s, [`Perform`]s, [`autorelease`] pools, the [`Slicer`], [`LoopThread`], and futures
-//! ([`RunLoop::spawn`]). Another event loop can drive this one through a [`Host`]. A [`Trace`] and a
-//! [`Watchdog`] show where its time goes.
+//! | To | Use |
+//! |---|---|
+//! | Call something later, or repeatedly | [`Timer`], [`Perform`], [`RunLoop::post`] |
+//! | Run `async` code | [`RunLoop::spawn`], [`RunLoop::block_on`], [`sleep`] |
+//! | Do slow work on other threads | [`unblock`], [`WorkerPool`], [`LoopThread`] |
+//! | Reach the loop from another thread | [`Handle`], [`channel`] |
+//! | Wait for a socket or a pipe | [`Port::readable`], [`readable`] |
+//! | Spread work over many turns | [`Slicer`] |
+//! | Run code at a fixed point of each turn | [`Observer`], [`Source`], [`autorelease`] |
+//! | Test without waiting | [`VirtualClock`] |
+//! | Find out where the time goes | [`Trace`], [`Watchdog`] |
+//! | Share the thread with another event loop | [`Host`], [`Waiter`] |
+//!
+//! Two things set this loop apart. Each item belongs to some [`Mode`]s, and a run serves only the items of one mode, so
+//! a whole group of items can be paused. And any callback may run the loop again, which is called a *nested run*; that
+//! is how a modal dialog waits for its answer.
 //!
 //! Three rules hold throughout:
 //!
-//! - Whatever names no mode joins the common modes.
-//! - Dropping a handle invalidates its item, or cancels its work, unless the handle was detached.
+//! - An item that names no mode joins the [common modes](Mode::COMMON), so it is not paused by surprise.
+//! - Dropping a handle cancels its item or its work. Call `detach` on the handle to let the work go on.
 //! - A panic in a callback unwinds out of the run and leaves the loop usable.
 //!
-//! The crate knows nothing of windows. A toolkit makes the loop sleep in its own event pump with a [`Waiter`].
+//! This crate knows nothing of windows. `rondo-ui` adds them.
 
 mod api;
 mod budget;
@@ -65,8 +77,8 @@ pub use channel::ends::{Receiver, SendError, Sender, bounded_channel, channel};
 pub use channel::port::ChannelPortBuilder;
 pub use clock::Clock;
 pub use cooperation::{Cooperate, cooperate};
+pub use diagnose::hangs::{Hang, HangPhase};
 pub use diagnose::labelled;
-pub use diagnose::stalls::{Hang, HangPhase};
 pub use diagnose::trace::Trace;
 pub use diagnose::watchdog::{Watchdog, WatchdogBuilder};
 pub use futures::descriptors::{readable, writable};

@@ -1,4 +1,4 @@
-//! Resident threads.
+//! A thread that runs a loop.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -15,10 +15,14 @@ use crate::vocabulary::run::RunResult;
 use crate::waiter::calloop_waiter::CalloopWaiter;
 use crate::waiter::interface::{Wait, Waiter};
 
-/// A thread that runs its loop in the default mode, and sleeps without waking while it has nothing to do.
+/// A background thread that runs a [`RunLoop`] of its own, and sleeps while it has nothing to do.
 ///
-/// Work that is posted to it can start timers, ports and tasks there. Neither [`RunLoop::stop`] nor a panic in a
-/// callback ends the thread. Dropping this value does, as [`join`](Self::join) describes.
+/// Closures that you post to it can start timers, ports and tasks there, so it suits work that keeps state, such as a
+/// connection. For work that only computes or blocks, use [`unblock`](crate::unblock) or a
+/// [`WorkerPool`](crate::WorkerPool).
+///
+/// The loop runs in the default mode. Neither [`RunLoop::stop`] nor a panic in a callback ends the thread. Dropping
+/// this value does, as [`join`](Self::join) describes.
 ///
 /// ```
 /// let network = rondo_loop::LoopThread::spawn("network")?;
@@ -47,7 +51,10 @@ impl LoopThread {
         Self::spawn_with(thread::Builder::new().name(name))
     }
 
-    /// Like [`spawn`](Self::spawn), for a thread that needs a certain stack size.
+    /// Like [`spawn`](Self::spawn), but with your own [`thread::Builder`], for example to set the stack size.
+    ///
+    /// # Errors
+    /// The system has no thread or no descriptors to spare.
     pub fn spawn_with(builder: thread::Builder) -> io::Result<Self> {
         let quit = Arc::new(AtomicBool::new(false));
         let (its_quit, (report, started)) = (quit.clone(), mpsc::sync_channel(1));
@@ -61,18 +68,21 @@ impl LoopThread {
         Ok(Self { handle, quit, thread: Some(thread) })
     }
 
-    /// Reaches the thread's loop from anywhere.
+    /// Returns the handle of the thread's loop.
     pub fn handle(&self) -> &Handle {
         &self.handle
     }
 
-    /// [`Handle::post`].
+    /// Queues `block` to run on the thread. See [`Handle::post`].
+    ///
+    /// # Errors
+    /// The thread has ended, because its loop could not wait.
     #[track_caller]
     pub fn post(&self, block: impl FnOnce() + Send + 'static) -> Result<(), LoopEnded> {
         self.handle.post(block)
     }
 
-    /// [`Handle::call`].
+    /// Runs `action` on the thread, and returns its result as a future. See [`Handle::call`].
     #[track_caller]
     pub fn call<R: Send + 'static>(&self, action: impl FnOnce() -> R + Send + 'static) -> Call<R> {
         self.handle.call(action)
@@ -80,8 +90,8 @@ impl LoopThread {
 
     /// Stops the thread and waits for it to end.
     ///
-    /// What has already been posted in the default or common modes runs first, and a callback in progress is waited
-    /// for. Then the loop's timers, ports and tasks are dropped there. On the thread itself this only asks it to stop.
+    /// The blocks that were already posted in the default or common modes run first. Then the loop's timers, ports and
+    /// tasks are dropped on that thread. Called on the thread itself, this only asks it to stop.
     ///
     /// # Errors
     /// The first panic that unwound out of a callback, or else the [`RunError`](crate::RunError) that ended the thread.

@@ -1,4 +1,4 @@
-//! The `performSelector` family on one thread. Across threads it is [`Handle`](crate::Handle)'s.
+//! Closures that run once, later, and can be cancelled singly or by key: Foundation's `performSelector` family.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -32,21 +32,22 @@ use crate::vocabulary::mode::Modes;
 pub struct Perform(Weak<Pending>);
 
 impl Perform {
-    /// `performSelector:`. Calls `action` at once, as a callback of this thread's loop, and returns its result.
+    /// Calls `action` at once and returns its result. Traces and the watchdog see it as a callback of this thread's
+    /// loop.
     #[track_caller]
     pub fn now<R>(action: impl FnOnce() -> R) -> R {
         let place = Place::caller();
         RunLoop::current().0.call_out(Callout::Block, || Label::Place(place), action)
     }
 
-    /// `performSelector:withObject:afterDelay:`. Begins describing a perform that runs as a one-shot [`Timer`] does.
-    /// Even with no delay it waits for the loop.
+    /// Returns a builder for a closure that runs after `delay`, as a one-shot [`Timer`] does. Even with no delay, it
+    /// runs from the loop and not inside `start`.
     pub fn after(delay: Duration) -> PerformBuilder {
         PerformBuilder { when: When::After(delay), modes: Modes::COMMON, name: None, key: None }
     }
 
-    /// `performSelector:target:argument:order:modes:`. Begins describing a perform that runs in the next turn, as a
-    /// signalled [`Source`] does: by ascending order, and then oldest first.
+    /// Returns a builder for a closure that runs in the next turn, as a signalled [`Source`] does. Lower orders go
+    /// first, and equal orders go oldest first.
     pub fn ordered(order: i32) -> PerformBuilder {
         PerformBuilder { when: When::Ordered(order), modes: Modes::COMMON, name: None, key: None }
     }
@@ -56,9 +57,9 @@ impl Perform {
         self.0.upgrade().inspect(|pending| pending.withdraw());
     }
 
-    /// Whether it has neither begun nor been cancelled.
+    /// Returns whether the closure has neither begun nor been cancelled.
     pub fn is_pending(&self) -> bool {
-        self.0.upgrade().is_some_and(|pending| pending.carrier.borrow().is_some())
+        self.0.upgrade().is_some_and(|pending| pending.trigger.borrow().is_some())
     }
 
     /// Gives up the handle and lets the closure run. Its key can still cancel it.
@@ -92,65 +93,67 @@ pub struct PerformBuilder {
 impl PerformBuilder {
     builder_verbs!();
 
-    /// Lets `key` cancel it.
+    /// Files the perform under `key`, so that [`PerformKey::cancel_all`] cancels it.
     pub fn key(mut self, key: &PerformKey) -> Self {
         self.key = Some(key.clone());
         self
     }
 
-    /// Schedules `action` on this thread's loop, until the handle is dropped. It keeps its modes from being empty, and
-    /// may start a nested run.
+    /// Schedules `action` on this thread's loop, until the handle is dropped.
+    ///
+    /// `action` runs on this thread, in the perform's modes, and may start a nested run. Those modes do not count as
+    /// empty until it has run.
     #[track_caller]
     pub fn start(self, action: impl FnOnce() + 'static) -> Perform {
         let pending = Rc::new_cyclic(|pending| Pending {
-            carrier: RefCell::new(None),
-            key: self.key.map(|key| (key.0.enlist(pending.clone()), key)),
+            trigger: RefCell::new(None),
+            key: self.key.map(|key| (key.0.add(pending.clone()), key)),
         });
         let (own, action) = (pending.clone(), Cell::new(Some(action)));
         let run = move || {
             own.withdraw();
             action.take().into_iter().for_each(|action| action());
         };
-        let carrier = match self.when {
+        let trigger = match self.when {
             When::After(delay) => {
                 let mut timer = Timer::after(delay).in_modes(self.modes);
                 timer.name = self.name;
-                Carrier::Timer { _timer: timer.start_once(run) }
+                Trigger::Timer { _timer: timer.start_once(run) }
             }
             When::Ordered(order) => {
                 let mut source = Source::new().order(order).in_modes(self.modes);
                 source.name = self.name;
                 let source = source.start(run);
                 source.signal();
-                Carrier::Source { _source: source }
+                Trigger::Source { _source: source }
             }
         };
-        pending.carrier.replace(Some(carrier));
+        pending.trigger.replace(Some(trigger));
         Perform(Rc::downgrade(&pending))
     }
 }
 
 /// The item that will call a perform, until this is dropped.
-enum Carrier {
+enum Trigger {
     Timer { _timer: Timer },
     Source { _source: Source },
 }
 
-/// Owned by the carrier's callback, and so by the loop.
+/// Owned by the trigger's callback, and so by the loop.
 struct Pending {
-    carrier: RefCell<Option<Carrier>>,
+    trigger: RefCell<Option<Trigger>>,
     key: Option<(u64, PerformKey)>,
 }
 
 impl Pending {
     fn withdraw(&self) {
         self.leave_key();
-        drop(self.carrier.take());
+        drop(self.trigger.take());
     }
 
     fn leave_key(&self) {
-        if let Some((ticket, key)) = &self.key {
-            key.0.members.borrow_mut().remove(ticket);
+        if let Some((id, key)) = &self.key {
+            key.0.members.borrow_mut().remove(id);
         }
     }
 }
@@ -161,27 +164,27 @@ impl Drop for Pending {
     }
 }
 
-/// Stands for the target in `cancelPreviousPerformRequestsWithTarget:`. Clones are the same key, and dropping one
-/// cancels nothing.
+/// Groups [`Perform`]s so that they can be cancelled together. Clones are the same key, and dropping a key cancels
+/// nothing.
 #[derive(Clone, Default)]
 pub struct PerformKey(Rc<Members>);
 
 #[derive(Default)]
 struct Members {
     members: RefCell<BTreeMap<u64, Weak<Pending>>>,
-    last_ticket: Cell<u64>,
+    last_id: Cell<u64>,
 }
 
 impl Members {
-    fn enlist(&self, pending: Weak<Pending>) -> u64 {
-        self.last_ticket.update(|ticket| ticket + 1);
-        self.members.borrow_mut().insert(self.last_ticket.get(), pending);
-        self.last_ticket.get()
+    fn add(&self, pending: Weak<Pending>) -> u64 {
+        self.last_id.update(|id| id + 1);
+        self.members.borrow_mut().insert(self.last_id.get(), pending);
+        self.last_id.get()
     }
 }
 
 impl PerformKey {
-    /// A key that no perform has yet.
+    /// Makes a key with no performs.
     pub fn new() -> Self {
         Self::default()
     }
@@ -192,7 +195,7 @@ impl PerformKey {
         members.iter().filter_map(Weak::upgrade).for_each(|pending| pending.withdraw());
     }
 
-    /// How many pending performs have this key.
+    /// Returns how many pending performs have this key.
     pub fn pending(&self) -> usize {
         self.0.members.borrow().len()
     }

@@ -45,21 +45,35 @@ impl Timeline {
     }
 }
 
-/// A loop's clock that moves only when the loop sleeps or the test advances it. Clones are the same clock.
+/// A clock for tests, on which the loop skips its sleeps. Clones are the same clock.
 ///
-/// A sleep jumps to the next timer or deadline. It really blocks only while a [`ClockHold`](crate::ClockHold) is out,
-/// or when there is no date to jump to. Descriptor ports work, and are polled before each jump.
+/// Whenever the loop would sleep, this clock jumps to the next timer or deadline instead. Otherwise it moves only when
+/// you [`advance`](Self::advance) it.
+///
+/// ```
+/// use rondo_loop::{RunLoop, Timer, VirtualClock};
+/// use std::time::Duration;
+///
+/// let clock = VirtualClock::install();
+/// let (start, hour) = (clock.now(), Duration::from_secs(3600));
+/// let _timer = Timer::after(hour).start_once(|| println!("an hour later"));
+/// RunLoop::current().run(); // It returns at once.
+/// assert_eq!(clock.now() - start, hour);
+/// ```
+///
+/// The loop really waits only while a [`ClockHold`](crate::ClockHold) exists, or when there is no date to jump to.
+/// Descriptor ports work, and are polled before each jump.
 ///
 /// # Panics
-/// So that no test hangs silently, a run panics when a sleep blocks for longer than the clock's
-/// [patience](Self::set_patience), and at once when nothing exists that could end it: no date, no descriptor port and
-/// no [`Handle`](crate::Handle).
+/// A run panics instead of hanging the test. It does so when one real wait outlasts the clock's
+/// [patience](Self::set_patience). It does so at once when nothing could end the wait: no timer or deadline, no
+/// descriptor port and no [`Handle`](crate::Handle).
 #[derive(Clone)]
 pub struct VirtualClock(Rc<Timeline>);
 
 impl VirtualClock {
-    /// Replaces the waiter of this thread's loop. The clock starts at the loop's present time, and stays installed
-    /// when this value is dropped.
+    /// Puts this thread's loop on a new virtual clock, by replacing its waiter. The clock starts at the loop's present
+    /// time, and stays installed when the result is dropped.
     ///
     /// # Panics
     /// If [`RunLoop::set_waiter`] fails, as it does during a run.
@@ -81,26 +95,28 @@ impl VirtualClock {
         Self(timeline)
     }
 
-    /// The time on this clock.
+    /// Returns the time on this clock.
     pub fn now(&self) -> Instant {
         self.0.now.get()
     }
 
-    /// Moves the clock on, by at most a century, as if the thread had been busy. No timer fires until the loop turns.
+    /// Moves the clock forward, as if the thread had been busy for `duration` (at most a century). Timers that become
+    /// due fire when the loop next runs.
     pub fn advance(&self, duration: Duration) {
         self.0.advance_to(self.now() + duration.min(LONGEST_STEP));
     }
 
-    /// Plays the outside world: calls `action` on this thread when the clock reaches `date`, in any mode, in the middle
-    /// of a sleep or an [`advance`](Self::advance). It cannot be cancelled.
+    /// Simulates an outside event: calls `action` on this thread when the clock reaches `date`.
     ///
-    /// The action may do what a [`Waiter`] may. It is no event for the loop, which sleeps on unless the action wakes it.
+    /// Unlike a timer's callback, `action` runs in any mode, in the middle of a sleep or an [`advance`](Self::advance),
+    /// and cannot be cancelled. It may do [what a waiter may](Waiter::wait). The loop goes on sleeping unless the
+    /// action gives it work.
     pub fn schedule(&self, date: Instant, action: impl FnOnce() + 'static) {
         self.0.scheduled.update(|count| count + 1);
         self.0.events.borrow_mut().insert((date, self.0.scheduled.get()), Box::new(action));
     }
 
-    /// How much real time one sleep may block for before the run panics. The default is 30 seconds.
+    /// Sets how long one wait may last in real time before the run panics. The default is 30 seconds.
     pub fn set_patience(&self, patience: Duration) {
         self.0.patience.set(patience.min(LONGEST_STEP));
     }

@@ -3,20 +3,23 @@
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-use crate::store::inbox::{Inbox, News};
+use crate::store::inbox::{Inbox, InboxFlags};
 use crate::vocabulary::callout::{Place, Urgency};
 use crate::vocabulary::error::LoopEnded;
 use crate::vocabulary::mode::Modes;
 
-/// Reaches a [`RunLoop`](crate::RunLoop) from any thread. It keeps neither the loop nor a run alive.
+/// Lets any thread send work to a [`RunLoop`](crate::RunLoop). Get one from
+/// [`RunLoop::handle`](crate::RunLoop::handle).
+///
+/// A handle does not keep the loop or a run alive. [`Handle::main`] has an example.
 #[derive(Clone)]
 pub struct Handle(pub(crate) Arc<Inbox>);
 
 impl Handle {
-    /// The main thread's loop. Posting to it in the common modes is what the main dispatch queue is on Apple's systems.
+    /// Returns the handle of the main thread's loop.
     ///
-    /// It works before that thread has made its loop, and the posts wait. The main thread is the first to use a loop
-    /// among those named `main`, which is the name that Rust gives to the thread that runs `fn main`.
+    /// You can post to it before the main thread has made its loop; the blocks wait. The main thread is recognised by
+    /// its name, `main`. If several threads have that name, it is the first to use a loop.
     ///
     /// ```standalone_crate
     /// use rondo_loop::{Handle, RunLoop};
@@ -37,8 +40,8 @@ impl Handle {
 
     /// Queues `block` to run once on the loop's thread, in the common modes, and wakes the loop.
     ///
-    /// Blocks run in the order in which they were queued. One that is still queued when the loop's thread ends is
-    /// dropped there. A backlog is run 2 ms at a time, with the rest of the turn in between.
+    /// Blocks run in the order in which they were queued. The loop works off a backlog 2 ms at a time, and serves
+    /// timers and input in between. A block that is still queued when the loop's thread ends is dropped on that thread.
     ///
     /// # Errors
     /// The loop's thread has ended.
@@ -59,7 +62,8 @@ impl Handle {
         self.0.post(modes.into(), Urgency::Waking, Place::caller(), block)
     }
 
-    /// Like [`post_in_modes`](Self::post_in_modes), but a sleeping loop sleeps on, as after `CFRunLoopPerformBlock`.
+    /// Like [`post_in_modes`](Self::post_in_modes), but does not wake the loop. The block runs when something else
+    /// does.
     #[track_caller]
     pub fn post_without_waking(
         &self,
@@ -69,25 +73,27 @@ impl Handle {
         self.0.post(modes.into(), Urgency::Quiet, Place::caller(), block)
     }
 
-    /// [`RunLoop::wake_up`](crate::RunLoop::wake_up), from any thread.
+    /// Wakes the loop, so that it finishes its turn and tests the run's condition. See
+    /// [`RunLoop::wake_up`](crate::RunLoop::wake_up).
     pub fn wake_up(&self) {
-        self.0.tell(News::WAKE_UP);
+        self.0.raise(InboxFlags::WAKE_UP);
     }
 
-    /// [`RunLoop::stop`](crate::RunLoop::stop), from any thread.
+    /// Wakes the loop and ends its innermost run. See [`RunLoop::stop`](crate::RunLoop::stop).
     pub fn stop(&self) {
-        self.0.tell(News::STOP);
+        self.0.raise(InboxFlags::STOP);
     }
 
-    /// Whether the loop is asleep, as `CFRunLoopIsWaiting` says. It is not while it takes a turn, once something has
-    /// woken it, or outside a run. The answer may be out of date at once, so use it only to watch a loop.
+    /// Returns whether the loop is asleep. It is not asleep during a turn, once something has woken it, or outside a
+    /// run. The answer may be out of date at once, so use it only for monitoring.
     pub fn is_waiting(&self) -> bool {
         self.0.is_asleep()
     }
 
-    /// Keeps a [`VirtualClock`](crate::VirtualClock) from skipping ahead until the token is dropped.
+    /// Keeps a [`VirtualClock`](crate::VirtualClock) on this loop from skipping ahead, until the result is dropped.
     ///
-    /// Give one to each job on another thread, and drop it after posting the result. On the real clock it only counts.
+    /// Give a hold to each job that you start on a thread of your own, and drop it after posting the job's result.
+    /// Tests then wait for the job. On the real clock a hold has no effect.
     pub fn hold_clock(&self) -> ClockHold {
         self.0.hold_clock();
         ClockHold(self.clone())
@@ -109,7 +115,7 @@ impl fmt::Debug for Handle {
     }
 }
 
-/// While one exists, a loop on the virtual clock really sleeps instead of advancing. See [`Handle::hold_clock`].
+/// Makes a loop on the virtual clock wait in real time, for as long as it exists. See [`Handle::hold_clock`].
 #[derive(Debug)]
 #[must_use = "the clock is held only until this is dropped"]
 pub struct ClockHold(Handle);

@@ -8,9 +8,18 @@ use crate::vocabulary::activity::Activity;
 use crate::vocabulary::callout::{Callout, Name};
 use crate::vocabulary::mode::{Mode, Modes};
 
-/// A callback at chosen points of every run in its modes. Dropping the handle invalidates it.
+/// A callback that the loop calls at chosen points of each turn. Dropping the handle removes it.
 ///
-/// Observers do not keep a mode from being empty.
+/// ```
+/// use rondo_loop::{Activity, Observer, RunLoop, Timer};
+/// use std::time::Duration;
+///
+/// let _observer = Observer::new(Activity::BEFORE_WAITING).start(|_| println!("about to sleep"));
+/// let _timer = Timer::after(Duration::from_millis(1)).start_once(|| println!("awake"));
+/// RunLoop::current().run();
+/// ```
+///
+/// An observer does not keep a run going: a mode that has only observers counts as empty.
 #[derive(Debug)]
 #[must_use = "dropping an observer invalidates it; keep it or call `detach`"]
 pub struct Observer(Registration);
@@ -18,7 +27,7 @@ pub struct Observer(Registration);
 item_verbs!(Observer, ObserverBuilder);
 
 impl Observer {
-    /// Begins describing an observer of `activities`.
+    /// Returns a builder for an observer of `activities`. Finish it with [`start`](ObserverBuilder::start).
     #[expect(clippy::new_ret_no_self, reason = "every item is described first and then started")]
     pub fn new(activities: Activity) -> ObserverBuilder {
         ObserverBuilder { activities, modes: Modes::COMMON, name: None, order: 0, repeats: true }
@@ -37,7 +46,8 @@ pub struct ObserverBuilder {
 }
 
 impl ObserverBuilder {
-    /// Observers are called by ascending order, and then by who joined the mode first. The default is 0.
+    /// Sets the observer's place among those of one activity. Lower orders go first, and equal orders go by who joined
+    /// the mode first. The default is 0.
     pub fn order(mut self, order: i32) -> Self {
         self.order = order;
         self
@@ -51,7 +61,8 @@ impl ObserverBuilder {
 
     /// Adds the observer to this thread's loop, until the handle is dropped.
     ///
-    /// `callback` runs on this thread, in the observer's modes. It may start a nested run, which does not re-enter it.
+    /// `callback` runs on this thread, in the observer's modes. It may start a nested run, during which this observer
+    /// is not called.
     #[track_caller]
     pub fn start(self, callback: impl FnMut(Activity) + 'static) -> Observer {
         let Self { activities, modes, name, order, repeats } = self;

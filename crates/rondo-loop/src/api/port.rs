@@ -10,9 +10,27 @@ use crate::vocabulary::error::WatchError;
 use crate::vocabulary::mode::{Mode, Modes};
 use crate::waiter::descriptor::{AsDescriptor, Descriptor};
 
-/// A callback that ends a turn's wait and runs after it. Dropping the handle invalidates it.
+/// A callback that the loop calls when something has arrived from outside. Dropping the handle removes it.
 ///
-/// A turn serves one port. Ready ports take turns with each other and with due timers.
+/// A port waits for a [channel's messages](Self::receive), for a [socket or pipe](Self::readable), or for a plain
+/// [signal](Self::new). It is called in the second half of a turn, after the wait. Each turn serves one port, and ready
+/// ports take turns with each other and with due timers.
+///
+/// ```no_run
+/// use rondo_loop::{Port, RunLoop};
+/// use std::net::UdpSocket;
+///
+/// let socket = UdpSocket::bind("127.0.0.1:0")?;
+/// socket.set_nonblocking(true)?;
+/// let _port = Port::readable(&socket).start(move || {
+///     let mut packet = [0; 1500];
+///     if let Ok(length) = socket.recv(&mut packet) {
+///         println!("{length} bytes");
+///     }
+/// })?;
+/// RunLoop::current().run();
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 #[must_use = "dropping a port invalidates it; keep it or call `detach`"]
 pub struct Port(pub(crate) Registration);
@@ -20,33 +38,33 @@ pub struct Port(pub(crate) Registration);
 item_verbs!(Port, PortBuilder, DescriptorPortBuilder);
 
 impl Port {
-    /// Begins describing a port that only [`signal`](Self::signal) makes ready.
+    /// Returns a builder for a port that is called after each [`signal`](Self::signal).
     #[expect(clippy::new_ret_no_self, reason = "every item is described first and then started")]
     pub fn new() -> PortBuilder {
         PortBuilder { modes: Modes::COMMON, name: None }
     }
 
-    /// Begins describing a port that is ready while `descriptor` can be read, has hung up or has failed.
+    /// Returns a builder for a port that is called while `descriptor` can be read, has hung up or has failed.
     ///
-    /// It takes an `AsFd` on Unix and an `AsSocket` on Windows. The port watches a duplicate, so a peer sees the
-    /// connection close only once the port is invalid too.
+    /// `descriptor` is any `AsFd` on Unix, and any `AsSocket` on Windows. The port watches a duplicate of it, so the
+    /// peer sees the connection close only when the port has been dropped or invalidated too.
     pub fn readable(descriptor: &impl AsDescriptor) -> DescriptorPortBuilder {
         DescriptorPortBuilder { modes: Modes::COMMON, name: None, descriptor: Descriptor::readable(descriptor) }
     }
 
-    /// Like [`readable`](Self::readable), but ready while `descriptor` can be written.
+    /// Like [`readable`](Self::readable), but the port is called while `descriptor` can be written.
     pub fn writable(descriptor: &impl AsDescriptor) -> DescriptorPortBuilder {
         DescriptorPortBuilder { modes: Modes::COMMON, name: None, descriptor: Descriptor::writable(descriptor) }
     }
 
-    /// Makes the port ready until its next call begins. Repeats merge.
+    /// Has the loop call the port once. Further signals before that call change nothing.
     ///
-    /// It may be called from inside [`Waiter::wait`](crate::Waiter::wait), and then the same turn sees it.
+    /// A [`Waiter`](crate::Waiter) may call this from inside its wait, and the same turn then sees the signal.
     pub fn signal(&self) {
         self.0.signal(Urgency::Waking);
     }
 
-    /// A way to [`signal`](Self::signal) it from any thread.
+    /// Returns a value that can [`signal`](Self::signal) this port from any thread.
     pub fn signaller(&self) -> Signaller {
         self.0.signaller()
     }
@@ -63,8 +81,8 @@ pub struct PortBuilder {
 impl PortBuilder {
     /// Adds the port to this thread's loop, until the handle is dropped.
     ///
-    /// `callback` runs on this thread, in the port's modes. It may signal the port again, and a nested run can
-    /// re-enter it.
+    /// `callback` runs on this thread, in the port's modes. It may signal the port again. If it does and then starts a
+    /// nested run, that run calls it again.
     #[track_caller]
     pub fn start(self, callback: impl Fn() + 'static) -> Port {
         Port(Registration::new(Kind::Port, 0, self.modes, self.name, Hooks::default(), move |_| callback()))
@@ -83,9 +101,9 @@ pub struct DescriptorPortBuilder {
 impl DescriptorPortBuilder {
     /// Adds the port to this thread's loop, until the handle is dropped.
     ///
-    /// `callback` runs on this thread, in the port's modes, again and again while the descriptor stays ready.
-    /// Readiness does not re-enter it in a nested run. Make the descriptor non-blocking, since another callback may
-    /// have used up the readiness first.
+    /// `callback` runs on this thread, in the port's modes, again and again for as long as the descriptor is ready. A
+    /// nested run does not call it again for that readiness. Make the descriptor non-blocking, because another callback
+    /// may have read or written it first.
     ///
     /// # Errors
     /// The descriptor cannot be duplicated or watched.

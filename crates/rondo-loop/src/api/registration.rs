@@ -87,37 +87,38 @@ impl fmt::Debug for Registration {
     }
 }
 
-/// Gives a handle, and its builders, the verbs that all items share.
+/// Gives a handle and its builders the methods that all items share.
 macro_rules! item_verbs {
     ($handle:ident, $($builder:ident),+) => {
         impl $handle {
-            /// Adds it to `mode`. With [`Mode::COMMON`] it joins every common mode, present and future.
+            /// Adds this item to `mode`. With [`Mode::COMMON`], the item joins every common mode, present and future.
             pub fn add_to_mode(&self, mode: Mode) {
                 self.0.change_modes($crate::vocabulary::mode::Change::Add(mode));
             }
 
-            /// Takes it out of `mode`. With [`Mode::COMMON`] it leaves every common mode, if it had joined that way.
+            /// Removes this item from `mode`. With [`Mode::COMMON`], an item that joined that way leaves every common
+            /// mode.
             pub fn remove_from_mode(&self, mode: Mode) {
                 self.0.change_modes($crate::vocabulary::mode::Change::Remove(mode));
             }
 
-            /// Whether it is in `mode`.
+            /// Returns whether this item is in `mode`.
             pub fn is_in_mode(&self, mode: Mode) -> bool {
                 self.0.is_in_mode(mode)
             }
 
-            /// Withdraws it for good, even if the present turn was about to call it. Its callback is dropped now, or
-            /// when a call in progress returns.
+            /// Removes this item from the loop for good, even if the present turn was about to call it. The callback is
+            /// dropped now or, if it is running, when it returns.
             pub fn invalidate(&self) {
                 self.0.invalidate();
             }
 
-            /// Whether it can still be called.
+            /// Returns whether this item can still be called.
             pub fn is_valid(&self) -> bool {
                 self.0.is_valid()
             }
 
-            /// Gives up the handle without invalidating. The loop keeps the item for as long as it is valid.
+            /// Gives up the handle and leaves the item running. The loop keeps the item for as long as it is valid.
             pub fn detach(mut self) {
                 self.0.on_drop = $crate::api::registration::OnDrop::Keep;
             }
@@ -132,13 +133,14 @@ macro_rules! item_verbs {
 /// The settings that every builder has, for its fields `name` and `modes`.
 macro_rules! builder_verbs {
     () => {
-        /// Names it in dumps, traces and the watchdog's reports, instead of the place where it is started.
+        /// Sets the name that [traces](crate::Trace), the [watchdog](crate::Watchdog) and the loop's `Debug` output
+        /// show. The default is the file and line of the call that starts it.
         pub fn label(mut self, name: impl AsRef<str>) -> Self {
             self.name = Some(name.as_ref().into());
             self
         }
 
-        /// The modes to start in, instead of the common modes.
+        /// Sets the modes in which it runs. The default is the [common modes](crate::Mode::COMMON).
         pub fn in_modes(mut self, modes: impl Into<Modes>) -> Self {
             self.modes = modes.into();
             self

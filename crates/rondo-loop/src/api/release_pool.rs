@@ -1,13 +1,14 @@
 //! Release pools.
 
 use super::run_loop::RunLoop;
-use crate::store::pools::PoolMark;
+use crate::store::release_pools::PoolMark;
 
-/// Drops `value` later, when this thread's innermost pool is drained. A pool drops its newest value first.
+/// Drops `value` later instead of now, so that a costly drop can wait until the frame has been drawn.
 ///
-/// Each run has a pool, which begins before its [`ENTRY`](crate::Activity::ENTRY) observers. It is drained after the
-/// [`BEFORE_WAITING`](crate::Activity::BEFORE_WAITING) observers, at the same point of a turn that does not wait, and
-/// after the [`EXIT`](crate::Activity::EXIT) observers. So a costly drop can be put off until the frame is drawn.
+/// The value joins this thread's innermost *release pool*. Each run has one, which begins before the run's
+/// [`ENTRY`](crate::Activity::ENTRY) observers. The pool drops its values, newest first, just before each wait (after
+/// the [`BEFORE_WAITING`](crate::Activity::BEFORE_WAITING) observers), at the same point of a turn that does not wait,
+/// and after the [`EXIT`](crate::Activity::EXIT) observers.
 ///
 /// Outside any run or [`autorelease_pool`], the value is dropped when the thread ends. As with any thread-local, some
 /// platforms skip that for the main thread.
@@ -18,7 +19,8 @@ pub fn autorelease<T: 'static>(value: T) {
     }
 }
 
-/// Calls `body` in a pool of its own, which is drained when `body` returns or panics. Pools nest.
+/// Calls `body`, and drops the values that it [autoreleased](autorelease) when it returns or panics. Pools can be
+/// nested.
 ///
 /// ```
 /// use rondo_loop::{autorelease, autorelease_pool};

@@ -38,21 +38,23 @@ fn inbox_for_this_thread() -> Arc<Inbox> {
     if is_main && !cfg!(test) { Handle::main().0 } else { Arc::new(Inbox::new()) }
 }
 
-/// A thread's run loop. Clones are the same loop; other threads use its [`Handle`].
+/// A thread's event loop. The [crate's front page](crate) has an example.
 ///
-/// Any callback may start a nested run, in any mode. The outer run is suspended meanwhile, and its timeout, condition
-/// and stop request wait for the end of its own turn.
+/// Clones are the same loop. A `RunLoop` stays on its thread, and other threads use its [`Handle`].
+///
+/// Any callback may start a nested run, in any mode. The outer run is suspended meanwhile. Its timeout, its condition
+/// and any request to stop it take effect at the end of its own turn.
 ///
 /// When the thread ends, the loop's items are invalidated and its queued blocks are dropped without running.
 ///
-/// Its [`Debug`] form lists each mode's items, as `CFCopyDescription` does. Print it with `{:#?}`.
+/// Print a loop with `{:#?}` to see each mode's items, and where they were started.
 #[derive(Clone)]
 pub struct RunLoop(pub(crate) Rc<State>);
 
 impl RunLoop {
-    /// This thread's loop, made on first use.
+    /// Returns this thread's loop, which is made on first use.
     ///
-    /// While the thread is ending this may be a loop that has ended, which drops whatever it is given.
+    /// While the thread is ending, the result may be a loop that has ended, which drops whatever it is given.
     #[inline]
     pub fn current() -> Self {
         Self::with_current(Self::clone).unwrap_or_else(Self::ended)
@@ -71,58 +73,62 @@ impl RunLoop {
         Self(Rc::new(state))
     }
 
-    /// The time on the loop's clock, which dates its timers: [`Instant::now`], unless the waiter has its own.
+    /// Returns the time on the loop's clock, by which timers fire.
+    ///
+    /// This is [`Instant::now`], unless a [`VirtualClock`](crate::VirtualClock) or another waiter supplies the clock.
+    /// Use it in code that tests should be able to speed up.
     pub fn now(&self) -> Instant {
         self.0.instant()
     }
 
-    /// The loop's face for other threads.
+    /// Returns a handle through which other threads can reach this loop.
     pub fn handle(&self) -> Handle {
         Handle(self.0.inbox.clone())
     }
 
-    /// The mode of the innermost run.
+    /// Returns the mode of the innermost run, or `None` outside a run.
     pub fn current_mode(&self) -> Option<Mode> {
         self.0.frame.mode.get()
     }
 
-    /// The turn that the innermost run is taking.
+    /// Returns the turn that the innermost run is taking, or `None` outside a run.
     pub fn current_turn(&self) -> Option<TurnId> {
         self.is_running().then(|| TurnId(self.0.frame.turn.get()))
     }
 
-    /// How many turns the loop has begun, in all its runs. It only reads a counter.
+    /// Returns how many turns the loop has begun, in all its runs. The call only reads a counter.
     pub fn turn_count(&self) -> u64 {
         self.0.turns.get()
     }
 
-    /// Whether a run is in progress.
+    /// Returns whether a run is in progress.
     pub fn is_running(&self) -> bool {
         self.current_mode().is_some()
     }
 
-    /// When the first of `mode`'s timers is due, as `CFRunLoopGetNextTimerFireDate` says. That may be in the past.
+    /// Returns when the first of `mode`'s timers is due, which may be in the past.
     ///
-    /// Sleeping tasks and delayed performs count as timers. One that is in mid-callback does not count, and tolerances
-    /// are ignored.
+    /// Sleeping tasks and delayed performs count as timers. A timer whose callback is running does not count, and
+    /// tolerances are ignored.
     pub fn next_fire_date(&self, mode: Mode) -> Option<Instant> {
         self.0.next_fire_date(mode)
     }
 
-    /// Makes `mode` a common mode, for good, and adds the common items to it.
+    /// Makes `mode` one of the [common modes](Mode::COMMON), and adds the common items to it. This cannot be undone.
     pub fn add_common_mode(&self, mode: Mode) {
         self.0.add_common_mode(mode);
     }
 
-    /// The modes that [`Mode::COMMON`] stands for.
+    /// Returns the modes that [`Mode::COMMON`] stands for.
     pub fn common_modes(&self) -> Modes {
         self.0.common.borrow().modes()
     }
 
-    /// Queues `block` to run once on this thread, in the common modes. No run sleeps while it could run the block.
+    /// Queues the closure `block` to run once on this thread, in the common modes, before the loop next sleeps in one
+    /// of them.
     ///
-    /// Blocks run in the order in which they were queued, and cannot be cancelled. One step of a turn runs all that
-    /// this thread has queued, however long they take, so give slow work to a [`Slicer`](crate::Slicer).
+    /// Blocks run in the order in which they were queued, and cannot be cancelled. The loop runs all that this thread
+    /// has queued in one go, however long they take, so give slow work to a [`Slicer`](crate::Slicer).
     #[inline]
     #[track_caller]
     pub fn post(&self, block: impl FnOnce() + 'static) {
@@ -136,70 +142,70 @@ impl RunLoop {
         self.0.post(modes.into(), Urgency::Waking, Place::caller(), block);
     }
 
-    /// Like [`post_in_modes`](Self::post_in_modes), but the loop may sleep with the block queued, as after
-    /// `CFRunLoopPerformBlock`.
+    /// Like [`post_in_modes`](Self::post_in_modes), but the loop may go to sleep with the block still queued.
     #[track_caller]
     pub fn post_without_waking(&self, modes: impl Into<Modes>, block: impl FnOnce() + 'static) {
         self.0.post(modes.into(), Urgency::Quiet, Place::caller(), block);
     }
 
-    /// Keeps the innermost run's present turn from sleeping. It does nothing once that turn's wait is over, or outside
+    /// Keeps the present turn of the innermost run from sleeping. This does nothing after that turn's wait, or outside
     /// a run.
     pub fn wake_up(&self) {
         self.0.frame.woken.set(true);
     }
 
-    /// Ends the innermost run once its turn is complete.
+    /// Ends the innermost run when its present turn is complete.
     ///
-    /// Outside a run it does nothing, unless the loop has a [`Host`](crate::Host). Where a request must not be missed,
-    /// keep it in a flag and use [`run_until`](Self::run_until).
+    /// Outside a run this does nothing, unless the loop has a [`Host`](crate::Host). If a request to stop must not be
+    /// missed, keep it in a flag and test that with [`run_until`](Self::run_until).
     pub fn stop(&self) {
         self.0.frame.stopped.set(true);
     }
 
-    /// Runs the default mode until it is stopped or empty.
+    /// Runs the loop in the default mode, until it is [stopped](Self::stop) or the mode has [nothing
+    /// left](RunResult::Finished) to wait for.
     pub fn run(&self) -> RunResult {
         self.run_in_mode(Mode::DEFAULT, Duration::MAX, AfterSource::Continue)
     }
 
-    /// Runs the default mode until `deadline` on the loop's clock, or until it is stopped or empty. With a deadline in
-    /// the past it takes one turn.
+    /// Like [`run`](Self::run), but returns at `deadline` at the latest. With a deadline in the past, it takes one
+    /// turn.
     pub fn run_until_date(&self, deadline: Instant) -> RunResult {
         self.run_in_mode(Mode::DEFAULT, deadline.saturating_duration_since(self.now()), AfterSource::Continue)
     }
 
-    /// Runs `mode`, as `CFRunLoopRunInMode` does.
+    /// Runs the loop in `mode`, until `timeout` has passed, the run is stopped, or the mode is empty.
     ///
-    /// A zero `timeout` takes one turn without sleeping, and [`Duration::MAX`] sets no deadline. An empty mode returns
-    /// [`RunResult::Finished`] at once, and observers hear nothing.
+    /// A zero `timeout` takes one turn without sleeping, and [`Duration::MAX`] sets no limit. If the mode is empty to
+    /// begin with, this returns [`RunResult::Finished`] at once and calls no observer.
     #[inline]
     pub fn run_in_mode(&self, mode: Mode, timeout: Duration, after_source: AfterSource) -> RunResult {
         turn::run(&self.0, mode, timeout, after_source, &mut || false)
     }
 
-    /// [`run_in_mode_until`](Self::run_in_mode_until) in the default mode.
+    /// Runs the default mode until `condition` holds. See [`run_in_mode_until`](Self::run_in_mode_until).
     pub fn run_until(&self, condition: impl FnMut() -> bool, timeout: Duration) -> RunResult {
         self.run_in_mode_until(Mode::DEFAULT, condition, timeout)
     }
 
-    /// Runs `mode` until `condition` holds, the timeout passes, or the run is stopped or its mode is empty.
+    /// Runs `mode` until `condition` holds, `timeout` has passed, the run is stopped, or the mode is empty.
     ///
-    /// The condition is tested at the end of each turn, and before each sleep, after the
-    /// [`BEFORE_WAITING`](crate::Activity::BEFORE_WAITING) observers. Once it has held, the turn is completed without
-    /// sleeping. A thread that makes it true must then call [`Handle::wake_up`].
+    /// The loop tests the condition at the end of each turn, and before each sleep (after the
+    /// [`BEFORE_WAITING`](crate::Activity::BEFORE_WAITING) observers). Once the condition has held, the turn is
+    /// completed without sleeping. Another thread that makes the condition true must then call [`Handle::wake_up`].
     ///
-    /// An empty mode does not wait for other threads' posts: keep a [`Port`](crate::Port) in it for that.
+    /// An empty mode does not wait for other threads' posts. To make it wait, keep a [`Port`](crate::Port) in it.
     pub fn run_in_mode_until(&self, mode: Mode, mut condition: impl FnMut() -> bool, timeout: Duration) -> RunResult {
         turn::run(&self.0, mode, timeout, AfterSource::Continue, &mut condition)
     }
 
-    /// Why the last run that returned [`RunResult::Failed`] did so. The error is also logged.
+    /// Takes the error behind the last [`RunResult::Failed`]. The error has also been logged.
     pub fn take_error(&self) -> Option<RunError> {
         self.0.error.take()
     }
 
-    /// Replaces the loop's way of sleeping, and returns the previous one. Items and handles are kept, and timers keep
-    /// their dates.
+    /// Replaces the [`Waiter`] in which the loop sleeps, and returns the previous one. Items and handles stay valid,
+    /// and timers keep their dates.
     ///
     /// # Errors
     /// A run is in progress, the loop has a [`Host`](crate::Host), or the descriptor ports cannot be moved.

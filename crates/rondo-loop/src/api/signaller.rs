@@ -8,9 +8,9 @@ use crate::store::inbox::{Inbox, RemoteItem};
 use crate::store::items::ItemId;
 use crate::vocabulary::error::LoopEnded;
 
-/// Signals a [`Source`](crate::Source) or a [`Port`](crate::Port) from any thread. It does not keep the item valid.
+/// Signals a [`Source`](crate::Source) or a [`Port`](crate::Port) from any thread.
 ///
-/// It converts into a [`Waker`].
+/// Get one from the item's `signaller` method. A signaller does not keep its item valid. It converts into a [`Waker`].
 #[derive(Clone)]
 pub struct Signaller {
     inbox: Arc<Inbox>,
@@ -22,7 +22,8 @@ impl Signaller {
         Self { inbox, item: Arc::new(RemoteItem::new(item)) }
     }
 
-    /// Asks for a call that begins after this one, and wakes the loop. Repeats merge. An invalid item ignores it.
+    /// Wakes the loop and has it call the item. The call begins after this one, so it sees whatever this thread did
+    /// before. Several signals may be answered by one call, and an invalid item ignores them.
     ///
     /// # Errors
     /// The loop's thread has ended.

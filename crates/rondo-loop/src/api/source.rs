@@ -9,10 +9,26 @@ use crate::store::items::{Hooks, Kind};
 use crate::vocabulary::callout::{Name, Urgency};
 use crate::vocabulary::mode::{Mode, Modes};
 
-/// A callback that runs in the first half of a turn after it has been signalled. Dropping the handle invalidates it.
+/// A callback that the loop calls after you [`signal`](Self::signal) it. Dropping the handle removes it.
 ///
-/// A turn that calls a source does not wait, so a source that is always signalled suppresses
-/// [`BEFORE_WAITING`](crate::Activity::BEFORE_WAITING). A [`Port`](crate::Port) does not.
+/// Several signals are answered by one call, so a source suits work that many changes ask for, but that should be done
+/// once.
+///
+/// ```
+/// use rondo_loop::{RunLoop, Source};
+///
+/// let save = Source::new().start(|| {
+///     println!("saving once");
+///     RunLoop::current().stop();
+/// });
+/// save.signal();
+/// save.signal();
+/// RunLoop::current().run();
+/// ```
+///
+/// Sources are called in the first half of a turn, and such a turn does not wait. So a source that is always signalled
+/// keeps [`BEFORE_WAITING`](crate::Activity::BEFORE_WAITING) observers from being called. A [`Port`](crate::Port) does
+/// not have that effect.
 #[derive(Debug)]
 #[must_use = "dropping a source invalidates it; keep it or call `detach`"]
 pub struct Source(Registration);
@@ -20,13 +36,14 @@ pub struct Source(Registration);
 item_verbs!(Source, SourceBuilder);
 
 impl Source {
-    /// Begins describing a source.
+    /// Returns a builder for a source. Finish it with [`start`](SourceBuilder::start).
     #[expect(clippy::new_ret_no_self, reason = "every item is described first and then started")]
     pub fn new() -> SourceBuilder {
         SourceBuilder { modes: Modes::COMMON, name: None, order: 0, hooks: Hooks::default() }
     }
 
-    /// Asks for one call. Repeats merge, and no run in one of the source's modes sleeps until it has been made.
+    /// Has the loop call the source once, before it next sleeps in one of the source's modes. Further signals before
+    /// that call change nothing.
     #[inline]
     pub fn signal(&self) {
         self.0.signal(Urgency::Waking);
@@ -37,7 +54,7 @@ impl Source {
         self.0.signal(Urgency::Quiet);
     }
 
-    /// A way to [`signal`](Self::signal) it from any thread.
+    /// Returns a value that can [`signal`](Self::signal) this source from any thread.
     pub fn signaller(&self) -> Signaller {
         self.0.signaller()
     }
@@ -53,19 +70,20 @@ pub struct SourceBuilder {
 }
 
 impl SourceBuilder {
-    /// Signalled sources are called by ascending order, and then by who was signalled first. The default is 0.
+    /// Sets the source's place among those that are called in one turn. Lower orders go first, and equal orders go by
+    /// who was signalled first. The default is 0.
     pub fn order(mut self, order: i32) -> Self {
         self.order = order;
         self
     }
 
-    /// Calls `hook` on this thread, at once, for each mode that the source joins.
+    /// Calls `hook` whenever the source joins a mode, inside the call that adds it.
     pub fn on_schedule(mut self, hook: impl Fn(Mode) + 'static) -> Self {
         self.hooks.schedule = Some(Rc::new(hook));
         self
     }
 
-    /// Calls `hook` on this thread, at once, for each mode that the source leaves, by invalidation too.
+    /// Calls `hook` whenever the source leaves a mode, inside the call that removes or invalidates it.
     pub fn on_cancel(mut self, hook: impl Fn(Mode) + 'static) -> Self {
         self.hooks.cancel = Some(Rc::new(hook));
         self
@@ -73,8 +91,8 @@ impl SourceBuilder {
 
     /// Adds the source to this thread's loop, until the handle is dropped.
     ///
-    /// `callback` runs on this thread, in the source's modes, just after the signal is cleared. A nested run can
-    /// re-enter it.
+    /// `callback` runs on this thread, in the source's modes. The signal is cleared just before, so the callback may
+    /// signal the source again. If it does and then starts a nested run, that run calls it again.
     #[track_caller]
     pub fn start(self, callback: impl Fn() + 'static) -> Source {
         Source(Registration::new(Kind::Source, self.order, self.modes, self.name, self.hooks, move |_| callback()))

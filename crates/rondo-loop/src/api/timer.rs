@@ -14,61 +14,77 @@ use crate::store::timers::{Reusable, TimerCallback, TimerKey};
 use crate::vocabulary::callout::{Name, Place};
 use crate::vocabulary::mode::{Change, Mode, Modes};
 
-/// A callback at a date on the loop's clock, once or repeatedly. Dropping the handle invalidates it.
+/// Calls a callback at a given time, once or repeatedly. Dropping the handle cancels the timer.
 ///
-/// A timer never fires early. One that falls due outside its modes fires as soon as one of them runs. A repeating
-/// timer keeps its phase: after any delay it fires once and skips the periods that it missed.
+/// ```
+/// use rondo_loop::{RunLoop, Timer};
+/// use std::time::Duration;
 ///
-/// The real clock is that of [`Instant`], which ignores changes to the wall clock. On Linux and macOS it stands still
-/// while the machine is suspended, so a suspend postpones every timer.
+/// let mut ticks = 0;
+/// let _timer = Timer::every(Duration::from_millis(5)).start(move |timer| {
+///     ticks += 1;
+///     if ticks == 3 {
+///         timer.invalidate();
+///     }
+/// });
+/// RunLoop::current().run(); // It returns once the loop has no items left.
+/// ```
+///
+/// A timer never fires early. If it falls due while the loop runs a mode that the timer is not in, it fires as soon as
+/// one of its modes runs. A repeating timer does not drift: after a delay it fires once, skips the ticks that it
+/// missed, and returns to its schedule.
+///
+/// Times are on the [loop's clock](RunLoop::now), which ignores changes to the wall clock. On Linux and macOS that
+/// clock stands still while the machine is suspended, so a suspend postpones every timer.
 #[must_use = "dropping a timer invalidates it; keep it or call `detach`"]
 pub struct Timer(TimerRef);
 
 item_verbs!(Timer, TimerBuilder);
 
 impl Timer {
-    /// Begins describing a timer that fires once, `delay` after it starts.
+    /// Returns a builder for a timer that fires once, `delay` after it is started.
     #[inline]
     pub fn after(delay: Duration) -> TimerBuilder {
         TimerBuilder::new(First::After(delay))
     }
 
-    /// Begins describing a timer that fires once, at `date`. A date in the past means now.
+    /// Returns a builder for a timer that fires once, at `date`. A date in the past means now.
     pub fn at(date: Instant) -> TimerBuilder {
         TimerBuilder::new(First::At(date))
     }
 
-    /// Begins describing a timer that fires every `period`, first one period after it starts.
+    /// Returns a builder for a timer that fires every `period`, beginning one period after it is started.
     pub fn every(period: Duration) -> TimerBuilder {
         Self::after(period).repeating(period)
     }
 
-    /// When it is next due. `None` if it is invalid, or if the date is centuries away.
+    /// Returns when the timer is next due, or `None` if the timer is invalid or that is centuries away.
     pub fn fire_date(&self) -> Option<Instant> {
         self.0.with(|state, key| state.timers.borrow_mut().date(key)?.instant(state.epoch))
     }
 
-    /// Moves its next firing to `date`, from which a repeating timer then counts. A date in the past means now.
+    /// Moves the next firing to `date`. A repeating timer then counts its periods from there. A date in the past means
+    /// now.
     ///
-    /// A one-shot timer is invalid after its call, even if the call gave it a new date.
+    /// A one-shot timer is invalid after its callback returns, even if the callback gave it a new date.
     pub fn set_fire_date(&self, date: Instant) {
         self.0.with(|state, key| state.timers.borrow_mut().set_date(key, state.date(date)));
     }
 
-    /// Calls it now, whatever its date and modes, as `NSTimer`'s `fire` does. A repeating timer keeps its next date,
-    /// and a one-shot timer is then invalid.
+    /// Calls the callback now, whatever the timer's date and modes. A repeating timer keeps its next date, and a
+    /// one-shot timer becomes invalid.
     ///
-    /// It does nothing if the timer is invalid or in mid-callback.
+    /// This does nothing if the timer is invalid or its callback is running.
     pub fn fire(&self) {
         self.0.with(fire_by_hand);
     }
 
-    /// How late it may fire. See [`TimerBuilder::tolerance`].
+    /// Returns how late the timer may fire. See [`TimerBuilder::tolerance`].
     pub fn tolerance(&self) -> Duration {
         self.0.with(|state, key| state.timers.borrow_mut().tolerance(key))
     }
 
-    /// Changes how late it may fire. See [`TimerBuilder::tolerance`].
+    /// Sets how late the timer may fire. See [`TimerBuilder::tolerance`].
     pub fn set_tolerance(&self, tolerance: Duration) {
         self.0.with(|state, key| state.timers.borrow_mut().set_tolerance(key, tolerance));
     }
@@ -104,16 +120,16 @@ impl TimerBuilder {
         Self { first, period: None, tolerance: Duration::ZERO, modes: Modes::COMMON, name: None }
     }
 
-    /// Fires again every `period` after the first date. With a zero period it is due on every turn.
+    /// Makes the timer fire again every `period` after its first date. With a zero period it fires on every turn.
     pub fn repeating(mut self, period: Duration) -> Self {
         self.period = Some(Period::new(period));
         self
     }
 
-    /// Lets it fire up to `tolerance` after its date, to share a wake-up. The default is zero.
+    /// Lets the timer fire up to `tolerance` late, so that several timers can share one wake-up. The default is zero.
     ///
-    /// The loop sleeps until some timer's tolerance runs out or something else wakes it, and then fires all that are
-    /// due. A repeating timer uses at most half its period, and keeps its grid.
+    /// The loop sleeps until some timer's tolerance runs out or something else wakes it, and then fires all timers that
+    /// are due. A repeating timer is late by at most half its period, and stays on its schedule.
     pub fn tolerance(mut self, tolerance: Duration) -> Self {
         self.tolerance = tolerance;
         self
@@ -121,8 +137,8 @@ impl TimerBuilder {
 
     /// Adds the timer to this thread's loop, until the handle is dropped.
     ///
-    /// `callback` runs on this thread, in the timer's modes, and is given the timer. It may start a nested run, which
-    /// does not re-enter it.
+    /// `callback` runs on this thread, in the timer's modes, and is given the timer. The callback may start a nested
+    /// run, during which this timer does not fire.
     #[inline]
     #[track_caller]
     pub fn start(self, mut callback: impl FnMut(&Timer) + 'static) -> Timer {
@@ -169,7 +185,7 @@ fn remove(state: &State, key: TimerKey) {
     drop(callback);
 }
 
-/// It cannot leave its thread, so it needs no pointer to find its loop.
+/// A timer cannot leave its thread, so it finds its loop through the thread-local instead of holding a pointer.
 struct TimerRef {
     key: TimerKey,
     on_drop: OnDrop,

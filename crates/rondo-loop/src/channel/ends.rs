@@ -11,7 +11,9 @@ use crate::api::signaller::Signaller;
 use crate::cooperation::cooperate;
 use crate::sync::checked::atomic::AtomicBool;
 
-/// Makes a channel whose sends never wait. Give the receiver to [`Port::receive`](crate::Port::receive), or await it.
+/// Makes a channel with no limit on its length, which carries values from any thread to a loop.
+///
+/// Give the receiver to [`Port::receive`](crate::Port::receive) for a callback, or await [`Receiver::recv`] in a task.
 ///
 /// ```
 /// use rondo_loop::{Port, RunLoop, channel};
@@ -37,19 +39,19 @@ pub fn bounded_channel<T>(capacity: usize) -> (Sender<T>, Receiver<T>) {
 }
 
 fn wrap<T>((sender, receiver): (async_channel::Sender<T>, async_channel::Receiver<T>)) -> (Sender<T>, Receiver<T>) {
-    let bell = Arc::new(Doorbell { rung: AtomicBool::new(true), port: OnceLock::new() });
-    (Sender(Arc::new(Senders { queue: sender, bell: bell.clone() })), Receiver { queue: receiver, bell })
+    let notifier = Arc::new(PortNotifier { has_notified: AtomicBool::new(true), port: OnceLock::new() });
+    (Sender(Arc::new(Senders { queue: sender, notifier: notifier.clone() })), Receiver { queue: receiver, notifier })
 }
 
-/// Tells the receiver's port of messages: once, until the port has found the queue empty.
-pub(super) struct Doorbell {
-    rung: AtomicBool,
+/// Signals the receiver's port on a send, but only once until the port has found the queue empty.
+pub(super) struct PortNotifier {
+    has_notified: AtomicBool,
     port: OnceLock<(Signaller, ThreadId)>,
 }
 
-impl Doorbell {
-    fn ring(&self) {
-        if !self.rung.swap(true, AcqRel)
+impl PortNotifier {
+    fn notify(&self) {
+        if !self.has_notified.swap(true, AcqRel)
             && let Some((port, _)) = self.port.get()
         {
             // A loop that ends drops the receiver, which is how senders learn of it.
@@ -61,9 +63,9 @@ impl Doorbell {
         self.port.get_or_init(|| (port, thread::current().id()));
     }
 
-    /// Look at the queue after this: a message is either seen then or rings again.
+    /// Look at the queue after this: a message is either seen then or notifies the port again.
     pub(super) fn rearm(&self) {
-        self.rung.swap(false, AcqRel);
+        self.has_notified.swap(false, AcqRel);
     }
 }
 
@@ -94,13 +96,13 @@ impl<T> fmt::Debug for SendError<T> {
 
 struct Senders<T> {
     queue: async_channel::Sender<T>,
-    bell: Arc<Doorbell>,
+    notifier: Arc<PortNotifier>,
 }
 
 impl<T> Drop for Senders<T> {
     fn drop(&mut self) {
         self.queue.close();
-        self.bell.ring();
+        self.notifier.notify();
     }
 }
 
@@ -108,13 +110,14 @@ impl<T> Drop for Senders<T> {
 pub struct Sender<T>(Arc<Senders<T>>);
 
 impl<T> Sender<T> {
-    /// Sends `message`, and blocks this thread while the channel is full.
+    /// Sends `message`. If the channel is bounded and full, this blocks the thread until there is room.
     ///
     /// # Errors
-    /// [`SendError::Closed`], also when the receiver goes during the wait. [`SendError::Full`] only on the thread of
-    /// the channel's own port, where the wait could never end.
+    /// [`SendError::Closed`] if the receiver is gone, or goes during the wait. [`SendError::Full`] only on the thread
+    /// of the channel's own port, where the wait could never end.
     pub fn send(&self, message: T) -> Result<(), SendError<T>> {
-        let is_ports_thread = || self.0.bell.port.get().is_some_and(|(_, thread)| *thread == thread::current().id());
+        let is_ports_thread =
+            || self.0.notifier.port.get().is_some_and(|(_, thread)| *thread == thread::current().id());
         match self.try_send(message) {
             Err(SendError::Full(message)) if !is_ports_thread() => self.sent(self.0.queue.send_blocking(message)),
             result => result,
@@ -126,7 +129,7 @@ impl<T> Sender<T> {
     /// # Errors
     /// The channel is full or closed.
     pub fn try_send(&self, message: T) -> Result<(), SendError<T>> {
-        self.0.queue.try_send(message).map(|()| self.0.bell.ring()).map_err(|error| match error {
+        self.0.queue.try_send(message).map(|()| self.0.notifier.notify()).map_err(|error| match error {
             TrySendError::Full(message) => SendError::Full(message),
             TrySendError::Closed(message) => SendError::Closed(message),
         })
@@ -142,10 +145,10 @@ impl<T> Sender<T> {
     }
 
     fn sent(&self, result: Result<(), async_channel::SendError<T>>) -> Result<(), SendError<T>> {
-        result.map(|()| self.0.bell.ring()).map_err(|error| SendError::Closed(error.0))
+        result.map(|()| self.0.notifier.notify()).map_err(|error| SendError::Closed(error.0))
     }
 
-    /// Whether the receiver is gone.
+    /// Returns whether the receiver is gone.
     pub fn is_closed(&self) -> bool {
         self.0.queue.is_closed()
     }
@@ -166,19 +169,20 @@ impl<T> fmt::Debug for Sender<T> {
 /// Receives a channel's messages, oldest first. Dropping it drops those still queued and releases waiting senders.
 pub struct Receiver<T> {
     pub(super) queue: async_channel::Receiver<T>,
-    pub(super) bell: Arc<Doorbell>,
+    pub(super) notifier: Arc<PortNotifier>,
 }
 
 impl<T> Receiver<T> {
-    /// The next message, or `None` once the senders are gone and the queue is empty. Dropping the future loses nothing.
+    /// Waits for the next message. Returns `None` once the senders are gone and the queue is empty. Dropping the future
+    /// loses no message.
     ///
-    /// While messages are queued it yields only when the task's [budget](crate::cooperate) is spent.
+    /// While messages are queued, this yields to the loop only when the task's [budget](crate::cooperate) is spent.
     pub async fn recv(&self) -> Option<T> {
         cooperate().await;
         self.queue.recv().await.ok()
     }
 
-    /// The next message, if one is queued.
+    /// Returns the next message if one is queued, without waiting.
     pub fn try_recv(&self) -> Option<T> {
         self.queue.try_recv().ok()
     }

@@ -8,13 +8,14 @@ use super::ends::Receiver;
 use crate::api::port::Port;
 use crate::api::registration::builder_verbs;
 use crate::api::run_loop::RunLoop;
-use crate::budget::Budget;
+use crate::budget::TimeBudget;
 use crate::store::items::Item;
 use crate::vocabulary::callout::{Name, Urgency};
 use crate::vocabulary::mode::Modes;
 
 impl Port {
-    /// Begins describing a port that is ready while `receiver` has messages.
+    /// Returns a builder for a port that is called with each of `receiver`'s messages. [`channel`](crate::channel) has
+    /// an example.
     pub fn receive<T>(receiver: Receiver<T>) -> ChannelPortBuilder<T> {
         ChannelPortBuilder { receiver, modes: Modes::COMMON, name: None, on_close: None }
     }
@@ -32,7 +33,7 @@ pub struct ChannelPortBuilder<T> {
 impl<T: 'static> ChannelPortBuilder<T> {
     builder_verbs!();
 
-    /// Calls `callback`, as the port's last call, when the senders are gone and every message has been delivered.
+    /// Calls `callback` from the loop once the senders are gone and every message has been delivered.
     pub fn on_close(mut self, callback: impl FnOnce() + 'static) -> Self {
         self.on_close = Some(Box::new(callback));
         self
@@ -40,9 +41,9 @@ impl<T: 'static> ChannelPortBuilder<T> {
 
     /// Adds the port to this thread's loop, until the handle is dropped or the channel is closed and empty.
     ///
-    /// `callback` runs on this thread, in the port's modes, once for each message. One turn delivers a batch: the
-    /// messages that were queued when it began, cut short once it has lasted 2 ms. A nested run
-    /// re-enters the callback with the next message. Invalidating the port drops the receiver.
+    /// `callback` runs on this thread, in the port's modes, once for each message. One turn delivers the messages that
+    /// were queued when the first was delivered, and stops early after 2 ms. If the callback starts a nested run, that
+    /// run calls it with the next message. Invalidating the port drops the receiver.
     #[track_caller]
     pub fn start(self, callback: impl Fn(T) + 'static) -> Port {
         let Self { receiver, modes, name, on_close } = self;
@@ -57,7 +58,7 @@ impl<T: 'static> ChannelPortBuilder<T> {
         builder.name = name;
         let port = builder.start(move || own.deliver(&callback));
         delivery.item.get_or_init(|| Rc::downgrade(&port.0.item));
-        delivery.receiver.bell.connect(port.signaller());
+        delivery.receiver.notifier.connect(port.signaller());
         delivery.update_readiness(&port.0.item);
         port
     }
@@ -80,7 +81,7 @@ impl<T> Delivery<T> {
     fn deliver(&self, callback: &impl Fn(T)) {
         let Some(port) = self.item.get().and_then(Weak::upgrade) else { return };
         let (state, queue) = (&self.run_loop.0, &self.receiver.queue);
-        let mut budget = Budget::default();
+        let mut budget = TimeBudget::default();
         for _ in (0..queue.len().max(1)).take_while(|_| budget.allows_call(state.instant())) {
             let message = self.receiver.try_recv();
             // Before the call, so that a nested run, or the run after a panic, carries on with the queue.
@@ -99,11 +100,11 @@ impl<T> Delivery<T> {
         }
     }
 
-    /// Leaves the port signalled if it has more to do, and otherwise the doorbell armed.
+    /// Leaves the port signalled if it has more to do, and otherwise the notifier armed.
     fn update_readiness(&self, port: &Rc<Item>) {
         let has_more = || !self.receiver.queue.is_empty() || self.receiver.queue.is_closed();
         if has_more() || {
-            self.receiver.bell.rearm();
+            self.receiver.notifier.rearm();
             has_more()
         } {
             self.run_loop.0.items.borrow_mut().signal(port, Urgency::Waking);

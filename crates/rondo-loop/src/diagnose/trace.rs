@@ -14,7 +14,10 @@ use crate::api::run_loop::RunLoop;
 use crate::engine::monitor::{Callback, Listener, Span};
 use crate::vocabulary::callout::Callout;
 
-/// Records the latest turns and callbacks of this thread's loop, in real time, until it is dropped.
+/// Records the turns and callbacks of this thread's loop, for viewing on a timeline at <https://ui.perfetto.dev>.
+///
+/// A trace keeps the latest events until it is dropped. It measures real time, even under a
+/// [`VirtualClock`](crate::VirtualClock).
 ///
 /// ```
 /// use rondo_loop::{RunLoop, Timer, Trace};
@@ -52,7 +55,7 @@ impl Trace {
         Self { run_loop, recorder }
     }
 
-    /// How many older events have made way for newer ones.
+    /// Returns how many old events have been discarded to stay within the capacity.
     pub fn dropped_events(&self) -> u64 {
         self.recorder.dropped.get()
     }
@@ -75,7 +78,10 @@ impl Trace {
         writer.flush()
     }
 
-    /// [`write_json`](Self::write_json) to a file, which it creates or replaces.
+    /// Writes the trace to a file, which it creates or replaces. See [`write_json`](Self::write_json).
+    ///
+    /// # Errors
+    /// The file cannot be created or written.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         self.write_json(File::create(path)?)
     }

@@ -6,7 +6,7 @@ use std::mem;
 use std::rc::Rc;
 
 use super::state::State;
-use crate::budget::Budget;
+use crate::budget::TimeBudget;
 use crate::store::blocks::{Batch, Jobs};
 use crate::store::items::{Item, ItemList, Kind, Signalled};
 use crate::store::job::Job;
@@ -123,7 +123,7 @@ fn run_blocks(state: &State, mode: Mode) {
 
     let taken = state.blocks.borrow_mut().take(state.common.borrow().filter(mode));
     let mut batch = BlockBatch(state, taken);
-    let mut budget = Budget::default();
+    let mut budget = TimeBudget::default();
     for segment in &mut batch.1 {
         state.frame.served_waking_work.update(|served| served || segment.urgency == Urgency::Waking);
         let go_on = match &mut segment.jobs {

@@ -27,8 +27,8 @@ pub(crate) struct Descriptors {
     /// Ports that `parked_in` cannot serve, and will not until they change modes or a call of theirs ends.
     parked: BTreeSet<ItemId>,
     parked_in: Mode,
-    /// Parked too, but to be looked at again.
-    in_doubt: BTreeSet<ItemId>,
+    /// Parked ports that may have become servable. The next `sort` decides.
+    to_recheck: BTreeSet<ItemId>,
     /// How many descriptors the waiter last reported, counted down by `skip_poll`.
     last_found: usize,
     /// Ready descriptors that have not yet been sorted into signalled and parked.
@@ -43,7 +43,7 @@ impl Descriptors {
             watched: BTreeMap::new(),
             parked: BTreeSet::new(),
             parked_in: Mode::DEFAULT,
-            in_doubt: BTreeSet::new(),
+            to_recheck: BTreeSet::new(),
             last_found: 0,
             reported: Vec::new(),
         }
@@ -72,7 +72,7 @@ impl Descriptors {
     pub(super) fn unwatch(&mut self, port: ItemId) {
         let id = WatchId(port.0);
         self.parked.remove(&port);
-        self.in_doubt.remove(&port);
+        self.to_recheck.remove(&port);
         if self.watched.remove(&id).is_some() {
             match &self.backend {
                 Backend::Waiter(watcher) => watcher.0.borrow_mut().unwatch(id),
@@ -84,7 +84,7 @@ impl Descriptors {
     /// The port has changed modes, or a call of it has ended.
     pub(super) fn reconsider(&mut self, port: ItemId) {
         if self.parked.remove(&port) {
-            self.in_doubt.insert(port);
+            self.to_recheck.insert(port);
         }
     }
 
@@ -97,7 +97,7 @@ impl Descriptors {
     #[inline]
     pub(super) fn need_sorting(&self, mode: Mode) -> bool {
         !self.reported.is_empty()
-            || !self.in_doubt.is_empty()
+            || !self.to_recheck.is_empty()
             || !self.parked.is_empty() && self.parked_in != mode
             || matches!(&self.backend, Backend::Waiter(watcher) if !watcher.0.borrow().ready.is_empty())
     }
@@ -114,7 +114,7 @@ impl Descriptors {
             }
         }
         if mem::replace(&mut self.parked_in, mode) != mode {
-            self.in_doubt.append(&mut self.parked);
+            self.to_recheck.append(&mut self.parked);
         }
         let can_serve = |port: &Item| port.is_in(mode) && !port.is_calling();
         for id in self.reported.drain(..) {
@@ -129,7 +129,7 @@ impl Descriptors {
             }
             self.parked.insert(port.id);
         }
-        while let Some(port) = self.in_doubt.pop_first() {
+        while let Some(port) = self.to_recheck.pop_first() {
             if !items.get(port).is_some_and(|port| can_serve(port) && !port.is_signalled()) {
                 self.parked.insert(port);
                 continue;

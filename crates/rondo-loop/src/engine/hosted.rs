@@ -1,4 +1,4 @@
-//! A run whose sleeping another loop does. It is put aside at the wait, and taken up again when the host calls.
+//! A run that another event loop does the sleeping for. It is paused at its wait, and resumed when the host calls.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -7,11 +7,11 @@ use std::time::Duration;
 use std::{mem, thread};
 
 use super::monitor::Span;
-use super::state::{Frame, State};
+use super::state::{RunFrame, State};
 use super::turn::{Run, Turn};
 use super::waiting::{choose_event, next_wait, update_descriptors};
 use crate::clock::Moment;
-use crate::store::pools::PoolMark;
+use crate::store::release_pools::PoolMark;
 use crate::vocabulary::error::{SetWaiterError, WatchError};
 use crate::vocabulary::mode::Mode;
 use crate::vocabulary::run::{AfterSource, RunResult};
@@ -28,7 +28,7 @@ impl<F: Fn()> Wake for BothWakers<F> {
 }
 
 /// Where the host's loop runs.
-enum Seat {
+enum HostLocation {
     /// Outside every run.
     Outside,
     /// Inside the wait of a run. This is the waker of that wait.
@@ -36,12 +36,12 @@ enum Seat {
 }
 
 pub(crate) struct HostedRun {
-    seat: Seat,
+    location: HostLocation,
     mode: Mode,
     /// It lasts while the host has the thread, and so takes in what the host's own handlers autorelease.
     pool: PoolMark,
     /// The run, and the turn that has reached its wait.
-    paused: Option<(Frame, Turn)>,
+    paused: Option<(RunFrame, Turn)>,
     /// A stop has come that no run has answered.
     stopped: bool,
 }
@@ -59,12 +59,12 @@ impl Drop for LeavingWait<'_> {
     fn drop(&mut self) {
         let Self(state, waker) = self;
         state.hosted.set(false);
-        state.inbox.get_up();
+        state.inbox.mark_awake();
         state.inbox.set_waker(waker.clone());
         // The host's turns may have met the condition of the run that waits, or emptied its mode.
         state.frame.woken.set(true);
-        let stand_in = state.stand_in.try_borrow_mut().map(|mut stand_in| stand_in.take());
-        drop(stand_in);
+        let nested_waiter = state.nested_waiter.try_borrow_mut().map(|mut nested_waiter| nested_waiter.take());
+        drop(nested_waiter);
     }
 }
 
@@ -77,10 +77,10 @@ impl HostedRun {
         state.hosted.set(true);
         // One from before there was a host was meant for no run.
         take_stray_stop(state);
-        Ok(Self::new(state, Seat::Outside))
+        Ok(Self::new(state, HostLocation::Outside))
     }
 
-    pub(crate) fn attach_inside_wait(state: &State, stand_in: Box<dyn Waiter>) -> Result<Self, SetWaiterError> {
+    pub(crate) fn attach_inside_wait(state: &State, nested_waiter: Box<dyn Waiter>) -> Result<Self, SetWaiterError> {
         if state.hosted.get() {
             return Err(SetWaiterError::Hosted);
         }
@@ -88,23 +88,23 @@ impl HostedRun {
             return Err(SetWaiterError::NotWaiting);
         }
         let waker = state.inbox.waker();
-        let seat = Seat::InsideWait(waker.clone());
-        state.inbox.set_waker(Arc::new(BothWakers(move || waker.wake_by_ref(), stand_in.waker())).into());
-        state.stand_in.replace(Some(stand_in));
+        let location = HostLocation::InsideWait(waker.clone());
+        state.inbox.set_waker(Arc::new(BothWakers(move || waker.wake_by_ref(), nested_waiter.waker())).into());
+        state.nested_waiter.replace(Some(nested_waiter));
         state.hosted.set(true);
-        Ok(Self::new(state, seat))
+        Ok(Self::new(state, location))
     }
 
-    fn new(state: &State, seat: Seat) -> Self {
-        Self { seat, mode: Mode::DEFAULT, pool: state.pools.mark(), paused: None, stopped: false }
+    fn new(state: &State, location: HostLocation) -> Self {
+        Self { location, mode: Mode::DEFAULT, pool: state.pools.mark(), paused: None, stopped: false }
     }
 
     /// Gives the loop back. A run that is paused is ended, unless the thread is panicking.
     pub(crate) fn detach(&mut self, state: &State) -> Result<(), WatchError> {
-        let outcome = match &self.seat {
-            Seat::Outside => Self::reconnect(state),
-            Seat::InsideWait(waker) => {
-                // The stand-in stays for the last observers, which may start a run, and goes even if they panic.
+        let outcome = match &self.location {
+            HostLocation::Outside => Self::reconnect(state),
+            HostLocation::InsideWait(waker) => {
+                // The nested waiter stays for the last observers, which may start a run, and goes even if they panic.
                 let _leaving = LeavingWait(state, waker.clone());
                 self.exit_unless_panicking(state);
                 state.frame.stopped.update(|stopped| stopped || self.stopped);
@@ -117,7 +117,7 @@ impl HostedRun {
 
     fn reconnect(state: &State) -> Result<(), WatchError> {
         state.hosted.set(false);
-        state.inbox.get_up();
+        state.inbox.mark_awake();
         // From inside a wait, or on a loop that has ended, there is nothing to give back to.
         let Some(waiter) = state.waiter.try_borrow().ok().filter(|_| !state.has_ended()) else { return Ok(()) };
         state.connect(waiter.waker(), waiter.clock(), waiter.watcher())
@@ -140,7 +140,7 @@ impl HostedRun {
         }
     }
 
-    fn push<'a>(&self, state: &'a State, frame: &'a Frame) -> Run<'a> {
+    fn push<'a>(&self, state: &'a State, frame: &'a RunFrame) -> Run<'a> {
         Run::push(state, frame, self.pool, self.mode, Duration::MAX, AfterSource::Continue)
     }
 
@@ -159,9 +159,9 @@ impl HostedRun {
         if mode == Mode::COMMON || state.has_ended() {
             return ControlFlow::Break(RunResult::Finished);
         }
-        state.inbox.get_up();
+        state.inbox.mark_awake();
         let (frame, turn) = self.paused.take().unzip();
-        let frame = frame.unwrap_or_else(|| Frame::new(mode, state.turns.get()));
+        let frame = frame.unwrap_or_else(|| RunFrame::new(mode, state.turns.get()));
         if take_stray_stop(state) | mem::take(&mut self.stopped) {
             frame.stopped.set(true);
         }
@@ -180,7 +180,7 @@ impl HostedRun {
         if let Some(result) = result.filter(|&result| result != RunResult::Finished) {
             run.exit();
             drop(run);
-            if let Seat::InsideWait(_) = self.seat {
+            if let HostLocation::InsideWait(_) = self.location {
                 // Whoever stops the loop knows only of the run that waits.
                 state.frame.stopped.set(true);
             }
@@ -190,7 +190,7 @@ impl HostedRun {
         let turn = run.before_wait();
         let wait = if turn.polls { Wait::Poll } else { next_wait(state, mode, Moment::NEVER) };
         drop((span, run));
-        let sleeps = wait != Wait::Poll && !frame.stopped.get() && !frame.woken.get() && state.inbox.fall_asleep();
+        let sleeps = wait != Wait::Poll && !frame.stopped.get() && !frame.woken.get() && state.inbox.try_mark_asleep();
         self.paused = Some((frame, turn));
         ControlFlow::Continue(if sleeps { wait } else { Wait::Poll })
     }

@@ -11,10 +11,10 @@ use super::descriptors::Descriptors;
 use super::monitor::{Callback, Monitor, Span};
 use crate::clock::{Clock, Moment};
 use crate::store::blocks::BlockQueue;
-use crate::store::inbox::{Inbox, News};
+use crate::store::inbox::{Inbox, InboxFlags};
 use crate::store::items::ItemTable;
 use crate::store::job::LocalJob;
-use crate::store::pools::{PoolMark, Pools};
+use crate::store::release_pools::{PoolMark, ReleasePools};
 use crate::store::timers::TimerTable;
 use crate::vocabulary::callout::{Callout, Label, Place, Urgency};
 use crate::vocabulary::error::{RunError, SetWaiterError, WatchError};
@@ -26,7 +26,7 @@ use crate::waiter::reactor::Watcher;
 /// The innermost run. Outer runs keep theirs on the stack, which is why a nested run cannot swallow their stop or
 /// their wake-up.
 #[derive(Default)]
-pub(crate) struct Frame {
+pub(crate) struct RunFrame {
     pub(crate) mode: Cell<Option<Mode>>,
     pub(crate) turn: Cell<u64>,
     pub(crate) stopped: Cell<bool>,
@@ -35,7 +35,7 @@ pub(crate) struct Frame {
     pub(crate) served_waking_work: Cell<bool>,
 }
 
-impl Frame {
+impl RunFrame {
     #[inline]
     pub(super) fn new(mode: Mode, turn: u64) -> Self {
         Self { mode: Some(mode).into(), turn: turn.into(), ..Self::default() }
@@ -53,29 +53,29 @@ impl Frame {
 
 /// Which kind of event wins when both are ready. It alternates, so that neither starves the other.
 #[derive(Clone, Copy)]
-pub(super) enum Favour {
+pub(super) enum PreferredEvent {
     Timers,
     Ports,
 }
 
 pub(crate) struct State {
-    pub(crate) frame: Frame,
+    pub(crate) frame: RunFrame,
     pub(crate) inbox: Arc<Inbox>,
     pub(crate) common: RefCell<CommonModes>,
     pub(crate) timers: RefCell<TimerTable>,
     pub(crate) items: RefCell<ItemTable>,
     pub(crate) monitor: Monitor,
-    pub(crate) pools: Pools,
+    pub(crate) pools: ReleasePools,
     pub(super) blocks: RefCell<BlockQueue>,
     pub(super) descriptors: RefCell<Descriptors>,
     /// Borrowed throughout a wait. Nothing that a waiter may call needs it.
     pub(super) waiter: RefCell<Box<dyn Waiter>>,
     /// Where runs wait that start inside the waiter's wait. Only a host that is attached there allows them.
-    pub(super) stand_in: RefCell<Option<Box<dyn Waiter>>>,
+    pub(super) nested_waiter: RefCell<Option<Box<dyn Waiter>>>,
     /// The waiter's reactor, for as long as it is the one that the loop began with. Polling it directly saves a return
     /// across the system call, which the processor cannot predict.
     pub(super) first_reactor: RefCell<Option<Watcher>>,
-    pub(super) favour: Cell<Favour>,
+    pub(super) preferred_event: Cell<PreferredEvent>,
     pub(crate) turns: Cell<u64>,
     pub(crate) error: Cell<Option<RunError>>,
     pub(crate) epoch: Instant,
@@ -89,20 +89,20 @@ impl State {
         let waiter = CalloopWaiter::default();
         inbox.set_waiter(waiter.waker(), false);
         Self {
-            frame: Frame::default(),
+            frame: RunFrame::default(),
             inbox,
             common: RefCell::new(CommonModes::new()),
             timers: RefCell::default(),
             items: RefCell::default(),
             monitor: Monitor::default(),
-            pools: Pools::default(),
+            pools: ReleasePools::default(),
             blocks: RefCell::default(),
             descriptors: RefCell::new(Descriptors::new(waiter.watcher())),
             clock: RefCell::new(waiter.clock()),
             first_reactor: RefCell::new(waiter.watcher()),
             waiter: RefCell::new(Box::new(waiter)),
-            stand_in: RefCell::default(),
-            favour: Cell::new(Favour::Timers),
+            nested_waiter: RefCell::default(),
+            preferred_event: Cell::new(PreferredEvent::Timers),
             turns: Cell::new(0),
             error: Cell::new(None),
             epoch: Instant::now(),
@@ -131,7 +131,8 @@ impl State {
         self.ended.get()
     }
 
-    /// The one door through which every callback is called. The label is made only if something is listening.
+    /// Every callback is called through this, so that traces and watchdogs see it. The label is made only if one is
+    /// listening.
     #[inline(always)]
     pub(crate) fn call_out<R>(&self, callout: Callout, label: impl FnOnce() -> Label, call: impl FnOnce() -> R) -> R {
         let _span = self
@@ -143,17 +144,17 @@ impl State {
     /// Gives other threads' stop and wake-up to the run that is innermost now.
     #[inline]
     pub(super) fn collect_requests(&self) {
-        let news = self.inbox.take_news(News::WAKE_UP.union(News::STOP));
-        if !news.is_empty() {
-            self.frame.woken.update(|woken| woken || news.contains(News::WAKE_UP));
-            self.frame.stopped.update(|stopped| stopped || news.contains(News::STOP));
+        let flags = self.inbox.take_flags(InboxFlags::WAKE_UP.union(InboxFlags::STOP));
+        if !flags.is_empty() {
+            self.frame.woken.update(|woken| woken || flags.contains(InboxFlags::WAKE_UP));
+            self.frame.stopped.update(|stopped| stopped || flags.contains(InboxFlags::STOP));
         }
     }
 
     /// Reading the mail contends with its senders, so it is done only where the answer matters.
     #[inline]
     pub(super) fn collect_mail(&self) {
-        if !self.inbox.take_news(News::MAIL).is_empty() {
+        if !self.inbox.take_flags(InboxFlags::MAIL).is_empty() {
             self.read_mail();
         }
     }
@@ -225,12 +226,12 @@ impl State {
     /// The waiter that a run can call now, if there is one.
     #[inline]
     pub(super) fn free_waiter(&self) -> Option<RefMut<'_, Box<dyn Waiter>>> {
-        self.waiter.try_borrow_mut().ok().or_else(|| self.free_stand_in())
+        self.waiter.try_borrow_mut().ok().or_else(|| self.free_nested_waiter())
     }
 
     #[cold]
-    fn free_stand_in(&self) -> Option<RefMut<'_, Box<dyn Waiter>>> {
-        RefMut::filter_map(self.stand_in.try_borrow_mut().ok()?, Option::as_mut).ok()
+    fn free_nested_waiter(&self) -> Option<RefMut<'_, Box<dyn Waiter>>> {
+        RefMut::filter_map(self.nested_waiter.try_borrow_mut().ok()?, Option::as_mut).ok()
     }
 
     /// The date of the first of `mode`'s timers that is not in mid-callback.

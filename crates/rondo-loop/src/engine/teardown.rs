@@ -4,7 +4,7 @@ use std::mem;
 
 use super::descriptors::Descriptors;
 use super::state::State;
-use crate::store::pools::PoolMark;
+use crate::store::release_pools::PoolMark;
 use crate::waiter::calloop_waiter::CalloopWaiter;
 use crate::waiter::interface::Waiter;
 

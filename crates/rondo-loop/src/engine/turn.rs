@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use super::callouts::{do_blocks, do_port, do_sources, fire_timers, notify};
 use super::monitor::Span;
-use super::state::{Frame, State};
+use super::state::{RunFrame, State};
 use super::waiting::{Event, choose_event, next_wait, update_descriptors, wait};
 use crate::clock::Moment;
-use crate::store::pools::PoolMark;
+use crate::store::release_pools::PoolMark;
 use crate::store::timers::DueList;
 use crate::vocabulary::activity::Activity;
 use crate::vocabulary::error::RunError;
@@ -33,7 +33,7 @@ pub(super) struct Run<'a> {
     deadline: Moment,
     after_source: AfterSource,
     /// Holds the outer run's frame meanwhile, and this run's before and after.
-    outer: &'a Frame,
+    outer: &'a RunFrame,
     pool: PoolMark,
     outer_timers: Option<DueList>,
 }
@@ -53,7 +53,7 @@ pub(crate) fn run(
     if mode == Mode::COMMON || state.is_empty(mode) {
         return if condition() { RunResult::ConditionMet } else { RunResult::Finished };
     }
-    let frame = Frame::new(mode, state.turns.get());
+    let frame = RunFrame::new(mode, state.turns.get());
     let mut run = Run::push(state, &frame, state.pools.mark(), mode, timeout, after_source);
     let mut result = run.enter();
     let result = loop {
@@ -80,7 +80,7 @@ impl<'a> Run<'a> {
     #[inline]
     pub(super) fn push(
         state: &'a State,
-        frame: &'a Frame,
+        frame: &'a RunFrame,
         pool: PoolMark,
         mode: Mode,
         timeout: Duration,

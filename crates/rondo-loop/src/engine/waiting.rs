@@ -4,7 +4,7 @@ use std::io;
 use std::rc::Rc;
 
 use super::monitor::Span;
-use super::state::{Favour, State};
+use super::state::{PreferredEvent, State};
 use crate::clock::Moment;
 use crate::store::inbox::Inbox;
 use crate::store::items::{Item, Kind, Signalled};
@@ -55,14 +55,14 @@ struct Asleep<'a>(&'a Inbox);
 
 impl Drop for Asleep<'_> {
     fn drop(&mut self) {
-        self.0.get_up();
+        self.0.mark_awake();
     }
 }
 
 /// Calls the waiter once.
 #[inline(always)]
 pub(super) fn wait(state: &State, mode: Mode, until: Wait) -> io::Result<()> {
-    if until != Wait::Poll && state.inbox.fall_asleep() {
+    if until != Wait::Poll && state.inbox.try_mark_asleep() {
         let (_asleep, _span) = (Asleep(&state.inbox), state.monitor.span(|| Span::Sleep));
         return call_waiter(state, until);
     }
@@ -106,10 +106,14 @@ fn choose_in_rotation(state: &State, mode: Mode) -> Option<Event> {
         (date != Moment::NEVER && date <= state.now()).then_some(Event::Timers)
     };
     let port = || state.items.borrow_mut().ports(mode).and_then(Signalled::first).map(Event::Port);
-    let event = match state.favour.get() {
-        Favour::Timers => timers().or_else(port),
-        Favour::Ports => port().or_else(timers),
+    let event = match state.preferred_event.get() {
+        PreferredEvent::Timers => timers().or_else(port),
+        PreferredEvent::Ports => port().or_else(timers),
     }?;
-    state.favour.set(if matches!(event, Event::Timers) { Favour::Ports } else { Favour::Timers });
+    state.preferred_event.set(if matches!(event, Event::Timers) {
+        PreferredEvent::Ports
+    } else {
+        PreferredEvent::Timers
+    });
     Some(event)
 }

@@ -8,7 +8,7 @@ use std::{io, mem, thread};
 use crate::store::inbox::Inbox;
 use crate::vocabulary::callout::Urgency;
 use crate::waiter::descriptor::{Descriptor, WatchId};
-use crate::waiter::reactor::{Bell, Reactor};
+use crate::waiter::reactor::{Reactor, ReactorWaker};
 
 pub(super) enum Command {
     Watch(WatchId, Descriptor, Sender<io::Result<()>>),
@@ -20,27 +20,27 @@ pub(super) enum Command {
 /// The thread parks each descriptor as it reports it, so the loop hears of it once until it asks again.
 pub(super) struct WatcherThread {
     commands: Sender<Command>,
-    bell: Arc<Bell>,
+    waker: Arc<ReactorWaker>,
 }
 
 impl WatcherThread {
     pub(super) fn spawn(inbox: Arc<Inbox>) -> io::Result<Self> {
         let (commands, received) = mpsc::channel();
-        let bell = Arc::<Bell>::default();
-        let its_bell = bell.clone();
+        let waker = Arc::<ReactorWaker>::default();
+        let its_waker = waker.clone();
         // Never joined: a loop ends in a thread-local destructor, where joining deadlocks on Windows.
         thread::Builder::new().name("rondo-watcher".into()).spawn(move || {
-            if let Err(error) = serve(&mut Reactor::with_bell(its_bell), &received, &inbox) {
+            if let Err(error) = serve(&mut Reactor::with_waker(its_waker), &received, &inbox) {
                 log::error!("descriptor ports have stopped working: {error}");
             }
         })?;
-        Ok(Self { commands, bell })
+        Ok(Self { commands, waker })
     }
 
     pub(super) fn send(&self, command: Command) {
         // The thread has logged why it is gone, and `watch` reports that it is.
         _ = self.commands.send(command);
-        self.bell.wake_by_ref();
+        self.waker.wake_by_ref();
     }
 
     pub(super) fn watch(&self, id: WatchId, descriptor: Descriptor) -> io::Result<()> {

@@ -16,16 +16,21 @@ use crate::vocabulary::mode::Mode;
 use crate::vocabulary::run::RunResult;
 
 impl RunLoop {
-    /// [`block_on_in_mode`](Self::block_on_in_mode) in the default mode.
+    /// Runs the loop in the default mode until `future` is done, and returns its output. See
+    /// [`block_on_in_mode`](Self::block_on_in_mode).
+    ///
+    /// # Errors
+    /// The loop could not wait, or could not run at all. The future is dropped.
     #[track_caller]
     pub fn block_on<F: IntoFuture>(&self, future: F) -> Result<F::Output, RunError> {
         self.block_on_in_mode(Mode::DEFAULT, future)
     }
 
-    /// Runs `mode` until `future` is done. The future may borrow from the caller.
+    /// Runs the loop in `mode` until `future` is done, and returns its output. The future may borrow from the caller.
     ///
-    /// This is a run like any other, so it may be nested in a callback or a task, and the mode's other items go on. A
-    /// [`stop`](Self::stop) only makes it begin a new run; to give up early use [`timeout`](crate::timeout).
+    /// This is an ordinary run: the mode's other items go on, and you may call it inside a callback or a task. A
+    /// [`stop`](Self::stop) does not make it return. To give up early, wrap the future in a
+    /// [`timeout`](crate::timeout).
     ///
     /// # Errors
     /// The loop could not wait, or could not run at all. The future is dropped.

@@ -9,7 +9,7 @@ use crate::api::port::{DescriptorPortBuilder, Port};
 use crate::vocabulary::error::WatchError;
 use crate::waiter::descriptor::AsDescriptor;
 
-/// Waits until [`Port::readable`] would be called, in the task's modes.
+/// Waits until `descriptor` can be read, has hung up or has failed. [`Port::readable`] says which types it takes.
 ///
 /// Make the descriptor non-blocking, and await this whenever a read would block.
 ///
@@ -19,7 +19,10 @@ pub async fn readable(descriptor: &impl AsDescriptor) -> Result<(), WatchError> 
     first_call(Port::readable(descriptor)).await
 }
 
-/// Like [`readable`], for writing.
+/// Waits until `descriptor` can be written. See [`readable`].
+///
+/// # Errors
+/// The descriptor cannot be duplicated or watched.
 pub async fn writable(descriptor: &impl AsDescriptor) -> Result<(), WatchError> {
     first_call(Port::writable(descriptor)).await
 }

@@ -16,7 +16,7 @@ use super::context::with_task_modes;
 use crate::api::port::Port;
 use crate::api::run_loop::RunLoop;
 use crate::api::signaller::Signaller;
-use crate::budget::Budget;
+use crate::budget::TimeBudget;
 use crate::cooperation::with_budget;
 use crate::sync::lock;
 use crate::vocabulary::callout::{Callout, Label};
@@ -229,7 +229,7 @@ impl Executor {
     }
 
     fn poll_batch(&self) {
-        let (woken, mut budget) = (lock(&self.woken.ids).len(), Budget::default());
+        let (woken, mut budget) = (lock(&self.woken.ids).len(), TimeBudget::default());
         for _ in (0..woken).take_while(|_| woken == 1 || budget.allows_call(self.run_loop().now())) {
             let Some(id) = self.take_woken() else { return };
             self.poll(id);

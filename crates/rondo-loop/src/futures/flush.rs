@@ -32,12 +32,14 @@ impl Spent {
 }
 
 impl RunLoop {
-    /// Polls the woken tasks of every common mode, and those that they wake, until none is left. Call it after the last
-    /// run, so that tasks learn of what ended it.
+    /// Lets the tasks that are ready go on, without running the loop. Call it after the last run, so that tasks can
+    /// clean up.
     ///
-    /// This is not a run: it never waits, and serves nothing but tasks. A task that stays busy is left, still woken,
-    /// after 128 polls, or once those after its first have taken 20 ms. Tasks that are spawned meanwhile share one
-    /// such allowance.
+    /// It polls the woken tasks of every common mode, and those that they wake, until none is left. It never waits, and
+    /// serves no timer, port or block.
+    ///
+    /// A task that stays busy is left unfinished after 128 polls, or once its polls after the first have taken 20 ms.
+    /// Tasks that are spawned during the flush share one such limit.
     pub fn flush_tasks(&self) {
         let last_serials: Vec<_> = Executor::all().iter().map(|executor| executor.last_serial()).collect();
         let mut accounts = HashMap::<_, Spent>::new();

@@ -13,11 +13,13 @@ use crate::vocabulary::callout::{Label, Name, Place};
 use crate::vocabulary::mode::Modes;
 
 impl RunLoop {
-    /// Starts a task that polls `future` on this thread, in the common modes, until the handle is dropped.
+    /// Runs `future` on this thread as a *task*, until it is done or the returned handle is dropped.
     ///
-    /// The future need not be `Send`, and its waker works from any thread. Woken tasks are polled in one batch after
-    /// the wait, as a port's messages are. A task keeps its modes from being empty until it ends. It may start a nested
-    /// run, in which other tasks advance and it does not. A panic ends the task and unwinds out of the run.
+    /// The future need not be `Send`, and any thread may wake it. The task runs in the common modes, which do not count
+    /// as empty until it ends. Woken tasks are polled in one batch, after a turn's wait.
+    ///
+    /// A task may start a nested run, in which other tasks advance and it does not. A panic ends the task and unwinds
+    /// out of the run.
     ///
     /// ```
     /// use rondo_loop::{RunLoop, sleep, unblock};
@@ -36,7 +38,7 @@ impl RunLoop {
         self.task().spawn(future)
     }
 
-    /// Begins describing a task, to give it other modes or a name.
+    /// Returns a builder for a task, with which you can choose its modes or name it.
     pub fn task(&self) -> TaskBuilder {
         TaskBuilder { modes: Modes::COMMON, name: None }
     }
@@ -53,14 +55,14 @@ pub struct TaskBuilder {
 impl TaskBuilder {
     builder_verbs!();
 
-    /// See [`RunLoop::spawn`].
+    /// Spawns the task. See [`RunLoop::spawn`].
     #[track_caller]
     pub fn spawn<T: 'static>(self, future: impl Future<Output = T> + 'static) -> JoinHandle<T> {
         self.start(future, FirstPoll::FromLoop)
     }
 
-    /// As [`spawn`](Self::spawn), but the task runs up to its first wait inside this call, whatever the loop's mode.
-    /// So nothing else happens between an event and the start of the task that it causes.
+    /// Like [`spawn`](Self::spawn), but runs the task up to its first wait inside this call, whatever the loop's mode.
+    /// Use it when nothing else may happen between an event and the start of its task.
     #[track_caller]
     pub fn spawn_now<T: 'static>(self, future: impl Future<Output = T> + 'static) -> JoinHandle<T> {
         self.start(future, FirstPoll::Now)
@@ -81,7 +83,7 @@ impl TaskBuilder {
 #[error("the task was cancelled or panicked")]
 pub struct Abandoned;
 
-/// Awaits a task's output. Dropping it cancels the task.
+/// The handle of a [task](RunLoop::spawn). Await it for the task's output. Dropping it cancels the task.
 #[must_use = "dropping a join handle cancels the task; keep it, await it or call `detach`"]
 pub struct JoinHandle<T> {
     task: TaskRef,
@@ -90,12 +92,12 @@ pub struct JoinHandle<T> {
 }
 
 impl<T> JoinHandle<T> {
-    /// Whether the task has ended, in any way.
+    /// Returns whether the task has completed, panicked or been cancelled.
     pub fn is_finished(&self) -> bool {
         !self.task.is_alive()
     }
 
-    /// Drops the task's future: now, or when a poll in progress returns.
+    /// Cancels the task by dropping its future. If the task is being polled, that happens when the poll returns.
     pub fn cancel(&self) {
         self.task.cancel();
     }

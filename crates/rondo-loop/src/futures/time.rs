@@ -12,12 +12,13 @@ use crate::api::timer::Timer;
 use crate::cooperation::{Cooperate, cooperate};
 use crate::vocabulary::mode::Modes;
 
-/// A future that is done `duration` from now, on the clock of this thread's loop. [`Duration::MAX`] means never.
+/// Returns a future that is done `duration` from now, on the clock of this thread's loop. [`Duration::MAX`] means
+/// never.
 pub fn sleep(duration: Duration) -> Sleep {
     Sleep::new(RunLoop::current().now().checked_add(duration))
 }
 
-/// A future that is done at `date`, on the clock of this thread's loop.
+/// Returns a future that is done at `date`, on the clock of this thread's loop.
 pub fn sleep_until(date: Instant) -> Sleep {
     Sleep::new(Some(date))
 }
@@ -66,7 +67,11 @@ impl Future for Sleep {
 #[error("timed out")]
 pub struct TimedOut;
 
-/// Awaits `future` for at most `duration` from now, and then drops it. If both are ready, the future wins.
+/// Awaits `future`, but gives up and drops it `duration` from now. If the future is ready at that moment, its output is
+/// returned.
+///
+/// # Errors
+/// [`TimedOut`], if the time ran out first.
 pub fn timeout<F: IntoFuture>(duration: Duration, future: F) -> impl Future<Output = Result<F::Output, TimedOut>> {
     let mut limit = sleep(duration);
     async move {

@@ -8,14 +8,14 @@ use crate::store::job::LocalJob;
 
 /// Names a task. An older task has a smaller one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Ticket(u64);
+pub(super) struct TaskId(u64);
 
 /// Tasks are handed back, to be dropped outside the borrow.
 #[derive(Default)]
 pub(super) struct Backlog {
-    by_age: BTreeMap<Ticket, (i32, LocalJob)>,
-    by_priority: BTreeSet<(Reverse<i32>, Ticket)>,
-    last_ticket: Ticket,
+    by_age: BTreeMap<TaskId, (i32, LocalJob)>,
+    by_priority: BTreeSet<(Reverse<i32>, TaskId)>,
+    last_id: TaskId,
 }
 
 impl Backlog {
@@ -23,30 +23,30 @@ impl Backlog {
         self.by_age.len()
     }
 
-    pub(super) fn contains(&self, ticket: Ticket) -> bool {
-        self.by_age.contains_key(&ticket)
+    pub(super) fn contains(&self, id: TaskId) -> bool {
+        self.by_age.contains_key(&id)
     }
 
-    pub(super) fn push(&mut self, priority: i32, task: LocalJob) -> Ticket {
-        self.last_ticket.0 += 1;
-        self.insert(self.last_ticket, priority, task);
-        self.last_ticket
+    pub(super) fn push(&mut self, priority: i32, task: LocalJob) -> TaskId {
+        self.last_id.0 += 1;
+        self.insert(self.last_id, priority, task);
+        self.last_id
     }
 
-    fn insert(&mut self, ticket: Ticket, priority: i32, task: LocalJob) {
-        self.by_age.insert(ticket, (priority, task));
-        self.by_priority.insert((Reverse(priority), ticket));
+    fn insert(&mut self, id: TaskId, priority: i32, task: LocalJob) {
+        self.by_age.insert(id, (priority, task));
+        self.by_priority.insert((Reverse(priority), id));
     }
 
-    pub(super) fn set_priority(&mut self, ticket: Ticket, priority: i32) {
-        if let Some(task) = self.remove(ticket) {
-            self.insert(ticket, priority, task);
+    pub(super) fn set_priority(&mut self, id: TaskId, priority: i32) {
+        if let Some(task) = self.remove(id) {
+            self.insert(id, priority, task);
         }
     }
 
-    pub(super) fn remove(&mut self, ticket: Ticket) -> Option<LocalJob> {
-        let (priority, task) = self.by_age.remove(&ticket)?;
-        self.by_priority.remove(&(Reverse(priority), ticket));
+    pub(super) fn remove(&mut self, id: TaskId) -> Option<LocalJob> {
+        let (priority, task) = self.by_age.remove(&id)?;
+        self.by_priority.remove(&(Reverse(priority), id));
         Some(task)
     }
 
@@ -59,6 +59,6 @@ impl Backlog {
     }
 
     pub(super) fn clear(&mut self) -> Self {
-        mem::replace(self, Self { last_ticket: self.last_ticket, ..Self::default() })
+        mem::replace(self, Self { last_id: self.last_id, ..Self::default() })
     }
 }

@@ -13,11 +13,11 @@ const GRACE: Duration = Duration::from_millis(4);
 pub(super) enum Driver {
     BeforeWaiting,
     /// The timer that stands in when busy sources keep the loop from waiting.
-    Guard,
+    StarvationTimer,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Verdict {
+pub(super) enum Decision {
     Run,
     /// This turn belongs to the frame.
     NextTurn,
@@ -30,19 +30,19 @@ enum Phase {
     Open,
     /// A task is waiting for this deadline. It is kept apart from the latest one, which may go on moving.
     Held(Instant),
-    /// A task has waited for a frame, and waits for no other.
-    Owed,
+    /// A task has waited for one frame, and runs next whatever the deadline.
+    HasWaited,
 }
 
 #[derive(Default)]
-pub(super) struct Gate {
+pub(super) struct FrameGate {
     deadline: Option<Instant>,
     phase: Phase,
-    /// The longest of the recent tasks, fading.
+    /// The longest of the recent tasks. It shrinks by a quarter with each shorter one.
     task_time: Duration,
 }
 
-impl Gate {
+impl FrameGate {
     fn near_deadline(&self, now: Instant) -> Option<Instant> {
         let margin = self.task_time.clamp(LEAST_MARGIN, GREATEST_MARGIN);
         self.deadline.filter(|deadline| deadline.saturating_duration_since(now) <= margin)
@@ -66,18 +66,18 @@ impl Gate {
         self.task_time = time.max(self.task_time - self.task_time / 4);
     }
 
-    pub(super) fn judge(&mut self, driver: Driver, now: Instant) -> Verdict {
+    pub(super) fn decide(&mut self, driver: Driver, now: Instant) -> Decision {
         if let (Phase::Open, Some(deadline)) = (self.phase, self.near_deadline(now)) {
             self.phase = Phase::Held(deadline);
         }
-        let (phase, verdict) = match self.phase {
-            Phase::Held(until) if now < until => return Verdict::WaitUntil(until),
-            Phase::Held(_) if driver == Driver::BeforeWaiting => (Phase::Owed, Verdict::NextTurn),
-            Phase::Held(until) if now < until + GRACE => return Verdict::WaitUntil(until + GRACE),
-            Phase::Held(_) | Phase::Owed | Phase::Open => (Phase::Open, Verdict::Run),
+        let (phase, decision) = match self.phase {
+            Phase::Held(until) if now < until => return Decision::WaitUntil(until),
+            Phase::Held(_) if driver == Driver::BeforeWaiting => (Phase::HasWaited, Decision::NextTurn),
+            Phase::Held(until) if now < until + GRACE => return Decision::WaitUntil(until + GRACE),
+            Phase::Held(_) | Phase::HasWaited | Phase::Open => (Phase::Open, Decision::Run),
         };
         self.phase = phase;
         self.deadline.take_if(|deadline| *deadline <= now);
-        verdict
+        decision
     }
 }

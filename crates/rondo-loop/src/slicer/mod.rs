@@ -9,20 +9,22 @@ use std::fmt;
 use std::rc::{Rc, Weak};
 use std::time::Instant;
 
-use self::backlog::Ticket;
+use self::backlog::TaskId;
 use self::queue::{OBSERVER_ORDER, Queue};
 use self::task::SlicerTask;
 use crate::store::job::LocalJob;
 use crate::vocabulary::callout::Place;
 use crate::vocabulary::mode::Modes;
 
-/// A queue of tasks of which one runs per turn, so that input and timers are served between any two.
+/// A queue of closures of which the loop runs one per turn, so that input and timers are served in between.
 ///
-/// A task runs at [`BEFORE_WAITING`](crate::Activity::BEFORE_WAITING), and the loop is woken only while tasks remain. If busy
-/// sources keep the loop from that point for 16 ms, a timer runs one task instead. The slicer keeps its modes from
-/// being empty exactly while it has tasks.
+/// Use it for many small pieces of work that have to run on the loop's own thread. Each closure is a *task*.
 ///
-/// Clones are the same queue. Dropping the last one drops the tasks that have not run, as does the thread's end.
+/// A task runs just before the loop would sleep, at [`BEFORE_WAITING`](crate::Activity::BEFORE_WAITING). If busy
+/// sources keep the loop from that point for 16 ms, a timer runs one task instead. While a slicer has tasks, its modes
+/// do not count as empty. Without tasks it never wakes the loop.
+///
+/// Clones are the same queue. Tasks that have not run are dropped with the last clone, or when the thread ends.
 ///
 /// ```
 /// use rondo_loop::{Mode, RunLoop, Slicer};
@@ -38,16 +40,16 @@ use crate::vocabulary::mode::Modes;
 pub struct Slicer(Rc<Queue>);
 
 impl Slicer {
-    /// The order of a slicer's observer. An observer that must see the task's effects in the same turn, as a commit
-    /// must, takes a greater one.
+    /// The [order](crate::ObserverBuilder::order) of the observer that runs a slicer's tasks. Give your own observer a
+    /// greater order if it must see a task's effects in the same turn.
     pub const ORDER: i32 = OBSERVER_ORDER;
 
-    /// An empty slicer on this thread's loop, in the common modes.
+    /// Makes an empty slicer on this thread's loop, in the common modes.
     pub fn new() -> Self {
         Self(Rc::new(Queue::new()))
     }
 
-    /// [`set_modes`](Self::set_modes), for use while building.
+    /// Sets the modes in which tasks run, and returns the slicer. See [`set_modes`](Self::set_modes).
     #[must_use]
     pub fn in_modes(self, modes: impl Into<Modes>) -> Self {
         self.set_modes(modes);
@@ -59,14 +61,15 @@ impl Slicer {
         self.0.set_modes(modes.into());
     }
 
-    /// Names its tasks in traces and the watchdog's reports, instead of the places where they are pushed.
+    /// Sets the name under which traces and the watchdog show its tasks. The default is the file and line of each
+    /// `push`.
     #[must_use]
     pub fn label(self, name: impl AsRef<str>) -> Self {
         self.0.name.replace(Some(name.as_ref().into()));
         self
     }
 
-    /// [`set_bound`](Self::set_bound), for use while building.
+    /// Limits how many tasks may wait, and returns the slicer. See [`set_bound`](Self::set_bound).
     ///
     /// # Panics
     /// If `bound` is zero.
@@ -88,11 +91,11 @@ impl Slicer {
         self.0.enforce_bound();
     }
 
-    /// Says when the next frame is due, so that no task is started just before it.
+    /// Tells the slicer when the next frame is due, so that it starts no task that would delay the frame.
     ///
-    /// "Just before" is as long as recent tasks have taken, from 2 to 8 ms. Once the deadline has come, the slicer
-    /// lets one [`BEFORE_WAITING`](crate::Activity::BEFORE_WAITING) go by, for the frame to be drawn in. The turn after that
-    /// runs a task wherever the deadline has moved meanwhile, so at least one runs per frame.
+    /// The slicer pauses before the deadline for as long as recent tasks have taken, from 2 to 8 ms. After the deadline
+    /// it skips one [`BEFORE_WAITING`](crate::Activity::BEFORE_WAITING), in which the frame is drawn. The next turn
+    /// runs a task even if the new deadline is already near, so at least one task runs per frame.
     pub fn set_deadline(&self, deadline: Option<Instant>) {
         if self.0.gate.borrow_mut().set_deadline(deadline, self.0.run_loop.now()) {
             self.0.wake_up();
@@ -108,14 +111,14 @@ impl Slicer {
         self.push_with_priority(0, task)
     }
 
-    /// Like [`push`](Self::push). Tasks run by descending priority, and then oldest first.
+    /// Like [`push`](Self::push), with a priority. Higher priorities run first, and equal ones oldest first.
     #[track_caller]
     pub fn push_with_priority(&self, priority: i32, task: impl FnOnce() + 'static) -> SlicerTask {
         if self.0.run_loop.0.has_ended() {
-            return SlicerTask { queue: Weak::new(), ticket: Ticket::default() };
+            return SlicerTask { queue: Weak::new(), id: TaskId::default() };
         }
-        let ticket = self.0.tasks.borrow_mut().push(priority, LocalJob::local(Place::caller(), task));
-        let task = SlicerTask { queue: Rc::downgrade(&self.0), ticket };
+        let id = self.0.tasks.borrow_mut().push(priority, LocalJob::local(Place::caller(), task));
+        let task = SlicerTask { queue: Rc::downgrade(&self.0), id };
         self.0.update_drivers();
         self.0.enforce_bound();
         task
@@ -126,12 +129,12 @@ impl Slicer {
         self.0.clear();
     }
 
-    /// How many tasks are waiting.
+    /// Returns how many tasks are waiting.
     pub fn len(&self) -> usize {
         self.0.tasks.borrow().len()
     }
 
-    /// Whether no task is waiting.
+    /// Returns whether no task is waiting.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }

@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 use std::time::{Duration, Instant};
 
 use super::backlog::Backlog;
-use super::gate::{Driver, Gate, Verdict};
+use super::gate::{Decision, Driver, FrameGate};
 use crate::api::observer::Observer;
 use crate::api::run_loop::RunLoop;
 use crate::api::timer::Timer;
@@ -24,7 +24,7 @@ pub(super) struct Queue {
     pub(super) modes: Cell<Modes>,
     pub(super) tasks: RefCell<Backlog>,
     pub(super) bound: Cell<Option<usize>>,
-    pub(super) gate: RefCell<Gate>,
+    pub(super) gate: RefCell<FrameGate>,
     pub(super) name: RefCell<Name>,
     last_turn: Cell<Option<TurnId>>,
     /// Present exactly while there are tasks.
@@ -78,14 +78,17 @@ impl Queue {
 
     fn start_drivers(self: &Rc<Self>) -> (Observer, Timer) {
         let modes = self.modes.get();
-        let (observers, guards) = (Link(Rc::downgrade(self)), Link(Rc::downgrade(self)));
+        let (for_observer, for_timer) = (QueueRef(Rc::downgrade(self)), QueueRef(Rc::downgrade(self)));
         (
             Observer::new(Activity::BEFORE_WAITING)
                 .order(OBSERVER_ORDER)
                 .in_modes(modes)
                 .label("slicer")
-                .start(move |_| observers.step(Driver::BeforeWaiting)),
-            Timer::every(STARVATION_LIMIT).in_modes(modes).label("slicer").start(move |_| guards.step(Driver::Guard)),
+                .start(move |_| for_observer.step(Driver::BeforeWaiting)),
+            Timer::every(STARVATION_LIMIT)
+                .in_modes(modes)
+                .label("slicer")
+                .start(move |_| for_timer.step(Driver::StarvationTimer)),
         )
     }
 
@@ -98,9 +101,9 @@ impl Queue {
         }
     }
 
-    fn set_guard(&self, date: Instant) {
-        if let Some((_, guard)) = &*self.drivers.borrow() {
-            guard.set_fire_date(date);
+    fn set_starvation_timer(&self, date: Instant) {
+        if let Some((_, timer)) = &*self.drivers.borrow() {
+            timer.set_fire_date(date);
         }
     }
 
@@ -108,13 +111,13 @@ impl Queue {
         let turn = self.run_loop.current_turn();
         if self.last_turn.get() < turn {
             let now = self.run_loop.now();
-            let verdict = self.gate.borrow_mut().judge(driver, now);
-            if let Verdict::WaitUntil(date) = verdict {
-                return self.set_guard(date);
+            let decision = self.gate.borrow_mut().decide(driver, now);
+            if let Decision::WaitUntil(date) = decision {
+                return self.set_starvation_timer(date);
             }
             self.last_turn.set(turn);
-            self.set_guard(now + STARVATION_LIMIT);
-            if verdict == Verdict::Run {
+            self.set_starvation_timer(now + STARVATION_LIMIT);
+            if decision == Decision::Run {
                 self.run_one(now);
             }
         }
@@ -128,21 +131,21 @@ impl Queue {
         self.run_loop.0.call_out(Callout::Task, label, || task.closure.call());
         let end = self.run_loop.now();
         self.gate.borrow_mut().record_task(end - start);
-        self.set_guard(end + STARVATION_LIMIT);
+        self.set_starvation_timer(end + STARVATION_LIMIT);
         self.run_loop.0.frame.served_waking_work.set(true);
     }
 }
 
 /// How a driver reaches its queue.
-struct Link(Weak<Queue>);
+struct QueueRef(Weak<Queue>);
 
-impl Link {
+impl QueueRef {
     fn step(&self, driver: Driver) {
         self.0.upgrade().inspect(|queue| queue.step(driver));
     }
 }
 
-impl Drop for Link {
+impl Drop for QueueRef {
     /// Tasks end with the loop, or one that holds its own slicer would never be dropped.
     fn drop(&mut self) {
         if let Some(queue) = self.0.upgrade().filter(|queue| queue.run_loop.0.has_ended()) {

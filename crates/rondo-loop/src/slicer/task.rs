@@ -2,7 +2,7 @@
 
 use std::rc::Weak;
 
-use super::backlog::Ticket;
+use super::backlog::TaskId;
 use super::queue::Queue;
 
 /// A task in a [`Slicer`](crate::Slicer). Dropping it cancels the task, unless that has begun.
@@ -10,28 +10,29 @@ use super::queue::Queue;
 #[must_use = "dropping a task cancels it; keep it or call `detach`"]
 pub struct SlicerTask {
     pub(super) queue: Weak<Queue>,
-    pub(super) ticket: Ticket,
+    pub(super) id: TaskId,
 }
 
 impl SlicerTask {
     /// Drops the task, unless it has begun.
     pub fn cancel(&self) {
         if let Some(queue) = self.queue.upgrade() {
-            let task = queue.tasks.borrow_mut().remove(self.ticket);
+            let task = queue.tasks.borrow_mut().remove(self.id);
             queue.update_drivers();
             drop(task);
         }
     }
 
-    /// Whether it has yet to begin, and has been neither cancelled nor dropped by the slicer.
+    /// Returns whether the task is still waiting to run.
     pub fn is_pending(&self) -> bool {
-        self.queue.upgrade().is_some_and(|queue| queue.tasks.borrow().contains(self.ticket))
+        self.queue.upgrade().is_some_and(|queue| queue.tasks.borrow().contains(self.id))
     }
 
-    /// Changes its priority, if it is still pending. It keeps its age.
+    /// Changes the task's priority, if it is still waiting. Among tasks of the new priority, it is placed by when it
+    /// was pushed.
     pub fn set_priority(&self, priority: i32) {
         if let Some(queue) = self.queue.upgrade() {
-            queue.tasks.borrow_mut().set_priority(self.ticket, priority);
+            queue.tasks.borrow_mut().set_priority(self.id, priority);
         }
     }
 

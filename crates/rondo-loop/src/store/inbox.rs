@@ -1,8 +1,8 @@
-//! All that other threads can touch of a loop.
+//! The only part of a loop that other threads touch.
 //!
-//! One atomic word carries both the news for the loop and the fact that it is asleep. The loop may only go to sleep by
-//! swapping "no news" for `ASLEEP`, and a sender adds its news before it looks for `ASLEEP`. So either the loop sees
-//! the news or the sender sees the sleeper, and a sender to an awake loop makes no system call.
+//! One atomic word holds both the flags that senders raise and the fact that the loop is asleep. The loop may only go
+//! to sleep by swapping "no flags" for `ASLEEP`, and a sender raises its flag before it looks for `ASLEEP`. So either
+//! the loop sees the flag or the sender sees the sleeper, and a sender to an awake loop makes no system call.
 
 use std::mem;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ use crate::waiter::descriptor::WatchId;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy)]
-    pub(crate) struct News: u8 {
+    pub(crate) struct InboxFlags: u8 {
         const WAKE_UP = 1;
         const STOP = 1 << 1;
         const MAIL = 1 << 2;
@@ -117,34 +117,34 @@ impl Inbox {
         if mail.announced < Some(urgency) {
             mail.announced = Some(urgency);
             // Under the lock, so that a sender who skips this can rely on it having been done.
-            self.state.fetch_or(News::MAIL.bits(), SeqCst);
+            self.state.fetch_or(InboxFlags::MAIL.bits(), SeqCst);
             drop(mail);
             if urgency == Urgency::Waking {
-                self.rouse();
+                self.wake_if_asleep();
             }
         }
         Ok(())
     }
 
-    pub(crate) fn tell(&self, news: News) {
-        self.state.fetch_or(news.bits(), SeqCst);
-        self.rouse();
+    pub(crate) fn raise(&self, flags: InboxFlags) {
+        self.state.fetch_or(flags.bits(), SeqCst);
+        self.wake_if_asleep();
     }
 
     /// Ends the wait, if there is one. Of several callers only the first invokes the waker.
-    fn rouse(&self) {
+    fn wake_if_asleep(&self) {
         if self.is_asleep() && self.state.fetch_and(!ASLEEP, SeqCst) & ASLEEP != 0 {
             self.waker().wake();
         }
     }
 
-    /// Clears and returns the news of these kinds.
+    /// Clears these flags, and returns those of them that were raised.
     #[inline]
-    pub(crate) fn take_news(&self, kinds: News) -> News {
+    pub(crate) fn take_flags(&self, kinds: InboxFlags) -> InboxFlags {
         if self.state.load(SeqCst) & kinds.bits() == 0 {
-            return News::empty();
+            return InboxFlags::empty();
         }
-        News::from_bits_retain(self.state.fetch_and(!kinds.bits(), SeqCst) & kinds.bits())
+        InboxFlags::from_bits_retain(self.state.fetch_and(!kinds.bits(), SeqCst) & kinds.bits())
     }
 
     pub(crate) fn read_mail(&self, read: impl FnOnce(&mut Mail)) {
@@ -153,13 +153,13 @@ impl Inbox {
         read(&mut mail);
     }
 
-    /// Returns false, and leaves the loop awake, if there is news.
-    pub(crate) fn fall_asleep(&self) -> bool {
+    /// Returns false, and leaves the loop awake, if any flag is raised.
+    pub(crate) fn try_mark_asleep(&self) -> bool {
         // A hosted loop counts as asleep while its host has the thread, and the host may start a run.
         matches!(self.state.compare_exchange(0, ASLEEP, SeqCst, SeqCst), Ok(_) | Err(ASLEEP))
     }
 
-    pub(crate) fn get_up(&self) {
+    pub(crate) fn mark_awake(&self) {
         self.state.fetch_and(!ASLEEP, SeqCst);
     }
 
@@ -187,7 +187,7 @@ impl Inbox {
 
     pub(crate) fn release_clock(&self) {
         if self.clock_holds.fetch_sub(1, SeqCst) == 1 && self.clock_is_manual.load(SeqCst) {
-            self.rouse();
+            self.wake_if_asleep();
         }
     }
 

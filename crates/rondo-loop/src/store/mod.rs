@@ -6,5 +6,5 @@ pub(crate) mod inbox;
 pub(crate) mod inline;
 pub(crate) mod items;
 pub(crate) mod job;
-pub(crate) mod pools;
+pub(crate) mod release_pools;
 pub(crate) mod timers;

@@ -1,7 +1,8 @@
 //! The points of a run that observers can watch.
 
 bitflags::bitflags! {
-    /// Points in a run. An observer names a set of them and is called with one at a time.
+    /// The points of a run at which an [`Observer`](crate::Observer) can be called. Combine them with `|`; the observer
+    /// is called with one at a time.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Activity: u8 {
         /// A run begins.

@@ -22,7 +22,8 @@ pub enum RunError {
     CannotRun,
 }
 
-/// The system refused to watch a descriptor: it is a regular file, say, or descriptors or threads have run out.
+/// The system refused to watch a descriptor, for example because it is a regular file, or because descriptors or
+/// threads have run out.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot watch the descriptor: {0}")]
 pub struct WatchError(pub io::Error);
@@ -37,7 +38,8 @@ pub enum SetWaiterError {
     /// The loop has a [`Host`](crate::Host).
     #[error("the loop already has a host")]
     Hosted,
-    /// [`Host::attach_inside_wait`](crate::Host::attach_inside_wait) was called elsewhere.
+    /// [`Host::attach_inside_wait`](crate::Host::attach_inside_wait) was called outside
+    /// [`Waiter::wait`](crate::Waiter::wait).
     #[error("the loop is not inside its waiter")]
     NotWaiting,
     /// The loop's descriptor ports could not be moved to the new waiter.

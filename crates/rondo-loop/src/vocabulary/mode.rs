@@ -22,28 +22,45 @@ fn intern<T: PartialEq + ?Sized>(
     })
 }
 
-/// A named subset of a loop's items. A run serves one mode, and the items of the others wait.
+/// A named group of a loop's items. A run serves the items of one mode, and all other items wait.
+///
+/// Modes let you pause work without cancelling it. `rondo-ui` runs [`TRACKING`](Self::TRACKING) while the user scrolls,
+/// so an item that is only in [`DEFAULT`](Self::DEFAULT) pauses until the scroll is over.
+///
+/// ```
+/// use rondo_loop::{AfterSource, Mode, RunLoop, Timer};
+/// use std::time::Duration;
+///
+/// let timer = Timer::after(Duration::ZERO).in_modes(Mode::DEFAULT).start_once(|| println!("at rest"));
+/// RunLoop::current().run_in_mode(Mode::TRACKING, Duration::ZERO, AfterSource::Continue);
+/// assert!(timer.is_valid()); // It has not fired yet.
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Mode(u32);
 
 impl Mode {
-    /// A label that stands for all the common modes, present and future. It cannot be run.
+    /// Stands for all of a loop's *common modes*, present and future. It is not a mode that can be run.
+    ///
+    /// Items that name no mode join the common modes. At first those are only [`DEFAULT`](Self::DEFAULT), and
+    /// [`RunLoop::add_common_mode`](crate::RunLoop::add_common_mode) adds more. `rondo-ui` adds
+    /// [`TRACKING`](Self::TRACKING) and [`MODAL`](Self::MODAL).
     pub const COMMON: Self = Self(0);
-    /// The mode of a loop at rest, and at first the only common mode.
+    /// The mode that a loop normally runs in.
     pub const DEFAULT: Self = Self(1);
-    /// The mode of a scroll or drag gesture.
+    /// The mode that `rondo-ui` runs while the user scrolls, drags or has a menu open.
     pub const TRACKING: Self = Self(2);
-    /// The mode of a modal dialog.
+    /// The mode that `rondo-ui` runs while it waits for a modal dialog.
     pub const MODAL: Self = Self(3);
 
-    /// The mode with this name, on every thread. The constants are named `common`, `default`, `tracking` and `modal`.
+    /// Returns the mode with this name, which is the same on every thread. The constants are named `common`, `default`,
+    /// `tracking` and `modal`.
     ///
-    /// Each distinct name is kept until the process ends.
+    /// Each distinct name is kept in memory until the process ends.
     pub fn named(name: &str) -> Self {
         Self(intern(&NAMES, name, || String::from(name).leak()) as u32)
     }
 
-    /// The mode's name.
+    /// Returns the mode's name.
     pub fn name(self) -> &'static str {
         lock(&NAMES)[self.index()]
     }
@@ -88,7 +105,7 @@ impl Modes {
     const BITS: u32 = u64::BITS - 1;
     const LARGE: u64 = 1 << Self::BITS;
 
-    /// Whether the set names `mode`. [`Mode::COMMON`] is not expanded.
+    /// Returns whether `mode` itself is in the set. [`Mode::COMMON`] is not expanded into the common modes.
     #[inline]
     pub fn contains(self, mode: Mode) -> bool {
         if self.0 < Self::LARGE { mode.0 < Self::BITS && self.0 >> mode.0 & 1 != 0 } else { self.search(mode) }
@@ -99,13 +116,13 @@ impl Modes {
         self.iter().any(|member| member == mode)
     }
 
-    /// Whether the set names no mode.
+    /// Returns whether the set has no mode.
     #[inline]
     pub fn is_empty(self) -> bool {
         self == Self::NONE
     }
 
-    /// The modes in the set, in the order in which they were first named.
+    /// Returns the modes in the set, in the order in which the process first named them.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = Mode> {
         let (mut bits, large) = if self.0 < Self::LARGE { (self.0, &[][..]) } else { (0, self.large_members()) };

@@ -13,11 +13,11 @@ pub enum RunResult {
     TimedOut,
     /// The run was stopped.
     Stopped,
-    /// The mode has no timer, source, port or block. Observers do not count.
+    /// The mode is *empty*: it has no timer, source, port, block, perform, task or slicer task. Observers do not count.
     Finished,
 }
 
-/// What a run does once it has called a source or a port. Timers and blocks are neither.
+/// Whether a run goes on after it has called a source or a port. Timers and blocks count as neither.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AfterSource {
     /// Keep running.
@@ -26,6 +26,6 @@ pub enum AfterSource {
     Return,
 }
 
-/// Names a turn of one loop. A turn that began later has a greater id, nested or not.
+/// Identifies one turn of a loop. A turn that began later has a greater id, even in a nested run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TurnId(pub(crate) u64);

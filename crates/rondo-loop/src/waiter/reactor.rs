@@ -18,25 +18,25 @@ use crate::sync::lock;
 
 /// Ends a reactor's wait from any thread, even before its calloop exists.
 #[derive(Default)]
-pub(crate) struct Bell(Mutex<BellState>);
+pub(crate) struct ReactorWaker(Mutex<WakerState>);
 
 #[derive(Default)]
-struct BellState {
+struct WakerState {
     signal: Option<LoopSignal>,
-    rung_early: bool,
+    woken_early: bool,
 }
 
-impl Bell {
+impl ReactorWaker {
     fn connect(&self, signal: LoopSignal) {
         let mut state = lock(&self.0);
-        if state.rung_early {
+        if state.woken_early {
             signal.wakeup();
         }
         state.signal = Some(signal);
     }
 }
 
-impl Wake for Bell {
+impl Wake for ReactorWaker {
     fn wake(self: Arc<Self>) {
         self.wake_by_ref();
     }
@@ -45,7 +45,7 @@ impl Wake for Bell {
         let mut state = lock(&self.0);
         match &state.signal {
             Some(signal) => signal.wakeup(),
-            None => state.rung_early = true,
+            None => state.woken_early = true,
         }
     }
 }
@@ -66,7 +66,7 @@ impl fmt::Debug for Watcher {
 pub(crate) struct Reactor {
     calloop: Option<Calloop>,
     watches: Option<WatchSet>,
-    bell: Arc<Bell>,
+    waker: Arc<ReactorWaker>,
     #[cfg(windows)]
     fine_timer: FineTimer,
     /// Ready descriptors that the owner has yet to take.
@@ -74,20 +74,20 @@ pub(crate) struct Reactor {
 }
 
 impl Reactor {
-    pub(crate) fn with_bell(bell: Arc<Bell>) -> Self {
-        Self { bell, ..Self::default() }
+    pub(crate) fn with_waker(waker: Arc<ReactorWaker>) -> Self {
+        Self { waker, ..Self::default() }
     }
 
     pub(crate) fn waker(&self) -> Waker {
-        self.bell.clone().into()
+        self.waker.clone().into()
     }
 
-    fn open<'a>(slot: &'a mut Option<Calloop>, bell: &Bell) -> io::Result<&'a mut Calloop> {
+    fn open<'a>(slot: &'a mut Option<Calloop>, waker: &ReactorWaker) -> io::Result<&'a mut Calloop> {
         match slot {
             Some(calloop) => Ok(calloop),
             None => {
                 let calloop = Calloop::try_new()?;
-                bell.connect(calloop.get_signal());
+                waker.connect(calloop.get_signal());
                 Ok(slot.insert(calloop))
             }
         }
@@ -96,7 +96,7 @@ impl Reactor {
     pub(crate) fn watch(&mut self, id: WatchId, descriptor: Descriptor) -> io::Result<()> {
         let watches = match &mut self.watches {
             Some(watches) => watches,
-            slot => slot.insert(WatchSet::new(Self::open(&mut self.calloop, &self.bell)?)?),
+            slot => slot.insert(WatchSet::new(Self::open(&mut self.calloop, &self.waker)?)?),
         };
         watches.add(id, descriptor)
     }
@@ -126,8 +126,8 @@ impl Reactor {
 
     pub(crate) fn sleep(&mut self, timeout: Option<Duration>) -> io::Result<()> {
         #[cfg(windows)]
-        self.fine_timer.set(timeout, || self.bell.clone().into());
-        let calloop = Self::open(&mut self.calloop, &self.bell)?;
+        self.fine_timer.set(timeout, || self.waker.clone().into());
+        let calloop = Self::open(&mut self.calloop, &self.waker)?;
         match &mut self.watches {
             Some(watches) => watches.sleep(calloop, timeout, &mut self.ready),
             None => Ok(calloop.dispatch(timeout, &mut self.ready)?),

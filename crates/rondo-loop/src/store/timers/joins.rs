@@ -7,7 +7,8 @@ use super::queue::Entry;
 use crate::vocabulary::mode::Mode;
 
 struct Join {
-    /// The rank that the timer had. A new date, or another timer in the slot, has another and so outdates the join.
+    /// The timer's rank when it joined. The record is void once the slot has another rank, from a new date or a new
+    /// timer.
     dated: u32,
     joined: u32,
 }

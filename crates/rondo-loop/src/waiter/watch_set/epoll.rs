@@ -39,15 +39,15 @@ pub(in crate::waiter) struct WatchSet {
     streak: u32,
     token: RegistrationToken,
     /// The set has ended a sleep.
-    stirred: Rc<Cell<bool>>,
+    ended_sleep: Rc<Cell<bool>>,
 }
 
 impl WatchSet {
     pub(in crate::waiter) fn new(calloop: &Calloop) -> io::Result<Self> {
-        let (set, stirred) = (Rc::new(epoll::create(epoll::CreateFlags::CLOEXEC)?), Rc::new(Cell::new(false)));
-        let (source, its_stirred) = (Generic::new(set.clone(), Interest::READ, Mode::Level), stirred.clone());
+        let (set, ended_sleep) = (Rc::new(epoll::create(epoll::CreateFlags::CLOEXEC)?), Rc::new(Cell::new(false)));
+        let (source, its_ended_sleep) = (Generic::new(set.clone(), Interest::READ, Mode::Level), ended_sleep.clone());
         let note = move |_, _: &mut _, _: &mut _| {
-            its_stirred.set(true);
+            its_ended_sleep.set(true);
             Ok(PostAction::Continue)
         };
         let token = calloop.handle().insert_source(source, note).map_err(|failure| failure.error)?;
@@ -58,7 +58,7 @@ impl WatchSet {
             busy: false,
             streak: 0,
             token,
-            stirred,
+            ended_sleep,
         })
     }
 
@@ -126,7 +126,7 @@ impl WatchSet {
             self.streak = 0;
             calloop.dispatch(timeout, ready)?;
         }
-        if self.stirred.take() { self.poll(calloop, ready) } else { Ok(()) }
+        if self.ended_sleep.take() { self.poll(calloop, ready) } else { Ok(()) }
     }
 }
 

@@ -15,14 +15,14 @@ impl PoolMark {
 }
 
 #[derive(Default)]
-pub(crate) struct Pools {
+pub(crate) struct ReleasePools {
     /// Each value is the capture of a closure that is never called, which stores small ones without allocating.
     values: RefCell<Vec<LocalFn>>,
     /// The length of `values`, which every turn reads.
     top: Cell<PoolMark>,
 }
 
-impl Pools {
+impl ReleasePools {
     #[inline]
     pub(crate) fn mark(&self) -> PoolMark {
         self.top.get()

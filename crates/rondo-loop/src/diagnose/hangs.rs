@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use crate::engine::monitor::{Callback, Span};
 use crate::vocabulary::mode::Mode;
 
-/// A [`Watchdog`](crate::Watchdog)'s report. Each hang gives two: while it lasts, and when it is over.
+/// A [`Watchdog`](crate::Watchdog)'s report of a slow callback. Each such callback is reported twice: while it is
+/// stuck, and when it is over.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Hang {
@@ -18,7 +19,7 @@ pub struct Hang {
     pub kind: &'static str,
     /// The mode of the run that called it.
     pub mode: Option<Mode>,
-    /// The time so far, or the total.
+    /// How long the callback has held the loop so far or, once it is over, in all.
     pub duration: Duration,
 }
 
@@ -60,7 +61,7 @@ impl Running {
     }
 }
 
-pub(super) struct Stalls {
+pub(super) struct HangDetector {
     threshold: Duration,
     /// The open spans, outermost first. `None` is a turn or a sleep, under which no callback is holding the loop.
     spans: Vec<Option<Running>>,
@@ -68,7 +69,7 @@ pub(super) struct Stalls {
     pub(super) reports: Vec<Hang>,
 }
 
-impl Stalls {
+impl HangDetector {
     pub(super) fn new(threshold: Duration) -> Self {
         Self { threshold, spans: Vec::new(), reports: Vec::new() }
     }
@@ -92,7 +93,7 @@ impl Stalls {
             let callback = callback.clone();
             self.spans.push(Some(Running { callback, held: Duration::ZERO, counted_until: now, reported: false }));
         } else {
-            self.start_afresh(now);
+            self.restart_counts(now);
             self.spans.push(None);
         }
     }
@@ -100,14 +101,16 @@ impl Stalls {
     pub(super) fn end(&mut self, now: Instant) {
         // The callbacks around a turn, or around the one that was blamed, are not to blame for that time.
         if self.spans.last().is_some_and(|span| span.as_ref().is_some_and(|running| running.reported)) {
-            self.start_afresh(now);
+            self.restart_counts(now);
         }
         if let Some(None) = self.spans.pop() {
-            self.start_afresh(now);
+            self.restart_counts(now);
         }
     }
 
-    fn start_afresh(&mut self, now: Instant) {
+    /// Reports that the innermost turn's callbacks are over, if they were reported as stuck, and counts their time from
+    /// zero.
+    fn restart_counts(&mut self, now: Instant) {
         let interval = self.interval();
         for running in Self::holders(&mut self.spans) {
             if running.reported {
