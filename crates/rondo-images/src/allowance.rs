@@ -1,13 +1,11 @@
 //! The memory of the decodes in flight. It is apart from the cache's, so a decode evicts nothing.
 
-use std::sync::Arc;
-
 use parking_lot::{Condvar, Mutex};
+use rondo_loop::StallMeter;
 
 use crate::cancellation::Cancellation;
 use crate::decode::MAX_DECODE_BYTES;
 use crate::error::ImageErrorKind;
-use crate::stall::{STALL, Waits};
 
 /// Divided among the workers. A decode that needs no more than its worker's share never waits.
 const SHARED_OUT: usize = 512 << 20;
@@ -16,7 +14,7 @@ const FOR_LARGE: usize = MAX_DECODE_BYTES as usize;
 
 pub(crate) struct Allowance {
     share: usize,
-    claims: Mutex<Vec<(usize, Arc<Waits>)>>,
+    claims: Mutex<Vec<(usize, StallMeter)>>,
     released: Condvar,
 }
 
@@ -31,16 +29,16 @@ impl Allowance {
 
     /// Blocks until this thread's decode of so many bytes may run, unless it is cancelled.
     pub(crate) fn reserve(&self, bytes: usize, cancellation: &Cancellation) -> Option<Claim<'_>> {
-        let (waits, mut claims) = (Waits::current(), self.claims.lock());
-        waits.during(|| {
+        let (meter, mut claims) = (StallMeter::current(), self.claims.lock());
+        meter.waiting(|| {
             while !self.has_room(&claims, bytes) && !cancellation.is_cancelled() {
-                self.released.wait_for(&mut claims, STALL);
+                self.released.wait_for(&mut claims, StallMeter::THRESHOLD);
             }
         });
         cancellation.check().ok()?;
-        waits.forget();
-        claims.push((bytes, waits.clone()));
-        Some(Claim { allowance: self, waits })
+        meter.reset();
+        claims.push((bytes, meter.clone()));
+        Some(Claim { allowance: self, meter })
     }
 
     /// What a decode calls for its memory. That is given back when the result is dropped.
@@ -55,9 +53,9 @@ impl Allowance {
     }
 
     /// A decode that waits for its input holds nobody up, until such decodes have taken as much again.
-    fn has_room(&self, claims: &[(usize, Arc<Waits>)], bytes: usize) -> bool {
+    fn has_room(&self, claims: &[(usize, StallMeter)], bytes: usize) -> bool {
         let large = || claims.iter().filter(|(bytes, _)| *bytes > self.share);
-        let running: usize = large().filter(|(_, waits)| !waits.has_stalled()).map(|(bytes, _)| bytes).sum();
+        let running: usize = large().filter(|(_, meter)| !meter.has_stalled()).map(|(bytes, _)| bytes).sum();
         let all: usize = large().map(|(bytes, _)| bytes).sum();
         bytes <= self.share || running + bytes <= FOR_LARGE && all + bytes <= 2 * FOR_LARGE
     }
@@ -66,12 +64,12 @@ impl Allowance {
 /// A decode's memory, which is given back on drop.
 pub(crate) struct Claim<'a> {
     allowance: &'a Allowance,
-    waits: Arc<Waits>,
+    meter: StallMeter,
 }
 
 impl Drop for Claim<'_> {
     fn drop(&mut self) {
-        self.allowance.claims.lock().retain(|(_, waits)| !Arc::ptr_eq(waits, &self.waits));
+        self.allowance.claims.lock().retain(|(_, meter)| *meter != self.meter);
         self.allowance.released.notify_all();
     }
 }
@@ -92,7 +90,7 @@ mod tests {
         thread::scope(|scope| {
             let (admitted, admission) = mpsc::channel();
             scope.spawn(move || admitted.send(allowance.reserve(FOR_LARGE, never).map(|_claim| allowance.claimed())));
-            assert_eq!(Waits::current().during(|| admission.recv()), Ok(Some(FOR_LARGE * 7 / 4)));
+            assert_eq!(StallMeter::current().waiting(|| admission.recv()), Ok(Some(FOR_LARGE * 7 / 4)));
         });
         drop(first);
         assert_eq!(allowance.claimed(), 0);

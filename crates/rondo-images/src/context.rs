@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use rondo_loop::{Handle, RunLoop};
+use rondo_loop::{Handle, RunLoop, WorkerPool};
 use rustc_hash::FxHashSet;
 
 use crate::allowance::Allowance;
@@ -15,14 +15,14 @@ use crate::disk_cache::{DiskCache, SourceEntries};
 use crate::fetch::Fetches;
 use crate::freshness::Hits;
 use crate::pending_frame::PendingFrame;
-use crate::pool::{ImagePriority, Pool, Ticket};
+use crate::priority::{ImagePriority, Rank};
 use crate::source::SourceId;
 
 /// How long quitting may wait for the disk cache's last writes.
 const LAST_WRITES: Duration = Duration::from_secs(2);
 
 pub(crate) struct LoaderContext {
-    pub(crate) workers: Arc<Pool>,
+    pub(crate) workers: WorkerPool<Rank>,
     pub(crate) fetches: Arc<Fetches>,
     pub(crate) cache: Arc<Cache>,
     disk_cache: Mutex<Option<DiskCache>>,
@@ -35,9 +35,9 @@ pub(crate) struct LoaderContext {
 
 impl LoaderContext {
     /// A context that reports to this thread's loop.
-    pub(crate) fn new(workers: Arc<Pool>) -> Arc<Self> {
+    pub(crate) fn new(workers: WorkerPool<Rank>) -> Arc<Self> {
         let (home, allowance) = (RunLoop::current().handle(), Allowance::new(workers.max_workers()));
-        let (fetches, pending_frame) = (Fetches::new(home.clone()), PendingFrame::default());
+        let (fetches, pending_frame) = (Fetches::new(), PendingFrame::default());
         Arc::new(Self {
             workers,
             fetches,
@@ -79,9 +79,8 @@ impl LoaderContext {
 
     /// Drops from the cache those of these pictures whose stamp has changed, and reports their sources, if any.
     pub(crate) fn revalidate(self: &Arc<Self>, hits: Hits, report: impl FnOnce(FxHashSet<SourceId>) + Send + 'static) {
-        let (context, ticket) = (self.clone(), Ticket::next());
+        let (context, place) = (self.clone(), self.workers.job(ImagePriority::Ahead(0).into()));
         let step = move || {
-            context.workers.revoke(ticket);
             let mut changed = FxHashSet::default();
             for (request, stamp_at_hit) in hits {
                 let stamp = request.source.provider.stamp();
@@ -94,9 +93,8 @@ impl LoaderContext {
                 report(changed);
             }
         };
-        self.workers.admit(ticket, ImagePriority::Ahead(0));
-        if self.workers.submit(ticket, &self.home, step).is_err() {
-            self.workers.revoke(ticket);
-        }
+        // With no worker, the pictures stay as they are until their next check.
+        _ = place.post(step);
+        place.detach();
     }
 }

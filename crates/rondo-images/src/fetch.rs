@@ -4,22 +4,20 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
-use std::thread;
 #[cfg(feature = "http")]
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
-use rondo_loop::Handle;
+use rondo_loop::{PoolJob, WorkerPool};
 use rustc_hash::FxHashMap;
 
 use crate::cancellation::Cancellation;
 use crate::disk_cache::{DiskCache, SourceEntries};
-use crate::pool::{ImagePriority, Pool, Ticket};
+use crate::error::ImageErrorKind;
+use crate::pools::{self, DownloadOrder};
+use crate::priority::{ImagePriority, Ticket};
 use crate::provider::{Answer, Content, ImageData, ImageDelivery, ImageProgress, Recipient};
 use crate::source::{ImageRequest, SourceId};
-
-/// As many as a browser opens connections to one host.
-const SLOW_THREADS: usize = 6;
 
 /// A job, as a fetch sees it.
 pub(crate) trait FetchClient: Recipient {
@@ -35,8 +33,7 @@ pub(crate) enum Sharing {
 
 /// The fetches of one loader.
 pub(crate) struct Fetches {
-    threads: Arc<Pool>,
-    home: Handle,
+    threads: WorkerPool<DownloadOrder>,
     shared: Mutex<FxHashMap<SourceId, Weak<Fetch>>>,
 }
 
@@ -44,8 +41,9 @@ struct Fetch {
     fetches: Arc<Fetches>,
     source: SourceId,
     stamp: Option<u64>,
-    /// In the queue.
-    place: Ticket,
+    /// That of the request which began the fetch.
+    arrival: Ticket,
+    place: PoolJob<DownloadOrder>,
     /// The subscription whose size the provider is given.
     leader: Ticket,
     cancellation: Cancellation,
@@ -69,9 +67,8 @@ enum Stage {
 }
 
 impl Fetches {
-    pub(crate) fn new(home: Handle) -> Arc<Self> {
-        let threads = Pool::new(SLOW_THREADS, 0, || thread::Builder::new().name("rondo-downloads".into()));
-        Arc::new(Self { threads, home, shared: Mutex::default() })
+    pub(crate) fn new() -> Arc<Self> {
+        Arc::new(Self { threads: pools::for_downloads(), shared: Mutex::default() })
     }
 
     pub(crate) fn close(&self) {
@@ -91,7 +88,7 @@ impl Fetches {
         self: &Arc<Self>,
         request: &ImageRequest,
         stamp: Option<u64>,
-        (priority, place): (ImagePriority, Ticket),
+        (priority, arrival): DownloadOrder,
         client: Arc<dyn FetchClient>,
         sharing: Sharing,
         disk_cache: Option<DiskCache>,
@@ -114,8 +111,8 @@ impl Fetches {
         let disk_entries = disk_cache.map(|cache| cache.entries_of(&source.key.to_string(), cancellation.clone()));
         let state =
             Mutex::new(State { subscriptions: [(ticket, (priority, Some(client)))].into(), stage: Stage::Open });
-        let fetch = Arc::new(Fetch { fetches, source, stamp, place, leader: ticket, cancellation, state });
-        self.threads.admit(place, priority);
+        let place = self.threads.job((priority, arrival));
+        let fetch = Arc::new(Fetch { fetches, source, stamp, arrival, place, leader: ticket, cancellation, state });
         if sharing == Sharing::Shared {
             shared.insert(fetch.source.clone(), Arc::downgrade(&fetch));
         }
@@ -136,8 +133,8 @@ impl Fetch {
                 this,
             ));
         };
-        if let Err(error) = self.fetches.threads.submit(self.place, &self.fetches.home, ask) {
-            self.clone().answer(Err(error));
+        if let Err(error) = self.place.post(ask) {
+            self.clone().answer(Err(ImageErrorKind::NoWorker(error.into())));
         }
     }
 
@@ -145,12 +142,12 @@ impl Fetch {
     fn reconsider(&self) {
         let mut state = self.state.lock();
         if let Some(priority) = state.subscriptions.values().map(|(priority, _)| *priority).min() {
-            return self.fetches.threads.set_priority(self.place, priority);
+            return self.place.set_priority((priority, self.arrival));
         }
         state.stage = Stage::Closed;
         drop(state);
         self.cancellation.cancel();
-        self.fetches.threads.revoke(self.place);
+        self.place.cancel();
         let mut shared = self.fetches.shared.lock();
         if shared.get(&self.source).is_some_and(|fetch| std::ptr::eq(fetch.as_ptr(), self)) {
             shared.remove(&self.source);
@@ -200,7 +197,7 @@ impl Recipient for Fetch {
     #[cfg(feature = "http")]
     fn run_after(self: Arc<Self>, wait: Duration, step: Box<dyn FnOnce() + Send>) {
         // A step that cannot be queued drops its delivery, which fails the load.
-        _ = self.fetches.threads.submit_at(Some(Instant::now() + wait), self.place, &self.fetches.home, step);
+        _ = self.place.post_after(wait, step);
     }
 }
 

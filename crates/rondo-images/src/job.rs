@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::io::Cursor;
 use std::sync::Arc;
 #[cfg(feature = "http")]
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
+use rondo_loop::{PoolJob, StallMeter};
 
 use crate::bitmap::Motion;
 use crate::cache::Waiting;
@@ -16,11 +17,11 @@ use crate::decode::{self, DecodeHints, DecodedImage};
 use crate::disk_cache::Thumbnail;
 use crate::error::ImageErrorKind;
 use crate::fetch::{FetchClient, Sharing, Subscription};
+use crate::metered_reader::MeteredReader;
 use crate::picture::{Origin, Picture};
-use crate::pool::{ImagePriority, Ticket};
+use crate::priority::{ImagePriority, Rank, Ticket};
 use crate::provider::{Answer, Content, ImageDelivery, ImagePace, ImageProgress, Recipient};
 use crate::source::ImageRequest;
-use crate::stall::{Timed, Waits};
 use crate::target::{ContentMode, Fidelity, Target};
 
 /// A picture with its share of the budget until it is installed, or the reason why there is none.
@@ -57,8 +58,8 @@ impl JobHandle {
             thumbnail: None,
             progress: None,
         });
-        let job = Arc::new(Job { context, request, ticket, cancellation, state, report });
-        job.context.workers.admit(ticket, priority);
+        let place = context.workers.job(priority.into());
+        let job = Arc::new(Job { context, request, ticket, place, cancellation, state, report });
         job.queue(Job::look_up);
         Self(job)
     }
@@ -68,7 +69,7 @@ impl JobHandle {
     }
 
     pub(crate) fn set_priority(&self, priority: ImagePriority) {
-        self.0.context.workers.set_priority(self.0.ticket, priority);
+        self.0.place.set_priority(priority.into());
         let mut state = self.0.state.lock();
         state.priority = priority;
         state.subscriptions.iter().for_each(|subscription| subscription.set_priority(priority));
@@ -88,7 +89,7 @@ impl JobHandle {
 impl Drop for JobHandle {
     fn drop(&mut self) {
         self.cancel();
-        self.0.context.workers.revoke(self.0.ticket);
+        self.0.place.cancel();
     }
 }
 
@@ -96,6 +97,8 @@ struct Job {
     context: Arc<LoaderContext>,
     request: ImageRequest,
     ticket: Ticket,
+    /// Its place in the queue, which it keeps through all its steps.
+    place: PoolJob<Rank>,
     cancellation: Cancellation,
     state: Mutex<State>,
     report: Report,
@@ -124,15 +127,15 @@ impl Job {
                 job.finish(Err(panic));
             }
         };
-        if let Err(error) = self.context.workers.submit(self.ticket, &self.context.home, guarded) {
-            self.finish(Err(error));
+        if let Err(error) = self.place.post(guarded) {
+            self.finish(Err(ImageErrorKind::NoWorker(error.into())));
         }
     }
 
     /// Uses what is in memory or on disk if it is up to date, and otherwise turns to the provider.
     fn look_up(self: &Arc<Self>) {
         let (source, id, cache) = (&self.request.source, self.request.id(), &self.context.cache);
-        let stamp = Waits::current().during(|| source.provider.stamp());
+        let stamp = StallMeter::current().waiting(|| source.provider.stamp());
         self.state.lock().stamp = stamp;
         cache.validate(&source.id, stamp);
         if let Some(picture) = cache.get(&id).or_else(|| self.read_thumbnail(stamp)) {
@@ -162,10 +165,10 @@ impl Job {
             .region()
             .is_none()
             .then(|| self.context.disk_entries(&self.request.source.id, &self.cancellation))??;
-        let waits = Waits::current();
-        let fingerprint = waits.during(|| self.request.source.provider.fingerprint())?;
+        let meter = StallMeter::current();
+        let fingerprint = meter.waiting(|| self.request.source.provider.fingerprint())?;
         let thumbnail = Thumbnail::new(disk_entries, fingerprint, self.request.target);
-        let picture = waits.during(|| thumbnail.read(&self.request.source.id.key.to_string(), stamp));
+        let picture = meter.waiting(|| thumbnail.read(&self.request.source.id.key.to_string(), stamp));
         self.state.lock().thumbnail = Some(thumbnail);
         picture
     }
@@ -174,7 +177,7 @@ impl Job {
     fn write_thumbnail(&self, picture: &Picture) {
         let Some(thumbnail) = self.state.lock().thumbnail.take() else { return };
         let provider = &self.request.source.provider;
-        let (fingerprint, stamp) = Waits::current().during(|| (provider.fingerprint(), provider.stamp()));
+        let (fingerprint, stamp) = StallMeter::current().waiting(|| (provider.fingerprint(), provider.stamp()));
         if fingerprint.as_ref() == Some(&thumbnail.fingerprint) && stamp == picture.stamp {
             thumbnail.write(picture);
         }
@@ -198,12 +201,10 @@ impl Job {
         let state = self.state.lock();
         let (stamp, priority) = (state.stamp, state.priority);
         drop(state);
-        // A fetch that this job has led may still hold its place in the queue.
-        let place = if sharing == Sharing::Shared { self.ticket } else { Ticket::next() };
         let subscription = self.context.fetches.join(
             &self.request,
             stamp,
-            (priority, place),
+            (priority, self.ticket),
             self.clone(),
             sharing,
             self.context.disk_cache(),
@@ -220,9 +221,13 @@ impl Job {
     fn decode(&self, content: Content) -> Result<Picture, ImageErrorKind> {
         let (target, cancellation) = (self.request.target, &self.cancellation);
         let DecodedImage { bitmap, source_size } = match content {
-            Content::Encoded(reader) => {
-                decode::decode(Box::new(Timed::new(reader)), target, self.hints(), cancellation, &mut self.reserve())?
-            }
+            Content::Encoded(reader) => decode::decode(
+                Box::new(MeteredReader::new(reader)),
+                target,
+                self.hints(),
+                cancellation,
+                &mut self.reserve(),
+            )?,
             Content::Original(file) => {
                 let scaled = decode::decode(
                     Box::new(Cursor::new(file.clone())),
@@ -296,9 +301,8 @@ impl Recipient for Job {
 
     #[cfg(feature = "http")]
     fn run_after(self: Arc<Self>, wait: Duration, step: Box<dyn FnOnce() + Send>) {
-        let (start, step) = (Some(Instant::now() + wait), || Waits::current().during(step));
         // A step that cannot be queued drops its delivery, which fails the load.
-        _ = self.context.workers.submit_at(start, self.ticket, &self.context.home, step);
+        _ = self.place.post_after(wait, || StallMeter::current().waiting(step));
     }
 }
 

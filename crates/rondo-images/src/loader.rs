@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 use std::time::Instant;
 use std::{fmt, thread};
 
-use rondo_loop::{Mode, Modes};
+use rondo_loop::{Mode, Modes, WorkerPool};
 
 use crate::animation::{AnimationPolicy, ImageAnimation};
 use crate::bitmap::Bitmap;
@@ -19,12 +19,10 @@ use crate::freshness::Watch;
 use crate::info::{ImageInfo, InfoTask};
 use crate::loads::{Callback, Loads};
 use crate::part::ImagePart;
-use crate::pool::{ImagePriority, Pool};
+use crate::pools;
+use crate::priority::{ImagePriority, Rank};
 use crate::source::{ImageRequest, ImageSource};
 use crate::task::ImageTask;
-
-/// So many decodes may wait for their input before others have to wait with them.
-const MAX_STALLED: usize = 32;
 
 thread_local! {
     static CURRENT: ImageLoader = ImageLoader::new();
@@ -95,10 +93,10 @@ impl ImageLoader {
 
     /// A loader with a cache of its own, and up to so many workers. They start when there is work for them.
     pub fn with_workers(workers: NonZeroUsize) -> Self {
-        Self::with_pool(Pool::new(workers.get(), MAX_STALLED, || thread::Builder::new().name("rondo-images".into())))
+        Self::with_pool(pools::for_decoding(workers).build())
     }
 
-    pub(crate) fn with_pool(pool: Arc<Pool>) -> Self {
+    pub(crate) fn with_pool(pool: WorkerPool<Rank>) -> Self {
         Self(Loads::new(LoaderContext::new(pool)))
     }
 

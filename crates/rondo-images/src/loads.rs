@@ -17,7 +17,7 @@ use crate::freshness::{Freshness, Hits};
 use crate::info::HeaderJobs;
 use crate::job::{JobEvent, JobHandle, Outcome};
 use crate::part::ImagePart;
-use crate::pool::{ImagePriority, Ticket};
+use crate::priority::{ImagePriority, Ticket};
 use crate::provider::ImageProgress;
 use crate::region_batch::{self, RegionBatch};
 use crate::source::{ImageRequest, RequestId, SourceId};

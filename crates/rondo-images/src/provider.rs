@@ -12,8 +12,8 @@ use crate::cancellation::Cancellation;
 use crate::decode::ReadSeek;
 use crate::disk_cache::SourceEntries;
 use crate::error::ImageErrorKind;
+use crate::metered_reader::MeteredReader;
 use crate::pixel_size::PixelSize;
-use crate::stall::Timed;
 use crate::target::{ContentMode, Target};
 
 /// Yields one picture. Wrap it with [`ImageSource::from_provider`](super::ImageSource::from_provider).
@@ -125,7 +125,7 @@ impl ImageData {
     /// The image file, or else the pixels.
     pub(crate) fn into_reader(self) -> Result<Box<dyn ReadSeek>, Bitmap> {
         match self.0 {
-            Content::Encoded(reader) => Ok(Box::new(Timed::new(reader))),
+            Content::Encoded(reader) => Ok(Box::new(MeteredReader::new(reader))),
             Content::Original(file) => Ok(Box::new(Cursor::new(file))),
             Content::Pixels(bitmap) => Err(bitmap),
         }
@@ -135,7 +135,7 @@ impl ImageData {
     pub fn into_bytes(self) -> Result<Vec<u8>, ImageErrorKind> {
         match self.0 {
             Content::Encoded(reader) => {
-                let (mut reader, mut bytes) = (Timed::new(reader), Vec::new());
+                let (mut reader, mut bytes) = (MeteredReader::new(reader), Vec::new());
                 reader.rewind()?;
                 reader.read_to_end(&mut bytes)?;
                 Ok(bytes)

@@ -3,7 +3,7 @@
 use std::rc::{Rc, Weak};
 
 use crate::loads::{Loads, Requester};
-use crate::pool::ImagePriority;
+use crate::priority::ImagePriority;
 use crate::provider::ImageProgress;
 
 /// One requester's interest in a picture. Dropping it cancels the load, and the job too unless others share it.

@@ -11,7 +11,7 @@ fn level(value: u8) -> ThreadPriority {
 
 /// Puts this thread below normal priority. One that was born lower stays where it is.
 #[cfg(target_os = "linux")]
-pub(crate) fn step_back() -> Result<(), Error> {
+pub(crate) fn lower_priority() -> Result<(), Error> {
     use thread_priority::NormalThreadSchedulePolicy::{Batch, Idle};
     use thread_priority::ThreadSchedulePolicy::Normal;
 
@@ -27,7 +27,7 @@ pub(crate) fn step_back() -> Result<(), Error> {
 
 /// Puts this thread below normal priority. One that was born lower stays where it is.
 #[cfg(not(target_os = "linux"))]
-pub(crate) fn step_back() -> Result<(), Error> {
+pub(crate) fn lower_priority() -> Result<(), Error> {
     // On Windows a thread is born normal, relative to its process.
     if cfg!(unix) && thread_priority::get_current_thread_priority()? <= level(BELOW_NORMAL) {
         return Ok(());

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use rondo_loop::Signaller;
+use rondo_loop::StallMeter;
 
 use super::frame_buffer::{Frame, FrameBuffer, Lookup};
 use super::frame_decoder::{FrameDecoder, Step};
@@ -16,10 +17,9 @@ use crate::cancellation::Cancellation;
 use crate::context::LoaderContext;
 use crate::error::ImageErrorKind;
 use crate::fetch::{FetchClient, Sharing, Subscription};
-use crate::pool::{ImagePriority, Rank, Ticket};
+use crate::priority::{ImagePriority, Rank, Ticket};
 use crate::provider::{Answer, Content, ImageDelivery, ImagePace, ImageProgress, Recipient};
 use crate::source::ImageRequest;
-use crate::stall::Waits;
 
 /// A frame's share of the records, so that tiny ones cannot pile up without bound.
 const FRAME_OVERHEAD: usize = 256;
@@ -134,26 +134,24 @@ impl FrameStream {
 
     /// Each step joins the end of the queue, so that animations take turns.
     fn queue(self: &Arc<Self>, step: impl FnOnce(Arc<Self>) -> Result<(), ImageErrorKind> + Send + 'static) {
-        let (stream, workers, ticket) = (Arc::downgrade(self), self.context.workers.clone(), Ticket::next());
+        let (stream, place) = (Arc::downgrade(self), self.context.workers.job(Rank::Frame));
         let guarded = move || {
-            workers.revoke(ticket);
             let Some(upgraded) = stream.upgrade() else { return };
             let result = ImageErrorKind::catch_panic(|| step(upgraded));
             if let (Err(error), Some(stream)) = (result, stream.upgrade()) {
                 stream.fail(&error);
             }
         };
-        self.context.workers.admit(ticket, Rank::Frame);
-        if let Err(error) = self.context.workers.submit(ticket, &self.context.home, guarded) {
-            self.context.workers.revoke(ticket);
-            log::warn!("{}: {error}", self.request.source.id.key);
+        if let Err(error) = place.post(guarded) {
+            log::warn!("{}: {}", self.request.source.id.key, ImageErrorKind::NoWorker(error.into()));
             self.stop(Stop::Unplayable);
         }
+        place.detach();
     }
 
     fn open(self: Arc<Self>) -> Result<(), ImageErrorKind> {
         let source = &self.request.source;
-        let stamp = *self.stamp.get_or_init(|| Waits::current().during(|| source.provider.stamp()));
+        let stamp = *self.stamp.get_or_init(|| StallMeter::current().waiting(|| source.provider.stamp()));
         let inherited = self.state.lock().original.take().filter(|original| original.1 == stamp);
         let recipient = Arc::new(FileRecipient(Arc::downgrade(&self)));
         if let Some(file) = inherited.map(|original| original.0).or_else(|| self.context.cache.original(&source.id)) {
@@ -227,7 +225,9 @@ impl FrameStream {
     }
 
     fn has_source_changed(&self) -> bool {
-        self.stamp.get().is_some_and(|&stamp| stamp != Waits::current().during(|| self.request.source.provider.stamp()))
+        self.stamp
+            .get()
+            .is_some_and(|&stamp| stamp != StallMeter::current().waiting(|| self.request.source.provider.stamp()))
     }
 
     fn mark_as_still(&self) {
@@ -278,19 +278,10 @@ impl Recipient for FileRecipient {
     #[cfg(feature = "http")]
     fn run_after(self: Arc<Self>, wait: Duration, step: Box<dyn FnOnce() + Send>) {
         let Some(stream) = self.0.upgrade() else { return };
-        let (workers, ticket) = (stream.context.workers.clone(), Ticket::next());
-        let step = move || {
-            workers.revoke(ticket);
-            Waits::current().during(step);
-        };
-        stream.context.workers.admit(ticket, Rank::Frame);
+        let place = stream.context.workers.job(Rank::Frame);
         // A step that cannot be queued drops its delivery, which stops the stream.
-        _ = stream.context.workers.submit_at(
-            Some(std::time::Instant::now() + wait),
-            ticket,
-            &stream.context.home,
-            step,
-        );
+        _ = place.post_after(wait, || StallMeter::current().waiting(step));
+        place.detach();
     }
 }
 

@@ -5,11 +5,11 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use rondo_loop::StallMeter;
 
 use crate::closable_file::ClosableFile;
 use crate::decode::ReadSeek;
 use crate::error::ImageErrorKind;
-use crate::stall::Waits;
 
 /// A provider's own reader may hold a descriptor or a connection, so one with no more bytes is copied and let go.
 const MOST_COPIED: u64 = 4 << 20;
@@ -45,12 +45,12 @@ impl SharedReader {
 
 impl Read for SharedReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        Waits::current().during(|| self.0.lock().read(buffer))
+        StallMeter::current().waiting(|| self.0.lock().read(buffer))
     }
 }
 
 impl Seek for SharedReader {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        Waits::current().during(|| self.0.lock().seek(to))
+        StallMeter::current().waiting(|| self.0.lock().seek(to))
     }
 }

@@ -1,17 +1,18 @@
 //! A folder behind a queue of changes, which a thread of its own works off so that nobody else waits for the disk.
 
 use std::collections::VecDeque;
+use std::io;
 use std::sync::Arc;
 use std::time::Duration;
-use std::{io, thread};
 
 use bytemuck::Pod;
 use parking_lot::{Condvar, Mutex, MutexGuard};
+use rondo_loop::WorkerPool;
 
 use super::entry::{self, Entry, Name};
 use super::folder::Folder;
 use crate::digest::Digest;
-use crate::worker_priority::step_back;
+use crate::pools;
 
 /// Writes are dropped while this many bytes wait for a slow disk.
 const BACKLOG_LIMIT: u64 = 64 << 20;
@@ -75,6 +76,7 @@ pub(super) struct Store {
     pub(super) folder: Folder,
     state: Mutex<State>,
     progressed: Condvar,
+    writer: WorkerPool,
 }
 
 #[derive(Default)]
@@ -88,7 +90,7 @@ struct State {
 
 impl Store {
     pub(super) fn new(folder: Folder) -> Arc<Self> {
-        Arc::new(Self { folder, state: Mutex::default(), progressed: Condvar::new() })
+        Arc::new(Self { folder, state: Mutex::default(), progressed: Condvar::new(), writer: pools::for_disk_cache() })
     }
 
     pub(super) fn statistics(&self) -> DiskCacheStatistics {
@@ -122,7 +124,7 @@ impl Store {
         if !state.has_writer {
             let store = self.clone();
             // If none can start, the next change tries again.
-            state.has_writer = thread::Builder::new().name("rondo-disk".into()).spawn(move || store.work()).is_ok();
+            state.has_writer = self.writer.post(move || store.work()).is_ok();
         }
     }
 
@@ -134,9 +136,6 @@ impl Store {
     }
 
     fn work(&self) {
-        if let Err(error) = step_back() {
-            log::debug!("the disk cache's thread keeps its priority: {error}");
-        }
         while let Some(change) = self.next_change() {
             let outcome = change.apply(&self.folder);
             let mut state = self.state.lock();

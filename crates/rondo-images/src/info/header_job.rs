@@ -2,23 +2,20 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-#[cfg(feature = "http")]
 use std::time::Duration;
-use std::time::Instant;
 
 use parking_lot::Mutex;
-use rondo_loop::Sender;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rondo_loop::{PoolJob, Sender, StallMeter};
+use rustc_hash::FxHashMap;
 
 use super::image_info::ImageInfo;
 use crate::cancellation::Cancellation;
 use crate::context::LoaderContext;
 use crate::error::{ImageError, ImageErrorKind};
 use crate::fetch::{FetchClient, Sharing, Subscription};
-use crate::pool::{ImagePriority, Ticket};
+use crate::priority::{ImagePriority, Rank, Ticket};
 use crate::provider::{Answer, Content, ImageData, ImageDelivery, ImagePace, ImageProgress, Recipient};
 use crate::source::{ImageRequest, ImageSource};
-use crate::stall::Waits;
 
 pub(super) type Infos = Vec<Result<ImageInfo, ImageError>>;
 
@@ -40,7 +37,8 @@ pub(super) struct HeaderJob {
 struct State {
     results: Vec<Option<Result<ImageInfo, ImageError>>>,
     missing: usize,
-    queued: FxHashSet<Ticket>,
+    /// The places of the steps that have not begun.
+    queued: FxHashMap<Ticket, Arc<PoolJob<Rank>>>,
     /// The downloads under way, by the index of their source.
     subscriptions: FxHashMap<usize, Subscription>,
 }
@@ -51,7 +49,7 @@ impl HeaderJob {
         let state = State {
             results: vec![None; count],
             missing: count,
-            queued: FxHashSet::default(),
+            queued: FxHashMap::default(),
             subscriptions: FxHashMap::default(),
         };
         let this =
@@ -68,7 +66,7 @@ impl HeaderJob {
         let mut state = self.state.lock();
         let (queued, _subscriptions) = (std::mem::take(&mut state.queued), std::mem::take(&mut state.subscriptions));
         drop(state);
-        queued.into_iter().for_each(|ticket| self.context.workers.revoke(ticket));
+        queued.values().for_each(|place| place.cancel());
     }
 
     fn queue_batch(self: &Arc<Self>) {
@@ -90,22 +88,22 @@ impl HeaderJob {
     /// Each step takes a new place in the queue, so that loads of the same priority are served in between.
     fn queue(
         self: &Arc<Self>,
-        start: Option<Instant>,
+        delay: Option<Duration>,
         step: impl FnOnce(&Arc<Self>) + Send + 'static,
     ) -> Result<(), ImageErrorKind> {
-        let (this, ticket, workers) = (self.clone(), Ticket::next(), &self.context.workers);
+        let (this, ticket, place) = (self.clone(), Ticket::next(), Arc::new(self.context.workers.job(PRIORITY.into())));
         let mut state = self.state.lock();
         if self.cancellation.is_cancelled() {
             return Ok(());
         }
-        state.queued.insert(ticket);
-        workers.admit(ticket, PRIORITY);
+        state.queued.insert(ticket, place.clone());
         drop(state);
-        workers.submit_at(start, ticket, &self.context.home, move || {
+        let step = move || {
             this.state.lock().queued.remove(&ticket);
-            this.context.workers.revoke(ticket);
             step(&this);
-        })
+        };
+        let posted = if let Some(delay) = delay { place.post_after(delay, step) } else { place.post(step) };
+        posted.map_err(|error| ImageErrorKind::NoWorker(error.into()))
     }
 
     fn ask(self: &Arc<Self>, index: usize) {
@@ -173,9 +171,9 @@ impl HeaderRead {
                 context.disk_entries(&source.id, cancellation),
                 self.clone(),
             );
-            return Waits::current().during(|| source.provider.provide(delivery));
+            return StallMeter::current().waiting(|| source.provider.provide(delivery));
         }
-        let stamp = Waits::current().during(|| source.provider.stamp());
+        let stamp = StallMeter::current().waiting(|| source.provider.stamp());
         *self.stamp.lock() = stamp;
         context.cache.validate(&source.id, stamp);
         match context.cache.original(&source.id) {
@@ -244,7 +242,7 @@ impl Recipient for HeaderRead {
     #[cfg(feature = "http")]
     fn run_after(self: Arc<Self>, wait: Duration, step: Box<dyn FnOnce() + Send>) {
         // A step that cannot be queued drops its delivery, which fails this source.
-        _ = self.job.queue(Some(Instant::now() + wait), |_| Waits::current().during(step));
+        _ = self.job.queue(Some(wait), |_| StallMeter::current().waiting(step));
     }
 }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::header_job::{HeaderJob, Infos};
 use crate::context::LoaderContext;
-use crate::pool::Ticket;
+use crate::priority::Ticket;
 use crate::source::ImageSource;
 
 #[derive(Default)]

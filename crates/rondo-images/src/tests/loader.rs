@@ -12,7 +12,7 @@ use rondo_loop::{AfterSource, Mode, RunLoop, RunResult, VirtualClock};
 
 use super::support::*;
 use crate::pixel_size::PixelSize;
-use crate::pool::Pool;
+use crate::pools;
 use crate::*;
 
 /// Keeps a worker busy until the returned sender is dropped.
@@ -262,7 +262,7 @@ fn a_thread_may_end_with_loads_under_way() {
 #[cfg(target_pointer_width = "64")]
 fn a_worker_that_cannot_start_is_an_error() {
     VirtualClock::install();
-    let loader = ImageLoader::with_pool(Pool::new(2, 0, || thread::Builder::new().stack_size(1 << 60)));
+    let loader = ImageLoader::with_pool(pools::for_decoding(std::num::NonZeroUsize::MIN).stack_size(1 << 60).build());
     let error = load_with(&loader, fit(red("a"), 4)).unwrap_err();
     assert!(matches!(error.kind(), ImageErrorKind::NoWorker(_)), "{error}");
 }

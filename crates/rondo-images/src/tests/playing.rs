@@ -202,13 +202,14 @@ fn a_picture_of_which_nothing_is_known_is_found_out() {
 
 #[test]
 fn pictures_on_screen_go_before_frames_and_the_others_take_turns_with_them() {
-    use crate::pool::{Pool, Rank, Ticket};
-    let (pool, order) = (Pool::new(1, 0, std::thread::Builder::new), Arc::new(Mutex::new(String::new())));
+    use crate::priority::Rank;
+    let (pool, order) =
+        (crate::pools::for_decoding(std::num::NonZeroUsize::MIN).build(), Arc::new(Mutex::new(String::new())));
     rondo_loop::VirtualClock::install();
     let submit = |rank: Rank, step: Box<dyn FnOnce() + Send>| {
-        let ticket = Ticket::next();
-        pool.admit(ticket, rank);
-        pool.submit(ticket, &RunLoop::current().handle(), step).unwrap();
+        let job = pool.job(rank);
+        job.post(step).unwrap();
+        job.detach();
     };
     let (open, gate) = mpsc::channel::<()>();
     submit(ImagePriority::Visible.into(), Box::new(move || _ = gate.recv()));
