@@ -15,9 +15,9 @@ use loom::thread;
 use crate::{Activity, Host, Mode, Observer, Port, RunLoop, RunResult, Source, Wait, Waiter, channel};
 
 #[derive(Default)]
-struct ReactorWaker(Mutex<bool>, Condvar);
+struct Parker(Mutex<bool>, Condvar);
 
-impl ReactorWaker {
+impl Parker {
     fn sleep(&self) {
         let mut rung = self.0.lock().unwrap();
         while !*rung {
@@ -27,16 +27,16 @@ impl ReactorWaker {
     }
 }
 
-impl Wake for ReactorWaker {
+impl Wake for Parker {
     fn wake(self: Arc<Self>) {
         *self.0.lock().unwrap() = true;
         self.1.notify_one();
     }
 }
 
-struct BellWaiter(Arc<ReactorWaker>);
+struct ParkingWaiter(Arc<Parker>);
 
-impl Waiter for BellWaiter {
+impl Waiter for ParkingWaiter {
     fn waker(&self) -> Waker {
         self.0.clone().into()
     }
@@ -61,7 +61,7 @@ fn model(test: fn(RunLoop)) {
     model.check(move || {
         let owner = spawn(move || {
             let run_loop = RunLoop::current();
-            run_loop.set_waiter(Box::new(BellWaiter(Arc::default()))).unwrap();
+            run_loop.set_waiter(Box::new(ParkingWaiter(Arc::default()))).unwrap();
             Port::new().start(|| ()).detach();
             test(run_loop);
         });
@@ -141,9 +141,9 @@ fn a_stop_ends_a_run_in_progress() {
 
 #[test]
 fn a_post_that_races_with_teardown_is_dropped_while_handles_remain() {
-    struct RingsOnDrop(Arc<ReactorWaker>);
+    struct WakesOnDrop(Arc<Parker>);
 
-    impl Drop for RingsOnDrop {
+    impl Drop for WakesOnDrop {
         fn drop(&mut self) {
             self.0.clone().wake();
         }
@@ -152,8 +152,8 @@ fn a_post_that_races_with_teardown_is_dropped_while_handles_remain() {
     model(|run_loop| {
         let handle = run_loop.handle();
         spawn(move || {
-            let dropped = Arc::new(ReactorWaker::default());
-            let capture = RingsOnDrop(dropped.clone());
+            let dropped = Arc::new(Parker::default());
+            let capture = WakesOnDrop(dropped.clone());
             _ = handle.post(move || unreachable!("{:p}", &capture));
             dropped.sleep();
             assert!(handle.post(|| ()).is_err());
@@ -176,13 +176,13 @@ fn a_channel_delivers_every_message_and_then_closes() {
 #[test]
 fn a_host_is_woken_by_a_post() {
     model(|run_loop| {
-        let (handle, bell) = (run_loop.handle(), Arc::new(ReactorWaker::default()));
-        let its_bell = bell.clone();
+        let (handle, parker) = (run_loop.handle(), Arc::new(Parker::default()));
+        let its_bell = parker.clone();
         let mut host = Host::attach(move || its_bell.clone().wake()).unwrap();
         spawn(move || handle.post(|| RunLoop::current().stop()).unwrap());
         while let Some(wait) = host.resume().continue_value() {
             if wait != Wait::Poll {
-                bell.sleep();
+                parker.sleep();
             }
         }
     });

@@ -1,4 +1,4 @@
-//! Paces one window's commits to its display.
+//! Limits one window to one commit (its layout and painting) per refresh of the display.
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
@@ -12,7 +12,8 @@ const GRACE: Duration = Duration::from_millis(3);
 const UNSEEN_INTERVAL: Duration = Duration::from_millis(100);
 const USUAL_INTERVAL: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
-/// Allows one frame per refresh. Its timer is armed only while a commit is owed.
+/// Says when the next commit may happen, and wakes the loop for it. Its timer runs only while a commit is *owed*:
+/// requested and not yet made.
 pub(crate) struct FrameClock {
     this: Weak<Self>,
     commit: Box<dyn Fn()>,
@@ -26,7 +27,8 @@ pub(crate) struct FrameClock {
 }
 
 impl FrameClock {
-    /// `commit` is called only when the commit observer did not get its turn in time.
+    /// Commits are normally made by the app's `BEFORE_WAITING` observer. The clock calls `commit` only if that observer
+    /// is `GRACE` late.
     pub(crate) fn new(commit: impl Fn() + 'static) -> Rc<Self> {
         Rc::new_cyclic(|this| Self {
             this: this.clone(),
@@ -84,6 +86,7 @@ impl FrameClock {
         self.restart();
     }
 
+    /// Holds frames back until `display_is_ready`, for a display that says when it wants the next one.
     pub(crate) fn await_display(&self) {
         self.awaiting_display.set(true);
     }
@@ -94,7 +97,8 @@ impl FrameClock {
         }
     }
 
-    /// The time of the frame to commit now, if one is owed and due. Frames that follow each other stay on one grid.
+    /// The time of the frame to commit now, if a commit is owed and due. Consecutive frames get times that are exactly
+    /// one interval apart.
     pub(crate) fn due_frame(&self) -> Option<Instant> {
         if !self.is_owed() {
             return None;
@@ -107,7 +111,8 @@ impl FrameClock {
         }
     }
 
-    /// Records that the frame at `time` was presented or animated. A commit that did neither leaves the refresh free.
+    /// Records that a frame was presented or animated at `time`, so that the next has to wait a refresh. A commit that
+    /// did neither delays nothing.
     pub(crate) fn use_frame(&self, time: Instant) {
         self.last_frame.set(Some(time));
     }

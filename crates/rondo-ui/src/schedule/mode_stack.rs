@@ -10,39 +10,40 @@ use crate::error::Error;
 
 #[derive(Default)]
 pub(crate) struct ModeStack {
-    entries: RefCell<Vec<(Ticket, Mode)>>,
-    next_ticket: Cell<u64>,
+    entries: RefCell<Vec<(EntryId, Mode)>>,
+    next_id: Cell<u64>,
     committing: Cell<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Ticket(u64);
+struct EntryId(u64);
 
 /// Keeps a mode on the stack. Guards can be dropped in any order, since gestures overlap.
 pub(crate) struct ModeGuard {
     stack: Rc<ModeStack>,
-    ticket: Ticket,
+    id: EntryId,
 }
 
 impl Drop for ModeGuard {
     fn drop(&mut self) {
-        self.stack.entries.borrow_mut().retain(|(ticket, _)| *ticket != self.ticket);
+        self.stack.entries.borrow_mut().retain(|(id, _)| *id != self.id);
     }
 }
 
 impl ModeStack {
     pub(crate) fn push(self: &Rc<Self>, mode: Mode) -> ModeGuard {
-        let ticket = Ticket(self.next_ticket.replace(self.next_ticket.get() + 1));
-        self.entries.borrow_mut().push((ticket, mode));
-        ModeGuard { stack: self.clone(), ticket }
+        let id = EntryId(self.next_id.replace(self.next_id.get() + 1));
+        self.entries.borrow_mut().push((id, mode));
+        ModeGuard { stack: self.clone(), id }
     }
 
     pub(crate) fn top(&self) -> Mode {
         self.entries.borrow().last().map_or(Mode::DEFAULT, |&(_, mode)| mode)
     }
 
-    /// Runs the loop until `done` or the timeout, starting a new run whenever the top mode changes. So no stack frame
-    /// belongs to a gesture, and one can end while a later one goes on.
+    /// Runs the loop in the top mode until `done` or the timeout, and starts a new run whenever the top mode changes.
+    ///
+    /// Gestures do not nest runs of their own, so an earlier gesture can end while a later one goes on.
     pub(crate) fn drive(&self, mut done: impl FnMut() -> bool, timeout: Duration) -> Result<(), Error> {
         if self.is_committing() {
             return Err(Error::RunInsideCommit);
@@ -67,7 +68,7 @@ impl ModeStack {
         self.committing.get()
     }
 
-    /// Marks the time in which `commit` runs, even if it panics.
+    /// Calls `commit`, during which `is_committing` is true. A panic resets that too.
     pub(crate) fn while_committing<R>(&self, commit: impl FnOnce() -> R) -> R {
         struct Restore<'a>(&'a Cell<bool>, bool);
         impl Drop for Restore<'_> {

@@ -39,7 +39,7 @@ impl TestWindow {
     }
 }
 
-/// Gestures that take time, which the loop runs through. Each returns one frame after the hand has let go, so any
+/// Gestures that take time. These run the loop, and a complete gesture returns one frame after the release, so any
 /// momentum is still to come.
 impl Harness {
     /// Rests a finger on a point for long enough to be a [long press](crate::View::on_long_press).
@@ -51,8 +51,10 @@ impl Harness {
         self.next_frame();
     }
 
-    /// Drags the mouse along a line at a steady speed, and releases it while it still moves. It takes ten steps, so
-    /// over more than a second each is a pause and there is no momentum.
+    /// Drags the mouse along a line at a steady speed, and releases it while it is still moving.
+    ///
+    /// The mouse moves in ten steps. If `duration` is more than a second, each step counts as a pause, so there is no
+    /// momentum.
     #[track_caller]
     pub fn drag(&self, window: &TestWindow, from: impl Into<Point>, to: impl Into<Point>, duration: Duration) {
         let (from, to) = (from.into(), to.into());
@@ -62,7 +64,7 @@ impl Harness {
         self.next_frame();
     }
 
-    /// As [`drag`](Self::drag), with a finger.
+    /// Like [`drag`](Self::drag), but with a finger.
     #[track_caller]
     pub fn pan(&self, window: &TestWindow, from: impl Into<Point>, to: impl Into<Point>, duration: Duration) {
         let (from, to) = (from.into(), to.into());
@@ -72,8 +74,10 @@ impl Harness {
         self.next_frame();
     }
 
-    /// Presses the mouse on a [source](crate::View::on_drag) and carries it to a point, where it stays held. Go on with
-    /// the window's `move_pointer`, `hold`, `key` and `release`, and `advance` rather than `settle` until then.
+    /// Presses the mouse on a [drag source](crate::View::on_drag), moves it to `to`, and keeps the button held.
+    ///
+    /// Continue with the window's `move_pointer`, `hold`, `key` and `release`. Until the release, use
+    /// [`advance`](Self::advance) instead of `settle`.
     #[track_caller]
     pub fn begin_drag(&self, window: &TestWindow, from: impl Into<Point>, to: impl Into<Point>) {
         let (from, to) = (from.into(), to.into());
@@ -82,7 +86,7 @@ impl Harness {
         self.next_frame();
     }
 
-    /// As [`begin_drag`](Self::begin_drag), and drops it there.
+    /// Drags from a [drag source](crate::View::on_drag) with the mouse, and drops at `to`.
     #[track_caller]
     pub fn drag_and_drop(&self, window: &TestWindow, from: impl Into<Point>, to: impl Into<Point>) {
         self.begin_drag(window, from, to);
@@ -90,7 +94,7 @@ impl Harness {
         self.next_frame();
     }
 
-    /// As [`drag_and_drop`](Self::drag_and_drop), with a finger that first rests for a long press.
+    /// Like [`drag_and_drop`](Self::drag_and_drop), but with a finger, which first rests for a long press.
     #[track_caller]
     pub fn drag_and_drop_by_touch(&self, window: &TestWindow, from: impl Into<Point>, to: impl Into<Point>) {
         let (from, to) = (from.into(), to.into());

@@ -25,10 +25,10 @@ use crate::window::{Desktop, Root, Window};
 /// An app that is still busy after this much virtual time will never settle.
 const SETTLE_LIMIT: Duration = Duration::from_secs(60);
 
-/// An [`App`] whose windows are buffers in memory, and whose time passes only when told to.
+/// Runs an [`App`] in a test. Its windows are buffers in memory, and its time passes only when you say so.
 ///
-/// Everything else is the code that runs on a real display: input goes through the same queue, gestures switch the same
-/// modes, and frames are paced, damaged and presented in the same way. Use one per thread; tests may run in parallel.
+/// Everything else is the code that runs on a real display: input goes through the same queue, and frames are laid out,
+/// painted and paced in the same way. Make one harness in each test. Tests may run in parallel.
 ///
 /// ```
 /// use rondo_ui::testing::Harness;
@@ -46,7 +46,7 @@ const SETTLE_LIMIT: Duration = Duration::from_secs(60);
 /// assert_eq!(list.visible_rows(), 4..14);
 /// ```
 pub struct Harness {
-    /// What waits for a dialog. It holds the app, so it is kept out here.
+    /// The observers of `on_next_dialog`. They hold the app, so the app must not own them.
     dialog_watchers: Rc<RefCell<Vec<Observer>>>,
     app: App,
     clock: VirtualClock,
@@ -57,15 +57,15 @@ pub struct Harness {
 }
 
 impl Harness {
-    /// A harness with only the bundled fonts, so that its pixels are the same on every machine.
+    /// Makes a harness that has only the bundled fonts, so that its pixels are the same on every machine.
     ///
     /// # Panics
-    /// Inside a run of this thread's loop.
+    /// If this thread's loop is running.
     pub fn new() -> Self {
         Self::with_fonts(FontSource::Bundled)
     }
 
-    /// As [`new`](Self::new), with the fonts that a real window would use.
+    /// Like [`new`](Self::new), but with the fonts that a real window would use.
     pub fn with_system_fonts() -> Self {
         Self::with_fonts(FontSource::System)
     }
@@ -89,12 +89,12 @@ impl Harness {
         }
     }
 
-    /// The app, for the code under test.
+    /// Returns the app, to pass to the code under test.
     pub fn app(&self) -> &App {
         &self.app
     }
 
-    /// The clock. Advancing it directly stands for a callback that takes time.
+    /// Returns the virtual clock. Advance it inside a callback to pretend that the callback takes time.
     pub fn clock(&self) -> &VirtualClock {
         &self.clock
     }
@@ -111,10 +111,10 @@ impl Harness {
         self.window(&window)
     }
 
-    /// The user's side of one of the app's windows.
+    /// Returns the [`TestWindow`] for a window that the code under test has opened.
     ///
     /// # Panics
-    /// If the window is closed, or is not this harness's.
+    /// If the window is closed, or is not a harness's window.
     #[track_caller]
     pub fn window(&self, window: &Window) -> TestWindow {
         let platform = window.platform().and_then(|platform| (platform as Rc<dyn Any>).downcast().ok());
@@ -127,10 +127,11 @@ impl Harness {
         }
     }
 
-    /// The views made since this harness was, which are alive and in no open window. Of a tree, only the top is listed.
+    /// Returns the views that were made after this harness, are still alive, and are in no open window. Of a tree of
+    /// such views, only the top one is listed.
     ///
-    /// Close the windows and drop your own handles first. Whatever is left is held by a cycle, most often a handler
-    /// that owns its own view.
+    /// Close the windows and drop your own handles first. Any view that is left is held by a reference cycle, most
+    /// often by a handler that owns its own view.
     pub fn leaked_views(&self) -> Vec<View> {
         let is_window_root = |view: &View| view.behavior::<Root>().is_some();
         View::alive_in(&self.census)
@@ -139,12 +140,13 @@ impl Harness {
             .collect()
     }
 
-    /// Sets how the text of the clipboard and of the primary selection arrives when it is next asked for, and from then on.
+    /// Sets how quickly text arrives from the clipboard and the primary selection, in all later reads.
     pub fn set_clipboard_owner(&self, owner: ClipboardOwner) {
         self.clipboard.owner.set(owner);
     }
 
-    /// Changes the desktop's settings, as the user does. They start as the default, whatever the real desktop's are.
+    /// Changes the desktop's settings, as a user would. They start at their defaults, whatever the real desktop's
+    /// settings are.
     pub fn change_desktop_settings(&self, change: impl FnOnce(&mut DesktopSettings)) {
         let mut settings = self.desktop.settings.get();
         change(&mut settings);
@@ -155,21 +157,26 @@ impl Harness {
         self.app.0.queue().push(QueuedEvent::SettingsChanged);
     }
 
-    /// Ends the connection to the display, as a compositor that crashes does.
+    /// Cuts the connection to the display, as if the compositor had crashed.
     pub fn lose_display(&self) {
         self.app.0.queue().push(QueuedEvent::DisplayLost);
     }
 
-    /// Runs the loop while `duration` passes.
+    /// Runs the loop until `duration` has passed on the virtual clock. Timers fire at their exact times, and nothing
+    /// really sleeps.
+    ///
+    /// # Panics
+    /// As [`run_until`](Self::run_until) does.
     #[track_caller]
     pub fn advance(&self, duration: Duration) {
         self.run_until(|| false, duration);
     }
 
-    /// Runs the loop until `condition` holds, for at most `timeout`. Returns whether it does.
+    /// Runs the loop until `condition` holds, or `timeout` has passed. Returns whether the condition holds.
     ///
     /// # Panics
-    /// Inside layout, drawing or a frame callback, and if a dialog's nested run goes on for a minute past `timeout`.
+    /// If it is called during layout, drawing or a frame callback, or if a [`run_modal`](crate::Dialog::run_modal) is
+    /// still unanswered a minute after `timeout`.
     #[track_caller]
     pub fn run_until(&self, mut condition: impl FnMut() -> bool, timeout: Duration) -> bool {
         let _watchdog = Timer::after(timeout.saturating_add(SETTLE_LIMIT))
@@ -179,7 +186,8 @@ impl Harness {
         condition()
     }
 
-    /// Delivers the input that waits, and runs the loop until each window has committed once, or owes nothing.
+    /// Delivers the queued input, and runs the loop until each window that has pending changes has laid them out and
+    /// drawn them once.
     #[track_caller]
     pub fn next_frame(&self) {
         let count = || self.app.windows().into_iter().map(|window| (window.commits(), window)).collect();
@@ -194,10 +202,11 @@ impl Harness {
         self.run_until(committed, SETTLE_LIMIT);
     }
 
-    /// Runs the loop until an animated picture has moved on to its next frame, and that is on screen. Returns `false`,
-    /// at once, if none is playing, and also if the last one finishes first or none moves within a minute.
+    /// Runs the loop until an animated picture shows its next frame, and returns whether that happened.
     ///
-    /// The clock stands still while a frame is decoded, so the time that passes is the same on every machine.
+    /// It returns `false` at once if no picture is playing. It also returns `false` if the last one finishes first, or
+    /// none moves within a minute. The clock stands still while a frame is decoded, so the same time passes on every
+    /// machine.
     #[track_caller]
     pub fn next_image_frame(&self) -> bool {
         let statistics = || image_loaders::all().map(|loader| loader.statistics());
@@ -209,11 +218,14 @@ impl Harness {
         has_moved
     }
 
-    /// Runs the loop until no input waits, no gesture, animation or paste goes on, no image is loading, and all of that is on
-    /// screen. The app's own timers do not count, nor do the later frames of animated pictures.
+    /// Runs the loop until the app is at rest: all input is delivered, all gestures, animations, pastes and image loads
+    /// are over, and the result is on screen.
+    ///
+    /// This does not wait for the app's own timers and background work, or for further frames of animated pictures. Use
+    /// [`advance`](Self::advance) or [`run_until`](Self::run_until) for those.
     ///
     /// # Panics
-    /// If that takes more than a minute of virtual time.
+    /// If the app is still busy after a minute of virtual time.
     #[track_caller]
     pub fn settle(&self) {
         let is_idle = || {

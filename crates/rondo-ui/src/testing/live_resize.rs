@@ -10,12 +10,12 @@ use crate::platform::headless_resize::BorderDrag;
 const LONGEST_DRAG: Duration = Duration::from_secs(3600);
 
 impl TestWindow {
-    /// Drags the border to `size` over `duration`, at most an hour, as on Windows and macOS.
+    /// Drags the window's border to `size` over `duration` (at most an hour), while the system keeps the thread as
+    /// Windows and macOS do.
     ///
-    /// The drag begins when the loop next waits with no input queued, and keeps the thread until it ends, so the
-    /// [`advance`](super::Harness::advance) or [`settle`](super::Harness::settle) that meets it does not return before.
-    /// Meanwhile the loop takes turns in [`Mode::TRACKING`](rondo_loop::Mode::TRACKING), and the window gets a new
-    /// size every 20 ms.
+    /// The drag begins when the loop next waits with no input queued. The [`advance`](super::Harness::advance) or
+    /// [`settle`](super::Harness::settle) call in which that happens returns only after the drag has ended. Meanwhile
+    /// the loop runs in [`Mode::TRACKING`](rondo_loop::Mode::TRACKING), and the window gets a new size every 20 ms.
     pub fn live_resize(&self, size: Size, duration: Duration) {
         let (window, duration) = (Rc::downgrade(&self.platform), duration.min(LONGEST_DRAG));
         self.border_drags.push(BorderDrag { window, to: size.clamped(), duration });

@@ -1,4 +1,7 @@
-//! Driving an app with no display, on a virtual clock.
+//! Tests an app with no display, on a virtual clock.
+//!
+//! Start with a [`Harness`], which runs the app and lets time pass. Each of its windows is a [`TestWindow`], on which
+//! you click, type and take screenshots.
 
 mod gestures;
 mod harness;

@@ -16,17 +16,19 @@ impl TestWindow {
         self.send(PlatformEvent::ScreenReaderDisconnected);
     }
 
-    /// What the screen reader has been told since the last call.
+    /// Returns the updates that the screen reader has been sent since the last call.
     pub fn take_accessibility_updates(&self) -> Vec<TreeUpdate> {
         std::mem::take(&mut self.platform.properties.borrow_mut().accessibility_updates)
     }
 
-    /// What live regions and [`announce`](crate::View::announce) have had the screen reader say since the last call.
+    /// Returns what the screen reader has been asked to say since the last call, by live regions and by
+    /// [`announce`](crate::View::announce).
     pub fn take_announcements(&self) -> Vec<String> {
         std::mem::take(&mut self.platform.properties.borrow_mut().announcements)
     }
 
-    /// With `false` the screen reader is like Orca before version 45, which is told news in the focus's description.
+    /// Sets whether the screen reader supports announcements. With `false` it acts like Orca before version 45, and
+    /// Rondo puts each announcement into the focused view's description instead.
     pub fn set_reader_hears_announcements(&self, hears: bool) {
         self.platform.properties.borrow_mut().reader_misses_announcements = !hears;
     }

@@ -9,31 +9,33 @@ use super::window::TestWindow;
 use crate::platform::{Chosen, FileDialogError, FilePurpose, FileRequest, OpenUrlError, Screen};
 
 impl Harness {
-    /// Connects these screens in place of those that were there. The first is the primary one. At the start there is one,
-    /// of 1920 x 1080. Windows keep their scale factors.
+    /// Replaces the connected screens. The first is the primary one. A new harness has one screen of 1920 x 1080.
+    /// Windows keep their scale factors.
     pub fn set_screens(&self, screens: impl IntoIterator<Item = Screen>) {
         self.desktop.screens.replace(screens.into_iter().collect());
     }
 
-    /// The URLs that the app has [opened](crate::App::open_url) since the last call. A harness starts no program.
+    /// Returns the URLs that the app has [opened](crate::App::open_url) since the last call. A harness starts no real
+    /// program.
     pub fn take_opened_urls(&self) -> Vec<String> {
         self.desktop.opened_urls.take()
     }
 
-    /// Has the next URL fail to open.
+    /// Makes the app's next attempt to open a URL fail with `error`.
     pub fn fail_next_url(&self, error: OpenUrlError) {
         self.desktop.url_failures.borrow_mut().push_back(error);
     }
 }
 
 impl TestWindow {
-    /// The [`FileDialog`](crate::FileDialog) in front of this window, if one is showing.
+    /// Returns the [`FileDialog`](crate::FileDialog) that is showing in front of this window, if there is one.
     pub fn file_dialog(&self) -> Option<TestFileDialog> {
         self.platform.file_dialogs.in_front().map(|(request, answers)| TestFileDialog { request, answers })
     }
 }
 
-/// A [`FileDialog`](crate::FileDialog) as its user sees it. The app gets the answer when the loop next runs.
+/// An open [`FileDialog`](crate::FileDialog), which the test answers in place of the user. The app gets the answer when
+/// the loop next runs.
 #[derive(Debug)]
 pub struct TestFileDialog {
     request: FileRequest,
@@ -41,7 +43,7 @@ pub struct TestFileDialog {
 }
 
 impl TestFileDialog {
-    /// What the app asked for.
+    /// Returns what the app asked for, such as the dialog's purpose and filters.
     pub fn request(&self) -> &FileRequest {
         &self.request
     }
@@ -66,7 +68,7 @@ impl TestFileDialog {
         self.end(Ok(Vec::new()));
     }
 
-    /// Has the dialog fail.
+    /// Makes the dialog fail with `error`.
     pub fn fail(self, error: FileDialogError) {
         self.end(Err(error));
     }

@@ -27,9 +27,11 @@ use crate::window::Window;
 
 const NAMED_AFTER_CONTENT: [Role; 5] = [Role::Dialog, Role::Menu, Role::Status, Role::ListItem, Role::ListBoxOption];
 
-/// A headless window from the outside: its user's hands, its window system, and its screen.
+/// A [`Harness`](super::Harness)'s window, on which a test plays the user and the window system. It dereferences to the
+/// [`Window`].
 ///
-/// Input is only queued. It is delivered when the loop next runs, as real input is.
+/// Input is only queued, as real input is. The app receives it when the loop next runs, for example in
+/// [`Harness::settle`](super::Harness::settle). Points are in the window's coordinates.
 #[derive(Clone)]
 pub struct TestWindow {
     pub(super) window: Window,
@@ -48,17 +50,18 @@ impl std::ops::Deref for TestWindow {
 }
 
 impl TestWindow {
-    /// The views that a screen reader would call `label`: by their title, their text, their
-    /// [accessibility label](View::set_accessibility_label) or their placeholder. Hidden views do not count, nor do those
-    /// behind a dialog or another modal layer.
+    /// Returns the views that a screen reader would call `label`. A view's name is its title, text, [accessibility
+    /// label](View::set_accessibility_label) or placeholder. Hidden views are skipped, and so are those behind a dialog
+    /// or another modal layer.
     pub fn find_all(&self, label: &str) -> Vec<View> {
         self.named().filter(|(name, ..)| name == label).map(|(.., view)| view).collect()
     }
 
-    /// The one view called `label`. Where a caption and a control share the name, it is the control.
+    /// Returns the one view that is called `label`, as [`find_all`](Self::find_all) defines it. If a control and its
+    /// caption share the name, this returns the control.
     ///
     /// # Panics
-    /// If there is none or there are several. The message lists the labels that there are.
+    /// If no view or several views have that name. The message lists all the names.
     #[track_caller]
     pub fn find(&self, label: &str) -> View {
         let (captions, others): (Vec<_>, Vec<_>) =
@@ -69,7 +72,7 @@ impl TestWindow {
         }
     }
 
-    /// The label of every view that [`find`](Self::find) can find, in reading order.
+    /// Returns the name of every view that [`find`](Self::find) can find, in reading order.
     pub fn labels(&self) -> Vec<String> {
         self.named().map(|(name, ..)| name).collect()
     }
@@ -89,9 +92,10 @@ impl TestWindow {
         self.click(middle);
     }
 
-    /// Calls `user` from the loop once the app's next dialog has opened. [`run_modal`](crate::Dialog::run_modal) returns
-    /// only when it is answered, so say what the user will do before the click that opens it. If none opens, `user` is
-    /// dropped with the harness.
+    /// Calls `user` from the loop once the app's next dialog has opened, so that it can answer the dialog.
+    ///
+    /// [`run_modal`](crate::Dialog::run_modal) returns only when its dialog is answered, so call this before the click
+    /// that opens the dialog. If no dialog opens, `user` is dropped with the harness.
     pub fn on_next_dialog(&self, user: impl FnOnce(&TestWindow) + 'static) {
         let (opened, mut waiting) = (self.app.0.dialogs_opened(), Some((self.clone(), user)));
         let watch = move |_| {
@@ -142,12 +146,12 @@ impl TestWindow {
         self.input(Input::PointerUp(button));
     }
 
-    /// Puts a finger on the screen. Any number tells it from the others.
+    /// Puts a finger on the screen. `finger` is any number that tells it apart from the other fingers.
     pub fn touch_down(&self, finger: u64, at: impl Into<Point>) {
         self.contact(finger, PointerKind::Touch, TouchPhase::Began, at.into());
     }
 
-    /// Puts a pen on the screen. It is then moved and lifted as the finger of that number.
+    /// Puts a pen on the screen. Move and lift it with the `touch_` methods and the same number.
     pub fn pen_down(&self, finger: u64, at: impl Into<Point>) {
         self.contact(finger, PointerKind::Pen, TouchPhase::Began, at.into());
     }
@@ -162,12 +166,13 @@ impl TestWindow {
         self.go_on_touching(finger, TouchPhase::Ended, None);
     }
 
-    /// Has the system take a finger away, as it does for gestures of its own.
+    /// Cancels a finger's touch, as the system does when it takes over for a gesture of its own.
     pub fn touch_cancel(&self, finger: u64) {
         self.go_on_touching(finger, TouchPhase::Cancelled, None);
     }
 
-    /// Sends one step of a pinch on a touchpad, as macOS does: `Moved` while it goes on, and `Lifted` at its end.
+    /// Sends one step of a pinch on a touchpad, as macOS does. Pass `Moved` while the pinch goes on, and `Lifted` at
+    /// its end.
     pub fn magnify(&self, factor: f64, phase: ScrollPhase) {
         self.input(Input::magnify(factor, phase));
     }
@@ -197,8 +202,10 @@ impl TestWindow {
         self.stroke(key_event(key, modifiers));
     }
 
-    /// Presses and releases a key of another keyboard layout. `place` is what the US layout types there, and `types` is
-    /// what this one does without and with Shift, so the Russian key beside Enter is `']', ['ъ', 'Ъ']`.
+    /// Presses and releases a key in a keyboard layout other than the US one.
+    ///
+    /// `place` is the character that the US layout has on that key. `types` is what the other layout types there,
+    /// without and with Shift. For example, the Russian key beside Enter is `']', ['ъ', 'Ъ']`.
     pub fn key_in_layout(&self, place: char, types: [char; 2], modifiers: Modifiers) {
         let typed = types[usize::from(modifiers.contains(Modifiers::SHIFT))];
         let key = Key::Character(typed.to_lowercase().next().unwrap_or(typed));
@@ -226,7 +233,7 @@ impl TestWindow {
         }
     }
 
-    /// Plays an input method.
+    /// Sends an event from an input method, such as composed or committed text.
     pub fn ime(&self, event: ImeEvent) {
         self.input(Input::Ime(event));
     }
@@ -254,7 +261,7 @@ impl TestWindow {
         self.send(PlatformEvent::AppearanceChanged(appearance));
     }
 
-    /// Whether the title bar is light or dark.
+    /// Returns whether the title bar is light or dark.
     pub fn title_bar_appearance(&self) -> Appearance {
         self.platform.properties.borrow().title_bar
     }
@@ -269,7 +276,7 @@ impl TestWindow {
         self.send(PlatformEvent::FocusLost);
     }
 
-    /// Covers the window, or leaves its workspace.
+    /// Puts the window out of sight, as covering it or switching to another workspace does.
     pub fn hide(&self) {
         self.send(PlatformEvent::Hidden);
     }
@@ -284,24 +291,25 @@ impl TestWindow {
         self.send(PlatformEvent::CloseRequested);
     }
 
-    /// Makes the command key with Q in this window ask the app's windows to close, as it does on macOS.
+    /// Makes the command key with Q, in this window, ask all the app's windows to close, as it does on macOS.
     pub fn enable_quit_key(&self) {
         self.platform.properties.borrow_mut().has_quit_key = true;
     }
 
-    /// Sets how many frames old the buffer for each frame is: 1 as on Windows, which is the default, 2 as on
-    /// Wayland, or 0 for a new buffer as on macOS.
+    /// Sets how many frames old the pixels are in the buffer that each frame is painted into. Windows has 1, which is
+    /// the default, and Wayland has 2. 0 means a new buffer each time, as on macOS.
     pub fn set_buffer_age(&self, age: usize) {
         self.platform.display.borrow_mut().set_buffer_age(Some(age));
     }
 
-    /// Has the display move scrolled pixels by itself, as an X server does, until a [buffer age](Self::set_buffer_age)
-    /// is set.
+    /// Makes the display move scrolled pixels by itself, as an X server does. [`set_buffer_age`](Self::set_buffer_age)
+    /// turns this off again.
     pub fn let_display_scroll(&self) {
         self.platform.display.borrow_mut().set_buffer_age(None);
     }
 
-    /// How many pixels the display has been sent in all. Those that it [moves](Self::let_display_scroll) do not count.
+    /// Returns how many pixels have been sent to the display so far. Pixels that the display [moves by
+    /// itself](Self::let_display_scroll) do not count.
     pub fn pixels_sent(&self) -> u64 {
         self.platform.display.borrow().pixels_sent
     }
@@ -312,44 +320,45 @@ impl TestWindow {
         self.send(PlatformEvent::Moved);
     }
 
-    /// What the display shows: the sum of all frames presented, each only where it reported damage.
+    /// Returns what the display shows. Each frame has updated only the pixels that it reported as changed, so compare
+    /// this with [`Window::snapshot`] to find a missed redraw.
     pub fn screenshot(&self) -> Bitmap {
         let Display { size, screen, .. } = &*self.platform.display.borrow();
         window_bitmap(*size, screen.clone())
     }
 
-    /// The number of frames presented.
+    /// Returns how many frames have been presented.
     pub fn frames(&self) -> u64 {
         self.platform.display.borrow().frames
     }
 
-    /// The rectangles that the last frame reported as changed.
+    /// Returns the rectangles that the last frame reported as changed.
     pub fn damage(&self) -> Vec<Rect> {
         let scale = Scale::new(self.scale_factor());
         self.platform.display.borrow().last_damage.rects().map(|rect| scale.logical_rect(rect)).collect()
     }
 
-    /// How often the app has asked to bring this window forward.
+    /// Returns how often the app has asked to bring this window to the front.
     pub fn times_raised(&self) -> u64 {
         self.platform.properties.borrow().raises
     }
 
-    /// The pointer's shape.
+    /// Returns the mouse pointer's shape.
     pub fn cursor(&self) -> Cursor {
         self.platform.properties.borrow().cursor
     }
 
-    /// How often the input method has been told to forget what it was composing.
+    /// Returns how often the input method has been told to discard the text that it was composing.
     pub fn discarded_compositions(&self) -> u64 {
         self.platform.properties.borrow().discarded_compositions
     }
 
-    /// Where an input method would put its window, or `None` if input methods are off.
+    /// Returns the rectangle beside which an input method would put its window, or `None` if input methods are off.
     pub fn text_input_area(&self) -> Option<Rect> {
         self.platform.properties.borrow().text_input_area
     }
 
-    /// Makes a request as the screen reader.
+    /// Sends a screen reader's request, such as to click or focus a view.
     pub fn request_action(&self, request: ActionRequest) {
         self.send(PlatformEvent::Accessibility(request));
     }
