@@ -19,11 +19,11 @@ struct Parker(Mutex<bool>, Condvar);
 
 impl Parker {
     fn sleep(&self) {
-        let mut rung = self.0.lock().unwrap();
-        while !*rung {
-            rung = self.1.wait(rung).unwrap();
+        let mut is_woken = self.0.lock().unwrap();
+        while !*is_woken {
+            is_woken = self.1.wait(is_woken).unwrap();
         }
-        *rung = false;
+        *is_woken = false;
     }
 }
 
@@ -177,8 +177,8 @@ fn a_channel_delivers_every_message_and_then_closes() {
 fn a_host_is_woken_by_a_post() {
     model(|run_loop| {
         let (handle, parker) = (run_loop.handle(), Arc::new(Parker::default()));
-        let its_bell = parker.clone();
-        let mut host = Host::attach(move || its_bell.clone().wake()).unwrap();
+        let its_parker = parker.clone();
+        let mut host = Host::attach(move || its_parker.clone().wake()).unwrap();
         spawn(move || handle.post(|| RunLoop::current().stop()).unwrap());
         while let Some(wait) = host.resume().continue_value() {
             if wait != Wait::Poll {
