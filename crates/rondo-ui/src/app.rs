@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use rondo_images::Bitmap;
 
+use crate::binding::{BindTarget, WeakHandle};
+use crate::color::Appearance;
 use crate::error::Error;
 use crate::geometry::Size;
 use crate::platform::winit::Winit;
@@ -126,6 +128,18 @@ impl App {
         self.0.set_theme(theme);
     }
 
+    /// The appearance that was last [set](Self::set_appearance), or `None` if the app follows the system.
+    pub fn appearance(&self) -> Option<Appearance> {
+        self.0.appearance()
+    }
+
+    /// Makes all present and future windows light or dark. With `None`, they follow the system's setting.
+    ///
+    /// A window can override this with [`Window::set_appearance`].
+    pub fn set_appearance(&self, appearance: Option<Appearance>) {
+        self.0.set_appearance(appearance);
+    }
+
     /// What the user has chosen in the desktop's settings. Views already follow these settings through their theme.
     pub fn desktop_settings(&self) -> DesktopSettings {
         self.0.settings()
@@ -173,6 +187,15 @@ impl App {
     /// Ends every open dialog, and makes [`run`](Self::run) return once the loop has finished its current turn.
     pub fn quit(&self) {
         self.0.quit();
+    }
+}
+
+impl BindTarget for App {
+    type Strong = Self;
+
+    fn weak(&self) -> WeakHandle<Self> {
+        let desktop = Rc::downgrade(&self.0);
+        WeakHandle::new(move || desktop.upgrade().map(Self))
     }
 }
 

@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 
 use rondo_loop::RunLoop;
 
-/// Turns a method into a callback that holds `target` weakly. The target can be any view, a window, or an `Rc`.
+/// Turns a method into a callback that holds `target` weakly. The target can be any view, a window, the app, or an `Rc`.
 ///
 /// A view owns its handlers. If a handler also owned that view, or a struct that contains the view, neither would ever
 /// be freed. `bind` avoids that reference cycle.

@@ -56,13 +56,14 @@ impl Shortcut {
         [Self::new(event.key, event.modifiers)].into_iter().chain(unshifted).chain(aliases)
     }
 
-    fn spelled(self, custom: Custom) -> String {
-        let pick = |elsewhere: &'static str, mac: &'static str| if custom == Custom::Mac { mac } else { elsewhere };
+    fn spelled(self, convention: Convention) -> String {
+        let pick =
+            |elsewhere: &'static str, mac: &'static str| if convention == Convention::Mac { mac } else { elsewhere };
         let held = [
             (Modifiers::CONTROL, pick("Ctrl+", "⌃")),
             (Modifiers::ALT, pick("Alt+", "⌥")),
             (Modifiers::SHIFT, pick("Shift+", "⇧")),
-            (Modifiers::SUPER, if custom == Custom::Windows { "Win+" } else { pick("Super+", "⌘") }),
+            (Modifiers::SUPER, if convention == Convention::Windows { "Win+" } else { pick("Super+", "⌘") }),
         ];
         let held: String =
             held.iter().filter(|(each, _)| self.modifiers.contains(*each)).map(|(_, name)| *name).collect();
@@ -92,7 +93,7 @@ impl Shortcut {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Custom {
+enum Convention {
     Mac,
     Windows,
     Unix,
@@ -101,8 +102,8 @@ enum Custom {
 /// Formats the shortcut as the platform's menus do: `Ctrl+Shift+S`, or `⇧⌘S` on macOS.
 impl std::fmt::Display for Shortcut {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let elsewhere = if cfg!(windows) { Custom::Windows } else { Custom::Unix };
-        f.pad(&self.spelled(if cfg!(target_os = "macos") { Custom::Mac } else { elsewhere }))
+        let elsewhere = if cfg!(windows) { Convention::Windows } else { Convention::Unix };
+        f.pad(&self.spelled(if cfg!(target_os = "macos") { Convention::Mac } else { elsewhere }))
     }
 }
 
@@ -156,8 +157,9 @@ mod tests {
 
     #[test]
     fn each_platform_has_its_spelling() {
-        let all =
-            |shortcut: Shortcut| [Custom::Unix, Custom::Windows, Custom::Mac].map(|custom| shortcut.spelled(custom));
+        let all = |shortcut: Shortcut| {
+            [Convention::Unix, Convention::Windows, Convention::Mac].map(|convention| shortcut.spelled(convention))
+        };
         let save_as = Shortcut::new(Key::Character('s'), Modifiers::SUPER | Modifiers::SHIFT);
         assert_eq!(all(save_as), ["Shift+Super+S", "Shift+Win+S", "⇧⌘S"]);
         let erase = Shortcut::new(Key::Backspace, Modifiers::CONTROL | Modifiers::ALT);

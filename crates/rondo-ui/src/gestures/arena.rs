@@ -10,7 +10,7 @@ use rondo_loop::Timer;
 
 use super::gesture::{Gesture, GestureKind, GestureState};
 use super::recognizer::GestureRecognizer;
-use crate::event::{Event, Modifiers, PointerEvent, PointerId, Response};
+use crate::event::{Modifiers, PointerEvent, PointerId};
 use crate::geometry::Point;
 use crate::scroll_physics::VelocityTracker;
 use crate::tree::{Interaction, View, WeakView};
@@ -24,18 +24,18 @@ pub(super) struct Contact {
     pub(super) down: PointerEvent,
     pub(super) at: Point,
     pub(super) hit: WeakView,
-    pub(super) prospect: Prospect,
+    pub(super) possible: Possible,
 }
 
 /// The gestures that a pointer can still become by itself. Any finger can also become half of a pinch.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Prospect {
+pub(super) enum Possible {
     /// The pointer is still, and no subview handled its press. It can become a tap, a long press or a pan.
     Anything,
     /// The pointer has moved, so it can only become a pan.
     Pan,
     /// A subview has the press. It becomes a pan if that subview ignores the drag.
-    PanIfLeft,
+    PanIfIgnored,
     Nothing,
 }
 
@@ -53,7 +53,7 @@ pub(super) enum Driver {
 
 /// The progress of the current gesture, in the window's coordinates.
 #[derive(Clone)]
-pub(super) struct Course {
+pub(super) struct Progress {
     pub(super) driver: Driver,
     pub(super) location: Point,
     pub(super) translation: Point,
@@ -62,7 +62,7 @@ pub(super) struct Course {
     pub(super) velocity: VelocityTracker,
 }
 
-impl Course {
+impl Progress {
     pub(super) fn new(driver: Driver, location: Point, modifiers: Modifiers) -> Self {
         Self { driver, location, translation: Point::ZERO, scale: 1.0, modifiers, velocity: VelocityTracker::default() }
     }
@@ -93,12 +93,12 @@ impl Course {
 }
 
 /// A run of taps in one place, which may continue.
-pub(super) struct Series {
+pub(super) struct TapSeries {
     pub(super) count: u32,
     pub(super) last: PointerEvent,
     /// The tap to report if no further one comes, and its count.
-    pub(super) owed: Option<(u32, Gesture)>,
-    pub(super) patience: Option<Timer>,
+    pub(super) unreported: Option<(u32, Gesture)>,
+    pub(super) timeout: Option<Timer>,
 }
 
 #[derive(Default)]
@@ -108,25 +108,21 @@ pub(super) struct Arena {
     pub(super) replaceable: RefCell<Vec<GestureRecognizer>>,
     /// Oldest first.
     pub(super) contacts: RefCell<Vec<Contact>>,
-    pub(super) course: RefCell<Option<Course>>,
+    pub(super) progress: RefCell<Option<Progress>>,
     /// Counts the gestures that have begun.
     serial: Cell<u64>,
-    pub(super) series: RefCell<Option<Series>>,
+    pub(super) series: RefCell<Option<TapSeries>>,
     pub(super) long_press: Cell<Option<Timer>>,
     /// Ends a pinch that has no pointers.
     pub(super) pause: Cell<Option<Timer>>,
     /// The pointer of a shared pan that has just ended. Its release is no click for the view.
-    pub(super) spent: Cell<Option<PointerId>>,
+    pub(super) just_panned: Cell<Option<PointerId>>,
     /// The interaction that claims pointers for it.
     pub(super) watcher: RefCell<Option<Weak<dyn Interaction>>>,
 }
 
 /// The arena is an interaction only so that it can be stored on its view.
 impl Interaction for Arena {
-    fn handle_event(&self, _: &View, _: &Event) -> Response {
-        Response::Ignored
-    }
-
     fn prepare_for_reuse(&self, _: &View) {
         self.forget();
         self.all().iter().for_each(GestureRecognizer::interrupt);
@@ -158,7 +154,7 @@ impl Arena {
     }
 
     pub(super) fn driver(&self) -> Option<Driver> {
-        self.course.borrow().as_ref().map(|course| course.driver)
+        self.progress.borrow().as_ref().map(|progress| progress.driver)
     }
 
     /// Returns whether the pointer is the arena's now. Those that lose it run their handlers meanwhile.
@@ -167,15 +163,15 @@ impl Arena {
         watcher.is_some_and(|watcher| view.claim_pointer_for(&*watcher, id)) && self.contact(id).is_some()
     }
 
-    /// Starts `course` for the recognisers that are `chosen`, unless another gesture goes on.
-    pub(super) fn begin(&self, view: &View, course: Course, time: Instant, chosen: impl Fn(GestureKind) -> bool) {
+    /// Starts `progress` for the recognisers that are `chosen`, unless another gesture goes on.
+    pub(super) fn begin(&self, view: &View, progress: Progress, time: Instant, chosen: impl Fn(GestureKind) -> bool) {
         if self.driver().is_some() {
             return;
         }
-        let (gesture, serial) = (course.report(view, GestureState::Began, time), self.serial.get() + 1);
+        let (gesture, serial) = (progress.report(view, GestureState::Began, time), self.serial.get() + 1);
         self.serial.set(serial);
-        self.course.replace(Some(course));
-        self.contacts.borrow_mut().iter_mut().for_each(|contact| contact.prospect = Prospect::Nothing);
+        self.progress.replace(Some(progress));
+        self.contacts.borrow_mut().iter_mut().for_each(|contact| contact.possible = Possible::Nothing);
         drop((self.series.take(), self.long_press.take()));
         for recognizer in self.all().iter().filter(|each| chosen(each.kind())) {
             recognizer.tell_end();
@@ -185,10 +181,10 @@ impl Arena {
         }
     }
 
-    pub(super) fn change(&self, view: &View, time: Instant, change: impl FnOnce(&mut Course)) {
-        let gesture = self.course.borrow_mut().as_mut().map(|course| {
-            change(course);
-            course.report(view, GestureState::Changed, time)
+    pub(super) fn change(&self, view: &View, time: Instant, change: impl FnOnce(&mut Progress)) {
+        let gesture = self.progress.borrow_mut().as_mut().map(|progress| {
+            change(progress);
+            progress.report(view, GestureState::Changed, time)
         });
         let (Some(gesture), serial) = (gesture, self.serial.get()) else { return };
         self.all().iter().filter(|_| self.is_still(serial)).for_each(|each| each.change(view, gesture));
@@ -196,8 +192,8 @@ impl Arena {
 
     pub(super) fn end(&self, view: &View, time: Instant) {
         self.pause.take();
-        if let Some(course) = self.course.take() {
-            self.finish(Some(course.report(view, GestureState::Ended, time)));
+        if let Some(progress) = self.progress.take() {
+            self.finish(Some(progress.report(view, GestureState::Ended, time)));
         }
     }
 
@@ -214,7 +210,7 @@ impl Arena {
     }
 
     fn forget(&self) {
-        drop((self.contacts.take(), self.course.take(), self.series.take()));
+        drop((self.contacts.take(), self.progress.take(), self.series.take()));
         drop((self.long_press.take(), self.pause.take()));
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rondo_loop::RunLoop;
 
-use super::arena::{Arena, Contact, Course, Driver, Prospect, SLOP, later};
+use super::arena::{Arena, Contact, Driver, Possible, Progress, SLOP, later};
 use super::gesture::GestureKind;
 use crate::event::PointerEvent;
 use crate::geometry::Axis;
@@ -23,10 +23,10 @@ impl Arena {
     fn begin_long_press(&self, view: &View, down: PointerEvent, duration: Duration) {
         let Some(contact) = self.contact(down.id).filter(|contact| contact.down == down) else { return };
         let is_chosen = |kind| kind == GestureKind::LongPress(duration);
-        if contact.prospect == Prospect::Anything && self.kinds().any(is_chosen) && self.claim(view, down.id) {
-            let mut course = Course::new(Driver::Claimed(down.id), contact.at, down.modifiers);
-            course.translation = contact.at - down.window_position;
-            self.begin(view, course, RunLoop::current().now(), is_chosen);
+        if contact.possible == Possible::Anything && self.kinds().any(is_chosen) && self.claim(view, down.id) {
+            let mut progress = Progress::new(Driver::Claimed(down.id), contact.at, down.modifiers);
+            progress.translation = contact.at - down.window_position;
+            self.begin(view, progress, RunLoop::current().now(), is_chosen);
         }
     }
 
@@ -35,7 +35,7 @@ impl Arena {
     }
 
     /// Handles a drag that has bubbled up to the view because no subview used it. Returns whether it is a pan.
-    pub(super) fn pan_if_left(&self, view: &View, drag: &PointerEvent) -> bool {
+    pub(super) fn pan_if_ignored(&self, view: &View, drag: &PointerEvent) -> bool {
         if self.driver() == Some(Driver::Shared(drag.id)) {
             return true;
         }
@@ -50,7 +50,7 @@ impl Arena {
     /// so a pan must take them on their way down.
     pub(super) fn pan_from_outside(&self, view: &View, drag: &PointerEvent) -> bool {
         let is_outside = view.pointer_holder(drag.id).is_some_and(|holder| !holder.is_descendant_of(view));
-        let Some(contact) = self.contact(drag.id).filter(|contact| is_outside && contact.prospect == Prospect::Pan)
+        let Some(contact) = self.contact(drag.id).filter(|contact| is_outside && contact.possible == Possible::Pan)
         else {
             return false;
         };
@@ -70,23 +70,23 @@ impl Arena {
 
     /// Decides once for each drag, from its initial direction.
     fn decide_on_pan(&self, view: &View, contact: &Contact) -> bool {
-        if contact.prospect == Prospect::Nothing || (contact.at - contact.down.window_position).length() < SLOP {
+        if contact.possible == Possible::Nothing || (contact.at - contact.down.window_position).length() < SLOP {
             return false;
         }
-        self.update_contact(contact.down.id, |contact| contact.prospect = Prospect::Nothing);
+        self.update_contact(contact.down.id, |contact| contact.possible = Possible::Nothing);
         self.driver().is_none() && self.kinds().any(pans(view, contact))
     }
 
     fn begin_pan(&self, view: &View, contact: &Contact, driver: Driver, drag: &PointerEvent) {
-        let mut course = Course::new(driver, contact.at, drag.modifiers);
-        course.move_by(contact.at - contact.down.window_position, drag.time);
-        self.begin(view, course, drag.time, pans(view, contact));
+        let mut progress = Progress::new(driver, contact.at, drag.modifiers);
+        progress.move_by(contact.at - contact.down.window_position, drag.time);
+        self.begin(view, progress, drag.time, pans(view, contact));
     }
 
     pub(super) fn follow_pointer(&self, view: &View, drag: &PointerEvent) {
-        self.change(view, drag.time, |course| {
-            course.move_by(drag.window_position - course.location, drag.time);
-            (course.location, course.modifiers) = (drag.window_position, drag.modifiers);
+        self.change(view, drag.time, |progress| {
+            progress.move_by(drag.window_position - progress.location, drag.time);
+            (progress.location, progress.modifiers) = (drag.window_position, drag.modifiers);
         });
     }
 }

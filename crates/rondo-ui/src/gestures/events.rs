@@ -3,22 +3,22 @@
 
 use std::rc::Rc;
 
-use super::arena::{Arena, Contact, Driver, Prospect, SLOP};
+use super::arena::{Arena, Contact, Driver, Possible, SLOP};
 use crate::event::{Event, PointerButton, PointerEvent, PointerKind, Response};
 use crate::tree::{EventPhase, Interaction, View};
 
-struct Watcher(Rc<Arena>);
-struct Leftovers(Rc<Arena>);
+struct CaptureListener(Rc<Arena>);
+struct BubbleListener(Rc<Arena>);
 
 impl Arena {
     /// The arena of `view`, which is made when first asked for.
     pub(super) fn of(view: &View) -> Rc<Self> {
         view.interaction().unwrap_or_else(|| {
             let arena = view.interaction_or_default::<Self>();
-            let watcher: Rc<dyn Interaction> = Rc::new(Watcher(arena.clone()));
+            let watcher: Rc<dyn Interaction> = Rc::new(CaptureListener(arena.clone()));
             arena.watcher.replace(Some(Rc::downgrade(&watcher)));
             view.add_interaction(watcher);
-            view.add_interaction(Rc::new(Leftovers(arena.clone())));
+            view.add_interaction(Rc::new(BubbleListener(arena.clone())));
             arena
         })
     }
@@ -30,40 +30,40 @@ impl Arena {
         // A second pointer shows that the first was no tap and no long press.
         contacts
             .iter_mut()
-            .filter(|each| each.prospect == Prospect::Anything)
-            .for_each(|each| each.prospect = Prospect::Pan);
-        let prospect = if is_alone { Prospect::PanIfLeft } else { Prospect::Nothing };
-        contacts.push(Contact { down: *down, at: down.window_position, hit, prospect });
+            .filter(|each| each.possible == Possible::Anything)
+            .for_each(|each| each.possible = Possible::Pan);
+        let possible = if is_alone { Possible::PanIfIgnored } else { Possible::Nothing };
+        contacts.push(Contact { down: *down, at: down.window_position, hit, possible });
         drop(contacts);
-        self.spent.take();
+        self.just_panned.take();
         self.press_for_taps(view, down);
         self.add_finger(view, down)
     }
 
-    fn down_was_left(&self, view: &View, down: &PointerEvent) {
-        if let Some(contact) = self.contact(down.id).filter(|contact| contact.prospect == Prospect::PanIfLeft) {
-            self.update_contact(down.id, |contact| contact.prospect = Prospect::Anything);
+    fn down_was_ignored(&self, view: &View, down: &PointerEvent) {
+        if let Some(contact) = self.contact(down.id).filter(|contact| contact.possible == Possible::PanIfIgnored) {
+            self.update_contact(down.id, |contact| contact.possible = Possible::Anything);
             self.await_long_press(view, &contact);
         }
     }
 
     fn dragged(&self, view: &View, drag: &PointerEvent) -> bool {
-        let (Some(contact), hand) = (self.contact(drag.id), self.hand()) else { return false };
-        let strays = contact.prospect == Prospect::Anything
+        let (Some(contact), grip) = (self.contact(drag.id), self.grip()) else { return false };
+        let strays = contact.possible == Possible::Anything
             && (drag.window_position - contact.down.window_position).length() >= SLOP;
         self.update_contact(drag.id, |contact| {
             contact.at = drag.window_position;
             if strays {
-                contact.prospect = Prospect::Pan;
+                contact.possible = Possible::Pan;
             }
         });
         if strays {
             self.long_press.take();
             self.end_series(view);
         }
-        match (self.driver(), hand) {
-            (Some(Driver::Fingers), Some(hand)) if drag.kind == PointerKind::Touch => {
-                self.follow_fingers(view, hand, drag);
+        match (self.driver(), grip) {
+            (Some(Driver::Fingers), Some(grip)) if drag.kind == PointerKind::Touch => {
+                self.follow_fingers(view, grip, drag);
                 true
             }
             (Some(driver @ (Driver::Claimed(id) | Driver::Shared(id))), _) if id == drag.id => {
@@ -81,7 +81,7 @@ impl Arena {
         match self.driver() {
             Some(Driver::Fingers) if up.kind == PointerKind::Touch => {
                 // The finger that is left carries the pinch on.
-                if self.hand().is_none() {
+                if self.grip().is_none() {
                     self.end(view, up.time);
                 }
                 true
@@ -89,10 +89,10 @@ impl Arena {
             Some(driver @ (Driver::Claimed(id) | Driver::Shared(id))) if id == up.id => {
                 self.end(view, up.time);
                 // Taking a shared release here would cancel the view, and with it any tracking that the handler began.
-                self.spent.set((driver == Driver::Shared(id)).then_some(id));
+                self.just_panned.set((driver == Driver::Shared(id)).then_some(id));
                 driver == Driver::Claimed(id)
             }
-            _ if contact.prospect == Prospect::Anything => self.tap(view, &contact, up),
+            _ if contact.possible == Possible::Anything => self.tap(view, &contact, up),
             _ => {
                 self.end_series(view);
                 false
@@ -101,7 +101,7 @@ impl Arena {
     }
 }
 
-impl Interaction for Watcher {
+impl Interaction for CaptureListener {
     fn phase(&self) -> EventPhase {
         EventPhase::Capture
     }
@@ -122,12 +122,12 @@ impl Interaction for Watcher {
     }
 }
 
-impl Interaction for Leftovers {
+impl Interaction for BubbleListener {
     fn handle_event(&self, view: &View, event: &Event) -> Response {
         match event {
-            Event::PointerDown(down) => self.0.down_was_left(view, down),
-            Event::PointerDragged(drag) => return Response::handled_if(self.0.pan_if_left(view, drag)),
-            Event::PointerUp(up) => return Response::handled_if(self.0.spent.take() == Some(up.id)),
+            Event::PointerDown(down) => self.0.down_was_ignored(view, down),
+            Event::PointerDragged(drag) => return Response::handled_if(self.0.pan_if_ignored(view, drag)),
+            Event::PointerUp(up) => return Response::handled_if(self.0.just_panned.take() == Some(up.id)),
             // A press that the view has lost has ended its tracking, but not a gesture that goes on without that press.
             Event::Cancelled if self.0.all().iter().any(|each| each.is_active()) => view.begin_tracking(),
             _ => {}

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use rondo_loop::RunLoop;
 
-use super::arena::{Arena, Contact, Course, Driver, later};
+use super::arena::{Arena, Contact, Driver, Progress, later};
 use super::gesture::GestureKind;
 use crate::event::{MagnifyEvent, Modifiers, PointerEvent, PointerKind, ScrollDelta, ScrollEvent, ScrollPhase};
 use crate::geometry::Point;
@@ -20,16 +20,16 @@ const MIN_SPAN: f64 = 8.0;
 
 /// The first two fingers, or the one that is left.
 #[derive(Clone, Copy)]
-pub(super) struct Hand {
+pub(super) struct Grip {
     middle: Point,
     span: f64,
 }
 
 impl Arena {
-    pub(super) fn hand(&self) -> Option<Hand> {
+    pub(super) fn grip(&self) -> Option<Grip> {
         let fingers = self.fingers();
         let (first, second) = (fingers.first()?.at, fingers.get(1).or(fingers.first())?.at);
-        Some(Hand { middle: (first + second) * 0.5, span: (first - second).length().max(MIN_SPAN) })
+        Some(Grip { middle: (first + second) * 0.5, span: (first - second).length().max(MIN_SPAN) })
     }
 
     /// Returns whether the finger that has just come down is part of a pinch.
@@ -46,22 +46,22 @@ impl Arena {
             return false;
         }
         // A pan of this view ends where it is, with no momentum.
-        self.course.borrow_mut().iter_mut().for_each(|course| course.velocity = Default::default());
+        self.progress.borrow_mut().iter_mut().for_each(|progress| progress.velocity = Default::default());
         self.end(view, down.time);
         let begins = self.claim(view, first.down.id) && self.claim(view, down.id);
-        if let Some(hand) = self.hand().filter(|_| begins) {
-            self.begin(view, Course::new(Driver::Fingers, hand.middle, down.modifiers), down.time, is_pinch);
+        if let Some(grip) = self.grip().filter(|_| begins) {
+            self.begin(view, Progress::new(Driver::Fingers, grip.middle, down.modifiers), down.time, is_pinch);
         }
         begins
     }
 
     /// Call when a finger has moved, with the hand as it was before.
-    pub(super) fn follow_fingers(&self, view: &View, before: Hand, drag: &PointerEvent) {
-        let Some(hand) = self.hand() else { return };
-        self.change(view, drag.time, |course| {
-            course.move_by(hand.middle - before.middle, drag.time);
-            course.scale_by(hand.span / before.span);
-            (course.location, course.modifiers) = (hand.middle, drag.modifiers);
+    pub(super) fn follow_fingers(&self, view: &View, before: Grip, drag: &PointerEvent) {
+        let Some(grip) = self.grip() else { return };
+        self.change(view, drag.time, |progress| {
+            progress.move_by(grip.middle - before.middle, drag.time);
+            progress.scale_by(grip.span / before.span);
+            (progress.location, progress.modifiers) = (grip.middle, drag.modifiers);
         });
     }
 
@@ -72,23 +72,23 @@ impl Arena {
             // Pixels come in the view's own coordinates, which the pinch may be scaling.
             ScrollDelta::Pixels(delta) => -view.transform_to_window().apply_to_vector(delta).y / PIXELS_TO_DOUBLE,
         };
-        let course = Course::new(Driver::Wheel, scroll.window_position, scroll.modifiers);
-        self.step(view, course, doublings.exp2(), scroll.phase, scroll.time)
+        let progress = Progress::new(Driver::Wheel, scroll.window_position, scroll.modifiers);
+        self.step(view, progress, doublings.exp2(), scroll.phase, scroll.time)
     }
 
     pub(super) fn magnify(&self, view: &View, magnify: &MagnifyEvent) -> bool {
-        let course = Course::new(Driver::Touchpad, magnify.window_position, Modifiers::NONE);
-        self.step(view, course, magnify.factor, magnify.phase, magnify.time)
+        let progress = Progress::new(Driver::Touchpad, magnify.window_position, Modifiers::NONE);
+        self.step(view, progress, magnify.factor, magnify.phase, magnify.time)
     }
 
     /// Handles one step of a wheel or touchpad pinch. `fresh` is the progress to start with if this is the first step.
-    fn step(&self, view: &View, mut fresh: Course, factor: f64, phase: ScrollPhase, time: Instant) -> bool {
+    fn step(&self, view: &View, mut fresh: Progress, factor: f64, phase: ScrollPhase, time: Instant) -> bool {
         let driver = fresh.driver;
         if self.driver() == Some(driver) {
             if factor != 1.0 {
-                self.change(view, time, |course| {
-                    course.location = fresh.location;
-                    course.scale_by(factor);
+                self.change(view, time, |progress| {
+                    progress.location = fresh.location;
+                    progress.scale_by(factor);
                 });
             }
         } else {

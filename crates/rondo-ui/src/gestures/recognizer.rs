@@ -26,13 +26,13 @@ struct State {
     /// The last report of the gesture that goes on.
     running: RefCell<Option<(Gesture, TrackingHold)>>,
     /// The end of a gesture that the handler has not been told of yet.
-    owed: RefCell<Option<(Handler, Gesture)>>,
+    unreported: RefCell<Option<(Handler, Gesture)>>,
 }
 
 impl GestureRecognizer {
     pub(super) fn new(kind: GestureKind, handler: Handler) -> Self {
         let (handler, is_enabled) = (RefCell::new(Some(handler)), Cell::new(true));
-        Self(Rc::new(State { kind, handler, is_enabled, running: RefCell::default(), owed: RefCell::default() }))
+        Self(Rc::new(State { kind, handler, is_enabled, running: RefCell::default(), unreported: RefCell::default() }))
     }
 
     /// The kind of gesture that this recogniser recognises.
@@ -82,7 +82,7 @@ impl GestureRecognizer {
     }
 
     pub(super) fn begin(&self, view: &View, gesture: Gesture) {
-        if self.is_enabled() && !self.is_active() && self.0.owed.borrow().is_none() {
+        if self.is_enabled() && !self.is_active() && self.0.unreported.borrow().is_none() {
             self.0.running.replace(Some((gesture, view.hold_tracking())));
             self.call(gesture);
         }
@@ -100,12 +100,12 @@ impl GestureRecognizer {
     pub(super) fn finish(&self, last: Option<Gesture>) -> Option<TrackingHold> {
         let (latest, hold) = self.0.running.take()?;
         let cancelled = Gesture { state: GestureState::Cancelled, velocity: Point::ZERO, ..latest };
-        self.0.owed.replace(self.handler().map(|handler| (handler, last.unwrap_or(cancelled))));
+        self.0.unreported.replace(self.handler().map(|handler| (handler, last.unwrap_or(cancelled))));
         Some(hold)
     }
 
     pub(super) fn tell_end(&self) {
-        if let Some((handler, gesture)) = self.0.owed.take() {
+        if let Some((handler, gesture)) = self.0.unreported.take() {
             handler(gesture);
         }
     }

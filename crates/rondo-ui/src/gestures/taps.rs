@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::arena::{Arena, Contact, Course, Driver, SLOP, Series, later};
+use super::arena::{Arena, Contact, Driver, Progress, SLOP, TapSeries, later};
 use super::gesture::{Gesture, GestureKind, GestureState};
 use crate::event::{PointerEvent, PointerKind};
 use crate::tree::View;
 
 /// How soon after a release the next press of a series must come.
-const PATIENCE: Duration = Duration::from_millis(300);
+const TAP_INTERVAL: Duration = Duration::from_millis(300);
 /// A finger does not hit the same place twice as nearly as a mouse does.
 const FINGER_SPREAD: f64 = 30.0;
 
@@ -19,7 +19,7 @@ impl Arena {
         let follows = |last: PointerEvent| {
             last.kind == down.kind && (last.window_position - down.window_position).length() <= spread
         };
-        let goes_on = |series: &mut Series| follows(series.last) && series.patience.take().is_some();
+        let goes_on = |series: &mut TapSeries| follows(series.last) && series.timeout.take().is_some();
         if !self.series.borrow_mut().as_mut().is_some_and(goes_on) {
             self.end_series(view);
         }
@@ -27,17 +27,17 @@ impl Arena {
 
     /// Returns whether a recogniser takes this tap.
     pub(super) fn tap(&self, view: &View, contact: &Contact, up: &PointerEvent) -> bool {
-        let (earlier, owed) = self.series.take().map_or((0, None), |series| (series.count, series.owed));
+        let (earlier, unreported) = self.series.take().map_or((0, None), |series| (series.count, series.unreported));
         let taken_inside = Self::inside(view, contact.hit.upgrade()).flat_map(|arena| arena.tap_counts()).max();
         let counts: Vec<_> = self.tap_counts().filter(|&count| Some(count) > taken_inside).collect();
-        let course = Course::new(Driver::Claimed(up.id), up.window_position, up.modifiers);
-        let (count, gesture) = (earlier + 1, course.report(view, GestureState::Ended, up.time));
+        let progress = Progress::new(Driver::Claimed(up.id), up.window_position, up.modifiers);
+        let (count, gesture) = (earlier + 1, progress.report(view, GestureState::Ended, up.time));
         let is_taken = counts.contains(&count);
-        let owed = is_taken.then_some((count, gesture)).or(owed);
+        let unreported = is_taken.then_some((count, gesture)).or(unreported);
         if counts.iter().any(|&wanted| wanted > count) {
-            let patience = Some(later(view, PATIENCE, Self::end_series));
-            self.series.replace(Some(Series { count, last: *up, owed, patience }));
-        } else if let Some((count, gesture)) = owed {
+            let timeout = Some(later(view, TAP_INTERVAL, Self::end_series));
+            self.series.replace(Some(TapSeries { count, last: *up, unreported, timeout }));
+        } else if let Some((count, gesture)) = unreported {
             self.report_tap(count, gesture);
         }
         is_taken
@@ -45,7 +45,7 @@ impl Arena {
 
     /// No further tap is coming, so one that waited for it is reported.
     pub(super) fn end_series(&self, view: &View) {
-        if let Some((count, gesture)) = self.series.take().and_then(|series| series.owed)
+        if let Some((count, gesture)) = self.series.take().and_then(|series| series.unreported)
             && view.is_in_reach()
         {
             self.report_tap(count, gesture);

@@ -3,7 +3,6 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use crate::event::{Event, Response};
 use crate::tree::{Interaction, View, WeakView};
 
 /// Keeps a view [tracking](View::begin_tracking) until all of the view's holds have been dropped. Get one from
@@ -18,18 +17,14 @@ pub struct TrackingHold {
 #[derive(Debug, Default)]
 struct Holds(Cell<usize>);
 
-impl Interaction for Holds {
-    fn handle_event(&self, _: &View, _: &Event) -> Response {
-        Response::Ignored
-    }
-}
+impl Interaction for Holds {}
 
 impl View {
     /// Like [`begin_tracking`](Self::begin_tracking), but tracking lasts until you drop the returned hold and all of
     /// this view's others.
     ///
     /// Use it if a view can be in several gestures at once, such as a scroll and a zoom. Drop the hold when the gesture
-    /// ends, and also on [`Event::Cancelled`].
+    /// ends, and also on [`Event::Cancelled`](crate::Event::Cancelled).
     pub fn hold_tracking(&self) -> TrackingHold {
         let holds = self.interaction_or_default::<Holds>();
         holds.0.update(|count| count + 1);

@@ -59,16 +59,14 @@ impl Dispatcher {
     /// Resets the input method if it is composing, and returns the unfinished text.
     pub(super) fn discard_composition(&self) -> Option<String> {
         let text = self.composition.interrupt()?;
-        self.composition.owes_discard.set(true);
-        if self.root.context().is_some() {
-            self.context.clock.request_commit();
-        }
+        self.composition.needs_discard.set(true);
+        self.request_commit();
         Some(text)
     }
 
     /// Returns whether the input method must be reset, and clears that request.
     pub(crate) fn take_discard(&self) -> bool {
-        self.composition.owes_discard.take()
+        self.composition.needs_discard.take()
     }
 
     fn keep(&self, text: Option<String>) {

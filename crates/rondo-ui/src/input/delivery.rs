@@ -2,7 +2,7 @@
 
 use rondo_loop::RunLoop;
 
-use super::dispatcher::{Dispatcher, Notice};
+use super::dispatcher::{DeferredNotification, Dispatcher};
 use super::recipient::Recipient;
 use crate::event::{Event, Response};
 use crate::tree::{Tenancy, View};
@@ -42,7 +42,7 @@ impl Dispatcher {
     /// Whether `view` can receive an event now. This first refills its cell and delivers deferred notifications, whose
     /// handlers may hide, disable or remove the view, or open a layer over it.
     pub(super) fn is_ready(&self, view: &View) -> bool {
-        self.deliver_notices();
+        self.deliver_deferred();
         view.bring_up_to_date() && self.is_live(view) && self.layers.input_reaches(view)
     }
 
@@ -57,30 +57,33 @@ impl Dispatcher {
     /// It is not safe inside the commit, where a handler could not run the loop. Nor is it safe for an outdated cell,
     /// which cannot be refilled while the program may be in the middle of changing its data.
     pub(super) fn when_safe(&self, view: &View, tell: impl FnOnce() + 'static) {
-        if self.notices.borrow().is_empty() {
+        if self.deferred.borrow().is_empty() {
             if !self.context.modes.is_committing() && !view.is_outdated() {
                 return tell();
             }
-            let this = self.this.upgrade();
-            RunLoop::current().post(move || this.iter().for_each(|this| this.deliver_notices()));
+            self.post_delivery();
         }
-        let notice = Notice {
+        let notification = DeferredNotification {
             tell: Box::new(tell),
             _path: view.ancestry().collect(),
             focus_is_shown: self.focus.is_shown.get(),
         };
-        self.notices.borrow_mut().push_back(notice);
+        self.deferred.borrow_mut().push_back(notification);
     }
 
-    pub(super) fn deliver_notices(&self) {
-        let next = || self.notices.borrow_mut().pop_front();
+    fn post_delivery(&self) {
+        let this = self.this.upgrade();
+        RunLoop::current().post(move || this.iter().for_each(|this| this.deliver_deferred()));
+    }
+
+    pub(super) fn deliver_deferred(&self) {
+        let next = || self.deferred.borrow_mut().pop_front();
         while !self.context.modes.is_committing()
-            && let Some(Notice { tell, _path, focus_is_shown }) = next()
+            && let Some(DeferredNotification { tell, _path, focus_is_shown }) = next()
         {
             // If this handler runs the loop, that nested run must deliver the remaining notifications.
-            if !self.notices.borrow().is_empty() {
-                let this = self.this.upgrade();
-                RunLoop::current().post(move || this.iter().for_each(|this| this.deliver_notices()));
+            if !self.deferred.borrow().is_empty() {
+                self.post_delivery();
             }
             // Restore this flag, because a view behaves differently when the focus came by Tab.
             self.with_focus_shown(focus_is_shown, tell);
@@ -89,6 +92,6 @@ impl Dispatcher {
 
     /// Whether a gesture or an event for a view is still to come.
     pub(crate) fn is_busy(&self) -> bool {
-        !self.tracking.borrow().is_empty() || self.hover.timer.borrow().is_some() || !self.notices.borrow().is_empty()
+        !self.tracking.borrow().is_empty() || self.hover.timer.borrow().is_some() || !self.deferred.borrow().is_empty()
     }
 }

@@ -35,11 +35,11 @@ pub(crate) struct Dispatcher {
     pub(super) pinch_latch: RefCell<Option<Latch>>,
     pub(super) tracking: RefCell<Vec<(WeakView, ModeGuard)>>,
     pub(super) modifiers: Cell<Modifiers>,
-    pub(super) notices: RefCell<VecDeque<Notice>>,
+    pub(super) deferred: RefCell<VecDeque<DeferredNotification>>,
     /// How many keys and buttons the user has pressed.
     pub(super) press_count: Cell<u64>,
     pub(crate) pastes: Pastes,
-    pub(super) offer: Offer,
+    pub(super) selection: PendingSelection,
     pub(super) grab: RefCell<Option<Weak<dyn Grab>>>,
     /// The views that are being dragged.
     pub(super) kept: RefCell<Vec<Weak<WeakView>>>,
@@ -64,7 +64,7 @@ pub(super) struct Focus {
     /// Whether another window has the keyboard.
     pub(super) is_away: Cell<bool>,
     /// The views that have called `gets_keys` since its result last changed. They are laid out again when it does.
-    pub(super) askers: RefCell<Vec<WeakView>>,
+    pub(super) key_watchers: RefCell<Vec<WeakView>>,
 }
 
 /// What an input method is composing.
@@ -75,7 +75,7 @@ pub(super) struct Composition {
     /// The text that was last interrupted, and when, unless the user has typed since.
     pub(super) interrupted: Cell<Option<(String, Instant)>>,
     /// Whether the input method has still to be reset.
-    pub(super) owes_discard: Cell<bool>,
+    pub(super) needs_discard: Cell<bool>,
 }
 
 #[derive(Default)]
@@ -92,12 +92,12 @@ pub(super) struct Hover {
     pub(super) timer: RefCell<Option<Timer>>,
 }
 
-type OfferSource = Box<dyn FnOnce(&View) -> Option<String>>;
+type SelectionSource = Box<dyn FnOnce(&View) -> Option<String>>;
 
 /// A primary selection whose text has not been asked for yet.
 #[derive(Default)]
-pub(super) struct Offer {
-    pub(super) source: RefCell<Option<(WeakView, OfferSource)>>,
+pub(super) struct PendingSelection {
+    pub(super) source: RefCell<Option<(WeakView, SelectionSource)>>,
     pub(super) timer: Cell<Option<Timer>>,
 }
 
@@ -117,7 +117,7 @@ pub(super) enum LatchKind {
 }
 
 /// A notification that could not be delivered at once.
-pub(super) struct Notice {
+pub(super) struct DeferredNotification {
     pub(super) tell: Box<dyn FnOnce()>,
     /// Keeps the view's ancestors alive, since one of them may have to refill it.
     pub(super) _path: Vec<View>,
@@ -141,15 +141,22 @@ impl Dispatcher {
             pinch_latch: RefCell::default(),
             tracking: RefCell::default(),
             modifiers: Cell::default(),
-            notices: RefCell::default(),
+            deferred: RefCell::default(),
             press_count: Cell::default(),
             pastes: Pastes::default(),
-            offer: Offer::default(),
+            selection: PendingSelection::default(),
             grab: RefCell::default(),
             kept: RefCell::default(),
         });
         dispatcher.context.input.get_or_init(|| dispatcher.this.clone());
         dispatcher
+    }
+
+    /// Does nothing once the window has closed.
+    pub(super) fn request_commit(&self) {
+        if self.root.context().is_some() {
+            self.context.clock.request_commit();
+        }
     }
 
     /// Whether `view` is in this window, and neither hidden nor disabled.
@@ -174,7 +181,7 @@ impl InputOwner for Dispatcher {
         self.cancel_gestures(subtree);
         self.take_focus_from(subtree);
         self.review();
-        self.deliver_notices();
+        self.deliver_deferred();
     }
 
     fn is_using(&self, subtree: &View) -> bool {

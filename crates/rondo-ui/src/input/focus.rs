@@ -22,12 +22,10 @@ impl Dispatcher {
         let path: Vec<_> = new.into_iter().flat_map(View::ancestry).map(|view| view.downgrade()).collect();
         let old_path = self.focus.path.replace(path.clone());
         self.discard_composition();
-        self.outdate_askers();
+        self.invalidate_key_watchers();
         self.layers.note_focus_move(old.as_ref().filter(|old| self.is_live(old)), new);
         // The commit tells input methods and screen readers.
-        if self.root.context().is_some() {
-            self.context.clock.request_commit();
-        }
+        self.request_commit();
         if let Some(told) = self.focus.told.take().upgrade() {
             self.notify(Recipient::of(&told), Event::FocusLost);
         }
@@ -59,7 +57,7 @@ impl Dispatcher {
         if self.focused().is_some_and(|view| self.can_focus(&view)) {
             return;
         }
-        let wanted = scope.owed_focus.take().upgrade().filter(|view| self.can_focus(view));
+        let wanted = scope.saved_focus.take().upgrade().filter(|view| self.can_focus(view));
         match wanted {
             Some(view) if !is_new => self.set_focus_quietly(&view),
             _ if is_new => {
@@ -75,7 +73,7 @@ impl Dispatcher {
 
     /// Takes the focus from `subtree`, and keeps any layer from restoring the focus to it.
     pub(super) fn take_focus_from(&self, subtree: &View) {
-        self.layers.forget_owed_focus(subtree);
+        self.layers.forget_saved_focus(subtree);
         if subtree.contains_focus() {
             self.set_focus(None);
         }
@@ -95,15 +93,15 @@ impl Dispatcher {
         }
     }
 
-    fn outdate_askers(&self) {
-        self.focus.askers.take().iter().filter_map(WeakView::upgrade).for_each(|view| view.set_needs_layout());
+    fn invalidate_key_watchers(&self) {
+        self.focus.key_watchers.take().iter().filter_map(WeakView::upgrade).for_each(|view| view.set_needs_layout());
     }
 
     pub(crate) fn set_active(&self, active: bool) {
         if !active {
             self.end_composition();
         }
-        self.outdate_askers();
+        self.invalidate_key_watchers();
         if self.focus.is_away.replace(!active) == active
             && let Some(view) = self.focused()
         {
@@ -123,7 +121,7 @@ impl View {
         if dispatcher.can_focus(self) {
             dispatcher.set_focus(Some(self));
         } else {
-            dispatcher.layers.owe_focus(self);
+            dispatcher.layers.save_focus(self);
         }
     }
 
@@ -157,10 +155,10 @@ impl View {
     /// out again when the focus moves or the window's activation changes.
     pub fn gets_keys(&self) -> bool {
         let Some(dispatcher) = self.dispatcher() else { return false };
-        let mut askers = dispatcher.focus.askers.borrow_mut();
-        askers.retain(|asker| asker.upgrade().is_some_and(|asker| asker != *self));
-        askers.push(self.downgrade());
-        drop(askers);
+        let mut key_watchers = dispatcher.focus.key_watchers.borrow_mut();
+        key_watchers.retain(|watcher| watcher.upgrade().is_some_and(|watcher| watcher != *self));
+        key_watchers.push(self.downgrade());
+        drop(key_watchers);
         !dispatcher.focus.is_away.get() && dispatcher.first_responder().is_descendant_of(self)
     }
 

@@ -33,9 +33,7 @@ impl Dispatcher {
             if let Some(this) = this.upgrade() {
                 this.hover_at(this.hover.position.get());
                 // The commit updates the cursor's shape.
-                if this.root.context().is_some() {
-                    this.context.clock.request_commit();
-                }
+                this.request_commit();
             }
         })));
     }

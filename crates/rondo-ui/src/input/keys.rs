@@ -40,7 +40,7 @@ impl Dispatcher {
 
     /// The view that keys go to first.
     pub(crate) fn key_target(&self) -> View {
-        self.layers.key_borrower().map_or_else(|| self.first_responder(), |layer| layer.content.clone())
+        self.layers.front_menu().map_or_else(|| self.first_responder(), |layer| layer.content.clone())
     }
 
     /// The focused view, or else the view that receives keys by default.
@@ -56,7 +56,7 @@ impl Dispatcher {
     }
 
     /// For keys that were typed before a layer came over `view`.
-    pub(crate) fn offer_out_of_turn(&self, view: &View, event: &Event) {
+    pub(crate) fn offer_late_key(&self, view: &View, event: &Event) {
         Recipient::of(view).offer(event);
     }
 
@@ -80,7 +80,7 @@ impl Dispatcher {
     }
 
     fn tab(&self, modifiers: Modifiers) -> bool {
-        if self.layers.key_borrower().is_some() {
+        if self.layers.front_menu().is_some() {
             return false;
         }
         let mut order: Vec<_> = self.layers.in_focus_reach().iter().flat_map(|layer| layer.own_views()).collect();

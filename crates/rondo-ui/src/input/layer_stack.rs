@@ -68,16 +68,18 @@ pub(crate) struct OpenLayer {
     pub(super) level: Level,
     pub(super) parent: RefCell<Option<Parent>>,
     /// The view that gets the focus when this layer is next in front.
-    pub(super) owed_focus: RefCell<WeakView>,
+    pub(super) saved_focus: RefCell<WeakView>,
     pub(super) has_had_focus: Cell<bool>,
+    /// Whether another layer blocked its input at the last review.
+    pub(super) was_blocked: Cell<bool>,
     pub(super) mode: Cell<Option<ModeGuard>>,
     pub(super) on_close: Cell<Option<Box<dyn FnOnce()>>>,
 }
 
 impl OpenLayer {
     pub(crate) fn new(view: View, content: View, policy: LayerPolicy, scope: FocusScope, level: Level) -> Self {
-        let (parent, owed_focus, has_had_focus, mode, on_close) = Default::default();
-        Self { view, content, policy, scope, level, parent, owed_focus, has_had_focus, mode, on_close }
+        let (parent, saved_focus, has_had_focus, was_blocked, mode, on_close) = Default::default();
+        Self { view, content, policy, scope, level, parent, saved_focus, has_had_focus, was_blocked, mode, on_close }
     }
 
     pub(crate) fn set_parent(&self, parent: Option<&View>) {
@@ -87,7 +89,7 @@ impl OpenLayer {
     }
 
     pub(crate) fn with_first_focus(self, view: WeakView) -> Self {
-        Self { owed_focus: RefCell::new(view), ..self }
+        Self { saved_focus: RefCell::new(view), ..self }
     }
 
     pub(crate) fn with_close_handler(self, on_close: impl FnOnce() + 'static) -> Self {
@@ -196,7 +198,7 @@ impl LayerStack {
     }
 
     /// The frontmost menu.
-    pub(super) fn key_borrower(&self) -> Option<Rc<OpenLayer>> {
+    pub(super) fn front_menu(&self) -> Option<Rc<OpenLayer>> {
         let layers = self.0.borrow();
         let layer = &layers[last(&layers, |layer| matches!(layer.scope(), FocusScope::Own | FocusScope::Menu))];
         (layer.scope() == FocusScope::Menu).then(|| layer.clone())
@@ -212,38 +214,39 @@ impl LayerStack {
     /// The window's root is around every layer, and so sees what any of them is sent.
     pub(super) fn input_reaches(&self, view: &View) -> bool {
         let layers = self.0.borrow();
-        layers.len() == 1 || *view == layers[0].view || index_of(&layers, view) >= floor(&layers)
+        layers.len() == 1 || *view == layers[0].view || index_of(&layers, view) >= lowest_reached(&layers)
     }
 
     /// The view that the pointer hits at `point`. If it misses all content, the result is the layer that blocks it.
     pub(super) fn hit_test(&self, point: Point) -> Option<View> {
         let layers = self.0.borrow();
-        let reached = &layers[floor(&layers)..];
+        let reached = &layers[lowest_reached(&layers)..];
         let stopper = || Some(reached[0].view.clone()).filter(|_| layers[0].view.bounds().contains(point));
         reached.iter().rev().find_map(|layer| layer.hit_test(point)).or_else(stopper)
     }
 
-    pub(super) fn owe_focus(&self, view: &View) {
+    pub(super) fn save_focus(&self, view: &View) {
         let layers = self.0.borrow();
-        layers[index_of(&layers, view)].owed_focus.replace(view.downgrade());
+        layers[index_of(&layers, view)].saved_focus.replace(view.downgrade());
     }
 
     /// When the focus moves to another layer, the layer that had it remembers where to restore it.
     pub(super) fn note_focus_move(&self, from: Option<&View>, to: Option<&View>) {
         let layers = self.0.borrow();
-        let heir = to.map(|view| index_of(&layers, view));
-        if let Some(index) = heir {
-            layers[index].owed_focus.take();
+        let new_holder = to.map(|view| index_of(&layers, view));
+        if let Some(index) = new_holder {
+            layers[index].saved_focus.take();
         }
-        let is_lent =
-            |view: &&View| heir.is_some_and(|heir| heir != index_of(&layers, view)) || !self.focus_reaches(view);
-        from.filter(is_lent).inspect(|view| self.owe_focus(view));
+        let is_lent = |view: &&View| {
+            new_holder.is_some_and(|new_holder| new_holder != index_of(&layers, view)) || !self.focus_reaches(view)
+        };
+        from.filter(is_lent).inspect(|view| self.save_focus(view));
     }
 
-    pub(super) fn forget_owed_focus(&self, subtree: &View) {
+    pub(super) fn forget_saved_focus(&self, subtree: &View) {
         for layer in self.0.borrow().iter() {
-            if layer.owed_focus.borrow().upgrade().is_some_and(|view| view.is_descendant_of(subtree)) {
-                layer.owed_focus.take();
+            if layer.saved_focus.borrow().upgrade().is_some_and(|view| view.is_descendant_of(subtree)) {
+                layer.saved_focus.take();
             }
         }
     }
@@ -252,7 +255,7 @@ impl LayerStack {
     pub(super) fn involves(&self, is_it: impl Fn(&WeakView) -> bool) -> bool {
         self.0.borrow().iter().any(|layer| {
             let parent = layer.parent.borrow().clone().filter(|_| layer.policy != LayerPolicy::Inert);
-            is_it(&layer.owed_focus.borrow()) || parent.is_some_and(|parent| is_it(&parent.view))
+            is_it(&layer.saved_focus.borrow()) || parent.is_some_and(|parent| is_it(&parent.view))
         })
     }
 
@@ -267,7 +270,7 @@ fn last(layers: &[Rc<OpenLayer>], which: impl Fn(&OpenLayer) -> bool) -> usize {
 }
 
 /// The index of the backmost layer that takes input. A submenu lets input through to the menus that opened it.
-fn floor(layers: &[Rc<OpenLayer>]) -> usize {
+fn lowest_reached(layers: &[Rc<OpenLayer>]) -> usize {
     let barrier = last(layers, OpenLayer::is_barrier);
     let is_menu = |layer: &OpenLayer| layer.scope() == FocusScope::Menu;
     if !is_menu(&layers[barrier]) {

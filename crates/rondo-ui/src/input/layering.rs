@@ -53,6 +53,19 @@ impl Dispatcher {
         for layer in finished.iter().rev() {
             layer.on_close.take().into_iter().for_each(|on_close| self.when_safe(&layer.view, on_close));
         }
+        self.report_reach_changes();
+    }
+
+    fn report_reach_changes(&self) {
+        for layer in self.layers.raised() {
+            let is_blocked = !self.layers.input_reaches(&layer.view);
+            if layer.was_blocked.replace(is_blocked) != is_blocked {
+                let content = layer.content.clone();
+                self.when_safe(&layer.content, move || {
+                    content.interactions().for_each(|interaction| interaction.reach_changed(&content));
+                });
+            }
+        }
     }
 
     fn take_finished_layer(&self) -> Option<Rc<OpenLayer>> {
@@ -104,7 +117,7 @@ impl Dispatcher {
         }
         // A toast that came later lies in front of a menu, but is no part of it.
         if let Some(pressed) = raised.iter().rev().find(|layer| layer.hit_test(point).is_some())
-            && !self.hangs_on_menu(pressed)
+            && !self.comes_from_menu(pressed)
         {
             self.close_menus();
         }
@@ -121,7 +134,7 @@ impl Dispatcher {
     }
 
     /// Whether `layer` is a menu, or was opened from one.
-    fn hangs_on_menu(&self, layer: &Rc<OpenLayer>) -> bool {
+    fn comes_from_menu(&self, layer: &Rc<OpenLayer>) -> bool {
         let raised = self.layers.raised();
         let opener = |layer: &Rc<OpenLayer>| {
             let parent = layer.parent.borrow().as_ref()?.view.upgrade()?;

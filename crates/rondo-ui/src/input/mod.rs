@@ -24,4 +24,4 @@ pub(crate) use dispatcher::{Dispatcher, Grab};
 pub(crate) use grab::UseHold;
 pub use layer_stack::{FocusScope, LayerPolicy};
 pub(crate) use layer_stack::{Level, OpenLayer};
-pub(crate) use paste::Typing;
+pub(crate) use paste::HeldKeys;

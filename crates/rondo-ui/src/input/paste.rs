@@ -13,7 +13,7 @@ use crate::tree::{View, WeakView};
 
 /// Keys that wait for a paste.
 #[derive(Default)]
-pub(crate) struct Typing {
+pub(crate) struct HeldKeys {
     /// The view that had the keyboard.
     pub(crate) target: WeakView,
     pub(crate) keys: Vec<(Input, Instant)>,
@@ -27,7 +27,7 @@ struct Paste {
     start: Instant,
     outcome: Rc<RefCell<Option<PasteOutcome>>>,
     handler: PasteHandler,
-    typing: Typing,
+    typing: HeldKeys,
     _task: Option<JoinHandle<()>>,
 }
 
@@ -60,7 +60,7 @@ impl View {
     /// does. On systems without a primary selection, nothing happens.
     pub fn paste_primary_selection(&self, handler: impl FnOnce(&View, Result<String, Error>) + 'static) {
         if let Some(primary) = self.clipboard().and_then(|clipboard| clipboard.primary_selection()) {
-            self.dispatcher().inspect(|dispatcher| dispatcher.make_offer());
+            self.dispatcher().inspect(|dispatcher| dispatcher.publish_selection());
             self.paste_from(&primary, Box::new(handler));
         }
     }
@@ -81,7 +81,7 @@ impl View {
             }
             Poll::Pending => Some(run_loop.task().label("paste").spawn(async move { arrive(text.await) })),
         };
-        let (view, typing) = (self.downgrade(), Typing::default());
+        let (view, typing) = (self.downgrade(), HeldKeys::default());
         dispatcher.pastes.pending.borrow_mut().push(Paste {
             view,
             start: run_loop.now(),
@@ -128,7 +128,7 @@ impl Pastes {
     }
 
     /// Takes a paste whose text has arrived. Returns a closure that calls its handler, and the keys that waited for it.
-    pub(crate) fn take_arrived(&self) -> Option<(impl FnOnce() + use<>, Typing)> {
+    pub(crate) fn take_arrived(&self) -> Option<(impl FnOnce() + use<>, HeldKeys)> {
         loop {
             let arrived = |paste: &&Paste| paste.outcome.borrow().is_some();
             let (view, outcome) = self

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rondo_loop::Timer;
 
 use super::dispatcher::Dispatcher;
-use super::press::{Place, Press};
+use super::press::{Press, PressedArea};
 use super::recipient::Recipient;
 use crate::event::{Event, Modifiers, PointerButton, PointerEvent, PointerId, PointerKind, Response};
 use crate::geometry::Point;
@@ -120,7 +120,7 @@ impl Dispatcher {
             hears
         });
         if let Some(handler) = handler {
-            press.place.set(handler.view().filter(|_| press.is_held_by(&first_holder)).as_ref().map(Place::of));
+            press.place.set(handler.view().filter(|_| press.is_held_by(&first_holder)).as_ref().map(PressedArea::of));
             self.follow_handler(&press, &first_holder, handler);
         }
         Some(press).filter(|press| !press.is_over.get())
@@ -168,7 +168,7 @@ impl Dispatcher {
         // If the program has moved the view from under a still pointer, the user has clicked it all the same.
         if let Some((view, inside)) =
             holder.view().zip(press.place.take().and_then(|then| then.find(up.window_position)))
-            && Place::of(&view).find(up.window_position).is_none()
+            && PressedArea::of(&view).find(up.window_position).is_none()
         {
             up.window_position = view.convert_point_to_window(inside);
         }

@@ -21,7 +21,7 @@ pub(super) struct Press {
     /// The views that an earlier pointer's events can reach. A behaviour hears one pointer at a time.
     busy: Vec<WeakView>,
     /// Where the holder was when it was pressed, until the user drags or scrolls it away.
-    pub(super) place: Cell<Option<Place>>,
+    pub(super) place: Cell<Option<PressedArea>>,
     /// Asks for a context menu once a finger has rested.
     pub(super) rest: Cell<Option<Timer>>,
     pub(super) is_over: Cell<bool>,
@@ -65,12 +65,12 @@ impl Press {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct PressedArea {
     bounds: Rect,
     from_window: Transform,
 }
 
-impl Place {
+impl PressedArea {
     pub(super) fn of(view: &View) -> Self {
         Self { bounds: view.bounds(), from_window: view.transform_from_window() }
     }

@@ -25,16 +25,18 @@ impl View {
         };
         let weak = dispatcher.this.clone();
         let at_rest = move || {
-            weak.upgrade().filter(|it| it.presses.borrow().is_empty()).inspect(|dispatcher| dispatcher.make_offer());
+            weak.upgrade()
+                .filter(|it| it.presses.borrow().is_empty())
+                .inspect(|dispatcher| dispatcher.publish_selection());
         };
-        dispatcher.offer.timer.set(Some(Timer::after(DELAY).label("primary selection").start_once(at_rest)));
-        dispatcher.offer.source.replace(Some((self.downgrade(), Box::new(text))));
+        dispatcher.selection.timer.set(Some(Timer::after(DELAY).label("primary selection").start_once(at_rest)));
+        dispatcher.selection.source.replace(Some((self.downgrade(), Box::new(text))));
     }
 }
 
 impl Dispatcher {
     /// Publishes the pending selection, if `event` shows that the user has finished selecting.
-    pub(crate) fn make_offer_before(&self, event: &PlatformEvent) {
+    pub(crate) fn publish_selection_before(&self, event: &PlatformEvent) {
         let is_done = match event {
             PlatformEvent::Input(Input::KeyDown(key)) => !key.is_repeat,
             PlatformEvent::Input(Input::Touch(Touch { phase, .. })) => !matches!(phase, TouchPhase::Moved),
@@ -42,21 +44,21 @@ impl Dispatcher {
             _ => matches!(event, PlatformEvent::FocusLost),
         };
         if is_done {
-            self.make_offer();
+            self.publish_selection();
         }
     }
 
     /// Whether a timer will publish the pending selection without further input.
-    pub(crate) fn owes_offer(&self) -> bool {
-        let timer = self.offer.timer.take();
+    pub(crate) fn will_publish_selection(&self) -> bool {
+        let timer = self.selection.timer.take();
         let is_due = timer.as_ref().is_some_and(Timer::is_valid);
-        self.offer.timer.set(timer);
+        self.selection.timer.set(timer);
         is_due
     }
 
-    pub(super) fn make_offer(&self) {
-        self.offer.timer.take();
-        let Some((view, source)) = self.offer.source.take() else { return };
+    pub(super) fn publish_selection(&self) {
+        self.selection.timer.take();
+        let Some((view, source)) = self.selection.source.take() else { return };
         let text = view.upgrade().and_then(|view| source(&view)).filter(|text| !text.is_empty());
         if let Some((text, primary)) = text.zip(self.context.clipboard.primary_selection()) {
             primary.set_text(&text).unwrap_or_else(|error| log::warn!("{error}"));

@@ -10,7 +10,7 @@ use crate::scroll_physics::GESTURE_QUIET;
 impl Dispatcher {
     /// Returns whether a key was handled.
     pub(crate) fn route(&self, input: Input, time: Instant) -> Response {
-        self.deliver_notices();
+        self.deliver_deferred();
         if input.is_press() {
             self.end_composition();
         }

@@ -75,22 +75,24 @@ impl Dispatcher {
         told.into_iter().for_each(|recipient| self.notify(recipient, Event::Cancelled));
     }
 
-    /// Gives `press` to `heir`. The views that lose it get `Cancelled`. If `heir` is a watcher, so do the other
+    /// Gives `press` to `new_holder`. The views that lose it get `Cancelled`. If `new_holder` is a watcher, so do the other
     /// watchers.
-    pub(super) fn hand_over(&self, press: &Press, heir: Recipient) {
-        let former = press.holder.replace(heir.clone());
-        if former == heir {
+    pub(super) fn hand_over(&self, press: &Press, new_holder: Recipient) {
+        let former = press.holder.replace(new_holder.clone());
+        if former == new_holder {
             return;
         }
-        let mut losers = match (former.view(), heir.view()) {
-            (Some(from), Some(to)) if !former.is_watcher() && !heir.is_watcher() && from.is_descendant_of(&to) => {
+        let mut losers = match (former.view(), new_holder.view()) {
+            (Some(from), Some(to))
+                if !former.is_watcher() && !new_holder.is_watcher() && from.is_descendant_of(&to) =>
+            {
                 from.ancestry().take_while(|view| *view != to).map(|view| Recipient::of(&view)).collect()
             }
             _ => vec![former],
         };
         losers.retain(|loser| press.is_heard_by(loser));
-        if heir.is_watcher() {
-            losers.extend(press.watchers.take().into_iter().filter(|watcher| *watcher != heir));
+        if new_holder.is_watcher() {
+            losers.extend(press.watchers.take().into_iter().filter(|watcher| *watcher != new_holder));
         }
         self.cancel_all(losers);
     }

@@ -119,7 +119,7 @@ impl Anchor {
     }
 
     /// The place on the window's edge where this layer is stacked with others.
-    pub(super) fn queue(&self) -> Option<(Edge, AnchorAlignment)> {
+    pub(super) fn stacking_place(&self) -> Option<(Edge, AnchorAlignment)> {
         Some((self.edge.filter(|_| self.part == Part::Window)?, self.alignment))
     }
 

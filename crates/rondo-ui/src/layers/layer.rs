@@ -214,9 +214,10 @@ impl Layer {
         let Some(anchor) = self.state.anchor.borrow().clone() else { return };
         self.lend_theme(self.parent(&anchor).as_ref().map(View::theme));
         let Some(mut area) = anchor.area() else { return };
-        let is_ahead =
-            |other: &&Self| other.state.anchor.borrow().as_ref().is_some_and(|its| its.queue() == anchor.queue());
-        if let Some(((edge, _), ahead)) = anchor.queue().zip(in_front.iter().find(is_ahead)) {
+        let is_ahead = |other: &&Self| {
+            other.state.anchor.borrow().as_ref().is_some_and(|its| its.stacking_place() == anchor.stacking_place())
+        };
+        if let Some(((edge, _), ahead)) = anchor.stacking_place().zip(in_front.iter().find(is_ahead)) {
             area = beyond(area, ahead.content().frame(), edge);
         }
         if self.state.area.replace(area) != area {
@@ -239,12 +240,13 @@ fn beyond(area: Rect, taken: Rect, edge: Edge) -> Rect {
 pub(crate) fn lay_out_window(root: &View, dispatcher: &Dispatcher) {
     root.layout_if_needed();
     let layers: Vec<_> = dispatcher.raised_layers().iter().filter_map(View::layer).collect();
-    let is_queued =
-        |index: &usize| layers[*index].state.anchor.borrow().as_ref().is_some_and(|each| each.queue().is_some());
+    let is_stacked = |index: &usize| {
+        layers[*index].state.anchor.borrow().as_ref().is_some_and(|each| each.stacking_place().is_some())
+    };
     // A layer that is anchored to a view depends on a layer behind it. One on a window's edge depends on those in
     // front.
-    let (queued, hanging): (Vec<_>, Vec<_>) = (0..layers.len()).partition(is_queued);
-    for index in queued.into_iter().rev().chain(hanging) {
+    let (stacked, anchored): (Vec<_>, Vec<_>) = (0..layers.len()).partition(is_stacked);
+    for index in stacked.into_iter().rev().chain(anchored) {
         layers[index].follow_anchor(&layers[index + 1..]);
         root.layout_if_needed();
     }
@@ -261,7 +263,8 @@ impl Behavior for State {
     fn layout(&self, view: &View) {
         let Some(anchor) = self.anchor.borrow().clone() else { return };
         // The area of a stacked layer depends on the other layers, so `follow_anchor` has computed it.
-        let area = if anchor.queue().is_some() { self.area.get() } else { anchor.area().unwrap_or(self.area.get()) };
+        let area =
+            if anchor.stacking_place().is_some() { self.area.get() } else { anchor.area().unwrap_or(self.area.get()) };
         let frame = anchor.place(&self.content, area, view.bounds());
         let snap = |length: f64| view.scale().align(length);
         let frame = Rect { x: snap(frame.x), y: snap(frame.y), ..frame };

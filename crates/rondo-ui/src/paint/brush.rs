@@ -2,7 +2,7 @@
 
 use crate::color::Color;
 use crate::geometry::Point;
-use crate::path::tame;
+use crate::path::clamp_point;
 
 /// What a shape is painted with: a colour or a gradient. [`Color`] and `&Gradient` both convert into a brush.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,13 +38,13 @@ impl<'a> From<&'a Gradient> for Brush<'a> {
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Gradient {
-    pub(super) course: Course,
+    pub(super) shape: GradientShape,
     /// In order of position.
     pub(super) stops: Vec<(f64, Color)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Course {
+pub(super) enum GradientShape {
     Linear { start: Point, end: Point },
     Radial { center: Point, radius: f64 },
 }
@@ -57,19 +57,19 @@ impl Gradient {
         end: impl Into<Point>,
         stops: impl IntoIterator<Item = (f64, Color)>,
     ) -> Self {
-        Self::new(Course::Linear { start: tame(start), end: tame(end) }, stops)
+        Self::new(GradientShape::Linear { start: clamp_point(start), end: clamp_point(end) }, stops)
     }
 
     /// Creates a gradient that runs outwards from `center` to a circle of `radius`. If the radius is zero, it has its
     /// last colour everywhere.
     pub fn radial(center: impl Into<Point>, radius: f64, stops: impl IntoIterator<Item = (f64, Color)>) -> Self {
-        Self::new(Course::Radial { center: tame(center), radius: radius.max(0.0) }, stops)
+        Self::new(GradientShape::Radial { center: clamp_point(center), radius: radius.max(0.0) }, stops)
     }
 
-    fn new(course: Course, stops: impl IntoIterator<Item = (f64, Color)>) -> Self {
+    fn new(shape: GradientShape, stops: impl IntoIterator<Item = (f64, Color)>) -> Self {
         let within = |(at, color): (f64, _)| (if at > 0.0 { at.min(1.0) } else { 0.0 }, color);
         let mut stops: Vec<_> = stops.into_iter().map(within).collect();
         stops.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Self { course, stops }
+        Self { shape, stops }
     }
 }

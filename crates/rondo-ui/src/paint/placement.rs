@@ -1,7 +1,7 @@
 //! How a canvas's coordinates map to device pixels.
 
 use crate::geometry::Rect;
-use crate::path::tame_rect;
+use crate::path::clamp_rect;
 use crate::pixels::{Offset, PixelRect, Scale};
 use crate::transform::Transform;
 
@@ -40,7 +40,7 @@ impl Placement {
     }
 
     fn snap_transformed(&self, rect: Rect) -> Option<PixelRect> {
-        let pixels = Scale::ONE.snap_rect(self.to_device.apply_to_rect(tame_rect(rect)));
+        let pixels = Scale::ONE.snap_rect(self.to_device.apply_to_rect(clamp_rect(rect)));
         (self.to_device.is_rectilinear() && !pixels.is_empty()).then_some(pixels)
     }
 }

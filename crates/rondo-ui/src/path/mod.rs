@@ -69,7 +69,7 @@ impl Path {
 
     /// Creates a path of straight lines through `points`.
     pub fn polyline(points: impl IntoIterator<Item = impl Into<Point>>) -> Self {
-        let points: Vec<_> = points.into_iter().map(tame).collect();
+        let points: Vec<_> = points.into_iter().map(clamp_point).collect();
         let Some(&start) = points.first() else { return Self::new() };
         let mut verbs = vec![Verb::Line; points.len()];
         verbs[0] = Verb::Move;
@@ -83,7 +83,7 @@ impl Path {
 
     /// A rectangle with round corners, clockwise. A radius of half its shorter side, or more, gives a capsule or a disc.
     pub fn rounded_rect(rect: Rect, radius: f64) -> Self {
-        let rect = tame_rect(rect);
+        let rect = clamp_rect(rect);
         let radius = radius.max(0.0).min(rect.width.min(rect.height) / 2.0);
         let inner = rect.inset(radius, radius);
         let (left, top, right, bottom) = (inner.x, inner.y, inner.right(), inner.bottom());
@@ -109,7 +109,7 @@ impl Path {
 
     /// Starts another outline at `point`.
     pub fn move_to(mut self, point: impl Into<Point>) -> Self {
-        self.start = tame(point);
+        self.start = clamp_point(point);
         self.verbs.push(Verb::Move);
         self.points.push(self.start);
         self
@@ -117,12 +117,12 @@ impl Path {
 
     /// Adds a straight line.
     pub fn line_to(self, point: impl Into<Point>) -> Self {
-        if self.verbs.is_empty() { self.move_to(point) } else { self.with(Verb::Line, [tame(point)]) }
+        if self.verbs.is_empty() { self.move_to(point) } else { self.with(Verb::Line, [clamp_point(point)]) }
     }
 
     /// Adds a quadratic Bézier curve with one control point.
     pub fn quad_to(self, control: impl Into<Point>, end: impl Into<Point>) -> Self {
-        let (control, end) = (tame(control), tame(end));
+        let (control, end) = (clamp_point(control), clamp_point(end));
         let start = self.pen().unwrap_or(control);
         let towards = |from: Point| Point::new((from.x + 2.0 * control.x) / 3.0, (from.y + 2.0 * control.y) / 3.0);
         self.curve_to(towards(start), towards(end), end)
@@ -130,7 +130,7 @@ impl Path {
 
     /// Adds a cubic Bézier curve with two control points.
     pub fn curve_to(self, first: impl Into<Point>, second: impl Into<Point>, end: impl Into<Point>) -> Self {
-        let points = [tame(first), tame(second), tame(end)];
+        let points = [clamp_point(first), clamp_point(second), clamp_point(end)];
         if self.verbs.is_empty() { self.move_to(points[0]) } else { self }.with(Verb::Curve, points)
     }
 
@@ -139,8 +139,9 @@ impl Path {
     /// Angles are in radians, and run clockwise from three o'clock. A negative `sweep` runs anticlockwise. The arc is
     /// at most one full turn.
     pub fn arc(self, center: impl Into<Point>, radius: f64, start: f64, sweep: f64) -> Self {
-        let (center, radius) = (tame(center), tame_coordinate(radius).max(0.0));
-        let (circle, start) = (Transform::new(radius, 0.0, 0.0, radius, center.x, center.y), tame_coordinate(start));
+        let (center, radius) = (clamp_point(center), clamp_path_coordinate(radius).max(0.0));
+        let (circle, start) =
+            (Transform::new(radius, 0.0, 0.0, radius, center.x, center.y), clamp_path_coordinate(start));
         let first = circle.apply(Point::new(start.cos(), start.sin()));
         let path = if self.verbs.last() == Some(&Verb::Close) { self.move_to(first) } else { self.line_to(first) };
         if radius > 0.0 { path.sweep(circle, start, sweep) } else { path }
@@ -169,7 +170,7 @@ impl Path {
     /// Returns a copy with `transform` applied to every point. Unlike
     /// [`Canvas::with_transform`](crate::Canvas::with_transform), this does not scale the width of a stroke.
     pub fn transformed(&self, transform: Transform) -> Self {
-        let place = |&point| tame(transform.apply(point));
+        let place = |&point| clamp_point(transform.apply(point));
         let points = self.points.iter().map(place).collect();
         Self { verbs: self.verbs.clone(), points, start: place(&self.start), fill_rule: self.fill_rule }
     }
@@ -208,7 +209,7 @@ impl Path {
 
     /// Follows the unit circle, as `oval` maps it, from the angle `start`, where the pen is.
     fn sweep(self, oval: Transform, start: f64, sweep: f64) -> Self {
-        let sweep = tame_coordinate(sweep).clamp(-TAU, TAU);
+        let sweep = clamp_path_coordinate(sweep).clamp(-TAU, TAU);
         // An eighth of a turn as one curve is out by four millionths of the radius.
         let count = (sweep.abs() / (TAU / 8.0)).ceil();
         let (step, reach) = (sweep / count, (sweep / count / 4.0).tan() * 4.0 / 3.0);
@@ -259,16 +260,16 @@ impl<'a> Contour<'a> {
 }
 
 #[inline]
-fn tame_coordinate(value: f64) -> f64 {
+fn clamp_path_coordinate(value: f64) -> f64 {
     if value.is_nan() { 0.0 } else { value.clamp(-MAX_COORDINATE, MAX_COORDINATE) }
 }
 
-pub(crate) fn tame(point: impl Into<Point>) -> Point {
+pub(crate) fn clamp_point(point: impl Into<Point>) -> Point {
     let point = point.into();
-    Point::new(tame_coordinate(point.x), tame_coordinate(point.y))
+    Point::new(clamp_path_coordinate(point.x), clamp_path_coordinate(point.y))
 }
 
-pub(crate) fn tame_rect(rect: Rect) -> Rect {
-    let (origin, extent) = (tame(rect.origin()), tame((rect.width, rect.height)));
+pub(crate) fn clamp_rect(rect: Rect) -> Rect {
+    let (origin, extent) = (clamp_point(rect.origin()), clamp_point((rect.width, rect.height)));
     Rect::new(origin.x, origin.y, extent.x.max(0.0), extent.y.max(0.0))
 }

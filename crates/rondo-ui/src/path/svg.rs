@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::{Path, tame};
+use super::{Path, clamp_point};
 use crate::geometry::Point;
 use crate::transform::Transform;
 
@@ -178,7 +178,7 @@ impl Reader<'_> {
     }
 
     fn point(&mut self, base: Point) -> Result<Point, SvgPathError> {
-        Ok(tame(base + Point::new(self.number()?, self.number()?)))
+        Ok(clamp_point(base + Point::new(self.number()?, self.number()?)))
     }
 
     fn flag(&mut self) -> Result<bool, SvgPathError> {

@@ -10,11 +10,11 @@ use std::time::{Duration, Instant};
 
 use rondo_loop::{RunLoop, timeout};
 
-use super::transfer::{Feed, News, Transfer};
+use super::transfer::{Feed, Progress, Transfer};
 use crate::error::Error;
 
-const BLOCKING: Patience = Patience { silence: Duration::from_secs(2), in_all: Duration::from_secs(5) };
-const AWAITING: Patience = Patience { silence: Duration::from_secs(4), in_all: Duration::from_secs(30) };
+const BLOCKING: Timeouts = Timeouts { silence: Duration::from_secs(2), in_all: Duration::from_secs(5) };
+const AWAITING: Timeouts = Timeouts { silence: Duration::from_secs(4), in_all: Duration::from_secs(30) };
 
 /// One of the places where programs leave text for each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,12 +59,12 @@ pub(super) trait PlatformClipboard {
 }
 
 /// How long the program that owns the clipboard may take.
-struct Patience {
+struct Timeouts {
     silence: Duration,
     in_all: Duration,
 }
 
-impl Patience {
+impl Timeouts {
     /// When to give up on an owner that was heard from just now.
     fn deadline(&self, start: Instant) -> Instant {
         (now() + self.silence).min(start + self.in_all)
@@ -121,8 +121,8 @@ impl Clipboard {
         let mut deadline = BLOCKING.deadline(start);
         loop {
             match transfer.poll(&waker) {
-                Poll::Ready(News::Ended(outcome)) => return outcome,
-                Poll::Ready(News::Advanced) => deadline = BLOCKING.deadline(start),
+                Poll::Ready(Progress::Ended(outcome)) => return outcome,
+                Poll::Ready(Progress::Advanced) => deadline = BLOCKING.deadline(start),
                 Poll::Pending if now() >= deadline => return Err(Error::ClipboardTimedOut),
                 Poll::Pending => self.platform.pause(deadline.saturating_duration_since(now())),
             }
@@ -141,8 +141,8 @@ impl Clipboard {
             loop {
                 let left = AWAITING.deadline(start).saturating_duration_since(now());
                 match timeout(left, poll_fn(|context| transfer.poll(context.waker()))).await {
-                    Ok(News::Ended(outcome)) => return outcome,
-                    Ok(News::Advanced) if !left.is_zero() => {}
+                    Ok(Progress::Ended(outcome)) => return outcome,
+                    Ok(Progress::Advanced) if !left.is_zero() => {}
                     _ => return Err(Error::ClipboardTimedOut),
                 }
             }

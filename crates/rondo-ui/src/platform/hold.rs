@@ -14,15 +14,15 @@ use super::queue::EventQueue;
 /// How long a busy loop leaves the thread to the system, which moves the border only when it has nothing else to do.
 pub(crate) const BREATHER: Duration = Duration::from_millis(1);
 /// A busy loop takes turns for this long between two breathers. The count is for clocks that stand still.
-const LONGEST_STINT: (Duration, usize) = (Duration::from_millis(4), 256);
+const LONGEST_BURST: (Duration, usize) = (Duration::from_millis(4), 256);
 /// How long a callback may wait for a dialog during a live resize. After this long, Windows reports the app as hung.
-const PATIENCE: Duration = Duration::from_secs(5);
+const DIALOG_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// A run in Tracking whose waits are the system's. Drop it when the system lets go.
 pub(crate) struct Hold {
     host: Host,
     queue: Rc<EventQueue>,
-    stint_began: Rc<Cell<Instant>>,
+    burst_began: Rc<Cell<Instant>>,
 }
 
 impl Hold {
@@ -33,25 +33,25 @@ impl Hold {
     pub(crate) fn begin(queue: &Rc<EventQueue>, stand_in: Box<dyn Waiter>) -> Option<Self> {
         let run_loop = RunLoop::current();
         run_loop.current_mode().filter(|&mode| run_loop.common_modes().contains(mode))?;
-        let stint_began = Rc::new(Cell::new(run_loop.now()));
-        let stand_in = StandIn { waiter: stand_in, queue: queue.clone(), stint_began: stint_began.clone() };
+        let burst_began = Rc::new(Cell::new(run_loop.now()));
+        let stand_in = NestedRunWaiter { waiter: stand_in, queue: queue.clone(), burst_began: burst_began.clone() };
         let mut host = Host::attach_inside_wait(Box::new(stand_in)).ok()?;
         host.set_mode(Mode::TRACKING);
         queue.set_held(true);
-        Some(Self { host, queue: queue.clone(), stint_began })
+        Some(Self { host, queue: queue.clone(), burst_began })
     }
 
     /// Takes turns until the loop would sleep, and returns for how long. After [`Wait::Poll`], come back in a
     /// [`BREATHER`]. `flush` makes the changes to windows that a turn asked for.
     pub(crate) fn take_turns(&mut self, flush: impl Fn()) -> Wait {
-        let (run_loop, (time, turns)) = (RunLoop::current(), LONGEST_STINT);
-        self.stint_began.set(run_loop.now());
+        let (run_loop, (time, turns)) = (RunLoop::current(), LONGEST_BURST);
+        self.burst_began.set(run_loop.now());
         for _ in 0..turns {
             let next = self.host.resume();
             flush();
             match next {
                 ControlFlow::Continue(wait) if wait != Wait::Poll && self.queue.len() == 0 => return wait,
-                _ if run_loop.now() >= self.stint_began.get() + time => break,
+                _ if run_loop.now() >= self.burst_began.get() + time => break,
                 _ => {}
             }
         }
@@ -60,19 +60,19 @@ impl Hold {
 }
 
 /// No input reaches a nested run, so one that waits for a dialog's answer would hang the app and the drag with it.
-struct StandIn {
+struct NestedRunWaiter {
     waiter: Box<dyn Waiter>,
     queue: Rc<EventQueue>,
-    stint_began: Rc<Cell<Instant>>,
+    burst_began: Rc<Cell<Instant>>,
 }
 
-impl Waiter for StandIn {
+impl Waiter for NestedRunWaiter {
     fn waker(&self) -> Waker {
         self.waiter.waker()
     }
 
     fn wait(&mut self, until: Wait) -> io::Result<()> {
-        let limit = self.stint_began.get() + PATIENCE;
+        let limit = self.burst_began.get() + DIALOG_TIMEOUT;
         let until = match until {
             _ if !self.queue.awaits_answer() => until,
             _ if RunLoop::current().now() >= limit => {
@@ -87,7 +87,7 @@ impl Waiter for StandIn {
 }
 
 /// The host keeps its stand-in until its last observer has run.
-impl Drop for StandIn {
+impl Drop for NestedRunWaiter {
     fn drop(&mut self) {
         self.queue.set_held(false);
     }

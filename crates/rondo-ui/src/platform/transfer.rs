@@ -17,7 +17,7 @@ struct Shared {
     waker: Option<Waker>,
 }
 
-pub(super) enum News {
+pub(super) enum Progress {
     Advanced,
     Ended(Result<String, Error>),
 }
@@ -32,12 +32,12 @@ impl Transfer {
     }
 
     /// What has happened since the last call.
-    pub(super) fn poll(&self, waker: &Waker) -> Poll<News> {
+    pub(super) fn poll(&self, waker: &Waker) -> Poll<Progress> {
         let mut shared = self.0.lock();
         shared.waker = Some(waker.clone());
         match shared.outcome.take() {
-            Some(outcome) => Poll::Ready(News::Ended(outcome)),
-            None if std::mem::take(&mut shared.has_advanced) => Poll::Ready(News::Advanced),
+            Some(outcome) => Poll::Ready(Progress::Ended(outcome)),
+            None if std::mem::take(&mut shared.has_advanced) => Poll::Ready(Progress::Advanced),
             None => Poll::Pending,
         }
     }
@@ -112,6 +112,6 @@ mod tests {
         feed.push(&vec![0; MAX_BYTES]);
         feed.push(b"b");
         feed.finish(utf8);
-        assert!(matches!(transfer.poll(Waker::noop()), Poll::Ready(News::Ended(Err(Error::ClipboardTooLarge)))));
+        assert!(matches!(transfer.poll(Waker::noop()), Poll::Ready(Progress::Ended(Err(Error::ClipboardTooLarge)))));
     }
 }

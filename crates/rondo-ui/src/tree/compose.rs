@@ -4,6 +4,9 @@
 //! repainted, but only within the rectangle around what they drew: beyond it there is plain background. Whatever lies
 //! still over or under that rectangle is repainted, unless it looks the same after the move.
 
+use std::ops::ControlFlow;
+
+use super::location::Location;
 use super::node::{Needs, Shown, View, Visibility, WindowContext};
 use super::pose::Pose;
 use crate::paint::{Damage, Paint, PixelMove, Region};
@@ -15,8 +18,10 @@ pub(crate) fn compose(root: &View, context: &WindowContext) -> Damage {
     let window = root.0.pixel_frame.get();
     let zero = Offset::ZERO;
     context.is_composing.set(true);
-    composer
-        .visit(root, Within { origin: zero, old_origin: zero, clip: window, shift: zero, repaint: false, pose: None });
+    composer.visit(
+        root,
+        Inherited { origin: zero, old_origin: zero, clip: window, shift: zero, repaint: false, pose: None },
+    );
     context.is_composing.set(false);
     composer.finish(root, window)
 }
@@ -42,7 +47,7 @@ struct Scroll {
 
 /// What a view inherits from its superview.
 #[derive(Clone, Copy)]
-struct Within<'a> {
+struct Inherited<'a> {
     origin: Offset,
     pose: Option<&'a Pose>,
     /// Where the superview was in the last frame.
@@ -53,79 +58,110 @@ struct Within<'a> {
     repaint: bool,
 }
 
+/// A view whose own drawing is up to date, and whose subviews come next.
+struct Composed<'a> {
+    ink: PixelRect,
+    inside: Inherited<'a>,
+    /// The last frame's ink of the whole subtree, if the view has not moved. Then only changed subviews need a visit.
+    kept_ink: Option<PixelRect>,
+    /// How far the subviews have scrolled, or zero if their pixels cannot be moved.
+    scroll: Offset,
+}
+
 impl Composer<'_> {
     /// Returns a rectangle around the ink of `view`'s subtree.
-    fn visit(&mut self, view: &View, within: Within<'_>) -> PixelRect {
-        let location = view.locate(within.pose, within.clip + -within.origin);
-        let frame = location.frame + within.origin;
-        let clip = frame.intersection(within.clip);
+    ///
+    /// This recurses up to `MAX_DEPTH` times. The work is in `compose_view`, which keeps this stack frame small.
+    fn visit(&mut self, view: &View, inherited: Inherited<'_>) -> PixelRect {
+        let location = view.locate(inherited.pose, inherited.clip + -inherited.origin);
+        let composed = match self.compose_view(view, &location, inherited) {
+            ControlFlow::Continue(composed) => composed,
+            ControlFlow::Break(all_ink) => return all_ink,
+        };
+        let below = if composed.scroll == Offset::ZERO {
+            self.visit_changed(view, &composed)
+        } else {
+            self.visit_scrolled(view, composed.inside, composed.scroll)
+        };
+        let all_ink = below.hull(composed.ink);
+        view.0.shown.update(|shown| shown.map(|shown| Shown { all_ink: all_ink + -composed.inside.origin, ..shown }));
+        all_ink
+    }
+
+    /// Draws `view` itself if necessary, and notes its damage. Breaks with the subtree's ink if no subview needs a visit.
+    #[inline]
+    fn compose_view<'a>(
+        &mut self,
+        view: &View,
+        location: &'a Location,
+        inherited: Inherited<'_>,
+    ) -> ControlFlow<PixelRect, Composed<'a>> {
+        let frame = location.frame + inherited.origin;
+        let clip = frame.intersection(inherited.clip);
         if clip.is_empty() {
-            view.withdraw(within.old_origin, &mut |ink| self.stale.add(ink));
-            return PixelRect::EMPTY;
+            view.withdraw(inherited.old_origin, &mut |ink| self.stale.add(ink));
+            return ControlFlow::Break(PixelRect::EMPTY);
         }
         let mut needs = view.take(Needs::DISPLAY | Needs::COMPOSE | Needs::REPAINT | Needs::MOVED) - Needs::MOVED;
-        let keeps_pose = view.adopt_pose(&location);
+        let keeps_pose = view.adopt_pose(location);
         if view.review_cover() || !keeps_pose {
             needs |= Needs::DISPLAY;
         }
-        let (repaint, origin) = (within.repaint || needs.contains(Needs::REPAINT), frame.origin());
+        let (repaint, origin) = (inherited.repaint || needs.contains(Needs::REPAINT), frame.origin());
         let (old, own_frame, own_clip) = (view.0.shown.get(), location.frame, clip + -origin);
-        let old_origin = old.map_or(origin, |old| within.old_origin + old.frame.origin());
+        let old_origin = old.map_or(origin, |old| inherited.old_origin + old.frame.origin());
         let went_along =
-            old.filter(|old| !repaint && keeps_pose && old.frame + within.old_origin + within.shift == frame);
+            old.filter(|old| !repaint && keeps_pose && old.frame + inherited.old_origin + inherited.shift == frame);
         let whole = went_along.filter(|old| old.clip == own_clip);
         if let Some(old) = whole.filter(|_| needs.is_empty()) {
-            // Skipping the subtree makes a scrolled frame cost one visit a row, rather than one for every view in the
-            // rows.
+            // A scrolled frame thus costs one visit for each row, rather than for each view in the rows.
             view.0.shown.set(Some(Shown { frame: own_frame, ..old }));
-            self.keep(old.all_ink + old_origin, old.all_ink + origin, within.shift);
-            return old.all_ink + origin;
+            self.keep(old.all_ink + old_origin, old.all_ink + origin, inherited.shift);
+            return ControlFlow::Break(old.all_ink + origin);
         }
 
         if needs.contains(Needs::DISPLAY) {
             let mut list = view.0.display_list.take();
-            view.record(&mut list, &location, self.context.appearance.get());
+            view.record(&mut list, location, self.context.appearance.get());
             view.0.display_list.replace(list);
         }
         let ink = view.0.display_list.borrow().ink().intersection(own_clip);
         view.0.shown.set(Some(Shown { frame: own_frame, clip: own_clip, ink, all_ink: own_clip }));
         if let Some(old) = went_along.filter(|_| !needs.contains(Needs::DISPLAY)) {
-            self.keep(old.ink + old_origin, ink + origin, within.shift);
+            self.keep(old.ink + old_origin, ink + origin, inherited.shift);
         } else {
             self.stale.extend(old.map(|old| old.ink + old_origin));
             self.fresh.add(ink + origin);
         }
         view.set_visibility(Visibility::OnScreen);
 
-        let still = whole.filter(|_| within.shift == Offset::ZERO);
+        let kept_ink = whole.filter(|_| inherited.shift == Offset::ZERO).map(|old| old.all_ink + origin);
         let (pose, scrolled) = (location.pose.as_deref(), view.0.scrolled.take());
-        let inside = Within { origin, pose, old_origin, clip, repaint, ..within };
+        let inside = Inherited { origin, pose, old_origin, clip, repaint, shift: inherited.shift };
         let shift = pose.map_or(scrolled, |pose| pose.shift(scrolled));
         // Where two scrolling views overlap, only the first has its pixels moved.
         let is_free = || self.scrolls.iter().all(|other| other.clip.intersection(clip).is_empty());
-        let below = if still.is_some() && shift != Offset::ZERO && is_free() {
-            self.visit_scrolled(view, inside, shift)
-        } else {
-            let is_due =
-                |subview: &&View| still.is_none() || subview.has(Needs::COMPOSE | Needs::MOVED) || subview.is_overlay();
-            let unvisited = still.map_or(PixelRect::EMPTY, |old| old.all_ink + origin);
-            view.shared_subviews()
-                .iter()
-                .filter(is_due)
-                .fold(unvisited, |all, subview| all.hull(self.visit(subview, inside)))
-        };
-        let all_ink = below.hull(ink + origin);
-        view.0.shown.update(|shown| shown.map(|shown| Shown { all_ink: all_ink + -origin, ..shown }));
-        all_ink
+        let scroll = if kept_ink.is_some() && shift != Offset::ZERO && is_free() { shift } else { Offset::ZERO };
+        ControlFlow::Continue(Composed { ink: ink + origin, inside, kept_ink, scroll })
     }
 
-    fn visit_scrolled(&mut self, view: &View, inside: Within<'_>, shift: Offset) -> PixelRect {
+    fn visit_changed(&mut self, view: &View, composed: &Composed<'_>) -> PixelRect {
+        let mut ink = composed.kept_ink.unwrap_or(PixelRect::EMPTY);
+        for subview in view.shared_subviews().iter() {
+            if composed.kept_ink.is_none() || subview.has(Needs::COMPOSE | Needs::MOVED) || subview.is_overlay() {
+                ink = ink.hull(self.visit(subview, composed.inside));
+            }
+        }
+        ink
+    }
+
+    fn visit_scrolled(&mut self, view: &View, inside: Inherited<'_>, shift: Offset) -> PixelRect {
         let (clip, area) = (inside.clip, PixelRect::EMPTY);
         self.scrolls.push(Scroll { view: view.clone(), clip, shift, area, still_subviews: Vec::new() });
         view.shared_subviews().iter().fold(PixelRect::EMPTY, |all, subview| {
             let frame = || subview.locate(inside.pose, clip + -inside.origin).frame;
             let is_still = subview.0.shown.get().is_some_and(|old| old.frame == frame());
-            let ink = self.visit(subview, Within { shift: if is_still { Offset::ZERO } else { shift }, ..inside });
+            let ink = self.visit(subview, Inherited { shift: if is_still { Offset::ZERO } else { shift }, ..inside });
             if let Some(scroll) = self.scrolls.last_mut().filter(|_| is_still) {
                 scroll.still_subviews.push(subview.clone());
             }

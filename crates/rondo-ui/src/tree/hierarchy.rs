@@ -35,7 +35,11 @@ impl View {
             .collect()
     }
 
-    pub(crate) fn mark_as_decoration(&self) {
+    /// Marks this view as a decoration of its superview, such as a focus ring or a drop marker.
+    ///
+    /// A decoration is drawn like any other subview. It ignores the pointer and is left out of
+    /// [`subviews`](Self::subviews), so stacks, Tab and screen readers skip it.
+    pub fn mark_as_decoration(&self) {
         self.0.part.set(Part::Decoration);
         self.restyle(|look| look.interactive = false);
     }
@@ -162,7 +166,7 @@ impl View {
             context.stale.borrow_mut().add(if is_lost { ANYWHERE } else { ink })
         });
         self.update_presence();
-        self.skip_animators();
+        self.finish_animators();
         if let Some(input) = context.input.get().and_then(Weak::upgrade) {
             input.release(self);
         }

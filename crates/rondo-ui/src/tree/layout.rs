@@ -25,7 +25,7 @@ impl View {
     /// are clamped to [`MAX_LENGTH`](crate::MAX_LENGTH). NaN and negative sizes count as zero.
     pub fn set_frame(&self, frame: Rect) {
         if self.is_animating() {
-            if self.superview().is_some_and(|superview| superview.0.is_laying_out.get()) && self.steer_frame(frame) {
+            if self.superview().is_some_and(|superview| superview.0.is_laying_out.get()) && self.retarget_frame(frame) {
                 return;
             }
             self.interrupt(Property::Frame);
@@ -148,10 +148,10 @@ impl View {
             if !self.needs_layout() {
                 return;
             }
-            self.revise_measurements();
+            self.recheck_measurements();
             self.layout_pass(&View::layout_subviews);
         }
-        self.revise_measurements();
+        self.recheck_measurements();
         self.layout_pass(&|view| log::warn!("{view:?} still needs layout after {MAX_PASSES} passes, and is cut off"));
     }
 
@@ -161,7 +161,7 @@ impl View {
         }
         if !self.take(Needs::LAYOUT_BELOW).is_empty() {
             // If user code panics below, the views not yet reached must still be found.
-            let _resume = self.remark_on_panic(Needs::LAYOUT_BELOW);
+            let _resume = self.mark_again_on_panic(Needs::LAYOUT_BELOW);
             for subview in self.shared_subviews().iter().filter(|view| view.needs_layout() && !view.is_hidden()) {
                 subview.layout_pass(lay_out);
             }
@@ -177,7 +177,7 @@ impl View {
         }
         self.0.is_laying_out.set(true);
         let _busy = Busy(self);
-        let _resume = self.remark_on_panic(Needs::LAYOUT_BELOW);
+        let _resume = self.mark_again_on_panic(Needs::LAYOUT_BELOW);
         for subview in self.shared_subviews().iter() {
             if let Some(rule) = subview.0.placement.get() {
                 subview.set_frame(rule(self.bounds()));
@@ -186,15 +186,15 @@ impl View {
         self.0.behavior.layout(self);
     }
 
-    pub(super) fn remark_on_panic(&self, needs: Needs) -> impl Drop {
-        struct Remark<'a>(&'a View, Needs);
-        impl Drop for Remark<'_> {
+    pub(super) fn mark_again_on_panic(&self, needs: Needs) -> impl Drop {
+        struct MarkAgain<'a>(&'a View, Needs);
+        impl Drop for MarkAgain<'_> {
             fn drop(&mut self) {
                 if std::thread::panicking() {
                     self.0.mark(self.1, self.1);
                 }
             }
         }
-        Remark(self, needs)
+        MarkAgain(self, needs)
     }
 }

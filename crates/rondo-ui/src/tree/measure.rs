@@ -4,17 +4,17 @@
 //! the superview out again only if a result differs. So changing the text of one label among 10,000 causes no layout if
 //! its height stays the same.
 
-use super::node::{Measurements, Needs, Question, View};
+use super::node::{Measurements, Needs, SizeQuery, View};
 use crate::geometry::{Size, clamp_length};
 
-const REMEMBERED_ANSWERS: usize = 6;
-const UNLIMITED: Question = Question::Size { max_width: None };
+const CACHED_RESULTS: usize = 6;
+const UNLIMITED: SizeQuery = SizeQuery::Size { max_width: None };
 
 impl View {
     /// Measures the size that this view prefers, given at most `max_width`. The result reflects all changes so far.
     pub fn size_that_fits(&self, max_width: Option<f64>) -> Size {
-        self.revise_measurements();
-        self.answer(Question::Size { max_width: max_width.map(clamp_length) })
+        self.recheck_measurements();
+        self.measure(SizeQuery::Size { max_width: max_width.map(clamp_length) })
     }
 
     /// Measures the height that this view prefers when it is exactly `width` wide.
@@ -22,8 +22,8 @@ impl View {
     /// In a layout, prefer this to [`size_that_fits`](Self::size_that_fits) if you need only the height. Rondo then
     /// does not repeat your layout when only the view's preferred width changes.
     pub fn height_that_fits(&self, width: f64) -> f64 {
-        self.revise_measurements();
-        self.answer(Question::Height { width: clamp_length(width) }).height
+        self.recheck_measurements();
+        self.measure(SizeQuery::Height { width: clamp_length(width) }).height
     }
 
     /// Whether this view always stretches across a stack. See [`Behavior::spans_stack`](crate::Behavior::spans_stack).
@@ -36,7 +36,7 @@ impl View {
     /// Rondo measures the view again before the next frame, and lays out its superview only if the size differs. The
     /// ready-made views call this themselves.
     pub fn invalidate_size(&self) {
-        if !self.0.measurements.borrow().answers.is_empty() {
+        if !self.0.measurements.borrow().results.is_empty() {
             self.mark(Needs::MEASURE, Needs::MEASURE_BELOW);
         }
     }
@@ -49,7 +49,7 @@ impl View {
     }
 
     /// Measures the invalidated views in this subtree again, and marks for layout the superviews of those that changed.
-    pub(super) fn revise_measurements(&self) {
+    pub(super) fn recheck_measurements(&self) {
         if self.has_changed_size() {
             self.invalidate_superview();
         }
@@ -57,7 +57,7 @@ impl View {
 
     fn has_changed_size(&self) -> bool {
         if !self.take(Needs::MEASURE_BELOW).is_empty() {
-            let _resume = self.remark_on_panic(Needs::MEASURE_BELOW);
+            let _resume = self.mark_again_on_panic(Needs::MEASURE_BELOW);
             for subview in self.shared_subviews().iter().filter(|view| view.has(Needs::MEASURE | Needs::MEASURE_BELOW))
             {
                 if subview.has_changed_size() {
@@ -69,27 +69,27 @@ impl View {
         if self.take(Needs::MEASURE).is_empty() {
             return false;
         }
-        let Measurements { answers, incomplete } = self.0.measurements.take();
-        incomplete || answers.into_iter().any(|(question, size)| self.answer(question) != size)
+        let Measurements { results, incomplete } = self.0.measurements.take();
+        incomplete || results.into_iter().any(|(query, size)| self.measure(query) != size)
     }
 
-    fn answer(&self, question: Question) -> Size {
-        if let Some(&(_, size)) = self.0.measurements.borrow().answers.iter().find(|(asked, _)| *asked == question) {
+    fn measure(&self, query: SizeQuery) -> Size {
+        if let Some(&(_, size)) = self.0.measurements.borrow().results.iter().find(|(asked, _)| *asked == query) {
             return size;
         }
-        let size = match question {
-            Question::Size { max_width } => self.0.behavior.size_that_fits(self, max_width),
-            Question::Height { width } => Size::new(0.0, self.0.behavior.height_that_fits(self, width)),
+        let size = match query {
+            SizeQuery::Size { max_width } => self.0.behavior.size_that_fits(self, max_width),
+            SizeQuery::Height { width } => Size::new(0.0, self.0.behavior.height_that_fits(self, width)),
         };
-        let Measurements { answers, incomplete } = &mut *self.0.measurements.borrow_mut();
+        let Measurements { results, incomplete } = &mut *self.0.measurements.borrow_mut();
         // Nested stacks ask for the unlimited size at every level, and would take exponential time without it.
-        if answers.len() >= REMEMBERED_ANSWERS
-            && let Some(oldest) = answers.iter().rposition(|(asked, _)| *asked != UNLIMITED)
+        if results.len() >= CACHED_RESULTS
+            && let Some(oldest) = results.iter().rposition(|(asked, _)| *asked != UNLIMITED)
         {
-            answers.remove(oldest);
+            results.remove(oldest);
             *incomplete = true;
         }
-        answers.insert(0, (question, size.clamped()));
+        results.insert(0, (query, size.clamped()));
         size.clamped()
     }
 }

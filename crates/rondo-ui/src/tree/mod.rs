@@ -8,7 +8,6 @@ mod display;
 mod hierarchy;
 mod interaction;
 mod layout;
-mod likeness;
 mod location;
 mod mapping;
 mod measure;
@@ -20,6 +19,7 @@ mod responder;
 mod reuse;
 mod reveal;
 mod semantics;
+mod snapshot;
 mod theming;
 mod view;
 

@@ -222,6 +222,10 @@ pub trait Interaction: Any {
     /// Called when the focus may have moved into, within or out of `view`. See [`View::focused_view`].
     fn focus_changed(&self, view: &View) {}
 
+    /// Called on the content of an open [`Layer`](crate::Layer) when [`View::is_in_reach`] may have changed, because a
+    /// dialog, a menu or a popover has opened or closed in front of it.
+    fn reach_changed(&self, view: &View) {}
+
     /// Adds to the description that screen readers get of `view`.
     fn describe(&self, view: &View, description: &mut Description) {}
 
@@ -383,7 +387,7 @@ pub(super) enum Part {
     Subview,
     /// One of a window's layers, in front of its content.
     Layer,
-    /// Drawn like a subview, but added by the window and left out of `subviews()`. The focus ring is one.
+    /// Drawn like a subview, but left out of `subviews()`. The focus ring is one.
     Decoration,
     /// A decoration that knows what lies behind it.
     Overlay(Cover),
@@ -401,13 +405,13 @@ pub(crate) struct Cover {
 #[derive(Default)]
 pub(super) struct Measurements {
     /// Newest first.
-    pub(super) answers: Vec<(Question, Size)>,
+    pub(super) results: Vec<(SizeQuery, Size)>,
     /// Some results were evicted from the cache, so it is not possible to check whether they still hold.
     pub(super) incomplete: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Question {
+pub(super) enum SizeQuery {
     Size { max_width: Option<f64> },
     Height { width: f64 },
 }

@@ -28,16 +28,16 @@ impl View {
     /// Nothing scrolls if the view is hidden by then. If the view is not in a window, the request waits until it is.
     /// When two requests concern the same scroll view, the later one wins.
     pub fn scroll_into_view(&self) {
-        self.request_sight(None);
+        self.request_scroll(None);
     }
 
     /// Like [`scroll_into_view`](Self::scroll_into_view), but for only the part `rect` of this view, in the view's own
     /// coordinates.
     pub fn scroll_rect_into_view(&self, rect: Rect) {
-        self.request_sight(Some(rect.clamped()));
+        self.request_scroll(Some(rect.clamped()));
     }
 
-    fn request_sight(&self, part: Option<Rect>) {
+    fn request_scroll(&self, part: Option<Rect>) {
         let request = Request { view: self.downgrade(), tenancy: self.tenancy(), part, overruled_in: Vec::new() };
         REQUESTS.with_borrow_mut(|requests| {
             // Those outside a window could pile up. Sweeping only when the list must grow keeps each request cheap.

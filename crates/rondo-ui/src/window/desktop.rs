@@ -9,6 +9,7 @@ use rondo_loop::{Activity, Mode, Observer, RunLoop, Slicer, labelled};
 use super::handle::Window;
 use super::modality::Modality;
 use super::styling::Styling;
+use crate::color::Appearance;
 use crate::error::Error;
 use crate::image_loaders;
 use crate::platform::{
@@ -92,6 +93,15 @@ impl Desktop {
 
     pub(crate) fn set_theme(&self, theme: Theme) {
         self.styling.theme.replace(theme);
+        self.restyle();
+    }
+
+    pub(crate) fn appearance(&self) -> Option<Appearance> {
+        self.styling.appearance.get()
+    }
+
+    pub(crate) fn set_appearance(&self, appearance: Option<Appearance>) {
+        self.styling.appearance.set(appearance);
         self.restyle();
     }
 
@@ -188,7 +198,7 @@ impl Desktop {
                 && let Some(window) = self.open(id)
             {
                 self.modes.while_committing(|| window.handle(event, time));
-                window.hurry();
+                window.skip_frame_wait();
             }
         }
         self.commit();

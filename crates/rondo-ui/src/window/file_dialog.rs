@@ -121,7 +121,8 @@ impl FileDialog {
         let (sender, answers) = channel();
         let veil = Layer::new(View::new(), LayerPolicy::Modal);
         let modality = window.modality().clone();
-        let showing = Rc::new(Showing { sender: Cell::new(Some(sender)), task: Cell::default(), veil, modality });
+        let showing =
+            Rc::new(OpenFileDialog { sender: Cell::new(Some(sender)), task: Cell::default(), veil, modality });
         showing.start(window, FileRequest { purpose, file_name, ..self.0 });
         async move {
             let _showing = showing;
@@ -131,7 +132,7 @@ impl FileDialog {
 }
 
 /// An open file dialog. Only its future keeps it alive.
-struct Showing {
+struct OpenFileDialog {
     sender: Cell<Option<Sender<Chosen>>>,
     /// Waits for the system. Dropping it closes the system's dialog, where that can be done.
     task: Cell<Option<JoinHandle<()>>>,
@@ -139,7 +140,7 @@ struct Showing {
     modality: Rc<Modality>,
 }
 
-impl Showing {
+impl OpenFileDialog {
     fn start(self: &Rc<Self>, window: &Window, request: FileRequest) {
         if self.modality.is_quitting() {
             return self.end(Err(FileDialogError::Quitting));
@@ -167,7 +168,7 @@ impl Showing {
     }
 }
 
-impl Drop for Showing {
+impl Drop for OpenFileDialog {
     fn drop(&mut self) {
         self.end(Ok(Vec::new()));
     }

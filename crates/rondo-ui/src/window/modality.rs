@@ -49,20 +49,20 @@ pub(crate) struct Modality {
     pub(super) modes: Rc<ModeStack>,
     /// Oldest first.
     dialogs: RefCell<Vec<OpenDialog>>,
-    windows: RefCell<Vec<Rc<Member>>>,
+    windows: RefCell<Vec<Rc<AppWindow>>>,
     opened: Cell<u64>,
     quitting: Cell<bool>,
 }
 
 struct OpenDialog {
     layer: Layer,
-    window: Rc<Member>,
+    window: Rc<AppWindow>,
     abandon: Rc<dyn Fn(Unanswered)>,
     /// Held by one that blocks the app.
     mode: Option<ModeGuard>,
 }
 
-struct Member {
+struct AppWindow {
     root: View,
     platform: Weak<dyn PlatformWindow>,
     veil: RefCell<Option<Layer>>,
@@ -70,7 +70,7 @@ struct Member {
 
 impl Modality {
     pub(super) fn add_window(self: &Rc<Self>, root: &View, platform: Weak<dyn PlatformWindow>) {
-        self.windows.borrow_mut().push(Rc::new(Member { root: root.clone(), platform, veil: RefCell::default() }));
+        self.windows.borrow_mut().push(Rc::new(AppWindow { root: root.clone(), platform, veil: RefCell::default() }));
         self.update_veils();
     }
 
@@ -143,7 +143,7 @@ impl Modality {
         chosen.iter().rev().for_each(|abandon| abandon(reason));
     }
 
-    fn blocking_window(&self) -> Option<Rc<Member>> {
+    fn blocking_window(&self) -> Option<Rc<AppWindow>> {
         self.dialogs.borrow().iter().rfind(|dialog| dialog.mode.is_some()).map(|dialog| dialog.window.clone())
     }
 

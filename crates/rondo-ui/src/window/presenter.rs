@@ -30,7 +30,7 @@ enum Basis {
 
 impl Presenter {
     /// Makes the next frame a full one. After a resize this also covers Wayland's buffers, which keep their old ages.
-    pub(super) fn start_over(&self, root: &View) {
+    pub(super) fn repaint_all(&self, root: &View) {
         if self.next.get() < Basis::Repainted {
             self.next.set(Basis::Repainted);
         }

@@ -1,13 +1,15 @@
-//! What all of an app's windows inherit: the app's theme, over the desktop's settings.
+//! What all of an app's windows inherit: the app's theme and appearance, over the desktop's settings.
 
 use std::cell::{Cell, RefCell};
 
 use super::handle::Window;
+use crate::color::Appearance;
 use crate::theme::{DesktopSettings, Theme};
 
 #[derive(Default)]
 pub(super) struct Styling {
     pub(super) theme: RefCell<Theme>,
+    pub(super) appearance: Cell<Option<Appearance>>,
     pub(super) added_fonts: Cell<u16>,
 }
 
@@ -18,7 +20,7 @@ impl Styling {
             // The app's theme is read for each window, since a view that hears of its theme may set another.
             let settings = settings();
             let theme = self.theme.borrow().over(&settings.theme()).in_font_set(self.added_fonts.get());
-            window.inherit(theme, settings.appearance);
+            window.inherit(theme, self.appearance.get(), settings.appearance);
         }
     }
 }

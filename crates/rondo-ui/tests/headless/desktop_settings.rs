@@ -90,6 +90,28 @@ fn a_dark_desktop_gets_a_dark_first_frame_and_the_title_bar_follows_the_window()
 }
 
 #[test]
+fn the_apps_appearance_outranks_the_desktops_and_yields_to_a_windows() {
+    let harness = Harness::new();
+    let (early, own) = (harness.show(Label::default(), SIZE), harness.show(Label::default(), SIZE));
+    own.set_appearance(Some(Appearance::Light));
+    harness.app().set_appearance(Some(Appearance::Dark));
+    let late = harness.show(Label::default(), SIZE);
+    let shows = |window: &TestWindow, appearance| {
+        harness.settle();
+        assert_eq!((window.appearance(), window.title_bar_appearance()), (appearance, appearance));
+        assert_eq!(corner(window), Color::BACKGROUND.to_pixel(appearance));
+    };
+    shows(&early, Appearance::Dark);
+    shows(&late, Appearance::Dark);
+    shows(&own, Appearance::Light);
+
+    own.set_appearance(None);
+    shows(&own, Appearance::Dark);
+    harness.app().set_appearance(None);
+    shows(&early, Appearance::Light);
+}
+
+#[test]
 fn a_double_click_takes_as_long_as_the_desktop_allows() {
     let (harness, counts) = (Harness::new(), Log::new());
     let note = counts.writer();

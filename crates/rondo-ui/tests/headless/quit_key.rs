@@ -1,7 +1,7 @@
-//! Cmd+Q, as macOS has it.
+//! Asking windows to close: by Cmd+Q, as macOS has it, and from code.
 
 use rondo_ui::testing::{Harness, TestWindow};
-use rondo_ui::{CloseResponse, Key, Modifiers, Shortcut, TextField};
+use rondo_ui::{CloseResponse, Key, Modifiers, Shortcut, TextField, bind};
 
 use crate::support::*;
 
@@ -44,4 +44,34 @@ fn the_apps_own_shortcut_outranks_it() {
     window.on_shortcut(Shortcut::command('q'), move || write("own"));
     quit(&harness, &window);
     assert_eq!((log.take(), window.is_open()), (vec!["own"], true));
+}
+
+#[test]
+fn a_request_from_code_asks_the_handler_and_never_inside_a_commit() {
+    let (harness, asked, field) = (Harness::new(), Log::new(), TextField::new());
+    let (window, ask) = (harness.show(&field, SIZE), asked.writer());
+    window.on_close_request(bind!(&field, |field| {
+        ask(field.window().unwrap().is_committing());
+        if field.text().is_empty() { CloseResponse::Close } else { CloseResponse::KeepOpen }
+    }));
+    field.set_text("Draft");
+    window.request_close();
+    assert_eq!((asked.take(), window.is_open()), (vec![false], true));
+
+    field.set_text("");
+    field.on_next_frame(|view, _| view.window().unwrap().request_close());
+    harness.settle();
+    assert_eq!((asked.take(), window.is_open()), (vec![false], false));
+    window.request_close();
+    assert_eq!(asked.take(), []);
+}
+
+#[test]
+fn a_handler_can_be_bound_to_the_app() {
+    let harness = Harness::new();
+    let window = harness.show(TextField::new(), SIZE);
+    window.on_shortcut(Key::Function(1), bind!(harness.app(), |app| app.windows()[0].request_close()));
+    window.key(Key::Function(1));
+    harness.settle();
+    assert!(!window.is_open());
 }

@@ -3,14 +3,14 @@
 use super::Canvas;
 use crate::color::Color;
 use crate::geometry::{Point, Rect, clamp_length};
-use crate::paint::brush::{Brush, Course, Gradient};
+use crate::paint::brush::{Brush, Gradient, GradientShape};
 use crate::paint::display_list::{Ink, Paint};
 use crate::paint::placement::{exact, pixels_around, uniform_scale};
 use crate::paint::rounded_rect::RoundedRect;
 use crate::paint::shader::{Pattern, Ramp, Shader, Shadow};
 use crate::paint::shape::Pen;
 use crate::paint::stroke::Stroke;
-use crate::path::{FillRule, Path, tame_rect};
+use crate::path::{FillRule, Path, clamp_rect};
 use crate::pixels::{PixelRect, Scale};
 use crate::transform::Transform;
 
@@ -36,7 +36,7 @@ impl Canvas<'_> {
         if let (Some((rect, radius)), Some(width)) = (self.snap_rounded(rect, radius), self.snap_length(width)) {
             return self.fill_pieces(&RoundedRect::outlined(rect, radius, width.max(1)), color);
         }
-        let (rect, to_device) = (tame_rect(rect), self.placement.to_device);
+        let (rect, to_device) = (clamp_rect(rect), self.placement.to_device);
         let width = clamp_length(width).max(1.0 / to_device.magnification());
         let hole = Path::rounded_rect(rect.inset(width, width), radius - width);
         self.fill_path(&Path::rounded_rect(rect, radius).append(&hole).with_fill_rule(FillRule::EvenOdd), color);
@@ -61,7 +61,7 @@ impl Canvas<'_> {
     /// As in CSS, `blur` is twice the standard deviation of a Gaussian blur. The shadow extends up to one and a half
     /// times `blur` beyond the rectangle. Like all drawing, it is clipped to the view.
     pub fn draw_shadow(&mut self, rect: Rect, corner_radius: f64, blur: f64, color: Color) {
-        let (rect, to_device) = (tame_rect(rect), self.placement.to_device);
+        let (rect, to_device) = (clamp_rect(rect), self.placement.to_device);
         let deviation = (clamp_length(blur) / 2.0).max(LEAST_DEVIATION / to_device.magnification());
         let reach = Shadow::REACH * deviation;
         let bounds = pixels_around(to_device.apply_to_rect(rect.inset(-reach, -reach))).intersection(self.clip);
@@ -133,9 +133,9 @@ impl Canvas<'_> {
 
     fn shader(&self, gradient: &Gradient) -> Box<Shader> {
         let ramp = Ramp::new(&gradient.stops, |color| self.theme.pixel(color, self.appearance));
-        let (pattern, origin, unit) = match gradient.course {
-            Course::Linear { start, end } => (Pattern::Linear(ramp), start, end - start),
-            Course::Radial { center, radius } => (Pattern::Radial(ramp), center, Point::new(radius, 0.0)),
+        let (pattern, origin, unit) = match gradient.shape {
+            GradientShape::Linear { start, end } => (Pattern::Linear(ramp), start, end - start),
+            GradientShape::Radial { center, radius } => (Pattern::Radial(ramp), center, Point::new(radius, 0.0)),
         };
         let to_device =
             Transform::new(unit.x, unit.y, -unit.y, unit.x, origin.x, origin.y).then(self.placement.to_device);

@@ -9,7 +9,7 @@ use crate::geometry::Rect;
 use crate::paint::display_list::{Ink, Paint};
 use crate::paint::placement::{exact, is_upright, pixels_around};
 use crate::paint::shader::{Pattern, Sampler, Shader};
-use crate::path::{Path, tame_rect};
+use crate::path::{Path, clamp_rect};
 use crate::pixels::PixelRect;
 use crate::transform::Transform;
 
@@ -27,7 +27,7 @@ impl Canvas<'_> {
     /// Neighbouring pixels outside `part` never bleed in. If `part` extends beyond the bitmap, the bitmap's edge is
     /// repeated.
     pub fn draw_image_part(&mut self, bitmap: &Arc<Bitmap>, part: Rect, rect: Rect) {
-        let (part, whole) = (tame_rect(part), PixelRect::of(bitmap.size()));
+        let (part, whole) = (clamp_rect(part), PixelRect::of(bitmap.size()));
         let read = pixels_around(part).intersection(whole);
         if read.is_empty() {
             return;
@@ -40,7 +40,7 @@ impl Canvas<'_> {
                 return self.push(frame, Paint::Image { bitmap: bitmap.clone(), frame: all });
             }
             Some(frame) => onto(part, exact(frame)),
-            None => onto(part, tame_rect(rect)).then(to_device),
+            None => onto(part, clamp_rect(rect)).then(to_device),
         };
         match (snapped, sampler(bitmap, read, to_device)) {
             (_, None) => {}

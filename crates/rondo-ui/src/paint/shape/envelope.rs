@@ -21,7 +21,7 @@ const TOLERANCE: f32 = 0.03;
 
 pub(super) fn suits(contour: Contour<'_>, pen: &Pen) -> bool {
     let points = contour.points;
-    let is_plain = pen.cap == LineCap::Round && pen.dashes.is_none() && pen.squash.is_none();
+    let is_plain = pen.cap == LineCap::Round && pen.dashes.is_none() && pen.distortion.is_none();
     is_plain
         && (0.03..=32.0).contains(&pen.radius)
         && !(contour.is_closed || contour.has_curves())

@@ -14,12 +14,12 @@ pub(in crate::paint) struct Pen {
     pub(super) cap: LineCap,
     pub(super) dashes: Option<Dashes>,
     /// Set where a transform has made the pen oval. Lengths are then those of the space in which it is round.
-    pub(super) squash: Option<Squash>,
+    pub(super) distortion: Option<Distortion>,
 }
 
 /// Between the pen's space and the device's. It makes nothing longer on the device.
 #[derive(Clone, Copy)]
-pub(super) struct Squash {
+pub(super) struct Distortion {
     pub(super) to_device: Transform,
     pub(super) from_device: Transform,
 }
@@ -30,11 +30,16 @@ impl Pen {
         let ([a, b, c, d, ..], most) = (to_device.coefficients(), to_device.magnification());
         let radius = Some(stroke.width * most / 2.0).filter(|&radius| radius > 0.0)?.min(MAX_RADIUS);
         let to_device = Transform::new(a / most, b / most, c / most, d / most, 0.0, 0.0);
-        let squash = Squash { to_device, from_device: to_device.inverse()? };
+        let distortion = Distortion { to_device, from_device: to_device.inverse()? };
         let finest = (radius / 32.0).max(0.5) / to_device.determinant().abs();
         let dashes =
             Dashes::new(stroke.dashes.iter().map(|length| length * most).collect(), stroke.phase * most, finest);
-        Some(Self { radius, cap: stroke.cap, dashes, squash: uniform_scale(to_device).is_none().then_some(squash) })
+        Some(Self {
+            radius,
+            cap: stroke.cap,
+            dashes,
+            distortion: uniform_scale(to_device).is_none().then_some(distortion),
+        })
     }
 
     /// How far from the path there can be ink.

@@ -24,7 +24,7 @@ pub(super) fn outline(contour: Contour<'_>, pen: &Pen, tile: Rect, polygons: &mu
     let cap = if is_loop { LineCap::Round } else { pen.cap };
     let turn = (2.0 * (1.0 - TOLERANCE / pen.radius).max(0.0).acos()).min(FRAC_PI_2);
     let mut stroker = Stroker { pen, cap, turn: Point::new(turn.cos(), turn.sin()), run: Vec::new(), polygons };
-    let to_pen = |point| pen.squash.map_or(point, |squash| squash.from_device.apply(point));
+    let to_pen = |point| pen.distortion.map_or(point, |distortion| distortion.from_device.apply(point));
     let mut is_whole = true;
     Trimmer::new(tile, pen.reach()).trim(contour, contour.is_closed, &mut |piece| match (piece, &mut dashes) {
         (Piece::Seen(start, end), None) => [start, end].into_iter().for_each(|point| stroker.add(to_pen(point))),
@@ -36,7 +36,7 @@ pub(super) fn outline(contour: Contour<'_>, pen: &Pen, tile: Rect, polygons: &mu
             }
             while let Some(step) = place.advance(length - gone) {
                 gone += step;
-                stroker.add(start + times(end - start, gone / length.max(TINY)));
+                stroker.add(start + (end - start) * (gone / length.max(TINY)));
                 if !place.is_in_dash() {
                     stroker.finish_open();
                 }
@@ -140,7 +140,7 @@ impl Stroker<'_> {
             2.0 * self.pen.radius * -sin < (1.0 + cos) * before.length.min(after.length) && cos > -0.999
         };
         if edges_meet {
-            self.emit(at, times(from + to, 1.0 / (1.0 + cos)));
+            self.emit(at, (from + to) * (1.0 / (1.0 + cos)));
         } else if is_outer {
             self.round(at, from, to);
         } else {
@@ -150,7 +150,7 @@ impl Stroker<'_> {
 
     /// Goes from the left of an end to its right.
     fn cap(&mut self, at: Point, left: Point) {
-        let (right, ahead) = (times(left, -1.0), Point::new(-left.y, left.x));
+        let (right, ahead) = (left * -1.0, Point::new(-left.y, left.x));
         match self.cap {
             LineCap::Round => self.round(at, left, right),
             LineCap::Butt => [left, right].into_iter().for_each(|offset| self.emit(at, offset)),
@@ -174,13 +174,9 @@ impl Stroker<'_> {
 
     #[inline]
     fn emit(&mut self, at: Point, radii: Point) {
-        let point = at + times(radii, self.pen.radius);
-        self.polygons.push(self.pen.squash.map_or(point, |squash| squash.to_device.apply(point)));
+        let point = at + radii * self.pen.radius;
+        self.polygons.push(self.pen.distortion.map_or(point, |distortion| distortion.to_device.apply(point)));
     }
-}
-
-fn times(vector: Point, factor: f64) -> Point {
-    Point::new(vector.x * factor, vector.y * factor)
 }
 
 fn dot(a: Point, b: Point) -> f64 {

@@ -9,7 +9,7 @@ use rondo_loop::RunLoop;
 
 use super::display_link::DisplayLink;
 use super::property::{Numbers, Property, Value};
-use super::timing::{Easing, Moment, Motion, Spring, Timing};
+use super::timing::{Easing, Motion, MotionState, Spring, Timing};
 use crate::color::Color;
 use crate::geometry::Rect;
 use crate::transform::Transform;
@@ -117,29 +117,30 @@ impl Animator {
             self = self.frame(view.frame());
             view.superview().inspect(View::set_needs_layout);
         }
-        let report = Rc::new(Report { handler: self.on_completion.into(), completion: Completion::Finished.into() });
+        let shared =
+            Rc::new(SharedCompletion { handler: self.on_completion.into(), completion: Completion::Finished.into() });
         for target in self.targets {
             let old = view.take_track(target.property());
-            let course = Course::new(view, self.timing, target, old.as_ref().map(|old| &old.course));
+            let trajectory = Trajectory::new(view, self.timing, target, old.as_ref().map(|old| &old.trajectory));
             old.into_iter().for_each(|old| old.end(view, Completion::Interrupted));
             // Frame callbacks run before layout. A spring whose target is not known yet would end at once.
             let mut awaits_layout = self.follows_layout && target.property() == Property::Frame;
             let link = DisplayLink::tick(view, move |view, tick| {
                 view.advance(target.property(), tick, std::mem::take(&mut awaits_layout))
             });
-            view.0.tracks.borrow_mut().push(Track { course, report: report.clone(), _link: link });
+            view.0.tracks.borrow_mut().push(Track { trajectory, shared: shared.clone(), _link: link });
         }
-        report.release(view);
+        shared.release(view);
     }
 }
 
 /// The completion handler that the tracks of one animator share. The last track to end posts it.
-struct Report {
+struct SharedCompletion {
     handler: Cell<Option<Handler>>,
     completion: Cell<Completion>,
 }
 
-impl Report {
+impl SharedCompletion {
     fn release(self: Rc<Self>, view: &View) {
         if let Some(Self { handler, completion }) = Rc::into_inner(self)
             && let Some(handler) = handler.take()
@@ -150,22 +151,22 @@ impl Report {
 }
 
 /// How one property moves to its target.
-struct Course {
+struct Trajectory {
     start: Instant,
     motions: [Motion; 8],
     target: Value,
 }
 
-impl Course {
+impl Trajectory {
     fn new(view: &View, timing: Timing, target: Value, interrupted: Option<&Self>) -> Self {
         let (start, property) = (RunLoop::current().now(), target.property());
-        let inherited = interrupted.map(|course| course.at(start).0);
+        let inherited = interrupted.map(|trajectory| trajectory.at(start).0);
         let from = inherited.map_or_else(|| property.read(view).numbers(&view.theme()), positions);
         let (to, tolerances) = (target.numbers_near(from, &view.theme()), property.tolerances());
         let motions = std::array::from_fn(|index| Motion {
             timing,
             from: from[index],
-            velocity: inherited.map(|moments| moments[index].velocity),
+            velocity: inherited.map(|motion_states| motion_states[index].velocity),
             to: to[index],
             tolerance: tolerances[index],
         });
@@ -173,37 +174,37 @@ impl Course {
     }
 
     /// The state at `time`, and whether the motion is over.
-    fn at(&self, time: Instant) -> ([Moment; 8], bool) {
+    fn at(&self, time: Instant) -> ([MotionState; 8], bool) {
         let states = self.motions.map(|motion| motion.at(time.saturating_duration_since(self.start)));
-        (states.map(|(moment, _)| moment), states.iter().all(|&(_, is_over)| is_over))
+        (states.map(|(state, _)| state), states.iter().all(|&(_, is_over)| is_over))
     }
 }
 
-fn positions(moments: [Moment; 8]) -> Numbers {
-    moments.map(|moment| moment.position)
+fn positions(motion_states: [MotionState; 8]) -> Numbers {
+    motion_states.map(|state| state.position)
 }
 
 /// A running animation of one property. A view has at most one for each.
 pub(in crate::tree) struct Track {
-    course: Course,
-    report: Rc<Report>,
+    trajectory: Trajectory,
+    shared: Rc<SharedCompletion>,
     _link: DisplayLink,
 }
 
 impl Track {
     fn is_for(&self, property: Property) -> bool {
-        self.course.target.property() == property
+        self.trajectory.target.property() == property
     }
 
     fn end(self, view: &View, completion: Completion) {
         if completion == Completion::Interrupted {
-            self.report.completion.set(completion);
+            self.shared.completion.set(completion);
         }
-        self.report.release(view);
+        self.shared.release(view);
     }
 
     fn end_on_target(self, view: &View, completion: Completion) {
-        let target = self.course.target;
+        let target = self.trajectory.target;
         self.end(view, completion);
         target.store(view);
     }
@@ -221,17 +222,18 @@ impl View {
 
     fn advance(&self, property: Property, tick: Tick, awaits_layout: bool) -> ControlFlow<()> {
         if let Tick::Frame(time) = tick {
-            let state = self.0.tracks.borrow().iter().find(|track| track.is_for(property)).map(|it| it.course.at(time));
+            let state =
+                self.0.tracks.borrow().iter().find(|track| track.is_for(property)).map(|it| it.trajectory.at(time));
             let goes_on = |is_over: bool| awaits_layout || !(is_over || self.theme().reduces_motion());
-            if let Some((moments, _)) = state.filter(|&(_, is_over)| goes_on(is_over)) {
-                property.value(positions(moments)).store(self);
+            if let Some((motion_states, _)) = state.filter(|&(_, is_over)| goes_on(is_over)) {
+                property.value(positions(motion_states)).store(self);
                 return ControlFlow::Continue(());
             }
         }
         if let Some(track) = self.take_track(property) {
             if let Tick::ItemLeft = tick {
                 // The row index that the handler captured may belong to another item by now.
-                drop(track.report.handler.take());
+                drop(track.shared.handler.take());
             }
             track.end_on_target(self, Completion::Finished);
         }
@@ -247,20 +249,20 @@ impl View {
     }
 
     /// If the frame is being animated, makes `frame` its target and returns true.
-    pub(in crate::tree) fn steer_frame(&self, frame: Rect) -> bool {
+    pub(in crate::tree) fn retarget_frame(&self, frame: Rect) -> bool {
         let (mut tracks, target) = (self.0.tracks.borrow_mut(), Value::Frame(frame.clamped()));
-        let Some(Track { course, .. }) = tracks.iter_mut().find(|track| track.is_for(Property::Frame)) else {
+        let Some(Track { trajectory, .. }) = tracks.iter_mut().find(|track| track.is_for(Property::Frame)) else {
             return false;
         };
-        if course.target != target {
-            *course = Course::new(self, course.motions[0].timing, target, Some(course));
+        if trajectory.target != target {
+            *trajectory = Trajectory::new(self, trajectory.motions[0].timing, target, Some(trajectory));
         }
         true
     }
 
     /// Jumps to the end of every animation in a subtree that has left its window, since no more frames will come.
-    pub(in crate::tree) fn skip_animators(&self) {
+    pub(in crate::tree) fn finish_animators(&self) {
         self.0.tracks.take().into_iter().for_each(|track| track.end_on_target(self, Completion::Interrupted));
-        self.shared_subviews().iter().for_each(View::skip_animators);
+        self.shared_subviews().iter().for_each(View::finish_animators);
     }
 }

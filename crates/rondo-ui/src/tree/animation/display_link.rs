@@ -64,7 +64,7 @@ impl WindowContext {
     /// Runs the callbacks that were waiting for this frame.
     pub(crate) fn run_frame_callbacks(self: &Rc<Self>, time: Instant) {
         let ours = |view: &View| view.context().is_some_and(|context| Rc::ptr_eq(&context, self));
-        let mut calls = Unfinished(Vec::new());
+        let mut calls = PendingCallbacks(Vec::new());
         for view in self.animating.take().iter().rev().filter_map(|view| view.upgrade().filter(ours)) {
             calls.0.extend(view.0.frame_callbacks.take().into_iter().rev().map(|callback| (view.clone(), callback)));
         }
@@ -75,9 +75,9 @@ impl WindowContext {
 }
 
 /// The callbacks that have still to run, last first. After a panic, the remaining ones go back to their views.
-struct Unfinished(Vec<(View, FrameCallback)>);
+struct PendingCallbacks(Vec<(View, FrameCallback)>);
 
-impl Drop for Unfinished {
+impl Drop for PendingCallbacks {
     fn drop(&mut self) {
         self.0.drain(..).rev().for_each(|(view, callback)| view.await_frame(callback));
     }

@@ -53,7 +53,7 @@ impl Spring {
     }
 
     /// Where a motion is after `t` seconds. Its position is measured from the target.
-    fn advance(self, Moment { position, velocity }: Moment, t: f64) -> Moment {
+    fn advance(self, MotionState { position, velocity }: MotionState, t: f64) -> MotionState {
         let (stiffness, decay) = (self.frequency.powi(2), self.frequency * self.damping_ratio);
         let rate = (stiffness - decay * decay).abs().sqrt();
         // The two solutions that start with only a position and with only a velocity are made of these.
@@ -65,7 +65,7 @@ impl Spring {
             let (slow, fast) = (((rate - decay) * t).exp(), ((-rate - decay) * t).exp());
             ((slow + fast) / 2.0, (slow - fast) / (2.0 * rate))
         };
-        Moment {
+        MotionState {
             position: position * even + (velocity + decay * position) * odd,
             velocity: velocity * even - (decay * velocity + stiffness * position) * odd,
         }
@@ -95,7 +95,7 @@ impl Timing {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Moment {
+pub(super) struct MotionState {
     pub(super) position: f64,
     /// Per second.
     pub(super) velocity: f64,
@@ -115,9 +115,11 @@ pub(super) struct Motion {
 
 impl Motion {
     /// The state after `elapsed`, and whether the motion may end there. If it may, it may also end at any later time.
-    pub(super) fn at(&self, elapsed: Duration) -> (Moment, bool) {
+    pub(super) fn at(&self, elapsed: Duration) -> (MotionState, bool) {
         match self.timing {
-            Timing::Eased(duration, _) if elapsed >= duration => (Moment { position: self.to, velocity: 0.0 }, true),
+            Timing::Eased(duration, _) if elapsed >= duration => {
+                (MotionState { position: self.to, velocity: 0.0 }, true)
+            }
             Timing::Eased(duration, easing) => {
                 let (t, seconds, way) =
                     (elapsed.div_duration_f64(duration), duration.as_secs_f64(), self.to - self.from);
@@ -126,14 +128,14 @@ impl Motion {
                 // end.
                 let extra = self.velocity.map_or(0.0, |velocity| velocity - way * easing.at(0.0).1 / seconds);
                 let position = self.from + way * share + extra * seconds * t * (1.0 - t).powi(2);
-                (Moment { position, velocity: way * slope / seconds + extra * (1.0 - t) * (1.0 - 3.0 * t) }, false)
+                (MotionState { position, velocity: way * slope / seconds + extra * (1.0 - t) * (1.0 - 3.0 * t) }, false)
             }
             Timing::Spring(spring) => {
-                let start = Moment { position: self.from - self.to, velocity: self.velocity.unwrap_or(0.0) };
-                let Moment { position, velocity } = spring.advance(start, elapsed.as_secs_f64());
+                let start = MotionState { position: self.from - self.to, velocity: self.velocity.unwrap_or(0.0) };
+                let MotionState { position, velocity } = spring.advance(start, elapsed.as_secs_f64());
                 // It can swing no further than its energy allows, and that only falls.
                 let reach = position.hypot(velocity / spring.frequency);
-                (Moment { position: self.to + position, velocity }, reach <= self.tolerance || !reach.is_finite())
+                (MotionState { position: self.to + position, velocity }, reach <= self.tolerance || !reach.is_finite())
             }
         }
     }

@@ -54,9 +54,9 @@ impl Tween {
         DisplayLink::tick(view.as_ref(), move |view, tick| {
             if let Tick::Frame(time) = tick
                 && !view.theme().reduces_motion()
-                && let (moment, false) = self.0.at(time.saturating_duration_since(start))
+                && let (state, false) = self.0.at(time.saturating_duration_since(start))
             {
-                apply(view, moment.position);
+                apply(view, state.position);
                 return ControlFlow::Continue(());
             }
             apply(view, self.0.to);

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use accesskit::{Action, Orientation, Role};
 
-use super::lengths::{Mover, travel};
-use super::panes::{Panes, Seam, line_thickness};
+use super::lengths::{MoveSource, travel};
+use super::panes::{Boundary, Panes, line_thickness};
 use crate::accessibility::{AccessibilityAction, Description};
 use crate::color::Color;
 use crate::event::{Event, Key, Modifiers, PointerButton, Response};
@@ -32,8 +32,8 @@ fn owner(divider: &View) -> Option<(View, Rc<Panes>)> {
     split.behavior().map(|panes| (split, panes))
 }
 
-fn request(event: &Event, axis: Axis, seam: &Seam) -> Option<Request> {
-    let is_collapsed = seam.collapsible_pane().map(|pane| pane.view.is_hidden());
+fn request(event: &Event, axis: Axis, boundary: &Boundary) -> Option<Request> {
+    let is_collapsed = boundary.collapsible_pane().map(|pane| pane.view.is_hidden());
     let request = match event {
         Event::KeyDown(key) if matches!(key.modifiers, Modifiers::NONE | Modifiers::SHIFT) => {
             let step = if key.modifiers == Modifiers::SHIFT { 1.0 } else { STEP };
@@ -52,7 +52,7 @@ fn request(event: &Event, axis: Axis, seam: &Seam) -> Option<Request> {
         Event::Accessibility(action) => match action {
             AccessibilityAction::Increment => Request::Move(STEP),
             AccessibilityAction::Decrement => Request::Move(-STEP),
-            AccessibilityAction::SetNumber(position) => Request::Move(position - seam.position()),
+            AccessibilityAction::SetNumber(position) => Request::Move(position - boundary.position()),
             AccessibilityAction::Click => Request::Toggle,
             AccessibilityAction::Expand if is_collapsed == Some(true) => Request::Toggle,
             AccessibilityAction::Collapse if is_collapsed == Some(false) => Request::Toggle,
@@ -82,24 +82,25 @@ impl Behavior for Divider {
 
     fn handle_event(&self, view: &View, event: &Event) -> Response {
         let Some((split, panes)) = owner(view) else { return Response::Ignored };
-        let (seam, is_dragging) = (panes.seam(&split, view), panes.is_dragging(view));
-        let request = seam.as_ref().filter(|_| !is_dragging).and_then(|seam| request(event, panes.axis.get(), seam));
+        let (boundary, is_dragging) = (panes.boundary(&split, view), panes.is_dragging(view));
+        let request =
+            boundary.as_ref().filter(|_| !is_dragging).and_then(|boundary| request(event, panes.axis.get(), boundary));
         // The divider moves under the pointer, so its own coordinates will not do.
         let in_split = |point| split.convert_point_from_window(point);
-        match (event, seam, request) {
-            (_, Some(seam), Some(request)) => {
+        match (event, boundary, request) {
+            (_, Some(boundary), Some(request)) => {
                 let before = panes.positions(&split);
                 match request {
-                    Request::Move(by) => panes.move_divider(&split, &seam, by, Mover::Steps),
+                    Request::Move(by) => panes.move_divider(&split, &boundary, by, MoveSource::Steps),
                     Request::Toggle => {
-                        _ = seam.collapsible_pane().inspect(|pane| pane.view.set_hidden(!pane.view.is_hidden()))
+                        _ = boundary.collapsible_pane().inspect(|pane| pane.view.set_hidden(!pane.view.is_hidden()))
                     }
                 }
                 panes.report(&split, before);
             }
-            (Event::PointerDown(pointer), Some(seam), _) if pointer.button == PointerButton::Primary => {
+            (Event::PointerDown(pointer), Some(boundary), _) if pointer.button == PointerButton::Primary => {
                 if let Some(point) = in_split(pointer.window_position) {
-                    panes.begin_drag(&split, seam, point);
+                    panes.begin_drag(&split, boundary, point);
                 }
             }
             (Event::PointerDragged(pointer), ..) => {
@@ -124,8 +125,8 @@ impl Behavior for Divider {
 
     fn describe(&self, view: &View) -> Option<Description> {
         let (split, panes) = owner(view)?;
-        let (seam, mut description) = (panes.seam(&split, view)?, Description::new(Role::Splitter));
-        let (position, travel) = (seam.position(), travel(&seam.spans, seam.index));
+        let (boundary, mut description) = (panes.boundary(&split, view)?, Description::new(Role::Splitter));
+        let (position, travel) = (boundary.position(), travel(&boundary.spans, boundary.index));
         description.set_orientation(match panes.axis.get() {
             Axis::Horizontal => Orientation::Vertical,
             Axis::Vertical => Orientation::Horizontal,
@@ -135,7 +136,7 @@ impl Behavior for Divider {
         description.set_max_numeric_value((position + travel.end()).round());
         description.set_numeric_value_step(STEP);
         let mut actions = vec![Action::Increment, Action::Decrement, Action::SetValue];
-        if let Some(pane) = seam.collapsible_pane() {
+        if let Some(pane) = boundary.collapsible_pane() {
             description.set_expanded(!pane.view.is_hidden());
             actions.extend([Action::Click, Action::Expand, Action::Collapse]);
         }

@@ -9,7 +9,7 @@ const LEAST_WEIGHT: f64 = 1e-6;
 
 /// The length that a pane asks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Wish {
+pub(super) enum Preference {
     Length(f64),
     Share(f64),
 }
@@ -17,7 +17,7 @@ pub(super) enum Wish {
 /// A pane along the axis. One that is collapsed has no length.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Span {
-    pub(super) wish: Wish,
+    pub(super) preference: Preference,
     pub(super) min: f64,
     pub(super) max: f64,
     pub(super) is_collapsible: bool,
@@ -27,7 +27,7 @@ pub(super) struct Span {
 
 /// What moves a divider.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mover {
+pub(super) enum MoveSource {
     /// A drag, which collapses or opens a pane at half of the pane's minimum.
     Pointer,
     /// Keys or a screen reader. They stop at a pane's minimum, and open a collapsed pane with any step.
@@ -48,8 +48,8 @@ impl Span {
     }
 
     fn weight(&self) -> Option<f64> {
-        match self.wish {
-            Wish::Share(weight) if !self.is_collapsed => Some(weight.max(LEAST_WEIGHT)),
+        match self.preference {
+            Preference::Share(weight) if !self.is_collapsed => Some(weight.max(LEAST_WEIGHT)),
             _ => None,
         }
     }
@@ -58,8 +58,8 @@ impl Span {
 /// Divides `room` among the panes. What the growing panes cannot absorb goes to the others, the last one first.
 pub(super) fn share(spans: &mut [Span], room: f64) {
     for span in spans.iter_mut() {
-        span.length = match span.wish {
-            Wish::Length(length) if !span.is_collapsed => length.clamp(span.min, span.max),
+        span.length = match span.preference {
+            Preference::Length(length) if !span.is_collapsed => length.clamp(span.min, span.max),
             _ => 0.0,
         };
     }
@@ -96,14 +96,14 @@ pub(super) fn travel(spans: &[Span], index: usize) -> RangeInclusive<f64> {
 }
 
 /// Moves the divider after the pane `index`, and makes the resulting lengths the panes' preferred ones.
-pub(super) fn move_divider(spans: &mut [Span], index: usize, by: f64, mover: Mover) {
+pub(super) fn move_divider(spans: &mut [Span], index: usize, by: f64, source: MoveSource) {
     let start = spans.to_vec();
     let (before, after) = spans.split_at_mut(index + 1);
     let (before, after) = (before.iter_mut().rev().collect(), after.iter_mut().collect());
     if by > 0.0 {
-        transfer(before, after, by, mover);
+        transfer(before, after, by, source);
     } else if by < 0.0 {
-        transfer(after, before, -by, mover);
+        transfer(after, before, -by, source);
     }
     if spans.iter().zip(start).any(|(span, start)| span.length != start.length) {
         adopt_lengths(spans);
@@ -111,11 +111,11 @@ pub(super) fn move_divider(spans: &mut [Span], index: usize, by: f64, mover: Mov
 }
 
 /// Each side starts with the pane beside the divider.
-fn transfer(mut growing: Vec<&mut Span>, mut shrinking: Vec<&mut Span>, distance: f64, mover: Mover) {
+fn transfer(mut growing: Vec<&mut Span>, mut shrinking: Vec<&mut Span>, distance: f64, source: MoveSource) {
     let (mut grown, mut shrunk) = (*growing[0], *shrinking[0]);
     let mut least = 0.0;
     if grown.is_collapsed {
-        if mover == Mover::Pointer && distance < grown.threshold() {
+        if source == MoveSource::Pointer && distance < grown.threshold() {
             return;
         }
         (grown.is_collapsed, least) = (false, grown.min);
@@ -123,7 +123,7 @@ fn transfer(mut growing: Vec<&mut Span>, mut shrinking: Vec<&mut Span>, distance
     let to_grow = grown.room_to_grow() + growing[1..].iter().map(|span| span.room_to_grow()).sum::<f64>();
     let mut to_shrink: f64 = shrinking.iter().map(|span| span.room_to_shrink()).sum();
     let mut freed = 0.0;
-    let is_past = mover == Mover::Pointer && shrunk.length - distance < shrunk.threshold();
+    let is_past = source == MoveSource::Pointer && shrunk.length - distance < shrunk.threshold();
     if is_past && shrunk.is_collapsible && shrunk.length <= to_grow {
         freed = shrunk.length;
         to_shrink += freed - shrunk.room_to_shrink();
@@ -143,10 +143,10 @@ fn adopt_lengths(spans: &mut [Span]) {
     let sharing = spans.iter().filter_map(|span| Some((span.weight()?, span.length)));
     let (weights, lengths) = sharing.fold((0.0, 0.0), |sum, each| (sum.0 + each.0, sum.1 + each.1));
     for span in spans.iter_mut().filter(|span| !span.is_collapsed) {
-        span.wish = match span.wish {
-            Wish::Length(_) => Wish::Length(span.length),
-            Wish::Share(_) if lengths > 0.0 => Wish::Share(span.length / lengths * weights),
-            unchanged @ Wish::Share(_) => unchanged,
+        span.preference = match span.preference {
+            Preference::Length(_) => Preference::Length(span.length),
+            Preference::Share(_) if lengths > 0.0 => Preference::Share(span.length / lengths * weights),
+            unchanged @ Preference::Share(_) => unchanged,
         };
     }
 }

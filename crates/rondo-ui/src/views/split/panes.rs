@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::lengths::{self, Mover, Span, Wish};
+use super::lengths::{self, MoveSource, Preference, Span};
 use super::positions::{PanePosition, SplitPositions};
 use crate::callback::Slot;
 use crate::cursor::Cursor;
@@ -28,7 +28,7 @@ pub(super) struct Pane {
 
 /// A divider, with all panes as they are at one moment.
 #[derive(Clone)]
-pub(super) struct Seam {
+pub(super) struct Boundary {
     pub(super) panes: Vec<Rc<Pane>>,
     pub(super) spans: Vec<Span>,
     /// The index of the pane before the divider.
@@ -36,7 +36,7 @@ pub(super) struct Seam {
 }
 
 struct Drag {
-    seam: Seam,
+    boundary: Boundary,
     positions: SplitPositions,
     pointer: f64,
 }
@@ -60,7 +60,7 @@ impl Pane {
     }
 }
 
-impl Seam {
+impl Boundary {
     /// The pane that a double click collapses or opens: one that is collapsed, or else the one nearer to an end.
     pub(super) fn collapsible_pane(&self) -> Option<&Pane> {
         let beside = [self.index, self.index + 1].into_iter().filter(|&index| self.spans[index].is_collapsible);
@@ -122,10 +122,10 @@ impl Panes {
 
     fn spans(&self, view: &View, panes: &[Rc<Pane>], size: Size) -> Vec<Span> {
         let span = |pane: &Rc<Pane>| Span {
-            wish: match pane.sizing.get() {
-                Sizing::Fixed(length) => Wish::Length(length),
-                Sizing::Grow(weight) => Wish::Share(weight),
-                Sizing::Fit | Sizing::Rigid => Wish::Length(self.fitting_length(pane, Some(size.width))),
+            preference: match pane.sizing.get() {
+                Sizing::Fixed(length) => Preference::Length(length),
+                Sizing::Grow(weight) => Preference::Share(weight),
+                Sizing::Fit | Sizing::Rigid => Preference::Length(self.fitting_length(pane, Some(size.width))),
             },
             min: self.along(pane.limits.get().min()),
             max: self.along(pane.limits.get().max()),
@@ -138,10 +138,10 @@ impl Panes {
         spans
     }
 
-    pub(super) fn seam(&self, view: &View, divider: &View) -> Option<Seam> {
+    pub(super) fn boundary(&self, view: &View, divider: &View) -> Option<Boundary> {
         let panes = self.present(view);
         let index = panes.iter().position(|pane| pane.divider == *divider).filter(|index| index + 1 < panes.len())?;
-        Some(Seam { spans: self.spans(view, &panes, view.bounds().size()), panes, index })
+        Some(Boundary { spans: self.spans(view, &panes, view.bounds().size()), panes, index })
     }
 
     pub(super) fn positions(&self, view: &View) -> SplitPositions {
@@ -161,14 +161,14 @@ impl Panes {
         view.invalidate_size();
     }
 
-    /// Moves the divider `by` so much from where `seam` has it.
-    pub(super) fn move_divider(&self, view: &View, seam: &Seam, by: f64, mover: Mover) {
-        let mut spans = seam.spans.clone();
-        lengths::move_divider(&mut spans, seam.index, by, mover);
-        for (pane, span) in seam.panes.iter().zip(spans) {
-            pane.set_sizing(match span.wish {
-                Wish::Length(length) => Sizing::Fixed(length),
-                Wish::Share(weight) => Sizing::Grow(weight),
+    /// Moves the divider `by` so much from where `boundary` has it.
+    pub(super) fn move_divider(&self, view: &View, boundary: &Boundary, by: f64, source: MoveSource) {
+        let mut spans = boundary.spans.clone();
+        lengths::move_divider(&mut spans, boundary.index, by, source);
+        for (pane, span) in boundary.panes.iter().zip(spans) {
+            pane.set_sizing(match span.preference {
+                Preference::Length(length) => Sizing::Fixed(length),
+                Preference::Share(weight) => Sizing::Grow(weight),
             });
             pane.view.set_hidden(span.is_collapsed);
         }
@@ -190,21 +190,22 @@ impl Panes {
     }
 
     /// One divider moves at a time.
-    pub(super) fn begin_drag(&self, view: &View, seam: Seam, pointer: Point) {
+    pub(super) fn begin_drag(&self, view: &View, boundary: Boundary, pointer: Point) {
         if self.drag.borrow().is_some() {
             return;
         }
-        let drag = Rc::new(Drag { seam, positions: self.positions(view), pointer: self.axis.get().of(pointer) });
+        let drag = Rc::new(Drag { boundary, positions: self.positions(view), pointer: self.axis.get().of(pointer) });
         self.drag.replace(Some(drag.clone()));
         drag.divider().begin_tracking();
     }
 
     pub(super) fn drag_to(&self, view: &View, pointer: Point) {
         let Some(drag) = self.drag.borrow().clone() else { return };
-        let is_same = |panes: Vec<Rc<Pane>>| panes.iter().map(Rc::as_ptr).eq(drag.seam.panes.iter().map(Rc::as_ptr));
+        let is_same =
+            |panes: Vec<Rc<Pane>>| panes.iter().map(Rc::as_ptr).eq(drag.boundary.panes.iter().map(Rc::as_ptr));
         if is_same(self.present(view)) {
             let by = ControlLook::of(view).snapped(self.axis.get().of(pointer) - drag.pointer);
-            self.move_divider(view, &drag.seam, by, Mover::Pointer);
+            self.move_divider(view, &drag.boundary, by, MoveSource::Pointer);
         }
     }
 
@@ -251,7 +252,7 @@ impl Panes {
 
 impl Drag {
     fn divider(&self) -> &View {
-        &self.seam.panes[self.seam.index].divider
+        &self.boundary.panes[self.boundary.index].divider
     }
 }
 

@@ -24,6 +24,25 @@ enum Postponed {
     Heights(Vec<(View, f64)>),
 }
 
+impl Postponed {
+    /// Measures the subviews, which cache the results for the real run.
+    fn measure(&self) {
+        match self {
+            Self::Widths(queries) => {
+                for (view, room) in queries {
+                    view.size_that_fits(*room);
+                }
+            }
+            Self::Heights(queries) => {
+                for (view, width) in queries {
+                    view.height_that_fits(*width);
+                }
+            }
+            Self::Nothing => {}
+        }
+    }
+}
+
 /// One run of the algorithm.
 pub(super) struct Flex {
     arrangement: Arrangement,
@@ -66,24 +85,24 @@ impl Flex {
         self.items.iter().for_each(|item| item.view.set_frame(item.frame));
     }
 
+    /// Nested stacks recurse through this, so it leaves all that it can to functions that return first.
     fn run(&mut self, run_mode: RunMode, width: Option<f64>, height: Option<f64>) -> LayoutOutput {
-        let first = self.items.first().map(|item| item.view.clone());
-        if std::iter::successors(first, View::superview).nth(SHALLOW).is_some() {
-            for postponed in [Postponed::Widths(Vec::new()), Postponed::Heights(Vec::new())] {
-                self.postponed = postponed;
-                self.run_taffy(run_mode, width, height);
-                match std::mem::replace(&mut self.postponed, Postponed::Nothing) {
-                    Postponed::Widths(questions) => {
-                        questions.iter().for_each(|(view, room)| _ = view.size_that_fits(*room))
-                    }
-                    Postponed::Heights(questions) => {
-                        questions.iter().for_each(|(view, width)| _ = view.height_that_fits(*width))
-                    }
-                    Postponed::Nothing => {}
-                }
-            }
+        if self.is_deep() {
+            self.dry_run(Postponed::Widths(Vec::new()), run_mode, width, height).measure();
+            self.dry_run(Postponed::Heights(Vec::new()), run_mode, width, height).measure();
         }
         self.run_taffy(run_mode, width, height)
+    }
+
+    fn is_deep(&self) -> bool {
+        let first = self.items.first().map(|item| item.view.clone());
+        std::iter::successors(first, View::superview).nth(SHALLOW).is_some()
+    }
+
+    fn dry_run(&mut self, empty: Postponed, run_mode: RunMode, width: Option<f64>, height: Option<f64>) -> Postponed {
+        self.postponed = empty;
+        self.run_taffy(run_mode, width, height);
+        std::mem::replace(&mut self.postponed, Postponed::Nothing)
     }
 
     #[inline(never)]
@@ -229,8 +248,8 @@ impl taffy::LayoutPartialTree for Flex {
         }
         let width = match (known.width, &mut self.postponed) {
             (Some(width), _) => width,
-            (None, Postponed::Widths(questions)) => {
-                questions.push((view.clone(), room));
+            (None, Postponed::Widths(queries)) => {
+                queries.push((view.clone(), room));
                 0.0
             }
             (None, _) => self.device(view.size_that_fits(room).width.min(room.unwrap_or(f64::MAX)).max(min.width)),
@@ -239,8 +258,8 @@ impl taffy::LayoutPartialTree for Flex {
             (Some(height), _) => height,
             (None, _) if input.axis == RequestedAxis::Horizontal => 0.0,
             (None, Postponed::Widths(_)) => 0.0,
-            (None, Postponed::Heights(questions)) => {
-                questions.push((view.clone(), whole(width)));
+            (None, Postponed::Heights(queries)) => {
+                queries.push((view.clone(), whole(width)));
                 0.0
             }
             (None, Postponed::Nothing) => {

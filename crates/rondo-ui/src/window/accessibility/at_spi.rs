@@ -3,19 +3,19 @@
 use accesskit::{HasPopup, Node, NodeId, Role};
 use rustc_hash::FxHashMap;
 
-use super::news::Nodes;
+use super::announcements::Nodes;
 
 const IS_AT_SPI: bool = cfg!(not(any(windows, target_os = "macos")));
 /// Ids are counted up from zero, and the groups of a tree's rows have the top bit set, so this one is free.
 const LIST_GROUP: u64 = 1 << 62;
 
 #[derive(Default)]
-pub(super) struct StandIns {
+pub(super) struct AtSpiWorkarounds {
     /// The counts that are in the names of lists and tables.
     counts: FxHashMap<NodeId, String>,
 }
 
-impl StandIns {
+impl AtSpiWorkarounds {
     /// `nodes` has the children of `node` already.
     pub(super) fn add(&mut self, id: NodeId, node: &mut Node, nodes: &mut Nodes, old: &Self, focus: Option<NodeId>) {
         if !IS_AT_SPI {

@@ -1,14 +1,14 @@
 //! A window's views as an AccessKit tree, which exists only while a screen reader is connected.
 
+mod announcements;
 mod at_spi;
-mod news;
 mod text;
 
 use accesskit::{Action, ActionData, ActionRequest, Node, NodeId, Role, TreeId, TreeInfo, TreeUpdate};
 use rustc_hash::FxHashMap;
 
-use self::at_spi::StandIns;
-use self::news::{Aside, Nodes, name, spoken};
+use self::announcements::{FallbackAnnouncer, Nodes, name, spoken};
+use self::at_spi::AtSpiWorkarounds;
 use self::text::{TextNodes, edges};
 use crate::accessibility::{AccessibilityAction, Description, Politeness};
 use crate::geometry::Rect;
@@ -39,10 +39,10 @@ pub(super) struct AccessibilityTree {
     ids: FxHashMap<(WeakView, Tenancy), NodeId>,
     /// By the id of their view.
     texts: FxHashMap<NodeId, TextNodes>,
-    stand_ins: StandIns,
+    workarounds: AtSpiWorkarounds,
     /// The nodes of the last announcements. Windows asks for their text afterwards, so they stay until the next.
     announcements: Vec<NodeId>,
-    aside: Aside,
+    fallback: FallbackAnnouncer,
     last_id: u64,
     focus: Option<NodeId>,
     current_items: Vec<(WeakView, NodeId)>,
@@ -69,13 +69,13 @@ impl AccessibilityTree {
 
         let spoken = old.focus.map(|_| spoken(WINDOW, &old.nodes, &self.nodes)).unwrap_or_default();
         if !scene.reader_hears_announcements {
-            self.aside = std::mem::take(&mut old.aside);
+            self.fallback = std::mem::take(&mut old.fallback);
             if old.focus != self.focus {
-                self.aside.follow_focus(crate::bind(scene.root, |root: &View| {
+                self.fallback.follow_focus(crate::bind(scene.root, |root: &View| {
                     root.context().inspect(|context| context.clock.request_commit());
                 }));
             }
-            self.aside.tell(&spoken, focus, old.focus, &mut self.nodes);
+            self.fallback.tell(&spoken, focus, old.focus, &mut self.nodes);
         }
         let changed = self.nodes.iter().filter(|(id, node)| old.nodes.get(id) != Some(node));
         let nodes: Vec<_> = changed.map(|(id, node)| (*id, node.clone())).collect();
@@ -191,7 +191,7 @@ impl AccessibilityTree {
         let id = old.ids.get(&subject(view)).copied().unwrap_or_else(|| self.new_id());
         node.set_children(siblings.split_off(first_child));
         node.set_bounds(device_rect(to_window.apply_to_rect(view.bounds()), view.scale_factor()));
-        self.stand_ins.add(id, &mut node, &mut self.nodes, &old.stand_ins, old.focus);
+        self.workarounds.add(id, &mut node, &mut self.nodes, &old.workarounds, old.focus);
         node.add_action(Action::ScrollIntoView);
         if view.takes_focus() {
             node.add_action(Action::Focus);

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::placement::Concealment;
+use super::placement::HiddenReasons;
 use super::{CloseResponse, State, Window};
 use crate::error::Error;
 use crate::event::{Key, Modifiers, Response};
@@ -13,17 +13,17 @@ use crate::window::diagnostics::Diagnostics;
 impl Window {
     pub(in crate::window) fn handle(&self, event: PlatformEvent, time: Instant) {
         let State { context, root, dispatcher, modality, .. } = &*self.0;
-        dispatcher.make_offer_before(&event);
+        dispatcher.publish_selection_before(&event);
         let is_about_placement = event.is_about_placement();
         match event {
             _ if self.hold_for_paste(&event, time) => {}
             PlatformEvent::Resized(size) => self.take_size(size),
             PlatformEvent::Placed(placement) => self.take_placement(placement, time),
-            PlatformEvent::Exposed => self.start_over(),
+            PlatformEvent::Exposed => self.repaint_all(),
             PlatformEvent::ScaleChanged(scale) => {
                 context.scale.set(scale);
                 root.enter_window(context);
-                self.start_over();
+                self.repaint_all();
             }
             PlatformEvent::AppearanceChanged(appearance) => {
                 self.0.system_appearance.set(appearance);
@@ -36,8 +36,8 @@ impl Window {
                 context.clock.display_is_ready();
                 self.request_what_is_owed();
             }
-            PlatformEvent::Shown => self.conceal(Concealment::COVERED, false),
-            PlatformEvent::Hidden => self.conceal(Concealment::COVERED, true),
+            PlatformEvent::Shown => self.set_hidden_for(HiddenReasons::COVERED, false),
+            PlatformEvent::Hidden => self.set_hidden_for(HiddenReasons::COVERED, true),
             PlatformEvent::FocusGained => dispatcher.set_active(true),
             PlatformEvent::FocusLost => {
                 dispatcher.set_active(false);
@@ -135,7 +135,7 @@ impl Window {
         {
             platform.queue().push_front(QueuedEvent::QuitRequested);
         }
-        self.land_pastes();
+        self.finish_pastes();
         if let Some(platform) = self.platform() {
             self.0.hints.set_cursor(&*platform, self.0.dispatcher.cursor());
         }

@@ -11,7 +11,9 @@ impl Window {
         self.0.context.appearance.get()
     }
 
-    /// Makes the window and its title bar light or dark. With `None`, the window follows the system's setting.
+    /// Makes the window and its title bar light or dark.
+    ///
+    /// With `None`, the window follows [`App::set_appearance`](crate::App::set_appearance), or else the system's setting.
     pub fn set_appearance(&self, appearance: Option<Appearance>) {
         self.0.chosen_appearance.set(appearance);
         self.update_appearance();
@@ -30,9 +32,10 @@ impl Window {
         self.update_theme();
     }
 
-    pub(in crate::window) fn inherit(&self, theme: Theme, appearance: Option<Appearance>) {
-        if let Some(appearance) = appearance.filter(|it| *it != self.0.system_appearance.get()) {
-            self.0.system_appearance.set(appearance);
+    /// Takes over the app's theme and appearance, and the system's appearance if the desktop's settings give one.
+    pub(in crate::window) fn inherit(&self, theme: Theme, app: Option<Appearance>, system: Option<Appearance>) {
+        let system = system.unwrap_or(self.0.system_appearance.get());
+        if (self.0.app_appearance.replace(app), self.0.system_appearance.replace(system)) != (app, system) {
             self.update_appearance();
         }
         self.0.app_theme.replace(theme);
@@ -43,17 +46,18 @@ impl Window {
         let theme = self.0.theme.borrow().over(&self.0.app_theme.borrow());
         if theme != self.theme() {
             self.0.root.set_theme(theme);
-            self.start_over();
+            self.repaint_all();
         }
     }
 
     pub(super) fn update_appearance(&self) {
-        let (chosen, system) = (self.0.chosen_appearance.get(), self.0.system_appearance.get());
+        let chosen = self.0.chosen_appearance.get().or(self.0.app_appearance.get());
+        let system = self.0.system_appearance.get();
         self.change(WindowChange::Appearance { chosen, system });
         let appearance = chosen.unwrap_or(system);
         if self.0.context.appearance.replace(appearance) != appearance {
             self.0.root.set_needs_display_throughout();
-            self.start_over();
+            self.repaint_all();
         }
     }
 }

@@ -16,8 +16,8 @@ use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowH
 use rondo_images::Bitmap;
 use rondo_loop::RunLoop;
 
-use self::pasting::Held;
-use self::placement::Whereabouts;
+use self::pasting::HeldInput;
+use self::placement::PlacementState;
 use super::accessibility::AccessibilityTree;
 use super::diagnostics::Diagnostics;
 use super::focus_ring::FocusRing;
@@ -31,7 +31,7 @@ use crate::event::{KeyEvent, Response};
 use crate::geometry::{PixelSize, Point, Rect};
 use crate::input::Dispatcher;
 use crate::layers::lay_out_window;
-use crate::platform::{Clipboard, PlatformWindow, WindowChange, WindowId};
+use crate::platform::{Clipboard, PlatformEvent, PlatformWindow, QueuedEvent, WindowChange, WindowId};
 use crate::schedule::FrameClock;
 use crate::shortcut::Shortcuts;
 use crate::theme::Theme;
@@ -89,11 +89,12 @@ struct State {
     /// Set once a raw handle has been lent.
     lent: OnceCell<Rc<dyn PlatformWindow>>,
     size: Cell<PixelSize>,
-    whereabouts: Whereabouts,
+    placement: PlacementState,
     context: Rc<WindowContext>,
     root: View,
     content: RefCell<Option<View>>,
     chosen_appearance: Cell<Option<Appearance>>,
+    app_appearance: Cell<Option<Appearance>>,
     system_appearance: Cell<Appearance>,
     theme: RefCell<Theme>,
     app_theme: RefCell<Theme>,
@@ -101,7 +102,7 @@ struct State {
     focus_ring: FocusRing,
     presenter: Presenter,
     hints: Hints,
-    held: Held,
+    held: HeldInput,
     modality: Rc<Modality>,
     accessibility: RefCell<AccessibilityTree>,
     shortcuts: Shortcuts,
@@ -130,7 +131,7 @@ impl Window {
                 title: RefCell::new(title.into()),
                 lent: OnceCell::new(),
                 size: Cell::new(platform.size()),
-                whereabouts: Whereabouts::new(platform.first_geometry()),
+                placement: PlacementState::new(platform.first_geometry()),
                 system_appearance: Cell::new(platform.appearance()),
                 platform: RefCell::new(Some(platform)),
                 dispatcher: Dispatcher::new(root.clone(), context.clone()),
@@ -138,12 +139,13 @@ impl Window {
                 root,
                 content: RefCell::default(),
                 chosen_appearance: Cell::default(),
+                app_appearance: Cell::default(),
                 theme: RefCell::default(),
                 app_theme: RefCell::default(),
                 focus_ring: FocusRing::default(),
                 presenter: Presenter::default(),
                 hints: Hints::default(),
-                held: Held::default(),
+                held: HeldInput::default(),
                 modality,
                 accessibility: RefCell::default(),
                 shortcuts: Shortcuts::default(),
@@ -154,7 +156,7 @@ impl Window {
         }));
         window.0.root.enter_window(&window.0.context);
         window.watch_pastes();
-        window.start_over();
+        window.repaint_all();
         window.0.modality.add_window(&window.0.root, weak_platform);
         window
     }
@@ -239,7 +241,7 @@ impl Window {
     /// window redraws at least four times a second.
     pub fn set_shows_diagnostics(&self, shows: bool) {
         self.0.presenter.diagnostics.replace((shows && self.is_open()).then(|| Diagnostics::new(&self.0.context)));
-        self.start_over();
+        self.repaint_all();
     }
 
     /// Whether the window is still open.
@@ -247,7 +249,24 @@ impl Window {
         self.0.platform.borrow().is_some()
     }
 
-    /// Closes the window. This ends its dialogs, and drops its views and handlers.
+    /// Does what the close button does: asks the [`on_close_request`](Self::on_close_request) handler, and closes the
+    /// window unless the handler refuses. Use it for a Close command.
+    ///
+    /// Nothing happens while a dialog blocks the window. The handler normally runs before this method returns. It runs
+    /// later if you call this during layout or drawing, or while a paste is waiting for its text.
+    pub fn request_close(&self) {
+        let Some(platform) = self.platform() else { return };
+        let now = RunLoop::current().now();
+        if self.is_committing() {
+            platform.queue().push(QueuedEvent::Window(self.id(), PlatformEvent::CloseRequested, now));
+        } else {
+            // The handler may close the window, and this reference must not keep it on screen.
+            drop(platform);
+            self.handle(PlatformEvent::CloseRequested, now);
+        }
+    }
+
+    /// Closes the window without asking. This ends its dialogs, and drops its views and handlers.
     pub fn close(&self) {
         self.tell_of_closing();
         if self.0.lent.get().is_some() {
@@ -264,7 +283,7 @@ impl Window {
         self.0.on_close_request.clear();
         self.0.on_close.take();
         self.0.on_file_dropped.clear();
-        self.0.whereabouts.clear_handlers();
+        self.0.placement.clear_handlers();
         self.0.context.clock.settle();
     }
 
@@ -308,7 +327,7 @@ impl Window {
     }
 
     /// Lets the next commit go ahead without waiting for the display's refresh.
-    pub(super) fn hurry(&self) {
+    pub(super) fn skip_frame_wait(&self) {
         self.0.context.clock.restart();
     }
 
@@ -377,9 +396,9 @@ impl Window {
         view.superview().as_ref() == Some(&self.0.root)
     }
 
-    fn start_over(&self) {
+    fn repaint_all(&self) {
         self.0.root.set_frame(Rect::at(Point::ZERO, self.0.context.scale.get().logical_size(self.0.size.get())));
-        self.0.presenter.start_over(&self.0.root);
+        self.0.presenter.repaint_all(&self.0.root);
     }
 }
 

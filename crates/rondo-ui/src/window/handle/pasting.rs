@@ -11,7 +11,7 @@ use rondo_loop::{Port, RunLoop, Timer};
 
 use super::{State, Window};
 use crate::event::{Event, Key};
-use crate::input::Typing;
+use crate::input::HeldKeys;
 use crate::platform::{Input, PlatformEvent};
 
 /// Counted from the start of the paste.
@@ -19,7 +19,7 @@ const LONGEST_WAIT_OF_PRESS: Duration = Duration::from_millis(250);
 
 /// What waits for pastes, apart from their keys.
 #[derive(Default)]
-pub(super) struct Held {
+pub(super) struct HeldInput {
     /// A press, and all that the user has done since.
     events: RefCell<Vec<(PlatformEvent, Instant)>>,
     timer: Cell<Option<Timer>>,
@@ -32,14 +32,14 @@ impl Window {
             .dispatcher
             .pastes
             .on_end
-            .get_or_init(|| Port::new().label("paste").start(self.weakly(Self::land_pastes)));
+            .get_or_init(|| Port::new().label("paste").start(self.weakly(Self::finish_pastes)));
     }
 
     /// Whether a paste, input behind one, or an offer of the selection is still to come.
     pub(super) fn is_pasting(&self) -> bool {
         let State { dispatcher, held, .. } = &*self.0;
         dispatcher.pastes.latest_start().is_some()
-            || dispatcher.owes_offer()
+            || dispatcher.will_publish_selection()
             || !held.events.borrow().is_empty()
             || held.close_request.get().is_some()
     }
@@ -78,15 +78,15 @@ impl Window {
 
     /// Finishes the pastes whose text has arrived. The held events go back into the queue before any handler runs, so
     /// that a nested run delivers them in order.
-    pub(super) fn land_pastes(&self) {
-        while let Some((land, Typing { target, keys })) = self.0.dispatcher.pastes.take_arrived() {
+    pub(super) fn finish_pastes(&self) {
+        while let Some((finish, HeldKeys { target, keys })) = self.0.dispatcher.pastes.take_arrived() {
             self.release_all();
             if target.is(&self.0.dispatcher.key_target()) {
                 self.put_back(keys.into_iter().map(|(key, time)| (PlatformEvent::Input(key), time)).collect());
-                land();
+                finish();
             } else {
-                land();
-                self.type_out_of_turn(Typing { target, keys });
+                finish();
+                self.deliver_late_keys(HeldKeys { target, keys });
             }
         }
         if self.0.dispatcher.pastes.latest_start().is_none() {
@@ -95,7 +95,7 @@ impl Window {
     }
 
     /// Delivers keys that were typed before the focus moved. The focus returns for them, unless a layer has taken it.
-    fn type_out_of_turn(&self, Typing { target, keys }: Typing) {
+    fn deliver_late_keys(&self, HeldKeys { target, keys }: HeldKeys) {
         let Some(target) = target.upgrade().filter(|view| view.context().is_some() && !keys.is_empty()) else { return };
         let dispatcher = &self.0.dispatcher;
         if dispatcher.focus_reaches(&target) {
@@ -109,7 +109,7 @@ impl Window {
             return;
         }
         for (key, _) in keys {
-            dispatcher.offer_out_of_turn(
+            dispatcher.offer_late_key(
                 &target,
                 &match key {
                     Input::KeyDown(key) if key.key != Key::Tab => Event::KeyDown(key),

@@ -17,37 +17,37 @@ const MOST_DECORATION: f64 = 50.0;
 bitflags::bitflags! {
     /// The reasons why nobody can see a window. Each comes and goes by itself.
     #[derive(Clone, Copy)]
-    pub(super) struct Concealment: u8 {
+    pub(super) struct HiddenReasons: u8 {
         const COVERED = 1;
-        const TAKEN_AWAY = 1 << 1;
+        const UNMAPPED = 1 << 1;
         /// How Windows minimises.
         const EMPTY = 1 << 2;
     }
 }
 
-pub(super) struct Whereabouts {
+pub(super) struct PlacementState {
     position: Cell<Option<Point>>,
     states: Cell<WindowStates>,
     normal: Cell<NormalFrame>,
     /// The saved position of a window that opened maximised or full screen, until it first has its normal size.
-    home: Cell<Option<Point>>,
-    concealment: Cell<Concealment>,
-    on_resize: Watch<Size>,
-    on_geometry_change: Watch<WindowGeometry>,
-    on_visibility_change: Watch<bool>,
+    saved_position: Cell<Option<Point>>,
+    hidden_reasons: Cell<HiddenReasons>,
+    on_resize: ChangeHandler<Size>,
+    on_geometry_change: ChangeHandler<WindowGeometry>,
+    on_visibility_change: ChangeHandler<bool>,
 }
 
-impl Whereabouts {
+impl PlacementState {
     pub(super) fn new(geometry: WindowGeometry) -> Self {
         Self {
             position: Cell::new(geometry.position),
             states: Cell::new(geometry.states()),
             normal: Cell::new(NormalFrame::new(Frame { position: geometry.position, size: geometry.size })),
-            home: Cell::new(geometry.position.filter(|_| !geometry.states().is_empty())),
-            concealment: Cell::new(Concealment::empty()),
-            on_resize: Watch::default(),
-            on_geometry_change: Watch::default(),
-            on_visibility_change: Watch::default(),
+            saved_position: Cell::new(geometry.position.filter(|_| !geometry.states().is_empty())),
+            hidden_reasons: Cell::new(HiddenReasons::empty()),
+            on_resize: ChangeHandler::default(),
+            on_geometry_change: ChangeHandler::default(),
+            on_visibility_change: ChangeHandler::default(),
         }
     }
 
@@ -59,18 +59,18 @@ impl Whereabouts {
 }
 
 /// A handler, and the last value that it was told of.
-struct Watch<T> {
+struct ChangeHandler<T> {
     handler: Slot<dyn Fn(T)>,
     known: Cell<Option<T>>,
 }
 
-impl<T> Default for Watch<T> {
+impl<T> Default for ChangeHandler<T> {
     fn default() -> Self {
         Self { handler: Slot::default(), known: Cell::default() }
     }
 }
 
-impl<T: Copy + PartialEq> Watch<T> {
+impl<T: Copy + PartialEq> ChangeHandler<T> {
     fn tell(&self, value: T) {
         if let Some(handler) = self.handler.get().filter(|_| self.known.replace(Some(value)) != Some(value)) {
             handler(value);
@@ -108,7 +108,7 @@ impl Window {
     /// The top left corner of the window's frame, in [the desktop's units](Screen). It is `None` until the system has
     /// placed the window, and always on Wayland.
     pub fn position(&self) -> Option<Point> {
-        self.0.whereabouts.position.get()
+        self.0.placement.position.get()
     }
 
     /// Asks the window system to move the window. Wayland ignores the request.
@@ -171,7 +171,7 @@ impl Window {
     ///
     /// A window is not visible while it is closed, minimised, on another workspace or completely covered.
     pub fn is_visible(&self) -> bool {
-        self.is_open() && self.0.whereabouts.concealment.get().is_empty()
+        self.is_open() && self.0.placement.hidden_reasons.get().is_empty()
     }
 
     /// The window's size, position and state. Save it, and pass it to
@@ -179,7 +179,7 @@ impl Window {
     ///
     /// After the window has closed, this still returns its last geometry.
     pub fn geometry(&self) -> WindowGeometry {
-        let Frame { position, size } = self.0.whereabouts.normal.get().get();
+        let Frame { position, size } = self.0.placement.normal.get().get();
         let [width, height] = [size.width, size.height].map(|length| length.clamp(1.0, MAX_WINDOW_LENGTH));
         WindowGeometry {
             size: Size::new(width, height),
@@ -192,54 +192,54 @@ impl Window {
     /// Calls `handler` with the new [size](Self::size) whenever the user or the app has resized the window. You do not
     /// need it for layout, which happens automatically.
     pub fn on_resize(&self, handler: impl Fn(Size) + 'static) {
-        self.watch(&self.0.whereabouts.on_resize, self.size(), Rc::new(handler));
+        self.watch(&self.0.placement.on_resize, self.size(), Rc::new(handler));
     }
 
     /// Calls `handler` with each new [geometry](Self::geometry): when the window has moved or been resized, or has
     /// entered or left the maximised or the full-screen state.
     pub fn on_geometry_change(&self, handler: impl Fn(WindowGeometry) + 'static) {
-        self.watch(&self.0.whereabouts.on_geometry_change, self.geometry(), Rc::new(handler));
+        self.watch(&self.0.placement.on_geometry_change, self.geometry(), Rc::new(handler));
     }
 
     /// Calls `handler` with the new value of [`is_visible`](Self::is_visible) whenever that changes while the window is
     /// open.
     pub fn on_visibility_change(&self, handler: impl Fn(bool) + 'static) {
-        self.watch(&self.0.whereabouts.on_visibility_change, self.is_visible(), Rc::new(handler));
+        self.watch(&self.0.placement.on_visibility_change, self.is_visible(), Rc::new(handler));
     }
 
     /// An empty window keeps its layout, for when it comes back.
     pub(super) fn take_size(&self, size: PixelSize) {
         let is_empty = size == PixelSize::default();
-        self.conceal(Concealment::EMPTY, is_empty);
+        self.set_hidden_for(HiddenReasons::EMPTY, is_empty);
         if !is_empty && self.0.size.replace(size) != size {
-            self.start_over();
+            self.repaint_all();
         }
     }
 
     pub(super) fn take_placement(&self, Placement { position, size, states }: Placement, time: Instant) {
-        let Whereabouts { normal, states: known_states, .. } = &self.0.whereabouts;
+        let PlacementState { normal, states: known_states, .. } = &self.0.placement;
         // Windows parks a minimised window far off the screen, and forgets meanwhile that it is maximised.
         if states.contains(WindowStates::MINIMIZED) || size == PixelSize::default() {
             known_states.set(known_states.get() & WindowStates::ENLARGED | states);
         } else {
             let size = self.0.context.scale.get().logical_size(size);
-            self.0.whereabouts.position.set(position);
+            self.0.placement.position.set(position);
             // Openbox takes this state from a window that fills the screen, and gives it back afterwards.
             let was_maximized = states.contains(WindowStates::FULL_SCREEN) && self.is_maximized();
             known_states.set(if was_maximized { states | WindowStates::MAXIMIZED } else { states });
             normal.set(normal.get().after(Frame { position, size }, states, time));
             if !states.intersects(WindowStates::ENLARGED) && size == normal.get().get().size {
-                self.come_home();
+                self.restore_saved_position();
             }
         }
-        self.conceal(Concealment::TAKEN_AWAY, states.intersects(WindowStates::UNSEEN));
+        self.set_hidden_for(HiddenReasons::UNMAPPED, states.intersects(WindowStates::UNSEEN));
     }
 
-    pub(super) fn conceal(&self, reason: Concealment, holds: bool) {
-        let State { whereabouts, context, dispatcher, .. } = &*self.0;
-        let mut reasons = whereabouts.concealment.get();
+    pub(super) fn set_hidden_for(&self, reason: HiddenReasons, holds: bool) {
+        let State { placement, context, dispatcher, .. } = &*self.0;
+        let mut reasons = placement.hidden_reasons.get();
         reasons.set(reason, holds);
-        if whereabouts.concealment.replace(reasons).is_empty() != reasons.is_empty() {
+        if placement.hidden_reasons.replace(reasons).is_empty() != reasons.is_empty() {
             context.clock.set_hidden(holds);
             self.0.root.announce_window_visibility();
             if holds { dispatcher.interrupt() } else { self.request_what_is_owed() }
@@ -249,7 +249,7 @@ impl Window {
     /// Calls the handlers whose values have changed. A live resize arrives inside a commit, so the next event reports
     /// it.
     pub(super) fn tell_of_placement(&self) {
-        let Whereabouts { on_resize, on_geometry_change, on_visibility_change, .. } = &self.0.whereabouts;
+        let PlacementState { on_resize, on_geometry_change, on_visibility_change, .. } = &self.0.placement;
         if !self.is_committing() {
             on_resize.tell(self.size());
             on_geometry_change.tell(self.geometry());
@@ -259,20 +259,20 @@ impl Window {
 
     /// xfwm4 computes the normal position of a window that opens maximised from the thinner frame that it has then. The
     /// window would drift at each start, so this moves it back. A window that is further away was dragged by the user.
-    fn come_home(&self) {
-        if let Some((home, now)) = self.0.whereabouts.home.take().zip(self.position())
-            && now != home
-            && (now - home).length() <= MOST_DECORATION * self.scale_factor()
+    fn restore_saved_position(&self) {
+        if let Some((saved_position, now)) = self.0.placement.saved_position.take().zip(self.position())
+            && now != saved_position
+            && (now - saved_position).length() <= MOST_DECORATION * self.scale_factor()
         {
-            self.change(WindowChange::Position(home));
+            self.change(WindowChange::Position(saved_position));
         }
     }
 
     fn is(&self, state: WindowStates) -> bool {
-        self.0.whereabouts.states.get().contains(state)
+        self.0.placement.states.get().contains(state)
     }
 
-    fn watch<T>(&self, watch: &Watch<T>, now: T, handler: Rc<dyn Fn(T)>) {
+    fn watch<T>(&self, watch: &ChangeHandler<T>, now: T, handler: Rc<dyn Fn(T)>) {
         if self.is_open() {
             watch.known.set(Some(now));
             watch.handler.set(handler);

@@ -32,20 +32,20 @@ pub(super) fn spoken(root: NodeId, old: &Nodes, new: &Nodes) -> Vec<String> {
 /// Orca before version 45 ignores announcements, but speaks the focused node's description when it changes. So for that
 /// reader, the announcement replaces the description until the focus moves on.
 #[derive(Default)]
-pub(super) struct Aside {
-    remark: Option<Remark>,
+pub(super) struct FallbackAnnouncer {
+    current: Option<FallbackAnnouncement>,
     waiting: Vec<String>,
     /// It runs while the focus is new.
     settling: Option<Timer>,
 }
 
-struct Remark {
+struct FallbackAnnouncement {
     node: NodeId,
     text: String,
     own_description: Option<String>,
 }
 
-impl Aside {
+impl FallbackAnnouncer {
     /// `describe_again` asks for another update.
     pub(super) fn follow_focus(&mut self, describe_again: impl FnOnce() + 'static) {
         self.settling = Some(Timer::after(SETTLING_TIME).label("announcement").start_once(describe_again));
@@ -55,19 +55,21 @@ impl Aside {
         let own = |id| nodes.get(&id).and_then(Node::description);
         // Keep it for one update after the focus moves. Otherwise Orca would speak the restored description as the
         // focus leaves.
-        let is_kept = |it: &Remark| Some(it.node) == old_focus && own(it.node) == it.own_description.as_deref();
-        self.remark = self.remark.take().filter(is_kept);
+        let is_kept =
+            |it: &FallbackAnnouncement| Some(it.node) == old_focus && own(it.node) == it.own_description.as_deref();
+        self.current = self.current.take().filter(is_kept);
         self.waiting.extend_from_slice(news);
         if !self.waiting.is_empty() && !self.settling.as_ref().is_some_and(Timer::is_valid) {
             let mut text = std::mem::take(&mut self.waiting).join("\n");
-            if self.remark.as_ref().is_some_and(|last| last.text == text) {
+            if self.current.as_ref().is_some_and(|last| last.text == text) {
                 // Only a change is passed on.
                 text.push(' ');
             }
-            self.remark = Some(Remark { node: focus, text, own_description: own(focus).map(String::from) });
+            self.current =
+                Some(FallbackAnnouncement { node: focus, text, own_description: own(focus).map(String::from) });
         }
-        if let Some(remark) = &self.remark {
-            nodes.entry(remark.node).and_modify(|node| node.set_description(&*remark.text));
+        if let Some(current) = &self.current {
+            nodes.entry(current.node).and_modify(|node| node.set_description(&*current.text));
         }
     }
 }

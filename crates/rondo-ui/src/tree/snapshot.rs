@@ -11,13 +11,13 @@ use crate::color::RGB;
 use crate::geometry::{Rect, Size};
 use crate::paint::{Canvas, Surface};
 
-struct Likeness {
+struct Snapshot {
     size: Size,
     /// The part that was painted, with its position as fractions of the whole view.
     picture: Option<(Arc<Bitmap>, Rect)>,
 }
 
-impl Behavior for Likeness {
+impl Behavior for Snapshot {
     fn size_that_fits(&self, _: &View, _: Option<f64>) -> Size {
         self.size
     }
@@ -41,7 +41,7 @@ impl View {
     ///
     /// Taking the picture runs none of your drawing code, so it works for a view whose data has already been deleted.
     pub fn snapshot_view(&self) -> View {
-        let view = View::with_behavior(Rc::new(Likeness { size: self.bounds().size(), picture: self.last_picture() }));
+        let view = View::with_behavior(Rc::new(Snapshot { size: self.bounds().size(), picture: self.last_picture() }));
         view.set_frame(self.frame());
         view.set_interactive(false);
         view
