@@ -28,6 +28,8 @@ mod manual {
     struct Futures;
     #[doc = include_str!("../docs/gestures.md")]
     struct Gestures;
+    #[doc = include_str!("../docs/hosting.md")]
+    struct Hosting;
     #[doc = include_str!("../docs/how-do-i.md")]
     struct HowDoI;
     #[doc = include_str!("../docs/image-formats.md")]
