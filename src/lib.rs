@@ -16,6 +16,8 @@ mod manual {
     struct AppStructure;
     #[doc = include_str!("../docs/controls.md")]
     struct Controls;
+    #[doc = include_str!("../docs/custom-views.md")]
+    struct CustomViews;
     #[doc = include_str!("../docs/diagnosing.md")]
     struct Diagnosing;
     #[doc = include_str!("../docs/drag-and-drop.md")]
