@@ -63,7 +63,7 @@ fn a_request_from_code_asks_the_handler_and_never_inside_a_commit() {
     harness.settle();
     assert_eq!((asked.take(), window.is_open()), (vec![false], false));
     window.request_close();
-    assert_eq!(asked.take(), []);
+    assert!(asked.take().is_empty());
 }
 
 #[test]
