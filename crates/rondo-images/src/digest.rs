@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use sha2::{Digest as _, Sha256};
+use hmac_sha256::Hash as Sha256;
 
 /// The first half of a SHA-256. It displays as 32 hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -135,7 +135,7 @@ impl ImageDecoder for Gif {
     }
 
     fn recognizes(&self, input: &mut ImageInput) -> bool {
-        matches!(input.start().first_chunk(), Some(b"GIF87a" | b"GIF89a"))
+        super::signature::is_gif(input)
     }
 
     fn decode(&self, input: ImageInput, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {

@@ -6,6 +6,7 @@
 //! size that it can, most of them through the [`reducer`]. The raster is then scaled, and only the few pixels that
 //! remain are converted to sRGB and turned upright. A JPEG that is made much smaller needs no raster: see [`low_pass`].
 
+#[cfg(feature = "bmp")]
 mod bmp;
 #[cfg(any(feature = "avif", feature = "heic", feature = "jpeg-xl"))]
 mod boxes;
@@ -17,6 +18,7 @@ mod decoding;
 mod deep;
 mod exif;
 mod frames;
+#[cfg(feature = "gif")]
 mod gif;
 mod header;
 #[cfg(any(feature = "avif", feature = "heic"))]
@@ -42,8 +44,10 @@ mod reducer;
 mod registry;
 mod signature;
 mod svg;
+#[cfg(feature = "tiff")]
 mod tiff;
 mod tone_map;
+#[cfg(feature = "webp")]
 mod webp;
 
 use std::borrow::Cow;

@@ -1,5 +1,8 @@
 //! The way from a picture as it is stored to the picture upright.
 
+use std::io::Cursor;
+
+use super::exif::Directory;
 use crate::pixel_rect::PixelRect;
 use crate::pixel_size::PixelSize;
 
@@ -24,10 +27,11 @@ impl Orientation {
 
     /// What a block of EXIF data, if there is one, says about the way up.
     pub(super) fn from_exif(exif: Option<&[u8]>) -> Self {
+        const TAG: u16 = 0x0112;
         // Some writers of other formats keep the prefix that the data has in a JPEG.
         exif.map(|exif| exif.strip_prefix(b"Exif\0\0").unwrap_or(exif))
-            .and_then(image::metadata::Orientation::from_exif_chunk)
-            .map_or_else(Self::default, |found| Self::from_tag(found.to_exif().into()))
+            .and_then(|exif| Directory::first(&mut Cursor::new(exif), 0)?.number(TAG)?.try_into().ok())
+            .map_or_else(Self::default, Self::from_tag)
     }
 
     /// The upright size for a stored one, and the other way round.

@@ -6,7 +6,7 @@ use parking_lot::RwLock;
 
 use super::decoder::ImageDecoder;
 use super::input::{self, ImageInput, ReadSeek};
-use super::{bmp, gif, ico, jpeg, png, raw, svg, tiff, webp};
+use super::{ico, jpeg, png, raw, svg};
 use crate::cancellation::Cancellation;
 use crate::error::ImageErrorKind;
 use crate::format::ImageFormat;
@@ -15,8 +15,14 @@ use crate::format::ImageFormat;
 static BUILT_IN: &[Entry] = &[
     Entry::Decoder(&jpeg::Jpeg),
     Entry::Decoder(&png::Png),
-    Entry::Decoder(&webp::WebP),
-    Entry::Decoder(&gif::Gif),
+    #[cfg(feature = "webp")]
+    Entry::Decoder(&super::webp::WebP),
+    #[cfg(not(feature = "webp"))]
+    Entry::Off(ImageFormat::WEBP, "webp", super::signature::is_webp),
+    #[cfg(feature = "gif")]
+    Entry::Decoder(&super::gif::Gif),
+    #[cfg(not(feature = "gif"))]
+    Entry::Off(ImageFormat::GIF, "gif", super::signature::is_gif),
     #[cfg(feature = "avif")]
     Entry::Decoder(&super::heif::Heif(ImageFormat::AVIF)),
     #[cfg(not(feature = "avif"))]
@@ -33,8 +39,14 @@ static BUILT_IN: &[Entry] = &[
     Entry::Decoder(&raw::Raw),
     #[cfg(not(feature = "raw"))]
     Entry::Off(ImageFormat::RAW, "raw", raw::recognizes),
-    Entry::Decoder(&tiff::TiffDecoder),
-    Entry::Decoder(&bmp::Bmp),
+    #[cfg(feature = "tiff")]
+    Entry::Decoder(&super::tiff::TiffDecoder),
+    #[cfg(not(feature = "tiff"))]
+    Entry::Off(ImageFormat::TIFF, "tiff", super::signature::is_tiff),
+    #[cfg(feature = "bmp")]
+    Entry::Decoder(&super::bmp::Bmp),
+    #[cfg(not(feature = "bmp"))]
+    Entry::Off(ImageFormat::BMP, "bmp", super::signature::is_bmp),
     #[cfg(feature = "ico")]
     Entry::Decoder(&ico::Ico),
     #[cfg(not(feature = "ico"))]

@@ -12,6 +12,22 @@ pub(super) fn is_heic(input: &mut ImageInput) -> bool {
         .any(|brand| matches!(brand, b"heic" | b"heix" | b"heim" | b"heis" | b"hevc" | b"hevx" | b"mif1" | b"msf1"))
 }
 
+pub(super) fn is_gif(input: &mut ImageInput) -> bool {
+    matches!(input.start().first_chunk(), Some(b"GIF87a" | b"GIF89a"))
+}
+
+pub(super) fn is_webp(input: &mut ImageInput) -> bool {
+    input.start().starts_with(b"RIFF") && input.start().get(8..12) == Some(b"WEBP")
+}
+
+pub(super) fn is_bmp(input: &mut ImageInput) -> bool {
+    input.start().starts_with(b"BM")
+}
+
+pub(super) fn is_tiff(input: &mut ImageInput) -> bool {
+    matches!(input.start().first_chunk(), Some(b"II*\0" | b"MM\0*" | b"II+\0" | b"MM\0+"))
+}
+
 pub(super) fn is_jpeg_xl(input: &mut ImageInput) -> bool {
     matches!(input.start(), [0xFF, 0x0A, ..] | [0, 0, 0, 12, b'J', b'X', b'L', b' ', 0x0D, 0x0A, 0x87, 0x0A, ..])
 }

@@ -49,6 +49,9 @@ pub enum FileDialogError {
     /// The desktop has nothing that shows one.
     #[error("cannot show a file dialog: install a desktop portal (such as xdg-desktop-portal-gtk) or zenity")]
     Unavailable,
+    /// The program was built without the cargo feature `file-dialogs`.
+    #[error("cannot show a file dialog: this program was built without rondo-ui's `file-dialogs` feature")]
+    FeatureOff,
     /// The program that shows it failed or went away, with these words.
     #[error("the file dialog failed: {0}")]
     Failed(String),

@@ -11,8 +11,12 @@ use super::unicode::Presentation;
 
 const FIRST_REACH: usize = 128;
 
-static WORDS: LazyLock<WordSegmenterBorrowed<'static>> =
-    LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
+static WORDS: LazyLock<WordSegmenterBorrowed<'static>> = LazyLock::new(|| {
+    cfg_select! {
+        feature = "dictionaries" => WordSegmenter::new_dictionary(Default::default()),
+        _ => WordSegmenter::new_for_non_complex_scripts(Default::default()),
+    }
+});
 
 /// What a line break ends.
 #[derive(Clone, Copy, PartialEq, Eq)]

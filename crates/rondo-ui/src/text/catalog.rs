@@ -13,6 +13,7 @@ use skrifa::{FontRef, Tag};
 
 use super::locale::for_font_search;
 use super::style::{FamilyKey, FontFamily};
+use super::typeface::has_color;
 
 // The bundled faces get names of their own, so that they never hide an installed family.
 const BUNDLED_SANS: &str = "Rondo Bundled Sans";
@@ -180,8 +181,7 @@ impl Catalog {
                 QueryStatus::Continue
             });
             let font = FontRef::from_index(fonts.first()?.blob.as_ref(), fonts[0].index).ok()?;
-            let has_color = [b"COLR", b"CBDT", b"sbix"].iter().any(|tag| font.table_data(Tag::new(tag)).is_some());
-            Some(Arc::new(Family { name, has_color, fonts }))
+            Some(Arc::new(Family { name, has_color: has_color(&font), fonts }))
         };
         self.opened.entry(id).or_insert_with(open).as_ref()
     }
@@ -208,7 +208,7 @@ fn check(data: &[u8]) -> Result<(), FontError> {
             ("head", font.head().is_ok_and(|head| (16..=16384).contains(&head.units_per_em()))),
             ("maxp", font.maxp().is_ok()),
             ("cmap", font.cmap().is_ok()),
-            // swash negates the descenders.
+            // No sound font has a descender that cannot be negated.
             ("hhea", font.hhea().is_ok_and(|hhea| hhea.descender().to_i16() != i16::MIN)),
             ("vhea", !font.vhea().is_ok_and(|vhea| vhea.descender().to_i16() == i16::MIN)),
             ("OS/2", !font.os2().is_ok_and(|os2| os2.s_typo_descender() == i16::MIN)),

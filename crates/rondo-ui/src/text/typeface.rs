@@ -2,6 +2,9 @@
 
 use parley::fontique::Synthesis;
 use parley::{Brush, FontData, FontMetrics, Run};
+use skrifa::instance::{NormalizedCoord, Size};
+use skrifa::raw::TableProvider;
+use skrifa::{FontRef, GlyphId, MetadataProvider, Tag};
 
 /// Lengths are device pixels.
 pub(crate) struct Typeface {
@@ -61,8 +64,24 @@ impl Typeface {
 
     /// The glyph of `character` by itself, and its advance.
     pub(super) fn glyph(&self, character: char) -> Option<(u32, f32)> {
-        let font = swash::FontRef::from_index(self.font.data.as_ref(), self.font.index as usize)?;
-        let glyph = Some(font.charmap().map(character)).filter(|&glyph| glyph != 0)?;
-        Some((glyph.into(), font.glyph_metrics(&self.coordinates).scale(self.size).advance_width(glyph)))
+        let (font, variation) = (self.tables()?, self.variation());
+        let glyph = font.charmap().map(character).filter(|&glyph| glyph != GlyphId::NOTDEF)?;
+        // skrifa would round a scaled advance.
+        let units = font.glyph_metrics(Size::unscaled(), &variation[..]).advance_width(glyph)?;
+        Some((glyph.to_u32(), units * (self.size / f32::from(font.head().ok()?.units_per_em().max(1)))))
     }
+
+    pub(super) fn tables(&self) -> Option<FontRef<'_>> {
+        FontRef::from_index(self.font.data.as_ref(), self.font.index).ok()
+    }
+
+    /// The position on each axis of a variable font.
+    pub(super) fn variation(&self) -> Vec<NormalizedCoord> {
+        self.coordinates.iter().copied().map(NormalizedCoord::from_bits).collect()
+    }
+}
+
+/// Whether any of the font's glyphs may be in colour.
+pub(super) fn has_color(font: &FontRef<'_>) -> bool {
+    [b"COLR", b"CBDT", b"sbix"].iter().any(|tag| font.table_data(Tag::new(tag)).is_some())
 }

@@ -17,7 +17,10 @@ pub(super) const LOOKAHEAD: usize = 24;
 static OPPORTUNITIES: LazyLock<LineSegmenterBorrowed<'static>> = LazyLock::new(|| {
     let mut options = LineBreakOptions::default();
     options.strictness = Some(LineBreakStrictness::Normal);
-    LineSegmenter::new_dictionary(options)
+    cfg_select! {
+        feature = "dictionaries" => LineSegmenter::new_dictionary(options),
+        _ => LineSegmenter::new_for_non_complex_scripts(options),
+    }
 });
 
 /// Lengths are device pixels.

@@ -115,7 +115,7 @@ impl ImageDecoder for Bmp {
     }
 
     fn recognizes(&self, input: &mut ImageInput) -> bool {
-        input.start().starts_with(b"BM")
+        super::signature::is_bmp(input)
     }
 
     fn decode(&self, input: ImageInput, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {

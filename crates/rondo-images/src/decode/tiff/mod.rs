@@ -116,7 +116,7 @@ impl ImageDecoder for TiffDecoder {
     }
 
     fn recognizes(&self, input: &mut ImageInput) -> bool {
-        matches!(input.start().first_chunk(), Some(b"II*\0" | b"MM\0*" | b"II+\0" | b"MM\0+"))
+        super::signature::is_tiff(input)
     }
 
     fn decode(&self, input: ImageInput, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {

@@ -108,7 +108,7 @@ impl ImageDecoder for WebP {
     }
 
     fn recognizes(&self, input: &mut ImageInput) -> bool {
-        input.start().starts_with(b"RIFF") && input.start().get(8..12) == Some(b"WEBP")
+        super::signature::is_webp(input)
     }
 
     fn decode(&self, mut input: ImageInput, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind> {

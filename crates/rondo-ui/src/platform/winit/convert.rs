@@ -21,7 +21,12 @@ pub(super) fn next_frame(window: &Window) -> NextFrame {
 }
 
 pub(super) fn is_on_x11(window: &Window) -> bool {
-    matches!(window.window_handle().map(|handle| handle.as_raw()), Ok(RawWindowHandle::Xlib(_)))
+    x11_window_id(window).is_some()
+}
+
+pub(super) fn x11_window_id(window: &Window) -> Option<u32> {
+    let RawWindowHandle::Xlib(handle) = window.window_handle().ok()?.as_raw() else { return None };
+    Some(handle.window as _)
 }
 
 pub(super) fn appearance(theme: Theme) -> Appearance {

@@ -1,26 +1,36 @@
-//! Real windows. The main loop sleeps in winit's pump, whose handler only queues events.
+//! Real windows, through winit.
+//!
+//! The main loop sleeps inside winit's `pump_app_events`, which is called "the pump" here. The pump's handler only queues
+//! events, and the loop delivers them after the pump has returned. `build.rs` defines the names used in `cfg`.
 
+mod accessibility;
 mod alarm;
+#[cfg(dbus)]
+mod bus;
 mod clipboard;
 mod connect;
 mod convert;
+mod driver;
+#[cfg(feature = "file-dialogs")]
+mod file_dialog;
 mod frames;
 mod input;
 #[cfg(target_os = "macos")]
 mod menu;
 mod native;
-#[cfg(all(unix, not(target_vendor = "apple")))]
-mod orca;
+mod open_url;
 mod placing;
 mod pump;
-mod rounds;
-mod services;
 mod settings;
+#[cfg(any(wayland, not(freedesktop)))]
+mod soft_frames;
 mod text_input;
 mod title_bar;
 mod wheel;
 mod window;
-#[cfg(all(unix, not(target_vendor = "apple")))]
+#[cfg(freedesktop)]
+mod window_system;
+#[cfg(x11)]
 mod x11;
 
 use std::cell::RefCell;
@@ -54,12 +64,15 @@ impl Winit {
         // First, so that the desktop answers while winit connects.
         let settings = Settings::watch(queue.clone());
         let (event_loop, placer) = connect::connect(&queue)?;
-        let frames = match event_loop.display_handle().map(|handle| handle.as_raw()) {
-            #[cfg(all(unix, not(target_vendor = "apple")))]
+        let frames: Box<dyn Frames> = match event_loop.display_handle().map(|handle| handle.as_raw()) {
+            #[cfg(x11)]
             Ok(raw_window_handle::RawDisplayHandle::Xlib(_)) => Box::new(x11::X11Frames::connect()?),
-            _ => frames::soft_frames(event_loop.owned_display_handle())?,
+            #[cfg(any(wayland, not(freedesktop)))]
+            _ => soft_frames::connect(event_loop.owned_display_handle())?,
+            #[cfg(all(freedesktop, not(wayland)))]
+            _ => return Err(Error::DisplayLost),
         };
-        let clipboard = clipboard::for_display(event_loop.owned_display_handle());
+        let clipboard = clipboard::for_display(event_loop.owned_display_handle())?;
         let pump = Rc::new(Pump::new(event_loop, queue));
         RunLoop::current().set_waiter(Box::new(PumpWaiter(pump.clone()))).map_err(|_| Error::AppExists)?;
         Ok(Self { pump, frames, placer, identity: RefCell::default(), clipboard, settings })
@@ -79,7 +92,7 @@ impl Platform for Winit {
     }
 
     fn open_url(&self, url: Url) -> Pending<Result<(), OpenUrlError>> {
-        services::open_url(url)
+        open_url::open_url(url)
     }
 
     fn clipboard(&self) -> Clipboard {

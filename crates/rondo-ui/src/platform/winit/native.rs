@@ -1,13 +1,13 @@
-//! The side of a window that lives inside the pump: its events come in here, and its changes go out.
+//! The part of a window that is used inside the pump. It receives winit's events, and applies the app's changes.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use accesskit::TreeUpdate;
-use accesskit_winit::{Adapter, WindowEvent as AdapterEvent};
 use winit::event::WindowEvent;
 use winit::window::Window;
 
+use super::accessibility::{Adapter, Request};
 use super::convert::{appearance, cursor_icon, logical_size, title_text};
 use super::input::Translator;
 use super::placing::{self, Placer};
@@ -18,7 +18,6 @@ use crate::platform::{EventQueue, PlatformEvent, WindowChange, WindowId};
 
 pub(super) struct NativeWindow {
     adapter: RefCell<Adapter>,
-    has_screen_reader: Cell<bool>,
     wants_attention: Cell<bool>,
     /// Set as soon as the pump has handed the window over.
     pub(super) placer: OnceCell<Rc<dyn Placer>>,
@@ -34,7 +33,6 @@ impl NativeWindow {
         let window = Rc::new(window);
         Self {
             adapter: RefCell::new(adapter),
-            has_screen_reader: Cell::default(),
             wants_attention: Cell::default(),
             placer: OnceCell::new(),
             text_input: TextInput::new(&window, queue.clone()),
@@ -50,11 +48,8 @@ impl NativeWindow {
     }
 
     pub(super) fn receive(&self, event: WindowEvent) {
-        // For a move or a resize the adapter makes round trips to the X server, whether anybody listens or not.
-        if self.has_screen_reader.get() || !matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_)) {
-            self.adapter.borrow_mut().process_event(&self.window, &event);
-        }
-        // X11 would go on asking.
+        self.adapter.borrow_mut().observe(&self.window, &event);
+        // On X11 a request for attention lasts until it is withdrawn.
         if event == WindowEvent::Focused(true) && self.wants_attention.take() {
             self.window.request_user_attention(None);
         }
@@ -68,23 +63,19 @@ impl NativeWindow {
         }
     }
 
-    pub(super) fn receive_from_adapter(&self, event: AdapterEvent) {
-        self.send(match event {
-            AdapterEvent::InitialTreeRequested => {
-                self.has_screen_reader.set(true);
-                self.adapter.borrow_mut().process_event(&self.window, &WindowEvent::Resized(self.window.inner_size()));
-                PlatformEvent::ScreenReaderConnected
-            }
-            AdapterEvent::AccessibilityDeactivated => {
-                self.has_screen_reader.set(false);
-                PlatformEvent::ScreenReaderDisconnected
-            }
-            AdapterEvent::ActionRequested(request) => PlatformEvent::Accessibility(request),
-        });
+    pub(super) fn start_accessibility(&self) {
+        self.adapter.borrow_mut().start(&self.window);
+    }
+
+    pub(super) fn receive_from_reader(&self, request: Request) {
+        if !matches!(request, Request::Act(_)) {
+            self.adapter.borrow_mut().set_connected(&self.window, matches!(request, Request::Connect));
+        }
+        self.send(request.into());
     }
 
     pub(super) fn update_accessibility(&self, update: TreeUpdate) {
-        self.adapter.borrow_mut().update_if_active(|| update);
+        self.adapter.borrow_mut().update(update);
     }
 
     pub(super) fn appearance(&self) -> Option<Appearance> {

@@ -13,7 +13,7 @@ use crate::platform::{Identity, Placement, Screen, WindowGeometry, WindowStates}
 /// winit multiplies each position on macOS by a scale factor of its own choosing, so only points can be compared.
 const COUNTS_POINTS: bool = cfg!(target_os = "macos");
 
-/// What is done in one way on X11, and in another elsewhere.
+/// Sets and reports a window's place and states. X11 has its own implementation, and all others use winit's.
 pub(super) trait Placer {
     /// Has a window that is yet to be made start in `states`, where that is done so early.
     fn prepare(&self, attributes: WindowAttributes, _states: WindowStates) -> WindowAttributes {
@@ -71,12 +71,17 @@ pub(super) fn attributes(title: &str, geometry: WindowGeometry, identity: &Ident
         .with_inner_size(logical_size(geometry.size))
         .with_window_icon(identity.icon().and_then(icon));
     attributes.position = geometry.position.map(position);
-    #[cfg(all(unix, not(target_vendor = "apple")))]
+    #[cfg(freedesktop)]
     {
-        // On Wayland this is the app id.
+        #[cfg(not(x11))]
+        use winit::platform::wayland::WindowAttributesExtWayland as _;
+        #[cfg(x11)]
+        use winit::platform::x11::WindowAttributesExtX11 as _;
+
+        // Both traits set the same name, which is the class on X11 and the app id on Wayland.
         let id = title_text(&identity.id());
         let instance = std::env::var("RESOURCE_NAME").unwrap_or_else(|_| id.clone());
-        attributes = winit::platform::x11::WindowAttributesExtX11::with_name(attributes, id, instance);
+        attributes = attributes.with_name(id, instance);
     }
     #[cfg(windows)]
     {

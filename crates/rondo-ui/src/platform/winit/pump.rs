@@ -7,7 +7,6 @@ use std::sync::Arc;
 use std::task::{Wake, Waker};
 use std::time::Instant;
 
-use accesskit_winit::Adapter;
 use rondo_loop::{CalloopWaiter, Wait, Waiter};
 use rustc_hash::FxHashMap;
 use winit::application::ApplicationHandler;
@@ -16,9 +15,10 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy}
 use winit::platform::pump_events::EventLoopExtPumpEvents;
 use winit::window::{WindowAttributes, WindowId};
 
+use super::accessibility::{Adapter, ReaderEvent, Report};
 use super::alarm::Alarm;
+use super::driver::{Driver, HoldDetector, PumpCall, Purpose};
 use super::native::NativeWindow;
-use super::rounds::{Errand, Overstay, Round, Rounds};
 use crate::error::Error;
 use crate::platform::hold::{BREATHER, Hold};
 use crate::platform::{EventQueue, QueuedEvent};
@@ -27,26 +27,19 @@ use crate::platform::{EventQueue, QueuedEvent};
 const RESIZES_INSIDE_PUMP: bool = cfg!(any(windows, target_os = "macos"));
 
 scoped_tls::scoped_thread_local! {
-    /// What winit has lent the handler, while that takes turns in a held pump.
-    static LENT: ActiveEventLoop
+    /// Set while the loop takes turns inside a pump that the system holds, as during a live resize.
+    static ACTIVE_EVENT_LOOP: ActiveEventLoop
 }
 
 /// What other threads send into the pump.
-#[derive(Debug)]
 pub(super) enum Message {
     WakeUp,
     Alarm,
-    Accessibility(accesskit_winit::Event),
-}
-
-impl From<accesskit_winit::Event> for Message {
-    fn from(event: accesskit_winit::Event) -> Self {
-        Self::Accessibility(event)
-    }
+    Accessibility(ReaderEvent),
 }
 
 pub(super) struct Pump {
-    rounds: Rounds,
+    driver: Driver,
     /// Only where a pump can be held.
     alarm: Option<Alarm>,
     windows: RefCell<FxHashMap<WindowId, Weak<NativeWindow>>>,
@@ -57,10 +50,10 @@ pub(super) struct Pump {
 
 impl Pump {
     pub(super) fn new(event_loop: EventLoop<Message>, queue: Rc<EventQueue>) -> Self {
-        let (rounds, windows) = Default::default();
+        let (driver, windows) = Default::default();
         let proxy = event_loop.create_proxy();
         let alarm = RESIZES_INSIDE_PUMP.then(|| start_alarm(proxy.clone())).flatten();
-        Self { rounds, alarm, windows, queue, proxy, event_loop: RefCell::new(event_loop) }
+        Self { driver, alarm, windows, queue, proxy, event_loop: RefCell::new(event_loop) }
     }
 
     pub(super) fn open_window(&self, attributes: WindowAttributes) -> Result<Rc<NativeWindow>, Error> {
@@ -73,7 +66,7 @@ impl Pump {
             // The adapter must see the window before anybody else does.
             let attributes = attributes.with_visible(false);
             opened = event_loop.create_window(attributes).map_err(|error| failed(error.to_string())).map(|window| {
-                let adapter = Adapter::with_event_loop_proxy(event_loop, &window, self.proxy.clone());
+                let adapter = Adapter::new(event_loop, &window, self.reporter());
                 let native = Rc::new(NativeWindow::new(window, adapter, self.queue.clone()));
                 let mut windows = self.windows.borrow_mut();
                 windows.retain(|_, window| window.strong_count() > 0);
@@ -81,26 +74,26 @@ impl Pump {
                 native
             });
         };
-        self.pump(Errand::Command(Box::new(open)));
+        self.pump(Purpose::Command(Box::new(open)));
         opened
     }
 
     /// Runs `change` inside the next pump. macOS drops the events that a change raises anywhere else.
     pub(super) fn defer(&self, change: impl FnOnce() + 'static) {
-        self.rounds.defer(change);
+        self.driver.defer(change);
     }
 
     pub(super) fn flush(&self) {
         // Windows shows a frame without a pump, and a drag that began in this one would get no turns.
-        let is_needless = cfg!(windows) && !self.rounds.has_deferred();
+        let is_needless = cfg!(windows) && !self.driver.has_deferred();
         if !self.is_pumping() && !is_needless {
-            self.pump(Errand::Flush);
+            self.pump(Purpose::Flush);
         }
     }
 
-    /// Whether no errand can be done now.
+    /// Whether a pump is running that cannot be entered again.
     fn is_pumping(&self) -> bool {
-        self.event_loop.try_borrow_mut().is_err() && !LENT.is_set()
+        self.event_loop.try_borrow_mut().is_err() && !ACTIVE_EVENT_LOOP.is_set()
     }
 
     fn set_alarm(&self, date: impl FnOnce(Instant) -> Option<Instant>) {
@@ -109,32 +102,41 @@ impl Pump {
         }
     }
 
+    fn reporter(&self) -> Report {
+        let proxy = self.proxy.clone();
+        Arc::new(move |event| _ = proxy.send_event(Message::Accessibility(event)))
+    }
+
+    fn open_windows(&self) -> Vec<Rc<NativeWindow>> {
+        self.windows.borrow().values().filter_map(Weak::upgrade).collect()
+    }
+
     fn window(&self, id: WindowId) -> Option<Rc<NativeWindow>> {
         self.windows.borrow().get(&id)?.upgrade()
     }
 
-    fn pump(&self, errand: Errand<'_, ActiveEventLoop>) {
-        if self.rounds.is_lost() {
+    fn pump(&self, purpose: Purpose<'_, ActiveEventLoop>) {
+        if self.driver.is_lost() {
             return;
         }
-        if LENT.is_set() {
-            return LENT.with(|event_loop| self.rounds.run_inside(errand, event_loop));
+        if ACTIVE_EVENT_LOOP.is_set() {
+            return ACTIVE_EVENT_LOOP.with(|event_loop| self.driver.run_inside(purpose, event_loop));
         }
-        // It ends after the pump, because its last observers may pump again.
+        // The hold ends after the pump has returned, because its last observers may pump again.
         let mut held = None;
-        self.rounds.run(errand, |flow, round| {
+        self.driver.run(purpose, |flow, call| {
             let mut event_loop = self.event_loop.borrow_mut();
             event_loop.set_control_flow(flow);
-            self.set_alarm(|now| Overstay::first_alarm(flow, now));
+            self.set_alarm(|now| HoldDetector::first_alarm(flow, now));
             // Any timeout, even zero, would start a permanent socket-watching thread on Wayland.
-            event_loop.pump_app_events(None, &mut Handler { pump: self, round, held: &mut held })
+            event_loop.pump_app_events(None, &mut Handler { pump: self, call, held: &mut held })
         });
         self.set_alarm(|_| None);
         if let Some(Held { hold, windows }) = held {
             self.defer(move || drop(windows));
             drop(hold);
         }
-        if self.rounds.is_lost() {
+        if self.driver.is_lost() {
             self.queue.push(QueuedEvent::DisplayLost);
         }
     }
@@ -148,38 +150,37 @@ fn start_alarm(proxy: EventLoopProxy<Message>) -> Option<Alarm> {
 
 struct Held {
     hold: Hold,
-    /// One that is closed stays until the drag ends. The system's loop would wait for ever for the release of the button.
+    /// Keeps a closed window until the drag ends. Otherwise the system would wait for ever for the button's release.
     windows: Vec<Rc<NativeWindow>>,
 }
 
-struct Handler<'a, 'round, 'command> {
+struct Handler<'a, 'call, 'command> {
     pump: &'a Pump,
-    round: &'a mut Round<'round, 'command, ActiveEventLoop>,
+    call: &'a mut PumpCall<'call, 'command, ActiveEventLoop>,
     held: &'a mut Option<Held>,
 }
 
 impl Handler<'_, '_, '_> {
-    fn hear(&mut self, event_loop: &ActiveEventLoop, hear: fn(&mut Overstay, Instant) -> Option<Instant>) {
+    fn note_event(&mut self, event_loop: &ActiveEventLoop, detect: fn(&mut HoldDetector, Instant) -> Option<Instant>) {
         if let Some(alarm) = &self.pump.alarm
-            && let Some(date) = hear(&mut self.round.overstay, Instant::now())
+            && let Some(date) = detect(&mut self.call.detector, Instant::now())
         {
             alarm.set(Some(date));
         }
-        event_loop.set_control_flow(self.round.after_event());
+        event_loop.set_control_flow(self.call.after_event());
     }
 
     fn take_turns_if_held(&mut self, event_loop: &ActiveEventLoop) {
-        if self.round.overstay != Overstay::Held || !self.round.is_waiting() {
+        if self.call.detector != HoldDetector::Held || !self.call.is_waiting() {
             return;
         }
         let pump = self.pump;
         if self.held.is_none() {
-            let windows = || pump.windows.borrow().values().filter_map(Weak::upgrade).collect();
             let hold = Hold::begin(&pump.queue, Box::new(CalloopWaiter::default()));
-            *self.held = hold.map(|hold| Held { hold, windows: windows() });
+            *self.held = hold.map(|hold| Held { hold, windows: pump.open_windows() });
         }
         let Some(Held { hold, .. }) = self.held else { return };
-        let wait = LENT.set(event_loop, || hold.take_turns(|| pump.flush()));
+        let wait = ACTIVE_EVENT_LOOP.set(event_loop, || hold.take_turns(|| pump.flush()));
         pump.set_alarm(|now| match wait {
             Wait::Poll => Some(now + BREATHER),
             Wait::Until(date) => Some(date),
@@ -195,15 +196,18 @@ impl ApplicationHandler<Message> for Handler<'_, '_, '_> {
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, message: Message) {
-        self.hear(
+        self.note_event(
             event_loop,
-            if matches!(message, Message::Alarm) { Overstay::hear_alarm } else { Overstay::hear_event },
+            if matches!(message, Message::Alarm) { HoldDetector::on_alarm } else { HoldDetector::on_event },
         );
         match message {
             Message::WakeUp | Message::Alarm => {}
-            Message::Accessibility(event) => {
-                if let Some(window) = self.pump.window(event.window_id) {
-                    window.receive_from_adapter(event.window_event);
+            Message::Accessibility(ReaderEvent::Enabled) => {
+                self.pump.open_windows().iter().for_each(|window| window.start_accessibility());
+            }
+            Message::Accessibility(ReaderEvent::Window(id, request)) => {
+                if let Some(window) = self.pump.window(id) {
+                    window.receive_from_reader(request);
                 }
             }
         }
@@ -211,17 +215,17 @@ impl ApplicationHandler<Message> for Handler<'_, '_, '_> {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
-        self.hear(event_loop, Overstay::hear_event);
+        self.note_event(event_loop, HoldDetector::on_event);
         let Some(window) = self.pump.window(id) else { return };
         let wants_frame = matches!(event, WindowEvent::Resized(_) | WindowEvent::RedrawRequested);
         window.receive(event);
-        if RESIZES_INSIDE_PUMP && wants_frame && self.round.is_waiting() {
+        if RESIZES_INSIDE_PUMP && wants_frame && self.call.is_waiting() {
             self.pump.queue.redraw_now();
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        self.round.about_to_wait(event_loop);
+        self.call.about_to_wait(event_loop);
     }
 }
 
@@ -233,7 +237,7 @@ impl Waiter for PumpWaiter {
     }
 
     fn wait(&mut self, until: Wait) -> io::Result<()> {
-        if self.0.rounds.is_lost() && self.0.queue.len() == 0 {
+        if self.0.driver.is_lost() && self.0.queue.len() == 0 {
             return Err(io::Error::other(Error::DisplayLost));
         }
         let flow = match until {
@@ -241,7 +245,7 @@ impl Waiter for PumpWaiter {
             Wait::Until(deadline) => ControlFlow::WaitUntil(deadline),
             Wait::Forever => ControlFlow::Wait,
         };
-        self.0.pump(Errand::Wait(flow));
+        self.0.pump(Purpose::Wait(flow));
         Ok(())
     }
 }

@@ -8,12 +8,13 @@ use accesskit::TreeUpdate;
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
 use winit::window::Window;
 
+use super::accessibility::Adapter;
 use super::convert::next_frame;
 use super::frames::{Frames, WindowSurface};
 use super::native::NativeWindow;
+use super::open_url::open_url;
 use super::placing::{self, Placer};
 use super::pump::Pump;
-use super::services;
 use crate::color::Appearance;
 use crate::error::Error;
 use crate::geometry::PixelSize;
@@ -120,12 +121,16 @@ impl PlatformWindow for WinitWindow {
         placing::screens(&self.window)
     }
 
+    #[cfg_attr(not(feature = "file-dialogs"), expect(unused_variables, reason = "there is no dialog to show"))]
     fn choose_files(&self, request: FileRequest) -> Pending<Chosen> {
-        services::choose_files(request, &self.window, &self.pump)
+        cfg_select! {
+            feature = "file-dialogs" => super::file_dialog::choose_files(request, &self.window, &self.pump),
+            _ => Box::pin(std::future::ready(Err(crate::platform::FileDialogError::FeatureOff))),
+        }
     }
 
     fn open_url(&self, url: Url) -> Pending<Result<(), OpenUrlError>> {
-        services::open_url(url)
+        open_url(url)
     }
 
     fn change(&self, change: WindowChange) {
@@ -141,10 +146,7 @@ impl PlatformWindow for WinitWindow {
     }
 
     fn reader_hears_announcements(&self) -> bool {
-        #[cfg(all(unix, not(target_vendor = "apple")))]
-        return !super::orca::misses_announcements();
-        #[cfg(not(all(unix, not(target_vendor = "apple"))))]
-        true
+        Adapter::reader_hears_announcements()
     }
 
     fn present(&self, frame: &Frame<'_>) -> Result<NextFrame, Error> {

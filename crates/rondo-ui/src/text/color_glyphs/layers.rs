@@ -6,7 +6,7 @@ use skrifa::outline::{DrawSettings, OutlineGlyphCollection, OutlinePen};
 use skrifa::raw::TableProvider;
 use skrifa::raw::types::BoundingBox;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
-use swash::zeno::{self, Command, Vector};
+use zeno::{Command, Vector};
 
 use super::blend::{Rgba, composite, over, to_pixel};
 use super::gradient::Shader;

@@ -1,32 +1,33 @@
 //! Each window system's clipboard.
 
-#[cfg(any(windows, target_vendor = "apple"))]
+#[cfg(not(freedesktop))]
 mod system;
-#[cfg(all(unix, not(target_vendor = "apple")))]
+#[cfg(wayland)]
 mod wayland;
-#[cfg(all(unix, not(target_vendor = "apple")))]
+#[cfg(x11)]
 mod x11;
 
 use std::rc::Rc;
 
 use winit::event_loop::OwnedDisplayHandle;
 
+use crate::error::Error;
 use crate::platform::Clipboard;
 
 const READ: &str = "read the clipboard";
 const WRITE: &str = "write to the clipboard";
 
-#[cfg(all(unix, not(target_vendor = "apple")))]
-pub(super) fn for_display(display: OwnedDisplayHandle) -> Clipboard {
-    match wayland::WaylandClipboard::new(display) {
-        Some(wayland) => Clipboard::new(Rc::new(wayland)),
-        None => Clipboard::new(Rc::new(x11::X11Clipboard::default())),
+#[cfg_attr(not(wayland), expect(unused_variables, reason = "only Wayland's clipboard shares winit's connection"))]
+pub(super) fn for_display(display: OwnedDisplayHandle) -> Result<Clipboard, Error> {
+    #[cfg(wayland)]
+    if let Some(wayland) = wayland::WaylandClipboard::new(display) {
+        return Ok(Clipboard::new(Rc::new(wayland)));
     }
-}
-
-#[cfg(any(windows, target_vendor = "apple"))]
-pub(super) fn for_display(_: OwnedDisplayHandle) -> Clipboard {
-    Clipboard::new(Rc::new(system::SystemClipboard::default()))
+    cfg_select! {
+        x11 => Ok(Clipboard::new(Rc::new(x11::X11Clipboard::default()))),
+        wayland => Err(Error::DisplayLost),
+        _ => Ok(Clipboard::new(Rc::new(system::SystemClipboard::default()))),
+    }
 }
 
 fn spawn(work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {

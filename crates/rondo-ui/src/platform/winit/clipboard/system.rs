@@ -1,4 +1,4 @@
-//! The clipboard of Windows and macOS. A program may copy only a promise of its text, so reading has a thread.
+//! The clipboard of Windows and macOS. Reading may have to wait for the program that copied, so it runs on a thread.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,24 +10,24 @@ use crate::error::Error;
 use crate::platform::clipboard::{Board, PlatformClipboard};
 use crate::platform::transfer::{Feed, utf8};
 
-const LONGEST_WAIT_FOR_TURN: Duration = Duration::from_secs(1);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Neither system lets two threads use the clipboard at once.
 #[derive(Default)]
 pub(super) struct SystemClipboard(Arc<Mutex<()>>);
 
-fn in_turn<R>(
-    turn: &Mutex<()>,
+fn with_clipboard<R>(
+    lock: &Mutex<()>,
     action: impl FnOnce(&mut arboard::Clipboard) -> Result<R, arboard::Error>,
 ) -> Result<R, arboard::Error> {
-    let _turn = turn.try_lock_for(LONGEST_WAIT_FOR_TURN).ok_or(arboard::Error::ClipboardOccupied)?;
+    let _guard = lock.try_lock_for(LOCK_TIMEOUT).ok_or(arboard::Error::ClipboardOccupied)?;
     action(&mut arboard::Clipboard::new()?)
 }
 
 impl PlatformClipboard for SystemClipboard {
     fn read(&self, _: Board, mut feed: Feed) {
-        let turn = self.0.clone();
-        let read = move || match in_turn(&turn, arboard::Clipboard::get_text) {
+        let lock = self.0.clone();
+        let read = move || match with_clipboard(&lock, arboard::Clipboard::get_text) {
             Ok(text) => {
                 feed.push(text.as_bytes());
                 feed.finish(utf8);
@@ -43,6 +43,6 @@ impl PlatformClipboard for SystemClipboard {
     }
 
     fn set_text(&self, _: Board, text: &str) -> Result<(), Error> {
-        in_turn(&self.0, |clipboard| clipboard.set_text(text)).map_err(Error::platform(WRITE))
+        with_clipboard(&self.0, |clipboard| clipboard.set_text(text)).map_err(Error::platform(WRITE))
     }
 }

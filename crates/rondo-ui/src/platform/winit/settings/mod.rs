@@ -1,6 +1,6 @@
 //! Reading the desktop's settings, and hearing when they change.
 
-#[cfg(all(unix, not(target_vendor = "apple")))]
+#[cfg(freedesktop)]
 mod linux;
 #[cfg(target_os = "macos")]
 mod macos;
@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use rondo_loop::Port;
 
-#[cfg(all(unix, not(target_vendor = "apple")))]
+#[cfg(freedesktop)]
 use self::linux::Reader;
 #[cfg(target_os = "macos")]
 use self::macos::Reader;

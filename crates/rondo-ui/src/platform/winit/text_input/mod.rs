@@ -1,6 +1,6 @@
-//! A window's input method. The window's events leave through here, since keys may have to visit it first.
+//! A window's input method. All the window's events pass through here, because keys may have to go to it first.
 
-#[cfg(all(unix, not(target_vendor = "apple")))]
+#[cfg(fcitx)]
 mod fcitx;
 mod system;
 
@@ -15,7 +15,7 @@ use crate::geometry::Rect;
 use crate::platform::{EventQueue, PlatformEvent, QueuedEvent, WindowId};
 
 pub(super) struct TextInput {
-    #[cfg(all(unix, not(target_vendor = "apple")))]
+    #[cfg(fcitx)]
     fcitx: Option<fcitx::Fcitx>,
     system: Rc<SystemInput>,
     queue: Rc<EventQueue>,
@@ -26,7 +26,7 @@ impl TextInput {
     pub(super) fn new(window: &Rc<Window>, queue: Rc<EventQueue>) -> Self {
         let (system, id) = (Rc::new(SystemInput::new(window)), WindowId(window.id().into()));
         Self {
-            #[cfg(all(unix, not(target_vendor = "apple")))]
+            #[cfg(fcitx)]
             fcitx: fcitx::Fcitx::if_chosen(window, &queue, &system),
             system,
             queue,
@@ -36,7 +36,7 @@ impl TextInput {
 
     /// Turns the input method on with the caret here, or off.
     pub(super) fn set_area(&self, area: Option<Rect>) {
-        #[cfg(all(unix, not(target_vendor = "apple")))]
+        #[cfg(fcitx)]
         if let Some(fcitx) = self.fcitx() {
             return fcitx.set_area(area);
         }
@@ -45,7 +45,7 @@ impl TextInput {
 
     /// Call it at once, outside the pump, so that no key that is already on its way joins the old composition.
     pub(super) fn will_discard(&self) {
-        #[cfg(all(unix, not(target_vendor = "apple")))]
+        #[cfg(fcitx)]
         self.fcitx().inspect(|fcitx| fcitx.discard());
     }
 
@@ -55,10 +55,10 @@ impl TextInput {
 
     /// Sees an event before what it translates to is [sent](Self::send).
     pub(super) fn observe(&self, event: &WindowEvent) {
-        #[cfg(all(unix, not(target_vendor = "apple")))]
+        #[cfg(fcitx)]
         self.fcitx().inspect(|fcitx| fcitx.observe(event));
         // Wayland forgets the caret whenever the window loses the keyboard.
-        if cfg!(all(unix, not(target_vendor = "apple"))) && matches!(event, WindowEvent::Ime(Ime::Enabled)) {
+        if cfg!(freedesktop) && matches!(event, WindowEvent::Ime(Ime::Enabled)) {
             self.system.place();
         }
     }
@@ -66,14 +66,14 @@ impl TextInput {
     pub(super) fn send(&self, event: PlatformEvent) {
         // winit's events carry no time.
         let time = Instant::now();
-        #[cfg(all(unix, not(target_vendor = "apple")))]
+        #[cfg(fcitx)]
         if let Some(fcitx) = self.fcitx() {
             return fcitx.send(event, time);
         }
         self.queue.push(QueuedEvent::Window(self.id, event, time));
     }
 
-    #[cfg(all(unix, not(target_vendor = "apple")))]
+    #[cfg(fcitx)]
     fn fcitx(&self) -> Option<&fcitx::Fcitx> {
         self.fcitx.as_ref().filter(|fcitx| !fcitx.is_absent())
     }

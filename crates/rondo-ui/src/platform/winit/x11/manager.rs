@@ -7,7 +7,6 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Instant;
 
-use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use rondo_loop::{Port, Sender, channel};
 use rustc_hash::{FxHashMap, FxHashSet};
 use x11rb::connection::Connection;
@@ -22,6 +21,7 @@ use x11rb::wrapper::ConnectionExt as _;
 
 use crate::error::Error;
 use crate::geometry::{PixelSize, Point};
+use crate::platform::winit::convert::x11_window_id;
 use crate::platform::winit::placing::Placer;
 use crate::platform::{EventQueue, Placement, PlatformEvent, QueuedEvent, WindowId, WindowStates};
 
@@ -44,14 +44,8 @@ x11rb::atom_manager! {
     }
 }
 
-/// `None` on Wayland.
-pub(in crate::platform::winit) fn window_id(window: &winit::window::Window) -> Option<Window> {
-    let RawWindowHandle::Xlib(handle) = window.window_handle().ok()?.as_raw() else { return None };
-    Some(handle.window as Window)
-}
-
 pub(in crate::platform::winit) struct WindowManager {
-    line: Arc<Line>,
+    shared: Arc<ManagerConnection>,
     _reports: Port,
 }
 
@@ -63,21 +57,21 @@ impl WindowManager {
         const ACTION: &str = "follow the window manager";
         let atoms = Atoms::new(&connection).map_err(Error::platform(ACTION))?.reply();
         let (root, atoms) = (connection.setup().roots[screen].root, atoms.map_err(Error::platform(ACTION))?);
-        let (line, (sender, reports)) = (Arc::new(Line { connection, root, atoms }), channel());
-        let listener = line.clone();
+        let (shared, (sender, reports)) = (Arc::new(ManagerConnection { connection, root, atoms }), channel());
+        let listener = shared.clone();
         let listen = move || listener.listen(&sender).unwrap_or_else(|error| log::debug!("cannot {ACTION}: {error}"));
         std::thread::Builder::new().name("rondo-windows".into()).spawn(listen).map_err(Error::platform(ACTION))?;
         let reports = Port::receive(reports).label("window manager").start(move |(window, placement, time)| {
             queue.push(QueuedEvent::Window(WindowId(u64::from(window)), PlatformEvent::Placed(placement), time));
         });
-        Ok(Self { line, _reports: reports })
+        Ok(Self { shared, _reports: reports })
     }
 
     /// Reports on a window that has not been shown yet, and has it first appear in `states`.
     fn watch(&self, window: Window, states: WindowStates) -> Result<(), ReplyError> {
-        let Line { connection, atoms, .. } = &*self.line;
+        let ManagerConnection { connection, atoms, .. } = &*self.shared;
         if !states.is_empty() {
-            let held = self.line.atoms_of_states().into_iter().filter(|(state, _)| states.contains(*state));
+            let held = self.shared.atoms_of_states().into_iter().filter(|(state, _)| states.contains(*state));
             let held = Vec::from_iter(held.flat_map(|(_, atoms)| atoms).filter(|atom| *atom != x11rb::NONE));
             connection.change_property32(PropMode::REPLACE, window, atoms._NET_WM_STATE, AtomEnum::ATOM, &held)?;
         }
@@ -87,7 +81,7 @@ impl WindowManager {
     }
 
     fn ask_for_full_screen(&self, window: Window, fills: bool) -> Result<(), ConnectionError> {
-        let Line { connection, root, atoms } = &*self.line;
+        let ManagerConnection { connection, root, atoms } = &*self.shared;
         let words = [fills.into(), atoms._NET_WM_STATE_FULLSCREEN, 0, FROM_APP, 0];
         let request = ClientMessageEvent::new(32, window, atoms._NET_WM_STATE, words);
         connection.send_event(
@@ -102,7 +96,7 @@ impl WindowManager {
 
 impl Placer for WindowManager {
     fn adopt(&self, window: &winit::window::Window, states: WindowStates) -> Result<WindowStates, Error> {
-        let watched = window_id(window).map_or(Ok(()), |window| self.watch(window, states));
+        let watched = x11_window_id(window).map_or(Ok(()), |window| self.watch(window, states));
         watched.map(|()| WindowStates::empty()).map_err(Error::platform("open a window"))
     }
 
@@ -110,7 +104,7 @@ impl Placer for WindowManager {
     fn set_full_screen(&self, window: &winit::window::Window, fills: bool) {
         // This round trip keeps the request from overtaking winit's, such as the one that maps the window.
         _ = window.inner_size();
-        if let Some(Err(error)) = window_id(window).map(|window| self.ask_for_full_screen(window, fills)) {
+        if let Some(Err(error)) = x11_window_id(window).map(|window| self.ask_for_full_screen(window, fills)) {
             log::warn!("cannot ask for the full screen: {error}");
         }
     }
@@ -121,13 +115,13 @@ impl Placer for WindowManager {
 }
 
 /// What both threads use.
-struct Line {
+struct ManagerConnection {
     connection: RustConnection,
     root: Window,
     atoms: Atoms,
 }
 
-impl Line {
+impl ManagerConnection {
     fn listen(&self, reports: &Sender<(Window, Placement, Instant)>) -> Result<(), ConnectionError> {
         let Atoms { WM_STATE: wm_state, _NET_WM_STATE: state, _NET_FRAME_EXTENTS: extents, .. } = self.atoms;
         let mut reported = FxHashMap::default();
@@ -135,14 +129,14 @@ impl Line {
             let (mut changed, mut next) = (FxHashSet::default(), Some(self.connection.wait_for_event()?));
             while let Some(event) = next {
                 changed.extend(match event {
-                    Event::ConfigureNotify(news) => Some(news.window),
-                    Event::MapNotify(news) => Some(news.window),
-                    Event::UnmapNotify(news) => Some(news.window),
-                    Event::VisibilityNotify(news) => Some(news.window),
-                    Event::PropertyNotify(news) => {
-                        [wm_state, state, extents].contains(&news.atom).then_some(news.window)
+                    Event::ConfigureNotify(event) => Some(event.window),
+                    Event::MapNotify(event) => Some(event.window),
+                    Event::UnmapNotify(event) => Some(event.window),
+                    Event::VisibilityNotify(event) => Some(event.window),
+                    Event::PropertyNotify(event) => {
+                        [wm_state, state, extents].contains(&event.atom).then_some(event.window)
                     }
-                    Event::DestroyNotify(news) => reported.remove(&news.window).and(None),
+                    Event::DestroyNotify(event) => reported.remove(&event.window).and(None),
                     _ => None,
                 });
                 next = self.connection.poll_for_event()?;

@@ -1,13 +1,18 @@
-//! What we ask of X11 ourselves: frames, and news of the window manager.
+//! The X11 requests that Rondo makes itself, beside winit's: to send frames, and to follow the window manager.
 //!
-//! The server makes a frame's moves, and is sent only what is painted. Frames go over a connection of their own, whose replies do not wake the loop.
+//! The server scrolls pixels that it already has, and is sent only what was painted. Frames have a connection of their
+//! own, so that its replies do not wake the loop.
 
+mod connection;
+mod extensions;
 mod format;
-mod link;
 mod manager;
 mod shared_memory;
 mod surface;
+mod wheel_buttons;
 mod wire;
 
-pub(super) use self::manager::{WindowManager, window_id};
+pub(super) use self::extensions::connect_checked;
+pub(super) use self::manager::WindowManager;
 pub(super) use self::surface::X11Frames;
+pub(super) use self::wheel_buttons::WheelButtons;

@@ -10,7 +10,7 @@ use x11rb::protocol::shm::{ConnectionExt as _, Seg};
 use x11rb::protocol::xproto::{ConnectionExt as _, ImageFormat};
 use x11rb::rust_connection::RustConnection;
 
-use super::link::{Outcome, Target};
+use super::connection::{Outcome, Target};
 use crate::geometry::PixelSize;
 use crate::paint::Damage;
 use crate::platform::frame::Frame;

@@ -1,4 +1,4 @@
-//! One window's frames: which way they go, and when the server can be trusted with a move.
+//! One window's frames: whether they go through shared memory or in requests, and when the server may scroll for us.
 
 use std::rc::Rc;
 
@@ -6,29 +6,29 @@ use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt, CreateGCAux, EventMask, Gcontext, Window};
 use x11rb::rust_connection::RustConnection;
 
+use super::connection::{Exposure, FrameConnection, Outcome, Target};
 use super::format::Format;
-use super::link::{Exposure, Link, Outcome, Target};
-use super::manager::window_id;
 use super::shared_memory::SharedMemory;
 use super::wire::Wire;
 use crate::error::Error;
 use crate::paint::Damage;
 use crate::platform::frame::Frame;
+use crate::platform::winit::convert::x11_window_id;
 use crate::platform::winit::frames::{Frames, WindowSurface};
 
-pub(in crate::platform::winit) struct X11Frames(Rc<Link>);
+pub(in crate::platform::winit) struct X11Frames(Rc<FrameConnection>);
 
 impl X11Frames {
     pub(in crate::platform::winit) fn connect() -> Result<Self, Error> {
         let (connection, _) = RustConnection::connect(None).map_err(Error::platform("draw on this display"))?;
-        Ok(Self(Rc::new(Link { connection, windows: Default::default() })))
+        Ok(Self(Rc::new(FrameConnection { connection, windows: Default::default() })))
     }
 }
 
 impl Frames for X11Frames {
     fn surface(&self, window: &Rc<winit::window::Window>) -> Result<Box<dyn WindowSurface>, Error> {
         const ACTION: &str = "draw in a window";
-        let window = window_id(window).ok_or_else(|| Error::platform(ACTION)("it is not an X11 window"))?;
+        let window = x11_window_id(window).ok_or_else(|| Error::platform(ACTION)("it is not an X11 window"))?;
         Ok(Box::new(X11Surface::new(self.0.clone(), window).map_err(Error::platform(ACTION))?))
     }
 }
@@ -39,7 +39,7 @@ enum Transport {
 }
 
 struct X11Surface {
-    link: Rc<Link>,
+    frames: Rc<FrameConnection>,
     window: Window,
     context: Gcontext,
     depth: u8,
@@ -49,33 +49,33 @@ struct X11Surface {
 
 impl X11Surface {
     /// The window must not have been shown yet.
-    fn new(link: Rc<Link>, window: Window) -> Outcome<Self> {
+    fn new(frames: Rc<FrameConnection>, window: Window) -> Outcome<Self> {
         let (connection, events) =
-            (&link.connection, ChangeWindowAttributesAux::new().event_mask(EventMask::VISIBILITY_CHANGE));
+            (&frames.connection, ChangeWindowAttributesAux::new().event_mask(EventMask::VISIBILITY_CHANGE));
         let context = connection.generate_id()?;
         connection.create_gc(context, window, &CreateGCAux::new().graphics_exposures(1))?;
         connection.change_window_attributes(window, &events)?;
         let (geometry, attributes) = (connection.get_geometry(window)?, connection.get_window_attributes(window)?);
         let depth = geometry.reply()?.depth;
         let format = Format::of(connection.setup(), depth, attributes.reply()?.visual)?;
-        link.windows.borrow_mut().insert(window, Exposure::default());
-        Ok(Self { link, window, context, depth, format, transport: None })
+        frames.windows.borrow_mut().insert(window, Exposure::default());
+        Ok(Self { frames, window, context, depth, format, transport: None })
     }
 
     fn send(&mut self, frame: &Frame<'_>) -> Outcome {
-        let link = self.link.clone();
-        let target = self.target(&link);
+        let frames = self.frames.clone();
+        let target = self.target(&frames);
         let mut transport = self.transport_for(target, frame)?;
         let outcome = self.send_by(&mut transport, target, frame);
         self.transport = Some(transport);
-        outcome.and(link.connection.flush().map_err(Into::into))
+        outcome.and(frames.connection.flush().map_err(Into::into))
     }
 
     fn send_by(&self, transport: &mut Transport, target: Target<'_>, frame: &Frame<'_>) -> Outcome {
         if let Transport::Shared(memory) = transport {
             memory.wait_for_server(target.connection)?;
         }
-        let (exposure, damage) = (self.link.exposure(self.window)?, frame.damage());
+        let (exposure, damage) = (self.frames.exposure(self.window)?, frame.damage());
         let damage = match exposure {
             Exposure { has_holes: true, .. } => Damage::everything(frame.size),
             Exposure { is_whole: false, .. } => Damage { moves: Vec::new(), repaint: damage.changed() },
@@ -113,8 +113,8 @@ impl X11Surface {
         }
     }
 
-    fn target<'a>(&self, link: &'a Link) -> Target<'a> {
-        Target { connection: &link.connection, window: self.window, context: self.context, depth: self.depth }
+    fn target<'a>(&self, frames: &'a FrameConnection) -> Target<'a> {
+        Target { connection: &frames.connection, window: self.window, context: self.context, depth: self.depth }
     }
 }
 
@@ -126,11 +126,11 @@ impl WindowSurface for X11Surface {
 
 impl Drop for X11Surface {
     fn drop(&mut self) {
-        let link = self.link.clone();
-        link.windows.borrow_mut().remove(&self.window);
+        let frames = self.frames.clone();
+        frames.windows.borrow_mut().remove(&self.window);
         // A server that has gone has freed it all.
-        _ = self.free_transport(self.target(&link));
-        _ = link.connection.free_gc(self.context);
-        _ = link.connection.flush();
+        _ = self.free_transport(self.target(&frames));
+        _ = frames.connection.free_gc(self.context);
+        _ = frames.connection.flush();
     }
 }

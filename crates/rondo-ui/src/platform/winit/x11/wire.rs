@@ -3,8 +3,8 @@
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ConnectionExt, Pixmap};
 
+use super::connection::{Outcome, Target};
 use super::format::Format;
-use super::link::{Outcome, Target};
 use crate::geometry::PixelSize;
 use crate::paint::{Damage, Region, Surface};
 use crate::pixels::PixelRect;

@@ -24,7 +24,7 @@ use crate::platform::transfer::Feed;
 
 const GONE: &str = "the connection to the compositor has ended";
 
-enum Order {
+enum Request {
     Read(Board, Feed),
     Copy(Board, Arc<str>),
     Stop,
@@ -33,8 +33,8 @@ enum Order {
 pub(super) struct WaylandClipboard {
     /// Made at the first use, because its thread then wakes for everything that the compositor sends.
     worker: OnceCell<Worker>,
-    /// Until then this thread keeps up with the offers, whenever it is awake anyway.
-    keeper: Cell<Option<Observer>>,
+    /// Until the worker starts, the main thread handles the compositor's offers whenever it is awake anyway.
+    offer_observer: Cell<Option<Observer>>,
     unused: Rc<RefCell<Option<Listener>>>,
     queue: QueueHandle<Selections>,
     connection: Connection,
@@ -60,20 +60,27 @@ impl WaylandClipboard {
 
         let unused = Rc::new(RefCell::new(Some((events, selections))));
         let listener = Rc::downgrade(&unused);
-        let keeper = Observer::new(Activity::BEFORE_WAITING).label("clipboard").start(move |_| {
+        let offer_observer = Observer::new(Activity::BEFORE_WAITING).label("clipboard").start(move |_| {
             if let Some(listener) = listener.upgrade()
                 && let Some((events, selections)) = &mut *listener.borrow_mut()
             {
                 events.dispatch_pending(selections).ok();
             }
         });
-        Some(Self { worker: OnceCell::new(), keeper: Cell::new(Some(keeper)), unused, queue, connection, handle })
+        Some(Self {
+            worker: OnceCell::new(),
+            offer_observer: Cell::new(Some(offer_observer)),
+            unused,
+            queue,
+            connection,
+            handle,
+        })
     }
 
     fn worker(&self) -> &Worker {
         self.worker.get_or_init(|| {
-            self.keeper.take();
-            let ((orders, inbox), listener, handle) = (mpsc::channel(), self.unused.take(), self.handle.clone());
+            self.offer_observer.take();
+            let ((requests, inbox), listener, handle) = (mpsc::channel(), self.unused.take(), self.handle.clone());
             let work = move || {
                 if let Some(listener) = listener {
                     serve(listener, inbox).inspect_err(note_loss).ok();
@@ -81,7 +88,7 @@ impl WaylandClipboard {
                 drop(handle);
             };
             spawn(work).unwrap_or_else(|error| log::warn!("the clipboard has no thread: {error}"));
-            Worker { orders, queue: self.queue.clone(), connection: self.connection.clone() }
+            Worker { requests, queue: self.queue.clone(), connection: self.connection.clone() }
         })
     }
 }
@@ -92,25 +99,25 @@ fn note_loss(error: &DispatchError) {
 
 impl PlatformClipboard for WaylandClipboard {
     fn read(&self, board: Board, feed: Feed) {
-        if let Err(Order::Read(_, feed)) = self.worker().send(Order::Read(board, feed)) {
+        if let Err(Request::Read(_, feed)) = self.worker().send(Request::Read(board, feed)) {
             feed.fail(Error::platform(READ)(GONE));
         }
     }
 
     fn set_text(&self, board: Board, text: &str) -> Result<(), Error> {
-        self.worker().send(Order::Copy(board, text.into())).map_err(|_| Error::platform(WRITE)(GONE))
+        self.worker().send(Request::Copy(board, text.into())).map_err(|_| Error::platform(WRITE)(GONE))
     }
 }
 
 struct Worker {
-    orders: Sender<Order>,
+    requests: Sender<Request>,
     queue: QueueHandle<Selections>,
     connection: Connection,
 }
 
 impl Worker {
-    fn send(&self, order: Order) -> Result<(), Order> {
-        self.orders.send(order).map_err(|unsent| unsent.0)?;
+    fn send(&self, request: Request) -> Result<(), Request> {
+        self.requests.send(request).map_err(|unsent| unsent.0)?;
         // The compositor's reply wakes the thread. If the socket is full, the loop's next wait flushes it.
         self.connection.display().sync(&self.queue, ());
         self.connection.flush().ok();
@@ -120,24 +127,24 @@ impl Worker {
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        self.send(Order::Stop).ok();
+        self.send(Request::Stop).ok();
     }
 }
 
-fn serve((mut events, mut selections): Listener, inbox: Receiver<Order>) -> Result<(), DispatchError> {
+fn serve((mut events, mut selections): Listener, inbox: Receiver<Request>) -> Result<(), DispatchError> {
     // First the seats say what they have, and then their keyboards where the focus is.
     events.roundtrip(&mut selections)?;
     let spare_devices = selections.follow_input(&events.handle());
     events.roundtrip(&mut selections)?;
     spare_devices.iter().for_each(|device| device.release());
     loop {
-        for order in inbox.try_iter() {
-            // Whatever came before the order must count: the focus, the key's serial, and our own last copy.
+        for request in inbox.try_iter() {
+            // Whatever came before the request must count: the focus, the key's serial, and our own last copy.
             events.roundtrip(&mut selections)?;
-            match order {
-                Order::Read(board, feed) => selections.read(board, feed),
-                Order::Copy(board, text) => selections.copy(board, text, &events.handle()),
-                Order::Stop => return Ok(()),
+            match request {
+                Request::Read(board, feed) => selections.read(board, feed),
+                Request::Copy(board, text) => selections.copy(board, text, &events.handle()),
+                Request::Stop => return Ok(()),
             }
         }
         events.blocking_dispatch(&mut selections)?;

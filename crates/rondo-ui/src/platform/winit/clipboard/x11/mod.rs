@@ -1,6 +1,6 @@
 //! The clipboards of X11: two selections, which a thread serves and fetches on a connection of its own.
 
-mod link;
+mod connection;
 mod reading;
 mod serving;
 
@@ -15,7 +15,7 @@ use x11rb::protocol::xproto::ConnectionExt;
 use x11rb::rust_connection::RustConnection;
 use x11rb::{CURRENT_TIME, NONE};
 
-use self::link::{Link, Outcome};
+use self::connection::{ClipboardConnection, Outcome};
 use self::reading::Read;
 use self::serving::Server;
 use super::{READ, WRITE, spawn};
@@ -58,7 +58,7 @@ struct State {
 }
 
 struct Session {
-    link: Arc<Link>,
+    shared: Arc<ClipboardConnection>,
     state: Arc<Mutex<State>>,
     handed_over: mpsc::Receiver<()>,
 }
@@ -66,13 +66,13 @@ struct Session {
 impl Session {
     fn start() -> Result<Self, Error> {
         let (connection, _) = RustConnection::connect(None).map_err(Error::platform(CONNECT))?;
-        let link = Link::new(connection).map_err(Error::platform(CONNECT))?;
-        let server = Server::new(link.clone()).map_err(Error::platform(CONNECT))?;
+        let shared = ClipboardConnection::new(connection).map_err(Error::platform(CONNECT))?;
+        let server = Server::new(shared.clone()).map_err(Error::platform(CONNECT))?;
         let (state, (report, handed_over)) =
             (Arc::new(Mutex::new(State { server, reads: Vec::new() })), mpsc::channel());
-        let session = Self { link: link.clone(), state: state.clone(), handed_over };
+        let session = Self { shared: shared.clone(), state: state.clone(), handed_over };
         let work = move || {
-            listen(&link, &state, &report).unwrap_or_else(|error| log::warn!("the clipboard is lost: {error}"));
+            listen(&shared, &state, &report).unwrap_or_else(|error| log::warn!("the clipboard is lost: {error}"));
             state.lock().reads.clear();
         };
         spawn(work).map_err(Error::platform(CONNECT))?;
@@ -81,21 +81,21 @@ impl Session {
 
     fn read(&self, board: Board, mut feed: Feed) -> Outcome {
         let mut state = self.state.lock();
-        match self.link.owner(board)? {
+        match self.shared.owner(board)? {
             NONE => feed.finish(utf8),
             owner if owner == state.server.window => {
                 feed.push(state.server.texts[board].as_deref().unwrap_or_default().as_bytes());
                 feed.finish(utf8);
             }
-            owner => state.reads.push(Read::start(&self.link, board, owner, feed)?),
+            owner => state.reads.push(Read::start(&self.shared, board, owner, feed)?),
         }
-        Ok(self.link.connection.flush()?)
+        Ok(self.shared.connection.flush()?)
     }
 
     /// Lets a clipboard manager take what we copied. If there is none, the X server refuses at once.
     fn end(&self) -> Outcome {
-        let (Link { connection, atoms, .. }, window) = (&*self.link, self.state.lock().server.window);
-        if self.link.owner(Board::Clipboard)? == window {
+        let (ClipboardConnection { connection, atoms, .. }, window) = (&*self.shared, self.state.lock().server.window);
+        if self.shared.owner(Board::Clipboard)? == window {
             let (manager, save) = (atoms.CLIPBOARD_MANAGER, atoms.SAVE_TARGETS);
             connection.convert_selection(window, manager, save, atoms.RONDO_CLIPBOARD, CURRENT_TIME)?;
             connection.flush()?;
@@ -113,9 +113,9 @@ impl Drop for Session {
 }
 
 /// Returns once the server's window has been destroyed.
-fn listen(link: &Link, state: &Mutex<State>, handed_over: &mpsc::Sender<()>) -> Outcome {
+fn listen(shared: &ClipboardConnection, state: &Mutex<State>, handed_over: &mpsc::Sender<()>) -> Outcome {
     loop {
-        let event = link.connection.wait_for_event()?;
+        let event = shared.connection.wait_for_event()?;
         let State { server, reads } = &mut *state.lock();
         match &event {
             Event::DestroyNotify(gone) if gone.window == server.window => return Ok(()),
@@ -126,6 +126,6 @@ fn listen(link: &Link, state: &Mutex<State>, handed_over: &mpsc::Sender<()>) -> 
         reads.retain_mut(|read| {
             read.handle(&event).inspect_err(|error| log::warn!("cannot {READ}: {error}")).is_ok() && !read.is_over()
         });
-        link.connection.flush()?;
+        shared.connection.flush()?;
     }
 }

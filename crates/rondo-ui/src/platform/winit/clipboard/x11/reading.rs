@@ -10,7 +10,7 @@ use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt, GetPropertyReply, Property, Window};
 use x11rb::{CURRENT_TIME, NONE};
 
-use super::link::{Link, Outcome, Watch};
+use super::connection::{ClipboardConnection, Outcome, Watch};
 use crate::platform::clipboard::Board;
 use crate::platform::transfer::{Feed, MAX_BYTES, utf8};
 
@@ -24,7 +24,7 @@ enum Stage {
 }
 
 pub(super) struct Read {
-    link: Arc<Link>,
+    shared: Arc<ClipboardConnection>,
     board: Board,
     window: Window,
     owner: Watch,
@@ -34,9 +34,9 @@ pub(super) struct Read {
 }
 
 impl Read {
-    pub(super) fn start(link: &Arc<Link>, board: Board, owner: Window, feed: Feed) -> Outcome<Self> {
-        let (window, owner) = (link.create_window()?, link.watch(owner));
-        let mut read = Self { link: link.clone(), board, window, owner, stage: Stage::Asked(0), feed: Some(feed) };
+    pub(super) fn start(shared: &Arc<ClipboardConnection>, board: Board, owner: Window, feed: Feed) -> Outcome<Self> {
+        let (window, owner) = (shared.create_window()?, shared.watch(owner));
+        let mut read = Self { shared: shared.clone(), board, window, owner, stage: Stage::Asked(0), feed: Some(feed) };
         read.ask(0)?;
         Ok(read)
     }
@@ -46,7 +46,7 @@ impl Read {
     }
 
     pub(super) fn handle(&mut self, event: &Event) -> Outcome {
-        let atoms = self.link.atoms;
+        let atoms = self.shared.atoms;
         match (event, &self.stage) {
             (Event::DestroyNotify(gone), _) if gone.window == self.owner.window => self.feed = None,
             (Event::SelectionNotify(answer), &Stage::Asked(index)) if answer.requestor == self.window => {
@@ -84,18 +84,18 @@ impl Read {
 
     /// Best first.
     fn text_targets(&self) -> [Atom; 6] {
-        let atoms = &self.link.atoms;
+        let atoms = &self.shared.atoms;
         [atoms.UTF8_STRING, atoms.PLAIN_UTF8, atoms.PLAIN_UTF8_CAPITALS, atoms.STRING, atoms.TEXT, atoms.PLAIN]
     }
 
     fn ask(&mut self, index: usize) -> Outcome {
         self.stage = Stage::Asked(index);
-        let Link { connection, atoms, .. } = &*self.link;
+        let ClipboardConnection { connection, atoms, .. } = &*self.shared;
         match self.text_targets().get(index) {
             Some(&target) => {
                 connection.convert_selection(
                     self.window,
-                    self.link.selection(self.board),
+                    self.shared.selection(self.board),
                     target,
                     atoms.RONDO_CLIPBOARD,
                     CURRENT_TIME,
@@ -108,7 +108,7 @@ impl Read {
 
     /// Deleting the property asks for the next piece.
     fn take_property(&self) -> Outcome<GetPropertyReply> {
-        let Link { connection, atoms, .. } = &*self.link;
+        let ClipboardConnection { connection, atoms, .. } = &*self.shared;
         Ok(connection
             .get_property(true, self.window, atoms.RONDO_CLIPBOARD, AtomEnum::ANY, 0, u32::MAX / 4)?
             .reply()?)
@@ -123,13 +123,13 @@ impl Read {
     fn finish(&mut self, kind: Atom) {
         let latin1 = |bytes: Vec<u8>| Ok(bytes.into_iter().map(char::from).collect());
         if let Some(feed) = self.feed.take() {
-            feed.finish(if kind == self.link.atoms.STRING { latin1 } else { utf8 });
+            feed.finish(if kind == self.shared.atoms.STRING { latin1 } else { utf8 });
         }
     }
 }
 
 impl Drop for Read {
     fn drop(&mut self) {
-        self.link.connection.destroy_window(self.window).ok();
+        self.shared.connection.destroy_window(self.window).ok();
     }
 }

@@ -12,7 +12,7 @@ use x11rb::protocol::xproto::{
 use x11rb::wrapper::ConnectionExt as _;
 use x11rb::{CURRENT_TIME, NONE};
 
-use super::link::{Link, Outcome, Watch};
+use super::connection::{ClipboardConnection, Outcome, Watch};
 use crate::platform::clipboard::{Board, PerBoard};
 
 const LONGEST_PIECE: usize = 1 << 20;
@@ -32,20 +32,24 @@ struct Delivery {
 }
 
 pub(super) struct Server {
-    link: Arc<Link>,
+    shared: Arc<ClipboardConnection>,
     pub(super) window: Window,
     pub(super) texts: PerBoard<Option<Arc<str>>>,
     deliveries: Vec<Delivery>,
 }
 
 impl Server {
-    pub(super) fn new(link: Arc<Link>) -> Outcome<Self> {
-        Ok(Self { window: link.create_window()?, link, texts: PerBoard::default(), deliveries: Vec::new() })
+    pub(super) fn new(shared: Arc<ClipboardConnection>) -> Outcome<Self> {
+        Ok(Self { window: shared.create_window()?, shared, texts: PerBoard::default(), deliveries: Vec::new() })
     }
 
     pub(super) fn own(&mut self, board: Board, text: &str) -> Outcome {
         self.texts[board] = Some(text.into());
-        Ok(self.link.connection.set_selection_owner(self.window, self.link.selection(board), CURRENT_TIME)?.check()?)
+        Ok(self
+            .shared
+            .connection
+            .set_selection_owner(self.window, self.shared.selection(board), CURRENT_TIME)?
+            .check()?)
     }
 
     pub(super) fn handle(&mut self, event: &Event) -> Outcome {
@@ -54,8 +58,8 @@ impl Server {
             Event::SelectionRequest(request) => self.answer(request)?,
             Event::SelectionClear(clear) => {
                 // We may have copied again since.
-                if let Some(board) = self.link.board(clear.selection)
-                    && self.link.owner(board)? != self.window
+                if let Some(board) = self.shared.board(clear.selection)
+                    && self.shared.owner(board)? != self.window
                 {
                     self.texts[board] = None;
                 }
@@ -76,15 +80,15 @@ impl Server {
         let property = if self.convert(selection, requestor, property, target)? { property } else { NONE };
         let response_type = SELECTION_NOTIFY_EVENT;
         let answer = SelectionNotifyEvent { response_type, sequence: 0, time, requestor, selection, target, property };
-        self.link.connection.send_event(false, requestor, EventMask::NO_EVENT, answer)?;
+        self.shared.connection.send_event(false, requestor, EventMask::NO_EVENT, answer)?;
         Ok(())
     }
 
     /// Returns whether we have `target`.
     fn convert(&mut self, selection: Atom, requestor: Window, property: Atom, target: Atom) -> Outcome<bool> {
         self.take_delivery(requestor, property);
-        let Link { connection, atoms, .. } = &*self.link;
-        let Some(text) = self.link.board(selection).and_then(|board| self.texts[board].clone()) else {
+        let ClipboardConnection { connection, atoms, .. } = &*self.shared;
+        let Some(text) = self.shared.board(selection).and_then(|board| self.texts[board].clone()) else {
             return Ok(false);
         };
         let text_targets = [atoms.UTF8_STRING, atoms.PLAIN_UTF8, atoms.PLAIN_UTF8_CAPITALS];
@@ -96,7 +100,7 @@ impl Server {
         } else if text.len() <= self.room() {
             connection.change_property8(PropMode::REPLACE, requestor, property, target, text.as_bytes())?;
         } else {
-            let (watch, length) = (self.link.watch(requestor), u32::try_from(text.len()).unwrap_or(u32::MAX));
+            let (watch, length) = (self.shared.watch(requestor), u32::try_from(text.len()).unwrap_or(u32::MAX));
             connection.change_property32(PropMode::REPLACE, requestor, property, atoms.INCR, &[length])?;
             let last_heard = Instant::now();
             self.deliveries.push(Delivery { requestor: watch, property, target, text, sent: 0, last_heard });
@@ -109,7 +113,7 @@ impl Server {
         let Some(delivery) = self.take_delivery(requestor, property) else { return Ok(()) };
         let sent = delivery.text.floor_char_boundary(delivery.sent + self.room().min(LONGEST_PIECE));
         let piece = &delivery.text.as_bytes()[delivery.sent..sent];
-        self.link.connection.change_property8(PropMode::REPLACE, requestor, property, delivery.target, piece)?;
+        self.shared.connection.change_property8(PropMode::REPLACE, requestor, property, delivery.target, piece)?;
         if !piece.is_empty() {
             self.deliveries.push(Delivery { sent, last_heard: Instant::now(), ..delivery });
         }
@@ -122,6 +126,6 @@ impl Server {
     }
 
     fn room(&self) -> usize {
-        self.link.connection.maximum_request_bytes() - REQUEST_HEAD
+        self.shared.connection.maximum_request_bytes() - REQUEST_HEAD
     }
 }

@@ -1,9 +1,13 @@
-//! The settings of a Linux or BSD desktop, from the portal and from XSETTINGS. A thread that sleeps watches each.
+//! The settings of a Linux or BSD desktop, from the portal and from XSETTINGS. Each source has a thread.
+
+#![cfg_attr(not(all(dbus, x11)), allow(dead_code, reason = "it serves two sources, and either may be compiled out"))]
 
 mod font;
 mod keys;
+#[cfg(dbus)]
 mod portal;
 mod reports;
+#[cfg(x11)]
 mod xsettings;
 
 use std::sync::Arc;
@@ -11,13 +15,15 @@ use std::time::{Duration, Instant};
 
 use rondo_loop::Sender;
 
-use self::keys::Rank;
+use self::keys::Precedence;
 use self::reports::{Reporter, Reports, Source};
+#[cfg(x11)]
+use crate::platform::winit::window_system::{Server, WindowSystem};
 use crate::theme::DesktopSettings;
 
 /// How long after the start a source may take, so that the first frame has the right look. A source usually answers
 /// while the display is being connected, and one that is not running is not waited for. This allows for a busy login.
-const PATIENCE: Duration = Duration::from_millis(300);
+const FIRST_ANSWER_TIMEOUT: Duration = Duration::from_millis(300);
 
 pub(super) struct Reader {
     reports: Arc<Reports>,
@@ -26,11 +32,15 @@ pub(super) struct Reader {
 
 impl Reader {
     pub(super) fn start(changed: Sender<()>) -> Self {
-        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-        let rank = Rank::on(&std::env::var("XDG_CURRENT_DESKTOP").unwrap_or_default());
-        let this = Self { reports: Arc::new(Reports::new(rank, changed)), deadline: Instant::now() + PATIENCE };
+        let precedence = Precedence::on(&std::env::var("XDG_CURRENT_DESKTOP").unwrap_or_default());
+        let this = Self {
+            reports: Arc::new(Reports::new(precedence, changed)),
+            deadline: Instant::now() + FIRST_ANSWER_TIMEOUT,
+        };
+        #[cfg(dbus)]
         this.watch(Source::Portal, portal::watch);
-        if !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET") {
+        #[cfg(x11)]
+        if Server::from_environment().is_ok_and(|server| server.system == WindowSystem::X11) {
             this.watch(Source::XSettings, xsettings::watch);
         }
         this

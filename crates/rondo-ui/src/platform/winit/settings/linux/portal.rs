@@ -5,15 +5,16 @@ use std::collections::HashMap;
 use futures_lite::StreamExt;
 use zbus::proxy::{Builder, CacheProperties};
 use zbus::zvariant::{OwnedValue, Value};
-use zbus::{Connection, Message, Proxy};
+use zbus::{Message, Proxy};
 
 use super::keys::{COLOR_SCHEME, Keys, NAMESPACES, STANDARD, Setting};
 use super::reports::Reporter;
+use crate::platform::winit::bus;
 
 const SERVICE: &str = "org.freedesktop.portal.Desktop";
 const BUS: &str = "org.freedesktop.DBus";
 
-enum News {
+enum PortalEvent {
     Changed(Message),
     Started,
 }
@@ -21,11 +22,11 @@ enum News {
 /// Reports the keys, and then each change, also of a portal that starts later or again.
 pub(super) fn watch(reporter: &Reporter) -> zbus::Result<()> {
     futures_lite::future::block_on(async {
-        let bus = Connection::session().await?;
+        let bus = bus::session().await?;
         let is_running = bus.call_method(Some(BUS), "/org/freedesktop/DBus", Some(BUS), "NameHasOwner", &SERVICE);
         if !is_running.await?.body().deserialize::<bool>()? {
             // Asking will start one if it is installed, but that can take many seconds.
-            reporter.excuse();
+            reporter.mark_answered();
         }
         let portal: Proxy<'_> = Builder::new(&bus)
             .destination(SERVICE)?
@@ -34,16 +35,16 @@ pub(super) fn watch(reporter: &Reporter) -> zbus::Result<()> {
             .cache_properties(CacheProperties::No)
             .build()
             .await?;
-        let changes = portal.receive_signal("SettingChanged").await?.map(News::Changed);
-        let starts = portal.receive_owner_changed().await?.filter_map(|owner| owner.map(|_| News::Started));
-        let mut news = std::pin::pin!(futures_lite::stream::once(News::Started).chain(changes.or(starts)));
-        while let Some(news) = news.next().await {
-            let flow = match news {
-                News::Started => {
+        let changes = portal.receive_signal("SettingChanged").await?.map(PortalEvent::Changed);
+        let starts = portal.receive_owner_changed().await?.filter_map(|owner| owner.map(|_| PortalEvent::Started));
+        let mut events = std::pin::pin!(futures_lite::stream::once(PortalEvent::Started).chain(changes.or(starts)));
+        while let Some(event) = events.next().await {
+            let flow = match event {
+                PortalEvent::Started => {
                     let all = read_all(&portal).await.inspect_err(|error| log::debug!("no settings portal: {error}"));
                     reporter.report(|keys| all.into_iter().for_each(|all| *keys = all))
                 }
-                News::Changed(signal) => {
+                PortalEvent::Changed(signal) => {
                     let change = signal.body().deserialize::<(String, String, OwnedValue)>();
                     reporter.report(|keys| change.iter().for_each(|(space, key, value)| store(keys, space, key, value)))
                 }

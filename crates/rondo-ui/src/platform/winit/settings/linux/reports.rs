@@ -7,7 +7,7 @@ use std::time::Instant;
 use parking_lot::{Condvar, Mutex};
 use rondo_loop::Sender;
 
-use super::keys::{Keys, Rank, interpret};
+use super::keys::{Keys, Precedence, interpret};
 use crate::theme::DesktopSettings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub(super) enum Source {
 pub(super) struct Reports {
     state: Mutex<State>,
     answered: Condvar,
-    rank: Rank,
+    precedence: Precedence,
     changed: Sender<()>,
 }
 
@@ -33,20 +33,20 @@ struct State {
 }
 
 impl Reports {
-    pub(super) fn new(rank: Rank, changed: Sender<()>) -> Self {
-        Self { state: Mutex::default(), answered: Condvar::new(), rank, changed }
+    pub(super) fn new(precedence: Precedence, changed: Sender<()>) -> Self {
+        Self { state: Mutex::default(), answered: Condvar::new(), precedence, changed }
     }
 
     /// Waits until `deadline` at most for the sources that have not answered yet.
     pub(super) fn settings(&self, deadline: Instant) -> DesktopSettings {
         let mut state = self.state.lock();
         self.answered.wait_while_until(&mut state, |state| !state.awaited.is_empty(), deadline);
-        let settings = interpret(&state.portal, &state.xsettings, self.rank);
+        let settings = interpret(&state.portal, &state.xsettings, self.precedence);
         *state.given.insert(settings)
     }
 }
 
-/// One source's way to report. A source that ends is waited for no longer, and what it last said stays.
+/// The handle through which one source reports. A source that ends is waited for no longer, and what it last said stays.
 pub(super) struct Reporter(Weak<Reports>, Source);
 
 impl Reporter {
@@ -62,20 +62,20 @@ impl Reporter {
         change(if self.1 == Source::Portal { &mut state.portal } else { &mut state.xsettings });
         state.awaited.retain(|source| *source != self.1);
         reports.answered.notify_all();
-        if state.given.is_some_and(|given| given != interpret(&state.portal, &state.xsettings, reports.rank)) {
+        if state.given.is_some_and(|given| given != interpret(&state.portal, &state.xsettings, reports.precedence)) {
             reports.changed.send(()).ok();
         }
         ControlFlow::Continue(())
     }
 
-    /// Says that no answer will come soon.
-    pub(super) fn excuse(&self) {
+    /// Stops the first frame from waiting for this source.
+    pub(super) fn mark_answered(&self) {
         _ = self.report(|_| {});
     }
 }
 
 impl Drop for Reporter {
     fn drop(&mut self) {
-        self.excuse();
+        self.mark_answered();
     }
 }

@@ -9,6 +9,7 @@ use zbus::{Connection, Message, MessageStream};
 use super::keysyms::{Stroke, key_event};
 use crate::event::ImeEvent;
 use crate::platform::Input;
+use crate::platform::winit::bus;
 
 const SERVICE: &str = "org.freedesktop.portal.Fcitx";
 const CONTEXT: &str = "org.fcitx.Fcitx.InputContext1";
@@ -31,13 +32,13 @@ pub(super) struct Client {
     caret: Option<Caret>,
     composition: ImeEvent,
     /// Text and keys that have not been taken. `None` if not even the composition has changed.
-    news: Option<Vec<Input>>,
+    pending: Option<Vec<Input>>,
 }
 
 impl Client {
     /// Fails unless fcitx is running. It is never started.
     pub(super) async fn connect() -> zbus::Result<Self> {
-        let (bus, daemon) = (Connection::session().await?, Some("org.freedesktop.DBus"));
+        let (bus, daemon) = (bus::session().await?, Some("org.freedesktop.DBus"));
         let owner = bus.call_method(daemon, "/org/freedesktop/DBus", daemon, "GetNameOwner", &SERVICE).await?;
         let owner: String = owner.body().deserialize()?;
         let program = std::env::current_exe().unwrap_or_default();
@@ -47,7 +48,7 @@ impl Client {
         let reply = bus.call_method(Some(&*owner), path, Some(interface), "CreateInputContext", &about).await?;
         let (path, _): (OwnedObjectPath, Vec<u8>) = reply.body().deserialize()?;
         let messages = MessageStream::from(&bus);
-        let mut client = Self { bus, messages, owner, path, caret: None, composition: NO_COMPOSITION, news: None };
+        let mut client = Self { bus, messages, owner, path, caret: None, composition: NO_COMPOSITION, pending: None };
         client.call("SetCapability", &CAPABILITIES).await?;
         Ok(client)
     }
@@ -76,31 +77,31 @@ impl Client {
         self.call("ProcessKeyEvent", &(symbol, code, state, is_release, 0_u32)).await?.body().deserialize()
     }
 
-    /// Waits for news that no call has caused, as of a click on a candidate.
+    /// Waits for input that no call has caused, such as a click on a candidate.
     pub(super) async fn listen(&mut self) {
-        while self.news.is_none() {
+        while self.pending.is_none() {
             match self.messages.next().await {
-                Some(Ok(message)) => self.hear(&message),
+                Some(Ok(message)) => self.handle_signal(&message),
                 _ => future::pending().await,
             }
         }
     }
 
     /// The composition comes last, since for fcitx a commit does not end it.
-    pub(super) fn take_news(&mut self) -> Vec<Input> {
-        let Some(mut news) = self.news.take() else { return Vec::new() };
-        if !news.is_empty() {
-            news.insert(0, Input::Ime(NO_COMPOSITION));
+    pub(super) fn take_input(&mut self) -> Vec<Input> {
+        let Some(mut pending) = self.pending.take() else { return Vec::new() };
+        if !pending.is_empty() {
+            pending.insert(0, Input::Ime(NO_COMPOSITION));
         }
-        news.push(Input::Ime(self.composition.clone()));
-        news
+        pending.push(Input::Ime(self.composition.clone()));
+        pending
     }
 
     fn forget(&mut self) {
-        (self.composition, self.news) = (NO_COMPOSITION, None);
+        (self.composition, self.pending) = (NO_COMPOSITION, None);
     }
 
-    /// Also hears all that was said before the reply. The stream is read meanwhile, or it could fill and block that.
+    /// Also handles the signals that arrive before the reply. Left unread, they could fill the stream and block it.
     async fn call(&mut self, method: &str, body: &(impl Serialize + DynamicType)) -> zbus::Result<Message> {
         let call = Message::method_call(&self.path, method)?.destination(&*self.owner)?.interface(CONTEXT)?;
         let call = call.build(body)?;
@@ -109,12 +110,12 @@ impl Client {
             if message.header().reply_serial() == Some(call.primary_header().serial_num()) {
                 return if message.message_type() == Type::Error { Err(message.into()) } else { Ok(message) };
             }
-            self.hear(&message);
+            self.handle_signal(&message);
         }
         Err(zbus::Error::Failure("the session bus has gone".into()))
     }
 
-    fn hear(&mut self, message: &Message) {
+    fn handle_signal(&mut self, message: &Message) {
         let (header, body) = (message.header(), message.body());
         let is_from_owner = header.sender().is_some_and(|sender| sender.as_str() == self.owner);
         if !is_from_owner || header.path() != Some(&*self.path) {
@@ -132,7 +133,7 @@ impl Client {
             _ => return,
         };
         match input {
-            Ok(input) => self.news.get_or_insert_default().extend(input),
+            Ok(input) => self.pending.get_or_insert_default().extend(input),
             Err(error) => log::debug!("fcitx said something unknown: {error}"),
         }
     }

@@ -1,8 +1,8 @@
 //! fcitx on X11, through D-Bus as GTK and Qt reach it.
 //!
 //! Through XIM, which winit speaks, fcitx by default keeps what it is composing to itself and drops it with the focus,
-//! so that no app can keep the last syllable of a Korean word. Here each key visits fcitx first, and the input behind
-//! it waits its turn. The loop does not wait: a task makes the calls.
+//! so that no app can keep the last syllable of a Korean word. Here each key goes to fcitx first, and later input is
+//! held back until it answers. The loop does not wait: a task makes the calls.
 
 mod client;
 mod keysyms;
@@ -25,14 +25,14 @@ use crate::event::ImeEvent;
 use crate::geometry::Rect;
 use crate::platform::{EventQueue, Input, PlatformEvent, QueuedEvent, WindowId};
 
-/// After this, keys pass fcitx by until it answers. It may load a dictionary at the first key.
-const PATIENCE: Duration = Duration::from_secs(3);
+/// After this long, keys bypass fcitx until it answers. It may load a dictionary at the first key.
+const REPLY_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub(super) struct Fcitx {
     relay: Rc<Relay>,
     /// The key whose event is about to be sent.
     stroke: Cell<Option<Stroke>>,
-    bell: Sender<()>,
+    wake_up: Sender<()>,
     _task: JoinHandle<()>,
 }
 
@@ -44,7 +44,7 @@ struct Relay {
     state: Cell<State>,
     area: Cell<Option<Rect>>,
     has_keyboard: Cell<bool>,
-    owes_reset: Cell<bool>,
+    needs_reset: Cell<bool>,
     /// Keys for fcitx, and what the user has done since the first of them.
     backlog: RefCell<VecDeque<(Option<Stroke>, PlatformEvent, Instant)>>,
 }
@@ -69,12 +69,12 @@ impl Fcitx {
             state: Cell::new(State::Answering),
             area: Cell::default(),
             has_keyboard: Cell::default(),
-            owes_reset: Cell::default(),
+            needs_reset: Cell::default(),
             backlog: RefCell::default(),
         });
-        let (bell, rings) = bounded_channel(1);
-        let task = RunLoop::current().spawn(relay.clone().serve(rings));
-        Some(Self { relay, stroke: Cell::default(), bell, _task: task })
+        let (wake_up, wake_ups) = bounded_channel(1);
+        let task = RunLoop::current().spawn(relay.clone().serve(wake_ups));
+        Some(Self { relay, stroke: Cell::default(), wake_up, _task: task })
     }
 
     pub(super) fn is_absent(&self) -> bool {
@@ -83,18 +83,18 @@ impl Fcitx {
 
     pub(super) fn set_area(&self, area: Option<Rect>) {
         self.relay.area.set(area);
-        self.ring();
+        self.wake_task();
     }
 
     pub(super) fn discard(&self) {
-        self.relay.owes_reset.set(true);
-        self.ring();
+        self.relay.needs_reset.set(true);
+        self.wake_task();
     }
 
     pub(super) fn observe(&self, event: &WindowEvent) {
         match event {
             WindowEvent::KeyboardInput { event, .. } => self.stroke.set(Stroke::of(event)),
-            WindowEvent::Moved(_) | WindowEvent::Focused(_) => self.ring(),
+            WindowEvent::Moved(_) | WindowEvent::Focused(_) => self.wake_task(),
             _ => {}
         }
     }
@@ -108,32 +108,33 @@ impl Fcitx {
             _ => None,
         };
         let is_users = matches!(event, PlatformEvent::Input(_) | FocusGained | FocusLost | CloseRequested);
-        let visits = stroke.is_some() && self.relay.area.get().is_some() && self.relay.state.get() == State::Answering;
-        if visits || is_users && !self.relay.backlog.borrow().is_empty() {
+        let is_for_fcitx =
+            stroke.is_some() && self.relay.area.get().is_some() && self.relay.state.get() == State::Answering;
+        if is_for_fcitx || is_users && !self.relay.backlog.borrow().is_empty() {
             self.relay.backlog.borrow_mut().push_back((stroke, event, time));
-            self.ring();
+            self.wake_task();
         } else {
             self.relay.deliver(event, time);
         }
     }
 
-    fn ring(&self) {
-        self.bell.try_send(()).ok();
+    fn wake_task(&self) {
+        self.wake_up.try_send(()).ok();
     }
 }
 
 impl Relay {
-    async fn serve(self: Rc<Self>, rings: Receiver<()>) {
+    async fn serve(self: Rc<Self>, wake_ups: Receiver<()>) {
         let mut has_answered = false;
-        while rings.recv().await.is_some() {
+        while wake_ups.recv().await.is_some() {
             while self.area.get().is_some() {
-                match self.patiently(Client::connect()).await {
+                match self.with_timeout(Client::connect()).await {
                     Ok(mut client) => {
                         has_answered = true;
-                        let Err(error) = self.converse(&mut client, &rings).await;
+                        let Err(error) = self.serve_client(&mut client, &wake_ups).await;
                         log::debug!("fcitx has gone: {error}");
                         self.deliver(PlatformEvent::Input(Input::Ime(ImeEvent::Interrupted)), Instant::now());
-                        // One that has been restarted gets the key that found its predecessor gone.
+                        // If fcitx was restarted, connect again at once, so that it gets the key that failed.
                         if !matches!(&error, zbus::Error::MethodError(name, ..) if name.ends_with("ServiceUnknown")) {
                             break;
                         }
@@ -151,23 +152,27 @@ impl Relay {
         }
     }
 
-    async fn converse(&self, client: &mut Client, rings: &Receiver<()>) -> zbus::Result<std::convert::Infallible> {
+    async fn serve_client(
+        &self,
+        client: &mut Client,
+        wake_ups: &Receiver<()>,
+    ) -> zbus::Result<std::convert::Infallible> {
         loop {
             // What came before a key may end the composition.
             while !self.backlog.borrow().is_empty() && self.queue.len() > 0 {
                 yield_now().await;
             }
-            self.patiently(self.step(client)).await?;
+            self.with_timeout(self.step(client)).await?;
             if self.backlog.borrow().is_empty() {
-                future::or(client.listen(), async { _ = rings.recv().await }).await;
-                self.pass_on(client.take_news());
+                future::or(client.listen(), async { _ = wake_ups.recv().await }).await;
+                self.pass_on(client.take_input());
             }
         }
     }
 
     /// Brings fcitx up to date, and deals with the backlog's first key or with what comes before that.
     async fn step(&self, client: &mut Client) -> zbus::Result<()> {
-        if self.owes_reset.take() {
+        if self.needs_reset.take() {
             client.reset().await?;
         }
         let caret = self.caret();
@@ -177,7 +182,7 @@ impl Relay {
             Some(stroke) => client.offer(stroke).await?,
             None => false,
         };
-        self.pass_on(client.take_news());
+        self.pass_on(client.take_input());
         let mut backlog = self.backlog.borrow_mut();
         let keyless = backlog.iter().take_while(|(stroke, ..)| stroke.is_none()).count();
         let count = if stroke.is_some() { backlog.len().min(1) } else { keyless };
@@ -185,11 +190,11 @@ impl Relay {
         Ok(())
     }
 
-    async fn patiently<T>(&self, work: impl Future<Output = T>) -> T {
+    async fn with_timeout<T>(&self, work: impl Future<Output = T>) -> T {
         let give_up = async {
-            sleep(PATIENCE).await;
+            sleep(REPLY_TIMEOUT).await;
             self.state.set(State::Stalled);
-            self.owes_reset.set(true);
+            self.needs_reset.set(true);
             self.deliver(PlatformEvent::Input(Input::Ime(ImeEvent::Interrupted)), Instant::now());
             self.release_all();
             future::pending().await
@@ -207,10 +212,10 @@ impl Relay {
         Some((x, y, pixels(area.width), pixels(area.height)))
     }
 
-    /// News of a composition that has been ended meanwhile would put its text in twice.
-    fn pass_on(&self, news: Vec<Input>) {
-        if self.has_keyboard.get() && !self.owes_reset.get() {
-            news.into_iter().for_each(|input| self.deliver(PlatformEvent::Input(input), Instant::now()));
+    /// Drops the input if its composition has been ended meanwhile, or its text would be inserted twice.
+    fn pass_on(&self, pending: Vec<Input>) {
+        if self.has_keyboard.get() && !self.needs_reset.get() {
+            pending.into_iter().for_each(|input| self.deliver(PlatformEvent::Input(input), Instant::now()));
         }
     }
 

@@ -78,12 +78,12 @@ impl Keys {
 
 /// Which counts first where GNOME's keys and XSETTINGS differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Rank {
+pub(super) enum Precedence {
     GnomeFirst,
     XSettingsFirst,
 }
 
-impl Rank {
+impl Precedence {
     /// These desktops borrow GTK's portal, which then tells of GNOME's defaults and not of what the user chose.
     pub(super) fn on(desktops: &str) -> Self {
         let is_one = |name: &str| ["xfce", "mate", "x-cinnamon", "lxde", "lxqt"].contains(&&*name.to_lowercase());
@@ -93,7 +93,7 @@ impl Rank {
 
 /// What one family of keys says.
 #[derive(Clone, Copy, Default)]
-struct Opinion {
+struct PartialSettings {
     appearance: Option<Appearance>,
     accent: Option<Color>,
     font: Font,
@@ -103,12 +103,12 @@ struct Opinion {
     caret_blink_time: Option<Duration>,
 }
 
-pub(super) fn interpret(portal: &Keys, xsettings: &Keys, rank: Rank) -> DesktopSettings {
+pub(super) fn interpret(portal: &Keys, xsettings: &Keys, precedence: Precedence) -> DesktopSettings {
     // Where the X server is told of large text, winit has already made everything larger.
     let text_scale =
         portal.number(GNOME, "text-scaling-factor").filter(|_| xsettings.number(XSETTINGS, "Xft/DPI").is_none());
     let mut all = [standard(portal), kde(portal), gnome(portal, text_scale), x11(xsettings)];
-    if rank == Rank::XSettingsFirst {
+    if precedence == Precedence::XSettingsFirst {
         all.swap(2, 3);
     }
     let first_font = all.iter().map(|it| it.font).find(|font| *font != Font::default()).unwrap_or_default();
@@ -125,10 +125,10 @@ pub(super) fn interpret(portal: &Keys, xsettings: &Keys, rank: Rank) -> DesktopS
 }
 
 /// Its zeros mean "no preference", and so leave the answer to the others.
-fn standard(keys: &Keys) -> Opinion {
+fn standard(keys: &Keys) -> PartialSettings {
     let is = |key, value| keys.number(STANDARD, key) == Some(value);
     let light = is(COLOR_SCHEME, 2.0).then_some(Appearance::Light);
-    Opinion {
+    PartialSettings {
         appearance: is(COLOR_SCHEME, 1.0).then_some(Appearance::Dark).or(light),
         accent: if let Some(Setting::Color(shares)) = keys.get(STANDARD, "accent-color") {
             color(shares)
@@ -137,45 +137,45 @@ fn standard(keys: &Keys) -> Opinion {
         },
         high_contrast: is("contrast", 1.0).then_some(true),
         reduced_motion: is("reduced-motion", 1.0).then_some(true),
-        ..Opinion::default()
+        ..PartialSettings::default()
     }
 }
 
-fn kde(keys: &Keys) -> Opinion {
+fn kde(keys: &Keys) -> PartialSettings {
     let shares = |text: &str| text.split(',').map(|byte| Some(byte.trim().parse::<f64>().ok()? / 255.0)).collect();
-    Opinion {
+    PartialSettings {
         accent: keys.text(KDE_GENERAL, "AccentColor").and_then(shares).and_then(|shares: Vec<_>| color(&shares)),
         font: keys.text(KDE_GENERAL, "font").map(Font::from_qt).unwrap_or_default(),
         reduced_motion: keys.switch(KDE, "AnimationDurationFactor").map(|animates| !animates),
         double_click_time: keys.time(KDE, "DoubleClickInterval"),
         caret_blink_time: keys.time(KDE, "CursorBlinkRate").map(|cycle| cycle / 2),
-        ..Opinion::default()
+        ..PartialSettings::default()
     }
 }
 
-fn gnome(keys: &Keys, text_scale: Option<f64>) -> Opinion {
+fn gnome(keys: &Keys, text_scale: Option<f64>) -> PartialSettings {
     let mut font = keys.text(GNOME, "font-name").map(Font::from_pango).unwrap_or_default();
     if let Some(scale) = text_scale.filter(|scale| *scale > 0.0 && *scale != 1.0) {
         font.size = Some(scale * font.size.unwrap_or_else(|| Theme::new().text_size()));
     }
     let by_theme = keys.text(GNOME, "gtk-theme").is_some_and(is_high_contrast).then_some(true);
-    Opinion {
+    PartialSettings {
         font,
         high_contrast: by_theme.or(keys.switch(GNOME_ACCESS, "high-contrast")),
         reduced_motion: keys.switch(GNOME, "enable-animations").map(|animates| !animates),
         double_click_time: keys.time(GNOME_MOUSE, "double-click").or(keys.time(OLD_GNOME_MOUSE, "double-click")),
         caret_blink_time: keys.blink_time(GNOME, "cursor-blink", "cursor-blink-time"),
-        ..Opinion::default()
+        ..PartialSettings::default()
     }
 }
 
-fn x11(keys: &Keys) -> Opinion {
+fn x11(keys: &Keys) -> PartialSettings {
     let theme = keys.text(XSETTINGS, "Net/ThemeName");
     // `Arc-Darker` is a light theme, so only a whole word counts.
     let is_dark = |name: &str| {
         name == "HighContrastInverse" || name.split(['-', '_', ':', ' ']).any(|word| word.eq_ignore_ascii_case("dark"))
     };
-    Opinion {
+    PartialSettings {
         appearance: theme.is_some_and(is_dark).then_some(Appearance::Dark),
         accent: None,
         font: keys.text(XSETTINGS, "Gtk/FontName").map(Font::from_pango).unwrap_or_default(),

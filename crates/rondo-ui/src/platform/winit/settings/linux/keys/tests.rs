@@ -39,12 +39,12 @@ fn kde_outranks_the_keys_that_it_mirrors_for_gtk() {
         double_click_time: Some(Duration::from_millis(250)),
         caret_blink_time: Some(Duration::ZERO),
     };
-    assert_eq!(interpret(&portal, &Keys::default(), Rank::on("KDE")), expected);
+    assert_eq!(interpret(&portal, &Keys::default(), Precedence::on("KDE")), expected);
 }
 
 #[test]
 fn large_text_is_applied_once() {
-    let size = |xsettings| interpret(&gnome_keys(), &xsettings, Rank::on("ubuntu:GNOME")).text_size;
+    let size = |xsettings| interpret(&gnome_keys(), &xsettings, Precedence::on("ubuntu:GNOME")).text_size;
     assert_eq!(size(Keys::default()), Some(24.0));
     assert_eq!(size(keys([(XSETTINGS, "Xft/DPI", Setting::Number(144.0 * 1024.0))])), Some(16.0));
 }
@@ -53,7 +53,7 @@ fn large_text_is_applied_once() {
 fn xsettings_outranks_a_portal_that_is_only_borrowed() {
     let xsettings =
         keys([(XSETTINGS, "Gtk/FontName", text("Sans 9")), (XSETTINGS, "Net/ThemeName", text("Mint-Y-Dark"))]);
-    let settings = interpret(&gnome_keys(), &xsettings, Rank::on("XFCE"));
+    let settings = interpret(&gnome_keys(), &xsettings, Precedence::on("XFCE"));
     assert_eq!((settings.font_family, settings.text_size), (None, Some(12.0)));
     assert_eq!(
         (settings.appearance, settings.caret_blink_time),
@@ -74,5 +74,5 @@ fn nonsense_counts_as_unset() {
     ]);
     let xsettings = keys([(XSETTINGS, "Net/ThemeName", text("Arc-Darker"))]);
     let plain = DesktopSettings { appearance: Some(Appearance::Light), ..DesktopSettings::default() };
-    assert_eq!(interpret(&portal, &xsettings, Rank::GnomeFirst), plain);
+    assert_eq!(interpret(&portal, &xsettings, Precedence::GnomeFirst), plain);
 }

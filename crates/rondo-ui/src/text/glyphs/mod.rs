@@ -1,5 +1,7 @@
 //! Shaped lines as glyph images, each rasterised once.
 
+mod outline;
+
 use std::cell::RefCell;
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -9,13 +11,11 @@ use std::sync::Arc;
 use parley::Glyph;
 use rondo_images::Bitmap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use skrifa::instance::NormalizedCoord;
-use swash::scale::outline::Outline;
-use swash::scale::{ScaleContext, Scaler};
-use swash::zeno::{self, Angle, Command, PathData, Vector};
+use zeno::Vector;
 
+use self::outline::{Outline, Outliner};
 use super::color_glyphs;
-use super::typeface::Typeface;
+use super::typeface::{Typeface, has_color};
 use crate::color::Color;
 use crate::geometry::{PixelSize, Point, Rect};
 use crate::mask::Mask;
@@ -26,8 +26,6 @@ use crate::transform::Transform;
 /// Glyphs are placed on quarters of a pixel across, and on whole pixels down.
 const PHASES: i32 = 4;
 const CACHE_BYTES: usize = 16 << 20;
-/// Above this size in device pixels, hinting changes shapes more than it sharpens them.
-const MAX_HINTED_SIZE: f32 = 24.0;
 /// Zoomed glyphs of other sizes are filled as outlines.
 const ZOOMED_SIZES: Range<f32> = 1.0..160.0;
 /// Only a damaged font has a glyph that is larger than this, in ems or in pixels.
@@ -76,7 +74,7 @@ struct GlyphKey {
 
 #[derive(Default)]
 struct GlyphCache {
-    scaler: ScaleContext,
+    outliner: Outliner,
     /// Each image with its distance from the pen. Spaces have none.
     glyphs: FxHashMap<GlyphKey, Option<(GlyphImage, Offset)>>,
     /// By font and glyph. Hinting takes longer than filling, and is the same for every phase.
@@ -130,9 +128,8 @@ impl<'a> GlyphRow<'a> {
         let size = self.typeface.size;
         let pictures = Face::new(self.typeface, picture_size(size * zoom as f32));
         let (face, mut path) = (Face::new(self.typeface, OUTLINE_SIZE), Path::new());
+        let has_color = self.typeface.tables().is_some_and(|font| has_color(&font));
         CACHE.with_borrow_mut(|cache| {
-            let has_color = (face.scaler(&mut cache.scaler))
-                .is_some_and(|scaler| scaler.has_color_bitmaps() || scaler.has_color_outlines());
             for glyph in self.glyphs {
                 let pen = pen(self.origin, &glyph);
                 if has_color && let Some((GlyphImage::Color(bitmap), bearing)) = cache.image(&pictures, glyph.id, 0) {
@@ -141,9 +138,9 @@ impl<'a> GlyphRow<'a> {
                         bitmap,
                         Transform::new(by, 0.0, 0.0, by, pen.x, pen.y).apply_to_rect(Scale::ONE.logical_rect(rect)),
                     );
-                } else if let Some(outline) = face.outline(&mut cache.scaler, glyph.id) {
+                } else if let Some(outline) = face.outline(&mut cache.outliner, glyph.id) {
                     let by = f64::from(size / OUTLINE_SIZE);
-                    let placed = outline.transformed(Transform::new(by, 0.0, 0.0, -by, pen.x, pen.y));
+                    let placed = outline.to_path().transformed(Transform::new(by, 0.0, 0.0, -by, pen.x, pen.y));
                     path = std::mem::take(&mut path).append(&placed);
                 }
             }
@@ -179,8 +176,9 @@ impl GlyphCache {
             let shift = phase as f32 / PHASES as f32;
             let image = face.picture(glyph, shift).or_else(|| {
                 let outline = self.outlines.entry((face.hash, glyph)).or_insert_with(|| {
-                    let outline = face.styled_outline(&mut self.scaler, glyph);
-                    self.bytes += 256 + outline.as_ref().map_or(0, |outline| 2 * size_of_val(outline.points()));
+                    let outline = face.outline(&mut self.outliner, glyph);
+                    self.bytes +=
+                        256 + outline.as_ref().map_or(0, |outline| outline.0.capacity() * size_of::<zeno::Command>());
                     outline
                 });
                 face.mask(outline.as_ref()?, shift)
@@ -207,42 +205,19 @@ impl<'a> Face<'a> {
         Self { typeface, size, hash }
     }
 
-    fn scaler<'b>(&'b self, context: &'b mut ScaleContext) -> Option<Scaler<'b>> {
-        let font = &self.typeface.font;
-        let face = swash::FontRef::from_index(font.data.as_ref(), font.index as usize)?;
-        let builder = context.builder_with_id(face, [font.data.id(), font.index.into()]);
-        Some(
-            builder
-                .size(self.size)
-                .hint(self.size <= MAX_HINTED_SIZE)
-                .normalized_coords(&self.typeface.coordinates)
-                .build(),
-        )
-    }
-
-    fn boldening(&self) -> Option<f32> {
-        self.typeface.synthesis.embolden().then_some(self.size / 48.0)
-    }
-
-    fn slant(&self) -> Option<zeno::Transform> {
-        self.typeface.synthesis.skew().map(|degrees| zeno::Transform::skew(Angle::from_degrees(degrees), Angle::ZERO))
-    }
-
     /// `None` unless the glyph is in colour.
     fn picture(&self, glyph: u32, shift: f32) -> Option<(GlyphImage, Offset)> {
-        let font = &self.typeface.font;
-        let variation: Vec<_> = self.typeface.coordinates.iter().copied().map(NormalizedCoord::from_bits).collect();
-        let font = skrifa::FontRef::from_index(font.data.as_ref(), font.index).ok()?;
+        let (font, variation) = (self.typeface.tables()?, self.typeface.variation());
         let (bitmap, bearing) = color_glyphs::render(&font, glyph, self.size, &variation, shift)?;
         Some((GlyphImage::Color(Arc::new(bitmap)), bearing))
     }
 
     fn mask(&self, outline: &Outline, shift: f32) -> Option<(GlyphImage, Offset)> {
-        let (bounds, shift) = (outline.bounds(), Vector::new(shift, 0.0));
-        if bounds.width().max(bounds.height()) > (MAX_EMS * self.size).min(MAX_SIDE) {
+        let shift = Vector::new(shift, 0.0);
+        if outline.longest_side() > (MAX_EMS * self.size).min(MAX_SIDE) {
             return None;
         }
-        let (mut mask, mut coverage) = (zeno::Mask::new(outline.path()), Vec::new());
+        let (mut mask, mut coverage) = (zeno::Mask::new(&outline.0[..]), Vec::new());
         mask.origin(zeno::Origin::BottomLeft).offset(shift).render_offset(shift);
         mask.inspect(|format, width, height| coverage.resize(format.buffer_size(width, height), 0));
         let place = mask.render_into(&mut coverage, None);
@@ -250,28 +225,7 @@ impl<'a> Face<'a> {
         (size.area() > 0).then(|| (GlyphImage::Mask(Rc::new(Mask::new(size, coverage))), bearing))
     }
 
-    fn styled_outline(&self, context: &mut ScaleContext, glyph: u32) -> Option<Outline> {
-        let mut outline = self.scaler(context)?.scale_outline(glyph.try_into().ok()?)?;
-        if let Some(by) = self.boldening() {
-            outline.embolden(by, by);
-        }
-        if let Some(slant) = self.slant() {
-            outline.transform(&slant);
-        }
-        Some(outline)
-    }
-
-    /// Its y grows upwards.
-    fn outline(&self, context: &mut ScaleContext, glyph: u32) -> Option<Path> {
-        let outline = self.styled_outline(context, glyph)?;
-        let at = |point: Vector| Point::new(point.x.into(), point.y.into());
-        let path = outline.path().commands().fold(Path::new(), |path, command| match command {
-            Command::MoveTo(end) => path.move_to(at(end)),
-            Command::LineTo(end) => path.line_to(at(end)),
-            Command::QuadTo(control, end) => path.quad_to(at(control), at(end)),
-            Command::CurveTo(first, second, end) => path.curve_to(at(first), at(second), at(end)),
-            Command::Close => path.close(),
-        });
-        Some(path)
+    fn outline(&self, outliner: &mut Outliner, glyph: u32) -> Option<Outline> {
+        outliner.outline(self.typeface, self.size, self.hash, glyph)
     }
 }

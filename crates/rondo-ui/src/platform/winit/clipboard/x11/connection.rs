@@ -32,14 +32,14 @@ x11rb::atom_manager! {
     }
 }
 
-pub(super) struct Link {
+pub(super) struct ClipboardConnection {
     pub(super) connection: RustConnection,
     pub(super) atoms: Atoms,
     /// How many [`Watch`]es each window has.
     watched: Mutex<FxHashMap<Window, usize>>,
 }
 
-impl Link {
+impl ClipboardConnection {
     pub(super) fn new(connection: RustConnection) -> Outcome<Arc<Self>> {
         let atoms = Atoms::new(&connection)?.reply()?;
         Ok(Arc::new(Self { connection, atoms, watched: Mutex::default() }))
@@ -70,7 +70,7 @@ impl Link {
     pub(super) fn watch(self: &Arc<Self>, window: Window) -> Watch {
         *self.watched.lock().entry(window).or_default() += 1;
         self.select(window, events());
-        Watch { link: self.clone(), window }
+        Watch { shared: self.clone(), window }
     }
 
     fn select(&self, window: Window, events: EventMask) {
@@ -85,16 +85,16 @@ fn events() -> EventMask {
 
 /// While this lives, another program's window reports its properties and its end. Afterwards it wakes us no more.
 pub(super) struct Watch {
-    link: Arc<Link>,
+    shared: Arc<ClipboardConnection>,
     pub(super) window: Window,
 }
 
 impl Drop for Watch {
     fn drop(&mut self) {
-        let mut watched = self.link.watched.lock();
+        let mut watched = self.shared.watched.lock();
         if *watched.entry(self.window).and_modify(|count| *count -= 1).or_default() == 0 {
             watched.remove(&self.window);
-            self.link.select(self.window, EventMask::NO_EVENT);
+            self.shared.select(self.window, EventMask::NO_EVENT);
         }
     }
 }

@@ -17,30 +17,30 @@ pub(super) type Outcome<T = ()> = Result<T, ReplyOrIdError>;
 /// What the server has said about a window.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Exposure {
-    /// Only then has the server all the pixels that a move needs. Under a compositor it always has.
+    /// Whether nothing covers it, so that the server has every pixel that a move needs. Always so under a compositor.
     pub(super) is_whole: bool,
-    /// A move came before the news that the window is covered, and has left holes.
+    /// A move was made before we learnt that the window is covered, so some of its pixels were not copied.
     pub(super) has_holes: bool,
 }
 
-pub(super) struct Link {
+pub(super) struct FrameConnection {
     pub(super) connection: RustConnection,
     pub(super) windows: RefCell<FxHashMap<Window, Exposure>>,
 }
 
-impl Link {
-    /// Reads what the server has said, and takes the news of holes in `window`.
+impl FrameConnection {
+    /// Handles the server's events, and returns the state of `window`. Holes are reported only once.
     pub(super) fn exposure(&self, window: Window) -> Outcome<Exposure> {
         let mut windows = self.windows.borrow_mut();
         while let Some(event) = self.connection.poll_for_event()? {
             match event {
-                Event::VisibilityNotify(news) => {
+                Event::VisibilityNotify(event) => {
                     windows
-                        .entry(news.window)
-                        .and_modify(|known| known.is_whole = news.state == Visibility::UNOBSCURED);
+                        .entry(event.window)
+                        .and_modify(|known| known.is_whole = event.state == Visibility::UNOBSCURED);
                 }
-                Event::GraphicsExposure(news) => {
-                    _ = windows.entry(news.drawable).and_modify(|known| known.has_holes = true)
+                Event::GraphicsExposure(event) => {
+                    _ = windows.entry(event.drawable).and_modify(|known| known.has_holes = true)
                 }
                 Event::Error(error) => log::debug!("the X server refused part of a frame: {error:?}"),
                 _ => {}

@@ -4,12 +4,15 @@ use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use futures_lite::StreamExt;
-use zbus::{Connection, Proxy};
+use zbus::Proxy;
 
-const BUS: &str = "org.a11y.Bus";
+use super::super::bus;
+
+pub(super) const BUS: &str = "org.a11y.Bus";
+pub(super) const BUS_PATH: &str = "/org/a11y/bus";
 const REGISTRY: &str = "org.a11y.atspi.Registry";
 
-static IS_DEAF: AtomicBool = AtomicBool::new(false);
+static MISSES_ANNOUNCEMENTS: AtomicBool = AtomicBool::new(false);
 
 /// The first call starts the thread that finds out, and that follows readers as they come and go.
 pub(super) fn misses_announcements() -> bool {
@@ -20,18 +23,18 @@ pub(super) fn misses_announcements() -> bool {
             log::warn!("an old screen reader will miss announcements: {error}");
         }
     });
-    IS_DEAF.load(Ordering::Relaxed)
+    MISSES_ANNOUNCEMENTS.load(Ordering::Relaxed)
 }
 
 async fn watch() -> zbus::Result<()> {
-    let address = match std::env::var("AT_SPI_BUS_ADDRESS").ok().filter(|address| !address.is_empty()) {
+    let address: String = match std::env::var("AT_SPI_BUS_ADDRESS").ok().filter(|address| !address.is_empty()) {
         Some(address) => address,
         None => {
-            let session = Connection::session().await?;
-            session.call_method(Some(BUS), "/org/a11y/bus", Some(BUS), "GetAddress", &()).await?.body().deserialize()?
+            let session = bus::session().await?;
+            session.call_method(Some(BUS), BUS_PATH, Some(BUS), "GetAddress", &()).await?.body().deserialize()?
         }
     };
-    let bus = zbus::connection::Builder::address(&*address)?.build().await?;
+    let bus = bus::connect(address.parse()?).await?;
     let registry = Proxy::new(&bus, REGISTRY, "/org/a11y/atspi/registry", REGISTRY).await?;
     let mut changes = registry.receive_all_signals().await?;
     loop {
@@ -42,7 +45,7 @@ async fn watch() -> zbus::Result<()> {
         };
         let listeners: Vec<(String, String)> =
             futures_lite::future::or(registry.call("GetRegisteredEvents", &()), drain).await?;
-        IS_DEAF.store(is_deaf(listeners.iter().map(|(_, event)| &**event)), Ordering::Relaxed);
+        MISSES_ANNOUNCEMENTS.store(needs_descriptions(listeners.iter().map(|(_, event)| &**event)), Ordering::Relaxed);
         if changes.next().await.is_none() {
             return Ok(());
         }
@@ -50,21 +53,21 @@ async fn watch() -> zbus::Result<()> {
 }
 
 /// Whether somebody listens to descriptions, and nobody to announcements. Events are named like `Object:StateChanged:Busy`.
-fn is_deaf<'a>(events: impl Iterator<Item = &'a str> + Clone) -> bool {
+fn needs_descriptions<'a>(events: impl Iterator<Item = &'a str> + Clone) -> bool {
     let hears = |event| events.clone().any(|heard| str::starts_with(event, heard.trim_end_matches(':')));
     hears("Object:PropertyChange:AccessibleDescription") && !hears("Object:Announcement")
 }
 
 #[cfg(test)]
 mod tests {
-    use super::is_deaf;
+    use super::needs_descriptions;
 
     #[test]
     fn only_a_reader_that_needs_it_gets_news_as_descriptions() {
         let old = ["Window:Activate:", "Object:PropertyChange:AccessibleDescription"];
-        assert!(is_deaf(old.into_iter()));
-        assert!(!is_deaf(old.into_iter().chain(["Object:Announcement:"])));
-        assert!(!is_deaf(["Object::"].into_iter()));
-        assert!(!is_deaf([].into_iter()));
+        assert!(needs_descriptions(old.into_iter()));
+        assert!(!needs_descriptions(old.into_iter().chain(["Object:Announcement:"])));
+        assert!(!needs_descriptions(["Object::"].into_iter()));
+        assert!(!needs_descriptions([].into_iter()));
     }
 }

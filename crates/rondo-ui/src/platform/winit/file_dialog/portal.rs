@@ -8,10 +8,11 @@ use std::path::PathBuf;
 use futures_lite::{FutureExt, StreamExt};
 use percent_encoding::percent_decode_str;
 use zbus::zvariant::{OwnedObjectPath, OwnedValue, Value};
-use zbus::{Connection, Message, Proxy};
+use zbus::{Message, Proxy};
 
 use super::filters::pattern;
 use crate::platform::services::{Chosen, FileDialogError, FilePurpose, FileRequest};
+use crate::platform::winit::bus;
 
 const SERVICE: &str = "org.freedesktop.portal.Desktop";
 const PATH: &str = "/org/freedesktop/portal/desktop";
@@ -22,7 +23,7 @@ const GLOB: u32 = 0;
 
 /// Each dialog has a connection of its own. The portal closes the dialog when that ends, so dropping this does.
 pub(super) async fn choose(request: &FileRequest, x11_parent: Option<u32>) -> Chosen {
-    let bus = Connection::session().await.map_err(unavailable)?;
+    let bus = bus::session().await.map_err(unavailable)?;
     let chooser = Proxy::new(&bus, SERVICE, PATH, "org.freedesktop.portal.FileChooser").await.map_err(failed)?;
     // This starts the portal if need be. One with no back end for dialogs lacks the interface.
     chooser.get_property::<u32>("version").await.map_err(unavailable)?;

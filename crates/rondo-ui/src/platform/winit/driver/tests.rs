@@ -45,7 +45,7 @@ const ALL: [Script; 5] = [X11, WAYLAND, WINDOWS, MACOS, MACOS_REDRAWING];
 #[derive(Default)]
 struct BackEnd {
     script: Script,
-    rounds: Rounds,
+    driver: Driver,
     pumps: Cell<usize>,
     sleeps: Cell<usize>,
     has_event: Cell<bool>,
@@ -57,17 +57,17 @@ impl BackEnd {
         Self { script, ..Self::default() }
     }
 
-    fn run(&self, errand: Errand<'_, ()>) {
-        let is_wait = matches!(errand, Errand::Wait(_));
-        self.rounds.run(errand, |mut flow, round| {
+    fn run(&self, purpose: Purpose<'_, ()>) {
+        let is_wait = matches!(purpose, Purpose::Wait(_));
+        self.driver.run(purpose, |mut flow, call| {
             let index = self.pumps.replace(self.pumps.get() + 1);
-            assert!(index < 100, "the errand never ends");
+            assert!(index < 100, "the purpose never ends");
             for &step in self.script[index.min(self.script.len() - 1)] {
                 self.step.set(Some(step));
-                assert_eq!(round.is_waiting(), is_wait, "at {step:?}");
+                assert_eq!(call.is_waiting(), is_wait, "at {step:?}");
                 match step {
-                    Events if self.has_event.take() => flow = round.after_event(),
-                    AboutToWait => round.about_to_wait(&()),
+                    Events if self.has_event.take() => flow = call.after_event(),
+                    AboutToWait => call.about_to_wait(&()),
                     Sleep if flow != ControlFlow::Poll && !self.has_event.get() => {
                         self.sleeps.update(|count| count + 1)
                     }
@@ -84,7 +84,7 @@ impl BackEnd {
     fn defer(&self) -> Rc<Cell<Option<Step>>> {
         let (made, step) = (Rc::new(Cell::new(None)), self.step.clone());
         let report = made.clone();
-        self.rounds.defer(move || report.set(step.get()));
+        self.driver.defer(move || report.set(step.get()));
         made
     }
 }
@@ -95,7 +95,7 @@ fn the_first_window_opens_on_every_back_end_without_sleeping() {
         let back_end = BackEnd::new(script);
         for _ in 0..2 {
             let (earlier_change, mut seen) = (back_end.defer(), None);
-            back_end.run(Errand::Command(Box::new(|()| seen = earlier_change.get().and(back_end.step.get()))));
+            back_end.run(Purpose::Command(Box::new(|()| seen = earlier_change.get().and(back_end.step.get()))));
             assert_eq!((seen, back_end.sleeps.get()), (Some(AboutToWait), 0), "{script:?}");
         }
     }
@@ -106,7 +106,7 @@ fn a_flush_makes_the_changes_before_it_returns() {
     for script in ALL {
         let back_end = BackEnd::new(script);
         let change = back_end.defer();
-        back_end.run(Errand::Flush);
+        back_end.run(Purpose::Flush);
         assert_eq!((change.get(), back_end.sleeps.get()), (Some(AboutToWait), 0), "{script:?}");
     }
 }
@@ -117,7 +117,7 @@ fn a_wait_sleeps_only_with_no_change_to_make_and_no_event_to_deliver() {
         let back_end = BackEnd::new(script);
         let wait = || {
             let before = back_end.pumps.get();
-            back_end.run(Errand::Wait(ControlFlow::Wait));
+            back_end.run(Purpose::Wait(ControlFlow::Wait));
             assert_eq!(back_end.pumps.get(), before + 1);
         };
         let change = back_end.defer();
@@ -136,30 +136,30 @@ fn a_wait_sleeps_only_with_no_change_to_make_and_no_event_to_deliver() {
 #[test]
 fn a_lost_display_ends_the_errand_and_is_never_pumped_again() {
     let back_end = BackEnd::new(const { &[WAYLAND[0], &[Exit]] });
-    back_end.run(Errand::Flush);
+    back_end.run(Purpose::Flush);
     for _ in 0..2 {
-        back_end.run(Errand::Command(Box::new(|()| panic!("there is no display"))));
+        back_end.run(Purpose::Command(Box::new(|()| panic!("there is no display"))));
     }
-    assert_eq!((back_end.rounds.is_lost(), back_end.pumps.get()), (true, 2));
+    assert_eq!((back_end.driver.is_lost(), back_end.pumps.get()), (true, 2));
 }
 
 /// What the handler hears in one pump, which began at `start`: the milliseconds of events, and the alarm whenever it is
 /// due before `end`. Returns when the pump was found to be held, and the flow at its end.
-fn play(rounds: &Rounds, flow: ControlFlow, start: Instant, events: &[u64], end: u64) -> (Option<u64>, ControlFlow) {
+fn play(driver: &Driver, flow: ControlFlow, start: Instant, events: &[u64], end: u64) -> (Option<u64>, ControlFlow) {
     let mut outcome = (None, flow);
-    rounds.run(Errand::<()>::Wait(flow), |flow, round| {
-        let mut alarm = Overstay::first_alarm(flow, start);
+    driver.run(Purpose::<()>::Wait(flow), |flow, call| {
+        let mut alarm = HoldDetector::first_alarm(flow, start);
         for millis in 0..end {
             let now = start + Duration::from_millis(millis);
             let heard = if alarm.take_if(|date| *date <= now).is_some() {
-                round.overstay.hear_alarm(now)
+                call.detector.on_alarm(now)
             } else if events.contains(&millis) {
-                round.overstay.hear_event(now)
+                call.detector.on_event(now)
             } else {
                 continue;
             };
             alarm = heard.or(alarm);
-            outcome = (outcome.0.or((round.overstay == Overstay::Held).then_some(millis)), round.after_event());
+            outcome = (outcome.0.or((call.detector == HoldDetector::Held).then_some(millis)), call.after_event());
         }
         PumpStatus::Continue
     });
@@ -169,20 +169,20 @@ fn play(rounds: &Rounds, flow: ControlFlow, start: Instant, events: &[u64], end:
 #[test]
 fn a_pump_that_stays_after_an_event_or_its_deadline_is_held_and_stops_polling() {
     use ControlFlow::{Poll, Wait, WaitUntil};
-    let (rounds, start) = (Rounds::default(), Instant::now());
+    let (driver, start) = (Driver::default(), Instant::now());
     let (soon, drag) = (WaitUntil(start + Duration::from_millis(100)), Vec::from_iter(40..200));
-    assert_eq!(play(&rounds, Wait, start, &drag, 500), (Some(55), Wait));
-    assert_eq!(play(&rounds, soon, start, &[], 500), (Some(115), Wait), "a border that is held still");
-    assert_eq!(play(&rounds, Poll, start, &[], 500), (Some(15), Wait));
-    assert_eq!(play(&rounds, Wait, start, &[], 500), (None, Wait), "an idle app");
-    assert_eq!(play(&rounds, soon, start, &[90, 91], 102), (None, Poll), "a slow pump");
+    assert_eq!(play(&driver, Wait, start, &drag, 500), (Some(55), Wait));
+    assert_eq!(play(&driver, soon, start, &[], 500), (Some(115), Wait), "a border that is held still");
+    assert_eq!(play(&driver, Poll, start, &[], 500), (Some(15), Wait));
+    assert_eq!(play(&driver, Wait, start, &[], 500), (None, Wait), "an idle app");
+    assert_eq!(play(&driver, soon, start, &[90, 91], 102), (None, Poll), "a slow pump");
 }
 
 #[test]
 fn an_errand_inside_a_held_pump_is_done_at_once_and_after_earlier_changes() {
-    let (rounds, changed, mut seen) = (Rounds::default(), Rc::new(Cell::new(false)), None);
+    let (driver, changed, mut seen) = (Driver::default(), Rc::new(Cell::new(false)), None);
     let its_changed = changed.clone();
-    rounds.defer(move || its_changed.set(true));
-    rounds.run_inside(Errand::Command(Box::new(|lent| seen = Some((*lent, changed.get())))), &7);
+    driver.defer(move || its_changed.set(true));
+    driver.run_inside(Purpose::Command(Box::new(|lent| seen = Some((*lent, changed.get())))), &7);
     assert_eq!(seen, Some((7, true)));
 }
