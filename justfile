@@ -75,6 +75,16 @@ check-install:
 check-targets:
     cargo check -p rondo-loop -p rondo-images -p rondo-ui --target x86_64-pc-windows-msvc --target aarch64-apple-darwin
 
+# Lint the smallest sets of features, and open a window with the very smallest; `lint` and `test` cover the fullest
+check-features:
+    cargo clippy -p rondo-ui -p rondo-images --no-default-features --features x11 -- -D warnings
+    cargo clippy -p rondo-ui --no-default-features --features wayland -- -D warnings
+    scripts/check-smallest
+
+# Count the crates of `hello`, time a clean release build of it and weigh it; with features, the defaults are off
+measure-package *features:
+    scripts/measure-package {{features}}
+
 # Check formatting, lints and documentation
 lint:
     cargo fmt --all --check
@@ -82,4 +92,4 @@ lint:
     RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --all-features
 
 # Everything that gates a change
-ci: lint test test-http test-emoji valgrind test-windows soak
+ci: lint check-features test test-http test-emoji valgrind test-windows soak
