@@ -7,8 +7,8 @@ use std::time::Duration;
 use rondo_loop::{Activity, Observer};
 use rondo_ui::testing::Harness;
 use rondo_ui::{
-    Anchor, Animation, Button, DropDown, Key, Label, ListView, Popover, Rect, ScrollAxes, ScrollView, Slider, Stack,
-    TextField, Toast, View, bind,
+    Alert, Anchor, Animation, Button, DropDown, Key, Label, ListView, Popover, Rect, ScrollAxes, ScrollView, Slider,
+    Stack, TextField, Toast, View, bind,
 };
 
 use crate::support::*;
@@ -196,4 +196,33 @@ fn no_tooltip_comes_under_a_finger_that_drags() {
     window.touch_move(1, button.frame_in_window().center());
     harness.advance(ms(1000));
     assert!(window.layers().is_empty());
+}
+
+#[test]
+fn a_toast_waits_behind_a_dialog_and_then_gets_its_whole_time() {
+    let (harness, log) = (Harness::new(), Log::new());
+    let (window, record) = (harness.show(View::new(), SIZE), log.writer());
+    let toast = Toast::new("Deleted").button("Undo", || {}).show(&window);
+    harness.advance(Duration::from_secs(9));
+    let dialog = Alert::new("Really?").show(&window);
+    harness.settle();
+    let wakes = Observer::new(Activity::AFTER_WAITING).start(move |_| record(()));
+    harness.advance(Duration::from_secs(60));
+    assert!(toast.is_open());
+    assert_eq!(log.take().len(), 1, "only the end of `advance`");
+    drop((wakes, dialog));
+    harness.advance(Duration::from_secs(9));
+    assert!(toast.is_open());
+    harness.advance(Duration::from_secs(2));
+    assert!(!toast.is_open());
+}
+
+#[test]
+fn a_toast_in_front_of_a_dialog_times_out() {
+    let harness = Harness::new();
+    let window = harness.show(View::new(), SIZE);
+    let _dialog = Alert::new("Really?").show(&window);
+    let toast = Toast::new("Saved").show(&window);
+    harness.advance(Duration::from_secs(6));
+    assert!(!toast.is_open());
 }

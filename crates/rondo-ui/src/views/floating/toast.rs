@@ -23,7 +23,7 @@ use crate::window::Window;
 const READING_TIME: Duration = Duration::from_secs(5);
 const DECIDING_TIME: Duration = Duration::from_secs(10);
 const MESSAGE_LINES: usize = 4;
-/// With more than this in a window, the oldest closes.
+/// When a window has more toasts than this, the oldest closes.
 const MAX_TOASTS: usize = 4;
 
 /// A message that shows at the bottom of a window for a few seconds, while the user goes on working.
@@ -35,7 +35,9 @@ const MAX_TOASTS: usize = 4;
 /// # }
 /// ```
 ///
-/// Tab reaches its buttons. It stays for as long as the pointer or the focus is on it. Up to four show at once.
+/// Tab reaches a toast's buttons. The toast stays open while the pointer or the focus is on it, and while a dialog, a
+/// menu or a popover keeps the user from it. Its time then starts again. A window shows up to four toasts, and closes
+/// the oldest to make room.
 #[must_use = "a toast shows only once it is shown"]
 pub struct Toast {
     message: Text,
@@ -44,23 +46,25 @@ pub struct Toast {
 }
 
 impl Toast {
-    /// A toast that shows for 5 seconds, or for 10 if it gets a button.
+    /// Makes a toast that will show for 5 seconds, or for 10 if you add a button.
     pub fn new(message: impl Into<Text>) -> Self {
         Self { message: message.into(), buttons: Vec::new(), duration: None }
     }
 
-    /// Adds a button that closes the toast and calls `handler`, which runs in the common modes and may start a nested run.
+    /// Adds a button that closes the toast and then calls `handler`. It runs as a [button's handler](Button::on_click)
+    /// does.
     pub fn button(mut self, title: impl Into<Text>, handler: impl Fn() + 'static) -> Self {
         self.buttons.push(closing(Button::new(title), handler));
         self
     }
 
-    /// Sets how long it shows. With `Duration::MAX` it stays until it is closed.
+    /// Sets how long the toast shows. With `Duration::MAX` it stays until it is closed.
     pub fn duration(self, duration: Duration) -> Self {
         Self { duration: Some(duration), ..self }
     }
 
-    /// Shows it in `window`. The layer can close it early, and tell of its closing.
+    /// Shows the toast in `window`. Use the returned layer to [close](Layer::close) it early, or to [find out when it
+    /// closes](Layer::on_close).
     pub fn show(self, window: &Window) -> Layer {
         let (spacing, mut description) = (window.theme().spacing(), Description::new(Role::Status));
         description.set_label(self.message.as_str());
@@ -73,15 +77,15 @@ impl Toast {
         self.buttons.iter().chain([&close]).for_each(|button| row.push(button, Sizing::Rigid));
 
         let padded = Padded { max_width: Some(40.0), ..Padded::new(row, Size::new(0.75, 0.75)) }.into_view();
-        let expiry = Rc::new(Expiry { content: padded.clone(), duration, timer: Cell::default() });
-        let content = View::with_behavior(expiry.clone());
+        let state = Rc::new(ToastContent { content: padded.clone(), duration, timer: Cell::default() });
+        let content = View::with_behavior(state.clone());
         content.place(padded, |bounds| bounds);
-        content.add_interaction(expiry);
+        content.add_interaction(state);
         let layer = Layer::new(content, LayerPolicy::PassThrough);
         layer.set_description(description);
         layer.open(Anchor::window(window).edge(Edge::Bottom).gap(1.5 * spacing));
         let toasts =
-            window.layers().into_iter().rev().filter(|layer| layer.content().interaction::<Expiry>().is_some());
+            window.layers().into_iter().rev().filter(|layer| layer.content().interaction::<ToastContent>().is_some());
         toasts.skip(MAX_TOASTS).for_each(|oldest| oldest.close());
         layer
     }
@@ -105,24 +109,24 @@ fn close(view: &View) {
     view.layer().inspect(Layer::close);
 }
 
-/// Holds what a toast shows, and closes it in time. It is also an interaction, to hear of the focus inside.
-struct Expiry {
+/// Holds a toast's views, and closes the toast when its time is up. It is also an interaction, to learn of focus
+/// changes.
+struct ToastContent {
     content: View,
     duration: Duration,
     timer: Cell<Option<Timer>>,
 }
 
-impl Expiry {
-    /// The time starts afresh whenever the user leaves the toast alone.
-    fn review(&self, view: &View) {
-        let runs =
-            view.visibility() != Visibility::Absent && view.pointer_position().is_none() && !view.contains_focus();
+impl ToastContent {
+    /// The time runs only while the user could use the toast and does not. It starts again after each pause.
+    fn restart_timer(&self, view: &View) {
+        let runs = view.is_in_reach() && view.pointer_position().is_none() && !view.contains_focus();
         let start = || Timer::after(self.duration).label("toast").start_once(crate::bind!(view, |view| close(view)));
         self.timer.set((runs && self.duration != Duration::MAX).then(start));
     }
 }
 
-impl Behavior for Expiry {
+impl Behavior for ToastContent {
     fn size_that_fits(&self, _: &View, max_width: Option<f64>) -> Size {
         self.content.size_that_fits(max_width)
     }
@@ -132,7 +136,7 @@ impl Behavior for Expiry {
     }
 
     fn visibility_changed(&self, view: &View, _: Visibility) {
-        self.review(view);
+        self.restart_timer(view);
     }
 
     /// The message is announced as the layer's name, and what is inside must not be as well.
@@ -147,10 +151,10 @@ impl Behavior for Expiry {
     }
 }
 
-impl Interaction for Expiry {
+impl Interaction for ToastContent {
     fn handle_event(&self, view: &View, event: &Event) -> Response {
         match event {
-            Event::PointerEntered | Event::PointerExited => self.review(view),
+            Event::PointerEntered | Event::PointerExited => self.restart_timer(view),
             Event::KeyDown(key) if key.key == Key::Escape => close(view),
             _ => return Response::Ignored,
         }
@@ -158,6 +162,10 @@ impl Interaction for Expiry {
     }
 
     fn focus_changed(&self, view: &View) {
-        self.review(view);
+        self.restart_timer(view);
+    }
+
+    fn reach_changed(&self, view: &View) {
+        self.restart_timer(view);
     }
 }
