@@ -8,7 +8,10 @@ use crate::paint::{Canvas, Stroke};
 use crate::path::{Path, SvgPathError};
 use crate::transform::Transform;
 
-/// A path in a view box, like an SVG icon. It has no colour or size of its own, and is cheap to clone.
+/// A small vector picture for a button, a menu item or an [`IconView`](crate::IconView).
+///
+/// Use a built-in icon such as [`Icon::trash`], or make one from SVG path data. An icon has no colour or size of its
+/// own, so it takes those of the view that draws it. It is cheap to clone.
 ///
 /// ```
 /// # use rondo_ui::{Icon, Rect};
@@ -28,27 +31,28 @@ struct Figure {
 }
 
 impl Icon {
-    /// An icon that fills `path`. `view_box` is the part of the path's plane that stands for the whole icon. If it is
-    /// empty, nothing is drawn.
+    /// Makes an icon that fills `path`. `view_box` is the rectangle, in the path's coordinates, that is scaled to the
+    /// icon's size. An icon with an empty view box draws nothing.
     pub fn new(path: Path, view_box: Rect) -> Self {
         Self(Rc::new(Figure { path, view_box: view_box.clamped(), stroke: None }))
     }
 
-    /// The same from the `d` attribute of an SVG path.
+    /// Makes an icon from the `d` attribute of an SVG path and the `viewBox` of its file.
     ///
     /// # Errors
-    /// As [`Path::from_svg`].
+    /// If `data` is not valid path data. See [`Path::from_svg`].
     pub fn from_svg(data: &str, view_box: Rect) -> Result<Self, SvgPathError> {
         Ok(Self::new(Path::from_svg(data)?, view_box))
     }
 
-    /// This icon with a line along its path instead of a filling. The line's width is in the units of the view box.
+    /// Returns this icon drawn as a line along its path instead of filled. The line's width is in the units of the view
+    /// box.
     #[must_use]
     pub fn stroked(self, stroke: impl Into<Stroke>) -> Self {
         Self(Rc::new(Figure { stroke: Some(stroke.into()), ..Rc::unwrap_or_clone(self.0) }))
     }
 
-    /// The part of the path's plane that stands for the whole icon.
+    /// The rectangle, in the path's coordinates, that is scaled to the icon's size.
     pub fn view_box(&self) -> Rect {
         self.0.view_box
     }

@@ -12,12 +12,14 @@ use crate::accessibility::{Character, DescribedText, Description, Embedded, Sele
 use crate::geometry::{Point, Rect};
 
 impl Description {
-    /// Gives a screen reader the text of `flow`: its characters, words and lines, where each is, and its links and
-    /// pictures. The flow's [viewport](TextFlow::viewport) has its top left corner at `corner` in the view, and
-    /// `selection` is the anchor's byte and the caret, if the view has them.
+    /// Describes the text of `flow` to a screen reader: its characters, words, lines, links and pictures, and where
+    /// each is.
     ///
-    /// Of more than 32 KB, only the parts around the caret and the viewport are described, with at least 4 KB on each
-    /// side. Masked text, and any with [`Role::PasswordInput`], is read as bullets.
+    /// `corner` is where the top left corner of the flow's [viewport](TextFlow::viewport) lies in the view. `selection`
+    /// is the anchor's byte and the caret, if the view has a selection.
+    ///
+    /// Text of more than 32 KB is described only around the caret and the viewport, with at least 4 KB on each side.
+    /// Masked text, and text with [`Role::PasswordInput`], is read as bullets.
     pub fn set_text(&mut self, flow: &TextFlow, corner: Point, selection: Option<(usize, TextPosition)>) {
         let mut text = DescribedText::default();
         let is_secret = flow.is_masked() || self.role() == Role::PasswordInput;

@@ -13,13 +13,13 @@ pub(super) const MAX_NEUTRAL_BYTES: usize = 4096;
 
 /// Remembers the last long paragraph, whose start may be far from the part that is being laid out.
 #[derive(Default)]
-pub(super) struct Directions(Option<Known>);
+pub(super) struct Directions(Option<KnownParagraph>);
 
-struct Known {
+struct KnownParagraph {
     /// Bytes that are surely in the paragraph, from its start.
     range: Range<usize>,
     is_rtl: bool,
-    /// What comes from here on has no say.
+    /// Characters from this byte on cannot change the direction.
     settled: usize,
 }
 
@@ -39,7 +39,7 @@ impl Directions {
             (start, _) => start.unwrap_or(0),
         };
         let (is_rtl, settled) = first_letter(storage, start);
-        self.0 = Some(Known { range: start..byte, is_rtl, settled });
+        self.0 = Some(KnownParagraph { range: start..byte, is_rtl, settled });
         is_rtl
     }
 

@@ -53,7 +53,7 @@ impl PartialEq for Choice {
 pub(super) struct Fallbacks {
     catalog: Catalog,
     locale: Locale,
-    typefaces: FxHashMap<(FontFamily, Option<Language>), Choices>,
+    typefaces: FxHashMap<(FontFamily, Option<Language>), FamilyChoices>,
 }
 
 impl Fallbacks {
@@ -61,7 +61,7 @@ impl Fallbacks {
         Self { catalog, locale, typefaces: FxHashMap::default() }
     }
 
-    /// Whoever holds this can add fonts, so the choices that were made are forgotten.
+    /// Forgets the choices made so far, because the caller may add fonts.
     pub(super) fn catalog(&mut self) -> &mut Catalog {
         self.typefaces.clear();
         &mut self.catalog
@@ -73,7 +73,7 @@ impl Fallbacks {
             self.typefaces.clear();
         }
         let (catalog, locale) = (&mut self.catalog, self.locale);
-        let new = || Choices::new(family, language.or(locale.language), catalog);
+        let new = || FamilyChoices::new(family, language.or(locale.language), catalog);
         let choices = self.typefaces.entry((family, language)).or_insert_with(new);
         Chooser { catalog, locale, choices }
     }
@@ -81,7 +81,7 @@ impl Fallbacks {
 
 /// A family and a language, and what has been chosen for them.
 #[derive(Clone)]
-struct Choices {
+struct FamilyChoices {
     family: FontFamily,
     /// Whether the app asked for this very font, and not for the system's choice.
     is_named: bool,
@@ -91,7 +91,7 @@ struct Choices {
     chosen: FxHashMap<Box<str>, Choice>,
 }
 
-impl Choices {
+impl FamilyChoices {
     fn new(family: FontFamily, language: Option<Language>, catalog: &mut Catalog) -> Self {
         let named = catalog.named(family).and_then(|id| catalog.open(id).cloned());
         let is_named = named.is_some();
@@ -108,7 +108,7 @@ impl Choices {
 
 /// Where a font may be found.
 #[derive(Clone, Copy)]
-enum Place {
+enum FontLocation {
     Own,
     Added,
     Emoji,
@@ -130,7 +130,7 @@ enum Fit {
 pub(super) struct Chooser<'a> {
     catalog: &'a mut Catalog,
     locale: Locale,
-    choices: &'a mut Choices,
+    choices: &'a mut FamilyChoices,
 }
 
 impl Chooser<'_> {
@@ -189,8 +189,8 @@ impl Chooser<'_> {
         let (script, presentation) = (script_of(first), Presentation::of(grapheme));
         let language = if script == HAN { self.locale.for_han(language).or(language) } else { language };
         let (mut best, mut family) = (Fit::None, own.clone());
-        'search: for (place, wants_color) in self.places(script, language, presentation) {
-            for candidate in self.families(place) {
+        'search: for (location, wants_color) in self.locations(script, language, presentation) {
+            for candidate in self.families(location) {
                 let Some(candidate) = candidate.map_or(Some(&own), |id| self.catalog.open(id)) else { continue };
                 let fit = match (candidate.covers(&needed), wants_color) {
                     (true, Some(color)) if color != candidate.has_color => Fit::WrongPresentation,
@@ -215,33 +215,48 @@ impl Chooser<'_> {
     }
 
     /// Where to look, in order, each with whether a font from there should be in colour.
-    fn places(&self, script: Script, language: Option<Language>, wanted: Presentation) -> Vec<(Place, Option<bool>)> {
-        let mut places = Vec::new();
+    fn locations(
+        &self,
+        script: Script,
+        language: Option<Language>,
+        wanted: Presentation,
+    ) -> Vec<(FontLocation, Option<bool>)> {
+        let mut locations = Vec::new();
         if wanted == Presentation::Emoji {
-            places.extend([Place::Own, Place::Added, Place::Emoji].map(|place| (place, Some(true))));
+            locations.extend(
+                [FontLocation::Own, FontLocation::Added, FontLocation::Emoji].map(|location| (location, Some(true))),
+            );
         }
         // The system chose its interface font for the user's own language.
         if script == HAN && !self.choices.is_named && language != self.locale.for_han(None) {
-            places.push((Place::Language(script, language), None));
+            locations.push((FontLocation::Language(script, language), None));
         }
-        places.push((Place::Own, None));
-        let (by_language, by_script) = (Place::Language(script, language), Place::Script(script));
-        let (symbols, more_symbols) = (Place::Script(LATIN), Place::Script(HAN));
-        let rest = [by_language, Place::Preferred, by_script, symbols, more_symbols, Place::Added, Place::Bundled];
-        places.extend(rest.into_iter().chain([Place::Emoji]).map(|place| (place, Some(false))));
-        places
+        locations.push((FontLocation::Own, None));
+        let (by_language, by_script) = (FontLocation::Language(script, language), FontLocation::Script(script));
+        let (symbols, more_symbols) = (FontLocation::Script(LATIN), FontLocation::Script(HAN));
+        let rest = [
+            by_language,
+            FontLocation::Preferred,
+            by_script,
+            symbols,
+            more_symbols,
+            FontLocation::Added,
+            FontLocation::Bundled,
+        ];
+        locations.extend(rest.into_iter().chain([FontLocation::Emoji]).map(|location| (location, Some(false))));
+        locations
     }
 
     /// `None` stands for the typeface's own family.
-    fn families(&mut self, place: Place) -> Vec<Option<FamilyId>> {
-        let ids = match place {
-            Place::Own => return vec![None],
-            Place::Added => self.catalog.added(),
-            Place::Emoji => self.catalog.for_emoji(),
-            Place::Language(script, language) => self.catalog.for_language(script, language),
-            Place::Preferred => self.catalog.preferred(self.choices.family),
-            Place::Script(script) => self.catalog.for_script(script),
-            Place::Bundled => self.catalog.bundled(self.choices.family),
+    fn families(&mut self, location: FontLocation) -> Vec<Option<FamilyId>> {
+        let ids = match location {
+            FontLocation::Own => return vec![None],
+            FontLocation::Added => self.catalog.added(),
+            FontLocation::Emoji => self.catalog.for_emoji(),
+            FontLocation::Language(script, language) => self.catalog.for_language(script, language),
+            FontLocation::Preferred => self.catalog.preferred(self.choices.family),
+            FontLocation::Script(script) => self.catalog.for_script(script),
+            FontLocation::Bundled => self.catalog.bundled(self.choices.family),
         };
         ids.into_iter().map(Some).collect()
     }

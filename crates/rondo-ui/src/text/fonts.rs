@@ -69,13 +69,13 @@ pub(crate) fn font_names() -> Vec<String> {
 
 /// What shaping depends on, apart from the text.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Setting {
+pub(super) struct ShapingOptions {
     pub(super) style: TextStyle,
     pub(super) scale: Scale,
     pub(super) direction: BaseDirection,
 }
 
-impl Setting {
+impl ShapingOptions {
     const PLAIN: Self = Self::new(TextStyle::new(), Scale::ONE);
 
     pub(super) const fn new(style: TextStyle, scale: Scale) -> Self {
@@ -84,13 +84,16 @@ impl Setting {
 }
 
 /// Shapes `string` into `layout`, in device pixels. The spans are in order, and do not overlap.
-pub(super) fn shape(string: &str, setting: Setting, spans: impl IntoIterator<Item = Span>, layout: &mut Layout) {
-    with_shaper(|shaper| shaper.shape(string, setting, spans, layout));
+pub(super) fn shape(string: &str, shaping: ShapingOptions, spans: impl IntoIterator<Item = Span>, layout: &mut Layout) {
+    with_shaper(|shaper| shaper.shape(string, shaping, spans, layout));
 }
 
 /// Lends `work` the style's own font, and a buffer to shape with. It must not [`shape`].
-pub(super) fn with_latin_face<R>(setting: Setting, work: impl FnOnce(&LatinFace, &mut harfrust::Buffer) -> R) -> R {
-    with_shaper(|shaper| shaper.with_latin_face(setting, work))
+pub(super) fn with_latin_face<R>(
+    shaping: ShapingOptions,
+    work: impl FnOnce(&LatinFace, &mut harfrust::Buffer) -> R,
+) -> R {
+    with_shaper(|shaper| shaper.with_latin_face(shaping, work))
 }
 
 /// Runs `work`, which may [`shape`], for each item, on this thread and on others with its fonts: `threads` in all, if
@@ -128,7 +131,7 @@ struct Shaper {
     scratch: LayoutContext<()>,
     fallbacks: Fallbacks,
     /// Oldest first.
-    faces: VecDeque<(Setting, LatinFace)>,
+    faces: VecDeque<(ShapingOptions, LatinFace)>,
     buffer: harfrust::Buffer,
 }
 
@@ -138,7 +141,7 @@ impl Shaper {
         let locale = if source == FontSource::System { Locale::of_user() } else { Locale::default() };
         let mut shaper = Self::with_fonts(catalog.for_shaping(), Fallbacks::new(catalog, locale));
         // The first text opens the default font and plans its shaping.
-        shaper.with_latin_face(Setting::PLAIN, |face, buffer| face.shape("a", buffer, &mut Default::default()));
+        shaper.with_latin_face(ShapingOptions::PLAIN, |face, buffer| face.shape("a", buffer, &mut Default::default()));
         shaper
     }
 
@@ -147,28 +150,38 @@ impl Shaper {
         Self { fonts, scratch: LayoutContext::new(), fallbacks, faces, buffer: harfrust::Buffer::new() }
     }
 
-    fn with_latin_face<R>(&mut self, setting: Setting, work: impl FnOnce(&LatinFace, &mut harfrust::Buffer) -> R) -> R {
-        let setting = Setting::new(setting.style.font_only(), setting.scale);
-        let known = self.faces.iter().rposition(|(known, _)| *known == setting);
-        let index = known.unwrap_or_else(|| self.add_face(setting));
+    fn with_latin_face<R>(
+        &mut self,
+        shaping: ShapingOptions,
+        work: impl FnOnce(&LatinFace, &mut harfrust::Buffer) -> R,
+    ) -> R {
+        let shaping = ShapingOptions::new(shaping.style.font_only(), shaping.scale);
+        let known = self.faces.iter().rposition(|(known, _)| *known == shaping);
+        let index = known.unwrap_or_else(|| self.add_face(shaping));
         work(&self.faces[index].1, &mut self.buffer)
     }
 
-    fn add_face(&mut self, setting: Setting) -> usize {
+    fn add_face(&mut self, shaping: ShapingOptions) -> usize {
         let mut sample = Layout::new();
-        self.shape(&LatinFace::sample_text(), setting, [], &mut sample);
-        let chooser = chooser(&mut self.fallbacks, setting.style);
+        self.shape(&LatinFace::sample_text(), shaping, [], &mut sample);
+        let chooser = chooser(&mut self.fallbacks, shaping.style);
         let (language, is_own) = (chooser.plain().language, chooser.has_ascii());
         let face = LatinFace::new(sample, language, is_own, self.faces.iter().map(|(_, face)| face));
         if self.faces.len() == MAX_FACES {
             self.faces.pop_front();
         }
-        self.faces.push_back((setting, face));
+        self.faces.push_back((shaping, face));
         self.faces.len() - 1
     }
 
-    fn shape(&mut self, string: &str, setting: Setting, spans: impl IntoIterator<Item = Span>, layout: &mut Layout) {
-        let Setting { style, scale, direction } = setting;
+    fn shape(
+        &mut self,
+        string: &str,
+        shaping: ShapingOptions,
+        spans: impl IntoIterator<Item = Span>,
+        layout: &mut Layout,
+    ) {
+        let ShapingOptions { style, scale, direction } = shaping;
         let pieces = self.pieces(string, style, spans);
         let base = Font { style: style.font_only(), choice: chooser(&mut self.fallbacks, style).plain().clone() };
         let string = without_broken_keycaps(string, &pieces);

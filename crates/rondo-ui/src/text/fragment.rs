@@ -25,9 +25,9 @@ pub(super) struct Fragment<'a> {
     pub(super) height: f64,
 }
 
-/// A cluster in its place.
+/// A cluster with its horizontal position.
 #[derive(Clone)]
-pub(super) struct Placed {
+pub(super) struct PlacedCluster {
     pub(super) bytes: Range<usize>,
     pub(super) left: f64,
     pub(super) right: f64,
@@ -51,7 +51,7 @@ impl Side {
     }
 }
 
-impl Placed {
+impl PlacedCluster {
     pub(super) fn position(&self, side: Side) -> TextPosition {
         match side == Side::end(self.is_rtl) {
             true => TextPosition::after(self.bytes.end),
@@ -60,14 +60,14 @@ impl Placed {
     }
 }
 
-/// Clusters of one run that stand together.
-pub(super) struct Stretch<'a> {
+/// The clusters of one run that lie in one line.
+pub(super) struct RunPart<'a> {
     pub(super) run: &'a Run,
     pub(super) clusters: Range<usize>,
     pub(super) is_rtl: bool,
 }
 
-impl Stretch<'_> {
+impl RunPart<'_> {
     pub(super) fn left_to_right(&self) -> impl Iterator<Item = usize> + use<> {
         let (Range { start, end }, is_rtl) = (self.clusters.clone(), self.is_rtl);
         (start..end).map(move |index| if is_rtl { start + end - 1 - index } else { index })
@@ -85,10 +85,10 @@ impl<'a> Fragment<'a> {
         self.bytes().end == self.next
     }
 
-    /// Visits the stretches from left to right.
-    pub(super) fn for_each_stretch(&self, mut visit: impl FnMut(Stretch<'a>)) {
+    /// Visits the line's runs from left to right.
+    pub(super) fn for_each_run_part(&self, mut visit: impl FnMut(RunPart<'a>)) {
         let (shaped, Line { clusters, trailing, .. }) = (self.shaped, self.line);
-        let part = |run: &'a Run, within: &Range<usize>, is_rtl: bool| Stretch {
+        let part = |run: &'a Run, within: &Range<usize>, is_rtl: bool| RunPart {
             run,
             clusters: run.clusters.start.max(within.start)..run.clusters.end.min(within.end),
             is_rtl,
@@ -99,32 +99,32 @@ impl<'a> Fragment<'a> {
             return visit(part(run, clusters, run.is_rtl));
         }
         let (body, spaces) = (clusters.start..*trailing, *trailing..clusters.end);
-        let mut stretches: Vec<_> =
+        let mut run_parts: Vec<_> =
             shaped.runs_of(body.clone()).iter().map(|run| part(run, &body, run.is_rtl)).collect();
-        stretches.sort_unstable_by_key(|stretch| stretch.run.rank);
+        run_parts.sort_unstable_by_key(|run_part| run_part.run.rank);
         let spaces = shaped.runs_of(spaces.clone()).iter().map(|run| part(run, &spaces, shaped.is_rtl));
         match shaped.is_rtl {
-            true => spaces.rev().chain(stretches).for_each(visit),
-            false => stretches.into_iter().chain(spaces).for_each(visit),
+            true => spaces.rev().chain(run_parts).for_each(visit),
+            false => run_parts.into_iter().chain(spaces).for_each(visit),
         }
     }
 
     /// The clusters from left to right.
-    pub(super) fn placed(&self) -> Vec<Placed> {
+    pub(super) fn placed(&self) -> Vec<PlacedCluster> {
         let (mut placed, mut pen) = (Vec::with_capacity(self.line.clusters.len()), 0.0);
-        self.for_each_stretch(|stretch| {
-            placed.extend(stretch.left_to_right().map(|index| {
+        self.for_each_run_part(|run_part| {
+            placed.extend(run_part.left_to_right().map(|index| {
                 let left = self.x + f64::from(pen);
                 pen += self.shaped.clusters[index].advance;
                 let bytes = self.base + self.shaped.byte(index)..self.base + self.shaped.byte(index + 1);
-                Placed { bytes, left, right: self.x + f64::from(pen), is_rtl: stretch.is_rtl }
+                PlacedCluster { bytes, left, right: self.x + f64::from(pen), is_rtl: run_part.is_rtl }
             }));
         });
         placed
     }
 
-    /// How many of `placed` lie to the left of a caret. One inside a cluster stands at the edge that it leans to.
-    pub(super) fn slot(&self, placed: &[Placed], position: TextPosition) -> usize {
+    /// How many of `placed` lie to the left of a caret. Inside a cluster, the caret's affinity chooses the edge.
+    pub(super) fn slot(&self, placed: &[PlacedCluster], position: TextPosition) -> usize {
         let Range { start, end } = self.bytes();
         let byte = position.byte.clamp(start, end);
         let trails = byte == end || byte > start && position.affinity == Affinity::Upstream;
@@ -139,7 +139,7 @@ impl<'a> Fragment<'a> {
     }
 
     /// The cluster that covers `x`, or is nearest to it.
-    pub(super) fn cluster_at(&self, x: f64) -> Option<Placed> {
+    pub(super) fn cluster_at(&self, x: f64) -> Option<PlacedCluster> {
         let placed = self.placed();
         placed.iter().find(|cluster| x < cluster.right).or(placed.last()).cloned()
     }
@@ -167,9 +167,9 @@ impl<'a> Fragment<'a> {
         if !self.is_continued() {
             let (x, space, is_rtl) = (self.break_x(), f64::from(self.shaped.space), self.shaped.is_rtl);
             let (index, left, right) = if is_rtl { (0, x - space, x) } else { (placed.len(), x, x + space) };
-            placed.insert(index, Placed { bytes: self.bytes().end..self.next, left, right, is_rtl });
+            placed.insert(index, PlacedCluster { bytes: self.bytes().end..self.next, left, right, is_rtl });
         }
-        let is_inside = |cluster: &Placed| cluster.bytes.start < range.end && range.start < cluster.bytes.end;
+        let is_inside = |cluster: &PlacedCluster| cluster.bytes.start < range.end && range.start < cluster.bytes.end;
         let groups = placed.split(|cluster| !is_inside(cluster));
         groups.filter_map(|group| Some(group.first()?.left..group.last()?.right)).collect()
     }
@@ -178,13 +178,13 @@ impl<'a> Fragment<'a> {
     pub(super) fn digest(&self) -> u64 {
         let digest = self.line.digest.get().unwrap_or_else(|| {
             let mut hasher = FxHasher::default();
-            self.for_each_stretch(|stretch| {
-                let Run { typeface, look, image, .. } = stretch.run;
+            self.for_each_run_part(|run_part| {
+                let Run { typeface, look, image, .. } = run_part.run;
                 let image = image.as_ref().map(|image| (Arc::as_ptr(&image.bitmap), image.height.to_bits()));
                 (typeface.font.data.id(), typeface.font.index, typeface.size.to_bits(), look, image).hash(&mut hasher);
                 (&typeface.coordinates, typeface.synthesis.embolden(), typeface.synthesis.skew().is_some())
                     .hash(&mut hasher);
-                for index in stretch.left_to_right() {
+                for index in run_part.left_to_right() {
                     self.shaped.clusters[index].advance.to_bits().hash(&mut hasher);
                     for glyph in self.shaped.glyphs_of(index) {
                         (glyph.id, glyph.x.to_bits(), glyph.y.to_bits()).hash(&mut hasher);

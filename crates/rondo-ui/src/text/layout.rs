@@ -9,11 +9,25 @@ use super::styled::Text;
 use crate::geometry::{Size, clamp_length};
 use crate::pixels::{Offset, PixelRect, Scale};
 
-/// Text that is ready to measure and [draw](crate::Canvas::draw_text). Keep it between draws: it remembers its
-/// shaping until the style or the scale factor changes, and that of the paragraphs that new text leaves as they were.
+/// Text that a custom view measures and [draws](crate::Canvas::draw_text) in one piece.
 ///
-/// Where its style sets no family or size, it takes those of the theme of the view that draws it. Measure it with
-/// [`View::measure_text`](crate::View::measure_text), which does the same.
+/// ```
+/// # use rondo_ui::{Behavior, Canvas, Size, TextLayout, View};
+/// struct Title(TextLayout);
+///
+/// impl Behavior for Title {
+///     fn size_that_fits(&self, view: &View, max_width: Option<f64>) -> Size {
+///         view.measure_text(&self.0, max_width)
+///     }
+///
+///     fn draw(&self, _: &View, canvas: &mut Canvas<'_>) {
+///         canvas.draw_text(&self.0, canvas.bounds());
+///     }
+/// }
+/// ```
+///
+/// Keep the layout between frames, because it caches its shaped text. Where its style sets no font family or size, it
+/// uses the theme of the view that measures or draws it.
 pub struct TextLayout {
     flow: TextFlow,
     font_choice: Cell<FontChoice>,
@@ -28,7 +42,7 @@ enum FontChoice {
 }
 
 impl TextLayout {
-    /// One line of `text`, which ends in an ellipsis if it does not fit.
+    /// Makes a layout of one line, which ends in an ellipsis if `text` does not fit.
     pub fn new(text: impl Into<Text>, style: TextStyle) -> Self {
         let mut flow = TextFlow::new(text, style);
         flow.set_line_limit(Some(1));
@@ -55,22 +69,23 @@ impl TextLayout {
         self.flow.set_style(style);
     }
 
-    /// Where lines sit in their width.
+    /// The horizontal alignment of the lines.
     pub fn alignment(&self) -> TextAlignment {
         self.flow.alignment()
     }
 
-    /// Sets where lines sit in their width.
+    /// Sets the horizontal alignment of the lines.
     pub fn set_alignment(&mut self, alignment: TextAlignment) {
         self.flow.set_alignment(alignment);
     }
 
-    /// The most lines that the text wraps to.
+    /// The greatest number of lines that are shown, or `None` if there is no limit.
     pub fn line_limit(&self) -> Option<usize> {
         self.flow.line_limit()
     }
 
-    /// Wraps to at most this many lines (at least one), the last of which may have an ellipsis. `None` is no limit.
+    /// Wraps the text to at most this many lines, and at least one. An ellipsis marks any text that is left out. `None`
+    /// removes the limit.
     pub fn set_line_limit(&mut self, lines: Option<usize>) {
         self.flow.set_line_limit(lines);
     }
@@ -85,7 +100,7 @@ impl TextLayout {
         self.flow.set_truncation(truncation);
     }
 
-    /// The geometry of the text, in the width, font and scale with which it was last measured or drawn.
+    /// The flow, which tells where lines and characters were when the text was last measured or drawn.
     pub fn flow(&self) -> &TextFlow {
         &self.flow
     }
@@ -95,10 +110,10 @@ impl TextLayout {
         &mut self.flow
     }
 
-    /// The room that the text takes within `max_width`, at a view's [scale factor](crate::View::scale_factor).
+    /// Measures the text within `max_width` at a view's [scale factor](crate::View::scale_factor), ignoring any theme.
     ///
-    /// This knows no theme. It measures in the default font, and the text is then drawn in that font too, so that it
-    /// fits. To follow the theme, call [`View::measure_text`](crate::View::measure_text) instead.
+    /// The text is measured in the default font, and is then drawn in that font too, so that it fits. To follow the
+    /// theme, call [`View::measure_text`](crate::View::measure_text) instead.
     pub fn size(&self, max_width: Option<f64>, scale_factor: f64) -> Size {
         let size = self.size_in_font(&TextStyle::new(), max_width, Scale::new(scale_factor));
         self.font_choice.set(FontChoice::Standard);

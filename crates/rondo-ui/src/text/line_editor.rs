@@ -5,11 +5,23 @@ use super::flow::TextFlow;
 use super::style::TextStyle;
 use crate::geometry::{Point, Rect, Size, clamp_length};
 
-/// A [`TextEditor`] for one line that scrolls sideways. [`Canvas::draw_editor`](crate::Canvas::draw_editor) draws it.
+/// Edits one line of text that scrolls sideways. [`Canvas::draw_editor`](crate::Canvas::draw_editor) draws it.
 ///
-/// Each line break that it is given becomes a space. Every other character is kept. Only the part of the line in and
-/// near its [viewport](Self::set_viewport) is shaped, so a key costs little in text of any length. Positions in the
-/// text are bytes, and lengths are logical pixels from the viewport's top left corner.
+/// It handles no events. For a custom field that should respond to the pointer and the keys, use a
+/// [`TextInteraction`](crate::TextInteraction).
+///
+/// ```
+/// # use rondo_ui::{LineEditor, Motion, TextStyle};
+/// # let _fonts = rondo_ui::testing::Harness::new();
+/// let mut editor = LineEditor::new(TextStyle::new());
+/// editor.insert("one two");
+/// editor.delete(Motion::WordLeft);
+/// assert_eq!(editor.text(), "one ");
+/// ```
+///
+/// Each line break becomes a space, and every other character is kept. Only the text near the
+/// [viewport](Self::set_viewport) is laid out, so typing stays fast in a line of any length. Positions are bytes, and
+/// lengths are logical pixels from the viewport's top left corner.
 pub struct LineEditor(TextEditor);
 
 impl LineEditor {
@@ -38,8 +50,8 @@ impl LineEditor {
         });
     }
 
-    /// Scrolls no more than it must to show the caret. Call this or [`scroll_to_start`](Self::scroll_to_start) before
-    /// drawing; nothing else scrolls.
+    /// Scrolls just far enough to show the caret. The editor never scrolls by itself, so call this or
+    /// [`scroll_to_start`](Self::scroll_to_start) before drawing.
     pub fn scroll_to_caret(&mut self) {
         let caret = self.0.caret();
         self.0.configure(|flow| flow.scroll_to_show(caret));
@@ -70,17 +82,17 @@ impl LineEditor {
         self.0.set_text(text);
     }
 
-    /// Types `text` over the selection, or in place of the composition. A run of typing is undone as one.
+    /// Types `text`, replacing the selection or the composition. Consecutive typing is one undo step.
     pub fn insert(&mut self, text: &str) {
         self.0.insert(text);
     }
 
-    /// As [`insert`](Self::insert), in an undo step of its own. Empty text deletes the selection.
+    /// Inserts `text` as [`insert`](Self::insert) does, but as a separate undo step. Empty text deletes the selection.
     pub fn paste(&mut self, text: &str) {
         self.0.paste(text);
     }
 
-    /// Deletes the selection, or if there is none, what `motion` would pass over.
+    /// Deletes the selection. With no selection, deletes the text that `motion` would move the caret over.
     pub fn delete(&mut self, motion: Motion) {
         self.0.delete(motion);
     }
@@ -95,32 +107,33 @@ impl LineEditor {
         self.0.is_composing()
     }
 
-    /// Keeps the provisional text as it stands.
+    /// Makes the provisional text part of the text, as if the user had confirmed it.
     pub fn finish_composing(&mut self) {
         self.0.finish_composing();
     }
 
-    /// Whether there is an edit to take back.
+    /// Whether there is an edit to undo.
     pub fn can_undo(&self) -> bool {
         self.0.can_undo()
     }
 
-    /// Whether there is an edit to make again.
+    /// Whether there is an edit to redo.
     pub fn can_redo(&self) -> bool {
         self.0.can_redo()
     }
 
-    /// Takes back the last edit, of up to a thousand.
+    /// Undoes the last edit. The last 1,000 edits are kept.
     pub fn undo(&mut self) {
         self.0.undo();
     }
 
-    /// Makes the last edit that was undone again.
+    /// Redoes the edit that was last undone.
     pub fn redo(&mut self) {
         self.0.redo();
     }
 
-    /// The selection's anchor and its caret, which are equal when nothing is selected.
+    /// Returns the bytes of the selection's anchor (its fixed end) and of the caret. They are equal when nothing is
+    /// selected.
     pub fn selection(&self) -> (usize, usize) {
         self.0.selection()
     }
@@ -130,7 +143,7 @@ impl LineEditor {
         self.0.selected_text()
     }
 
-    /// Selects from `anchor` to `caret`. Each moves back to the nearest place where a caret can be.
+    /// Selects from byte `anchor` to byte `caret`. A byte inside a character moves to the start of that character.
     pub fn select(&mut self, anchor: usize, caret: usize) {
         self.0.select(anchor, caret);
     }
@@ -145,12 +158,12 @@ impl LineEditor {
         self.0.select_at(Point::new(x + self.corner().x, 0.0), Granularity::Word);
     }
 
-    /// Moves the caret, and selects nothing.
+    /// Moves the caret, and clears the selection.
     pub fn move_caret(&mut self, motion: Motion) {
         self.0.move_caret(motion);
     }
 
-    /// Moves the caret, and leaves the anchor.
+    /// Moves the caret, and selects the text between it and the anchor.
     pub fn extend_selection(&mut self, motion: Motion) {
         self.0.extend_selection(motion);
     }
@@ -160,12 +173,12 @@ impl LineEditor {
         self.flow().line_at(self.flow().visible_range().start.into()).rect.height
     }
 
-    /// Where the caret is. It has no width.
+    /// The caret's rectangle, which has no width.
     pub fn caret(&self) -> Rect {
         self.in_viewport(self.flow().caret_rect(self.0.caret()))
     }
 
-    /// What to highlight in and near the viewport. Text of mixed direction can need several rectangles.
+    /// Returns the rectangles that highlight the selection. Text that mixes directions can need several.
     pub fn selection_rects(&self) -> Vec<Rect> {
         let range = self.0.active_clause().unwrap_or(self.0.selected_range());
         self.flow().selection_rects(range).into_iter().map(|rect| self.in_viewport(rect)).collect()

@@ -1,10 +1,10 @@
-//! What there is to draw of a line.
+//! Lists what to draw for a line: backgrounds, glyphs, images, underlines and strikethroughs.
 
 use std::ops::Range;
 
 use parley::Glyph;
 
-use super::fragment::{Fragment, Stretch};
+use super::fragment::{Fragment, RunPart};
 use super::glyphs::{GlyphRow, Mark};
 use super::shaped::{Kind, Run};
 use crate::pixels::{Offset, PixelRect};
@@ -28,11 +28,11 @@ impl Fragment<'_> {
         let baseline = (self.baseline - self.top) as f32;
         let hanging = self.line.advance - self.line.width;
         let shown = if shaped.is_rtl { pen + hanging..f32::MAX } else { f32::MIN..pen + self.line.width };
-        self.for_each_stretch(|stretch| {
-            let (Run { typeface, look, image, .. }, left) = (stretch.run, pen);
-            pen = match stretch.clusters == self.line.clusters {
+        self.for_each_run_part(|run_part| {
+            let (Run { typeface, look, image, .. }, left) = (run_part.run, pen);
+            pen = match run_part.clusters == self.line.clusters {
                 true => pen + self.line.advance,
-                false => stretch.left_to_right().fold(pen, |pen, index| pen + shaped.clusters[index].advance),
+                false => run_part.left_to_right().fold(pen, |pen, index| pen + shaped.clusters[index].advance),
             };
             let rect = |top: f32, height: f32| {
                 let [left, right] = [left, pen].map(|x| x.clamp(shown.start, shown.end).round() as i32);
@@ -50,7 +50,7 @@ impl Fragment<'_> {
             }
             let reach = 4.0 * typeface.size;
             let columns = (clip.left - origin.x) as f32 - reach..(clip.right - origin.x) as f32 + reach;
-            let glyphs = &mut self.glyphs(&stretch, left, baseline, columns);
+            let glyphs = &mut self.glyphs(&run_part, left, baseline, columns);
             draw(Mark::Glyphs(GlyphRow::new(typeface, glyphs, origin), look.color));
             let metrics = &typeface.metrics;
             if look.has_underline {
@@ -62,9 +62,9 @@ impl Fragment<'_> {
         });
     }
 
-    fn glyphs(&self, stretch: &Stretch<'_>, left: f32, y: f32, columns: Range<f32>) -> impl Iterator<Item = Glyph> {
-        let (all, is_rtl) = (&self.shaped.glyphs[..], stretch.is_rtl);
-        let mut pairs = self.shaped.clusters[stretch.clusters.start..=stretch.clusters.end].windows(2);
+    fn glyphs(&self, run_part: &RunPart<'_>, left: f32, y: f32, columns: Range<f32>) -> impl Iterator<Item = Glyph> {
+        let (all, is_rtl) = (&self.shaped.glyphs[..], run_part.is_rtl);
+        let mut pairs = self.shaped.clusters[run_part.clusters.start..=run_part.clusters.end].windows(2);
         let (mut pen, mut x, mut rest) = (left, left, 0..0);
         std::iter::from_fn(move || {
             while rest.start >= rest.end {

@@ -1,4 +1,9 @@
 //! Styled text: its storage, its layout, its editing, and its glyphs as cached images.
+//!
+//! Text goes through these steps. `storage` holds the characters. `fallback` chooses a font for each grapheme,
+//! `shaping` turns a paragraph into glyphs, and `wrapping` breaks those into lines. `flow` decides which paragraphs
+//! need that work. `marks` lists what to draw for a line, and `glyphs` rasterises it. `editor` adds a selection and
+//! undo to a flow.
 
 mod boundaries;
 mod catalog;

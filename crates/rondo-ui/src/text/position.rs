@@ -1,32 +1,34 @@
 //! Places in text.
 
-/// Which character a position belongs to, where one byte has two places on screen: at the end of a wrapped line, and
-/// where directions meet.
+/// Chooses between the two places on screen that one byte offset can have.
+///
+/// The end of a wrapped line and the start of the next have the same offset. So do two places where left-to-right text
+/// meets right-to-left text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Affinity {
-    /// The character that starts at the byte.
+    /// The caret stands beside the character that starts at the byte.
     #[default]
     Downstream,
-    /// The character that ends at the byte.
+    /// The caret stands beside the character that ends at the byte.
     Upstream,
 }
 
-/// A place for a caret. A byte converts into one that is [`before`](Self::before) it.
+/// The position of a caret in text. A `usize` converts into the position [`before`](Self::before) that byte.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TextPosition {
-    /// How many bytes of the text come before it.
+    /// The number of bytes before the caret.
     pub byte: usize,
-    /// The side that it leans to.
+    /// Which of its two neighbouring characters the caret stands beside.
     pub affinity: Affinity,
 }
 
 impl TextPosition {
-    /// At the character that starts at `byte`.
+    /// The position just before the character that starts at `byte`.
     pub const fn before(byte: usize) -> Self {
         Self { byte, affinity: Affinity::Downstream }
     }
 
-    /// At the character that ends at `byte`.
+    /// The position just after the character that ends at `byte`.
     pub const fn after(byte: usize) -> Self {
         Self { byte, affinity: Affinity::Upstream }
     }

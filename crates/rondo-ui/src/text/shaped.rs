@@ -1,4 +1,4 @@
-//! Text without line breaks as clusters of glyphs, which no width has a say in.
+//! Shaped text: the clusters and glyphs of one line before it is wrapped. None of this depends on the width.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -53,7 +53,7 @@ pub(super) enum Kind {
 pub(super) struct Run {
     pub(super) clusters: Range<usize>,
     pub(super) typeface: Arc<Typeface>,
-    pub(super) look: Look,
+    pub(super) look: RunStyle,
     pub(super) extents: Extents,
     pub(super) is_rtl: bool,
     /// Runs stand from left to right in this order, on whichever line they come together.
@@ -74,7 +74,7 @@ impl Image {
 }
 
 #[derive(Clone, Copy, PartialEq, Hash)]
-pub(super) struct Look {
+pub(super) struct RunStyle {
     pub(super) color: Color,
     pub(super) background: Option<Color>,
     pub(super) has_underline: bool,

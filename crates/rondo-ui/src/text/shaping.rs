@@ -7,8 +7,8 @@ use std::sync::Arc;
 use parley::{BaseDirection, Glyph};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::fonts::{Layout, Setting, shape, with_latin_face};
-use super::shaped::{Image, Kind, Look, Run, Shaped};
+use super::fonts::{Layout, ShapingOptions, shape, with_latin_face};
+use super::shaped::{Image, Kind, Run, RunStyle, Shaped};
 use super::style::{DEFAULT_COLOR, TextStyle};
 use super::styled::{Span, Text};
 use super::typeface::{Extents, Typeface};
@@ -24,28 +24,28 @@ thread_local! {
 }
 
 impl Shaped {
-    /// Becomes `range` of `text`, which has no line break. `setting` says which way its paragraph runs.
-    pub(super) fn shape(&mut self, text: &Text, range: Range<usize>, setting: Setting) {
+    /// Becomes `range` of `text`, which has no line break. `shaping` says which way its paragraph runs.
+    pub(super) fn shape(&mut self, text: &Text, range: Range<usize>, shaping: ShapingOptions) {
         self.clusters.clear();
         self.glyphs.clear();
         self.runs.clear();
-        self.is_rtl = setting.direction == BaseDirection::Rtl;
+        self.is_rtl = shaping.direction == BaseDirection::Rtl;
         let (string, spans) = (&text.as_str()[range.clone()], spans_with_links(text, range.clone()));
         if self.clusters.capacity() <= string.len() {
             self.clusters.reserve_exact(string.chars().count() + 1);
             self.glyphs.reserve_exact(self.clusters.capacity());
         }
         let is_plain = !self.is_rtl && spans.is_empty();
-        let primary = with_latin_face(setting, |face, buffer| {
+        let primary = with_latin_face(shaping, |face, buffer| {
             let typeface = face.typeface();
-            (self.strut, self.space) = (extents(typeface, typeface, setting.style), face.space());
+            (self.strut, self.space) = (extents(typeface, typeface, shaping.style), face.space());
             if string.is_empty() {
                 return None;
             }
             if !is_plain || !face.shape(string, buffer, self) {
                 return Some(typeface.clone());
             }
-            let (clusters, typeface, look) = (0..self.clusters.len(), typeface.clone(), look(setting.style));
+            let (clusters, typeface, look) = (0..self.clusters.len(), typeface.clone(), run_style(shaping.style));
             let run = Run { clusters, typeface, look, extents: self.strut, is_rtl: false, rank: (0, 0), image: None };
             self.runs.reserve_exact(1);
             self.runs.push(run);
@@ -53,9 +53,9 @@ impl Shaped {
         });
         if let Some(primary) = primary {
             let mut layout = SCRATCH.take().unwrap_or_default();
-            shape(string, setting, spans.iter().cloned(), &mut layout);
+            shape(string, shaping, spans.iter().cloned(), &mut layout);
             layout.break_all_lines(None);
-            Copier { shaped: self, text, range, setting, spans: &spans, primary }.copy(&layout);
+            LayoutCopier { shaped: self, text, range, shaping, spans: &spans, primary }.copy(&layout);
             SCRATCH.set(Some(layout).filter(|_| string.len() <= MAX_SCRATCH_BYTES));
         }
         self.has_backgrounds = self.runs.iter().any(|run| run.look.background.is_some());
@@ -63,10 +63,10 @@ impl Shaped {
     }
 
     /// Becomes a bullet for each grapheme of `string`.
-    pub(super) fn shape_masked(&mut self, string: &str, setting: Setting) {
+    pub(super) fn shape_masked(&mut self, string: &str, shaping: ShapingOptions) {
         let starts: Vec<_> = string.grapheme_indices(true).map(|(start, _)| start).collect();
         let bullets = Text::from(BULLET.repeat(starts.len()));
-        self.shape(&bullets, 0..bullets.as_str().len(), setting);
+        self.shape(&bullets, 0..bullets.as_str().len(), shaping);
         self.remap(|byte| starts.get(byte / BULLET.len()).copied().unwrap_or(string.len()));
     }
 }
@@ -81,8 +81,8 @@ fn spans_with_links(text: &Text, range: Range<usize>) -> Vec<Span> {
     styled.spans().collect()
 }
 
-fn look(style: TextStyle) -> Look {
-    Look {
+fn run_style(style: TextStyle) -> RunStyle {
+    RunStyle {
         color: style.color.unwrap_or(DEFAULT_COLOR),
         background: style.background,
         has_underline: style.has_underline(),
@@ -101,17 +101,17 @@ fn is_invisible(character: char) -> bool {
 }
 
 /// Copies what parley has shaped.
-struct Copier<'a> {
+struct LayoutCopier<'a> {
     shaped: &'a mut Shaped,
     text: &'a Text,
     range: Range<usize>,
-    setting: Setting,
+    shaping: ShapingOptions,
     /// Those that have not been passed.
     spans: &'a [Span],
     primary: Arc<Typeface>,
 }
 
-impl Copier<'_> {
+impl LayoutCopier<'_> {
     fn copy(mut self, layout: &Layout) {
         let mut runs: Vec<_> = layout.lines().flat_map(|line| line.runs()).zip(0..).collect();
         runs.sort_unstable_by_key(|(run, _)| run.text_range().start);
@@ -164,7 +164,7 @@ impl Copier<'_> {
                     // A font that was chosen for what does not show must not make the line taller.
                     if advance > 0.0 && run.extents.height() == 0.0 {
                         let style = self.spans.first().filter(|(span, _)| span.contains(&byte));
-                        let style = style.map_or(self.setting.style, |(_, style)| style.or(self.setting.style));
+                        let style = style.map_or(self.shaping.style, |(_, style)| style.or(self.shaping.style));
                         run.extents = extents(&typeface, &self.primary, style);
                     }
                 }
@@ -183,15 +183,15 @@ impl Copier<'_> {
     ) -> usize {
         self.spans = &self.spans[self.spans.partition_point(|(span, _)| span.end <= byte)..];
         let (style, end) = match self.spans.first() {
-            Some((span, style)) if span.start <= byte => (style.or(self.setting.style), span.end),
-            next => (self.setting.style, next.map_or(usize::MAX, |(span, _)| span.start)),
+            Some((span, style)) if span.start <= byte => (style.or(self.shaping.style), span.end),
+            next => (self.shaping.style, next.map_or(usize::MAX, |(span, _)| span.start)),
         };
         let (first, index) = (self.shaped.clusters.len(), self.shaped.runs.len() as i32);
         let end = if image.is_some() { byte } else { end };
         self.shaped.runs.push(Run {
             clusters: first..first,
             typeface: typeface.clone(),
-            look: look(style),
+            look: run_style(style),
             extents: Extents::default(),
             is_rtl,
             rank: (rank, if is_rtl { -index } else { index }),
@@ -202,7 +202,7 @@ impl Copier<'_> {
 
     fn image_at(&self, byte: usize) -> Option<Box<Image>> {
         let image = self.text.image_at(self.range.start + byte)?;
-        let size = self.setting.scale.snap_size(image.size());
+        let size = self.shaping.scale.snap_size(image.size());
         Some(Box::new(Image { bitmap: image.bitmap().clone(), width: size.width as f32, height: size.height as f32 }))
     }
 }

@@ -204,14 +204,14 @@ impl Storage {
     }
 }
 
-/// What an edit did: it took away the bytes `replaced`, and the bytes `inserted` now stand in their place. Both start at
-/// the same byte.
+/// Describes an edit: the bytes `replaced` were removed, and the bytes `inserted` took their place. Both ranges start
+/// at the same byte.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TextChange {
-    /// In the text as it was.
+    /// The range that was removed, in the text before the edit.
     pub replaced: Range<usize>,
-    /// In the text as it is.
+    /// The range that is new, in the text after the edit.
     pub inserted: Range<usize>,
 }
 
@@ -220,7 +220,8 @@ impl TextChange {
         Self { inserted: replaced.start..replaced.start + length, replaced }
     }
 
-    /// Where a byte of the old text is now. One that was replaced goes to the start of the change.
+    /// Converts a byte offset in the old text to one in the new text. A byte that was removed converts to the start of
+    /// the change.
     pub fn moved(&self, byte: usize) -> usize {
         match byte > self.replaced.start && byte >= self.replaced.end {
             true => (byte - self.replaced.end).saturating_add(self.inserted.end),

@@ -12,7 +12,7 @@ const MAX_LINE_HEIGHT: f64 = 16.0;
 pub(super) const DEFAULT_SIZE: f32 = 14.0;
 pub(super) const DEFAULT_COLOR: Color = Color::LABEL;
 
-/// A typeface. Characters that it lacks come from the system's other fonts.
+/// A font family. Characters that the family lacks come from other fonts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FontFamily {
@@ -20,20 +20,20 @@ pub enum FontFamily {
     System,
     /// The system's fixed-width font.
     Monospace,
-    /// An installed family, or the interface font if there is none of that name.
+    /// An installed or [added](crate::App::add_font) family. If there is none of that name, the interface font is used.
     Named(&'static str),
     /// A family whose name was not known until run time. [`FontFamily::from_name`] makes one.
     Keyed(FamilyKey),
 }
 
 impl FontFamily {
-    /// Like [`Named`](Self::Named), for a name from a settings file or a document. Case does not matter.
+    /// Names a family at run time, as from a settings file. It works as [`Named`](Self::Named) does, and ignores case.
     pub fn from_name(name: &str) -> Self {
         Self::Keyed(FamilyKey::new(name))
     }
 }
 
-/// Stands for the name of a family. It is a digest, so that any number of names can be used and none is kept.
+/// A hash of a family's name. It lets [`FontFamily`] be `Copy` without keeping the name in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FamilyKey(u64);
 
@@ -69,8 +69,16 @@ impl LanguageTag {
     }
 }
 
-/// How text looks. What a span's style leaves unset comes from its label's, and then from the
-/// [`Theme`](crate::Theme): by default the system font at 14 pixels in [`Color::LABEL`].
+/// The font, size, weight, colour and decorations of text.
+///
+/// ```
+/// # use rondo_ui::{Color, Label, TextStyle};
+/// const CAPTION: TextStyle = TextStyle::new().relative_size(0.85).color(Color::SECONDARY_LABEL);
+/// let date = Label::styled("Yesterday", CAPTION);
+/// ```
+///
+/// A style holds only what you set. A span takes the rest from its view's style, and the view from the
+/// [`Theme`](crate::Theme). The default is the system font at 14 pixels in [`Color::LABEL`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[must_use]
 pub struct TextStyle {
@@ -85,7 +93,7 @@ pub struct TextStyle {
     /// In font sizes.
     pub(super) line_height: Option<f32>,
     pub(super) language: Option<LanguageTag>,
-    /// In a theme's style, how many fonts the app has added. Text is shaped again when its style changes, as this does.
+    /// How many fonts the app has added. It is part of a theme's style, so that adding a font shapes text again.
     pub(super) font_set: u16,
 }
 
@@ -133,18 +141,18 @@ impl TextStyle {
         Self { size: Some(FontSize::Pixels(size.max(1.0).min(MAX_FONT_SIZE) as f32)), ..self }
     }
 
-    /// Sets the font size to `factor` times the theme's, or in a span times its label's. It is clamped as
-    /// [`size`](Self::size) is. A heading that is sized in this way grows with the theme.
+    /// Sets the font size to `factor` times the theme's text size, so that the text grows with the theme. In a span,
+    /// the factor applies to the size of the view's own style. The result is clamped to the range from 1 to 1024.
     pub const fn relative_size(self, factor: f64) -> Self {
         Self { size: Some(FontSize::Relative(factor.max(0.0).min(MAX_FONT_SIZE) as f32)), ..self }
     }
 
-    /// Sets the weight as in CSS: 400 is regular and 700 bold.
+    /// Sets the weight as in CSS: 400 is regular and 700 is bold. The family's nearest weight is used.
     pub const fn weight(self, weight: u16) -> Self {
         Self { weight: Some(NonZeroU16::MIN.saturating_add(weight.saturating_sub(1))), ..self }
     }
 
-    /// Sets the weight to 100. Of the weights that a family has, the nearest is used.
+    /// Sets the weight to 100.
     pub const fn thin(self) -> Self {
         self.weight(100)
     }
@@ -225,13 +233,13 @@ impl TextStyle {
         Self { line_height: Some(factor.max(0.5).min(MAX_LINE_HEIGHT) as f32), ..self }
     }
 
-    /// Says what language the text is in, by a tag such as `ja` or `zh-Hant`. That chooses between the Chinese,
-    /// Japanese and Korean forms of a character. Without this, or with a tag that is malformed, the user's locale does.
+    /// Sets the language of the text, as a tag such as `ja` or `zh-Hant`. The language chooses between the Chinese,
+    /// Japanese and Korean forms of a character. With no tag, or a malformed one, the user's locale chooses.
     pub const fn language(self, tag: &str) -> Self {
         Self { language: Some(LanguageTag::new(tag)), ..self }
     }
 
-    /// This style, with whatever it leaves unset taken from `other`.
+    /// Returns this style, with everything that it leaves unset taken from `other`.
     pub fn or(self, other: Self) -> Self {
         Self {
             family: self.family.or(other.family),

@@ -13,7 +13,7 @@ use crate::geometry::Size;
 const OBJECT: &str = "\u{fffc}";
 const MAX_IMAGE_SIDE: f64 = 16384.0;
 
-/// A picture that flows with text, as one character does.
+/// A picture that is laid out in a line of text like one character. Add it with [`Text::image`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct InlineImage {
     bitmap: Arc<Bitmap>,
@@ -22,8 +22,8 @@ pub struct InlineImage {
 }
 
 impl InlineImage {
-    /// `size` is in logical pixels, and each side is clamped to the range from 0 to 16,384. Screen readers say
-    /// `description` in the picture's place.
+    /// Shows `bitmap` at `size` logical pixels. Each side is clamped to the range from 0 to 16,384. Screen readers say
+    /// `description` in place of the picture.
     pub fn new(bitmap: Arc<Bitmap>, size: Size, description: impl AsRef<str>) -> Self {
         let side = |length: f64| if length > 0.0 { length.min(MAX_IMAGE_SIDE) } else { 0.0 };
         Self { bitmap, size: Size::new(side(size.width), side(size.height)), description: description.as_ref().into() }
@@ -39,16 +39,13 @@ impl InlineImage {
         self.size
     }
 
-    /// The words that stand for the picture.
+    /// The text that screen readers say in place of the picture.
     pub fn description(&self) -> &str {
         &self.description
     }
 }
 
-/// A string whose spans may have styles of their own, be links, or be images. Any string converts into one.
-///
-/// Ranges count bytes. One that reaches past the end is cut short, and an end inside a character moves to the start of
-/// that character.
+/// A string with styles, links and inline images. Any string converts into a plain `Text`.
 ///
 /// ```
 /// # use rondo_ui::{Text, TextStyle};
@@ -57,6 +54,9 @@ impl InlineImage {
 /// assert_eq!(text.as_str(), "Twelve new photos");
 /// assert!(text.style_at(11).is_bold());
 /// ```
+///
+/// Ranges count bytes. A range is cut at the end of the text, and a bound inside a character moves to the start of that
+/// character.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Text {
     string: String,
@@ -69,8 +69,9 @@ pub struct Text {
 pub(super) type Span = (Range<usize>, TextStyle);
 
 impl Text {
-    /// Appends `string` in `style`. Past 65,535 changes to a new style in one paragraph, spans have the font of plain
-    /// text.
+    /// Appends `string` in `style`.
+    ///
+    /// A paragraph can change to a new font 65,535 times. Later spans in it get the font of plain text.
     #[must_use]
     pub fn span(mut self, string: impl AsRef<str>, style: TextStyle) -> Self {
         let range = self.push(string.as_ref());
@@ -80,7 +81,7 @@ impl Text {
         self
     }
 
-    /// Appends `string` as a link. `target` can be any string, and is handed to the view's handler of links.
+    /// Appends `string` as a link. `target` can be any string: the view passes it to its `on_link` handler.
     #[must_use]
     pub fn link(mut self, string: impl AsRef<str>, target: impl AsRef<str>) -> Self {
         let range = self.push(string.as_ref());
@@ -88,7 +89,7 @@ impl Text {
         self
     }
 
-    /// Appends `image`, which in the string is the object replacement character, U+FFFC.
+    /// Appends `image`. In the string it is the object replacement character, U+FFFC, which takes three bytes.
     #[must_use]
     pub fn image(mut self, image: InlineImage) -> Self {
         let range = self.push(OBJECT);
@@ -111,12 +112,12 @@ impl Text {
         self.links_in(0..self.string.len())
     }
 
-    /// The images, each with the place of its character, in order.
+    /// Returns the images in order, each with the byte at which its character starts.
     pub fn images(&self) -> impl Iterator<Item = (usize, &InlineImage)> {
         self.images_in(0..self.string.len())
     }
 
-    /// The style of the span that holds `byte`. Outside any span, that is a style that sets nothing.
+    /// Returns the style of the span that holds `byte`. Outside any span, it returns a style that sets nothing.
     pub fn style_at(&self, byte: usize) -> TextStyle {
         self.spans.at(byte).map_or(TextStyle::new(), |(_, style)| *style)
     }
@@ -157,7 +158,7 @@ impl Text {
         self.replace_range(self.string.len().., text);
     }
 
-    /// Gives `range` this style in place of those that it had. A style that sets nothing makes it plain.
+    /// Replaces the style of `range`. `TextStyle::new()` makes the range plain.
     pub fn set_style(&mut self, range: impl RangeBounds<usize>, style: TextStyle) {
         self.spans.set(self.clamp(range), Some(style).filter(|style| *style != TextStyle::new()));
     }
@@ -177,7 +178,7 @@ impl Text {
         self.spans.splice(range.clone(), range.len(), &spans);
     }
 
-    /// Makes `range` a link to `target`, or with `None` no link.
+    /// Makes `range` a link to `target`. `None` removes any link from the range.
     pub fn set_link(&mut self, range: impl RangeBounds<usize>, target: Option<&str>) {
         self.links.set(self.clamp(range), target.map(Arc::from));
     }

@@ -1,4 +1,4 @@
-//! What views look like, where they do not say so themselves.
+//! Themes: the colours, font and sizes that views inherit.
 
 mod palette;
 mod settings;
@@ -17,11 +17,10 @@ const MAX_METRIC: f64 = 4096.0;
 /// A faster caret would flicker, and keep the loop busy.
 const MIN_BLINK_TIME: Duration = Duration::from_millis(50);
 
-/// Colours, text and metrics that views inherit.
+/// The colours, font, sizes and motion settings that views inherit.
 ///
-/// A theme holds only what has been set. The rest comes from the superview's theme, then the window's and the app's,
-/// then from the [desktop's settings](DesktopSettings), and last from the defaults that the getters name. It is cheap to
-/// clone and to compare.
+/// Set one on an [`App`](crate::App::set_theme), a [`Window`](crate::Window::set_theme) or any
+/// [`View`](crate::View::set_theme).
 ///
 /// ```
 /// # use rondo_ui::{Color, Theme, View};
@@ -30,12 +29,16 @@ const MIN_BLINK_TIME: Duration = Duration::from_millis(50);
 /// assert_eq!(sidebar.theme().corner_radius(), 6.0);
 /// ```
 ///
-/// Lengths are logical pixels, and are clamped to the range from 0 to 4096. A NaN counts as the least value.
+/// A theme holds only what you set. A view takes the rest from its superview, then from its window and its app, then
+/// from the [desktop's settings](DesktopSettings), and last from the defaults that the getters name. A theme is cheap
+/// to clone and to compare.
+///
+/// Lengths are logical pixels, and are clamped to the range from 0 to 4096. A NaN counts as the smallest allowed value.
 #[derive(Clone, Default)]
-pub struct Theme(Option<Rc<Settled>>);
+pub struct Theme(Option<Rc<Resolved>>);
 
-/// Choices, and what follows from them, worked out once so that drawing only looks it up.
-struct Settled {
+/// The choices, with the palette and the font worked out from them once so that drawing only looks them up.
+struct Resolved {
     choices: Choices,
     palette: Palette,
     font: TextStyle,
@@ -65,7 +68,7 @@ struct Metrics {
 }
 
 impl Theme {
-    /// A theme that sets nothing.
+    /// Makes a theme that sets nothing, and so inherits everything.
     pub const fn new() -> Self {
         Self(None)
     }
@@ -77,10 +80,10 @@ impl Theme {
         self.with_color(Color::ACCENT, color)
     }
 
-    /// Has the named colour `name`, such as [`Color::SELECTION`], stand for `color`.
+    /// Sets the value of the named colour `name`, such as [`Color::SELECTION`].
     ///
-    /// `color` may be [dynamic](Color::dynamic), and may be made of other named colours. Where names go round in a
-    /// circle, the one that is met again has its default.
+    /// `color` may be [dynamic](Color::dynamic), and may refer to other named colours. If names refer to each other in
+    /// a cycle, the name that closes the cycle gets its default value.
     ///
     /// # Panics
     /// If `name` is not one of the named colours.
@@ -147,25 +150,26 @@ impl Theme {
         self.with(|choices| choices.double_click_time = Some(time))
     }
 
-    /// Sets the [caret's pace](Self::caret_blink_time). Zero stops it blinking, and any other time is at least 50 ms.
+    /// Sets the [caret's blink time](Self::caret_blink_time). Zero stops the blinking, and any other time is raised to
+    /// at least 50 ms.
     #[must_use]
     pub fn with_caret_blink_time(self, time: Duration) -> Self {
         let time = if time.is_zero() { time } else { time.max(MIN_BLINK_TIME) };
         self.with(|choices| choices.caret_blink_time = Some(time))
     }
 
-    /// What `color` is under this theme, in both appearances. No other theme changes the result.
+    /// Resolves `color` under this theme. The result has fixed light and dark values, which no other theme changes.
     pub fn color(&self, color: Color) -> Color {
         let fixed = |appearance| Color::from_argb(self.argb(color, appearance));
         Color::dynamic(fixed(Appearance::Light), fixed(Appearance::Dark))
     }
 
-    /// The typeface of text that sets none. The default is [`FontFamily::System`].
+    /// The font family of text whose style sets none. The default is [`FontFamily::System`].
     pub fn font_family(&self) -> FontFamily {
         self.metrics().font_family.unwrap_or(FontFamily::System)
     }
 
-    /// The size of text that sets none. The default is 14.
+    /// The size of text whose style sets none. The default is 14.
     pub fn text_size(&self) -> f64 {
         self.font().font_size().into()
     }
@@ -175,7 +179,7 @@ impl Theme {
         TextStyle::new().family(self.font_family()).size(self.text_size()).in_font_set(self.metrics().font_set)
     }
 
-    /// The side of an icon that stands beside text. It follows the text size, and is 16 by default.
+    /// The width and height of an icon beside text. It follows the text size, and is 16 by default.
     pub fn icon_size(&self) -> f64 {
         (self.text_size() * 8.0 / 7.0).round()
     }
@@ -185,12 +189,13 @@ impl Theme {
         self.metrics().corner_radius.unwrap_or(6.0)
     }
 
-    /// The radius of the corners of dialogs and popovers. Unless it is set, it is twice that of controls, up to 24.
+    /// The radius of the corners of dialogs. Menus, popovers and toasts use a radius halfway between this and the
+    /// [corner radius](Self::corner_radius). The default is twice the corner radius, up to 24.
     pub fn panel_radius(&self) -> f64 {
         self.metrics().panel_radius.unwrap_or_else(|| (2.0 * self.corner_radius()).min(24.0))
     }
 
-    /// The usual gap between neighbours, from which controls take their padding. The default is 8.
+    /// The usual gap between views, from which controls also work out their padding. The default is 8.
     pub fn spacing(&self) -> f64 {
         self.metrics().spacing.unwrap_or(8.0)
     }
@@ -202,10 +207,11 @@ impl Theme {
 
     /// Whether changes should happen at once instead of being animated. The default is false.
     pub fn reduces_motion(&self) -> bool {
-        self.0.as_ref().is_some_and(|settled| settled.choices.reduces_motion == Some(true))
+        self.0.as_ref().is_some_and(|resolved| resolved.choices.reduces_motion == Some(true))
     }
 
-    /// Whether the named colours that no theme sets are the stronger ones. The default is false.
+    /// Whether named colours use their high-contrast defaults. Colours that a theme sets stay as they are. The default
+    /// is false.
     pub fn has_high_contrast(&self) -> bool {
         self.choices().is_some_and(|choices| choices.contrast == Some(Contrast::High))
     }
@@ -225,7 +231,7 @@ impl Theme {
         match (&self.0, &outer.0) {
             (None, _) => outer.clone(),
             (_, None) => self.clone(),
-            (Some(inner), Some(outer)) => Self::settle(inner.choices.over(&outer.choices)),
+            (Some(inner), Some(outer)) => Self::resolve(inner.choices.over(&outer.choices)),
         }
     }
 
@@ -234,14 +240,14 @@ impl Theme {
         if font_set == 0 { self } else { self.with(|choices| choices.metrics.font_set = font_set) }
     }
 
-    /// Whether the two differ at most in what changes no view's size, so that measurements that you keep still hold.
+    /// Whether views have the same sizes under both themes. If so, measurements that you have cached are still valid.
     pub fn measures_like(&self, other: &Self) -> bool {
         self.metrics() == other.metrics()
     }
 
     /// The family and the size, as far as they are set.
     pub(crate) fn font(&self) -> &TextStyle {
-        self.0.as_ref().map_or(&const { TextStyle::new() }, |settled| &settled.font)
+        self.0.as_ref().map_or(&const { TextStyle::new() }, |resolved| &resolved.font)
     }
 
     /// As [`Color::to_pixel`], under this theme.
@@ -253,30 +259,30 @@ impl Theme {
     #[inline]
     fn argb(&self, color: Color, appearance: Appearance) -> u32 {
         match &self.0 {
-            Some(settled) => settled.palette.argb(color, appearance),
+            Some(resolved) => resolved.palette.argb(color, appearance),
             None => color.standard_argb(appearance),
         }
     }
 
     fn metrics(&self) -> Metrics {
-        self.0.as_ref().map(|settled| settled.choices.metrics).unwrap_or_default()
+        self.0.as_ref().map(|resolved| resolved.choices.metrics).unwrap_or_default()
     }
 
     fn choices(&self) -> Option<&Choices> {
-        self.0.as_ref().map(|settled| &settled.choices)
+        self.0.as_ref().map(|resolved| &resolved.choices)
     }
 
     fn with(self, change: impl FnOnce(&mut Choices)) -> Self {
         let mut choices = self.choices().cloned().unwrap_or_default();
         change(&mut choices);
-        Self::settle(choices)
+        Self::resolve(choices)
     }
 
-    fn settle(choices: Choices) -> Self {
+    fn resolve(choices: Choices) -> Self {
         let font = choices.metrics.font_family.map_or(TextStyle::new(), |family| TextStyle::new().family(family));
         let font = choices.metrics.text_size.map_or(font, |size| font.size(size)).in_font_set(choices.metrics.font_set);
         let palette = Palette::new(&choices.colors, choices.contrast.unwrap_or(Contrast::Normal));
-        Self(Some(Rc::new(Settled { palette, font, choices })))
+        Self(Some(Rc::new(Resolved { palette, font, choices })))
     }
 }
 
@@ -323,7 +329,7 @@ fn clamp(length: f64) -> f64 {
 #[derive(Default)]
 pub(crate) struct Theming {
     pub(crate) own: Theme,
-    /// Inherited in place of the superview's, as a layer inherits from the view that opened it.
+    /// The theme to inherit instead of the superview's. A layer inherits from the view that opened it.
     pub(crate) lent: Option<Theme>,
     pub(crate) resolved: Theme,
 }

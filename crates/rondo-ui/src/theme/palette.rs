@@ -7,7 +7,7 @@ const OPAQUE: u32 = 0xFF00_0000;
 const WHITE: u32 = u32::MAX;
 /// The contrast that WCAG asks of ordinary text.
 const READABLE: f64 = 4.5;
-/// What it asks for those with poor sight.
+/// The contrast that WCAG asks for readers with poor sight.
 const VERY_READABLE: f64 = 7.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,10 +73,9 @@ pub(super) struct Palette([[u32; NAMES]; 2]);
 
 impl Palette {
     pub(super) fn new(choices: &ColorChoices, level: Contrast) -> Self {
-        Self(
-            [Appearance::Light, Appearance::Dark]
-                .map(|appearance| ColorName::ALL.map(|name| Search { choices, level, appearance, open: 0 }.argb(name))),
-        )
+        Self([Appearance::Light, Appearance::Dark].map(|appearance| {
+            ColorName::ALL.map(|name| ColorResolver { choices, level, appearance, resolving: 0 }.argb(name))
+        }))
     }
 
     #[inline]
@@ -86,21 +85,21 @@ impl Palette {
 }
 
 #[derive(Clone, Copy)]
-struct Search<'a> {
+struct ColorResolver<'a> {
     choices: &'a ColorChoices,
     level: Contrast,
     appearance: Appearance,
     /// A bit for each name that is being looked up, so that a circle of names ends.
-    open: u64,
+    resolving: u64,
 }
 
-impl Search<'_> {
+impl ColorResolver<'_> {
     fn argb(self, name: ColorName) -> u32 {
         let bit = 1 << name as u32;
-        if self.open & bit != 0 {
+        if self.resolving & bit != 0 {
             return self.standard(name);
         }
-        let inner = Self { open: self.open | bit, ..self };
+        let inner = Self { resolving: self.resolving | bit, ..self };
         let follow = |color: Color| color.argb(self.appearance, |name| inner.argb(name));
         let chosen = self.choices.0[name as usize].or(self.level.replacement(name)).map(follow);
         chosen.or_else(|| inner.matching(name)).unwrap_or_else(|| follow(name.standard()))
@@ -115,37 +114,37 @@ impl Search<'_> {
         let is_light = self.appearance == Appearance::Light;
         let more = if self.level == Contrast::High { 0.16 } else { 0.0 };
         match name {
-            ColorName::Selection => self.wash(more + if is_light { 0.16 } else { 0.3 }),
-            ColorName::TextSelection => self.wash(more + if is_light { 0.32 } else { 0.5 }),
-            ColorName::InactiveSelection => self.shade(),
-            ColorName::OnAccent => self.ink_on(ColorName::Accent),
-            ColorName::OnDestructive => self.ink_on(ColorName::Destructive),
+            ColorName::Selection => self.accent_tint(more + if is_light { 0.16 } else { 0.3 }),
+            ColorName::TextSelection => self.accent_tint(more + if is_light { 0.32 } else { 0.5 }),
+            ColorName::InactiveSelection => self.label_tint(),
+            ColorName::OnAccent => self.text_color_on(ColorName::Accent),
+            ColorName::OnDestructive => self.text_color_on(ColorName::Destructive),
             _ => None,
         }
     }
 
     /// The background with `share` of the accent in it, or with less if text would be hard to read on that.
-    fn wash(self, share: f64) -> Option<u32> {
+    fn accent_tint(self, share: f64) -> Option<u32> {
         let names = [ColorName::Accent, ColorName::Background];
         let [accent, background] = names.map(|name| self.argb(name));
         if [accent, background] == names.map(|name| self.standard(name)) {
             return None;
         }
-        let washes =
+        let tints =
             [1.0, 0.85, 0.7, 0.55, 0.45].map(|part| mix(background, accent, coverage(part * share).into()) | OPAQUE);
         let label = self.argb(ColorName::Label);
-        washes.into_iter().find(|&wash| contrast(wash, label) >= self.level.least_for_text()).or(Some(washes[0]))
+        tints.into_iter().find(|&tint| contrast(tint, label) >= self.level.least_for_text()).or(Some(tints[0]))
     }
 
     /// The background with a little of the text's colour in it.
-    fn shade(self) -> Option<u32> {
+    fn label_tint(self) -> Option<u32> {
         let background =
             Some(self.argb(ColorName::Background)).filter(|&it| it != self.standard(ColorName::Background))?;
         Some(mix(background, self.argb(ColorName::Label), coverage(0.14).into()) | OPAQUE)
     }
 
-    /// White or black. Where white is not readable, black always is.
-    fn ink_on(self, face: ColorName) -> Option<u32> {
+    /// White if that is readable on `face`, and otherwise black, which then always is.
+    fn text_color_on(self, face: ColorName) -> Option<u32> {
         let face = Some(self.argb(face)).filter(|&argb| argb != self.standard(face))?;
         let seen = mix(self.argb(ColorName::Background), face, face >> 24);
         Some(if contrast(seen, WHITE) >= READABLE { WHITE } else { OPAQUE })

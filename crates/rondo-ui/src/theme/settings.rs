@@ -7,16 +7,19 @@ use super::palette::{Contrast, legible};
 use crate::color::{Appearance, Color};
 use crate::text::FontFamily;
 
-/// What the user has chosen in the desktop's settings. Views inherit it wherever no [`Theme`] sets something else.
+/// The user's desktop settings, such as dark mode and the text size. Views follow them wherever no [`Theme`] overrides
+/// them.
 ///
-/// The default is a desktop that says nothing. A test plays another with
+/// Read them with [`App::desktop_settings`](crate::App::desktop_settings). The default value sets nothing. A test
+/// simulates other settings with
 /// [`Harness::change_desktop_settings`](crate::testing::Harness::change_desktop_settings).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct DesktopSettings {
-    /// Light or dark. Windows and macOS tell each [window](crate::Window::appearance) instead.
+    /// Light or dark. On Windows and macOS this is `None`, so read [`Window::appearance`](crate::Window::appearance)
+    /// instead.
     pub appearance: Option<Appearance>,
-    /// The accent. Views get it darker or lighter where it would be hard to read on the background.
+    /// The accent colour. Views use a darker or lighter shade if it would be hard to read on the background.
     pub accent: Option<Color>,
     /// The interface font.
     pub font_family: Option<FontFamily>,
@@ -33,7 +36,7 @@ pub struct DesktopSettings {
 }
 
 impl DesktopSettings {
-    /// The outermost theme. Where the desktop says nothing it is the one that allocates nothing.
+    /// The outermost theme. If the desktop sets nothing, it allocates nothing.
     pub(crate) fn theme(&self) -> Theme {
         let contrast = if self.high_contrast { Contrast::High } else { Contrast::Normal };
         let parts = [

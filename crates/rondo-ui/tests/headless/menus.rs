@@ -7,8 +7,8 @@ use rondo_loop::Mode;
 use rondo_ui::accesskit::{Role, Toggled};
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
-    Alert, Button, Command, Dialog, DropDown, EditAction, ImeEvent, Key, Label, ListView, Menu, Modifiers, Point,
-    PointerButton, ScrollAxes, ScrollView, SelectionMode, Shortcut, Size, Sizing, Stack, TextField, Toast, View,
+    Alert, Anchor, Button, Command, Dialog, DropDown, EditAction, ImeEvent, Key, Label, ListView, Menu, Modifiers,
+    Point, PointerButton, ScrollAxes, ScrollView, SelectionMode, Shortcut, Size, Sizing, Stack, TextField, Toast, View,
 };
 
 use crate::support::*;
@@ -406,4 +406,25 @@ fn a_menu_replaces_the_one_that_is_open() {
     Menu::new().item(command("Other", &log)).open(&button);
     keys(&harness, &window, &[Key::Enter]);
     assert_eq!((log.take(), window.layers().len(), mode(&harness)), (vec!["Other"], 0, Mode::DEFAULT));
+}
+
+#[test]
+fn a_submenu_that_keys_open_before_the_first_frame_is_beside_its_item() {
+    let (harness, page) = (Harness::new(), View::new());
+    let window = harness.show(&page, Size::new(600.0, 400.0));
+    let menu = Menu::new().action("Open", || {}).submenu("Sort By", Menu::new().action("Name", || {}));
+    let [hasty, patient] = [false, true].map(|waits| {
+        let open = menu.open(Anchor::point(&page, (20.0, 20.0)));
+        open.highlight(1);
+        if waits {
+            harness.settle();
+        }
+        window.key(Key::Right);
+        harness.settle();
+        let submenu = window.layers()[1].content().frame();
+        assert!(submenu.x > open.content().frame().center().x);
+        open.close();
+        submenu
+    });
+    assert_eq!(hasty, patient);
 }

@@ -289,3 +289,28 @@ fn bad_input_is_clamped() {
         }
     }
 }
+
+#[test]
+fn a_measured_line_at_a_new_width_is_as_if_it_had_always_had_that_width() {
+    let _harness = Harness::new();
+    let dot = Arc::new(Bitmap::new(PixelSize::new(1, 1), vec![0xFF00_0000]));
+    let picture = Text::default().image(InlineImage::new(dot, Size::new(60.0, 10.0), ""));
+    let texts = ["", "W", "one two", "one        ", "a\tb", "שלום עולם", "one\ntwo"].map(Text::from);
+    let widths = [None, Some(400.0), Some(40.0), Some(400.0), Some(4.0), Some(55.0), None];
+    for (text, limit) in texts.into_iter().chain([picture]).flat_map(|text| [(text.clone(), None), (text, Some(1))]) {
+        let new = || {
+            let mut flow = TextFlow::new(text.clone(), TextStyle::new());
+            flow.set_line_limit(limit);
+            flow.set_alignment(TextAlignment::Center);
+            flow
+        };
+        let mut resized = new();
+        for width in widths {
+            let [found, expected] = [&mut resized, &mut new()].map(|flow| {
+                flow.set_width(width);
+                (flow.size(), flow.lines(0..flow.len()))
+            });
+            assert_eq!(found, expected, "{text:?} in {width:?}, limited to {limit:?}");
+        }
+    }
+}

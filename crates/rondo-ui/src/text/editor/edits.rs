@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::history::{EditKind, Way};
+use super::history::{EditKind, HistoryDirection};
 use super::state::TextEditor;
 use crate::text::boundaries::Break;
 use crate::text::position::TextPosition;
@@ -14,7 +14,8 @@ use crate::text::styled::Text;
 impl TextEditor {
     /// Replaces the text, puts the caret at its end, and forgets the highlights and the undo history.
     pub fn set_text(&mut self, text: impl Into<Text>) {
-        let (text, length, before) = (self.accepted(text.into()), self.len(), (self.revision, self.change.clone()));
+        let (text, length, before) =
+            (self.fit_for_line_mode(text.into()), self.len(), (self.revision, self.change.clone()));
         let is_same = text.as_str().len() == length && text == self.styled_text();
         self.flow.set_text(text);
         self.start_over(length);
@@ -25,34 +26,34 @@ impl TextEditor {
         self.set_selection(end, end);
     }
 
-    /// Types `text` over the selection, or in place of the composition, in the [typing style](Self::typing_style). A run
-    /// of typing is undone as one, up to the end of a line.
+    /// Types `text` in the [typing style](Self::typing_style), replacing the selection or the composition. Consecutive
+    /// typing is one undo step, which ends at a line break.
     pub fn insert(&mut self, text: &str) {
-        self.commit(EditKind::Typing, self.replaced_range(), self.typed(text));
+        self.apply_edit(EditKind::Typing, self.replaced_range(), self.typed(text));
         if !self.is_single_line && text.contains(|character| Break::Line.is(character)) {
             self.end_undo_step();
         }
     }
 
-    /// As [`insert`](Self::insert), in an undo step of its own. Empty text deletes the selection.
+    /// Inserts `text` as [`insert`](Self::insert) does, but as a separate undo step. Empty text deletes the selection.
     pub fn paste(&mut self, text: &str) {
-        self.commit(EditKind::Single, self.replaced_range(), self.typed(text));
+        self.apply_edit(EditKind::Single, self.replaced_range(), self.typed(text));
     }
 
-    /// Replaces `range` with `text`, in an undo step of its own. The selection stays with the text that it was on, and a
-    /// composition is dropped.
+    /// Replaces `range` with `text`, as a separate undo step. The selection moves with the text that it covers. Any
+    /// composition is discarded.
     pub fn replace(&mut self, range: Range<usize>, text: impl Into<Text>) {
-        let (range, text) = (self.prepare_for(range), self.accepted(text.into()));
+        let (range, text) = (self.prepare_for(range), self.fit_for_line_mode(text.into()));
         let change = TextChange::new(range.clone(), text.as_str().len());
         let moved = |position: TextPosition| TextPosition { byte: change.moved(position.byte), ..position };
         let (anchor, caret) = (moved(self.anchor), moved(self.caret));
-        self.commit(EditKind::Single, range, text);
+        self.apply_edit(EditKind::Single, range, text);
         self.set_selection(anchor, caret);
         self.end_undo_step();
     }
 
-    /// Lets `change` restyle a copy of `range`, and puts that in its place in an undo step of its own. Unless it changes
-    /// the characters, the selection and the highlights stay as they are.
+    /// Changes the styles or links of `range`, as a separate undo step. `change` gets a copy of that range, whose bytes
+    /// count from zero. The selection and the highlights stay, unless `change` also edits the characters.
     pub fn restyle(&mut self, range: Range<usize>, change: impl FnOnce(&mut Text)) {
         let range = self.prepare_for(range);
         let mut text = self.flow.slice(range.clone());
@@ -61,13 +62,14 @@ impl TextEditor {
             return self.replace(range, text);
         }
         let (anchor, caret, highlights) = (self.anchor, self.caret, std::mem::take(&mut self.highlights));
-        self.commit(EditKind::Single, range, text);
+        self.apply_edit(EditKind::Single, range, text);
         self.set_selection(anchor, caret);
         self.highlights = highlights;
         self.end_undo_step();
     }
 
-    /// The style that typed text gets: that of the first character selected, or else of the one before the caret.
+    /// The style that typed text will get. It is the style of the first selected character, or of the character before
+    /// the caret.
     pub fn typing_style(&self) -> TextStyle {
         let (range, storage) = (self.replaced_range(), self.flow.storage());
         let leads = !range.is_empty() || storage.starts(range.start, Break::Paragraph) && range.start < storage.len();
@@ -75,7 +77,7 @@ impl TextEditor {
         self.typing_style.or(model.map(|(text, byte)| text.style_at(byte))).unwrap_or_default()
     }
 
-    /// Gives what is typed next this style, unless the caret moves first.
+    /// Sets the style of the text that is typed next. Moving the caret resets it.
     pub fn set_typing_style(&mut self, style: TextStyle) {
         self.typing_style = Some(style);
     }
@@ -90,37 +92,37 @@ impl TextEditor {
         let place = |byte: usize| range.start + text.as_str().floor_char_boundary(byte);
         let (anchor, caret) = cursor.map_or((place(length), place(length)), |(from, to)| (place(from), place(to)));
         if !self.is_composing() && !range.is_empty() {
-            self.note(TextChange::new(range.clone(), 0));
+            self.record_change(TextChange::new(range.clone(), 0));
         }
-        self.record(EditKind::Typing, range.clone(), text);
+        self.edit_with_undo(EditKind::Typing, range.clone(), text);
         self.composition = Some(range.start..range.start + length);
         self.set_selection(TextPosition::before(anchor), TextPosition::after(caret));
     }
 
-    /// Keeps the provisional text as it stands.
+    /// Makes the composition part of the text, as if the user had confirmed it.
     pub fn finish_composing(&mut self) {
         if let Some(Range { start, end }) = self.composition.take() {
-            self.note(TextChange::new(start..start, end - start));
+            self.record_change(TextChange::new(start..start, end - start));
             self.set_selection(TextPosition::after(end), TextPosition::after(end));
         }
     }
 
-    /// Ends a run of typing or deleting, so that what follows is undone by itself.
+    /// Ends the current undo step, so that the next typing or deleting is undone separately.
     pub fn end_undo_step(&mut self) {
         if !self.is_composing() {
             self.history.end_run(self.flow.storage(), self.selection());
         }
     }
 
-    /// Takes back the last edit, of up to a thousand, and restores the styles and the selection from before it. Masked
-    /// text has no history.
+    /// Undoes the last edit, and restores the styles and the selection from before it. The last 1,000 edits are kept.
+    /// [Masked](crate::TextFlow::set_masked) text has no history.
     pub fn undo(&mut self) {
-        self.travel(Way::Undo);
+        self.step_history(HistoryDirection::Undo);
     }
 
-    /// Makes the last edit that was undone again.
+    /// Redoes the edit that was last undone.
     pub fn redo(&mut self) {
-        self.travel(Way::Redo);
+        self.step_history(HistoryDirection::Redo);
     }
 
     /// Call before the selection is set.
@@ -131,22 +133,22 @@ impl TextEditor {
 
     /// Replaces `range`, which is the composition if there is one, and puts the caret after it. That may be inside a
     /// grapheme: what was typed can join the next letter, and what is typed next goes between them.
-    pub(super) fn commit(&mut self, kind: EditKind, range: Range<usize>, text: Text) {
+    pub(super) fn apply_edit(&mut self, kind: EditKind, range: Range<usize>, text: Text) {
         let (start, length) = (range.start, text.as_str().len());
         let old = if self.is_composing() { start..start } else { range.clone() };
         let is_change = old.len() != length || self.flow.slice(old.clone()) != text;
         if is_change {
-            self.note(TextChange::new(old, length));
+            self.record_change(TextChange::new(old, length));
         }
         if is_change || self.is_composing() {
-            self.record(kind, range, text);
+            self.edit_with_undo(kind, range, text);
         }
         self.composition = None;
         let caret = if length == 0 { TextPosition::before(start) } else { TextPosition::after(start + length) };
         self.set_selection(caret, caret);
     }
 
-    fn record(&mut self, kind: EditKind, range: Range<usize>, text: Text) {
+    fn edit_with_undo(&mut self, kind: EditKind, range: Range<usize>, text: Text) {
         if !self.flow.is_masked() {
             self.history.record(kind, self.flow.storage(), range.clone(), text.as_str().len(), self.selection());
         }
@@ -158,18 +160,18 @@ impl TextEditor {
         self.flow.replace(range, text)
     }
 
-    fn travel(&mut self, way: Way) {
+    fn step_history(&mut self, direction: HistoryDirection) {
         self.end_edits();
-        if let Some(step) = self.history.travel(way, self.flow.storage()) {
+        if let Some(step) = self.history.take_step(direction, self.flow.storage()) {
             let (change, (anchor, caret)) = (self.splice(step.range, step.other), step.other_selection);
-            self.note(change);
+            self.record_change(change);
             self.set_selection(anchor.into(), caret.into());
         }
     }
 
     fn drop_composition(&mut self) {
         if let Some(range) = self.composition() {
-            self.commit(EditKind::Typing, range, Text::default());
+            self.apply_edit(EditKind::Typing, range, Text::default());
         }
     }
 
@@ -189,10 +191,11 @@ impl TextEditor {
         let (range, mut text) = (self.replaced_range(), Text::default().span(string, self.typing_style()));
         let link = self.flow.storage().link_at(range.end).filter(|(link, _)| link.start < range.start);
         text.set_link(.., link.map(|(_, target)| target));
-        self.accepted(text)
+        self.fit_for_line_mode(text)
     }
 
-    fn accepted(&self, text: Text) -> Text {
+    /// In a single-line editor, turns each line break of `text` into a space.
+    fn fit_for_line_mode(&self, text: Text) -> Text {
         let is_break = |character| Break::Line.is(character);
         if !self.is_single_line || !text.as_str().contains(is_break) {
             return text;

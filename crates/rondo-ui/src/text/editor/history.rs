@@ -20,7 +20,7 @@ pub(super) enum EditKind {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Way {
+pub(super) enum HistoryDirection {
     Undo,
     Redo,
 }
@@ -34,9 +34,9 @@ pub(super) struct History {
 }
 
 pub(super) struct Step {
-    /// What stands there now.
+    /// The bytes that taking this step replaces.
     pub(super) range: Range<usize>,
-    /// What stood there on the other side of the step.
+    /// The text that it puts there.
     pub(super) other: Text,
     pub(super) other_selection: Carets,
     selection: Carets,
@@ -90,11 +90,11 @@ impl History {
         self.run.is_none() && !self.redo.is_empty()
     }
 
-    /// Returns the step that the caller must take, and keeps the way back.
-    pub(super) fn travel(&mut self, way: Way, text: &Storage) -> Option<Step> {
-        let (from, to) = match way {
-            Way::Undo => (&mut self.undo, &mut self.redo),
-            Way::Redo => (&mut self.redo, &mut self.undo),
+    /// Returns the step for the caller to apply, and pushes its inverse on the opposite stack.
+    pub(super) fn take_step(&mut self, direction: HistoryDirection, text: &Storage) -> Option<Step> {
+        let (from, to) = match direction {
+            HistoryDirection::Undo => (&mut self.undo, &mut self.redo),
+            HistoryDirection::Redo => (&mut self.redo, &mut self.undo),
         };
         let step = from.pop_back()?;
         to.push_back(Step {

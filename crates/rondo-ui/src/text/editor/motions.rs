@@ -9,7 +9,7 @@ use crate::text::fragment::Side;
 use crate::text::position::TextPosition;
 use crate::text::styled::Text;
 
-/// A way for the caret to go.
+/// A movement of the caret.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Motion {
@@ -17,25 +17,26 @@ pub enum Motion {
     Left,
     /// One character to the right. In [`delete`](TextEditor::delete), the character after the caret.
     Right,
-    /// As `Left`, by a word.
+    /// One word to the left. In [`delete`](TextEditor::delete), the word before the caret.
     WordLeft,
-    /// As `Right`, by a word.
+    /// One word to the right. In [`delete`](TextEditor::delete), the word after the caret.
     WordRight,
-    /// To the line above, in the column where a series of such moves began. From the first line, to its start.
+    /// To the line above. Repeated moves keep the column in which they began. From the first line, to the start of the
+    /// text.
     Up,
-    /// As `Up`, to the line below.
+    /// To the line below. From the last line, to the end of the text.
     Down,
-    /// As `Up`, by the height of the viewport, which moves along.
+    /// Up by the height of the viewport, which scrolls too.
     PageUp,
-    /// As `PageUp`, downwards.
+    /// Down by the height of the viewport, which scrolls too.
     PageDown,
     /// To the start of the line, as it is wrapped.
     LineStart,
     /// To the end of the line, as it is wrapped.
     LineEnd,
-    /// To the start of the paragraph, or from there to that of the one before.
+    /// To the start of the paragraph. If the caret is already there, to the start of the previous paragraph.
     ParagraphStart,
-    /// To the end of the paragraph, or from there to that of the next.
+    /// To the end of the paragraph. If the caret is already there, to the end of the next paragraph.
     ParagraphEnd,
     /// To the start of the text.
     Start,
@@ -48,7 +49,7 @@ pub enum Motion {
 }
 
 impl TextEditor {
-    /// Selects from `anchor` to `caret`. Each moves back to the nearest place where a caret can be.
+    /// Selects from byte `anchor` to byte `caret`. A byte inside a character moves to the start of that character.
     pub fn select(&mut self, anchor: usize, caret: usize) {
         self.end_edits();
         let [anchor, caret] = [anchor, caret].map(|byte| self.flow.storage().floor_grapheme(byte).into());
@@ -60,52 +61,53 @@ impl TextEditor {
         self.select(0, usize::MAX);
     }
 
-    /// Selects what is at `point` of the flow. [`Motion::ToPoint`] then extends that by the same `granularity`.
+    /// Selects the word or paragraph at `point` of the flow, or places the caret there. A later [`Motion::ToPoint`]
+    /// extends the selection by the same `granularity`.
     pub fn select_at(&mut self, point: Point, granularity: Granularity) {
         self.end_edits();
         let Some(range) = self.unit_at(point, granularity) else { return self.move_caret(Motion::ToPoint(point)) };
         self.set_selection(TextPosition::before(range.start), TextPosition::after(range.end));
-        self.first_choice = Some((granularity, range));
+        self.first_unit = Some((granularity, range));
     }
 
-    /// Moves the caret, and selects nothing.
+    /// Moves the caret, and clears the selection.
     pub fn move_caret(&mut self, motion: Motion) {
         self.end_edits();
         let page = self.place_on_page(motion);
         let mut ends = [self.anchor, self.caret];
         ends.sort_by_key(|end| end.byte);
         let has_selection = ends[0].byte != ends[1].byte;
-        let (position, goal) = match motion {
+        let (position, goal_x) = match motion {
             Motion::Left | Motion::Right if has_selection => (self.outer_end(ends, motion == Motion::Right), None),
             Motion::Up | Motion::PageUp if has_selection => self.destination(ends[0], motion),
             Motion::Down | Motion::PageDown if has_selection => self.destination(ends[1], motion),
             _ => self.destination(self.caret, motion),
         };
         self.set_selection(position, position);
-        self.goal = goal;
+        self.goal_x = goal_x;
         self.turn_page(page);
     }
 
-    /// Moves the caret, and leaves the anchor.
+    /// Moves the caret, and selects the text between it and the anchor.
     pub fn extend_selection(&mut self, motion: Motion) {
         self.end_edits();
-        if let Some(((granularity, first), point)) = self.first_choice.clone().zip(self.point_of(motion))
+        if let Some(((granularity, first), point)) = self.first_unit.clone().zip(self.point_of(motion))
             && let Some(unit) = self.unit_at(point, granularity)
         {
             match unit.start < first.start {
                 true => self.set_selection(TextPosition::after(first.end), TextPosition::before(unit.start)),
                 false => self.set_selection(TextPosition::before(first.start), TextPosition::after(unit.end)),
             }
-            return self.first_choice = Some((granularity, first));
+            return self.first_unit = Some((granularity, first));
         }
         let page = self.place_on_page(motion);
-        let (position, goal) = self.destination(self.caret, motion);
+        let (position, goal_x) = self.destination(self.caret, motion);
         self.set_selection(self.anchor, position);
-        self.goal = goal;
+        self.goal_x = goal_x;
         self.turn_page(page);
     }
 
-    /// Deletes the selection, or if there is none, what `motion` would pass over.
+    /// Deletes the selection. With no selection, deletes the text that `motion` would move the caret over.
     pub fn delete(&mut self, motion: Motion) {
         self.finish_composing();
         let (storage, from) = (self.flow.storage(), self.caret.byte);
@@ -117,7 +119,7 @@ impl TextEditor {
             Motion::WordLeft | Motion::WordRight => self.word_from(from, motion == Motion::WordRight).byte,
             _ => self.destination(self.caret, motion).0.byte,
         };
-        self.commit(EditKind::Deleting, from.min(to)..from.max(to), Text::default());
+        self.apply_edit(EditKind::Deleting, from.min(to)..from.max(to), Text::default());
     }
 
     /// Where `motion` leads, and the column that the next should aim for.
@@ -125,7 +127,7 @@ impl TextEditor {
         let (flow, storage) = (&self.flow, self.flow.storage());
         let (start, end) = (TextPosition::before(0), TextPosition::after(flow.len()));
         let vertically = |distance: f64| {
-            let x = self.goal.unwrap_or_else(|| flow.caret_rect(from).x);
+            let x = self.goal_x.unwrap_or_else(|| flow.caret_rect(from).x);
             let beyond = if distance.is_sign_negative() { start } else { end };
             (flow.step_vertically(from, distance, x).unwrap_or(beyond), Some(x))
         };

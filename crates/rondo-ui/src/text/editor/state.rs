@@ -16,20 +16,18 @@ use crate::text::styled::Text;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Granularity {
-    /// Nothing, as after one click.
+    /// Places the caret and selects nothing, as one click does.
     #[default]
     Character,
-    /// A word, as after two.
+    /// Selects a word, as a double click does.
     Word,
-    /// A paragraph, as after three.
+    /// Selects a paragraph, as a triple click does.
     Paragraph,
 }
 
-/// The selection, composition and undo history of the text in a [`TextFlow`]. A
-/// [`TextInteraction`](crate::TextInteraction) drives one with the user's input.
+/// Adds a selection, input-method composition, highlights and undo to a [`TextFlow`].
 ///
-/// What an input method is still composing is in the [flow](Self::flow), so that it shows, but is no part of the
-/// [text](Self::text). Ranges count the bytes of the text, unless they say otherwise, and are clamped as the flow's are.
+/// An editor handles no events. A [`TextInteraction`](crate::TextInteraction) drives one with the user's input.
 ///
 /// ```
 /// # use rondo_ui::{Motion, TextEditor, TextStyle};
@@ -42,6 +40,10 @@ pub enum Granularity {
 /// editor.undo();
 /// assert_eq!(editor.selected_text().as_deref(), Some("two"));
 /// ```
+///
+/// A *composition* is the provisional text that an input method shows before the user confirms it. It is in the
+/// [flow](Self::flow), so that it is drawn, but not in the [text](Self::text). Ranges count the bytes of the text
+/// unless a method says otherwise, and are clamped as a flow's ranges are.
 pub struct TextEditor {
     pub(super) flow: TextFlow,
     pub(super) is_single_line: bool,
@@ -51,10 +53,10 @@ pub struct TextEditor {
     pub(super) composition: Option<Range<usize>>,
     pub(super) highlights: Runs<Color>,
     /// What a double or triple click chose, which stays selected while a drag extends it.
-    pub(super) first_choice: Option<(Granularity, Range<usize>)>,
-    /// The column that moves up and down aim for.
-    pub(super) goal: Option<f64>,
-    /// It holds until the caret moves.
+    pub(super) first_unit: Option<(Granularity, Range<usize>)>,
+    /// The x that repeated moves up and down try to keep.
+    pub(super) goal_x: Option<f64>,
+    /// Cleared when the caret moves.
     pub(super) typing_style: Option<TextStyle>,
     pub(super) history: History,
     pub(super) revision: u64,
@@ -62,21 +64,21 @@ pub struct TextEditor {
 }
 
 impl TextEditor {
-    /// An editor with no text, which keeps every character that it is given.
+    /// Makes an empty editor for text of any number of lines.
     pub fn new(style: TextStyle) -> Self {
         Self::from_flow(TextFlow::new("", style))
     }
 
-    /// An editor for one line that does not wrap. Each line break that it is given becomes a space.
+    /// Makes an empty editor for one line that does not wrap. It turns each line break into a space.
     pub fn single_line(style: TextStyle) -> Self {
         let mut editor = Self { is_single_line: true, ..Self::new(style) };
         editor.flow.set_wraps(false);
         editor
     }
 
-    /// An editor for the text of `flow`, with the caret at its start.
+    /// Makes an editor for the text of `flow`, with the caret at the start.
     pub fn from_flow(flow: TextFlow) -> Self {
-        let (anchor, caret, composition, highlights, first_choice, goal, typing_style, history) = Default::default();
+        let (anchor, caret, composition, highlights, first_unit, goal_x, typing_style, history) = Default::default();
         let (is_single_line, revision, change) = (false, 0, None);
         Self {
             flow,
@@ -85,8 +87,8 @@ impl TextEditor {
             caret,
             composition,
             highlights,
-            first_choice,
-            goal,
+            first_unit,
+            goal_x,
             typing_style,
             history,
             revision,
@@ -94,18 +96,18 @@ impl TextEditor {
         }
     }
 
-    /// Gives up the layout.
+    /// Consumes the editor, and returns its flow.
     pub fn into_flow(self) -> TextFlow {
         self.flow
     }
 
-    /// The layout, which says where everything is.
+    /// The flow, which tells where lines and characters are.
     pub fn flow(&self) -> &TextFlow {
         &self.flow
     }
 
-    /// Lends the layout, to change its settings or its viewport. If `change` edits its text, the selection, the
-    /// highlights and the undo history are lost.
+    /// Calls `change` with the flow, to change its options or its viewport. If `change` edits the text, the editor
+    /// loses its selection, highlights and undo history.
     pub fn configure<R>(&mut self, change: impl FnOnce(&mut TextFlow) -> R) -> R {
         let (before, length) = ((self.flow.revision(), self.flow.len()), self.len());
         let result = change(&mut self.flow);
@@ -160,12 +162,13 @@ impl TextEditor {
         self.revision
     }
 
-    /// One change that covers all those since the last call.
+    /// Returns one change that covers all edits since the last call, or `None` if there were none.
     pub fn take_change(&mut self) -> Option<TextChange> {
         self.change.take()
     }
 
-    /// The selection's anchor and its caret, which are equal when nothing is selected.
+    /// Returns the bytes of the selection's anchor (its fixed end) and of the caret. They are equal when nothing is
+    /// selected.
     pub fn selection(&self) -> (usize, usize) {
         match &self.composition {
             Some(composition) => (composition.start, composition.start),
@@ -173,7 +176,7 @@ impl TextEditor {
         }
     }
 
-    /// The selection, from its lesser end to its greater.
+    /// The selected bytes. With no selection, this is an empty range at the caret.
     pub fn selected_range(&self) -> Range<usize> {
         let (anchor, caret) = self.selection();
         anchor.min(caret)..anchor.max(caret)
@@ -206,7 +209,8 @@ impl TextEditor {
         (self.is_composing() && anchor != caret).then(|| anchor.min(caret)..anchor.max(caret))
     }
 
-    /// The lines to draw under `range` of the flow: a thin one for the composition, and a thick one for its active clause.
+    /// Returns the underlines to draw within `range` of the flow: a thin one for the composition, and a thick one for
+    /// its [active clause](Self::active_clause).
     pub fn composition_rules(&self, range: Range<usize>) -> Vec<Rect> {
         let scale = self.flow.scale();
         let rules = |part: Option<Range<usize>>, thickness: f64| {
@@ -218,8 +222,8 @@ impl TextEditor {
         rules(self.composition(), 1.0).chain(rules(self.active_clause(), 2.0)).collect()
     }
 
-    /// Puts colours behind ranges, in place of the last ones, as for the matches of a search. They are no part of the
-    /// text, and move with it as it is edited. Where ranges overlap, the later wins.
+    /// Replaces the highlights, which are colours behind ranges such as the matches of a search. They move with the
+    /// text as it is edited, but are not part of it. Where two overlap, the later one shows.
     pub fn set_highlights(&mut self, highlights: impl IntoIterator<Item = (Range<usize>, Color)>) {
         self.highlights = Runs::default();
         for (range, color) in highlights {
@@ -233,46 +237,47 @@ impl TextEditor {
         within.map(|(part, color)| (range.start + part.start..range.start + part.end, *color)).collect()
     }
 
-    /// The bytes of the flow that show `range` of the text.
+    /// Converts a range of the text to a range of the flow. The two differ only during a composition.
     pub fn in_flow(&self, range: Range<usize>) -> Range<usize> {
         let Some(composition) = &self.composition else { return range };
         let moved = |byte: usize, is_after: bool| byte.saturating_add(if is_after { composition.len() } else { 0 });
         moved(range.start, range.start >= composition.start)..moved(range.end, range.end > composition.start)
     }
 
-    /// The byte of the text that a `byte` of the flow shows. All of a composition stands for its start.
+    /// Converts a byte of the flow to a byte of the text. Any byte of a composition converts to the composition's
+    /// start.
     pub fn in_text(&self, byte: usize) -> usize {
         self.composition().map_or(byte, |composition| TextChange::new(composition, 0).moved(byte))
     }
 
-    /// Whether there is an edit to take back.
+    /// Whether there is an edit to undo.
     pub fn can_undo(&self) -> bool {
         self.history.can_undo()
     }
 
-    /// Whether there is an edit to make again.
+    /// Whether there is an edit to redo.
     pub fn can_redo(&self) -> bool {
         self.history.can_redo()
     }
 
-    /// Forgets what there was to undo and to redo.
+    /// Clears the undo and redo history.
     pub fn clear_history(&mut self) {
         self.history = History::default();
     }
 
     pub(super) fn set_selection(&mut self, anchor: TextPosition, caret: TextPosition) {
         (self.anchor, self.caret) = (anchor, caret);
-        (self.first_choice, self.goal, self.typing_style) = (None, None, None);
+        (self.first_unit, self.goal_x, self.typing_style) = (None, None, None);
     }
 
     /// Call when the flow has new text in place of `old_length` bytes.
     pub(super) fn start_over(&mut self, old_length: usize) {
         (self.composition, self.highlights, self.history) = Default::default();
         self.set_selection(TextPosition::default(), TextPosition::default());
-        self.note(TextChange::new(0..old_length, self.flow.len()));
+        self.record_change(TextChange::new(0..old_length, self.flow.len()));
     }
 
-    pub(super) fn note(&mut self, change: TextChange) {
+    pub(super) fn record_change(&mut self, change: TextChange) {
         self.revision += 1;
         self.change = Some(self.change.take().map_or(change.clone(), |earlier| earlier.then(&change)));
     }

@@ -16,12 +16,12 @@ impl TextFlow {
             fragment.for_each_mark(Pass::Backgrounds, x, top, clip, draw);
             fragment.for_each_mark(Pass::Glyphs, x, top, clip, draw);
         };
-        self.ask(|it| {
+        self.query(|it| {
             if let Some(line) = it.only_line() {
                 return visit(&line);
             }
             // Glyphs may reach out of their lines.
-            let reach = 2.0 * it.setter.options.em();
+            let reach = 2.0 * it.builder.options.em();
             let span = |from: i32, to: i32, at: i32| {
                 f64::from(from) - f64::from(at) - reach..f64::from(to) - f64::from(at) + reach
             };
@@ -49,10 +49,11 @@ impl TextFlow {
         let origin = self.device(Rect::at(origin, Default::default()));
         // Going through logical pixels must not take a whole number to just below itself.
         let (x, top) = ((origin.x * 1024.0).round() / 1024.0, origin.y.round() as i32);
-        self.ask(|it| it.fragment_of(line.range.start.into()).for_each_mark(pass, x, top, clip, draw));
+        self.query(|it| it.fragment_of(line.range.start.into()).for_each_mark(pass, x, top, clip, draw));
     }
 
-    /// Where the top of the text goes to centre it in `height`, as [`Canvas::draw_text`](crate::Canvas::draw_text) does.
+    /// Returns the y of the text's top when the text is centred in `height`, as
+    /// [`Canvas::draw_text`](crate::Canvas::draw_text) centres it.
     pub fn top_when_centered(&self, height: f64) -> f64 {
         f64::from(self.device_top_when_centered(self.scale().snap(clamp_length(height)))) / self.scale().factor()
     }
@@ -60,6 +61,6 @@ impl TextFlow {
     pub(in crate::text) fn device_top_when_centered(&self, height: i32) -> i32 {
         let spare = height - self.device_size().height as i32;
         // Of several lines that overflow, the first matters most.
-        if spare >= 0 || self.ask(|it| it.fragment(0).next > self.len()) { spare / 2 } else { 0 }
+        if spare >= 0 || self.query(|it| it.fragment(0).next > self.len()) { spare / 2 } else { 0 }
     }
 }

@@ -9,26 +9,26 @@ use crate::pixels::Scale;
 use crate::text::fragment::Fragment;
 use crate::text::position::TextPosition;
 
-/// So much is laid out for its rectangles even if it is out of sight.
+/// `selection_rects` lays out a range of up to this many bytes even if it is outside the viewport.
 const MAX_UNSEEN_BYTES: usize = 8192;
 
-/// A line of a [`TextFlow`]. One that is not wrapped and has thousands of bytes comes as several, side by side.
+/// One line of a [`TextFlow`]. A line of more than 3 KB that is not wrapped is reported as several, side by side.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TextLine {
-    /// Its bytes, with its line break if it has one.
+    /// The line's bytes, including its line break if it has one.
     pub range: Range<usize>,
-    /// Around its characters, including any spaces that hang over the end of the width.
+    /// The rectangle around the line's characters, including any spaces that hang past the flow's width.
     pub rect: Rect,
-    /// How far its baseline is from the top of the layout.
+    /// The distance from the top of the flow to the line's baseline.
     pub baseline: f64,
-    /// Whether its paragraph runs from right to left.
+    /// Whether the line's paragraph runs from right to left.
     pub is_rtl: bool,
     digest: u64,
 }
 
 impl TextLine {
-    /// Whether the two are drawn alike, apart from their places. A view that keeps what it has drawn can then skip one.
+    /// Whether the two lines look the same, wherever they are. A view that caches drawn lines can then reuse one.
     pub fn looks_like(&self, other: &Self) -> bool {
         (self.digest, self.rect.size()) == (other.digest, other.rect.size())
     }
@@ -44,15 +44,15 @@ impl TextLine {
     }
 }
 
-/// What a reader sees as one character of a [`TextFlow`]. A line break is one too, with no width.
+/// One character of a [`TextFlow`] as a reader sees it (a grapheme). A line break is a character with no width.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TextCharacter {
-    /// Its bytes.
+    /// The character's bytes.
     pub range: Range<usize>,
-    /// As wide as its advance, and as tall as its line.
+    /// A rectangle as wide as the character and as tall as its line.
     pub rect: Rect,
-    /// Whether it is part of text that runs from right to left.
+    /// Whether the character is in text that runs from right to left.
     pub is_rtl: bool,
 }
 
@@ -60,22 +60,22 @@ pub struct TextCharacter {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TextLink {
-    /// Its bytes.
+    /// The bytes of the link's text.
     pub range: Range<usize>,
-    /// Where it leads.
+    /// The target that was given to [`Text::link`](crate::Text::link).
     pub target: String,
 }
 
 impl TextFlow {
-    /// The place for a caret that is nearest to `point`.
+    /// Returns the caret position that is nearest to `point`.
     pub fn position_at(&self, point: Point) -> TextPosition {
-        self.ask_at(point, |fragment, point| fragment.position_at(point.x))
+        self.query_at(point, |fragment, point| fragment.position_at(point.x))
     }
 
-    /// The character that covers `point`, if one does.
+    /// Returns the character under `point`, if there is one.
     pub fn character_at(&self, point: Point) -> Option<TextCharacter> {
         let scale = self.scale();
-        self.ask_at(point, |fragment, point| {
+        self.query_at(point, |fragment, point| {
             let cluster = fragment.cluster_at(point.x)?;
             let rect = column(fragment, cluster.left..cluster.right);
             let character = TextCharacter { range: cluster.bytes, rect: logical(rect, scale), is_rtl: cluster.is_rtl };
@@ -83,10 +83,10 @@ impl TextFlow {
         })
     }
 
-    /// Where a caret at `position` is. It is as tall as its line, and has no width.
+    /// Returns the rectangle of a caret at `position`. It is as tall as its line, and has no width.
     pub fn caret_rect(&self, position: TextPosition) -> Rect {
-        self.logical(self.ask(|it| {
-            let room = f64::from(it.setter.options.limit());
+        self.logical(self.query(|it| {
+            let room = f64::from(it.builder.options.limit());
             let fragment = it.fragment_of(position);
             let x = fragment.caret_x(position);
             // Among spaces that hang over the end, it waits at the edge.
@@ -95,12 +95,12 @@ impl TextFlow {
         }))
     }
 
-    /// What to highlight for `range`: a rectangle for each line, or several where directions are mixed. With a
-    /// [viewport](Self::set_viewport), a range of many thousand bytes gets only those in sight.
+    /// Returns the rectangles that highlight `range`: one for each line, or several in a line that mixes directions. If
+    /// the flow has a [viewport](Self::set_viewport) and the range exceeds 8 KB, only the visible ones are returned.
     pub fn selection_rects(&self, range: Range<usize>) -> Vec<Rect> {
         let (range, scale, mut rects) = (self.storage().clamp(range), self.scale(), Vec::new());
-        self.ask(|it| {
-            let (room, mut bytes, mut columns) = (f64::from(it.setter.options.limit()), range.clone(), None);
+        self.query(|it| {
+            let (room, mut bytes, mut columns) = (f64::from(it.builder.options.limit()), range.clone(), None);
             if range.len() > MAX_UNSEEN_BYTES {
                 let visible = it.visible_rows();
                 bytes = range.start.max(visible.start)..range.end.min(visible.end);
@@ -116,13 +116,14 @@ impl TextFlow {
         rects
     }
 
-    /// The line that a caret at `position` is in.
+    /// Returns the line that holds a caret at `position`.
     pub fn line_at(&self, position: TextPosition) -> TextLine {
         let scale = self.scale();
-        self.ask(|it| TextLine::new(&it.fragment_of(position), scale, self.len()))
+        self.query(|it| TextLine::new(&it.fragment_of(position), scale, self.len()))
     }
 
-    /// The lines that hold some of `range`. If it reaches the end of the text, they include an empty last line.
+    /// Returns the lines that hold any part of `range`. If the range reaches the end of the text, an empty last line
+    /// counts too.
     pub fn lines(&self, range: Range<usize>) -> Vec<TextLine> {
         let (scale, mut lines) = (self.scale(), Vec::new());
         self.each_in(range, |fragment| lines.push(TextLine::new(fragment, scale, self.len())));
@@ -133,13 +134,13 @@ impl TextFlow {
     pub fn lines_in(&self, rect: Rect) -> Vec<TextLine> {
         let (rect, scale, mut lines) = (self.device(rect), self.scale(), Vec::new());
         let add = |fragment: &Fragment<'_>| lines.push(TextLine::new(fragment, scale, self.len()));
-        self.ask(|it| it.for_each_fragment_in(rect.y..rect.bottom(), rect.x..rect.right(), add));
+        self.query(|it| it.for_each_fragment_in(rect.y..rect.bottom(), rect.x..rect.right(), add));
         lines
     }
 
     /// The lines in the viewport, or all of them if there is none.
     pub fn visible_lines(&self) -> Vec<TextLine> {
-        match self.ask(|it| it.viewport()) {
+        match self.query(|it| it.viewport()) {
             Some(rect) => self.lines_in(self.logical(rect)),
             None => self.lines(0..self.len()),
         }
@@ -147,7 +148,7 @@ impl TextFlow {
 
     /// The bytes of the [visible lines](Self::visible_lines).
     pub fn visible_range(&self) -> Range<usize> {
-        self.storage().clamp(self.ask(|it| it.visible_bytes()))
+        self.storage().clamp(self.query(|it| it.visible_bytes()))
     }
 
     /// The characters that hold some of `range`, in the order of the text.
@@ -172,8 +173,8 @@ impl TextFlow {
         characters
     }
 
-    /// The word, the punctuation mark or the run of spaces that holds `byte`. Scripts without spaces are divided with a
-    /// dictionary.
+    /// Returns the word, punctuation mark or run of spaces that holds `byte`. Scripts that have no spaces are divided
+    /// into words with a dictionary.
     pub fn word_at(&self, byte: usize) -> Range<usize> {
         if self.is_masked() { 0..self.len() } else { self.storage().word_at(byte) }
     }
@@ -200,31 +201,33 @@ impl TextFlow {
         self.storage().link_at(start).map(link)
     }
 
-    /// The links that reach into `range`, each whole.
+    /// Returns every link that overlaps `range`, each with its whole range.
     pub fn links(&self, range: Range<usize>) -> Vec<TextLink> {
         self.storage().links(self.storage().clamp(range)).into_iter().map(link).collect()
     }
 
     /// The first byte of the character that covers `point`, or is nearest to it in its line.
     pub(in crate::text) fn byte_near(&self, point: Point) -> usize {
-        self.ask_at(point, |fragment, point| fragment.cluster_at(point.x).map_or(fragment.bytes(), |it| it.bytes).start)
+        self.query_at(point, |fragment, point| {
+            fragment.cluster_at(point.x).map_or(fragment.bytes(), |it| it.bytes).start
+        })
     }
 
-    /// Asks of the fragment nearest to `point`, which it is given in device pixels.
-    fn ask_at<R>(&self, point: Point, question: impl FnOnce(&Fragment<'_>, Point) -> R) -> R {
+    /// Calls `query` with the fragment nearest to `point`, and with that point in device pixels.
+    fn query_at<R>(&self, point: Point, query: impl FnOnce(&Fragment<'_>, Point) -> R) -> R {
         let point = self.device(Rect::at(point, Default::default())).origin();
-        self.ask(|it| {
+        self.query(|it| {
             let (row, below) = it.row_at(point.y);
             let (byte, x) = it.byte_across(row, point.x);
             let fragment = it.fragment(byte);
-            question(&fragment, Point::new(x, fragment.top + below))
+            query(&fragment, Point::new(x, fragment.top + below))
         })
     }
 
     fn each_in(&self, range: Range<usize>, mut visit: impl FnMut(&Fragment<'_>)) {
         let range = self.storage().clamp(range);
         let bytes = range.start..if range.end == self.len() { usize::MAX } else { range.end };
-        self.ask(|it: &mut Typesetter<'_>| {
+        self.query(|it: &mut Typesetter<'_>| {
             it.for_each_fragment(bytes, None, |fragment| {
                 visit(fragment);
                 true

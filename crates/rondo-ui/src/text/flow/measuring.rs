@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::options::{Options, Truncation};
-use super::passage::{Block, Cut, Passage};
+use super::passage::{Block, Passage, TruncatedLine};
 use super::typesetter::{Progress, Typesetter};
 use crate::geometry::Size;
 use crate::text::boundaries::Break;
@@ -13,7 +13,7 @@ use crate::text::storage::Storage;
 use crate::text::styled::Text;
 use crate::text::wrapping::Line;
 
-/// Less is shaped sooner than a thread gets ready for it.
+/// For less text than this, starting a thread takes longer than shaping.
 const BYTES_PER_THREAD: usize = 16_384;
 const ELLIPSIS: &str = "…";
 
@@ -22,24 +22,26 @@ impl Typesetter<'_> {
         if let Progress::Complete(size) = *self.progress {
             return size;
         }
-        // With no anchor, no line is ended early to keep others still.
-        let anchor = std::mem::take(&mut self.setter.memory.anchor);
-        match self.setter.options.line_limit {
-            Some(limit) => self.set_lines(limit),
-            None => self.set_all(),
+        // Without an anchor, no line is ended early for the sake of the visible ones.
+        let anchor = std::mem::take(&mut self.builder.state.anchor);
+        match self.builder.options.line_limit {
+            Some(limit) => self.lay_out_lines(limit),
+            None => self.lay_out_all(),
         }
-        self.setter.memory.anchor = anchor;
+        self.builder.state.anchor = anchor;
         let width = self.blocks.contents().fold(0.0, |widest: f64, block| match block {
             Block::Passage(passage) => passage.lines.iter().fold(widest, |widest, line| widest.max(line.width.into())),
-            Block::Strip(strip) => widest.max(strip.parts.total()),
+            Block::LongLine(long_line) => widest.max(long_line.parts.total()),
         });
         let size = Size::new(width.ceil(), self.blocks.total());
         *self.progress = Progress::Complete(size);
         size
     }
 
-    fn set_all(&mut self) {
-        if self.viewport.is_none() && !self.setter.options.is_unwrapped() && self.storage().len() > BYTES_PER_THREAD / 8
+    fn lay_out_all(&mut self) {
+        if self.viewport.is_none()
+            && !self.builder.options.is_unwrapped()
+            && self.storage().len() > BYTES_PER_THREAD / 8
         {
             self.shape_gaps();
         }
@@ -47,13 +49,13 @@ impl Typesetter<'_> {
         while byte <= self.storage().len() {
             let index = self.blocks.index_at(byte);
             if let Some(Block::Passage(passage)) = self.blocks.content(index)
-                && passage.has_seam
+                && passage.ends_early
             {
                 passage.lines.clear();
             }
-            let index = self.set(byte);
+            let index = self.lay_out_block(byte);
             let range = self.blocks.range(index);
-            if let Some(Block::Strip(_)) = self.blocks.get(index) {
+            if let Some(Block::LongLine(_)) = self.blocks.get(index) {
                 self.for_each_fragment(range.clone(), None, |_| true);
             }
             byte = range.end;
@@ -75,11 +77,11 @@ impl Typesetter<'_> {
                 byte = closed.end;
                 self.blocks.split(byte);
                 let passage = Box::new(Passage { is_closed: true, ..Passage::default() });
-                work.push((index, range.start..closed.start, self.setter.is_rtl(range.start), passage));
+                work.push((index, range.start..closed.start, self.builder.is_rtl(range.start), passage));
             }
         }
         let threads = work.iter().map(|(_, range, ..)| range.len()).sum::<usize>() / BYTES_PER_THREAD;
-        let (storage, options, threads) = (self.setter.storage, self.setter.options, threads.min(work.len()));
+        let (storage, options, threads) = (self.builder.storage, self.builder.options, threads.min(work.len()));
         shape_each(&mut work, threads, |(_, range, is_rtl, passage)| {
             passage.shape(storage, range.clone(), options, *is_rtl)
         });
@@ -89,10 +91,10 @@ impl Typesetter<'_> {
     }
 
     /// Lays out up to `limit` lines. If there are more, the last stands for all the rest.
-    fn set_lines(&mut self, limit: usize) {
+    fn lay_out_lines(&mut self, limit: usize) {
         let (mut byte, mut room, end) = (0, limit, self.storage().len() + 1);
         while byte < end {
-            let index = self.set(byte);
+            let index = self.lay_out_block(byte);
             let range = self.blocks.range(index);
             let Some(Block::Passage(passage)) = self.blocks.content(index) else { return };
             if passage.lines.len() < room || passage.lines.len() == room && range.end == end {
@@ -101,11 +103,11 @@ impl Typesetter<'_> {
             }
             let start = passage.line_start(room - 1, range.start);
             let next = if room < passage.lines.len() { passage.line_start(room, range.start) } else { range.end };
-            let cutter = Cutter { storage: self.setter.storage, options: self.setter.options, passage, start };
-            let (shaped, line) = cutter.cut(range.start - passage.lead, next);
+            let truncator = Truncator { storage: self.builder.storage, options: self.builder.options, passage, start };
+            let (shaped, line) = truncator.cut(range.start - passage.lead, next);
             passage.lines.truncate(room - 1);
             passage.push_line(line);
-            passage.cut = Some(Box::new(Cut { shaped, start, end: range.end }));
+            passage.cut = Some(Box::new(TruncatedLine { shaped, start, end: range.end }));
             let height = passage.height();
             self.blocks.extend(index, end);
             return self.blocks.set_extent(index, height);
@@ -114,7 +116,7 @@ impl Typesetter<'_> {
 }
 
 /// Makes a last line with an ellipsis.
-struct Cutter<'a> {
+struct Truncator<'a> {
     storage: &'a Storage,
     options: &'a Options,
     passage: &'a Passage,
@@ -122,7 +124,7 @@ struct Cutter<'a> {
     start: usize,
 }
 
-impl Cutter<'_> {
+impl Truncator<'_> {
     /// The passage was shaped from `base` on, and the line would end at `next`.
     fn cut(&self, base: usize, next: usize) -> (Shaped, Line) {
         let (shaped, end) = (&self.passage.shaped, self.storage.len());

@@ -3,31 +3,31 @@
 use crate::pixels::Scale;
 use crate::text::style::TextStyle;
 
-/// Where lines sit in their width.
+/// The horizontal alignment of lines of text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TextAlignment {
-    /// At the left, or at the right in a right-to-left paragraph.
+    /// Aligns to the left, or to the right in a right-to-left paragraph.
     #[default]
     Start,
-    /// In the middle.
+    /// Centres each line.
     Center,
-    /// At the right, or at the left in a right-to-left paragraph.
+    /// Aligns to the right, or to the left in a right-to-left paragraph.
     End,
-    /// At the left, whatever the direction.
+    /// Aligns to the left in any paragraph.
     Left,
-    /// At the right, whatever the direction.
+    /// Aligns to the right in any paragraph.
     Right,
 }
 
-/// Which part of the last line an ellipsis stands for, when text has more lines than its limit.
+/// Where the ellipsis goes when text has more lines than its limit allows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Truncation {
-    /// The end.
+    /// Keeps the start of the text: `A long file na…`.
     #[default]
     End,
-    /// The middle, so that the end of the text shows, as that of a file's name should.
+    /// Keeps the start and the end of the text: `A long…name.jpg`.
     Middle,
 }
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 use parley::BaseDirection;
 
 use super::options::Options;
-use super::track::Track;
-use crate::text::fonts::Setting;
+use super::span_list::SpanList;
+use crate::text::fonts::ShapingOptions;
 use crate::text::shaped::Shaped;
 use crate::text::storage::Storage;
 use crate::text::typeface::Extents;
@@ -15,7 +15,7 @@ use crate::text::wrapping::Line;
 /// What fills a span of the text's height.
 pub(super) enum Block {
     Passage(Box<Passage>),
-    Strip(Box<Strip>),
+    LongLine(Box<LongLine>),
 }
 
 /// The text between two line breaks, or some whole lines of that if it is long.
@@ -29,12 +29,12 @@ pub(super) struct Passage {
     /// There are none until it is wrapped.
     pub(super) lines: Vec<Line>,
     /// Whether its last line was ended early, so as to leave the lines after it as they were.
-    pub(super) has_seam: bool,
-    pub(super) cut: Option<Box<Cut>>,
+    pub(super) ends_early: bool,
+    pub(super) cut: Option<Box<TruncatedLine>>,
 }
 
-/// What the last line shows in place of its own clusters, when the text is cut there.
-pub(super) struct Cut {
+/// The line with an ellipsis that is shown in place of the passage's last line.
+pub(super) struct TruncatedLine {
     pub(super) shaped: Shaped,
     /// The start of the line, and the end that the passage had.
     pub(super) start: usize,
@@ -43,8 +43,8 @@ pub(super) struct Cut {
 
 /// A long line that is not wrapped. Its parts lie side by side in the paragraph's direction, each with one line, and
 /// count their bytes from its start.
-pub(super) struct Strip {
-    pub(super) parts: Track<Box<Passage>>,
+pub(super) struct LongLine {
+    pub(super) parts: SpanList<Box<Passage>>,
     /// Without the line break.
     pub(super) length: usize,
     pub(super) is_rtl: bool,
@@ -53,7 +53,7 @@ pub(super) struct Strip {
 }
 
 impl Block {
-    pub(super) fn is_set(&self) -> bool {
+    pub(super) fn is_laid_out(&self) -> bool {
         !matches!(self, Self::Passage(passage) if passage.lines.is_empty())
     }
 }
@@ -61,12 +61,12 @@ impl Block {
 impl Passage {
     pub(super) fn shape(&mut self, storage: &Storage, range: Range<usize>, options: &Options, is_rtl: bool) {
         let direction = if is_rtl { BaseDirection::Rtl } else { BaseDirection::Ltr };
-        let setting = Setting { direction, ..Setting::new(options.style, options.scale) };
+        let shaping = ShapingOptions { direction, ..ShapingOptions::new(options.style, options.scale) };
         if options.is_masked {
-            self.shaped.shape_masked(&storage.string(range), setting);
+            self.shaped.shape_masked(&storage.string(range), shaping);
         } else {
             let (text, range) = storage.excerpt(range);
-            self.shaped.shape(&text, range, setting);
+            self.shaped.shape(&text, range, shaping);
         }
         self.lines.clear();
         self.cut = None;

@@ -13,7 +13,7 @@ impl TextFlow {
         let mut position = from;
         // A change of font or direction can divide a grapheme, in a few places at most.
         for _ in 0..16 {
-            position = self.ask(|it| it.step(position, side));
+            position = self.query(|it| it.step(position, side));
             if self.storage().floor_grapheme(position.byte) == position.byte {
                 break;
             }
@@ -25,7 +25,7 @@ impl TextFlow {
     /// `distance` is negative for above. Returns `None` if there is no line that way.
     pub(in crate::text) fn step_vertically(&self, from: TextPosition, distance: f64, x: f64) -> Option<TextPosition> {
         let factor = self.scale().factor();
-        self.ask(|it| {
+        self.query(|it| {
             let fragment = it.fragment_of(from);
             let (byte, middle) = (fragment.bytes().start, fragment.height / 2.0);
             let way = (distance.abs() * factor).max(middle + 0.5).copysign(distance);
@@ -40,7 +40,7 @@ impl TextFlow {
 
     /// The whole line that a caret at `position` is in, without its break.
     pub(in crate::text) fn row_of(&self, position: TextPosition) -> Range<usize> {
-        self.ask(|it| {
+        self.query(|it| {
             let start = it.fragment_of(position).bytes().start;
             it.row(start).0
         })
@@ -48,7 +48,7 @@ impl TextFlow {
 
     /// The side on which the paragraph at `position` ends.
     pub(in crate::text) fn forward_side(&self, position: TextPosition) -> Side {
-        Side::end(self.ask(|it| it.fragment_of(position).shaped.is_rtl))
+        Side::end(self.query(|it| it.fragment_of(position).shaped.is_rtl))
     }
 }
 

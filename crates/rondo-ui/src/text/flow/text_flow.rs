@@ -14,15 +14,11 @@ use crate::text::storage::{Storage, TextChange};
 use crate::text::style::{DEFAULT_COLOR, TextStyle};
 use crate::text::styled::Text;
 
-/// Text of any length in lines, with the place of each character. [`Canvas::draw_flow`](crate::Canvas::draw_flow) draws
-/// it, and a [`TextEditor`](crate::TextEditor) edits it.
+/// Lays out text of any length in lines, and tells where each line and character is.
 ///
-/// Only the text that is asked about is shaped and wrapped, and the height of the rest is estimated. So a question about
-/// one part can move the parts below it, until [`size`](Self::size) has measured them all. The
-/// [viewport](Self::set_viewport) moves along with the text that is in it.
-///
-/// Lengths are logical pixels from the top left corner, and ranges count bytes. A byte past the end stands for the end,
-/// and one inside a character for the start of that. Giving a setting the value that it has costs only the comparison.
+/// Use it to build a text view of your own. [`Canvas::draw_flow`](crate::Canvas::draw_flow) draws a flow, and a
+/// [`TextEditor`](crate::TextEditor) edits one. To only measure and draw a short text,
+/// [`TextLayout`](crate::TextLayout) is simpler.
 ///
 /// ```
 /// # use rondo_ui::{TextFlow, TextStyle};
@@ -33,6 +29,14 @@ use crate::text::styled::Text;
 /// assert_eq!(flow.string(line.range), "three");
 /// assert_eq!(flow.position_at(line.rect.origin()).byte, 8);
 /// ```
+///
+/// A flow lays out only the text that you ask about, and estimates the height of the rest. A query can therefore move
+/// the lines below the text that it lays out. Calling [`size`](Self::size) measures everything and ends that. For long
+/// text, [set a viewport](Self::set_viewport) instead.
+///
+/// Lengths are logical pixels from the top left corner of the text, and ranges count bytes. A byte past the end means
+/// the end, and a byte inside a character means the start of that character. Setting an option to its current value
+/// does no work.
 pub struct TextFlow {
     storage: Storage,
     style: TextStyle,
@@ -42,7 +46,7 @@ pub struct TextFlow {
 }
 
 impl TextFlow {
-    /// Text with no width yet, and no limit to its lines. `style` holds wherever no span says otherwise.
+    /// Makes a flow with no width and no line limit. `style` applies wherever a span does not override it.
     pub fn new(text: impl Into<Text>, style: TextStyle) -> Self {
         let (storage, font) = (Storage::new(text.into()), TextStyle::new());
         let state = RefCell::new(State::new(&storage, Options::new(style.in_font(&font))));
@@ -69,15 +73,15 @@ impl TextFlow {
         self.storage.slice(self.storage.clamp(range))
     }
 
-    /// Replaces all of the text, and moves the viewport to its start. If the old text was [measured](Self::size) and has
-    /// no viewport, the paragraphs that are also in the new keep their layout.
+    /// Replaces all of the text, and moves the viewport to the start. If the flow was [measured](Self::size) and has no
+    /// viewport, paragraphs that are the same in the new text are not laid out again.
     pub fn set_text(&mut self, text: impl Into<Text>) {
         let old = std::mem::replace(&mut self.storage, Storage::new(text.into()));
         self.revision += 1;
         self.state.get_mut().with(&self.storage).start_over(&old);
     }
 
-    /// Replaces `range` with `text`. That costs no more in a long text than in a short one.
+    /// Replaces `range` with `text`, and returns the change. The rest of the text is neither copied nor laid out again.
     pub fn replace(&mut self, range: Range<usize>, text: impl Into<Text>) -> TextChange {
         let (range, text) = (self.storage.clamp(range), text.into());
         let change = TextChange::new(range.clone(), text.as_str().len());
@@ -98,14 +102,14 @@ impl TextFlow {
         self.set_font(self.font.get());
     }
 
-    /// Sets the family and the size to use where the style has none. To follow a view's theme, pass its
-    /// [`text_style`](crate::Theme::text_style).
+    /// Sets the font family and size to use where the style sets none. To follow a view's theme, call
+    /// [`View::fit_text`](crate::View::fit_text).
     pub fn set_font(&mut self, font: TextStyle) {
         self.font.set(font);
         self.restyle();
     }
 
-    /// Sets the [scale factor](crate::View::scale_factor) of the view that draws the text. It is 1 at first.
+    /// Sets the [scale factor](crate::View::scale_factor) of the view that draws the text. The default is 1.
     pub fn set_scale_factor(&mut self, factor: f64) {
         self.rescale(Scale::new(factor));
     }
@@ -115,7 +119,7 @@ impl TextFlow {
         self.option(|options| options.width.map(|width| f64::from(width) / options.scale.factor()))
     }
 
-    /// Sets the width that lines are wrapped and aligned in. With `None`, each starts at zero and is as long as it likes.
+    /// Sets the width that lines are wrapped and aligned in. With `None`, lines start at zero and do not wrap.
     pub fn set_width(&mut self, width: Option<f64>) {
         self.resize(width.map(|width| self.scale().snap(clamp_length(width)) as f32));
     }
@@ -125,27 +129,28 @@ impl TextFlow {
         self.option(|options| options.wraps)
     }
 
-    /// Sets whether lines wrap at the width, as they do at first. Under a line limit they always do.
+    /// Sets whether lines wrap at the width. The default is true. A flow with a line limit always wraps.
     pub fn set_wraps(&mut self, wraps: bool) {
         self.change(wraps, |options| &mut options.wraps, |it| it.reset());
     }
 
-    /// Where lines sit in their width.
+    /// The horizontal alignment of the lines.
     pub fn alignment(&self) -> TextAlignment {
         self.option(|options| options.alignment)
     }
 
-    /// Sets where lines sit in their width.
+    /// Sets the horizontal alignment of the lines.
     pub fn set_alignment(&mut self, alignment: TextAlignment) {
         self.state.get_mut().options.alignment = alignment;
     }
 
-    /// The most lines that show.
+    /// The greatest number of lines that are shown, or `None` if there is no limit.
     pub fn line_limit(&self) -> Option<usize> {
         self.option(|options| options.line_limit)
     }
 
-    /// Shows at most this many lines (at least one), the last of which may have an ellipsis. `None` is no limit.
+    /// Shows at most this many lines, and at least one. An ellipsis marks any text that is left out. `None` removes the
+    /// limit.
     pub fn set_line_limit(&mut self, lines: Option<usize>) {
         self.change(lines.map(|lines| lines.max(1)), |options| &mut options.line_limit, |it| it.reset());
     }
@@ -155,9 +160,10 @@ impl TextFlow {
         self.option(|options| options.truncation)
     }
 
-    /// Sets where the ellipsis goes. To geometry it is one character, which has all the bytes that it stands for.
+    /// Sets where the ellipsis goes. Geometry queries treat the ellipsis as one character that has all the hidden
+    /// bytes.
     pub fn set_truncation(&mut self, truncation: Truncation) {
-        self.change(truncation, |options| &mut options.truncation, |it| it.unwrap());
+        self.change(truncation, |options| &mut options.truncation, |it| it.forget_line_breaks());
     }
 
     /// Whether the text shows as bullets.
@@ -170,32 +176,33 @@ impl TextFlow {
         self.change(is_masked, |options| &mut options.is_masked, |it| it.reset());
     }
 
-    /// The exact room that the text takes. All of it is laid out, so for text of unknown length see
-    /// [`height_up_to`](Self::height_up_to) and [`content_bounds`](Self::content_bounds).
+    /// Returns the exact size of the text. This lays out all of it, so for long text use
+    /// [`height_up_to`](Self::height_up_to) or [`content_bounds`](Self::content_bounds).
     pub fn size(&self) -> Size {
         let (size, factor) = (self.device_size(), self.scale().factor());
         Size::new(size.width / factor, size.height / factor)
     }
 
-    /// The exact height, or `limit` if that is less. Only so much is laid out.
+    /// Returns the exact height of the text, or `limit` if the text is taller. Only the text within `limit` is laid
+    /// out.
     pub fn height_up_to(&self, limit: f64) -> f64 {
         let (limit, factor) = (clamp_length(limit), self.scale().factor());
-        self.ask(|it| {
+        self.query(|it| {
             let (last, _) = it.row_from(0, limit * factor);
             let last = it.fragment(last);
             ((last.top + last.height) / factor).min(limit)
         })
     }
 
-    /// What there is to scroll over, as far as is known. Lines that are not wrapped and run from right to left reach out
-    /// to the left of zero.
+    /// Returns the area to scroll over, using estimates for text that is not laid out yet. Right-to-left lines that are
+    /// not wrapped can extend to the left of zero.
     pub fn content_bounds(&self) -> Rect {
-        self.logical(self.ask(|it| it.content_bounds()))
+        self.logical(self.query(|it| it.content_bounds()))
     }
 
-    /// The part that is in sight, or all of the [bounds](Self::content_bounds) if none has been set.
+    /// The visible part of the text, or all of the [bounds](Self::content_bounds) if no viewport has been set.
     pub fn viewport(&self) -> Rect {
-        self.logical(self.ask(|it| it.viewport().unwrap_or_else(|| it.content_bounds())))
+        self.logical(self.query(|it| it.viewport().unwrap_or_else(|| it.content_bounds())))
     }
 
     /// Whether a viewport has been set.
@@ -203,25 +210,28 @@ impl TextFlow {
         self.state.borrow_mut().with(&self.storage).viewport.is_some()
     }
 
-    /// Says which part is in sight, and lays that out. From then on the viewport stays on the same text, whatever is
-    /// measured, edited or wrapped anew above it, and the layout of what is far from it is dropped. Read it back
-    /// afterwards: it may already have moved.
+    /// Sets the visible part of the text, and lays that part out.
+    ///
+    /// From then on the viewport keeps showing the same lines, even when text above it is measured, edited or wrapped
+    /// again. The flow drops the layout of text that is far from the viewport. Read [`viewport`](Self::viewport) after
+    /// this call, because laying out may already have moved it.
     pub fn set_viewport(&mut self, rect: Rect) {
         let rect = self.device(rect);
         let [x, y, width, height] = [rect.x, rect.y, rect.width, rect.height].map(f64::round);
-        self.ask(|it| it.set_viewport(Rect::new(x, y, width, height)));
+        self.query(|it| it.set_viewport(Rect::new(x, y, width, height)));
     }
 
-    /// Moves the viewport, if there is one, as little as shows a caret at `position`.
+    /// Moves the viewport, if there is one, just far enough to show a caret at `position`.
     pub fn scroll_to_show(&mut self, position: TextPosition) {
-        self.ask(|it| {
+        self.query(|it| {
             if it.viewport.is_some() {
                 it.scroll_to_show(position);
             }
         });
     }
 
-    /// Sets what a view decides, for a holder that is only borrowed while it is measured and drawn.
+    /// Sets the font, scale and width through a shared reference, which is all that a view has while it measures and
+    /// draws.
     pub(in crate::text) fn fit(&self, font: &TextStyle, scale: Scale, width: Option<f32>) {
         if self.font.get() != *font {
             self.font.set(*font);
@@ -253,12 +263,12 @@ impl TextFlow {
         self.option(|options| options.scale)
     }
 
-    /// No code of the user's may run in `question`.
-    pub(super) fn ask<R>(&self, question: impl FnOnce(&mut Typesetter<'_>) -> R) -> R {
+    /// The state is borrowed while `query` runs, so it must not call user code.
+    pub(super) fn query<R>(&self, query: impl FnOnce(&mut Typesetter<'_>) -> R) -> R {
         let mut state = self.state.borrow_mut();
         let mut typesetter = state.with(&self.storage);
         typesetter.prepare();
-        question(&mut typesetter)
+        query(&mut typesetter)
     }
 
     pub(super) fn device(&self, rect: Rect) -> Rect {

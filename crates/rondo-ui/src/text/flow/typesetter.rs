@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use super::block_builder::{BYTE_ADVANCE, BlockBuilder, BuilderState};
 use super::options::Options;
 use super::passage::{Block, Passage};
-use super::setter::{BYTE_ADVANCE, Memory, Setter};
-use super::track::Track;
+use super::span_list::SpanList;
 use crate::geometry::Size;
 use crate::text::boundaries::Break;
 use crate::text::fragment::Fragment;
@@ -17,19 +17,19 @@ const NEAR: f64 = 4096.0;
 const SAMPLES: usize = 8;
 const SAMPLE_BYTES: usize = 1024;
 
-/// What a layout keeps between questions.
+/// What a layout keeps between queries.
 pub(super) struct State {
     pub(super) options: Options,
-    memory: Memory,
-    blocks: Track<Block>,
+    state: BuilderState,
+    blocks: SpanList<Block>,
     viewport: Option<Viewport>,
     progress: Progress,
 }
 
 /// A layout's state together with its text.
 pub(super) struct Typesetter<'a> {
-    pub(super) setter: Setter<'a>,
-    pub(super) blocks: &'a mut Track<Block>,
+    pub(super) builder: BlockBuilder<'a>,
+    pub(super) blocks: &'a mut SpanList<Block>,
     pub(super) viewport: &'a mut Option<Viewport>,
     pub(super) progress: &'a mut Progress,
 }
@@ -51,25 +51,25 @@ pub(super) struct Viewport {
     pub(super) below: f64,
     /// How far its left edge is to the right of `column`, or without one, of zero.
     pub(super) beside: f64,
-    /// A byte in sight in a strip.
+    /// A visible byte of a long line, which the left edge is tied to.
     pub(super) column: Option<usize>,
 }
 
 impl State {
     pub(super) fn new(storage: &Storage, options: Options) -> Self {
-        let blocks = Track::new(storage.len());
-        Self { options, memory: Memory::default(), blocks, viewport: None, progress: Progress::Changed }
+        let blocks = SpanList::new(storage.len());
+        Self { options, state: BuilderState::default(), blocks, viewport: None, progress: Progress::Changed }
     }
 
     pub(super) fn with<'a>(&'a mut self, storage: &'a Storage) -> Typesetter<'a> {
-        let Self { options, memory, blocks, viewport, progress } = self;
-        Typesetter { setter: Setter { storage, options, memory }, blocks, viewport, progress }
+        let Self { options, state, blocks, viewport, progress } = self;
+        Typesetter { builder: BlockBuilder { storage, options, state }, blocks, viewport, progress }
     }
 }
 
 impl<'a> Typesetter<'a> {
     pub(super) fn storage(&self) -> &'a Storage {
-        self.setter.storage
+        self.builder.storage
     }
 
     /// Call before asking where anything is.
@@ -77,16 +77,16 @@ impl<'a> Typesetter<'a> {
         if *self.progress != Progress::Changed {
             return;
         }
-        if self.setter.options.line_limit.is_some() {
+        if self.builder.options.line_limit.is_some() {
             self.measure();
         } else {
             *self.progress = Progress::Estimated;
-            self.blocks.estimate(|range| estimate_height(&self.setter, range));
+            self.blocks.estimate(|range| estimate_height(&self.builder, range));
         }
     }
 
-    pub(super) fn set(&mut self, byte: usize) -> usize {
-        self.setter.set(self.blocks, byte)
+    pub(super) fn lay_out_block(&mut self, byte: usize) -> usize {
+        self.builder.lay_out_block(self.blocks, byte)
     }
 
     /// The fragment that a caret at `position` is in.
@@ -97,37 +97,38 @@ impl<'a> Typesetter<'a> {
     }
 
     pub(super) fn fragment(&mut self, byte: usize) -> Fragment<'_> {
-        let index = self.set(byte);
+        let index = self.lay_out_block(byte);
         let (range, mut along) = (self.blocks.range(index), (0, 0.0));
-        if let Some(Block::Strip(strip)) = self.blocks.content(index) {
-            let byte = (byte - range.start).min(strip.length);
-            let part = self.setter.set_part(&mut strip.parts, range.start, strip.length, strip.is_rtl, byte);
-            let (offset, total) = (strip.parts.offset(part), strip.parts.total());
-            let x = match (strip.is_rtl, self.setter.options.width) {
-                (true, None) => total - offset - strip.parts.extent(part),
-                (true, Some(width)) => f64::from(width) - offset - strip.parts.extent(part),
+        if let Some(Block::LongLine(long_line)) = self.blocks.content(index) {
+            let byte = (byte - range.start).min(long_line.length);
+            let part =
+                self.builder.lay_out_part(&mut long_line.parts, range.start, long_line.length, long_line.is_rtl, byte);
+            let (offset, total) = (long_line.parts.offset(part), long_line.parts.total());
+            let x = match (long_line.is_rtl, self.builder.options.width) {
+                (true, None) => total - offset - long_line.parts.extent(part),
+                (true, Some(width)) => f64::from(width) - offset - long_line.parts.extent(part),
                 (false, _) => offset,
             };
             along = (part, x);
-            Setter::fit_strip(self.blocks, index);
+            BlockBuilder::fit_long_line(self.blocks, index);
         }
         let top = self.blocks.offset(index);
-        match self.blocks.get(index).expect("it has just been set") {
+        match self.blocks.get(index).expect("it has just been laid out") {
             Block::Passage(passage) => {
-                place(passage, passage.line_at(byte, range.start), range, top, self.setter.options)
+                place(passage, passage.line_at(byte, range.start), range, top, self.builder.options)
             }
-            Block::Strip(strip) => {
+            Block::LongLine(long_line) => {
                 let (part, bytes) =
-                    (strip.parts.get(along.0).expect("it has just been set"), strip.parts.range(along.0));
+                    (long_line.parts.get(along.0).expect("it has just been laid out"), long_line.parts.range(along.0));
                 Fragment {
                     shaped: &part.shaped,
                     line: &part.lines[0],
                     base: range.start + bytes.start - part.lead,
-                    next: if bytes.end > strip.length { range.end } else { range.start + bytes.end },
+                    next: if bytes.end > long_line.length { range.end } else { range.start + bytes.end },
                     x: along.1,
                     top,
-                    baseline: top + f64::from(strip.extents.over),
-                    height: strip.extents.height().into(),
+                    baseline: top + f64::from(long_line.extents.over),
+                    height: long_line.extents.height().into(),
                 }
             }
         }
@@ -137,7 +138,7 @@ impl<'a> Typesetter<'a> {
     pub(super) fn only_line(&self) -> Option<Fragment<'_>> {
         match self.blocks.get(0) {
             Some(Block::Passage(passage)) if self.blocks.len() == 1 && passage.lines.len() == 1 => {
-                Some(place(passage, 0, self.blocks.range(0), 0.0, self.setter.options))
+                Some(place(passage, 0, self.blocks.range(0), 0.0, self.builder.options))
             }
             _ => None,
         }
@@ -145,10 +146,10 @@ impl<'a> Typesetter<'a> {
 
     /// The whole line that holds `byte` without its break, and the start of the next.
     pub(super) fn row(&mut self, byte: usize) -> (Range<usize>, usize) {
-        let index = self.set(byte);
+        let index = self.lay_out_block(byte);
         let range = self.blocks.range(index);
-        if let Some(Block::Strip(strip)) = self.blocks.get(index) {
-            return (range.start..range.start + strip.length, range.end);
+        if let Some(Block::LongLine(long_line)) = self.blocks.get(index) {
+            return (range.start..range.start + long_line.length, range.end);
         }
         let fragment = self.fragment(byte);
         (fragment.bytes(), fragment.next)
@@ -156,7 +157,7 @@ impl<'a> Typesetter<'a> {
 
     /// The top of the line that holds `byte`.
     pub(super) fn top_of(&mut self, byte: usize) -> f64 {
-        let index = self.set(byte);
+        let index = self.lay_out_block(byte);
         self.blocks.offset(index) + self.top_within(index, byte)
     }
 
@@ -169,7 +170,7 @@ impl<'a> Typesetter<'a> {
 
     /// The start of the line at `y` or nearest to it, and how far `y` is below its top.
     pub(super) fn row_at(&mut self, y: f64) -> (usize, f64) {
-        let mut from = self.setter.memory.anchor;
+        let mut from = self.builder.state.anchor;
         if matches!(*self.progress, Progress::Complete(_)) || !self.is_near(y) {
             from = self.blocks.guess(y);
         }
@@ -178,14 +179,15 @@ impl<'a> Typesetter<'a> {
     }
 
     pub(super) fn is_near(&mut self, y: f64) -> bool {
-        (y - self.top_of(self.setter.memory.anchor)).abs() <= NEAR + self.viewport.map_or(0.0, |it| it.size.height)
+        (y - self.top_of(self.builder.state.anchor)).abs() <= NEAR + self.viewport.map_or(0.0, |it| it.size.height)
     }
 
     /// Like [`row_at`](Self::row_at), for what is `distance` below the top of the line that holds `byte`.
     pub(super) fn row_from(&mut self, byte: usize, distance: f64) -> (usize, f64) {
-        let index = self.set(byte);
+        let index = self.lay_out_block(byte);
         let distance = distance + self.top_within(index, byte);
-        let (index, distance) = self.blocks.walk(index, distance, |blocks, byte| self.setter.set(blocks, byte));
+        let (index, distance) =
+            self.blocks.walk(index, distance, |blocks, byte| self.builder.lay_out_block(blocks, byte));
         let start = self.blocks.range(index).start;
         let Some(Block::Passage(passage)) = self.blocks.get(index) else { return (start, distance) };
         let line = passage.lines.partition_point(|line| line.top <= distance).saturating_sub(1);
@@ -195,25 +197,26 @@ impl<'a> Typesetter<'a> {
     /// A byte of the fragment at `x`, or nearest to it, in the line that holds `row`, and where what was at `x` is
     /// now that it has been laid out.
     pub(super) fn byte_across(&mut self, row: usize, x: f64) -> (usize, f64) {
-        let index = self.set(row);
+        let index = self.lay_out_block(row);
         let (start, column) = (self.blocks.range(index).start, self.viewport.and_then(|viewport| viewport.column));
-        let Some(Block::Strip(strip)) = self.blocks.content(index) else { return (row, x) };
-        let (length, is_rtl, parts) = (strip.length, strip.is_rtl, &mut strip.parts);
-        let right = self.setter.options.width.map_or(parts.total(), f64::from);
+        let Some(Block::LongLine(long_line)) = self.blocks.content(index) else { return (row, x) };
+        let (length, is_rtl, parts) = (long_line.length, long_line.is_rtl, &mut long_line.parts);
+        let right = self.builder.options.width.map_or(parts.total(), f64::from);
         let offset = if is_rtl { right - x } else { x };
-        let mut set = |parts: &mut _, byte| self.setter.set_part(parts, start, length, is_rtl, byte);
+        let mut lay_out = |parts: &mut _, byte| self.builder.lay_out_part(parts, start, length, is_rtl, byte);
         let known = column.and_then(|byte| byte.checked_sub(start)).filter(|&byte| byte <= length);
         let near = known.filter(|&byte| (parts.offset(parts.index_at(byte)) - offset).abs() <= 8.0 * NEAR);
         let from = near.unwrap_or_else(|| parts.guess(offset));
-        let from = set(parts, from);
+        let from = lay_out(parts, from);
         let distance = offset - parts.offset(from);
-        let (part, within) = parts.walk(from, distance, set);
-        let (offset, right) = (parts.offset(part) + within, self.setter.options.width.map_or(parts.total(), f64::from));
+        let (part, within) = parts.walk(from, distance, lay_out);
+        let (offset, right) =
+            (parts.offset(part) + within, self.builder.options.width.map_or(parts.total(), f64::from));
         (start + parts.range(part).start, if is_rtl { right - offset } else { offset })
     }
 
-    /// Visits in order the fragments that hold some of `bytes`, until `visit` returns `false`. Of a strip, it visits only
-    /// those that reach into `columns`, if there are any.
+    /// Visits in order the fragments that hold some of `bytes`, until `visit` returns `false`. If `columns` is given, a
+    /// long line yields only the fragments that overlap it.
     pub(super) fn for_each_fragment(
         &mut self,
         bytes: Range<usize>,
@@ -222,12 +225,12 @@ impl<'a> Typesetter<'a> {
     ) {
         let (mut byte, end) = (bytes.start, bytes.end.min(self.storage().len() + 1));
         while byte < end {
-            let index = self.set(byte);
+            let index = self.lay_out_block(byte);
             let (mut stop, mut block_end) = (f64::INFINITY, None);
-            if let (Some(Block::Strip(strip)), Some(columns)) = (self.blocks.get(index), &columns) {
-                let (is_rtl, strip_end) = (strip.is_rtl, self.blocks.range(index).end);
+            if let (Some(Block::LongLine(long_line)), Some(columns)) = (self.blocks.get(index), &columns) {
+                let (is_rtl, line_end) = (long_line.is_rtl, self.blocks.range(index).end);
                 byte = byte.max(self.byte_across(byte, if is_rtl { columns.end } else { columns.start }).0);
-                (stop, block_end) = (if is_rtl { -columns.start } else { columns.end }, Some(strip_end));
+                (stop, block_end) = (if is_rtl { -columns.start } else { columns.end }, Some(line_end));
             }
             while byte < end {
                 let fragment = self.fragment(byte);
@@ -243,7 +246,7 @@ impl<'a> Typesetter<'a> {
         }
     }
 
-    /// Visits the fragments that reach into `rows`, and in a strip into `columns`.
+    /// Visits the fragments that overlap `rows`. In a long line they must also overlap `columns`.
     pub(super) fn for_each_fragment_in(
         &mut self,
         rows: Range<f64>,
@@ -283,9 +286,9 @@ fn place<'a>(passage: &'a Passage, index: usize, range: Range<usize>, top: f64, 
     }
 }
 
-/// Judges by a few samples, so that it takes as long for any length.
-fn estimate_height(setter: &Setter<'_>, range: Range<usize>) -> f64 {
-    let Setter { storage, options, .. } = setter;
+/// Reads only a few samples of `range`, so that the cost does not grow with its length.
+fn estimate_height(builder: &BlockBuilder<'_>, range: Range<usize>) -> f64 {
+    let BlockBuilder { storage, options, .. } = builder;
     let per_line = (f64::from(options.limit()) / (BYTE_ADVANCE * options.em())).max(1.0);
     let step = range.len().div_ceil(SAMPLES).max(SAMPLE_BYTES);
     let (mut lines, mut bytes) = (0.0, 1);

@@ -20,11 +20,12 @@ use crate::tree::{Behavior, FocusPolicy, View};
 use crate::view_handle::view_handle;
 use crate::views::menu::Command;
 
-/// A push button. A click, Space or Enter presses it.
+/// A push button with a title, an icon or both. The user presses it with a click, Space or Enter.
 ///
 /// ```
 /// # use rondo_ui::{Button, ButtonStyle, Icon};
 /// let add = Button::styled("Add", ButtonStyle::Primary).with_icon(Icon::plus());
+/// add.on_click(|| println!("Adding"));
 /// let delete = Button::icon_only(Icon::trash(), "Delete").with_style(ButtonStyle::Borderless);
 /// ```
 #[derive(Clone)]
@@ -45,19 +46,19 @@ struct State {
 }
 
 impl Button {
-    /// A plain button.
+    /// Makes a button in the [plain](ButtonStyle::Plain) style.
     pub fn new(title: impl Into<Text>) -> Self {
-        Self::showing(Caption::new(title.into(), TitleUse::Shown, None))
+        Self::with_caption(Caption::new(title.into(), TitleUse::Shown, None))
     }
 
-    /// A button in `style`.
+    /// Makes a button in `style`.
     pub fn styled(title: impl Into<Text>, style: ButtonStyle) -> Self {
         Self::new(title).with_style(style)
     }
 
-    /// A square button that shows `icon`. Its title is for screen readers and tests.
+    /// Makes a square button that shows only `icon`. Screen readers and tests find the button by `title`.
     pub fn icon_only(icon: Icon, title: impl Into<Text>) -> Self {
-        Self::showing(Caption::new(title.into(), TitleUse::Spoken, Some(icon)))
+        Self::with_caption(Caption::new(title.into(), TitleUse::AccessibilityOnly, Some(icon)))
     }
 
     /// A borderless toolbar button that performs `command`. It shows the command's icon, or the title if there is no
@@ -67,7 +68,8 @@ impl Button {
     /// [rule](Command::enabled_if) each time that the loop is about to wait, so keep the rule cheap.
     pub fn for_command(command: &Command) -> Self {
         let title = command.title();
-        let button = Self::showing(Caption::new(title.as_str().into(), TitleUse::Spoken, command.shown_icon()));
+        let button =
+            Self::with_caption(Caption::new(title.as_str().into(), TitleUse::AccessibilityOnly, command.shown_icon()));
         button.set_tooltip(match command.shown_shortcut() {
             Some(shortcut) => format!("{title} ({shortcut})"),
             None => title,
@@ -84,7 +86,7 @@ impl Button {
         button.with_style(ButtonStyle::Borderless)
     }
 
-    fn showing(caption: Caption) -> Self {
+    fn with_caption(caption: Caption) -> Self {
         let (style, press, on_click, rule_observer) = Default::default();
         let state = Rc::new(State { caption, style, press, on_click, rule_observer });
         Self { view: View::with_behavior(state.clone()), state }
@@ -119,7 +121,8 @@ impl Button {
         self.state.caption.icon()
     }
 
-    /// Replaces the icon. Without one, the title always shows.
+    /// Replaces or removes the icon. A button with no icon shows its title, even if it was made by
+    /// [`icon_only`](Self::icon_only).
     pub fn set_icon(&self, icon: Option<Icon>) {
         self.state.caption.set_icon(self, icon);
     }
@@ -136,8 +139,11 @@ impl Button {
         }
     }
 
-    /// Calls `handler`, in place of any earlier one, when the user presses the button. It runs in the common modes and
-    /// may start a nested run. The button keeps it, so it should hold the button only [weakly](crate::bind()).
+    /// Calls `handler` when the user presses the button. It replaces any earlier handler.
+    ///
+    /// The handler runs on the UI thread, in any of the loop's common modes, and may start a nested run such as a
+    /// dialog. The button owns its handler, so a handler that needs the button should use [`bind`](crate::bind()) to
+    /// avoid a reference cycle.
     pub fn on_click(&self, handler: impl Fn() + 'static) {
         self.state.on_click.set(Rc::new(handler));
     }

@@ -26,8 +26,8 @@ const SLACK: f64 = 1.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum TitleUse {
     Shown,
-    /// It only names the icon to screen readers, unless there is no icon.
-    Spoken,
+    /// The title names the icon to screen readers, and shows only if there is no icon.
+    AccessibilityOnly,
 }
 
 pub(super) struct Caption {
@@ -81,7 +81,7 @@ impl Caption {
 
     fn is_icon_alone(&self) -> bool {
         self.icon.borrow().is_some()
-            && (self.title_use == TitleUse::Spoken || self.title.borrow().text().as_str().is_empty())
+            && (self.title_use == TitleUse::AccessibilityOnly || self.title.borrow().text().as_str().is_empty())
     }
 }
 

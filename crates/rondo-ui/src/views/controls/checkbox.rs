@@ -19,19 +19,27 @@ use crate::view_handle::view_handle;
 const GRID: f64 = 18.0;
 const TICK: [(f64, f64); 3] = [(4.5, 9.5), (7.5, 12.5), (13.5, 5.5)];
 
-/// A box with a title, which is on or off. A click on either, or Space, switches it.
+/// A box that the user ticks or clears, with a title beside it. A click on the box or the title toggles it, and so does
+/// Space.
+///
+/// ```
+/// # use rondo_ui::Checkbox;
+/// let remember = Checkbox::new("Remember me");
+/// remember.set_checked(true);
+/// remember.on_change(|checked| println!("Remember: {checked}"));
+/// ```
 #[derive(Clone)]
 pub struct Checkbox {
     view: View,
-    state: Rc<Toggle<TickBox>>,
+    state: Rc<Toggle<CheckboxKind>>,
 }
 
 view_handle!(Checkbox, view: View, state);
 
 impl Checkbox {
-    /// A checkbox that is off.
+    /// Makes a checkbox that is not ticked.
     pub fn new(title: impl Into<Text>) -> Self {
-        let state = Rc::new(Toggle::new(TickBox, Caption::plain(title.into())));
+        let state = Rc::new(Toggle::new(CheckboxKind, Caption::plain(title.into())));
         Self { view: View::with_behavior(state.clone()), state }
     }
 
@@ -45,26 +53,26 @@ impl Checkbox {
         self.state.caption.set_title(self, title.into());
     }
 
-    /// Whether it is on.
+    /// Whether the box is ticked.
     pub fn is_checked(&self) -> bool {
         self.state.value.get()
     }
 
-    /// Switches it, without calling the handler.
+    /// Ticks or clears the box, without calling the handler.
     pub fn set_checked(&self, checked: bool) {
         self.state.set(self, checked);
     }
 
-    /// Calls `handler` with the new state when the user switches the box, as [`Button::on_click`](crate::Button::on_click)
-    /// calls its own.
+    /// Calls `handler` with the new state when the user toggles the box. It runs as a [button's
+    /// handler](crate::Button::on_click) does.
     pub fn on_change(&self, handler: impl Fn(bool) + 'static) {
         self.state.value.on_change(handler);
     }
 }
 
-struct TickBox;
+struct CheckboxKind;
 
-impl ToggleKind for TickBox {
+impl ToggleKind for CheckboxKind {
     const NAME: &'static str = "Checkbox";
     const ROLE: Role = Role::CheckBox;
 

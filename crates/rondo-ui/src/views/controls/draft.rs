@@ -1,8 +1,8 @@
-//! What a text field or a text view must know to keep the user's unsaved text when its cell is filled again.
+//! Keeps the user's unsaved text in a field or a text view when a list fills its cell again.
 
-use crate::tree::Refill;
+use crate::tree::{Refill, View};
 
-/// Whether the program hears of the text as it changes, or only when the user is done.
+/// When the program is told of the user's text.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::views) enum Saving {
     OnEachChange,
@@ -14,7 +14,7 @@ pub(in crate::views) struct Draft {
     /// The text that the program last set.
     given: String,
     submitted: Option<String>,
-    /// The editor's revision at the later of the two.
+    /// The editor's revision when the text was last set or submitted.
     saved_revision: u64,
 }
 
@@ -23,7 +23,7 @@ impl Draft {
         &self.given
     }
 
-    pub(in crate::views) fn give(&mut self, text: &str, revision: u64) {
+    pub(in crate::views) fn set_given(&mut self, text: &str, revision: u64) {
         text.clone_into(&mut self.given);
         (self.submitted, self.saved_revision) = (None, revision);
     }
@@ -32,8 +32,12 @@ impl Draft {
         (self.submitted, self.saved_revision) = (Some(text), revision);
     }
 
-    /// Whether what is in the editor at `revision` should stay, although a refill offers `text`.
-    pub(in crate::views) fn outranks(&self, text: &str, refill: Refill, revision: u64, saving: Saving) -> bool {
+    /// Whether the editor's text, which is at `revision`, should stay although the program sets `text` on `view`. That can
+    /// only be while a list fills the view's cell again.
+    pub(in crate::views) fn keeps_edit(&self, view: &View, text: &str, revision: u64, saving: Saving) -> bool {
+        let Some(refill) = view.refill().filter(|refill| *refill == Refill::Moved || view.is_in_use()) else {
+            return false;
+        };
         let is_edited = revision != self.saved_revision;
         let is_old = text == self.submitted.as_ref().unwrap_or(&self.given);
         match refill {

@@ -20,10 +20,10 @@ use crate::tree::{Behavior, FocusPolicy, View};
 use crate::view_handle::view_handle;
 use crate::views::menu::{Command, Menu, OpenMenu};
 
-/// Of many options, only so many of the longest are measured for the width.
+/// Only this many of the longest options are measured to find the control's width.
 const MEASURED_OPTIONS: usize = 100;
 
-/// A button that shows the chosen option, and opens a menu of all of them.
+/// A button that shows the selected option, and opens a menu of all the options.
 ///
 /// ```
 /// # use rondo_ui::DropDown;
@@ -31,7 +31,7 @@ const MEASURED_OPTIONS: usize = 100;
 /// order.on_change(|index| println!("Sort by option {index}"));
 /// ```
 ///
-/// Space, Enter and Alt+Down open it. While it is closed, Up, Down, Home, End and letters change the choice.
+/// Space, Enter and Alt+Down open the menu. While it is closed, Up, Down, Home, End and letters change the selection.
 #[derive(Clone)]
 pub struct DropDown {
     view: View,
@@ -45,13 +45,13 @@ struct State {
     selected: ControlValue<Option<usize>>,
     placeholder: RefCell<String>,
     is_hovered: Cell<bool>,
-    /// A finger opens it when it lifts, because it may yet scroll.
+    /// A finger opens the menu only when it lifts, because until then it may start to scroll.
     is_touched: Cell<bool>,
     menu: RefCell<Option<OpenMenu>>,
 }
 
 impl DropDown {
-    /// A choice among `options`, of which the first is chosen.
+    /// Makes a drop-down of `options`, with the first one selected.
     pub fn new(options: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let (own_options, placeholder, is_hovered, is_touched, menu) = Default::default();
         let selected = ControlValue::new(None);
@@ -67,7 +67,8 @@ impl DropDown {
         self.state.options.borrow().len()
     }
 
-    /// Replaces the options. Unless they are the same, an open menu closes, and the choice stays only if its title does.
+    /// Replaces the options. If they differ from the old ones, an open menu closes. The selection moves to the new
+    /// option with the same title, or is cleared if there is none.
     pub fn set_options(&self, options: impl IntoIterator<Item = impl Into<String>>) {
         let options: Vec<String> = options.into_iter().map(Into::into).collect();
         if *self.state.options.borrow() != options {
@@ -80,30 +81,30 @@ impl DropDown {
         }
     }
 
-    /// The index of the chosen option.
+    /// The index of the selected option.
     pub fn selected_index(&self) -> Option<usize> {
         self.state.selected.get()
     }
 
-    /// The title of the chosen option.
+    /// The title of the selected option.
     pub fn selected_title(&self) -> Option<String> {
         self.state.title()
     }
 
-    /// Chooses an option without calling the handler. An index past the last chooses none.
+    /// Selects an option, without calling the handler. `None`, or an index past the last option, clears the selection.
     pub fn set_selected_index(&self, index: Option<usize>) {
         self.state.selected.set(self, index.filter(|&index| index < self.option_count()));
     }
 
-    /// Sets what shows while no option is chosen.
+    /// Sets the text that shows while no option is selected.
     pub fn set_placeholder(&self, placeholder: &str) {
         self.state.placeholder.replace(placeholder.into());
         self.invalidate_size();
         self.set_needs_display();
     }
 
-    /// Calls `handler` with the index when the user chooses another option, as
-    /// [`Button::on_click`](crate::Button::on_click) calls its own.
+    /// Calls `handler` with the index when the user selects another option. It runs as a [button's
+    /// handler](crate::Button::on_click) does.
     pub fn on_change(&self, handler: impl Fn(usize) + 'static) {
         self.state.selected.on_change(move |index| index.into_iter().for_each(&handler));
     }

@@ -6,21 +6,22 @@ use crate::color::Color;
 use crate::paint::Canvas;
 use crate::tree::View;
 
-/// How much attention a [`Button`](crate::Button) or a [`ToggleButton`](crate::ToggleButton) asks for.
+/// The look of a [`Button`](crate::Button) or a [`ToggleButton`](crate::ToggleButton).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ButtonStyle {
-    /// One action among others.
+    /// An ordinary button with a border.
     #[default]
     Plain,
-    /// The action that the user most likely wants.
+    /// A button in the accent colour, for the action that the user most likely wants.
     Primary,
-    /// An action that loses something.
+    /// A red button, for an action that deletes or discards something.
     Destructive,
-    /// One of many in a toolbar or a row. It has no face until the pointer is on it.
+    /// A button for a toolbar or a row. It has a background only while the pointer is over it.
     Borderless,
 }
 
+/// The colours of a button.
 pub(super) struct Face {
     fill: Color,
     border: Color,

@@ -1,4 +1,4 @@
-//! A knob or a highlight on its way to a new place.
+//! Animates a switch's knob or a segmented control's thumb to its new position.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -16,12 +16,12 @@ pub(super) struct Glide {
 }
 
 impl Glide {
-    /// Where to draw what belongs at `rest`.
+    /// Where to draw now. `rest` is the position to use when no animation is running.
     pub(super) fn position(&self, rest: f64) -> f64 {
         self.position.get().unwrap_or(rest)
     }
 
-    /// Sets off for `to`, from wherever the thing that belonged at `rest` has got to.
+    /// Starts to move to `to`: from the current position of a running animation, or else from `rest`.
     pub(super) fn start(&self, view: &View, rest: f64, to: f64) {
         if view.theme().reduces_motion() {
             return self.stop();

@@ -14,10 +14,17 @@ use crate::paint::Canvas;
 use crate::tree::{Behavior, View};
 use crate::view_handle::view_handle;
 
-/// An [`Icon`] in the middle of its frame, by default in the colour of text and at the theme's
-/// [icon size](crate::Theme::icon_size).
+/// A view that shows an [`Icon`], centred in its frame.
 ///
-/// Screen readers pass over it as decoration, unless it has a [title](Self::set_title).
+/// ```
+/// # use rondo_ui::{Color, Icon, IconView};
+/// let star = IconView::new(Icon::star_filled());
+/// star.set_color(Color::ACCENT);
+/// star.set_title("Favourite");
+/// ```
+///
+/// By default the icon has the colour of text and the theme's [icon size](crate::Theme::icon_size). Screen readers skip
+/// the view unless it has a [title](Self::set_title).
 #[derive(Clone)]
 pub struct IconView {
     view: View,
@@ -34,7 +41,7 @@ struct State {
 }
 
 impl IconView {
-    /// A view of `icon`.
+    /// Makes a view that shows `icon`.
     pub fn new(icon: Icon) -> Self {
         let view = Self::default();
         view.set_icon(Some(icon));
@@ -46,7 +53,7 @@ impl IconView {
         self.state.icon.borrow().clone()
     }
 
-    /// Replaces the icon. With none the view keeps its size, so that the rows of a list stay in line.
+    /// Replaces the icon. With `None` the view is blank but keeps its size, so that the rows of a list stay aligned.
     pub fn set_icon(&self, icon: Option<Icon>) {
         if self.state.icon.replace(icon.clone()) != icon {
             self.set_needs_display();
@@ -60,7 +67,7 @@ impl IconView {
         }
     }
 
-    /// Sets the side of the icon's square, or with `None` leaves it to the theme. A side that is not positive counts as 0.
+    /// Sets the icon's width and height. `None` uses the theme's icon size, and a negative size counts as 0.
     pub fn set_icon_size(&self, side: Option<f64>) {
         let side = side.map(|side| side.max(0.0));
         if self.state.side.replace(side) != side {
@@ -69,7 +76,7 @@ impl IconView {
         }
     }
 
-    /// Says what the icon means, for screen readers and tests. An empty title makes it decoration again.
+    /// Sets the name by which screen readers and tests find the icon. With an empty title they skip it.
     pub fn set_title(&self, title: &str) {
         if *self.state.title.borrow() != title {
             self.state.title.replace(title.into());

@@ -6,7 +6,19 @@ use crate::paint::Canvas;
 use crate::theme::Theme;
 use crate::tree::View;
 
-/// The sizes and the ways of drawing that the ready-made controls share, for one view under its theme.
+/// The sizes and drawing helpers that the ready-made controls share. Use them to make a control of your own match.
+///
+/// ```
+/// # use rondo_ui::{Canvas, Color, ControlLook, View};
+/// fn draw_swatch(view: &View, canvas: &mut Canvas<'_>) {
+///     let look = ControlLook::of(view);
+///     let face = canvas.bounds().inset(ControlLook::RING_ROOM, ControlLook::RING_ROOM);
+///     look.draw(canvas, |canvas| {
+///         canvas.fill_rounded_rect(face, 4.0, Color::ACCENT);
+///         look.draw_focus_ring(canvas, face, 4.0);
+///     });
+/// }
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct ControlLook<'a>(&'a View);
 
@@ -18,18 +30,18 @@ impl<'a> ControlLook<'a> {
     /// The opacity of a control that is disabled.
     pub const DISABLED_OPACITY: f64 = 0.45;
 
-    /// The look of `view`.
+    /// Returns the look for `view`, under its current theme.
     pub fn of(view: &'a View) -> Self {
         Self(view)
     }
 
-    /// A `length` that suits the default text size, in proportion to the theme's. It is a whole number, and at least 1.
+    /// Scales a `length` that was chosen for the default text size to the theme's text size. The result is a whole
+    /// number, and at least 1.
     pub fn scaled(self, length: f64) -> f64 {
         (length * self.0.theme().text_size() / Theme::new().text_size()).round().max(1.0)
     }
 
-    /// The nearest length that is a whole number of the view's device pixels. Shapes that are made of such lengths stay
-    /// symmetrical at a fractional scale.
+    /// Rounds `length` to a whole number of device pixels. That keeps a shape symmetrical at a fractional scale factor.
     pub fn snapped(self, length: f64) -> f64 {
         (length * self.0.scale_factor()).round() / self.0.scale_factor()
     }
@@ -39,19 +51,19 @@ impl<'a> ControlLook<'a> {
         2.0 * self.scaled(9.0)
     }
 
-    /// The same, with room for a focus ring around it.
+    /// The [mark size](Self::mark_size) plus room for a focus ring on both sides.
     pub fn mark_room(self) -> f64 {
         self.mark_size() + 2.0 * Self::RING_ROOM
     }
 
-    /// The room at each end of a field's text, which also keeps it clear of very round corners.
+    /// The padding at each end of a field's text. It grows with the theme's spacing and corner radius.
     pub fn text_inset(self) -> f64 {
         let theme = self.0.theme();
         let corner = theme.corner_radius().min(theme.control_height() / 2.0);
         (1.25 * theme.spacing()).max(0.75 * corner).max(4.0).round()
     }
 
-    /// Draws with `draw`, faded if the view is disabled.
+    /// Calls `draw`, and fades what it draws if the view is disabled.
     pub fn draw(self, canvas: &mut Canvas<'_>, draw: impl FnOnce(&mut Canvas<'_>)) {
         canvas.with_opacity(if self.0.is_enabled() { 1.0 } else { Self::DISABLED_OPACITY }, draw);
     }
@@ -68,17 +80,17 @@ impl<'a> ControlLook<'a> {
 /// What the pointer is doing to a control.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PressState {
-    /// Nothing.
+    /// The pointer is not over the control.
     #[default]
     Idle,
-    /// It is over the control.
+    /// The pointer is over the control.
     Hovered,
-    /// It is pressing the control.
+    /// The pointer is pressing the control.
     Pressed,
 }
 
 impl PressState {
-    /// The colour to lay over the control's face.
+    /// The translucent colour to draw over the control in this state.
     pub fn tint(self) -> Color {
         match self {
             Self::Idle => Color::CLEAR,

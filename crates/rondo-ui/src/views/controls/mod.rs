@@ -1,4 +1,4 @@
-//! Buttons, fields and the like. They use nothing of the toolkit that a custom view could not.
+//! Buttons, fields and the like. They do nothing that a custom view cannot do through the public API.
 
 mod avatar;
 mod badge;

@@ -39,11 +39,11 @@ pub(super) trait GroupKind: Sized + 'static {
 
     fn draw_option(view: &View, canvas: &mut Canvas<'_>, option: &OptionLook<'_>);
 
-    /// The user is about to move the selection.
+    /// Called just before the user moves the selection, to start an animation.
     fn will_move(&self, _view: &View, _from: usize, _to: usize) {}
 
-    /// Something other than the user has moved it.
-    fn did_jump(&self) {}
+    /// Called when the program has changed the selection or the options, to stop any animation.
+    fn did_set(&self) {}
 }
 
 pub(super) struct OptionLook<'a> {
@@ -54,7 +54,7 @@ pub(super) struct OptionLook<'a> {
 
 pub(super) struct Group<K> {
     pub(super) kind: K,
-    /// What the program gave may be past the last option by now.
+    /// After the options were replaced, a restored index may be past the last one.
     selected: ControlValue<Option<usize>>,
     options: RefCell<Rc<[View]>>,
 }
@@ -91,7 +91,7 @@ impl<K: GroupKind> Group<K> {
         if self.selected.get() != self.selected() {
             self.select(view, None);
         }
-        self.kind.did_jump();
+        self.kind.did_set();
         view.set_needs_display();
         // Last, since it cancels presses, which runs handlers.
         old.iter().for_each(View::remove_from_superview);
@@ -110,7 +110,7 @@ impl<K: GroupKind> Group<K> {
 
     pub(super) fn select(&self, view: &View, index: Option<usize>) {
         if self.selected.set(view, index.filter(|&index| index < self.options.borrow().len())) {
-            self.jump();
+            self.show_set_selection();
         }
     }
 
@@ -123,8 +123,8 @@ impl<K: GroupKind> Group<K> {
         self.selected().or_else(|| self.options().iter().position(View::is_enabled))
     }
 
-    fn jump(&self) {
-        self.kind.did_jump();
+    fn show_set_selection(&self) {
+        self.kind.did_set();
         self.options().iter().for_each(View::set_needs_display);
     }
 
@@ -189,7 +189,7 @@ impl<K: GroupKind> Behavior for Group<K> {
 
     fn prepare_for_reuse(&self, view: &View) {
         if self.selected.restore(view) {
-            self.jump();
+            self.show_set_selection();
         }
     }
 

@@ -7,8 +7,9 @@ use crate::accessibility::AccessibilityAction;
 use crate::event::{Event, Key, Modifiers, PointerButton, Response};
 use crate::tree::View;
 
-/// Turns a view's events into clicks, as [`Button`](crate::Button) does, and has the view drawn again when its
-/// [state](Self::state) or its focus changes.
+/// Turns the events of a custom view into clicks, as a [`Button`](crate::Button) does.
+///
+/// It also redraws the view when the view's [state](Self::state) or focus changes.
 ///
 /// ```
 /// # use rondo_ui::{Behavior, Canvas, Event, Key, PressTracker, Response, View};
@@ -31,12 +32,13 @@ pub struct PressTracker {
 }
 
 impl PressTracker {
-    /// A tracker for a view that the pointer is not on.
+    /// Makes a tracker in the [idle](PressState::Idle) state.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// How `view` should look. A press that has been dragged outside does not show, and nor does any on a disabled view.
+    /// Returns the state to draw `view` in. A disabled view is idle, and so is one whose press has been dragged outside
+    /// it.
     pub fn state(&self, view: &View) -> PressState {
         match (self.hovered.get() && view.is_enabled(), self.held.get()) {
             (true, true) => PressState::Pressed,
@@ -45,8 +47,10 @@ impl PressTracker {
         }
     }
 
-    /// Calls `click`, last of all, for a press that ends inside the view, for one of `keys` unless it repeats, and for a
-    /// screen reader's click. Drags are ignored, so that a scroll view around the view can take the press over.
+    /// Handles `event`, and calls `click` before returning if the event completes a click.
+    ///
+    /// A click is a press that is released inside the view, one of `keys` going down, or a screen reader's click. A
+    /// key's repeats do not click. Drags are ignored, so that an enclosing scroll view can take the press over.
     pub fn handle_event(&self, view: &View, event: &Event, keys: &[Key], click: impl FnOnce()) -> Response {
         let before = self.state(view);
         let (mut handled, mut clicked) = (true, false);

@@ -19,7 +19,14 @@ const SIZE: Size = Size::new(160.0, 6.0);
 const SWING: Duration = Duration::from_millis(2400);
 const SWINGING_SHARE: f64 = 0.3;
 
-/// Shows how much of a job is done.
+/// A bar that shows how much of a job is done.
+///
+/// ```
+/// # use rondo_ui::ProgressBar;
+/// let bar = ProgressBar::new();
+/// bar.set_indeterminate(); // The size of the job is not known yet.
+/// bar.set_progress(0.4);
+/// ```
 #[derive(Clone)]
 pub struct ProgressBar {
     view: View,
@@ -36,25 +43,27 @@ struct State {
 }
 
 impl ProgressBar {
-    /// An empty bar.
+    /// Makes an empty bar.
     pub fn new() -> Self {
         let state =
             Rc::new(State { progress: Cell::new(Some(0.0)), swing: Cell::default(), awaits_frame: Cell::default() });
         Self { view: View::with_behavior(state.clone()), state }
     }
 
-    /// The share that is done, or `None` while that is not known.
+    /// The fraction that is done, from 0 to 1, or `None` while the bar is [indeterminate](Self::set_indeterminate).
     pub fn progress(&self) -> Option<f64> {
         self.state.progress.get()
     }
 
-    /// Fills a share of the bar, clamped to the range from 0 to 1. A NaN counts as 0.
+    /// Sets the fraction that is done. It is clamped to the range from 0 to 1, and a NaN counts as 0.
     pub fn set_progress(&self, share: f64) {
         self.show(Some(if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) }));
     }
 
-    /// Shows that work of unknown length goes on, until [`set_progress`](Self::set_progress). The bar animates only
-    /// while it is on screen. Where motion is [reduced](crate::Theme::reduces_motion) it rests in the middle of its swing.
+    /// Shows that work of unknown length is going on, until the next [`set_progress`](Self::set_progress).
+    ///
+    /// The bar animates only while it is on screen, and stands still if the theme [reduces
+    /// motion](crate::Theme::reduces_motion).
     pub fn set_indeterminate(&self) {
         self.show(None);
     }

@@ -17,10 +17,7 @@ use crate::view_handle::view_handle;
 /// Between the edge of a button and its dot.
 const RIM: f64 = 5.0;
 
-/// A few radio buttons, of which one is selected.
-///
-/// The group is one Tab stop. The arrow keys select the next button and go round at the ends, and Home and End select
-/// the first and the last.
+/// A column or a row of radio buttons, of which at most one is selected.
 ///
 /// ```
 /// # use rondo_ui::RadioGroup;
@@ -29,18 +26,21 @@ const RIM: f64 = 5.0;
 /// quality.set_selected_index(Some(1));
 /// quality.on_change(|index| println!("Quality {index}"));
 /// ```
+///
+/// Tab moves to the group as a whole. The arrow keys then select the next or the previous button, and wrap around at
+/// the ends. Home and End select the first and the last.
 #[derive(Clone)]
 pub struct RadioGroup {
     view: View,
-    state: Rc<Group<Radios>>,
+    state: Rc<Group<RadioKind>>,
 }
 
 view_handle!(RadioGroup, view: View, state);
 
 impl RadioGroup {
-    /// A column of buttons with these titles. The first is selected.
+    /// Makes a column of buttons with these titles, with the first one selected.
     pub fn new(titles: impl IntoIterator<Item = impl Into<Text>>) -> Self {
-        let (view, state) = Group::make(Radios(Cell::new(Axis::Vertical)), captions(titles));
+        let (view, state) = Group::make(RadioKind(Cell::new(Axis::Vertical)), captions(titles));
         Self { view, state }
     }
 
@@ -64,12 +64,12 @@ impl RadioGroup {
         self.state.options().len()
     }
 
-    /// Replaces the buttons, by ones that are all enabled. The selected index stays, if there is still such a button.
+    /// Replaces the buttons, and enables them all. The selected index stays if there is still a button at that index.
     pub fn set_options(&self, titles: impl IntoIterator<Item = impl Into<Text>>) {
         self.state.set_options(self, captions(titles));
     }
 
-    /// Enables or disables one button, if there is one at `index`. The program can still select it.
+    /// Enables or disables the button at `index`, if there is one. The program can still select a disabled button.
     pub fn set_option_enabled(&self, index: usize, enabled: bool) {
         self.state.set_option_enabled(self, index, enabled);
     }
@@ -79,13 +79,13 @@ impl RadioGroup {
         self.state.selected()
     }
 
-    /// Selects a button, without calling the handler. `None`, or an index past the last button, selects none.
+    /// Selects a button, without calling the handler. `None`, or an index past the last button, clears the selection.
     pub fn set_selected_index(&self, index: Option<usize>) {
         self.state.select(self, index);
     }
 
-    /// Calls `handler` with the index when the user selects another button, as
-    /// [`Button::on_click`](crate::Button::on_click) calls its own.
+    /// Calls `handler` with the index when the user selects another button. It runs as a [button's
+    /// handler](crate::Button::on_click) does.
     pub fn on_change(&self, handler: impl Fn(usize) + 'static) {
         self.state.on_change(handler);
     }
@@ -107,15 +107,15 @@ fn circle(view: &View, option: Rect) -> Rect {
     Rect::new(option.x + snap(frame.x), option.y + snap(frame.y), snap(frame.width), snap(frame.height))
 }
 
-struct Radios(Cell<Axis>);
+struct RadioKind(Cell<Axis>);
 
-impl Radios {
+impl RadioKind {
     fn gap(&self, view: &View) -> f64 {
         (view.theme().spacing() * if self.axis() == Axis::Vertical { 0.5 } else { 2.0 }).round()
     }
 }
 
-impl GroupKind for Radios {
+impl GroupKind for RadioKind {
     const NAME: &'static str = "RadioGroup";
     const KEYS: [&'static [Key]; 2] = [&[Key::Left, Key::Up], &[Key::Right, Key::Down]];
 

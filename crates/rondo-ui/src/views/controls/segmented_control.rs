@@ -21,7 +21,7 @@ const RIM: f64 = 2.0;
 const TRACK: Color = Color::dynamic(Color::LABEL.with_alpha(0.09), Color::LABEL.with_alpha(0.08));
 const THUMB: Color = Color::dynamic(Color::CONTROL, Color::CONTROL_BORDER);
 
-/// What one segment of a [`SegmentedControl`] shows. Any string converts into one.
+/// The title and icon of one segment of a [`SegmentedControl`]. Any string converts into a segment.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Segment {
     title: Text,
@@ -30,14 +30,14 @@ pub struct Segment {
 }
 
 impl Segment {
-    /// A segment with a title.
+    /// Makes a segment that shows `title`.
     pub fn new(title: impl Into<Text>) -> Self {
         Self { title: title.into(), title_use: TitleUse::Shown, icon: None }
     }
 
-    /// A segment that shows `icon`. Its title is for screen readers and tests.
+    /// Makes a segment that shows only `icon`. Screen readers and tests find the segment by `title`.
     pub fn icon_only(icon: Icon, title: impl Into<Text>) -> Self {
-        Self { title: title.into(), title_use: TitleUse::Spoken, icon: Some(icon) }
+        Self { title: title.into(), title_use: TitleUse::AccessibilityOnly, icon: Some(icon) }
     }
 
     /// Returns the segment, with `icon` before its title.
@@ -53,10 +53,7 @@ impl<T: Into<Text>> From<T> for Segment {
     }
 }
 
-/// A row of segments of equal width, of which one is selected.
-///
-/// It is one Tab stop. Left and Right select the next segment and go round at the ends, and Home and End select the
-/// first and the last.
+/// A row of joined buttons of equal width, of which at most one is selected.
 ///
 /// ```
 /// # use rondo_ui::{Icon, Segment, SegmentedControl};
@@ -64,18 +61,21 @@ impl<T: Into<Text>> From<T> for Segment {
 /// period.on_change(|index| println!("Period {index}"));
 /// let layout = SegmentedControl::new([Segment::icon_only(Icon::list(), "List"), Segment::icon_only(Icon::grid(), "Grid")]);
 /// ```
+///
+/// Tab moves to the control as a whole. Left and Right then select the neighbouring segment, and wrap around at the
+/// ends. Home and End select the first and the last.
 #[derive(Clone)]
 pub struct SegmentedControl {
     view: View,
-    state: Rc<Group<Segments>>,
+    state: Rc<Group<SegmentKind>>,
 }
 
 view_handle!(SegmentedControl, view: View, state);
 
 impl SegmentedControl {
-    /// A control whose first segment is selected.
+    /// Makes a control with these segments, with the first one selected.
     pub fn new(segments: impl IntoIterator<Item = impl Into<Segment>>) -> Self {
-        let (view, state) = Group::make(Segments(Glide::default()), captions(segments));
+        let (view, state) = Group::make(SegmentKind(Glide::default()), captions(segments));
         Self { view, state }
     }
 
@@ -84,12 +84,12 @@ impl SegmentedControl {
         self.state.options().len()
     }
 
-    /// Replaces the segments, by ones that are all enabled. The selected index stays, if there is still such a segment.
+    /// Replaces the segments, and enables them all. The selected index stays if there is still a segment at that index.
     pub fn set_segments(&self, segments: impl IntoIterator<Item = impl Into<Segment>>) {
         self.state.set_options(self, captions(segments));
     }
 
-    /// Enables or disables one segment, if there is one at `index`. The program can still select it.
+    /// Enables or disables the segment at `index`, if there is one. The program can still select a disabled segment.
     pub fn set_segment_enabled(&self, index: usize, enabled: bool) {
         self.state.set_option_enabled(self, index, enabled);
     }
@@ -99,13 +99,14 @@ impl SegmentedControl {
         self.state.selected()
     }
 
-    /// Selects a segment at once, without calling the handler. `None`, or an index past the last segment, selects none.
+    /// Selects a segment, without animating or calling the handler. `None`, or an index past the last segment, clears
+    /// the selection.
     pub fn set_selected_index(&self, index: Option<usize>) {
         self.state.select(self, index);
     }
 
-    /// Calls `handler` with the index when the user selects another segment, as
-    /// [`Button::on_click`](crate::Button::on_click) calls its own.
+    /// Calls `handler` with the index when the user selects another segment. It runs as a [button's
+    /// handler](crate::Button::on_click) does.
     pub fn on_change(&self, handler: impl Fn(usize) + 'static) {
         self.state.on_change(handler);
     }
@@ -127,10 +128,10 @@ fn thumb_radius(view: &View) -> f64 {
     view.theme().corner_radius() * 5.0 / 6.0
 }
 
-/// Its position is the index of the thumb.
-struct Segments(Glide);
+/// The glide's position is the thumb's index, which has a fraction while the thumb moves.
+struct SegmentKind(Glide);
 
-impl GroupKind for Segments {
+impl GroupKind for SegmentKind {
     const NAME: &'static str = "SegmentedControl";
     // Up and Down are left to a list around it.
     const KEYS: [&'static [Key]; 2] = [&[Key::Left], &[Key::Right]];
@@ -183,7 +184,7 @@ impl GroupKind for Segments {
         self.0.start(view, from as f64, to as f64);
     }
 
-    fn did_jump(&self) {
+    fn did_set(&self) {
         self.0.stop();
     }
 }

@@ -11,10 +11,15 @@ use crate::paint::Canvas;
 use crate::tree::{Behavior, View};
 use crate::view_handle::view_handle;
 
-/// A thin line in [`Color::SEPARATOR`].
+/// A thin line between views, in [`Color::SEPARATOR`].
 ///
-/// In a [`Stack`](crate::Stack) it runs all the way across: it lies flat in a column and stands upright in a row. Elsewhere
-/// it runs along the longer side of its frame.
+/// ```
+/// # use rondo_ui::{Label, Separator, Stack};
+/// let column = Stack::column().with(Label::new("Above")).with(Separator::new()).with(Label::new("Below"));
+/// ```
+///
+/// In a [`Stack`](crate::Stack) it runs all the way across: it is horizontal in a column and vertical in a row. In any
+/// other view it runs along the longer side of its frame.
 #[derive(Clone)]
 pub struct Separator {
     view: View,
@@ -23,7 +28,7 @@ pub struct Separator {
 view_handle!(Separator, view: View);
 
 impl Separator {
-    /// A separator.
+    /// Makes a separator.
     pub fn new() -> Self {
         Self { view: View::with_behavior(Rc::new(Line)) }
     }

@@ -7,8 +7,8 @@ use std::rc::Rc;
 use accesskit::{Action, Role};
 
 use super::look::{ControlLook, PressState};
+use super::value::ControlValue;
 use crate::accessibility::{AccessibilityAction, Description};
-use crate::callback::Slot;
 use crate::color::Color;
 use crate::event::{Event, Key, Modifiers, PointerButton, Response};
 use crate::geometry::{Rect, Size};
@@ -19,8 +19,19 @@ use crate::view_handle::view_handle;
 const TRACK_HEIGHT: f64 = 4.0;
 const WIDTH: f64 = 160.0;
 
-/// Chooses a number from a range. The loop runs in [`Mode::TRACKING`](rondo_loop::Mode::TRACKING) while it is dragged.
-/// The arrow keys move it by a step, Page Up and Page Down by a tenth, and Home and End to its ends.
+/// A knob that the user drags along a track to choose a number.
+///
+/// ```
+/// # use rondo_ui::Slider;
+/// let volume = Slider::new(0.0..=100.0);
+/// volume.set_step(5.0);
+/// volume.set_value(40.0);
+/// volume.on_change(|value| println!("Volume {value}"));
+/// ```
+///
+/// The arrow keys move the knob by one step, or by a hundredth of the range if there is no step. Page Up and Page Down
+/// move it by a tenth of the range, and Home and End to the ends. During a drag the loop runs in
+/// [`Mode::TRACKING`](rondo_loop::Mode::TRACKING).
 #[derive(Clone)]
 pub struct Slider {
     view: View,
@@ -29,43 +40,39 @@ pub struct Slider {
 
 view_handle!(Slider, view: View, state);
 
-#[derive(Default)]
 struct State {
     min: Cell<f64>,
     max: Cell<f64>,
     step: Cell<Option<f64>>,
-    value: Cell<f64>,
-    /// What the program last set.
-    given: Cell<f64>,
+    value: ControlValue<f64>,
     hovered: Cell<bool>,
     /// During a drag, how far right of the knob's middle the pointer holds it.
     grip: Cell<Option<f64>>,
-    on_change: Slot<dyn Fn(f64)>,
 }
 
 impl Slider {
-    /// A slider at the start of `range`.
+    /// Makes a slider whose value is the start of `range`.
     ///
     /// # Panics
-    /// If the range runs backwards, or its length is not finite.
+    /// If the range ends before it starts, or its length is not finite.
     #[track_caller]
     pub fn new(range: RangeInclusive<f64>) -> Self {
-        let state =
-            Rc::new(State { value: Cell::new(*range.start()), given: Cell::new(*range.start()), ..State::default() });
+        let (min, max, step, hovered, grip) = Default::default();
+        let state = Rc::new(State { min, max, step, value: ControlValue::new(*range.start()), hovered, grip });
         let slider = Self { view: View::with_behavior(state.clone()), state };
         slider.set_range(range);
         slider
     }
 
-    /// The least and the greatest number.
+    /// The smallest and the largest value.
     pub fn range(&self) -> RangeInclusive<f64> {
         self.state.min.get()..=self.state.max.get()
     }
 
-    /// Replaces the range, and moves the knob to the nearest number that it can now take, without calling the handler.
+    /// Replaces the range. The value moves to the nearest one that is now allowed, without calling the handler.
     ///
     /// # Panics
-    /// As [`new`](Self::new) does.
+    /// If the range ends before it starts, or its length is not finite.
     #[track_caller]
     pub fn set_range(&self, range: RangeInclusive<f64>) {
         let (min, max) = range.into_inner();
@@ -75,31 +82,32 @@ impl Slider {
         );
         self.state.min.set(min);
         self.state.max.set(max);
-        self.state.store(self, self.value());
+        self.state.snap_value(self);
         self.set_needs_display();
     }
 
-    /// The chosen number.
+    /// The current value.
     pub fn value(&self) -> f64 {
         self.state.value.get()
     }
 
-    /// Moves the knob to the nearest number that it can take, without calling the handler. A NaN is ignored.
+    /// Sets the value to the nearest one that the range and the step allow, without calling the handler. A NaN is
+    /// ignored.
     pub fn set_value(&self, value: f64) {
-        self.state.store(self, value);
-        self.state.given.set(self.value());
+        self.state.value.set(self, self.state.nearest_allowed(value));
     }
 
-    /// Allows only the ends of the range, and whole steps from its start. A step that is not positive allows any number.
+    /// Allows only whole steps from the start of the range, and the end of the range. A step that is not positive
+    /// allows any value.
     pub fn set_step(&self, step: f64) {
         self.state.step.set(Some(step).filter(|step| step.is_normal() && *step > 0.0));
-        self.state.store(self, self.value());
+        self.state.snap_value(self);
     }
 
-    /// Calls `handler` with each new number that the user chooses, as [`Button::on_click`](crate::Button::on_click) calls
-    /// its own.
+    /// Calls `handler` each time the user changes the value, including during a drag. It runs as a [button's
+    /// handler](crate::Button::on_click) does.
     pub fn on_change(&self, handler: impl Fn(f64) + 'static) {
-        self.state.on_change.set(Rc::new(handler));
+        self.state.value.on_change(handler);
     }
 }
 
@@ -108,16 +116,18 @@ impl State {
         self.max.get() - self.min.get()
     }
 
-    /// Returns whether the value changed.
-    fn store(&self, view: &View, value: f64) -> bool {
+    /// The number nearest to `value` that the range and the step allow. For a NaN, that is the current one.
+    fn nearest_allowed(&self, value: f64) -> f64 {
+        if value.is_nan() {
+            return self.value.get();
+        }
         let value = value.clamp(self.min.get(), self.max.get());
         let stop = self.nearest_step(value).clamp(self.min.get(), self.max.get());
-        let value = if self.max.get() - value < (stop - value).abs() { self.max.get() } else { stop };
-        let changed = !value.is_nan() && self.value.replace(value) != value;
-        if changed {
-            view.set_needs_display();
-        }
-        changed
+        if self.max.get() - value < (stop - value).abs() { self.max.get() } else { stop }
+    }
+
+    fn snap_value(&self, view: &View) {
+        self.value.show(view, self.nearest_allowed(self.value.get()));
     }
 
     /// With no more decimals than the start and the step have, so that three steps of 0.1 make 0.3.
@@ -133,14 +143,6 @@ impl State {
     fn step_down(&self) -> f64 {
         let (value, nearest) = (self.value.get(), self.nearest_step(self.value.get()));
         if nearest < value { nearest } else { value - self.key_step() }
-    }
-
-    fn choose(&self, view: &View, value: f64) {
-        if self.store(view, value)
-            && let Some(handler) = self.on_change.get()
-        {
-            handler(self.value.get());
-        }
     }
 
     fn key_step(&self) -> f64 {
@@ -203,10 +205,10 @@ impl Behavior for State {
         look.draw(canvas, |canvas| {
             canvas.fill_rounded_rect(track, track.height, Color::TRACK);
             canvas.fill_rounded_rect(track.split_left(knob.center().x - track.x).0, track.height, Color::ACCENT);
-            canvas.fill_rounded_rect(knob, knob.width, Color::ACCENT);
-            let eye = look.scaled(if touch == PressState::Idle { 5.0 } else { 4.0 });
-            canvas.fill_rounded_rect(knob.inset(eye, eye), knob.width, Color::ON_ACCENT);
-            canvas.fill_rounded_rect(knob, knob.width, touch.tint());
+            canvas.draw_shadow(Rect { y: knob.y + 0.5, ..knob }, knob.width / 2.0, 2.0, Color::BLACK.with_alpha(0.3));
+            canvas.fill_rounded_rect(knob, knob.width, Color::KNOB);
+            let edge = if touch == PressState::Idle { Color::CONTROL_BORDER } else { Color::ACCENT };
+            canvas.stroke_rounded_rect(knob, knob.width, if touch == PressState::Pressed { 2.0 } else { 1.0 }, edge);
             look.draw_focus_ring(canvas, knob, knob.width);
         });
     }
@@ -236,13 +238,14 @@ impl Behavior for State {
         }
         view.set_needs_display();
         if let Some(value) = value {
-            self.choose(view, value);
+            self.value.choose(view, self.nearest_allowed(value));
         }
         Response::Handled
     }
 
     fn prepare_for_reuse(&self, view: &View) {
-        self.store(view, self.given.get());
+        self.value.restore(view);
+        self.snap_value(view);
     }
 
     fn describe(&self, _: &View) -> Option<Description> {

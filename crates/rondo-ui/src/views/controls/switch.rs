@@ -19,21 +19,30 @@ use crate::view_handle::view_handle;
 const RIM: f64 = 2.0;
 const TRAVEL: f64 = 16.0;
 
-/// A setting that is on or off and takes effect at once. A click on it or on its title, or Space, switches it.
+/// An on/off switch with a title, for a setting that takes effect at once. A click on the switch or the title toggles
+/// it, and so does Space.
 ///
-/// The knob slides when the user switches it, unless motion is [reduced](crate::Theme::reduces_motion).
+/// ```
+/// # use rondo_ui::Switch;
+/// let sound = Switch::new("Play a sound");
+/// sound.set_on(true);
+/// sound.on_change(|on| println!("Sound: {on}"));
+/// ```
+///
+/// The knob slides when the user toggles it, unless the theme [reduces motion](crate::Theme::reduces_motion).
 #[derive(Clone)]
 pub struct Switch {
     view: View,
-    state: Rc<Toggle<Knob>>,
+    state: Rc<Toggle<SwitchKind>>,
 }
 
 view_handle!(Switch, view: View, state);
 
 impl Switch {
-    /// A switch that is off. If the title is empty, give it an [accessibility label](View::set_accessibility_label).
+    /// Makes a switch that is off. If `title` is empty, give the switch an [accessibility
+    /// label](View::set_accessibility_label).
     pub fn new(title: impl Into<Text>) -> Self {
-        let state = Rc::new(Toggle::new(Knob(Glide::default()), Caption::plain(title.into())));
+        let state = Rc::new(Toggle::new(SwitchKind(Glide::default()), Caption::plain(title.into())));
         Self { view: View::with_behavior(state.clone()), state }
     }
 
@@ -47,25 +56,25 @@ impl Switch {
         self.state.caption.set_title(self, title.into());
     }
 
-    /// Whether it is on.
+    /// Whether the switch is on.
     pub fn is_on(&self) -> bool {
         self.state.value.get()
     }
 
-    /// Switches it at once, without calling the handler.
+    /// Turns the switch on or off, without animating or calling the handler.
     pub fn set_on(&self, on: bool) {
         self.state.set(self, on);
     }
 
-    /// Calls `handler` with the new state when the user switches it, as [`Button::on_click`](crate::Button::on_click)
-    /// calls its own.
+    /// Calls `handler` with the new state when the user toggles the switch. It runs as a [button's
+    /// handler](crate::Button::on_click) does.
     pub fn on_change(&self, handler: impl Fn(bool) + 'static) {
         self.state.value.on_change(handler);
     }
 }
 
-/// Its position is 0 when off and 1 when on.
-struct Knob(Glide);
+/// The glide's position is 0 when the switch is off, and 1 when it is on.
+struct SwitchKind(Glide);
 
 fn track_size(view: &View) -> Size {
     let look = ControlLook::of(view);
@@ -73,7 +82,7 @@ fn track_size(view: &View) -> Size {
     Size::new(height + look.scaled(TRAVEL), height)
 }
 
-impl ToggleKind for Knob {
+impl ToggleKind for SwitchKind {
     const NAME: &'static str = "Switch";
     const ROLE: Role = Role::Switch;
 
@@ -106,7 +115,7 @@ impl ToggleKind for Knob {
         self.0.start(view, (!to).into(), to.into());
     }
 
-    fn did_jump(&self) {
+    fn did_set(&self) {
         self.0.stop();
     }
 }

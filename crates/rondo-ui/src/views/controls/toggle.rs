@@ -1,4 +1,4 @@
-//! What checkboxes, switches and toggle buttons share: all but their looks.
+//! The behaviour that checkboxes, switches and toggle buttons share. Only their sizes and drawing differ.
 
 use accesskit::Role;
 
@@ -21,11 +21,11 @@ pub(super) trait ToggleKind: Sized + 'static {
 
     fn draw(toggle: &Toggle<Self>, view: &View, canvas: &mut Canvas<'_>);
 
-    /// The user is about to switch the control.
+    /// Called just before the user toggles the control, to start an animation.
     fn will_switch(&self, _view: &View, _to: bool) {}
 
-    /// Something other than the user has switched it.
-    fn did_jump(&self) {}
+    /// Called when the program has changed the value, to stop any animation.
+    fn did_set(&self) {}
 }
 
 pub(super) struct Toggle<K> {
@@ -42,7 +42,7 @@ impl<K: ToggleKind> Toggle<K> {
 
     pub(super) fn set(&self, view: &View, on: bool) {
         if self.value.set(view, on) {
-            self.kind.did_jump();
+            self.kind.did_set();
         }
     }
 }
@@ -66,7 +66,7 @@ impl<K: ToggleKind> Behavior for Toggle<K> {
 
     fn prepare_for_reuse(&self, view: &View) {
         if self.value.restore(view) {
-            self.kind.did_jump();
+            self.kind.did_set();
         }
     }
 

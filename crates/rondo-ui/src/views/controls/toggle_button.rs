@@ -16,31 +16,37 @@ use crate::text::Text;
 use crate::tree::View;
 use crate::view_handle::view_handle;
 
-/// A button that is on or off, like Bold in a toolbar. A click, Space or Enter switches it.
+/// A button that stays on or off, like Bold in a toolbar. The user toggles it with a click, Space or Enter.
 ///
-/// In the [`Primary`](ButtonStyle::Primary) and [`Destructive`](ButtonStyle::Destructive) styles it has their colour only
-/// while it is on.
+/// ```
+/// # use rondo_ui::{Icon, ToggleButton};
+/// let details = ToggleButton::icon_only(Icon::info(), "Details");
+/// details.on_change(|on| println!("Details: {on}"));
+/// ```
+///
+/// In the [`Primary`](ButtonStyle::Primary) and [`Destructive`](ButtonStyle::Destructive) styles, the button is
+/// coloured only while it is on.
 #[derive(Clone)]
 pub struct ToggleButton {
     view: View,
-    state: Rc<Toggle<Latch>>,
+    state: Rc<Toggle<ButtonKind>>,
 }
 
 view_handle!(ToggleButton, view: View, state);
 
 impl ToggleButton {
-    /// A plain button that is off.
+    /// Makes a button in the [plain](ButtonStyle::Plain) style that is off.
     pub fn new(title: impl Into<Text>) -> Self {
-        Self::showing(Caption::new(title.into(), TitleUse::Shown, None))
+        Self::with_caption(Caption::new(title.into(), TitleUse::Shown, None))
     }
 
-    /// A square button that shows `icon`. Its title is for screen readers and tests.
+    /// Makes a square button that shows only `icon`. Screen readers and tests find the button by `title`.
     pub fn icon_only(icon: Icon, title: impl Into<Text>) -> Self {
-        Self::showing(Caption::new(title.into(), TitleUse::Spoken, Some(icon)))
+        Self::with_caption(Caption::new(title.into(), TitleUse::AccessibilityOnly, Some(icon)))
     }
 
-    fn showing(caption: Caption) -> Self {
-        let state = Rc::new(Toggle::new(Latch(Cell::default()), caption));
+    fn with_caption(caption: Caption) -> Self {
+        let state = Rc::new(Toggle::new(ButtonKind(Cell::default()), caption));
         Self { view: View::with_behavior(state.clone()), state }
     }
 
@@ -73,7 +79,8 @@ impl ToggleButton {
         self.state.caption.icon()
     }
 
-    /// Replaces the icon. Without one, the title always shows.
+    /// Replaces or removes the icon. A button with no icon shows its title, even if it was made by
+    /// [`icon_only`](Self::icon_only).
     pub fn set_icon(&self, icon: Option<Icon>) {
         self.state.caption.set_icon(self, icon);
     }
@@ -90,26 +97,26 @@ impl ToggleButton {
         }
     }
 
-    /// Whether it is on.
+    /// Whether the button is on.
     pub fn is_on(&self) -> bool {
         self.state.value.get()
     }
 
-    /// Switches it, without calling the handler.
+    /// Turns the button on or off, without calling the handler.
     pub fn set_on(&self, on: bool) {
         self.state.set(self, on);
     }
 
-    /// Calls `handler` with the new state when the user switches it, as [`Button::on_click`](crate::Button::on_click)
-    /// calls its own.
+    /// Calls `handler` with the new state when the user toggles the button. It runs as a [button's
+    /// handler](crate::Button::on_click) does.
     pub fn on_change(&self, handler: impl Fn(bool) + 'static) {
         self.state.value.on_change(handler);
     }
 }
 
-struct Latch(Cell<ButtonStyle>);
+struct ButtonKind(Cell<ButtonStyle>);
 
-impl ToggleKind for Latch {
+impl ToggleKind for ButtonKind {
     const NAME: &'static str = "ToggleButton";
     const ROLE: Role = Role::Button;
     const KEYS: &'static [Key] = &[Key::Character(' '), Key::Enter];

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::callback::Slot;
 use crate::tree::View;
 
-/// A method that changes the value has the view drawn again.
+/// Every method that changes the value also redraws the view.
 pub(super) struct ControlValue<T> {
     shown: Cell<T>,
     /// What the program last set.
@@ -27,13 +27,13 @@ impl<T: Copy + PartialEq> ControlValue<T> {
         self.on_change.set(Rc::new(handler));
     }
 
-    /// For the program. Returns whether the value changed.
+    /// Sets the value for the program, which calls no handler. Returns whether the value changed.
     pub(super) fn set(&self, view: &View, value: T) -> bool {
         self.given.set(value);
         self.show(view, value)
     }
 
-    /// For the user. It calls the handler, last of all.
+    /// Sets the value for the user, and then calls the handler if it changed.
     pub(super) fn choose(&self, view: &View, value: T) {
         if self.show(view, value)
             && let Some(handler) = self.on_change.get()
@@ -42,12 +42,13 @@ impl<T: Copy + PartialEq> ControlValue<T> {
         }
     }
 
-    /// Forgets what the user did, for a cell's next item. Returns whether the value changed.
+    /// Goes back to the value that the program last set, when a cell is reused. Returns whether the value changed.
     pub(super) fn restore(&self, view: &View) -> bool {
         self.show(view, self.given.get())
     }
 
-    fn show(&self, view: &View, value: T) -> bool {
+    /// Changes the value, but not the one that `restore` goes back to. Returns whether it changed.
+    pub(super) fn show(&self, view: &View, value: T) -> bool {
         let changed = self.shown.replace(value) != value;
         if changed {
             view.set_needs_display();

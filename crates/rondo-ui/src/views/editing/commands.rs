@@ -1,21 +1,21 @@
-//! What keys and menus ask of text.
+//! Editing commands from keys and menus.
 
 use std::time::Duration;
 
 use rondo_loop::RunLoop;
 
-use super::interaction::{Sight, TextAccess, TextInteraction};
+use super::interaction::{CaretScroll, TextAccess, TextInteraction};
 use super::keys::FieldAction;
 use crate::error::Error;
 use crate::event::{EditAction, Key, KeyEvent, Modifiers, Response};
 use crate::text::TextEditor;
 use crate::tree::View;
 
-/// In text of several lines, typing that goes on after so long is undone by itself.
-const PAUSE: Duration = Duration::from_secs(2);
+/// In text of several lines, a pause this long between keys starts a new undo step.
+const UNDO_PAUSE: Duration = Duration::from_secs(2);
 
 impl TextInteraction {
-    /// Whether an Edit menu's `action` would do anything. It is for
+    /// Whether an Edit menu's `action` would do anything now. Call it from
     /// [`Behavior::can_perform`](crate::Behavior::can_perform).
     pub fn can_perform(&self, action: EditAction) -> bool {
         let editor = self.editor();
@@ -31,12 +31,13 @@ impl TextInteraction {
             }
     }
 
-    /// Does `action` as if the user had pressed its key, unless the [access](Self::access) forbids it.
+    /// Performs `action` as if the user had pressed its key. Returns `Ignored` if the [access](Self::access) forbids
+    /// the action.
     pub fn perform(&self, view: &View, action: FieldAction<'_>) -> Response {
         if !self.allows(action) {
             return Response::Ignored;
         }
-        let input = |change: &dyn Fn(&mut TextEditor)| self.input(view, Sight::ShowCaret, change);
+        let input = |change: &dyn Fn(&mut TextEditor)| self.edit_for_user(view, CaretScroll::Reveal, change);
         let is_composing = self.editor().is_composing();
         match action {
             // The input method has the keys.
@@ -48,13 +49,13 @@ impl TextInteraction {
             FieldAction::Undo => input(&TextEditor::undo),
             FieldAction::Redo => input(&TextEditor::redo),
             FieldAction::SelectAll => {
-                self.input(view, Sight::Stay, TextEditor::select_all);
+                self.edit_for_user(view, CaretScroll::Stay, TextEditor::select_all);
                 self.offer_selection(view);
             }
             FieldAction::Copy => _ = self.copy(view),
             FieldAction::Cut if self.copy(view) => input(&|editor| editor.paste("")),
             FieldAction::Cut => {}
-            FieldAction::Paste => view.paste(self.paster()),
+            FieldAction::Paste => view.paste(self.paste_handler()),
             FieldAction::Submit => return Response::Ignored,
         }
         Response::Handled
@@ -66,7 +67,7 @@ impl TextInteraction {
             return Response::Handled;
         }
         let now = RunLoop::current().now();
-        if self.last_key.replace(Some(now)).is_some_and(|last| now - last >= PAUSE) && !is_single_line {
+        if self.last_key.replace(Some(now)).is_some_and(|last| now - last >= UNDO_PAUSE) && !is_single_line {
             self.editor.borrow_mut().end_undo_step();
         }
         if key.key == Key::Enter && self.is_editable() {
@@ -81,14 +82,14 @@ impl TextInteraction {
         action.map_or(Response::Ignored, |action| self.perform(view, action))
     }
 
-    /// Takes the text of a paste, whenever that arrives.
-    pub(super) fn paster(&self) -> impl FnOnce(&View, Result<String, Error>) + use<> {
+    /// Returns the callback that inserts a paste's text when it arrives.
+    pub(super) fn paste_handler(&self) -> impl FnOnce(&View, Result<String, Error>) + use<> {
         let this = self.this.clone();
         move |view, text| match (this.upgrade(), text) {
             (Some(this), Ok(text)) if !text.is_empty() => {
-                this.input(view, Sight::ShowCaret, |editor| editor.paste(&text))
+                this.edit_for_user(view, CaretScroll::Reveal, |editor| editor.paste(&text))
             }
-            (Some(this), Err(error)) => this.tell(|delegate| delegate.paste_failed(view, error)),
+            (Some(this), Err(error)) => this.notify_delegate(|delegate| delegate.paste_failed(view, error)),
             _ => {}
         }
     }

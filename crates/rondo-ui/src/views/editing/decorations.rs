@@ -12,8 +12,9 @@ use crate::tree::View;
 const RING_WIDTH: f64 = 1.5;
 const RING_RADIUS: f64 = 3.0;
 
-/// What a [`TextInteraction`] adds to one line. A view that keeps its lines' drawings compares these to learn which
-/// must be drawn again.
+/// The highlights, selection, composition underlines, link ring and caret of one line.
+///
+/// A view that caches drawn lines compares these to find out which lines to draw again.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LineDecorations {
     /// All are relative to the line's top left corner.
@@ -23,7 +24,7 @@ pub struct LineDecorations {
 }
 
 impl LineDecorations {
-    /// Draws `line` of `flow` with these, with its top left corner at `origin`.
+    /// Draws `line` of `flow` with these decorations, with the line's top left corner at `origin`.
     pub fn draw(&self, canvas: &mut Canvas<'_>, flow: &TextFlow, line: &TextLine, origin: Point) {
         let place = |rect: &Rect| Rect::at(rect.origin() + origin, rect.size());
         let fill = |canvas: &mut Canvas<'_>, rects: &[(Rect, Color)]| {
@@ -51,8 +52,8 @@ impl TextInteraction {
         self.draw_at(view, canvas, self.origin(view));
     }
 
-    /// As [`draw`](Self::draw), on any canvas, with the top left corner of the whole text at `origin`. Only the lines
-    /// that reach into the canvas cost anything.
+    /// Draws as [`draw`](Self::draw) does, but on any canvas and with the top left corner of the whole text at
+    /// `origin`. Only the lines that overlap the canvas are drawn.
     pub fn draw_at(&self, view: &View, canvas: &mut Canvas<'_>, origin: Point) {
         let (editor, scale) = (self.editor(), canvas.scale_factor());
         let origin = Point::new((origin.x * scale).round() / scale, (origin.y * scale).round() / scale);
@@ -65,7 +66,7 @@ impl TextInteraction {
         }
     }
 
-    /// What goes with `line` now.
+    /// Returns the current decorations of `line`.
     pub fn decorations(&self, view: &View, line: &TextLine) -> LineDecorations {
         let editor = self.editor();
         let (flow, caret, selection) = (editor.flow(), editor.caret(), editor.selected_range());

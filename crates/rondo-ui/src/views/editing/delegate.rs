@@ -1,4 +1,4 @@
-//! What a view and the handler of its text say to each other.
+//! The calls that a `TextInteraction` makes to its view.
 
 use crate::error::Error;
 use crate::event::{KeyEvent, Response};
@@ -6,19 +6,20 @@ use crate::geometry::Rect;
 use crate::text::TextChange;
 use crate::tree::View;
 
-/// The view's side of a [`TextInteraction`](crate::TextInteraction). Nothing is borrowed while its methods run, so they
-/// may read and edit the text.
+/// The callbacks of a [`TextInteraction`](crate::TextInteraction). Implement them on the view's behaviour.
+///
+/// The interaction holds no borrow while it calls them, so they may read and edit the text.
 #[expect(unused_variables, reason = "the names show in the documentation")]
 pub trait TextDelegate {
-    /// Where in `view` the [viewport](crate::TextFlow::viewport) of the text is.
+    /// Returns the rectangle of `view` in which the text's [viewport](crate::TextFlow::viewport) shows.
     fn text_frame(&self, view: &View) -> Rect;
 
-    /// Called when the text, the selection or the caret looks different.
+    /// Called when the text, the selection or the caret must be drawn again.
     fn redraw(&self, view: &View) {
         view.set_needs_display();
     }
 
-    /// Called when the viewport has been moved to show a place that the user is at, which is now at `rect` of `view`.
+    /// Called when the caret or a link should be scrolled into view. It is now at `rect` of `view`.
     fn reveal(&self, view: &View, rect: Rect) {
         view.scroll_rect_into_view(rect);
     }
@@ -29,8 +30,8 @@ pub trait TextDelegate {
     /// Called when the user has changed the selection or moved the caret.
     fn selection_changed(&self, view: &View) {}
 
-    /// Called when the user presses Enter, with any modifiers, in editable text. If it is ignored, text of several lines
-    /// gets a line break.
+    /// Called when the user presses Enter in editable text, with any modifiers. If it returns `Ignored`, Enter and
+    /// Shift+Enter insert a line break in text of several lines.
     fn submit(&self, view: &View, key: &KeyEvent) -> Response {
         Response::Ignored
     }
@@ -38,7 +39,7 @@ pub trait TextDelegate {
     /// Called when the user follows a link.
     fn open_link(&self, view: &View, target: &str) {}
 
-    /// Called when a paste has failed, and so left the text alone.
+    /// Called when a paste has failed. The text has not changed. By default the error is logged.
     fn paste_failed(&self, view: &View, error: Error) {
         log::warn!("{error}");
     }

@@ -7,7 +7,8 @@ use crate::accessibility::Description;
 use crate::tree::View;
 
 impl TextInteraction {
-    /// A description with `role`, the text and the selection. It is for [`Behavior::describe`](crate::Behavior::describe).
+    /// Describes the text and the selection to a screen reader, with `role`. Call it from
+    /// [`Behavior::describe`](crate::Behavior::describe).
     pub fn describe(&self, view: &View, role: Role) -> Description {
         let (mut description, corner) = (Description::new(role), self.text_frame(view).origin());
         let editor = self.editor();

@@ -1,6 +1,6 @@
-//! Sorting the events of a view with text.
+//! Routes the events of a view with text.
 
-use super::interaction::{Sight, TextAccess, TextInteraction};
+use super::interaction::{CaretScroll, TextAccess, TextInteraction};
 use crate::accessibility::AccessibilityAction;
 use crate::event::{EditAction, Event, ImeEvent, Response};
 use crate::text::TextEditor;
@@ -8,7 +8,8 @@ use crate::tree::View;
 use crate::views::menu::{Command, Menu};
 
 impl TextInteraction {
-    /// Does what `event` asks of the text. It is for [`Behavior::handle_event`](crate::Behavior::handle_event).
+    /// Handles a pointer, key, input-method or screen-reader event. Call it from
+    /// [`Behavior::handle_event`](crate::Behavior::handle_event).
     pub fn handle_event(&self, view: &View, event: &Event) -> Response {
         let (is_editable, is_selectable) = (self.is_editable(), self.access() != TextAccess::Links);
         match event {
@@ -30,34 +31,36 @@ impl TextInteraction {
                 return menu.open_as_context_menu(view, request.position);
             }
             Event::Ime(ImeEvent::Compose { text, cursor }) if is_editable => {
-                let sight = if text.is_empty() { Sight::Stay } else { Sight::ShowCaret };
-                self.input(view, sight, |editor| editor.compose(text, *cursor));
+                let scroll = if text.is_empty() { CaretScroll::Stay } else { CaretScroll::Reveal };
+                self.edit_for_user(view, scroll, |editor| editor.compose(text, *cursor));
             }
             Event::Ime(ImeEvent::Commit(text)) if is_editable && !text.is_empty() => {
-                self.input(view, Sight::ShowCaret, |editor| editor.insert(text));
+                self.edit_for_user(view, CaretScroll::Reveal, |editor| editor.insert(text));
             }
             // Only when it waited for a paste, and a dialog has opened since.
-            Event::Ime(ImeEvent::Interrupted) => self.input(view, Sight::Stay, TextEditor::finish_composing),
+            Event::Ime(ImeEvent::Interrupted) => {
+                self.edit_for_user(view, CaretScroll::Stay, TextEditor::finish_composing)
+            }
             Event::Accessibility(AccessibilityAction::SetText(text)) if is_editable => {
-                self.input(view, Sight::ShowCaret, |editor| {
+                self.edit_for_user(view, CaretScroll::Reveal, |editor| {
                     editor.select_all();
                     editor.paste(text);
                 });
             }
             Event::Accessibility(AccessibilityAction::SelectText { anchor, caret }) if is_selectable => {
-                self.input(view, Sight::ShowCaret, |editor| editor.select(*anchor, *caret));
+                self.edit_for_user(view, CaretScroll::Reveal, |editor| editor.select(*anchor, *caret));
             }
             Event::Accessibility(AccessibilityAction::ShowText(byte)) => {
                 self.show(view, (*byte).into());
-                self.tell(|delegate| delegate.redraw(view));
+                self.notify_delegate(|delegate| delegate.redraw(view));
             }
             Event::Accessibility(AccessibilityAction::OpenLink(target)) => {
-                self.tell(|delegate| delegate.open_link(view, target));
+                self.notify_delegate(|delegate| delegate.open_link(view, target));
             }
             Event::FocusGained if !is_selectable => _ = self.focus_next_link(view),
             Event::FocusLost => {
                 self.focused_link.take();
-                self.input(view, Sight::Stay, TextEditor::finish_composing);
+                self.edit_for_user(view, CaretScroll::Stay, TextEditor::finish_composing);
             }
             Event::FocusGained | Event::WindowActivated | Event::WindowDeactivated => self.restart_caret(view),
             _ => return Response::Ignored,

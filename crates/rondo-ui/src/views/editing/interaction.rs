@@ -13,28 +13,30 @@ use crate::text::{TextEditor, TextFlow, TextLink, TextPosition};
 use crate::tree::{FocusPolicy, View};
 
 pub(super) const CARET_WIDTH: f64 = 1.0;
-/// After so long without input the caret stays on, so that an idle app does not wake.
-const BLINKING: Duration = Duration::from_secs(10);
+/// After this long without input the caret stops blinking, so that an idle app does not wake.
+const BLINK_DURATION: Duration = Duration::from_secs(10);
 
 /// What the user can do with text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TextAccess {
-    /// Follow its links. Presses anywhere else go on to the views around it.
+    /// The user can only follow links. Presses anywhere else go to the enclosing views.
     Links,
-    /// Also select and copy it.
+    /// The user can follow links, and select and copy the text.
     Selectable,
-    /// Also change it.
+    /// The user can follow links, and select, copy and change the text.
     #[default]
     Editable,
 }
 
-/// Lets the user select and edit a view's text as in a [`TextField`](crate::TextField): with the pointer, the keys, the
-/// clipboards, the context menu, an input method or a screen reader. It also follows links, and blinks the caret.
+/// Makes the text of a custom view selectable and editable, as that of a [`TextField`](crate::TextField) is.
 ///
-/// Keep one in the view's [`Behavior`](crate::Behavior), which is also its [`TextDelegate`], and forward the methods that
-/// have the same name here. The view gives the text its width, font and scale with [`configure`](Self::configure). The
-/// manual's page on text has a whole example.
+/// It handles the pointer, the keys, the clipboards, the context menu, input methods, screen readers and links, and
+/// blinks the caret.
+///
+/// Keep one in the view's [`Behavior`](crate::Behavior), and implement [`TextDelegate`] for that behaviour. Forward
+/// each `Behavior` method to the method of the same name here. Before measuring, drawing or handling an event, call
+/// [`View::fit_text`] inside [`configure`](Self::configure). The manual's `docs/text.md` has a whole example.
 pub struct TextInteraction {
     pub(super) this: Weak<Self>,
     pub(super) editor: RefCell<TextEditor>,
@@ -53,16 +55,16 @@ pub struct TextInteraction {
 pub(super) enum Press {
     #[default]
     None,
-    /// It has not moved from this point of the window, and may be a click on a link.
+    /// The pointer is still at this point of the window, so the press may be a click on a link.
     Still { at: Point, link: Option<TextLink> },
-    /// It is selecting, and is at this point of the window.
+    /// The pointer is selecting, and is at this point of the window.
     Dragging(Point),
     /// A finger, which scrolls if it moves and otherwise places the caret, or any press where only links react.
     Tap { link: Option<TextLink> },
 }
 
 impl TextInteraction {
-    /// Editable text. Make it inside [`Rc::new_cyclic`], which gives the `delegate`.
+    /// Makes an interaction for editable text. Call it inside [`Rc::new_cyclic`], which provides the weak `delegate`.
     pub fn new(editor: TextEditor, delegate: Weak<dyn TextDelegate>) -> Rc<Self> {
         let (access, press, autoscroll, focused_link, caret_is_on, blink, last_key) = Default::default();
         let editor = RefCell::new(editor);
@@ -72,23 +74,32 @@ impl TextInteraction {
         })
     }
 
-    /// Borrows the editor. Let go of it before calling anything else here that changes it.
+    /// Borrows the editor.
+    ///
+    /// # Panics
+    /// Methods that change the text panic while this borrow is held, so drop it before you call one.
     pub fn editor(&self) -> Ref<'_, TextEditor> {
         self.editor.borrow()
     }
 
-    /// Changes the text or the selection for the program, and has the view [redrawn](TextDelegate::redraw). The delegate
-    /// hears of no change. `change` must not use this interaction.
+    /// Changes the text or the selection from code, and [redraws](TextDelegate::redraw) the view. The delegate is not
+    /// told of a change.
+    ///
+    /// # Panics
+    /// If `change` uses this interaction.
     pub fn edit<R>(&self, view: &View, change: impl FnOnce(&mut TextEditor) -> R) -> R {
         let result = self.change_editor(view, change);
         if self.editor.borrow_mut().take_change().is_some() {
             self.focused_link.take();
         }
-        self.tell(|delegate| delegate.redraw(view));
+        self.notify_delegate(|delegate| delegate.redraw(view));
         result
     }
 
-    /// Changes the settings or the viewport of the layout, as a view does while it is measured, laid out or drawn.
+    /// Changes the flow's options or its viewport, without redrawing. Use it while measuring, laying out or drawing.
+    ///
+    /// # Panics
+    /// If `change` uses this interaction.
     pub fn configure<R>(&self, change: impl FnOnce(&mut TextFlow) -> R) -> R {
         self.editor.borrow_mut().configure(change)
     }
@@ -98,7 +109,7 @@ impl TextInteraction {
         self.access.get()
     }
 
-    /// Sets what the user can do, and with that the view's cursor.
+    /// Sets what the user can do, and gives `view` the matching mouse cursor.
     pub fn set_access(&self, view: &View, access: TextAccess) {
         view.set_cursor((access != TextAccess::Links).then_some(Cursor::Text));
         if self.access.replace(access) != access {
@@ -109,7 +120,8 @@ impl TextInteraction {
         }
     }
 
-    /// Whether the view takes keys. It is for [`Behavior::focus_policy`](crate::Behavior::focus_policy).
+    /// Returns the focus policy that suits the [access](Self::access). Call it from
+    /// [`Behavior::focus_policy`](crate::Behavior::focus_policy).
     pub fn focus_policy(&self) -> FocusPolicy {
         match self.access() {
             TextAccess::Editable => FocusPolicy::OnRequest,
@@ -119,14 +131,14 @@ impl TextInteraction {
         }
     }
 
-    /// Where the caret is, if the text is editable and not masked. It is for
+    /// Returns the caret's rectangle, if the text is editable and not masked. Call it from
     /// [`Behavior::text_input_area`](crate::Behavior::text_input_area).
     pub fn text_input_area(&self, view: &View) -> Option<Rect> {
         let (caret, is_masked) = (self.editor().caret(), self.editor().flow().is_masked());
         (self.is_editable() && !is_masked).then(|| self.caret_in_view(view, caret))
     }
 
-    /// Forgets the selection, the undo history and any press, and leaves the text. It is for
+    /// Clears the selection, the undo history and any press, but keeps the text. Call it from
     /// [`Behavior::prepare_for_reuse`](crate::Behavior::prepare_for_reuse).
     pub fn prepare_for_reuse(&self, view: &View) {
         self.end_press();
@@ -138,7 +150,7 @@ impl TextInteraction {
         });
     }
 
-    /// Where in `view` the top left corner of the whole text is.
+    /// Returns the point of `view` at which the top left corner of the whole text lies.
     pub fn origin(&self, view: &View) -> Point {
         let frame = self.text_frame(view);
         frame.origin() - self.editor().flow().viewport().origin()
@@ -152,8 +164,8 @@ impl TextInteraction {
         self.access() == TextAccess::Editable
     }
 
-    pub(super) fn tell(&self, tell: impl FnOnce(&dyn TextDelegate)) {
-        self.delegate.upgrade().inspect(|delegate| tell(&**delegate));
+    pub(super) fn notify_delegate(&self, notify: impl FnOnce(&dyn TextDelegate)) {
+        self.delegate.upgrade().inspect(|delegate| notify(&**delegate));
     }
 
     pub(super) fn end_press(&self) -> Press {
@@ -161,8 +173,8 @@ impl TextInteraction {
         self.press.take()
     }
 
-    /// Changes the editor for the user, and tells the delegate what came of it.
-    pub(super) fn input(&self, view: &View, sight: Sight, change: impl FnOnce(&mut TextEditor)) {
+    /// Makes a change that the user asked for, and tells the delegate what changed.
+    pub(super) fn edit_for_user(&self, view: &View, scroll: CaretScroll, change: impl FnOnce(&mut TextEditor)) {
         let before = self.editor().selection();
         self.change_editor(view, change);
         let change = self.editor.borrow_mut().take_change();
@@ -170,7 +182,7 @@ impl TextInteraction {
         if change.is_some() || selection != before {
             self.focused_link.take();
         }
-        if sight == Sight::ShowCaret {
+        if scroll == CaretScroll::Reveal {
             self.show(view, caret);
         }
         self.restart_caret(view);
@@ -178,10 +190,10 @@ impl TextInteraction {
             self.offer_selection(view);
         }
         if let Some(change) = change {
-            self.tell(|delegate| delegate.text_changed(view, change));
+            self.notify_delegate(|delegate| delegate.text_changed(view, change));
         }
         if selection != before {
-            self.tell(|delegate| delegate.selection_changed(view));
+            self.notify_delegate(|delegate| delegate.selection_changed(view));
         }
     }
 
@@ -206,7 +218,7 @@ impl TextInteraction {
     pub(super) fn show(&self, view: &View, position: TextPosition) {
         self.configure(|flow| flow.scroll_to_show(position));
         let rect = self.caret_in_view(view, position);
-        self.tell(|delegate| delegate.reveal(view, rect));
+        self.notify_delegate(|delegate| delegate.reveal(view, rect));
     }
 
     fn caret_in_view(&self, view: &View, position: TextPosition) -> Rect {
@@ -227,20 +239,20 @@ impl TextInteraction {
             }
             blinks += 1;
             this.caret_is_on.set(blinks % 2 == 0);
-            this.tell(|delegate| delegate.redraw(&view));
-            if blinks % 2 == 0 && time * blinks >= BLINKING {
+            this.notify_delegate(|delegate| delegate.redraw(&view));
+            if blinks % 2 == 0 && time * blinks >= BLINK_DURATION {
                 timer.invalidate();
             }
         };
-        self.blink.set((shows && !time.is_zero() && time < BLINKING).then(|| Timer::every(time).start(blink)));
-        self.tell(|delegate| delegate.redraw(view));
+        self.blink.set((shows && !time.is_zero() && time < BLINK_DURATION).then(|| Timer::every(time).start(blink)));
+        self.notify_delegate(|delegate| delegate.redraw(view));
     }
 }
 
-/// Whether input scrolls the text.
+/// Whether an edit scrolls to the caret.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Sight {
-    ShowCaret,
+pub(super) enum CaretScroll {
+    Reveal,
     Stay,
 }
 

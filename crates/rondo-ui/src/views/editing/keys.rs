@@ -6,8 +6,11 @@ use crate::text::Motion;
 const IS_MAC: bool = cfg!(target_os = "macos");
 const BY_WORD: Modifiers = if IS_MAC { Modifiers::ALT } else { Modifiers::CONTROL };
 
-/// What a key asks of a text field. A view that edits text with a [`LineEditor`](crate::LineEditor) of its own gets the
-/// keys of [`TextField`](crate::TextField) from [`for_key`](Self::for_key).
+/// An editing command, such as typing, moving the caret or pasting.
+///
+/// [`for_key`](Self::for_key) finds the command for a key on this platform.
+/// [`TextView::perform`](crate::TextView::perform) and [`TextInteraction::perform`](crate::TextInteraction::perform)
+/// carry one out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum FieldAction<'a> {
@@ -27,16 +30,17 @@ pub enum FieldAction<'a> {
     Copy,
     /// Insert the clipboard's text.
     Paste,
-    /// Take back the last edit.
+    /// Undo the last edit.
     Undo,
-    /// Make the last edit that was undone again.
+    /// Redo the edit that was last undone.
     Redo,
-    /// Be done with the text.
+    /// Finish editing, as Enter does.
     Submit,
 }
 
 impl<'a> FieldAction<'a> {
-    /// What `event` means on this platform, or `None` if a field should let it pass.
+    /// Returns the command that `event` means in a one-line field on this platform, or `None` if the field should
+    /// ignore the key.
     pub fn for_key(event: &'a KeyEvent) -> Option<Self> {
         if let Some(text) = event.typed_text() {
             return Some(Self::Type(text));
@@ -73,7 +77,8 @@ impl<'a> FieldAction<'a> {
         })
     }
 
-    /// As [`for_key`](Self::for_key), for text of several lines.
+    /// Returns the command that `event` means in text of several lines, where Up, Down, Page Up and Page Down also move
+    /// the caret.
     pub fn for_multiline_key(event: &'a KeyEvent) -> Option<Self> {
         let (shift, held) = (event.modifiers.contains(Modifiers::SHIFT), event.modifiers - Modifiers::SHIFT);
         let motion = match (event.key, held) {

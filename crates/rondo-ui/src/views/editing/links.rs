@@ -6,7 +6,7 @@ use crate::text::TextLink;
 use crate::tree::View;
 
 impl TextInteraction {
-    /// The link that Tab has reached, which Enter follows.
+    /// The link that Tab has moved to, if any. Enter follows it.
     pub fn focused_link(&self) -> Option<TextLink> {
         self.focused_link.borrow().clone()
     }
@@ -34,7 +34,7 @@ impl TextInteraction {
         };
         let Some(link) = link else { return Response::Ignored };
         if !key.is_repeat {
-            self.tell(|delegate| delegate.open_link(view, &link.target));
+            self.notify_delegate(|delegate| delegate.open_link(view, &link.target));
         }
         Response::Handled
     }
@@ -60,7 +60,7 @@ impl TextInteraction {
         let start = link.as_ref().map(|link| link.range.start);
         self.focused_link.replace(link);
         start.inspect(|&start| self.show(view, start.into()));
-        self.tell(|delegate| delegate.redraw(view));
+        self.notify_delegate(|delegate| delegate.redraw(view));
         Response::handled_if(start.is_some())
     }
 }

@@ -5,6 +5,7 @@ mod decorations;
 mod delegate;
 mod description;
 mod events;
+mod fitting;
 mod interaction;
 mod keys;
 mod links;

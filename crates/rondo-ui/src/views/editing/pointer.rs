@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rondo_loop::Timer;
 
-use super::interaction::{Press, Sight, TextAccess, TextInteraction};
+use super::interaction::{CaretScroll, Press, TextAccess, TextInteraction};
 use crate::cursor::Cursor;
 use crate::event::{Modifiers, PointerButton, PointerEvent, PointerKind, Response};
 use crate::geometry::Point;
@@ -13,7 +13,7 @@ use crate::tree::View;
 
 /// A press on a link that moves less than this is still a click.
 const CLICK_SLOP: f64 = 4.0;
-/// So often, a drag that is held beyond an edge scrolls by its distance from that.
+/// While a drag is held beyond an edge, the text scrolls this often, by the pointer's distance from the edge.
 const AUTOSCROLL_PERIOD: Duration = Duration::from_millis(40);
 /// A shorter step might not reach the next character.
 const LEAST_AUTOSCROLL_EMS: f64 = 0.75;
@@ -25,8 +25,8 @@ impl TextInteraction {
         let has_primary = || view.clipboard().is_some_and(|clipboard| clipboard.primary_selection().is_some());
         let press = match pointer.button {
             PointerButton::Middle if self.is_editable() && has_primary() => {
-                self.input(view, Sight::Stay, |editor| editor.move_caret(Motion::ToPoint(point)));
-                view.paste_primary_selection(self.paster());
+                self.edit_for_user(view, CaretScroll::Stay, |editor| editor.move_caret(Motion::ToPoint(point)));
+                view.paste_primary_selection(self.paste_handler());
                 return Response::Handled;
             }
             PointerButton::Primary if self.access() == TextAccess::Links && link.is_none() => return Response::Ignored,
@@ -40,7 +40,7 @@ impl TextInteraction {
                 let extends = pointer.modifiers.contains(Modifiers::SHIFT);
                 let link = link.filter(|_| pointer.click_count == 1 && !extends);
                 self.press.replace(Press::Still { at: pointer.window_position, link });
-                self.input(view, Sight::Stay, |editor| match pointer.click_count {
+                self.edit_for_user(view, CaretScroll::Stay, |editor| match pointer.click_count {
                     1 if extends => editor.extend_selection(Motion::ToPoint(point)),
                     1 => editor.select_at(point, Granularity::Character),
                     2 => editor.select_at(point, Granularity::Word),
@@ -66,7 +66,7 @@ impl TextInteraction {
         let running = self.autoscroll.take().filter(|timer| timer.is_valid());
         self.autoscroll.set(Some(running.unwrap_or_else(|| self.start_autoscroll(view))));
         let point = pointer.position - self.origin(view);
-        self.input(view, Sight::Stay, |editor| editor.extend_selection(Motion::ToPoint(point)));
+        self.edit_for_user(view, CaretScroll::Stay, |editor| editor.extend_selection(Motion::ToPoint(point)));
         Response::Handled
     }
 
@@ -78,13 +78,15 @@ impl TextInteraction {
             Press::Tap { link } => {
                 if self.access() != TextAccess::Links {
                     let point = pointer.position - self.origin(view);
-                    self.input(view, Sight::Stay, |editor| editor.select_at(point, Granularity::Character));
+                    self.edit_for_user(view, CaretScroll::Stay, |editor| {
+                        editor.select_at(point, Granularity::Character)
+                    });
                 }
                 link
             }
         };
         if let Some(link) = link.filter(|link| self.link_under(view, pointer).as_ref() == Some(link)) {
-            self.tell(|delegate| delegate.open_link(view, &link.target));
+            self.notify_delegate(|delegate| delegate.open_link(view, &link.target));
         }
         Response::Handled
     }
@@ -125,7 +127,7 @@ impl TextInteraction {
         };
         let at = Point::new(pushed(at.x, frame.x, frame.right()), pushed(at.y, frame.y, frame.bottom()));
         let point = at - self.origin(view);
-        self.input(view, Sight::Stay, |editor| editor.extend_selection(Motion::ToPoint(point)));
+        self.edit_for_user(view, CaretScroll::Stay, |editor| editor.extend_selection(Motion::ToPoint(point)));
         // Selecting may have laid out more, and moved the origin.
         let point = at - self.origin(view);
         let position = self.editor().flow().position_at(point);

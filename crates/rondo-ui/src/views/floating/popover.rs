@@ -10,7 +10,7 @@ use crate::tree::View;
 use crate::view_handle::view_handle;
 use crate::views::scroll::{ScrollAxes, ScrollView};
 
-/// Any view on a card beside another, until the user presses outside it or presses Escape.
+/// A card that shows any view beside another view, until the user clicks outside it or presses Escape.
 ///
 /// ```
 /// # use rondo_ui::{Button, Popover, Slider, bind};
@@ -18,8 +18,9 @@ use crate::views::scroll::{ScrollAxes, ScrollView};
 /// button.on_click(bind!(&button, |button| popover.show(button)));
 /// ```
 ///
-/// It takes the focus and gives it back, and scrolls if the window has too little room. It dereferences to its
-/// [`Layer`], which can open it at any [`Anchor`], close it and tell of its closing.
+/// A popover takes the focus when it opens, and gives it back when it closes. It scrolls if the window is too small for
+/// it. It dereferences to [`Layer`], so you can also [open](Layer::open) it at any [`Anchor`], [close](Layer::close)
+/// it, and [find out when it closes](Layer::on_close).
 #[derive(Clone)]
 pub struct Popover {
     layer: Layer,
@@ -28,7 +29,7 @@ pub struct Popover {
 view_handle!(Popover, layer: Layer);
 
 impl Popover {
-    /// A closed popover that is as large as `content` would like to be.
+    /// Makes a closed popover that fits `content`. It is at most 40 times as wide as the text size.
     #[track_caller]
     pub fn new(content: impl AsRef<View>) -> Self {
         let padded = Padded { max_width: Some(40.0), ..Padded::new(content, Size::new(1.5, 1.5)) }.into_view();
@@ -37,7 +38,7 @@ impl Popover {
         Self { layer }
     }
 
-    /// Opens it below the middle of `view`, or above if there is more room there.
+    /// Opens the popover centred below `view`, or above it if it does not fit below.
     pub fn show(&self, view: impl AsRef<View>) {
         self.open(Anchor::view(&view).align(AnchorAlignment::Center).gap(0.75 * view.as_ref().theme().spacing()));
     }

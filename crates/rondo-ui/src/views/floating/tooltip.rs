@@ -16,26 +16,28 @@ use crate::tree::{EventPhase, Interaction, View, WeakView};
 use crate::views::label::Label;
 
 const DELAY: Duration = Duration::from_millis(600);
-/// For so long after one tooltip, the next shows at once.
-const WARMTH: Duration = Duration::from_millis(400);
+/// For this long after the pointer leaves a tooltip's view, the next tooltip shows without delay.
+const QUICK_SHOW_PERIOD: Duration = Duration::from_millis(400);
 const LINES: usize = 12;
-/// How far the pointer's picture reaches below its position.
+/// How far the mouse cursor reaches below its position.
 const POINTER_HEIGHT: f64 = 18.0;
 
 impl View {
-    /// Sets the hint that shows once the pointer has been on this view for a moment, also if the view is disabled. Screen
-    /// readers get it as the view's description. Empty text means none.
+    /// Sets the hint that shows when the pointer rests on this view, even if the view is disabled. Empty text removes
+    /// it.
+    ///
+    /// Screen readers read the hint as the view's description.
     pub fn set_tooltip(&self, text: impl Into<Text>) {
         let text = text.into();
         if self.tooltip() != text {
             let tooltip = self.interaction_or_default::<Tooltip>();
             tooltip.text.replace(text);
             self.set_needs_display();
-            tooltip.note_change(self);
+            tooltip.update_presenter(self);
         }
     }
 
-    /// This view's own tooltip.
+    /// The tooltip that was set on this view, or empty text if there is none.
     pub fn tooltip(&self) -> Text {
         self.interaction::<Tooltip>().map(|tooltip| tooltip.text.borrow().clone()).unwrap_or_default()
     }
@@ -44,32 +46,33 @@ impl View {
 #[derive(Default)]
 struct Tooltip {
     text: RefCell<Text>,
-    /// The root of the window in which the pointer came to it. The view may be out of that when the pointer leaves.
+    /// The root view of the window in which the pointer entered. The view may have left that window when the pointer
+    /// exits.
     root: RefCell<WeakView>,
 }
 
 impl Tooltip {
-    fn note_change(&self, view: &View) {
+    fn update_presenter(&self, view: &View) {
         if let Some(root) = view.window().and_then(|_| view.ancestry().last()) {
             self.root.replace(root.downgrade());
         }
         let root = self.root.borrow().upgrade().filter(|root| root.window().is_some());
-        root.inspect(|root| root.interaction_or_default::<Presenter>().review(root));
+        root.inspect(|root| root.interaction_or_default::<Presenter>().update(root));
     }
 }
 
 impl Interaction for Tooltip {
     fn handle_event(&self, view: &View, event: &Event) -> Response {
         if let Event::PointerEntered | Event::PointerExited = event {
-            self.note_change(view);
+            self.update_presenter(view);
         }
         Response::Ignored
     }
 
-    /// The pointer has not moved, but what it rests on is new.
+    /// The pointer has not moved, but the view now shows another item, so the delay starts again.
     fn prepare_for_reuse(&self, view: &View) {
         let presenter = self.root.borrow().upgrade().and_then(|root| root.interaction::<Presenter>());
-        if let Some(presenter) = presenter.filter(|presenter| *presenter.subject.borrow() == view.downgrade()) {
+        if let Some(presenter) = presenter.filter(|presenter| *presenter.target.borrow() == view.downgrade()) {
             presenter.start_waiting(DELAY, view);
         }
     }
@@ -83,46 +86,44 @@ impl Interaction for Tooltip {
     }
 }
 
-/// On a window's root, where it sees all of the window's input. It shows one tooltip at a time.
+/// Shows a window's tooltips, one at a time. It is on the root view, where it sees all of the window's input.
 #[derive(Default)]
 struct Presenter {
     /// The innermost view under the pointer that has a tooltip, whether or not that shows.
-    subject: RefCell<WeakView>,
+    target: RefCell<WeakView>,
     timer: Cell<Option<Timer>>,
     shown: RefCell<Option<(Layer, Label)>>,
     left_at: Cell<Option<Instant>>,
 }
 
 impl Presenter {
-    fn review(&self, root: &View) {
+    fn update(&self, root: &View) {
         let hovered = root.window().and_then(|window| window.hovered_view());
-        let subject = hovered.iter().flat_map(View::ancestry).find(|view| !view.tooltip().as_str().is_empty());
-        let weak = subject.as_ref().map(View::downgrade).unwrap_or_default();
-        if self.subject.replace(weak.clone()) == weak {
+        let target = hovered.iter().flat_map(View::ancestry).find(|view| !view.tooltip().as_str().is_empty());
+        let weak = target.as_ref().map(View::downgrade).unwrap_or_default();
+        if self.target.replace(weak.clone()) == weak {
             let label = self.shown.borrow().as_ref().map(|(_, label)| label.clone());
-            return label.zip(subject).into_iter().for_each(|(label, view)| label.set_text(view.tooltip()));
+            return label.zip(target).into_iter().for_each(|(label, view)| label.set_text(view.tooltip()));
         }
         let now = RunLoop::current().now();
         if self.hide() {
             self.left_at.set(Some(now));
         }
-        let delay = if self.left_at.get().is_some_and(|left| now < left + WARMTH) { Duration::ZERO } else { DELAY };
-        subject.inspect(|subject| self.start_waiting(delay, subject));
+        let delay =
+            if self.left_at.get().is_some_and(|left| now < left + QUICK_SHOW_PERIOD) { Duration::ZERO } else { DELAY };
+        target.inspect(|target| self.start_waiting(delay, target));
     }
 
-    fn start_waiting(&self, delay: Duration, subject: &View) {
-        let show = crate::bind!(subject, |subject| {
-            subject.ancestry().last().inspect(|root| _ = root.interaction::<Self>().inspect(|this| this.show(root)));
+    fn start_waiting(&self, delay: Duration, target: &View) {
+        let show = crate::bind!(target, |target| {
+            target.ancestry().last().inspect(|root| _ = root.interaction::<Self>().inspect(|this| this.show(root)));
         });
         self.timer.set(Some(Timer::after(delay).label("tooltip").start_once(show)));
     }
 
     fn show(&self, root: &View) {
-        let view = self
-            .subject
-            .borrow()
-            .upgrade()
-            .filter(|view| view.window().is_some_and(|window| !window.is_pointer_down()));
+        let view =
+            self.target.borrow().upgrade().filter(|view| view.window().is_some_and(|window| !window.is_pointer_down()));
         let view = view.filter(|view| view.pointer_position().is_some() && !view.tooltip().as_str().is_empty());
         let Some((view, pointer)) = view.zip(root.pointer_position()) else { return };
         let (theme, label) = (view.theme(), Label::new(view.tooltip()));

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::ops::{Range, RangeBounds};
 use std::rc::Rc;
 
-use self::content::{Content, Live, redraw};
+use self::content::{Content, Interactive, redraw};
 use super::editing::TextAccess;
 use crate::accessibility::Description;
 use crate::event::{EditAction, Event, Response};
@@ -16,16 +16,23 @@ use crate::text::{Text, TextAlignment, TextEditor, TextFlow, TextLayout, TextSty
 use crate::tree::{Behavior, FocusPolicy, View};
 use crate::view_handle::view_handle;
 
-/// All of a view is recorded once any of it shows. So a label that is taller than a screen is drawn by subviews, each
-/// a band of this many device pixels, of which only those in sight cost anything.
+/// A view records all of its drawing as soon as any of it is visible. A very tall label is therefore drawn by subviews,
+/// each a band of this many device pixels, so that only the visible bands cost anything.
 const BAND_HEIGHT: u32 = 256;
 const MIN_BANDS: u32 = 5;
 const MAX_BANDS: u32 = 4096;
 
-/// Text, centred between the top and the bottom of its frame. By default it is one line that ends in an ellipsis
-/// when it does not fit. It is shaped only when measured or visible.
+/// A view that shows text.
 ///
-/// It takes no input unless it is [selectable](Self::set_selectable) or has a handler for its [links](Self::on_link).
+/// ```
+/// # use rondo_ui::{Label, TextStyle};
+/// let heading = Label::styled("Inbox", TextStyle::new().bold().relative_size(1.5));
+/// let notice = Label::new("This text wraps to as many lines as it needs.").wrapping();
+/// ```
+///
+/// By default a label has one line, which ends in an ellipsis if it does not fit. The text is centred vertically. A
+/// label takes no input unless it is [selectable](Self::set_selectable) or has a handler for its
+/// [links](Self::on_link).
 #[derive(Clone)]
 pub struct Label {
     view: View,
@@ -37,12 +44,12 @@ view_handle!(Label, view: View, state);
 struct State(RefCell<Content>);
 
 impl Label {
-    /// A label in the default style.
+    /// Makes a label in the theme's font and colour.
     pub fn new(text: impl Into<Text>) -> Self {
         Self::styled(text, TextStyle::new())
     }
 
-    /// A label whose text has `style` wherever no span says otherwise.
+    /// Makes a label in `style`. Spans of `text` can override the style.
     pub fn styled(text: impl Into<Text>, style: TextStyle) -> Self {
         let state = Rc::new(State(RefCell::new(Content::Plain(TextLayout::new(text, style)))));
         Self { view: View::with_behavior(state.clone()), state }
@@ -53,17 +60,19 @@ impl Label {
         self.state.0.borrow().text()
     }
 
-    /// Replaces the text. Setting the same text again costs only the comparison, and in a label that
-    /// [wraps](Self::wrapping), so do the paragraphs that stay the same. Other text ends the selection.
+    /// Replaces the text, and clears the selection if the text differs.
+    ///
+    /// Setting the same text again only compares it. A label that [wraps](Self::wrapping) lays out only the paragraphs
+    /// that changed.
     pub fn set_text(&self, text: impl Into<Text>) {
         let text = text.into();
         if self.state.0.borrow().has_text(&text) {
             return;
         }
-        if let Some(live) = self.state.live() {
-            live.text.edit(self, |editor| editor.configure(|flow| flow.set_text(text)));
+        if let Some(interactive) = self.state.interactive() {
+            interactive.text.edit(self, |editor| editor.configure(|flow| flow.set_text(text)));
             // The pointer may have been over a link.
-            live.text.set_access(self, live.text.access());
+            interactive.text.set_access(self, interactive.text.access());
         } else {
             self.state.0.borrow_mut().configure(|flow| flow.set_text(text));
         }
@@ -75,12 +84,12 @@ impl Label {
         self.change(style, TextFlow::style, TextFlow::set_style);
     }
 
-    /// Sets where lines sit in the label's width.
+    /// Sets the horizontal alignment of the lines.
     pub fn set_alignment(&self, alignment: TextAlignment) {
         self.change(alignment, TextFlow::alignment, TextFlow::set_alignment);
     }
 
-    /// Wraps to at most this many lines. `None` is no limit.
+    /// Wraps the text to at most this many lines. The default is 1, and `None` removes the limit.
     pub fn set_line_limit(&self, lines: Option<usize>) {
         self.change(lines, TextFlow::line_limit, TextFlow::set_line_limit);
     }
@@ -99,17 +108,19 @@ impl Label {
 
     /// Whether the user can select the text.
     pub fn is_selectable(&self) -> bool {
-        self.state.live().is_some_and(|live| live.text.access() == TextAccess::Selectable)
+        self.state.interactive().is_some_and(|interactive| interactive.text.access() == TextAccess::Selectable)
     }
 
-    /// Lets the user select and copy the text, with the pointer, the keys and a context menu. The label is then a Tab
-    /// stop, and keeps its clicks from the views around it.
+    /// Sets whether the user can select and copy the text, with the pointer, the keys and a context menu.
+    ///
+    /// Tab stops at a selectable label and selects all of it. The label also takes every click on it, so a list row
+    /// around it needs some other place to click on.
     pub fn set_selectable(&self, is_selectable: bool) {
         if is_selectable == self.is_selectable() {
             return;
         }
-        let live = self.make_live();
-        live.text.set_access(self, if is_selectable { TextAccess::Selectable } else { TextAccess::Links });
+        let interactive = self.make_interactive();
+        interactive.text.set_access(self, if is_selectable { TextAccess::Selectable } else { TextAccess::Links });
         if !is_selectable {
             self.set_selection(0..0);
             self.resign_focus();
@@ -125,34 +136,36 @@ impl Label {
 
     /// The text that is selected, if any is.
     pub fn selected_text(&self) -> Option<String> {
-        self.state.live()?.text.editor().selected_text()
+        self.state.interactive()?.text.editor().selected_text()
     }
 
     /// The bytes of the text that are selected.
     pub fn selection(&self) -> Range<usize> {
-        self.state.live().map_or(0..0, |live| live.text.editor().selected_range())
+        self.state.interactive().map_or(0..0, |interactive| interactive.text.editor().selected_range())
     }
 
-    /// Selects `range` of a selectable label, which shows while it has the focus. Each end moves back to the start of a
-    /// character.
+    /// Selects the bytes `range` of a selectable label. The selection is visible while the label has the focus. A bound
+    /// inside a character moves to the start of that character.
     pub fn set_selection(&self, range: impl RangeBounds<usize>) {
         let range = if self.is_selectable() { byte_range(range) } else { 0..0 };
-        self.state.live().inspect(|live| live.text.edit(self, |editor| editor.select(range.start, range.end)));
+        self.state
+            .interactive()
+            .inspect(|interactive| interactive.text.edit(self, |editor| editor.select(range.start, range.end)));
     }
 
-    /// Calls `handler` with the target of a [link](Text::link) that the user clicks, or reaches with Tab and follows with
-    /// Enter. It is called as [`Button::on_click`](crate::Button::on_click) calls its own.
+    /// Calls `handler` with the target of a [link](Text::link) that the user follows, by a click or by Tab and Enter.
+    /// It runs as a [button's handler](crate::Button::on_click) does.
     pub fn on_link(&self, handler: impl Fn(String) + 'static) {
-        let live = self.make_live();
-        live.on_link.set(Rc::new(handler));
+        let interactive = self.make_interactive();
+        interactive.on_link.set(Rc::new(handler));
         self.set_needs_display();
     }
 
-    fn make_live(&self) -> Rc<Live> {
-        self.state.live().unwrap_or_else(|| {
-            let live = self.state.0.borrow_mut().make_live();
-            live.text.set_access(self, TextAccess::Links);
-            live
+    fn make_interactive(&self) -> Rc<Interactive> {
+        self.state.interactive().unwrap_or_else(|| {
+            let interactive = self.state.0.borrow_mut().make_interactive();
+            interactive.text.set_access(self, TextAccess::Links);
+            interactive
         })
     }
 
@@ -165,8 +178,8 @@ impl Label {
 }
 
 impl State {
-    fn live(&self) -> Option<Rc<Live>> {
-        self.0.borrow().live()
+    fn interactive(&self) -> Option<Rc<Interactive>> {
+        self.0.borrow().interactive()
     }
 }
 
@@ -233,29 +246,29 @@ impl Behavior for State {
     }
 
     fn handle_event(&self, view: &View, event: &Event) -> Response {
-        let Some(live) = self.live() else { return Response::Ignored };
+        let Some(interactive) = self.interactive() else { return Response::Ignored };
         // A label has no caret, so this is how it shows that Tab has reached it.
-        let is_unmarked =
-            live.text.access() == TextAccess::Selectable && live.text.editor().selected_range().is_empty();
+        let is_unmarked = interactive.text.access() == TextAccess::Selectable
+            && interactive.text.editor().selected_range().is_empty();
         if *event == Event::FocusGained && view.shows_focus() && is_unmarked {
-            live.text.edit(view, TextEditor::select_all);
+            interactive.text.edit(view, TextEditor::select_all);
         }
-        live.fit(view);
-        live.text.handle_event(view, event)
+        interactive.fit(view);
+        interactive.text.handle_event(view, event)
     }
 
     fn can_perform(&self, _: &View, action: EditAction) -> bool {
-        self.live().is_some_and(|live| live.text.can_perform(action))
+        self.interactive().is_some_and(|interactive| interactive.text.can_perform(action))
     }
 
     fn focus_policy(&self) -> FocusPolicy {
-        self.live()
-            .filter(|live| !live.text.editor().is_empty())
-            .map_or(FocusPolicy::Never, |live| live.text.focus_policy())
+        self.interactive()
+            .filter(|interactive| !interactive.text.editor().is_empty())
+            .map_or(FocusPolicy::Never, |interactive| interactive.text.focus_policy())
     }
 
     fn prepare_for_reuse(&self, view: &View) {
-        self.live().inspect(|live| live.text.prepare_for_reuse(view));
+        self.interactive().inspect(|interactive| interactive.text.prepare_for_reuse(view));
     }
 
     fn describe(&self, view: &View) -> Option<Description> {

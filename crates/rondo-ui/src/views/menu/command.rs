@@ -10,7 +10,9 @@ use crate::shortcut::Shortcut;
 use crate::tree::{Interaction, View};
 use crate::window::Window;
 
-/// A title, a shortcut, a handler and the rule for when it applies. Any number of [menus](crate::Menu) can show it.
+/// Something that the user can ask for: a title, a handler, a shortcut and a rule for when it is enabled.
+///
+/// Any number of [menus](crate::Menu) can show the same command.
 ///
 /// ```
 /// # use rondo_ui::{Command, Key, Label, ListView, Menu, bind};
@@ -22,8 +24,9 @@ use crate::window::Window;
 /// list.add_command(&delete);
 /// ```
 ///
-/// This is a cheap handle, and the methods that return it change it in place. Its rules are asked when a menu opens and
-/// again just before it is performed, so there is no state to keep up to date.
+/// A `Command` is a cheap handle, so its builder methods change every clone. Rondo calls its rules when a menu opens,
+/// and the [`enabled_if`](Self::enabled_if) rule again just before the handler. You never have to update a command when
+/// your data changes.
 #[derive(Clone)]
 pub struct Command(Rc<State>);
 
@@ -45,14 +48,15 @@ pub(super) enum Mark {
 }
 
 impl Command {
-    /// A command that calls `handler`, which runs in the common modes and may start a nested run.
+    /// Makes a command that calls `handler`. The handler runs after any menu has closed, as a [button's
+    /// handler](crate::Button::on_click) does.
     pub fn new(title: impl Into<String>, handler: impl Fn() + 'static) -> Self {
         let (title_rule, shortcut, icon, is_enabled, mark, is_marked) = Default::default();
         let (title, handler) = (RefCell::new(title.into()), Box::new(handler));
         Self(Rc::new(State { title, title_rule, shortcut, icon, is_enabled, mark, is_marked, handler }))
     }
 
-    /// One of the standard commands that go to whichever view has the focus in `window`.
+    /// Makes a standard editing command, such as Copy, that acts on the focused view of `window`.
     pub fn edit(action: EditAction, window: &Window) -> Self {
         let (title, shortcut) = match action {
             EditAction::Undo => ("Undo", Shortcut::command('z')),
@@ -80,18 +84,19 @@ impl Command {
         self
     }
 
-    /// Makes the command apply only while `rule` holds. Otherwise its items are dimmed, and its shortcut does nothing.
+    /// Enables the command only while `rule` returns true. Otherwise its menu items are dimmed and its shortcut does
+    /// nothing.
     pub fn enabled_if(self, rule: impl Fn() -> bool + 'static) -> Self {
         self.0.is_enabled.set(Rc::new(rule));
         self
     }
 
-    /// Makes it a check item, which has a tick while `rule` holds. The handler does the toggling.
+    /// Shows a tick beside the command while `rule` returns true. The command's handler must do the toggling.
     pub fn checked_if(self, rule: impl Fn() -> bool + 'static) -> Self {
         self.marked(Mark::Check, Rc::new(rule))
     }
 
-    /// Makes it a radio item: one of several choices, which has a dot while `rule` holds.
+    /// Shows a dot beside the command while `rule` returns true, as for one of several choices.
     pub fn chosen_if(self, rule: impl Fn() -> bool + 'static) -> Self {
         self.marked(Mark::Radio, Rc::new(rule))
     }
@@ -123,19 +128,19 @@ impl Command {
         self.0.icon.borrow().clone()
     }
 
-    /// Whether it applies now.
+    /// Whether the command is enabled now, according to its [rule](Self::enabled_if).
     pub fn is_enabled(&self) -> bool {
         self.0.is_enabled.get().is_none_or(|rule| rule())
     }
 
-    /// Calls the handler, if the command applies now.
+    /// Calls the handler, if the command is enabled.
     pub fn perform(&self) {
         if self.is_enabled() {
             (self.clone().0.handler)();
         }
     }
 
-    /// A callback that [performs](Self::perform) the command, for a button's `on_click`.
+    /// Returns a closure that [performs](Self::perform) the command. Pass it to a button's `on_click`.
     pub fn action(&self) -> impl Fn() + use<> {
         let this = self.clone();
         move || this.perform()
@@ -198,8 +203,10 @@ impl Interaction for Commands {
 }
 
 impl View {
-    /// Makes `command`'s shortcut work while this view or one inside it gets the keys. It replaces any of this view's
-    /// commands that has the same shortcut, and comes before the view's own use of that key.
+    /// Makes `command`'s shortcut work while this view, or a view inside it, gets the keys.
+    ///
+    /// The command replaces any other of this view that has the same shortcut. It takes the key before the view's own
+    /// handling does.
     pub fn add_command(&self, command: impl Into<Command>) {
         let (commands, command) = (self.interaction_or_default::<Commands>(), command.into());
         let _replaced: Vec<_> =
@@ -207,7 +214,7 @@ impl View {
         commands.0.borrow_mut().push(command);
     }
 
-    /// Takes back a [command](Self::add_command).
+    /// Removes a command that [`add_command`](Self::add_command) added.
     pub fn remove_command(&self, command: &Command) {
         if let Some(commands) = self.interaction::<Commands>() {
             commands.0.borrow_mut().retain(|each| each != command);
@@ -216,7 +223,7 @@ impl View {
 }
 
 impl Window {
-    /// Makes the shortcut that `command` has now one of [this window's](Self::on_shortcut).
+    /// Makes `command`'s current shortcut work anywhere in this window, as [`on_shortcut`](Self::on_shortcut) does.
     pub fn add_command(&self, command: impl Into<Command>) {
         let command = command.into();
         if let Some(shortcut) = command.shown_shortcut() {

@@ -17,24 +17,30 @@ use crate::tree::{Interaction, View};
 pub(in crate::views) struct ContextMenu(Slot<dyn Fn(Option<Point>) -> Menu>);
 
 impl View {
-    /// Gives this view a context menu, in place of any earlier one. It also serves the views inside that have none.
+    /// Gives this view a context menu, replacing any earlier one. Subviews that have no menu of their own show this
+    /// one.
     pub fn set_context_menu(&self, menu: Menu) {
         self.on_context_menu(move |_| menu.clone());
     }
 
-    /// As [`set_context_menu`](Self::set_context_menu), with a menu that `build` makes each time. It is given the
-    /// pointer's position in this view, or `None` if a key asked. An empty menu leaves the request to the superview.
+    /// Gives this view a context menu that `build` makes each time the user asks for it.
     ///
-    /// If this view's cell is filled again while the menu is open, the user's choice goes to the item of the same title
-    /// in the menu of the new handler. So a row that the fill captured is never out of date.
+    /// `build` gets the pointer's position in this view, or `None` if the user pressed a key. If it returns an empty
+    /// menu, the request goes on to the superview.
+    ///
+    /// A list may fill this view's cell again while the menu is open, and so set a new `build`. The user's choice then
+    /// goes to the item with the same title in the new menu, so a row index that the closure captured is never out of
+    /// date.
     pub fn on_context_menu(&self, build: impl Fn(Option<Point>) -> Menu + 'static) {
         self.interaction_or_default::<ContextMenu>().0.set(Rc::new(build));
     }
 }
 
 impl Menu {
-    /// Opens the menu for the [`Event::ContextMenu`] that `view` was sent with `position`: at the pointer, or else
-    /// beside the view with its first item highlighted. It is `Ignored` if the menu is empty.
+    /// Opens this menu in answer to an [`Event::ContextMenu`] that `view` received.
+    ///
+    /// The menu opens at the event's `position`. If a key asked for it, it opens beside the view with its first item
+    /// highlighted. Returns `Ignored` if the menu is empty.
     pub fn open_as_context_menu(&self, view: &View, position: Option<Point>) -> Response {
         self.open_for(view, position, || Renewal::Unchanged)
     }

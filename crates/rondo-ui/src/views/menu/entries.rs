@@ -6,7 +6,7 @@ use super::command::Command;
 use crate::event::EditAction;
 use crate::window::Window;
 
-/// Parts that build themselves are followed no deeper, in case one builds itself for ever.
+/// Deferred parts are nested no deeper than this, in case one contains itself.
 const MAX_NESTING: usize = 16;
 
 /// A list of commands, separators and submenus. It shows as a [context menu](crate::View::set_context_menu), in a
@@ -36,12 +36,12 @@ pub(super) enum Entry {
 }
 
 impl Menu {
-    /// An empty menu.
+    /// Makes an empty menu.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Undo, Redo, Cut, Copy, Paste and Select All, for whichever view has the focus in `window`.
+    /// Makes an Edit menu with Undo, Redo, Cut, Copy, Paste and Select All. They act on the focused view of `window`.
     pub fn editing(window: &Window) -> Self {
         use EditAction::{Copy, Cut, Paste, Redo, SelectAll, Undo};
         let groups: [&[EditAction]; 3] = [&[Undo, Redo], &[Cut, Copy, Paste], &[SelectAll]];
@@ -60,22 +60,26 @@ impl Menu {
         commands.into_iter().fold(self, Self::item)
     }
 
-    /// Adds an item that only has a title and a handler.
+    /// Adds an item with a title and a handler. It is short for `item(Command::new(title, handler))`.
     pub fn action(self, title: impl Into<String>, handler: impl Fn() + 'static) -> Self {
         self.item(Command::new(title, handler))
     }
 
-    /// Adds a line between two groups. One that would come first, last or after another is left out.
+    /// Adds a line between two groups of items. A line that would come first, last or straight after another is left
+    /// out.
     pub fn separator(self) -> Self {
         self.with(Part::Entry(Entry::Separator))
     }
 
-    /// Adds an item that opens `menu`. It is dimmed while that is empty.
+    /// Adds an item that opens `menu` as a submenu. The item is dimmed while `menu` is empty.
     pub fn submenu(self, title: impl Into<String>, menu: Menu) -> Self {
         self.with(Part::Entry(Entry::Submenu(title.into(), menu)))
     }
 
-    /// Adds whatever `build` gives each time the menu is used, such as a list of recent files.
+    /// Adds items that are built when they are needed, such as a list of recent files.
+    ///
+    /// `build` runs when this menu opens, and when a menu that has it as a submenu opens. Shortcuts of these items work
+    /// only where you also [add](Window::add_command) their commands.
     pub fn deferred(self, build: impl Fn() -> Menu + 'static) -> Self {
         self.with(Part::Deferred(Rc::new(build)))
     }

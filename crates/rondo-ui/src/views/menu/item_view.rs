@@ -24,7 +24,7 @@ pub(super) enum Emphasis {
     Expanded,
 }
 
-/// It shows its entry as that was when the menu opened.
+/// Shows its entry as it was when the menu opened.
 pub(super) struct Item {
     pub(super) entry: Entry,
     pub(super) title: String,
@@ -59,8 +59,8 @@ impl Item {
         self.icon.is_some() || self.mark.is_some()
     }
 
-    /// A guess at how wide it is beside others, which costs no shaping.
-    pub(super) fn bulk(&self) -> usize {
+    /// A measure for comparing the widths of items without shaping their text.
+    pub(super) fn estimated_width(&self) -> usize {
         self.title.len() + self.shortcut.as_ref().map_or(0, |shortcut| shortcut.len() + 4)
     }
 
@@ -76,7 +76,7 @@ impl Item {
     }
 
     /// The width of what comes after the title, with the room before that.
-    fn tail(&self, view: &View) -> f64 {
+    fn trailing_width(&self, view: &View) -> f64 {
         let theme = view.theme();
         match (&self.entry, &self.shortcut) {
             (Entry::Submenu(..), _) => theme.icon_size() + 2.0 * theme.spacing(),
@@ -97,7 +97,8 @@ fn padding(theme: &Theme) -> f64 {
 impl Behavior for Item {
     fn size_that_fits(&self, view: &View, _: Option<f64>) -> Size {
         let theme = view.theme();
-        let width = 2.0 * padding(&theme) + self.indent(&theme) + width_of(&self.title, view) + self.tail(view);
+        let width =
+            2.0 * padding(&theme) + self.indent(&theme) + width_of(&self.title, view) + self.trailing_width(view);
         Size::new(width, self.height(&theme))
     }
 
@@ -128,7 +129,7 @@ impl Behavior for Item {
             _ => {}
         }
         let indent = self.indent(&theme);
-        let title = Rect { x: inside.x + indent, width: inside.width - indent - self.tail(view), ..inside };
+        let title = Rect { x: inside.x + indent, width: inside.width - indent - self.trailing_width(view), ..inside };
         canvas.draw_text(&TextLayout::new(&self.title, TextStyle::new().color(ink)), title);
         if let Entry::Submenu(..) = self.entry {
             Icon::chevron_right().draw(canvas, square_at(inside.right() - 0.75 * side), faint);

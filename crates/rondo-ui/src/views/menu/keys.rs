@@ -19,7 +19,7 @@ impl Panel {
         // The pointer has gone on to another item, and the submenu was only waiting to close.
         let has_moved_on =
             |panel: &Rc<Self>| panel.submenu().is_some_and(|(index, _)| panel.highlighted.get() != Some(index));
-        if let Some(panel) = self.lineage().filter(has_moved_on).last().filter(|_| key.key != Key::Escape) {
+        if let Some(panel) = self.with_parents().filter(has_moved_on).last().filter(|_| key.key != Key::Escape) {
             panel.submenu().inspect(|(_, submenu)| submenu.close());
             return panel.key(key);
         }

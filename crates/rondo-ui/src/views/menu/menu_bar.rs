@@ -19,7 +19,9 @@ use crate::text::{TextAlignment, TextLayout, TextStyle};
 use crate::tree::{Behavior, Interaction, View, WeakView};
 use crate::view_handle::view_handle;
 
-/// A menu bar inside a window. Put it at the top of a column.
+const DISABLED_OPACITY: f64 = 0.45;
+
+/// A row of titles that open menus, drawn inside a window. Put it at the top of a column.
 ///
 /// ```
 /// # use rondo_ui::{Command, Menu, MenuBar, Shortcut, Stack, Window};
@@ -30,8 +32,8 @@ use crate::view_handle::view_handle;
 /// # }
 /// ```
 ///
-/// The shortcuts of its commands work while it shows, wherever the focus is. F10 opens the first menu, and Alt with a
-/// letter the first whose title starts with that.
+/// While the bar is visible, the shortcuts of its commands work wherever the focus is. F10 opens the first menu. Alt
+/// with a letter opens the first menu whose title starts with that letter.
 #[derive(Clone)]
 pub struct MenuBar {
     view: View,
@@ -58,12 +60,12 @@ enum Opener {
 }
 
 impl MenuBar {
-    /// A bar with no menus.
+    /// Makes a bar with no menus.
     pub fn new() -> Self {
         Self { view: View::with_behavior(Rc::new(Bar::default())) }
     }
 
-    /// Adds `menu` at the end. This changes the bar in place, so it also works later, on a clone.
+    /// Adds `menu` at the end of the bar. The bar is a handle, so you can also add a menu later through a clone.
     pub fn menu(self, title: &str, menu: Menu) -> Self {
         let mut text = TextLayout::new(title, TextStyle::new());
         text.set_alignment(TextAlignment::Center);
@@ -72,7 +74,7 @@ impl MenuBar {
         self
     }
 
-    /// Takes all of its menus out.
+    /// Removes all menus from the bar.
     pub fn remove_all(&self) {
         titles(self).into_iter().for_each(|(view, _)| view.remove_from_superview());
     }
@@ -97,8 +99,8 @@ fn open(view: &View, opener: Opener) {
     let (menu, weak) = (title.menu.prepare(Weak::new()), view.downgrade());
     menu.content().set_accessibility_label(title.text.text().as_str());
     menu.panel.on_sideways.set(Rc::new(crate::bind!(view, |view, edge| step(view, edge))));
-    menu.add_interaction(Rc::new(Sweep(view.downgrade())));
-    menu.content().add_interaction(Rc::new(Sweep(view.downgrade())));
+    menu.add_interaction(Rc::new(TitleSwitcher(view.downgrade())));
+    menu.content().add_interaction(Rc::new(TitleSwitcher(view.downgrade())));
     // The title may have been taken out of the bar by then.
     let weak_bar = Rc::downgrade(&bar);
     menu.on_close(move || {
@@ -134,17 +136,18 @@ fn step(view: &View, edge: Edge) {
     titles.iter().find(|(_, title)| !title.menu.entries().is_empty()).inspect(|(next, _)| open(next, Opener::Key));
 }
 
-/// On a title's open menu, which gets the drags of the press that opened it, and on its layer, which gets the moves outside.
-struct Sweep(WeakView);
+/// Opens another title's menu when the pointer moves over that title. It is added both to the open menu, which gets the
+/// drags of the press that opened it, and to the menu's layer, which gets the moves outside the menu.
+struct TitleSwitcher(WeakView);
 
-impl Sweep {
+impl TitleSwitcher {
     fn title_under(&self, pointer: &PointerEvent) -> Option<View> {
         let bar = self.0.upgrade()?.superview()?;
         bar.hit_test(bar.convert_point_from_window(pointer.window_position)?)
     }
 }
 
-impl Interaction for Sweep {
+impl Interaction for TitleSwitcher {
     fn handle_event(&self, _: &View, event: &Event) -> Response {
         if let Event::PointerMoved(pointer) | Event::PointerDragged(pointer) = event {
             self.title_under(pointer).inspect(|title| open(title, Opener::Pointer(pointer.id)));
@@ -211,7 +214,7 @@ impl Behavior for Title {
             (false, false) => Color::CLEAR,
         };
         canvas.fill_rounded_rect(canvas.bounds(), view.theme().corner_radius(), tint);
-        canvas.with_opacity(if view.is_enabled() { 1.0 } else { 0.45 }, |canvas| {
+        canvas.with_opacity(if view.is_enabled() { 1.0 } else { DISABLED_OPACITY }, |canvas| {
             canvas.draw_text(&self.text, canvas.bounds())
         });
     }

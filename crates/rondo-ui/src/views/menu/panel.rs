@@ -20,12 +20,13 @@ use crate::layers::{Anchor, Edge, Layer};
 use crate::tree::{Behavior, Interaction, View, WeakView};
 use crate::views::scroll::{ScrollAxes, ScrollView};
 
-/// Of a long menu, only so many of the bulkiest items are measured for its width.
+/// Only this many of the longest items are measured to find a menu's width.
 const MEASURED_ITEMS: usize = 100;
-/// In text sizes.
+/// The least and the greatest width of a menu, as multiples of the text size.
 const WIDTHS: std::ops::RangeInclusive<f64> = 10.0..=48.0;
 
-/// A [`Menu`] on the screen. It dereferences to its [`Layer`], and so can be closed and tell of its closing.
+/// A [`Menu`] that is on screen. It dereferences to [`Layer`], so you can [close](Layer::close) it or [find out when it
+/// closes](Layer::on_close).
 #[derive(Clone)]
 pub struct OpenMenu {
     layer: Layer,
@@ -47,18 +48,18 @@ impl std::fmt::Debug for OpenMenu {
 }
 
 impl OpenMenu {
-    /// Highlights the first enabled item at or after `index`, and scrolls to it. Separators count.
+    /// Highlights the first enabled item at or after `index`, and scrolls to it. Separators have indices too.
     pub fn highlight(&self, index: usize) {
         self.panel.move_to((index..self.panel.items.len()).find(|&index| self.panel.is_enabled(index)));
     }
 }
 
 impl Menu {
-    /// Shows the menu at `anchor`, such as below a button, and returns at once. It replaces any menu that is open in
-    /// that window. An empty menu does not open.
+    /// Opens the menu at `anchor`, such as below a button, and returns at once.
     ///
-    /// Until the user chooses an item or dismisses it, it has the keys and the loop is in
-    /// [`Mode::TRACKING`](rondo_loop::Mode::TRACKING). The focus stays where it is.
+    /// It closes any other menu in that window. An empty menu does not open. Until the user chooses an item or
+    /// dismisses the menu, the menu gets the keys and the loop runs in [`Mode::TRACKING`](rondo_loop::Mode::TRACKING).
+    /// The focus does not move.
     pub fn open(&self, anchor: impl Into<Anchor>) -> OpenMenu {
         let anchor = anchor.into();
         let (by_key, menu) = (anchor.target().is_some_and(|view| view.shows_focus()), self.prepare(Weak::new()));
@@ -89,7 +90,7 @@ impl Menu {
             view: RefCell::default(),
             highlighted: Cell::default(),
             submenu: RefCell::default(),
-            pause: Cell::default(),
+            submenu_timer: Cell::default(),
             typed: RefCell::default(),
             last_pointer: Cell::default(),
             opening: Cell::default(),
@@ -123,7 +124,7 @@ impl OpenMenu {
     }
 }
 
-/// What has become of the thing that a menu was built for.
+/// What has happened, while a context menu was open, to the view that it was built for.
 pub(in crate::views) enum Renewal {
     Unchanged,
     /// Its handlers have changed, as they do when its row moves. This is the menu that it would have now.
@@ -138,17 +139,17 @@ pub(super) struct Panel {
     pub(super) parent: Weak<Panel>,
     view: RefCell<WeakView>,
     pub(super) highlighted: Cell<Option<usize>>,
-    /// With the index of its item. Its layer keeps it.
+    /// The open submenu, with the index of its item. The submenu's layer owns it.
     submenu: RefCell<Option<(usize, Weak<Panel>)>>,
     /// Opens or closes a submenu once the pointer has rested.
-    pub(super) pause: Cell<Option<Timer>>,
+    pub(super) submenu_timer: Cell<Option<Timer>>,
     /// What has been typed to find an item, and when.
     pub(super) typed: RefCell<Option<(String, Instant)>>,
     pub(super) last_pointer: Cell<Option<Point>>,
     /// Where the pointer was when the menu opened, and when. It lasts until the next press.
     pub(super) opening: Cell<Option<(Point, Instant)>>,
     pub(super) renew: Slot<dyn Fn() -> Renewal>,
-    /// Hears of a Left or Right that no submenu has a use for.
+    /// Called for a Left or Right key that neither enters nor leaves a submenu.
     pub(super) on_sideways: Slot<dyn Fn(Edge)>,
 }
 
@@ -157,13 +158,13 @@ impl Panel {
         self.view.borrow().upgrade()
     }
 
-    /// This panel, then the one that it hangs on, and so on.
-    pub(super) fn lineage(self: &Rc<Self>) -> impl Iterator<Item = Rc<Self>> + use<> {
+    /// This panel, then its parent menu, and so on up to the root.
+    pub(super) fn with_parents(self: &Rc<Self>) -> impl Iterator<Item = Rc<Self>> + use<> {
         std::iter::successors(Some(self.clone()), |panel| panel.parent.upgrade())
     }
 
     pub(super) fn root(self: &Rc<Self>) -> Rc<Self> {
-        self.lineage().last().unwrap_or_else(|| self.clone())
+        self.with_parents().last().unwrap_or_else(|| self.clone())
     }
 
     pub(super) fn submenu(&self) -> Option<(usize, Rc<Self>)> {
@@ -190,7 +191,7 @@ impl Panel {
     /// Highlights as a key does.
     pub(super) fn move_to(&self, index: Option<usize>) {
         if let Some(index) = index {
-            self.pause.take();
+            self.submenu_timer.take();
             self.set_highlighted(Some(index));
             self.items[index].0.scroll_into_view();
         }
@@ -198,7 +199,7 @@ impl Panel {
 
     /// Opens the highlighted item's submenu, if it has one, and closes any other.
     pub(super) fn expand(self: &Rc<Self>) -> Option<Rc<Self>> {
-        self.pause.take();
+        self.submenu_timer.take();
         match self.submenu() {
             Some((index, open)) if Some(index) == self.highlighted.get() => return Some(open),
             Some((_, other)) => other.close(),
@@ -212,9 +213,20 @@ impl Panel {
         submenu.content().set_accessibility_label(title);
         submenu.on_close(move || this.upgrade().iter().for_each(|this| this.set_highlighted(this.highlighted.get())));
         self.submenu.replace(Some((index, Rc::downgrade(&submenu.panel))));
-        submenu.show(Anchor::rect(row, row.bounds().inset(-inset / 2.0, -inset)).edge(Edge::Right));
+        submenu.show(Anchor::rect(row, self.item_bounds(index).inset(-inset / 2.0, -inset)).edge(Edge::Right));
         self.set_highlighted(Some(index));
         Some(submenu.panel)
+    }
+
+    /// Keys can open a submenu before the menu's first layout, so then this predicts the item's size.
+    fn item_bounds(&self, index: usize) -> Rect {
+        let (row, item) = &self.items[index];
+        match self.view().filter(|_| row.bounds().width == 0.0) {
+            Some(view) => {
+                Rect::new(0.0, 0.0, view.size_that_fits(None).width - 2.0 * inset(&view), item.height(&row.theme()))
+            }
+            None => row.bounds(),
+        }
     }
 
     pub(super) fn close(&self) {
@@ -236,7 +248,7 @@ impl Panel {
             let title = &panel.items[index].1.title;
             (title.clone(), panel.items[..index].iter().filter(|(_, item)| item.title == *title).count())
         };
-        let above = self.lineage().skip(1).filter_map(|panel| Some(step(&panel, panel.submenu()?.0)));
+        let above = self.with_parents().skip(1).filter_map(|panel| Some(step(&panel, panel.submenu()?.0)));
         let mut path: Vec<_> = [step(self, index)].into_iter().chain(above).collect();
         path.reverse();
         self.finish(command.clone(), |menu| menu.find(&path));
@@ -261,9 +273,9 @@ fn inset(view: &View) -> f64 {
 
 impl Behavior for Panel {
     fn size_that_fits(&self, view: &View, _: Option<f64>) -> Size {
-        let mut bulkiest: Vec<_> = self.items.iter().collect();
-        bulkiest.sort_by_key(|(_, item)| Reverse(item.bulk()));
-        let widths = bulkiest.iter().take(MEASURED_ITEMS).map(|(row, _)| row.size_that_fits(None).width);
+        let mut widest: Vec<_> = self.items.iter().collect();
+        widest.sort_by_key(|(_, item)| Reverse(item.estimated_width()));
+        let widths = widest.iter().take(MEASURED_ITEMS).map(|(row, _)| row.size_that_fits(None).width);
         let em = view.theme().text_size();
         let width = widths.fold(WIDTHS.start() * em, f64::max).min(WIDTHS.end() * em);
         Size::new(width.ceil() + 2.0 * inset(view), self.height_that_fits(view, width))
@@ -279,7 +291,7 @@ impl Behavior for Panel {
 
     fn handle_event(&self, view: &View, event: &Event) -> Response {
         let Some(this) = view.behavior::<Self>() else { return Response::Ignored };
-        if let Event::KeyDown(key) = event { this.key(key) } else { this.point(event) }
+        if let Event::KeyDown(key) = event { this.key(key) } else { this.handle_pointer(event) }
     }
 
     fn handle_shortcut(&self, view: &View, key: &KeyEvent) -> Response {
@@ -331,7 +343,9 @@ impl Behavior for Rows {
     }
 
     fn handle_event(&self, view: &View, event: &Event) -> Response {
-        view.ancestry().find_map(|view| view.behavior::<Panel>()).map_or(Response::Ignored, |panel| panel.point(event))
+        view.ancestry()
+            .find_map(|view| view.behavior::<Panel>())
+            .map_or(Response::Ignored, |panel| panel.handle_pointer(event))
     }
 
     fn type_name(&self) -> &'static str {

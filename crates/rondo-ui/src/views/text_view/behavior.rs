@@ -15,7 +15,7 @@ use crate::views::editing::{FieldAction, TextAccess};
 const WIDTH: f64 = 320.0;
 
 impl State {
-    /// The text has the first say about an event, except in stopping and ending a scroll.
+    /// Offers an event to the text first, except presses and releases, which may stop or end a scroll.
     fn route(&self, view: &View, event: &Event) -> Response {
         let (text, scroller) = (|| self.text.handle_event(view, event), || self.scroller.handle_event(view, event));
         match event {
@@ -88,7 +88,7 @@ impl Behavior for State {
                 return Response::Handled;
             }
             // A composition takes room, although it is no change to the text.
-            Event::Ime(_) => self.review_height(view),
+            Event::Ime(_) => self.invalidate_height(view),
             _ => {}
         }
         self.route(view, event)
@@ -133,13 +133,13 @@ impl Behavior for State {
         if self.is_edited.take() {
             let given = self.draft.borrow().given().to_owned();
             self.text.edit(view, |editor| editor.set_text(&given));
-            self.draft.borrow_mut().give(&given, self.text.editor().revision());
-            self.review_height(view);
+            self.draft.borrow_mut().set_given(&given, self.text.editor().revision());
+            self.invalidate_height(view);
         }
         self.text.prepare_for_reuse(view);
         self.scroller.prepare_for_reuse();
-        let mut sight = self.sight.borrow_mut();
-        (sight.range, sight.rect) = (None, None);
+        let mut sync = self.sync.borrow_mut();
+        (sync.range, sync.rect) = (None, None);
     }
 
     fn type_name(&self) -> &'static str {

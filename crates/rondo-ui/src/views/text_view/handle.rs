@@ -8,20 +8,16 @@ use crate::color::Color;
 use crate::error::Error;
 use crate::geometry::{Insets, Point, Rect};
 use crate::text::{Text, TextAlignment, TextChange, TextEditor, TextFlow, TextStyle, byte_range};
-use crate::tree::{Refill, View};
+use crate::tree::View;
 use crate::view_handle::view_handle;
 use crate::views::controls::Saving;
 use crate::views::editing::{FieldAction, TextAccess};
 use crate::views::scroll::{ScrollAxes, Scrollable};
 
-/// Longer text is not copied for the sake of a cell that may be filled again.
+/// Longer text is not kept a second time just so that a reused cell can go back to it.
 const MAX_DRAFT_BYTES: usize = 64 << 10;
 
-/// Text of many lines, plain or styled, to read or to edit. It scrolls, and lays out only what is in sight, so a key costs
-/// the same in text of any length.
-///
-/// The text comes back exactly as it went in. Ranges count its bytes, and leave out what an input method is still
-/// composing. One that reaches past the end is cut short, and an end inside a character moves to the start of that.
+/// A scrolling view of many lines of plain or styled text, to read or to edit.
 ///
 /// ```
 /// # use rondo_ui::{TextView, bind};
@@ -33,6 +29,13 @@ const MAX_DRAFT_BYTES: usize = 64 << 10;
 ///     composer.set_text("");
 /// }));
 /// ```
+///
+/// The view lays out only the visible lines, so typing stays fast in a text of many megabytes. It keeps every character
+/// that it is given, including the kind of each line break.
+///
+/// Ranges count the bytes of the text, without any text that an input method is still composing. A range is cut at the
+/// end of the text, and a bound inside a character moves to the start of that character. Methods that change the text
+/// or the selection call no handler, except [`perform`](Self::perform).
 #[derive(Clone)]
 pub struct TextView {
     scrollable: Scrollable,
@@ -49,12 +52,12 @@ impl Default for TextView {
 
 /// The text.
 impl TextView {
-    /// An empty view that is editable, wraps, and has a border.
+    /// Makes an empty view that is editable, wraps its lines and has a border.
     pub fn new() -> Self {
         let state = State::new();
         let view = View::with_behavior(state.clone());
-        state.page_view.set_interactive(false);
-        view.add_subview(&state.page_view);
+        state.lines_view.set_interactive(false);
+        view.add_subview(&state.lines_view);
         state.text.set_access(&view, TextAccess::Editable);
         Self { scrollable: Scrollable::new(view, &state.scroller, ScrollAxes::Both), state }
     }
@@ -79,11 +82,13 @@ impl TextView {
         self.len() == 0
     }
 
-    /// Replaces the text. Unless it is the same text, the view scrolls to its start and the caret goes there, the
-    /// highlights and the undo history are forgotten, and a paste that is on its way is [cancelled](View::cancel_paste).
+    /// Replaces the text.
     ///
-    /// In a cell that is [filled again](View::refill), unsaved text stays as it does in a
-    /// [`TextField`](crate::TextField::set_text).
+    /// If the text differs, the view scrolls to the start and puts the caret there. It also clears the highlights and
+    /// the undo history, and [cancels](View::cancel_paste) a pending paste.
+    ///
+    /// When a list [fills the view's cell again](View::refill), the view keeps the user's unsaved text as a
+    /// [`TextField`](crate::TextField::set_text) does.
     pub fn set_text(&self, text: impl Into<Text>) {
         let (text, state) = (text.into(), &self.state);
         let given = if text.as_str().len() <= MAX_DRAFT_BYTES { text.as_str().to_owned() } else { String::new() };
@@ -99,22 +104,22 @@ impl TextView {
             state.follow_viewport();
         }
         state.is_edited.set(false);
-        state.draft.borrow_mut().give(&given, state.text.editor().revision());
+        state.draft.borrow_mut().set_given(&given, state.text.editor().revision());
     }
 
-    /// Replaces `range` with `text`, as one step that the user can undo. What is in sight and what is selected stay with
-    /// their text.
+    /// Replaces `range` with `text`. The selection and the scroll position stay with the text that they were on. In an
+    /// editable view, the user can undo this as one step.
     pub fn replace_range(&self, range: impl RangeBounds<usize>, text: impl Into<Text>) {
         let (range, text) = (byte_range(range), text.into());
         self.edit(|editor| editor.replace(range, text));
     }
 
-    /// Adds `text` at the end, in the same way.
+    /// Adds `text` at the end, as [`replace_range`](Self::replace_range) would.
     pub fn append(&self, text: impl Into<Text>) {
         self.replace_range(self.len().., text);
     }
 
-    /// Replaces the selection with `text`, in the same way, and shows the caret after it.
+    /// Replaces the selection with `text`, puts the caret after it, and scrolls to the caret.
     pub fn replace_selection(&self, text: impl Into<Text>) {
         let (range, text) = (self.selection(), text.into());
         let end = range.start + text.as_str().len();
@@ -123,8 +128,8 @@ impl TextView {
         self.scroll_to_range(end..end);
     }
 
-    /// Lets `change` give a copy of `range` other styles or links, and puts that in its place as one step that the user
-    /// can undo. The copy counts its bytes from zero.
+    /// Changes the styles or links of `range`. `change` gets a copy of that range, whose bytes count from zero. In an
+    /// editable view, the user can undo this as one step.
     pub fn restyle(&self, range: impl RangeBounds<usize>, change: impl FnOnce(&mut Text)) {
         let range = byte_range(range);
         let mut restyled = self.text_in(range.clone());
@@ -132,34 +137,36 @@ impl TextView {
         self.edit(|editor| editor.restyle(range, |text| *text = restyled));
     }
 
-    /// The style that typed text gets: that of the first character selected, or else of the one before the caret.
+    /// The style that typed text will get. It is the style of the first selected character, or of the character before
+    /// the caret.
     pub fn typing_style(&self) -> TextStyle {
         self.state.text.editor().typing_style()
     }
 
-    /// Gives what is typed next this style, unless the caret moves first.
+    /// Sets the style of the text that is typed next. Moving the caret resets it.
     pub fn set_typing_style(&self, style: TextStyle) {
         self.edit(|editor| editor.set_typing_style(style));
     }
 
-    /// Puts colours behind ranges, in place of the last ones, as for the matches of a search. They are no part of the
-    /// text, and move with it as it is edited.
+    /// Replaces the highlights, which are colours behind ranges such as the matches of a search. They move with the
+    /// text as it is edited, but are not part of it.
     pub fn set_highlights(&self, highlights: impl IntoIterator<Item = (Range<usize>, Color)>) {
         let highlights: Vec<_> = highlights.into_iter().collect();
         self.state.text.edit(self, |editor| editor.set_highlights(highlights));
     }
 
-    /// Whether there is an edit to take back.
+    /// Whether there is an edit to undo.
     pub fn can_undo(&self) -> bool {
         self.state.text.editor().can_undo()
     }
 
-    /// Whether there is an edit to make again.
+    /// Whether there is an edit to redo.
     pub fn can_redo(&self) -> bool {
         self.state.text.editor().can_redo()
     }
 
-    /// Does `action` as if the user had pressed its key, and so calls the handlers. It is for a toolbar's Undo or Paste.
+    /// Performs `action` as if the user had pressed its key, and so calls the handlers. Use it for a toolbar's Undo or
+    /// Paste.
     pub fn perform(&self, action: FieldAction<'_>) {
         self.state.text.perform(self, action);
     }
@@ -172,28 +179,25 @@ impl TextView {
                 editor.clear_history();
             }
         });
-        self.state.review_height(self);
+        self.state.invalidate_height(self);
     }
 
     fn keeps_draft(&self, text: &str) -> bool {
-        let Some(refill) = self.refill().filter(|refill| *refill == Refill::Moved || self.is_in_use()) else {
-            return false;
-        };
         let state = &self.state;
         let only_changes = state.on_change.get().is_some() && state.on_submit.get().is_none();
         let saving = if only_changes { Saving::OnEachChange } else { Saving::WhenDone };
-        state.is_edited.get() && state.draft.borrow().outranks(text, refill, state.text.editor().revision(), saving)
+        state.is_edited.get() && state.draft.borrow().keeps_edit(self, text, state.text.editor().revision(), saving)
     }
 }
 
 /// The selection, and where things are.
 impl TextView {
-    /// The bytes that are selected. With none, it is an empty range at the caret.
+    /// The selected bytes. With no selection, this is an empty range at the caret.
     pub fn selection(&self) -> Range<usize> {
         self.state.text.editor().selected_range()
     }
 
-    /// Selects `range` with the caret at its end, and does not scroll. Each end moves back to where a caret can be.
+    /// Selects `range`, with the caret at its end. It does not scroll.
     pub fn set_selection(&self, range: impl RangeBounds<usize>) {
         let range = byte_range(range);
         self.edit(|editor| {
@@ -207,27 +211,28 @@ impl TextView {
         self.state.text.editor().selected_text()
     }
 
-    /// At the next commit, scrolls as little as shows `range`. If not all of it fits, its start shows.
+    /// Scrolls just far enough to show `range`, before the next frame. If the range does not fit, its start shows.
     pub fn scroll_to_range(&self, range: impl RangeBounds<usize>) {
         self.state.follow_viewport();
-        self.state.sight.borrow_mut().range = Some(byte_range(range));
+        self.state.sync.borrow_mut().range = Some(byte_range(range));
         self.set_needs_layout();
     }
 
-    /// The bytes of the lines that are in sight, as of the last layout.
+    /// The bytes of the visible lines, as of the last layout.
     pub fn visible_range(&self) -> Range<usize> {
         let editor = self.state.text.editor();
         let range = if editor.flow().has_viewport() { editor.flow().visible_range() } else { 0..0 };
         editor.in_text(range.start)..editor.in_text(range.end)
     }
 
-    /// The place for a caret that is nearest to `point` of this view, as of the last layout.
+    /// Returns the caret position that is nearest to `point` of this view, as of the last layout.
     pub fn byte_at(&self, point: Point) -> usize {
         let (point, editor) = (point - self.state.text.origin(self), self.state.text.editor());
         editor.in_text(editor.flow().position_at(point).byte)
     }
 
-    /// Where in this view a caret at `byte` is, as of the last layout. Far from sight, that is an estimate.
+    /// Returns the rectangle of a caret at `byte` in this view, as of the last layout. For text far from the visible
+    /// lines it is an estimate.
     pub fn caret_rect(&self, byte: usize) -> Rect {
         let byte = self.state.text.editor().in_flow(byte..byte).start;
         let rect = self.state.text.editor().flow().caret_rect(byte.into());
@@ -235,7 +240,7 @@ impl TextView {
     }
 }
 
-/// Its look and its ways.
+/// Appearance and behaviour.
 impl TextView {
     /// Whether the user can change the text.
     pub fn is_editable(&self) -> bool {
@@ -253,31 +258,34 @@ impl TextView {
         self.configure(|flow| flow.set_style(style));
     }
 
-    /// Sets where lines sit in the view's width.
+    /// Sets the horizontal alignment of the lines.
     pub fn set_alignment(&self, alignment: TextAlignment) {
         self.configure(|flow| flow.set_alignment(alignment));
     }
 
-    /// Sets whether lines wrap at the view's width. If not, it also scrolls sideways.
+    /// Sets whether lines wrap at the view's width. If they do not, the view also scrolls sideways.
     pub fn set_wraps(&self, wraps: bool) {
         self.configure(|flow| flow.set_wraps(wraps));
     }
 
-    /// Sets the hint that shows while the view is empty. It also names a view that has no accessibility label.
+    /// Sets the hint that shows while the view is empty. Screen readers also use it as the name of a view that has no
+    /// accessibility label.
     pub fn set_placeholder(&self, placeholder: &str) {
         self.state.placeholder.replace(placeholder.into());
         self.configure(|_| {});
     }
 
-    /// Asks for the height of the text, but for at least and at most that of so many lines, beyond which it scrolls. At
-    /// first it is `5..=5`. A chat's composer might have `1..=6`, and a view that never scrolls `1..=usize::MAX`.
+    /// Sets the fewest and the most lines that the view asks to be tall enough for. Between them it grows with its
+    /// text, and beyond them it scrolls.
+    ///
+    /// The default is `5..=5`. Use `1..=6` for a chat's composer, or `1..=usize::MAX` for a view that never scrolls.
     pub fn set_visible_lines(&self, lines: RangeInclusive<usize>) {
         let fewest = (*lines.start()).max(1);
-        self.state.lines.set((fewest, fewest.max(*lines.end())));
+        self.state.line_range.set((fewest, fewest.max(*lines.end())));
         self.invalidate_size();
     }
 
-    /// Sets the room around the text. At first it follows the theme.
+    /// Sets the padding around the text. By default it follows the theme.
     pub fn set_insets(&self, insets: impl Into<Insets>) {
         self.state.insets.set(Some(insets.into()));
         self.configure(|_| {});
@@ -290,7 +298,7 @@ impl TextView {
         self.set_needs_display();
     }
 
-    /// Sets whether Tab types a tab, instead of moving the focus. Shift+Tab always moves it.
+    /// Sets whether Tab types a tab instead of moving the focus. Shift+Tab always moves the focus.
     pub fn set_accepts_tab(&self, accepts: bool) {
         self.state.accepts_tab.set(accepts);
     }
@@ -308,9 +316,9 @@ impl TextView {
     }
 }
 
-/// Its handlers, which are called as [`Button::on_click`](crate::Button::on_click) calls its own.
+/// Handlers. Each runs as a [button's handler](crate::Button::on_click) does.
 impl TextView {
-    /// Calls `handler` after each change that the user makes. It is told which bytes have changed, and can read them with
+    /// Calls `handler` after each change that the user makes. It gets the range that changed, which you can read with
     /// [`text_in`](Self::text_in).
     pub fn on_change(&self, handler: impl Fn(TextChange) + 'static) {
         self.state.on_change.set(Rc::new(handler));
@@ -321,19 +329,21 @@ impl TextView {
         self.state.on_selection_change.set(Rc::new(handler));
     }
 
-    /// Calls `handler` with the text when the user presses the [submit key](Self::set_submit_key), which is Enter at first.
-    /// Without a handler, Enter breaks the line.
+    /// Calls `handler` with the text when the user presses the [submit key](Self::set_submit_key), which is Enter by
+    /// default. Without a handler, Enter inserts a line break.
     pub fn on_submit(&self, handler: impl Fn(String) + 'static) {
         self.state.on_submit.set(Rc::new(handler));
     }
 
-    /// Calls `handler` with the target of a link that the user follows: by a click, or by Tab and Enter. In editable text
-    /// it takes a click with the command key, or Alt+Enter at the caret.
+    /// Calls `handler` with the target of a link that the user follows.
+    ///
+    /// In read-only text the user clicks the link, or presses Tab and Enter. In editable text the user clicks with the
+    /// command key held, or presses Alt+Enter with the caret in the link.
     pub fn on_link(&self, handler: impl Fn(String) + 'static) {
         self.state.on_link.set(Rc::new(handler));
     }
 
-    /// Calls `handler` when a paste fails and so leaves the text alone. Without one, it is logged.
+    /// Calls `handler` when a paste fails, which leaves the text unchanged. Without a handler, the error is logged.
     pub fn on_paste_error(&self, handler: impl Fn(Error) + 'static) {
         self.state.on_paste_error.set(Rc::new(handler));
     }

@@ -2,7 +2,7 @@
 
 mod behavior;
 mod handle;
-mod page;
+mod lines;
 mod scrolling;
 mod state;
 

@@ -3,7 +3,7 @@
 //! The viewport stays on its text while estimates above it give way to measurements. The scroller is shifted along with
 //! it, so only the scrollbar shows that anything has changed.
 
-use super::state::{State, fit};
+use super::state::State;
 use crate::geometry::{Axis, Point, Rect, Size};
 use crate::scroll_physics::ScrollExtent;
 use crate::text::{TextFlow, TextLine, TextPosition};
@@ -17,30 +17,30 @@ const MAX_ROUNDS: usize = 6;
 impl State {
     pub(super) fn lay_out(&self, view: &View) {
         let frame = self.text_frame(view);
-        let range = self.sight.borrow_mut().range.take().map(|range| self.text.editor().in_flow(range));
+        let range = self.sync.borrow_mut().range.take().map(|range| self.text.editor().in_flow(range));
         self.text.configure(|flow| {
-            fit(flow, view, frame.width);
+            view.fit_text(flow, Some(frame.width));
             flow.set_viewport(Rect::at(flow.viewport().origin(), frame.size()));
             if let Some(range) = range {
                 flow.scroll_to_show(if range.is_empty() { range.start.into() } else { TextPosition::after(range.end) });
                 flow.scroll_to_show(range.start.into());
             }
         });
-        let has_jumped = std::mem::take(&mut self.sight.borrow_mut().has_jumped);
+        let has_jumped = std::mem::take(&mut self.sync.borrow_mut().has_jumped);
         if has_jumped {
-            self.sight.borrow_mut().offset = self.scroller.offset();
+            self.sync.borrow_mut().offset = self.scroller.offset();
         }
         let size = self.follow_text(view, [false; 2]);
         self.scroller.lay_out(size, |corner| {
             // It is the rows inside the page that move, and not always as far as the scroller has said.
-            view.note_scroll(std::mem::replace(&mut self.sight.borrow_mut().corner, corner) - corner);
-            let lines = self.settle(view, frame);
+            view.note_scroll(std::mem::replace(&mut self.sync.borrow_mut().corner, corner) - corner);
+            let lines = self.sync_viewport(view, frame);
             self.show(view, frame, lines);
         });
     }
 
     /// Moves the viewport to where the scroller is, until the two agree. Returns the lines in sight.
-    fn settle(&self, view: &View, frame: Rect) -> Vec<TextLine> {
+    fn sync_viewport(&self, view: &View, frame: Rect) -> Vec<TextLine> {
         let look = ControlLook::of(view);
         let wanted = || Point::new(look.snapped(self.scroller.offset().x), look.snapped(self.scroller.offset().y));
         let vertical = self.scroller.physics(Axis::Vertical);
@@ -48,7 +48,7 @@ impl State {
         let mut lines = Vec::new();
         for _ in 0..MAX_ROUNDS {
             let offset = wanted();
-            self.sight.borrow_mut().offset = offset;
+            self.sync.borrow_mut().offset = offset;
             let is_steady = self.text.configure(|flow| {
                 flow.set_viewport(Rect::at(flow.content_bounds().origin() + offset, frame.size()));
                 // Text also shows in the insets, as it scrolls through them.
@@ -57,7 +57,7 @@ impl State {
                 flow.viewport() == viewport
             });
             self.follow_text(view, [false, is_at_end]);
-            if is_steady && (wanted() - self.sight.borrow().offset).length() < 0.01 {
+            if is_steady && (wanted() - self.sync.borrow().offset).length() < 0.01 {
                 break;
             }
         }
@@ -69,7 +69,7 @@ impl State {
     fn follow_text(&self, view: &View, keeps_end: [bool; 2]) -> Size {
         let (viewport, content) = (self.text.editor().flow().viewport(), self.text.editor().flow().content_bounds());
         let (offset, look, room) = (viewport.origin() - content.origin(), ControlLook::of(view), view.bounds());
-        let drift = offset - std::mem::replace(&mut self.sight.borrow_mut().offset, offset);
+        let drift = offset - std::mem::replace(&mut self.sync.borrow_mut().offset, offset);
         let travel = |content: f64, viewport: f64| look.snapped(content - viewport).max(0.0);
         let size = Point::new(
             room.width + travel(content.width, viewport.width),
@@ -88,8 +88,8 @@ impl State {
     fn show(&self, view: &View, frame: Rect, lines: Vec<TextLine>) {
         let border = if self.is_bordered.get() { ControlLook::of(view).snapped(ControlLook::RING_WIDTH) } else { 0.0 };
         let (corner, origin) = (Point::new(border, border), self.text.origin(view));
-        self.page_view.set_frame(view.bounds().inset(border, border));
-        self.page.show(&self.page_view, view, lines, origin - corner);
+        self.lines_view.set_frame(view.bounds().inset(border, border));
+        self.lines.show(&self.lines_view, view, lines, origin - corner);
         let room = self
             .text
             .editor()
@@ -97,9 +97,9 @@ impl State {
             .then(|| (Rect::at(frame.origin() - corner, frame.size()), view.scale_factor()));
         if self.placeholder_fits.replace(room) != room || room.is_none() {
             let placeholder = room.map(|(room, _)| (self.placeholder_in(view, room.size()), room.origin()));
-            self.page.set_placeholder(&self.page_view, placeholder);
+            self.lines.set_placeholder(&self.lines_view, placeholder);
         }
-        if let Some(rect) = self.sight.borrow_mut().rect.take() {
+        if let Some(rect) = self.sync.borrow_mut().rect.take() {
             let (insets, top) = (self.insets(view), (rect.y + origin.y).min(frame.bottom() - rect.height).max(frame.y));
             let x = (rect.x + origin.x).min(frame.right()).max(frame.x);
             view.scroll_rect_into_view(Rect::new(
@@ -118,10 +118,10 @@ impl State {
     }
 
     pub(super) fn height_at(&self, view: &View, width: f64) -> f64 {
-        let (insets, line, (fewest, most)) = (self.insets(view), self.line_height(view), self.lines.get());
+        let (insets, line, (fewest, most)) = (self.insets(view), self.line_height(view), self.line_range.get());
         let measure = |flow: &mut TextFlow| {
             let shown = flow.width();
-            fit(flow, view, width - insets.left - insets.right);
+            view.fit_text(flow, Some(width - insets.left - insets.right));
             let height = flow.height_up_to(most as f64 * line);
             flow.set_width(shown.or(flow.width()));
             height

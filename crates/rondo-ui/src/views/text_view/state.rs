@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::rc::{Rc, Weak};
 
-use super::page::Page;
+use super::lines::VisibleLines;
 use crate::callback::Slot;
 use crate::color::Color;
 use crate::error::Error;
@@ -22,25 +22,26 @@ const DEFAULT_LINES: usize = 5;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SubmitKey {
-    /// Enter, alone or with the command key, as in a chat. Shift+Enter breaks the line.
+    /// Enter submits, alone or with the [command key](Modifiers::COMMAND), as in a chat. Shift+Enter inserts a line
+    /// break.
     #[default]
     Enter,
-    /// Enter with the [command key](Modifiers::COMMAND), as in a mail. Enter alone breaks the line.
+    /// Enter submits only with the [command key](Modifiers::COMMAND), as in a mail. Enter alone inserts a line break.
     CommandEnter,
 }
 
 pub(super) struct State {
     pub(super) text: Rc<TextInteraction>,
     pub(super) scroller: Rc<Scroller>,
-    pub(super) page: Rc<Page>,
-    pub(super) page_view: View,
+    pub(super) lines: Rc<VisibleLines>,
+    pub(super) lines_view: View,
     pub(super) placeholder: RefCell<String>,
     /// The room and the scale factor that the page's placeholder was made for, unless it is out of date.
     pub(super) placeholder_fits: Cell<Option<(Rect, f64)>>,
     /// The height of a line that has only the view's own style, with the scale factor that it holds for.
     line_height: Cell<Option<(f64, f64)>>,
-    /// The fewest and the most lines that it asks for room for.
-    pub(super) lines: Cell<(usize, usize)>,
+    /// The fewest and the most lines that the view asks to be tall enough for.
+    pub(super) line_range: Cell<(usize, usize)>,
     pub(super) insets: Cell<Option<Insets>>,
     pub(super) is_bordered: Cell<bool>,
     pub(super) accepts_tab: Cell<bool>,
@@ -48,7 +49,7 @@ pub(super) struct State {
     pub(super) draft: RefCell<Draft>,
     /// Whether the user has changed the text since it was set.
     pub(super) is_edited: Cell<bool>,
-    pub(super) sight: RefCell<Sight>,
+    pub(super) sync: RefCell<ScrollSync>,
     pub(super) on_change: Slot<dyn Fn(TextChange)>,
     pub(super) on_selection_change: Slot<dyn Fn(Range<usize>)>,
     pub(super) on_submit: Slot<dyn Fn(String)>,
@@ -58,8 +59,8 @@ pub(super) struct State {
 
 /// What the next layout needs to keep the scroller and the text's viewport together.
 #[derive(Default)]
-pub(super) struct Sight {
-    /// Where they last agreed.
+pub(super) struct ScrollSync {
+    /// The scroll offset at which the scroller and the viewport last agreed.
     pub(super) offset: Point,
     /// Where the scroller last put the content.
     pub(super) corner: Point,
@@ -75,23 +76,23 @@ impl State {
     pub(super) fn new() -> Rc<Self> {
         Rc::new_cyclic(|this: &Weak<Self>| {
             let text = TextInteraction::new(TextEditor::new(TextStyle::new()), this.clone());
-            let page = Rc::new(Page::new(text.clone()));
+            let lines = Rc::new(VisibleLines::new(text.clone()));
             Self {
                 text,
                 scroller: Scroller::new(),
-                page_view: View::with_behavior(page.clone()),
-                page,
+                lines_view: View::with_behavior(lines.clone()),
+                lines,
                 placeholder: RefCell::default(),
                 placeholder_fits: Cell::default(),
                 line_height: Cell::default(),
-                lines: Cell::new((DEFAULT_LINES, DEFAULT_LINES)),
+                line_range: Cell::new((DEFAULT_LINES, DEFAULT_LINES)),
                 insets: Cell::default(),
                 is_bordered: Cell::new(true),
                 accepts_tab: Cell::default(),
                 submit_key: Cell::default(),
                 draft: RefCell::default(),
                 is_edited: Cell::default(),
-                sight: RefCell::default(),
+                sync: RefCell::default(),
                 on_change: Slot::default(),
                 on_selection_change: Slot::default(),
                 on_submit: Slot::default(),
@@ -122,12 +123,12 @@ impl State {
         height
     }
 
-    /// `string` as a placeholder would look.
+    /// Lays `string` out in the placeholder's style.
     pub(super) fn sample(&self, view: &View, string: &str, width: f64) -> TextFlow {
         let editor = self.text.editor();
         let mut flow = TextFlow::new(string, editor.flow().style().color(Color::SECONDARY_LABEL));
         flow.set_alignment(editor.flow().alignment());
-        fit(&mut flow, view, width);
+        view.fit_text(&mut flow, Some(width));
         flow
     }
 
@@ -138,8 +139,8 @@ impl State {
     }
 
     /// Call when the text may need another height.
-    pub(super) fn review_height(&self, view: &View) {
-        if self.lines.get().0 != self.lines.get().1 {
+    pub(super) fn invalidate_height(&self, view: &View) {
+        if self.line_range.get().0 != self.line_range.get().1 {
             view.invalidate_size();
         }
     }
@@ -147,15 +148,9 @@ impl State {
     /// Call when the text's viewport has been moved on purpose.
     pub(super) fn follow_viewport(&self) {
         self.scroller.stop();
-        let mut sight = self.sight.borrow_mut();
-        (sight.has_jumped, sight.range) = (true, None);
+        let mut sync = self.sync.borrow_mut();
+        (sync.has_jumped, sync.range) = (true, None);
     }
-}
-
-pub(super) fn fit(flow: &mut TextFlow, view: &View, width: f64) {
-    flow.set_font(view.theme().text_style());
-    flow.set_scale_factor(view.scale_factor());
-    flow.set_width(Some(width));
 }
 
 impl TextDelegate for State {
@@ -173,15 +168,15 @@ impl TextDelegate for State {
         // Keys that come before the first layout find no viewport to move.
         if !self.text.editor().flow().has_viewport() {
             let (_, caret) = self.text.editor().selection();
-            self.sight.borrow_mut().range = Some(caret..caret);
+            self.sync.borrow_mut().range = Some(caret..caret);
         }
         // The view may be about to grow, so the views around it are asked after its layout.
-        self.sight.borrow_mut().rect = Some(Rect::at(rect.origin() - self.text.origin(view), rect.size()));
+        self.sync.borrow_mut().rect = Some(Rect::at(rect.origin() - self.text.origin(view), rect.size()));
     }
 
     fn text_changed(&self, view: &View, change: TextChange) {
         self.is_edited.set(true);
-        self.review_height(view);
+        self.invalidate_height(view);
         self.on_change.get().inspect(|handler| handler(change));
     }
 

@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 use accesskit::Role;
 
 use super::search::SearchParts;
-use super::state::{Edit, State};
+use super::state::{EditState, State};
 use crate::accessibility::{AccessibilityAction, Description};
 use crate::color::Color;
 use crate::error::Error;
@@ -27,17 +27,17 @@ impl State {
         Rc::new_cyclic(|this: &Weak<Self>| {
             let text = TextInteraction::new(TextEditor::single_line(TextStyle::new()), this.clone());
             let placeholder = RefCell::new(TextLayout::new("", placeholder_style(TextStyle::new())));
-            let (draft, touched, keeps_selection, handlers, hovered, edit) = Default::default();
-            let (is_inline, session, search, completer) = Default::default();
+            let (draft, needs_reset, keeps_selection, handlers, hovered, edit) = Default::default();
+            let (is_inline, in_place_edit, search, completer) = Default::default();
             Self {
                 text,
                 placeholder,
                 draft,
-                touched,
+                needs_reset,
                 keeps_selection,
                 handlers,
                 is_inline,
-                session,
+                in_place_edit,
                 hovered,
                 edit,
                 search,
@@ -60,9 +60,7 @@ impl State {
         let (bounds, look) = (view.bounds(), ControlLook::of(view));
         let width = (bounds.width - 2.0 * self.inset(view)).max(0.0);
         let height = self.text.configure(|flow| {
-            flow.set_font(view.theme().text_style());
-            flow.set_scale_factor(view.scale_factor());
-            flow.set_width(Some(width));
+            view.fit_text(flow, Some(width));
             let height = flow.height_up_to(bounds.height);
             flow.set_viewport(Rect::new(flow.viewport().x, 0.0, width, height));
             height
@@ -80,8 +78,8 @@ impl State {
     }
 
     fn escape(&self, view: &View, key: &KeyEvent) -> Response {
-        if let Some(session) = self.set_session(view, None) {
-            self.cancel_session(view, session);
+        if let Some(in_place_edit) = self.set_in_place_edit(view, None) {
+            self.cancel_in_place_edit(view, in_place_edit);
             return Response::Handled;
         }
         let Some(handler) = self.handlers.cancel_editing.get().filter(|_| self.is_editable()) else {
@@ -89,11 +87,11 @@ impl State {
                 self.clear(view);
                 return Response::Handled;
             }
-            self.edit.update(|edit| if edit == Edit::Open { Edit::Escaping } else { edit });
+            self.edit.update(|edit| if edit == EditState::Active { EditState::Escaping } else { edit });
             return Response::Ignored;
         };
         if !key.is_repeat {
-            self.edit.set(Edit::Over);
+            self.edit.set(EditState::Ended);
             handler();
         }
         Response::Handled
@@ -121,8 +119,8 @@ impl TextDelegate for State {
     }
 
     fn text_changed(&self, view: &View, _: TextChange) {
-        self.touched.set(true);
-        self.edit.set(Edit::Open);
+        self.needs_reset.set(true);
+        self.edit.set(EditState::Active);
         if let Some(handler) = self.handlers.change.get() {
             let text = self.text.editor().text();
             handler(text);
@@ -135,7 +133,7 @@ impl TextDelegate for State {
     }
 
     fn selection_changed(&self, _: &View) {
-        self.touched.set(true);
+        self.needs_reset.set(true);
         if let Some(completer) = self.completer.get() {
             let (text, caret) = self.text_and_caret();
             completer.follow_caret(&text, caret);
@@ -148,16 +146,16 @@ impl TextDelegate for State {
         }
         // The first handler may give the field other text, or other handlers.
         let (submit, text) = (self.handlers.submit.get(), self.text.editor().text());
-        let is_in_place = self.session.borrow().is_some();
+        let is_in_place = self.in_place_edit.borrow().is_some();
         if !key.is_repeat {
-            let session = self.set_session(view, None);
+            let in_place_edit = self.set_in_place_edit(view, None);
             if submit.is_some() {
                 self.draft.borrow_mut().submit(text.clone(), self.text.editor().revision());
             }
-            self.edit.set(Edit::Open);
+            self.edit.set(EditState::Active);
             self.end_edit();
             submit.as_ref().inspect(|handler| handler(text));
-            session.inspect(|session| self.give_focus_back(view, &session.former_focus));
+            in_place_edit.inspect(|in_place_edit| self.give_focus_back(view, &in_place_edit.former_focus));
         }
         Response::handled_if(submit.is_some() || is_in_place)
     }
@@ -186,8 +184,8 @@ impl Behavior for State {
 
     fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {
         let (bounds, look, inset) = (canvas.bounds(), ControlLook::of(view), self.inset(view));
-        if self.is_resting() {
-            let shown = Some(self.resting_text()).filter(|text| !text.is_empty());
+        if self.looks_like_label() {
+            let shown = Some(self.label_text()).filter(|text| !text.is_empty());
             let label = shown.map(|text| TextLayout::new(text, self.text.editor().flow().style()));
             let placeholder = self.placeholder.borrow();
             return look
@@ -218,14 +216,14 @@ impl Behavior for State {
     fn handle_event(&self, view: &View, event: &Event) -> Response {
         match event {
             Event::FocusGained if self.is_inline.get() && view.has_focus() => {
-                self.open_session(view, WeakView::default())
+                self.begin_in_place_edit(view, WeakView::default())
             }
             Event::FocusGained | Event::FocusLost | Event::Cancelled | Event::PointerExited => {}
-            _ if self.is_resting() => return Response::Ignored,
+            _ if self.looks_like_label() => return Response::Ignored,
             _ => {}
         }
-        if self.edit.get() == Edit::Escaping && *event != Event::FocusLost {
-            self.edit.set(Edit::Open);
+        if self.edit.get() == EditState::Escaping && *event != Event::FocusLost {
+            self.edit.set(EditState::Active);
         }
         let is_composing = self.text.editor().is_composing();
         if let (Event::KeyDown(key), Some(completer)) = (event, self.completer.get())
@@ -245,8 +243,8 @@ impl Behavior for State {
             }
             Event::Accessibility(AccessibilityAction::ShowText(_)) => view.scroll_into_view(),
             Event::FocusGained => {
-                self.touched.set(true);
-                self.edit.set(Edit::Open);
+                self.needs_reset.set(true);
+                self.edit.set(EditState::Active);
                 if !self.keeps_selection.take() && view.shows_focus() {
                     self.text.edit(view, TextEditor::select_all);
                 }
@@ -273,14 +271,14 @@ impl Behavior for State {
     }
 
     fn prepare_for_reuse(&self, view: &View) {
-        self.set_session(view, None);
+        self.set_in_place_edit(view, None);
         self.edit.take();
         self.keeps_selection.take();
-        if self.touched.take() {
+        if self.needs_reset.take() {
             self.text.prepare_for_reuse(view);
             let given = self.draft.borrow().given().to_owned();
             self.text.edit(view, |editor| editor.set_text(&*given));
-            self.draft.borrow_mut().give(&given, self.text.editor().revision());
+            self.draft.borrow_mut().set_given(&given, self.text.editor().revision());
         }
     }
 
@@ -290,9 +288,9 @@ impl Behavior for State {
     }
 
     fn describe(&self, view: &View) -> Option<Description> {
-        if self.is_resting() {
+        if self.looks_like_label() {
             let mut label = Description::new(Role::Label);
-            label.set_value(self.resting_text());
+            label.set_value(self.label_text());
             return Some(label);
         }
         self.scroll(view);
@@ -310,7 +308,7 @@ impl Behavior for State {
     }
 
     fn focus_policy(&self) -> FocusPolicy {
-        if self.is_resting() { FocusPolicy::Never } else { self.text.focus_policy() }
+        if self.looks_like_label() { FocusPolicy::Never } else { self.text.focus_policy() }
     }
 
     fn type_name(&self) -> &'static str {

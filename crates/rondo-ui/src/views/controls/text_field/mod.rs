@@ -22,10 +22,17 @@ use crate::tree::View;
 use crate::view_handle::view_handle;
 use crate::views::editing::TextAccess;
 
-/// A field for one line of text, with selection, the clipboard, undo and input methods.
+/// A field that edits one line of text, with selection, the clipboard, undo and input methods.
 ///
-/// Each line break in text that is pasted or set becomes a space. Every other character is kept, and text of
-/// any length can be edited.
+/// ```
+/// # use rondo_ui::TextField;
+/// let name = TextField::new();
+/// name.set_placeholder("Name");
+/// name.on_submit(|text| println!("Hello, {text}"));
+/// ```
+///
+/// Each line break in text that is pasted or set becomes a space. Every other character is kept, and the length has no
+/// limit. The field's handlers run as a [button's handler](crate::Button::on_click) does.
 #[derive(Clone)]
 pub struct TextField {
     view: View,
@@ -35,7 +42,7 @@ pub struct TextField {
 view_handle!(TextField, view: View, state);
 
 impl TextField {
-    /// An empty field.
+    /// Makes an empty field.
     pub fn new() -> Self {
         let state = State::new();
         let field = Self { view: View::with_behavior(state.clone()), state };
@@ -43,11 +50,12 @@ impl TextField {
         field
     }
 
-    /// An empty field for a list's cell, which looks and acts like a label until it [begins editing](View::begin_editing).
+    /// Makes a field for a list's cell. It looks and acts like a label until it [begins editing](View::begin_editing).
     ///
-    /// Enter, or losing the focus, then ends the edit and calls the handler of [`on_end_editing`](Self::on_end_editing), or
-    /// else that of [`on_submit`](Self::on_submit). Escape brings the former text back. Both keys return the focus to
-    /// where it was. Any other field does the same in an edit that began in that way.
+    /// Enter or a loss of the focus ends the edit, and calls the [`on_end_editing`](Self::on_end_editing) handler. The
+    /// [`on_submit`](Self::on_submit) handler is called for Enter, and also for a loss of the focus if there is no
+    /// `on_end_editing` handler. Escape restores the previous text. Both keys return the focus to where it was. An
+    /// ordinary field behaves the same way during an edit that `begin_editing` started.
     pub fn inline() -> Self {
         let field = Self::new();
         field.state.is_inline.set(true);
@@ -75,11 +83,14 @@ impl TextField {
         self.state.text.editor().text()
     }
 
-    /// Replaces the text without calling the handler. Unless it is the same text, the caret goes to its end, the
-    /// undo history is forgotten, and a paste that is on its way is [cancelled](View::cancel_paste).
+    /// Replaces the text, without calling a handler.
     ///
-    /// While its cell is [filled again](View::refill), a field keeps unsaved text if the row has only moved. After a
-    /// reload it does so if it has the focus and `text` is what it was last given or has submitted.
+    /// If the text differs, the caret goes to its end, the undo history is cleared, and a pending paste is
+    /// [cancelled](View::cancel_paste).
+    ///
+    /// While a list [fills the field's cell again](View::refill), the field protects the user's unsaved text. If the
+    /// row has only moved, it ignores this call. After a reload it ignores the call if the user is using the field and
+    /// `text` is the text that was last set or submitted.
     pub fn set_text(&self, text: &str) {
         if self.text() != text {
             if self.state.keeps_draft(self, text) {
@@ -87,14 +98,19 @@ impl TextField {
             }
             self.cancel_paste();
             self.state.close_completions();
-            self.state.session.borrow_mut().iter_mut().for_each(|session| text.clone_into(&mut session.original));
+            self.state
+                .in_place_edit
+                .borrow_mut()
+                .iter_mut()
+                .for_each(|in_place_edit| text.clone_into(&mut in_place_edit.original));
             self.state.keeps_selection.set(false);
             self.state.text.edit(self, |editor| editor.set_text(text));
         }
-        self.state.draft.borrow_mut().give(text, self.state.text.editor().revision());
+        self.state.draft.borrow_mut().set_given(text, self.state.text.editor().revision());
     }
 
-    /// Sets the hint that shows while the field is empty. It also names a field that has no accessibility label.
+    /// Sets the hint that shows while the field is empty. Screen readers also use it as the name of a field that has no
+    /// accessibility label.
     pub fn set_placeholder(&self, placeholder: &str) {
         self.state.placeholder.borrow_mut().set_text(placeholder);
         self.set_needs_display();
@@ -105,7 +121,8 @@ impl TextField {
         self.state.text.editor().flow().style()
     }
 
-    /// Sets the style of the text, and but for its colour that of the placeholder. Larger text makes the field taller.
+    /// Sets the style of the text. The placeholder gets the same style in a paler colour. Larger text makes the field
+    /// taller.
     pub fn set_style(&self, style: TextStyle) {
         if style != self.style() {
             self.state.text.configure(|flow| flow.set_style(style));
@@ -120,8 +137,10 @@ impl TextField {
         self.state.text.editor().flow().is_masked()
     }
 
-    /// Makes the text a password, or shows it again. A password is drawn and read out as bullets. It cannot be copied, cut
-    /// or undone, and input methods are off. Only [`text`](Self::text) and the handlers give it out.
+    /// Sets whether the text is a password.
+    ///
+    /// A password is drawn and read out as bullets. Copy, cut, undo and input methods are off. Your code still gets the
+    /// real text from [`text`](Self::text) and in the handlers.
     pub fn set_secure(&self, is_secure: bool) {
         if is_secure != self.is_secure() {
             self.state.text.edit(self, |editor| {
@@ -136,25 +155,25 @@ impl TextField {
         self.state.is_editable()
     }
 
-    /// Sets whether the user can change the text. If not, it can still be selected and copied, unlike that of a
-    /// [disabled](View::set_enabled) field, and no handler is called.
+    /// Sets whether the user can change the text. A read-only field calls no handler. Unlike a
+    /// [disabled](View::set_enabled) field, it still lets the user select and copy.
     pub fn set_editable(&self, is_editable: bool) {
         self.state.text.set_access(self, if is_editable { TextAccess::Editable } else { TextAccess::Selectable });
         self.state.choose_cursor(self);
     }
 
-    /// The text that is selected, if any is and it is no [password](Self::set_secure).
+    /// The selected text. It is `None` if nothing is selected, or if the text is a [password](Self::set_secure).
     pub fn selected_text(&self) -> Option<String> {
         self.state.text.editor().selected_text()
     }
 
-    /// The bytes of the text that are selected. An empty range is the caret's place.
+    /// The selected bytes. With no selection, this is an empty range at the caret.
     pub fn selection(&self) -> Range<usize> {
         self.state.text.editor().selected_range()
     }
 
-    /// Selects `range`, with the caret at its end. Each end moves back to the nearest place where a caret can be. If the
-    /// field has no focus, the selection shows when it next gets it.
+    /// Selects the bytes `range`, with the caret at its end. A bound inside a character moves to the start of that
+    /// character. If the field does not have the focus, the selection shows when it next gets it.
     pub fn set_selection(&self, range: impl RangeBounds<usize>) {
         let range = byte_range(range);
         self.select(|editor| editor.select(range.start, range.end));
@@ -178,41 +197,41 @@ impl TextField {
         self.state.show_completions(self);
     }
 
-    /// Calls `handler` with the text after each change that the user makes, as
-    /// [`Button::on_click`](crate::Button::on_click) calls its own.
+    /// Calls `handler` with the text after each change that the user makes.
     pub fn on_change(&self, handler: impl Fn(String) + 'static) {
         self.state.handlers.change.set(Rc::new(handler));
     }
 
-    /// Calls `handler`, in the same way, when the user presses Enter. Without one, Enter goes on to the field's dialog
-    /// or window.
+    /// Calls `handler` with the text when the user presses Enter. Without a handler, Enter goes on to the field's
+    /// dialog or window.
     pub fn on_submit(&self, handler: impl Fn(String) + 'static) {
         self.state.handlers.submit.set(Rc::new(handler));
     }
 
-    /// Calls `handler`, in the same way, when the user is done with the text, changed or not: at Enter, before
-    /// [`on_submit`](Self::on_submit)'s, and when the focus leaves or the window closes, unless nothing has changed since Enter or a
-    /// [cancel](Self::on_cancel_editing).
+    /// Calls `handler` with the text when the user has finished editing, whether or not the text changed.
     ///
-    /// Menus and other windows do not end an edit. Nor does an Escape that closes the field's dialog, or the
-    /// [reuse](View::prepare_for_reuse) of its cell.
+    /// That happens at Enter, before the [`on_submit`](Self::on_submit) handler. It also happens when the focus leaves
+    /// or the window closes, unless the text has not changed since Enter or a [cancel](Self::on_cancel_editing).
+    ///
+    /// The handler is not called when a menu opens, when another window gets the keyboard, when Escape closes the
+    /// field's dialog, or when a list [reuses](View::prepare_for_reuse) the field's cell.
     pub fn on_end_editing(&self, handler: impl Fn(String) + 'static) {
         self.state.handlers.end_editing.set(Rc::new(handler));
     }
 
-    /// Calls `handler`, in the same way, when the user presses Escape. The text and the focus are left for it to change.
-    /// Without one, Escape goes on to the field's dialog or window.
+    /// Calls `handler` when the user presses Escape. Outside an [edit in place](Self::inline), the field leaves the
+    /// text and the focus for the handler to change. Without a handler, Escape goes on to the field's dialog or window.
     pub fn on_cancel_editing(&self, handler: impl Fn() + 'static) {
         self.state.handlers.cancel_editing.set(Rc::new(handler));
     }
 
-    /// Calls `handler`, in the same way, when a paste fails and so leaves the text alone. Without one, it is logged.
+    /// Calls `handler` when a paste fails, which leaves the text unchanged. Without a handler, the error is logged.
     pub fn on_paste_error(&self, handler: impl Fn(Error) + 'static) {
         self.state.handlers.paste_error.set(Rc::new(handler));
     }
 
     fn select(&self, select: impl FnOnce(&mut TextEditor)) {
-        self.state.touched.set(true);
+        self.state.needs_reset.set(true);
         self.state.keeps_selection.set(!self.has_focus());
         self.state.text.edit(self, |editor| {
             editor.compose("", None);

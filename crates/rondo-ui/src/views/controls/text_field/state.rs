@@ -9,7 +9,7 @@ use super::search::SearchParts;
 use crate::callback::Slot;
 use crate::error::Error;
 use crate::text::{Motion, TextLayout};
-use crate::tree::{Refill, View, WeakView};
+use crate::tree::{View, WeakView};
 use crate::views::controls::draft::{Draft, Saving};
 use crate::views::editing::{FieldAction, TextAccess, TextInteraction};
 
@@ -18,14 +18,14 @@ pub(super) struct State {
     pub(super) placeholder: RefCell<TextLayout>,
     pub(super) draft: RefCell<Draft>,
     /// Whether the user may have left a selection or an undo step in the editor.
-    pub(super) touched: Cell<bool>,
+    pub(super) needs_reset: Cell<bool>,
     /// Whether the program has chosen what is selected when the focus next comes.
     pub(super) keeps_selection: Cell<bool>,
     pub(super) handlers: Handlers,
     pub(super) is_inline: Cell<bool>,
-    pub(super) session: RefCell<Option<Session>>,
+    pub(super) in_place_edit: RefCell<Option<InPlaceEdit>>,
     pub(super) hovered: Cell<bool>,
-    pub(super) edit: Cell<Edit>,
+    pub(super) edit: Cell<EditState>,
     pub(super) search: OnceCell<SearchParts>,
     pub(super) completer: Slot<Completer>,
 }
@@ -40,31 +40,28 @@ pub(super) struct Handlers {
 }
 
 /// An edit in place, which Enter and Escape end.
-pub(super) struct Session {
+pub(super) struct InPlaceEdit {
     /// What Escape brings back.
     pub(super) original: String,
     pub(super) former_focus: WeakView,
 }
 
-/// An edit opens when the field gets the focus or the user changes its text.
+/// An edit becomes active when the field gets the focus or the user changes its text.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Edit {
+pub(super) enum EditState {
     #[default]
-    Over,
-    Open,
-    /// Escape has gone on to the views around. If that takes the focus away, it has cancelled the edit.
+    Ended,
+    Active,
+    /// Escape was passed on to the enclosing views. If that takes the focus away, the edit counts as cancelled.
     Escaping,
 }
 
 impl State {
     pub(super) fn keeps_draft(&self, view: &View, text: &str) -> bool {
-        let Some(refill) = view.refill().filter(|refill| *refill == Refill::Moved || view.is_in_use()) else {
-            return false;
-        };
         let Handlers { change, submit, end_editing, .. } = &self.handlers;
         let only_changes = change.get().is_some() && submit.get().is_none() && end_editing.get().is_none();
         let saving = if only_changes { Saving::OnEachChange } else { Saving::WhenDone };
-        self.draft.borrow().outranks(text, refill, self.text.editor().revision(), saving)
+        self.draft.borrow().keeps_edit(view, text, self.text.editor().revision(), saving)
     }
 
     pub(super) fn is_editable(&self) -> bool {
@@ -72,7 +69,7 @@ impl State {
     }
 
     /// Gives `handler` the text, which counts as saved from then on.
-    pub(super) fn hand_over(&self, handler: &dyn Fn(String)) {
+    pub(super) fn save_with(&self, handler: &dyn Fn(String)) {
         let (text, revision) = (self.text.editor().text(), self.text.editor().revision());
         self.draft.borrow_mut().submit(text.clone(), revision);
         handler(text);
@@ -115,8 +112,8 @@ impl State {
     }
 
     pub(super) fn end_edit(&self) {
-        if self.edit.take() == Edit::Open && self.is_editable() {
-            self.handlers.end_editing.get().inspect(|handler| self.hand_over(&**handler));
+        if self.edit.take() == EditState::Active && self.is_editable() {
+            self.handlers.end_editing.get().inspect(|handler| self.save_with(&**handler));
         }
     }
 }

@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use crate::text::storage::TextChange;
 
-/// Covers a text and one byte more, which stands for its end. So no span is empty, not even an empty last line.
-pub(super) struct Track<T> {
+/// The spans cover the text and one extra byte for its end, so that even an empty last line has a span.
+pub(super) struct SpanList<T> {
     spans: Vec<Span<T>>,
     end: usize,
     /// How many spans know their offsets.
     summed: usize,
 }
 
-/// One without content is a gap, whose extent is an estimate, or zero until one is made.
+/// A span without content is a gap. The extent of a gap is an estimate, or zero until one is made.
 struct Span<T> {
     start: usize,
     offset: f64,
@@ -26,12 +26,12 @@ impl<T> Span<T> {
     }
 }
 
-impl<T> Track<T> {
+impl<T> SpanList<T> {
     pub(super) fn new(text_length: usize) -> Self {
         Self { spans: vec![Span::gap(0, 0.0)], end: text_length + 1, summed: 0 }
     }
 
-    /// Becomes one gap, and returns what came first.
+    /// Replaces all spans with one gap, and returns the content of the first.
     pub(super) fn reset(&mut self, text_length: usize) -> Option<T> {
         self.spans.truncate(1);
         (self.end, self.summed) = (text_length + 1, 0);
@@ -163,21 +163,22 @@ impl<T> Track<T> {
         range.start + ((share * range.len() as f64) as usize).min(range.len() - 1)
     }
 
-    /// The span that lies `distance` from the start of that at `index`, and the rest of the distance. `set` lays out
-    /// the span at a byte and returns its index. Since all that lie between are laid out, no estimate has a say.
+    /// Finds the span that lies `distance` from the start of the span at `index`, and returns it with the remaining
+    /// distance. `lay_out` lays out the span at a byte and returns its index. Every span on the way is laid out, so the
+    /// result depends on no estimate.
     pub(super) fn walk(
         &mut self,
         mut index: usize,
         mut distance: f64,
-        mut set: impl FnMut(&mut Self, usize) -> usize,
+        mut lay_out: impl FnMut(&mut Self, usize) -> usize,
     ) -> (usize, f64) {
         while distance < 0.0 && index > 0 {
-            index = set(self, self.range(index).start - 1);
+            index = lay_out(self, self.range(index).start - 1);
             distance += self.extent(index);
         }
         while distance >= self.extent(index) && index + 1 < self.len() {
             distance -= self.extent(index);
-            index = set(self, self.range(index).end);
+            index = lay_out(self, self.range(index).end);
         }
         (index, distance)
     }

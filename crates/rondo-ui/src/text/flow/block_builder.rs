@@ -1,13 +1,14 @@
-//! Laying out the span at a byte: finding its ends, shaping it and wrapping it.
+//! Lays out the span that holds a byte: finds its ends, shapes it and wraps it.
 //!
-//! A long paragraph is divided between lines. Each passage of it ends where one of its lines does, and so moves the start
-//! of the next, which is wrapped again when it is needed. Laid out in order, they have the lines of the whole.
+//! A long paragraph is divided into passages, each of which ends where one of its lines ends. Wrapping a passage can
+//! therefore move the start of the next, which is wrapped again when it is needed. Passages that are laid out in order
+//! have the same lines as the whole paragraph would.
 
 use std::ops::Range;
 
 use super::options::Options;
-use super::passage::{Block, Passage, Strip};
-use super::track::Track;
+use super::passage::{Block, LongLine, Passage};
+use super::span_list::SpanList;
 use crate::text::boundaries::Break;
 use crate::text::direction::Directions;
 use crate::text::storage::Storage;
@@ -17,44 +18,44 @@ use crate::text::wrapping::LOOKAHEAD;
 pub(super) const PASSAGE_BYTES: usize = 1024;
 /// In passages: how far back the start of a paragraph is worth laying out from.
 const REACH_BACK: usize = 8;
-/// So much is shaped beyond an end that is inside a paragraph, for kerning, joining and direction.
+/// The bytes shaped beyond a passage's end inside a paragraph, so that kerning, joining and direction are right.
 pub(super) const CONTEXT_BYTES: usize = 192;
 /// A guess at the advance of a byte, in ems.
 pub(super) const BYTE_ADVANCE: f64 = 0.5;
 
 /// The text, and what it takes to lay out any span of it.
-pub(super) struct Setter<'a> {
+pub(super) struct BlockBuilder<'a> {
     pub(super) storage: &'a Storage,
     pub(super) options: &'a Options,
-    pub(super) memory: &'a mut Memory,
+    pub(super) state: &'a mut BuilderState,
 }
 
 #[derive(Default)]
-pub(super) struct Memory {
+pub(super) struct BuilderState {
     pub(super) directions: Directions,
-    /// The first byte in sight. What is laid out above it must leave its lines alone.
+    /// The first visible byte. Laying out text above it must not move the line breaks at or below it.
     pub(super) anchor: usize,
-    /// One that is no longer needed, for its memory.
+    /// A passage that is no longer needed, kept to reuse its allocations.
     pub(super) spare: Option<Box<Passage>>,
     /// How much has been shaped since far spans were last dropped.
     pub(super) shaped_bytes: usize,
 }
 
-impl Setter<'_> {
+impl BlockBuilder<'_> {
     /// Lays out the span that holds `byte`, and returns its index.
-    pub(super) fn set(&mut self, blocks: &mut Track<Block>, byte: usize) -> usize {
+    pub(super) fn lay_out_block(&mut self, blocks: &mut SpanList<Block>, byte: usize) -> usize {
         loop {
             let index = blocks.index_at(byte);
             match blocks.get(index) {
-                Some(block) if block.is_set() => return index,
+                Some(block) if block.is_laid_out() => return index,
                 Some(_) => self.wrap(blocks, index),
-                None => self.carve(blocks, index, byte),
+                None => self.lay_out_in_gap(blocks, index, byte),
             }
         }
     }
 
     pub(super) fn is_rtl(&mut self, byte: usize) -> bool {
-        !self.options.is_masked && self.memory.directions.is_rtl(self.storage, byte)
+        !self.options.is_masked && self.state.directions.is_rtl(self.storage, byte)
     }
 
     fn passage_bytes(&self) -> usize {
@@ -66,7 +67,7 @@ impl Setter<'_> {
     }
 
     /// Lays out a span of a gap: that which holds `byte`, or one shortly before it.
-    fn carve(&mut self, blocks: &mut Track<Block>, gap: usize, byte: usize) {
+    fn lay_out_in_gap(&mut self, blocks: &mut SpanList<Block>, gap: usize, byte: usize) {
         let (gap, goal, storage) = (blocks.range(gap), self.passage_bytes(), self.storage);
         let is_whole = self.options.limit() == f32::INFINITY;
         let byte = storage.floor(byte);
@@ -84,13 +85,13 @@ impl Setter<'_> {
         let is_rtl = self.is_rtl(start);
         if let Some(closed) = closed.as_ref().filter(|it| self.options.is_unwrapped() && it.start - start > 3 * goal) {
             let length = closed.start - start;
-            let mut strip = Strip { parts: Track::new(length), length, is_rtl, extents: Default::default() };
-            self.estimate_parts(&mut strip);
-            self.set_part(&mut strip.parts, start, length, is_rtl, 0);
-            *blocks.content(index) = Some(Block::Strip(Box::new(strip)));
-            return Self::fit_strip(blocks, index);
+            let mut long_line = LongLine { parts: SpanList::new(length), length, is_rtl, extents: Default::default() };
+            self.estimate_parts(&mut long_line);
+            self.lay_out_part(&mut long_line.parts, start, length, is_rtl, 0);
+            *blocks.content(index) = Some(Block::LongLine(Box::new(long_line)));
+            return Self::fit_long_line(blocks, index);
         }
-        let mut passage = self.memory.spare.take().unwrap_or_default();
+        let mut passage = self.state.spare.take().unwrap_or_default();
         match closed {
             Some(closed) => self.shape(&mut passage, start, closed.start, true, is_rtl),
             None => self.shape_beyond(&mut passage, start, end + CONTEXT_BYTES, is_rtl),
@@ -109,7 +110,7 @@ impl Setter<'_> {
         };
         passage.shape(storage, from..end, self.options, is_rtl);
         (passage.lead, passage.is_closed) = (start - from, is_closed);
-        self.memory.shaped_bytes += end - from + 16;
+        self.state.shaped_bytes += end - from + 16;
     }
 
     /// Shapes up to about `end`, or to a line break before that.
@@ -119,15 +120,15 @@ impl Setter<'_> {
         self.shape(passage, start, closed.unwrap_or(end), closed.is_some() || end == self.storage.len(), is_rtl);
     }
 
-    pub(super) fn wrap(&mut self, blocks: &mut Track<Block>, index: usize) {
+    pub(super) fn wrap(&mut self, blocks: &mut SpanList<Block>, index: usize) {
         let Some(Block::Passage(mut passage)) = blocks.content(index).take() else { return };
         let range = blocks.range(index);
         // Each wrapping moves the end of a passage on a little, so in time it must be divided anew.
         if !passage.is_closed && range.len() > 4 * PASSAGE_BYTES {
-            return self.memory.spare = Some(passage);
+            return self.state.spare = Some(passage);
         }
-        let later = (index + 1..blocks.len()).take_while(|&later| blocks.range(later).start <= self.memory.anchor);
-        let barrier = later.take(4).find(|&later| blocks.get(later).is_some_and(Block::is_set));
+        let later = (index + 1..blocks.len()).take_while(|&later| blocks.range(later).start <= self.state.anchor);
+        let barrier = later.take(4).find(|&later| blocks.get(later).is_some_and(Block::is_laid_out));
         let barrier = barrier.map(|later| blocks.range(later).start);
         let end = loop {
             if let Some(end) = self.break_lines(&mut passage, range.clone(), barrier) {
@@ -150,13 +151,13 @@ impl Setter<'_> {
         let last = barrier.map_or(passage.shaped.len(), |barrier| passage.shaped.cluster_from(barrier - bytes.start));
         let mut first = passage.shaped.cluster_from(passage.lead).min(last);
         passage.lines.clear();
-        passage.has_seam = false;
+        passage.ends_early = false;
         loop {
             let line = passage.shaped.wrap(string.as_deref(), first..last, self.options.limit());
             first = line.clusters.end;
             passage.push_line(line);
             if first == last && barrier.is_some() {
-                passage.has_seam = true;
+                passage.ends_early = true;
                 return barrier;
             }
             if first == last && passage.is_closed {
@@ -173,14 +174,14 @@ impl Setter<'_> {
         }
     }
 
-    pub(super) fn estimate_parts(&self, strip: &mut Strip) {
-        strip.parts.estimate(|bytes| bytes.len() as f64 * BYTE_ADVANCE * self.options.em());
+    pub(super) fn estimate_parts(&self, long_line: &mut LongLine) {
+        long_line.parts.estimate(|bytes| bytes.len() as f64 * BYTE_ADVANCE * self.options.em());
     }
 
     /// Lays out the part that holds `byte` of the line that has `length` bytes from `start`, and returns its index.
-    pub(super) fn set_part(
+    pub(super) fn lay_out_part(
         &mut self,
-        parts: &mut Track<Box<Passage>>,
+        parts: &mut SpanList<Box<Passage>>,
         start: usize,
         length: usize,
         is_rtl: bool,
@@ -191,13 +192,14 @@ impl Setter<'_> {
             return gap;
         }
         let (gap, half) = (parts.range(gap), PASSAGE_BYTES / 2);
-        let seam = |byte: usize| self.storage.seam_near(start + byte).saturating_sub(start);
-        let from = if byte < gap.start + PASSAGE_BYTES { gap.start } else { seam(byte - half).max(gap.start) };
+        let split_point = |byte: usize| self.storage.seam_near(start + byte).saturating_sub(start);
+        let from = if byte < gap.start + PASSAGE_BYTES { gap.start } else { split_point(byte - half).max(gap.start) };
         let goal = (byte + half).max(from + PASSAGE_BYTES);
-        let to = Some(goal).filter(|goal| goal + half < gap.end).map(seam).filter(|&to| to > byte).unwrap_or(gap.end);
+        let to =
+            Some(goal).filter(|goal| goal + half < gap.end).map(split_point).filter(|&to| to > byte).unwrap_or(gap.end);
         let index = parts.split(from);
         parts.split(to);
-        let mut part = self.memory.spare.take().unwrap_or_default();
+        let mut part = self.state.spare.take().unwrap_or_default();
         let end = self.storage.floor(start + length.min(to + CONTEXT_BYTES));
         self.shape(&mut part, start + from, end, to > length, is_rtl);
         let clusters = part.shaped.cluster_from(part.lead)..part.shaped.cluster_from(part.lead + to - from);
@@ -211,11 +213,12 @@ impl Setter<'_> {
         index
     }
 
-    /// Makes a strip as tall as the parts that have been laid out.
-    pub(super) fn fit_strip(blocks: &mut Track<Block>, index: usize) {
-        if let Some(Block::Strip(strip)) = blocks.content(index) {
-            strip.extents = strip.parts.contents().fold(strip.extents, |all, part| all.max(part.lines[0].extents));
-            let height = strip.extents.height();
+    /// Makes a long line as tall as the tallest of its parts that have been laid out.
+    pub(super) fn fit_long_line(blocks: &mut SpanList<Block>, index: usize) {
+        if let Some(Block::LongLine(long_line)) = blocks.content(index) {
+            long_line.extents =
+                long_line.parts.contents().fold(long_line.extents, |all, part| all.max(part.lines[0].extents));
+            let height = long_line.extents.height();
             blocks.set_extent(index, height.into());
         }
     }

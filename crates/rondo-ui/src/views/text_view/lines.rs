@@ -1,6 +1,6 @@
-//! The lines in sight, each drawn by a subview of its own.
+//! The visible lines, each drawn by a subview of its own.
 //!
-//! So an edit repaints only the lines that then look different, and scrolling moves the pixels of the others.
+//! That way an edit repaints only the lines that look different, and scrolling moves the pixels of the others.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -17,7 +17,7 @@ use crate::views::editing::{LineDecorations, TextInteraction};
 /// How many rows further on a line that an edit has moved is looked for.
 const SEARCH_REACH: usize = 16;
 
-pub(super) struct Page {
+pub(super) struct VisibleLines {
     text: Rc<TextInteraction>,
     /// From the top.
     rows: RefCell<Vec<(View, Rc<Row>)>>,
@@ -44,20 +44,20 @@ impl Drawing {
     }
 }
 
-impl Page {
+impl VisibleLines {
     pub(super) fn new(text: Rc<TextInteraction>) -> Self {
         Self { text, rows: RefCell::default(), placeholder: RefCell::default() }
     }
 
-    pub(super) fn set_placeholder(&self, page: &View, placeholder: Option<(TextFlow, Point)>) {
+    pub(super) fn set_placeholder(&self, container: &View, placeholder: Option<(TextFlow, Point)>) {
         if placeholder.is_some() | self.placeholder.replace(placeholder).is_some() {
-            page.set_needs_display();
+            container.set_needs_display();
         }
     }
 
-    /// Shows `lines` of the text of `owner`, whose top left corner is at `origin` of `page`.
-    pub(super) fn show(&self, page: &View, owner: &View, lines: Vec<TextLine>, origin: Point) {
-        let scale = page.scale_factor();
+    /// Shows `lines` of the text of `owner`, whose top left corner is at `origin` of `container`.
+    pub(super) fn show(&self, container: &View, owner: &View, lines: Vec<TextLine>, origin: Point) {
+        let scale = container.scale_factor();
         let drawing = |line: TextLine| {
             // Glyphs may reach out of their line.
             let margin = (line.rect.height.min(64.0) * scale).round();
@@ -71,7 +71,7 @@ impl Page {
         };
         let (drawings, old): (Vec<_>, _) = (lines.into_iter().map(drawing).collect(), self.rows.take());
         let matches = match_rows(&old, &drawings);
-        page.note_scroll(commonest_move(&old, &drawings, &matches));
+        container.note_scroll(commonest_move(&old, &drawings, &matches));
         let mut old: Vec<_> = old.into_iter().map(Some).collect();
         let kept: Vec<_> = matches.iter().map(|index| old[(*index)?].take()).collect();
         let mut spare = old.into_iter().flatten();
@@ -85,7 +85,7 @@ impl Page {
                 None => {
                     let row = Rc::new(Row { text: self.text.clone(), drawing: RefCell::new(drawing) });
                     let view = View::with_behavior(row.clone());
-                    page.add_subview(&view);
+                    container.add_subview(&view);
                     (view, row)
                 }
             };
@@ -120,7 +120,7 @@ fn match_rows(rows: &[(View, Rc<Row>)], drawings: &[Drawing]) -> Vec<Option<usiz
     matches
 }
 
-/// The way that most of the rows that move at all go.
+/// The offset by which most of the moving rows move.
 fn commonest_move(rows: &[(View, Rc<Row>)], drawings: &[Drawing], matches: &[Option<usize>]) -> Point {
     let way = |(drawing, index): (&Drawing, &Option<usize>)| {
         Some(drawing.frame.origin() - rows[(*index)?].1.drawing.borrow().frame.origin())
@@ -134,7 +134,7 @@ fn commonest_move(rows: &[(View, Rc<Row>)], drawings: &[Drawing], matches: &[Opt
     leader
 }
 
-impl Behavior for Page {
+impl Behavior for VisibleLines {
     fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {
         if let Some((placeholder, origin)) = &*self.placeholder.borrow() {
             ControlLook::of(view).draw(canvas, |canvas| canvas.draw_flow(placeholder, *origin));
