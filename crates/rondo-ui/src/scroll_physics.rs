@@ -45,7 +45,7 @@ enum Motion {
     },
 }
 
-/// The positions that an axis can rest at, and the length that is visible.
+/// The range of positions at which scrolling content can rest along one axis, and the viewport's length.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ScrollExtent {
@@ -58,18 +58,18 @@ pub struct ScrollExtent {
 }
 
 impl ScrollExtent {
-    /// For content that begins at `min` and is `length` long. NaN counts as zero, and so does a negative length.
+    /// Creates the extent of content that begins at `min` and is `length` long. NaN and negative lengths count as zero.
     pub fn new(min: f64, length: f64, viewport: f64) -> Self {
         let (min, viewport) = (finite(min), finite(viewport).max(0.0));
         Self { min, max: min + (finite(length) - viewport).max(0.0), viewport }
     }
 
-    /// How far the content can scroll.
+    /// Returns how far the content can scroll.
     pub fn travel(self) -> f64 {
         self.max - self.min
     }
 
-    /// The nearest position at which the content can rest. For NaN that is the start.
+    /// Returns the nearest position at which the content can rest. For NaN, that is the start.
     pub fn clamp(self, position: f64) -> f64 {
         position.max(self.min).min(self.max)
     }
@@ -86,9 +86,12 @@ fn finite(value: f64) -> f64 {
     if value.is_nan() { 0.0 } else { value.clamp(-1e18, 1e18) }
 }
 
-/// The position of scrolling content along one axis, with its glides, its momentum and its rubber band.
+/// Computes the position of scrolling content along one axis.
 ///
-/// It is plain arithmetic, which knows no view and reads no clock. A [`Scroller`](crate::Scroller) has one for each
+/// It models three motions. A *glide* is an animated move to a given position. *Momentum* carries the content on after
+/// a release. The *rubber band* resists a drag past an edge, and springs back.
+///
+/// This type is plain arithmetic: it knows no view and reads no clock. A [`Scroller`](crate::Scroller) has one for each
 /// axis. Use one directly for anything else that should feel like scrolling, such as a dial.
 ///
 /// ```
@@ -111,37 +114,39 @@ pub struct ScrollPhysics {
 }
 
 impl ScrollPhysics {
-    /// Where the start of the viewport is. It lies outside the extent while the rubber band is stretched.
+    /// Returns the position of the viewport's start. It lies outside the extent while the rubber band is stretched.
     pub fn position(&self) -> f64 {
         self.position
     }
 
-    /// The positions at which the content can rest.
+    /// Returns the range of positions at which the content can rest.
     pub fn extent(&self) -> ScrollExtent {
         self.extent
     }
 
-    /// Whether [`advance`](Self::advance) has more to do.
+    /// Returns whether a motion is under way, so that you should go on calling [`advance`](Self::advance).
     pub fn is_moving(&self) -> bool {
         !matches!(self.motion, Motion::Rest)
     }
 
-    /// Whether momentum carries the content, so that a press should only stop it.
+    /// Returns whether the content is moving by momentum or springing back. A press should then only stop it.
     pub fn is_coasting(&self) -> bool {
         matches!(self.motion, Motion::Fling { .. } | Motion::Spring { .. })
     }
 
-    /// Whether the content is at its end, or gliding there.
+    /// Returns whether the content is at its end, or gliding there.
     pub fn is_bound_for_end(&self) -> bool {
         self.destination() >= self.extent.max - 0.5
     }
 
-    /// Whether there is room beyond any glide, towards the end if `direction` is positive and the start if negative.
+    /// Returns whether the content can scroll further than any current glide takes it: towards the end if `direction`
+    /// is positive, and towards the start if it is negative.
     pub fn can_move(&self, direction: f64) -> bool {
         self.extent.clamp(self.destination() + direction.signum()) != self.destination() && direction != 0.0
     }
 
-    /// Changes the extent without moving the content, unless it would be left further outside than it was.
+    /// Changes the extent. The content moves only if it would otherwise be further outside the new extent than it was
+    /// outside the old one.
     pub fn set_extent(&mut self, extent: ScrollExtent) {
         let (stretch, extent) = (self.stretch(), extent.checked());
         self.extent = extent;
@@ -160,13 +165,13 @@ impl ScrollPhysics {
         }
     }
 
-    /// Changes the extent, and moves the content and its motion as far as the end moved.
+    /// Changes the extent, and moves the content and its motion by as much as the end has moved.
     pub fn follow_end(&mut self, extent: ScrollExtent) {
         let extent = extent.checked();
         self.shift(extent.max - self.extent.max, extent);
     }
 
-    /// Changes the extent, and moves the position and any motion `by` so much, as far as the new extent allows.
+    /// Changes the extent, and moves the content and its motion by the distance `by`, as far as the new extent allows.
     pub fn shift(&mut self, by: f64, extent: ScrollExtent) {
         let by = finite(by);
         self.position += by;
@@ -186,13 +191,14 @@ impl ScrollPhysics {
         (self.motion, self.velocity) = (Motion::Rest, 0.0);
     }
 
-    /// Ends any motion, and rests at the nearest place to `position`.
+    /// Ends any motion, and moves to `position`, clamped to the extent.
     pub fn jump_to(&mut self, position: f64) {
         self.stop();
         self.position = self.extent.clamp(position);
     }
 
-    /// Moves one to one, and past an edge less and less, never by as much as the viewport.
+    /// Moves the content by `delta`, as a finger does. Past an edge the rubber band resists more and more, so the
+    /// content never moves a whole viewport beyond it.
     pub fn drag_by(&mut self, delta: f64) {
         self.stop();
         let limit = self.extent.viewport.max(1.0);
@@ -203,12 +209,14 @@ impl ScrollPhysics {
         self.position = self.extent.clamp(pulled) + beyond / (1.0 + beyond.abs() / limit);
     }
 
-    /// Adds to the distance still to glide. `start` is the time at which the present position held.
+    /// Starts a glide of `delta`, or extends the current glide by that much. `start` is the time at which the content
+    /// was at its current position.
     pub fn glide_by(&mut self, delta: f64, start: Instant, duration: Duration) {
         self.glide_to(self.destination() + finite(delta), start, duration);
     }
 
-    /// Glides to the nearest place to `to`. `start` is the time at which the present position held.
+    /// Starts a glide to `to`, clamped to the extent. `start` is the time at which the content was at its current
+    /// position.
     pub fn glide_to(&mut self, to: f64, start: Instant, duration: Duration) {
         let (from, to, seconds) = (self.position, self.extent.clamp(to), duration.as_secs_f64());
         if to == from || duration.is_zero() {
@@ -227,7 +235,8 @@ impl ScrollPhysics {
         }
     }
 
-    /// Lets go at `velocity`, in pixels per second: the content coasts, or springs back from beyond an edge.
+    /// Ends a drag at `velocity`, in pixels per second. The content then coasts, or springs back if it is beyond an
+    /// edge.
     pub fn release(&mut self, velocity: f64, start: Instant) {
         let (from, stretch) = (self.position, self.stretch());
         let velocity = finite(velocity).clamp(-MAX_FLING_SPEED, MAX_FLING_SPEED);
@@ -293,7 +302,7 @@ impl ScrollPhysics {
     }
 }
 
-/// The speed of the last moments of a drag.
+/// Estimates the speed of a drag from its last 100 ms, for [`ScrollPhysics::release`].
 #[derive(Clone, Debug, Default)]
 pub struct VelocityTracker(VecDeque<(Instant, Point)>);
 
@@ -312,7 +321,7 @@ impl VelocityTracker {
         self.0.push_back((time, Point::new(finite(delta.x), finite(delta.y))));
     }
 
-    /// Pixels per second at `time`. It is zero once the hand has paused.
+    /// Returns the speed at `time`, in pixels per second. It is zero if the drag has not moved for 60 ms.
     pub fn velocity(&self, time: Instant) -> Point {
         let samples = &self.0;
         let Some((&(first, _), &(last, _))) = samples.front().zip(samples.back()) else { return Point::ZERO };

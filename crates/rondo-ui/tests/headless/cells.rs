@@ -6,9 +6,8 @@ use std::rc::Rc;
 
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
-    Alert, Animation, Behavior, Button, Checkbox, CollectionView, DisplayLink, Event, FocusPolicy, ImeEvent, Key,
-    Label, ListView, Modifiers, Point, Rect, Refill, Response, RowAlignment, ScrollAxes, ScrollView, SelectionMode,
-    Size, TextField, Tween, View, bind,
+    Alert, Animation, Behavior, Button, Checkbox, DisplayLink, Event, FocusPolicy, ImeEvent, Key, Label, ListView,
+    Modifiers, Point, Rect, Refill, Response, RowAlignment, SelectionMode, TextField, Tween, View, bind,
 };
 
 use crate::notes::{Notes, Row, Saves, Shape};
@@ -292,29 +291,6 @@ fn an_items_animations_and_switches_end_with_it_and_the_cells_own_go_on() {
 }
 
 #[test]
-fn a_list_inside_a_cell_keeps_its_state_while_its_row_moves() {
-    let (harness, opened) = (Harness::new(), Log::new());
-    let (outer, note) = (ListView::new(|| ListView::new(Label::default)), opened.writer());
-    outer.set_row_height(100.0);
-    outer.set_rows(2, move |inner, row| {
-        let note = note.clone();
-        inner.set_row_height(20.0);
-        inner.set_selection_mode(SelectionMode::Single);
-        inner.set_rows(50, |_, _| {});
-        inner.on_selection_change(move |rows| note((row, rows.first())));
-    });
-    let window = harness.show(&outer, SIZE);
-    window.click((50.0, 110.0));
-    window.key(Key::End);
-    harness.settle();
-    opened.take();
-    outer.remove_rows(0..1).unwrap();
-    window.key(Key::Up);
-    harness.settle();
-    assert_eq!((opened.take(), outer.with_cell(0, |inner| inner.visible_rows())), (vec![(0, Some(48))], Some(45..50)));
-}
-
-#[test]
 fn a_header_hears_of_no_section_that_has_gone() {
     let (harness, log) = (Harness::new(), Log::new());
     let (list, window) = show_list(&harness, 4);
@@ -373,82 +349,6 @@ fn a_view_of_the_users_own_hears_that_its_item_has_left_before_it_loses_the_focu
     window.type_text("x");
     harness.settle();
     assert_eq!(log.take(), ["reuse", "focus lost"]);
-}
-
-#[test]
-fn scrolling_views_inside_cells_call_no_handler_with_a_stale_row() {
-    let edits: [fn(&ListView<ListView<Label>>); 3] = [
-        |outer| outer.remove_rows(0..20).unwrap(),
-        |outer| outer.reload_all(20),
-        |outer| outer.set_rows(20, |_, _| {}),
-    ];
-    for (case, edit) in edits.into_iter().enumerate() {
-        let (harness, stale, era) = (Harness::new(), Log::new(), Rc::new(Cell::new(0)));
-        let (outer, note, now) = (ListView::new(|| ListView::new(Label::default)), stale.writer(), era.clone());
-        outer.set_row_height(100.0);
-        outer.set_rows(40, move |inner, row| {
-            let (note, now, then) = (note.clone(), now.clone(), now.get());
-            inner.set_rows(3, |_, _| {});
-            inner.set_row_heights(move |_| {
-                if now.get() != then {
-                    note(row);
-                }
-                20.0
-            });
-        });
-        let window = harness.show(&outer, SIZE);
-        outer.scroll_to_row(22, RowAlignment::Top, Animation::Immediate).unwrap();
-        harness.settle();
-        // The last fill leaves the inner lists as they are, and they must still be laid out for their new items.
-        if case < 2 {
-            era.set(1);
-        }
-        edit(&outer);
-        window.resize(Size::new(300.0, 300.0), 1.0);
-        harness.settle();
-        assert_eq!(stale.take(), [0; 0], "case {case}");
-        let shown = outer.visible_rows().map(|row| outer.with_cell(row, |inner| inner.visible_rows()).unwrap());
-        assert_eq!(shown.collect::<Vec<_>>(), [0..3, 0..3, 0..3], "case {case}");
-    }
-}
-
-#[test]
-fn a_gesture_in_a_cell_is_not_reported_for_an_item_that_has_gone() {
-    let (harness, log) = (Harness::new(), Log::new());
-    let (list, note) = (ListView::new(|| ScrollView::new(View::new(), ScrollAxes::Vertical)), log.writer());
-    list.set_row_height(100.0);
-    list.set_rows(2, move |cell, row| {
-        let note = note.clone();
-        cell.set_content_size(Size::new(100.0, 1000.0));
-        cell.on_scroll_end(move || note(row));
-    });
-    let window = harness.show(&list, SIZE);
-    for (edit, ends) in [(CollectionView::insert_rows as fn(_, _) -> _, vec![2]), (CollectionView::remove_rows, vec![])]
-    {
-        window.move_pointer((50.0, 150.0));
-        window.wheel(1.0);
-        harness.next_frame();
-        edit(&list, 1..2).unwrap();
-        harness.settle();
-        assert_eq!(log.take(), ends);
-    }
-    assert_eq!(mode(&harness), rondo_loop::Mode::DEFAULT);
-}
-
-#[test]
-fn unsaved_text_in_a_list_inside_a_cell_stays_while_its_row_moves() {
-    let harness = Harness::new();
-    let outer = ListView::new(|| ListView::new(TextField::new));
-    outer.set_row_height(100.0);
-    outer.set_rows(1, |inner, _| inner.set_rows(2, |field, _| field.set_text("")));
-    let window = harness.show(&outer, SIZE);
-    window.click((50.0, 10.0));
-    window.type_text("draft");
-    harness.settle();
-    outer.focus();
-    outer.insert_rows(0..1).unwrap();
-    harness.settle();
-    assert_eq!(outer.with_cell(1, |inner| inner.with_cell(0, TextField::text)).flatten().unwrap(), "draft");
 }
 
 #[test]

@@ -299,3 +299,35 @@ fn hover_adds_nothing_to_the_frames_of_a_scroll() {
     assert_eq!(plain, hovering);
     assert!(plain < 30 * 400 * 100, "{plain}");
 }
+
+#[test]
+fn the_user_cannot_clear_a_selection_that_is_required() {
+    let harness = Harness::new();
+    let (list, window) = show_selecting(&harness, 3);
+    list.set_requires_selection(true);
+    let click = |at| {
+        window.click(row(at));
+        harness.settle();
+        rows(list.selection())
+    };
+    assert_eq!([click(1), click(7)], [[1], [1]], "a click on empty space");
+    window.hold(Modifiers::COMMAND);
+    assert_eq!(click(1), [1], "toggling the last row");
+    assert_eq!([click(2), click(1)], [vec![1, 2], vec![2]]);
+    list.set_selection(0..0).unwrap();
+    assert!(list.selection().is_empty());
+}
+
+#[test]
+fn a_corner_radius_rounds_the_highlight_of_a_row() {
+    let harness = Harness::new();
+    let (list, window) = show_selecting(&harness, 3);
+    list.set_selection(1..2).unwrap();
+    harness.settle();
+    let corner = Point::new(399.0, ROW_HEIGHT);
+    let (selected, plain) = (color_at(&window, row(1)), color_at(&window, row(7)));
+    assert!(color_at(&window, corner) == selected && selected != plain);
+    list.set_row_corner_radius(8.0);
+    harness.settle();
+    assert_eq!([row(1), corner].map(|point| color_at(&window, point)), [selected, plain]);
+}

@@ -179,3 +179,21 @@ fn a_large_selection_follows_any_run_of_edits_and_reloads() {
         }
     }
 }
+
+#[test]
+fn the_selection_is_right_after_each_removal_of_a_selected_row() {
+    let harness = Harness::new();
+    let numbers = Numbers::new(&harness, 0..3000);
+    numbers.list.set_selection(Selection::from_iter((0..3000).step_by(2))).unwrap();
+    let at_first = numbers.list.selection();
+    for removed in 0..1000 {
+        let selection = numbers.list.selection();
+        assert_eq!((selection.first(), selection.len()), (Some(removed), 1500 - removed));
+        assert_eq!(selection.rows().next_back(), Some(2998 - removed));
+        assert!(selection.contains(removed + 2) && !selection.contains(removed + 1));
+        numbers.remove(removed);
+    }
+    numbers.reload(|keys| keys.reverse());
+    assert_eq!(numbers.selected(), Vec::from_iter((2000..3000).step_by(2).rev()));
+    assert_eq!(at_first, Selection::from_iter((0..3000).step_by(2)), "a copy does not follow later edits");
+}

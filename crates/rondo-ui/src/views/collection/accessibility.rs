@@ -41,7 +41,7 @@ impl Collection {
         item.set_label(parts.collect::<Vec<_>>().join(", "));
         item.set_position_in_set(row);
         if selects {
-            item.set_selected(self.selected.borrow_mut().rows().contains(row));
+            item.set_selected(self.selected.borrow_mut().contains(row));
         }
         if selects || self.handlers.on_activate.get().is_some() {
             item.add_action(Action::Click);

@@ -3,25 +3,30 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::cargo::{Drag, DragOperation, DragOutcome, DropInfo};
 use super::mark::DropMark;
+use super::payload::{Drag, DragOperation, DragOutcome, DropInfo};
 use crate::geometry::Point;
 use crate::tree::{Interaction, View};
 
-/// Makes a view the source of drags, like `UIDragInteractionDelegate`. Most views need only [`View::on_drag`]; implement
-/// this for one that has many things to drag, as a list does. Its methods run outside the commit.
+/// Decides what the user drags from a view, like `UIDragInteractionDelegate`. Install one with
+/// [`View::set_drag_delegate`].
+///
+/// Most views need only [`View::on_drag`]. Implement this trait for a view that has many things to drag, as a list
+/// does. Its methods never run during layout or drawing.
 #[expect(unused_variables, reason = "the names document the methods")]
 pub trait DragDelegate: 'static {
-    /// What to drag, if anything, after a press at `position` in `view` that hit `pressed`. That view stays
-    /// [in use](View::is_in_use) until the drag has ended.
+    /// Returns what to drag, or `None` for no drag. It is called when a press at `position` in `view` has become a
+    /// drag.
+    ///
+    /// `pressed` is the innermost view that the press hit. It stays [in use](View::is_in_use) until the drag has ended.
     fn begin(&self, view: &View, pressed: &View, position: Point) -> Option<Drag>;
 
-    /// Whether the drag still stands for what it did. It is asked each time before a target sees the payloads.
+    /// Returns whether the drag's payloads are still right. It is called each time before a target sees them.
     fn renew(&self, view: &View) -> DragRenewal {
         DragRenewal::Unchanged
     }
 
-    /// Called once for each drag that [`begin`](Self::begin) gave, after the target's handler has returned.
+    /// Called once at the end of each drag that [`begin`](Self::begin) returned, after the drop handler has returned.
     fn end(&self, view: &View, outcome: DragOutcome) {}
 }
 
@@ -31,30 +36,35 @@ pub trait DragDelegate: 'static {
 pub enum DragRenewal {
     /// The payloads are still right.
     Unchanged,
-    /// These payloads and this count replace the former. The image stays.
+    /// The payloads and the count of this drag replace the earlier ones. The image stays.
     Changed(Drag),
     /// What was dragged has gone, so the drag is cancelled.
     Gone,
 }
 
-/// Makes a view the target of drops, like `UIDropInteractionDelegate`. Most views need only [`View::on_drop`]; implement
-/// this for one with many places to drop on. Its methods run outside the commit.
+/// Decides what a view does with drops, like `UIDropInteractionDelegate`. Install one with [`View::add_drop_delegate`].
+///
+/// Most views need only [`View::on_drop`]. Implement this trait for a view with many places to drop on. Its methods
+/// never run during layout or drawing.
 #[expect(unused_variables, reason = "the names document the methods")]
 pub trait DropDelegate: 'static {
-    /// What a drop would do now, or `None` to leave it to the view's other delegates and then to the views around it.
-    /// It is asked at each move, after each frame, and once more at the drop.
+    /// Returns what a drop would do now. With `None`, the drag is offered to the view's other delegates and then to its
+    /// superviews.
+    ///
+    /// It is called at each move of the pointer, after each frame, and once more at the drop.
     fn propose(&self, view: &View, drag: &DropInfo) -> Option<DropProposal>;
 
-    /// Called when this has become the target, and again when it no longer is, which includes just before a drop.
+    /// Called with `true` when this delegate becomes the drag's target. Called with `false` when it stops being the
+    /// target, which also happens just before a drop.
     fn hover_changed(&self, view: &View, is_over: bool) {}
 
-    /// Called once each time that the drag has rested over `view` for a moment, whether or not it could drop there.
+    /// Called each time that the drag has rested over `view` for 0.7 s, whether or not it could drop there.
     fn rest(&self, view: &View, drag: &DropInfo) {}
 }
 
 type MarkRule = dyn Fn(&View) -> Option<DropMark>;
 
-/// A target's offer to take a drag.
+/// A target's offer to take a drag, returned by [`DropDelegate::propose`].
 #[must_use = "a proposal counts only when it is returned"]
 pub struct DropProposal {
     pub(super) operation: DragOperation,
@@ -64,14 +74,14 @@ pub struct DropProposal {
 }
 
 impl DropProposal {
-    /// An offer to do `operation` by calling `perform`, which may start a nested run. It counts only if the source
-    /// [allows](DropInfo::allows) that operation.
+    /// Creates an offer to do `operation`. `perform` is called if the user drops now, and may start a nested run. The
+    /// offer is ignored unless the source [allows](DropInfo::allows) the operation.
     pub fn new(operation: DragOperation, perform: impl FnOnce() + 'static) -> Self {
         Self { operation, outcome: operation.into(), perform: Box::new(perform), mark: None }
     }
 
-    /// An offer by the source itself to give its things another order. It needs no operation to be allowed, and the
-    /// source hears [`DragOutcome::Reordered`].
+    /// Creates an offer by the drag's own source to reorder its content. It is valid whichever operations the source
+    /// allows, and the source is told [`DragOutcome::Reordered`].
     pub fn reorder(perform: impl FnOnce() + 'static) -> Self {
         Self { outcome: DragOutcome::Reordered, ..Self::new(DragOperation::Move, perform) }
     }
@@ -80,8 +90,10 @@ impl DropProposal {
         self.outcome == DragOutcome::Reordered || drag.allows(self.operation)
     }
 
-    /// Shows the mark that `rule` gives for the target. It is asked after each layout, inside the commit, so that the
-    /// mark keeps up with content that scrolls.
+    /// Shows where the drop would land, with the mark that `rule` returns for the target view.
+    ///
+    /// `rule` is also called after each layout, so that the mark keeps up with content that scrolls. It cannot start a
+    /// nested run.
     pub fn with_mark(self, rule: impl Fn(&View) -> Option<DropMark> + 'static) -> Self {
         Self { mark: Some(Box::new(rule)), ..self }
     }
@@ -100,13 +112,14 @@ struct DropDelegates(RefCell<Vec<Rc<dyn DropDelegate>>>);
 impl Interaction for DropDelegates {}
 
 impl View {
-    /// Adds `delegate`, which is asked before this view's earlier ones and before its [`on_drop`](Self::on_drop) handlers.
+    /// Adds `delegate` to this view. It is asked before the view's earlier delegates and its [`on_drop`](Self::on_drop)
+    /// handlers.
     pub fn add_drop_delegate(&self, delegate: Rc<dyn DropDelegate>) {
         self.remove_drop_delegate(&*delegate);
         self.interaction_or_default::<DropDelegates>().0.borrow_mut().insert(0, delegate);
     }
 
-    /// Takes `delegate` from this view, if it has it.
+    /// Removes `delegate` from this view, if the view has it.
     pub fn remove_drop_delegate(&self, delegate: &dyn DropDelegate) {
         let Some(delegates) = self.interaction::<DropDelegates>() else { return };
         let is_it = |each: &mut Rc<dyn DropDelegate>| std::ptr::addr_eq(Rc::as_ptr(each), delegate);

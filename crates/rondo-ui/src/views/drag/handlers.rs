@@ -4,10 +4,10 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::cargo::{Drag, DragOutcome, DropInfo};
 use super::delegate::{DragDelegate, DragRenewal, DropDelegate, DropProposal};
 use super::mark::DropMark;
-use super::target::{DropTarget, Takers};
+use super::payload::{Drag, DragOutcome, DropInfo};
+use super::target::{DropHandlers, DropTarget};
 use crate::callback::Slot;
 use crate::geometry::Point;
 use crate::tree::{Interaction, Tenancy, View};
@@ -15,8 +15,10 @@ use crate::tree::{Interaction, Tenancy, View};
 type Begin = dyn Fn(Point) -> Option<Drag>;
 
 impl View {
-    /// Lets the user drag this view: with the mouse, or with a finger after a long press. `begin` is given the point
-    /// that was pressed, and says what is dragged, or with `None` that nothing is.
+    /// Lets the user drag this view, with the mouse or with a finger after a long press.
+    ///
+    /// `begin` is called when a drag starts, with the point that was pressed. It returns what the drag carries, or
+    /// `None` for no drag.
     ///
     /// ```
     /// # use rondo_ui::{Drag, Label};
@@ -26,24 +28,29 @@ impl View {
     /// photo.on_drop(|tag: &Tag, _| println!("tagged as {}", tag.0));
     /// ```
     ///
-    /// A handler that is set during a drag, as when a list fills its cell again, is asked for new payloads. So they may
-    /// hold the row.
+    /// If `begin` is replaced during a drag, as happens when a list fills the cell again, the new handler is asked for
+    /// new payloads. A payload may therefore hold the row.
     pub fn on_drag(&self, begin: impl Fn(Point) -> Option<Drag> + 'static) {
         let handlers = self.interaction_or_default::<SourceHandlers>();
         handlers.begin.set(Rc::new(begin));
         self.set_drag_delegate(Some(handlers));
     }
 
-    /// Calls `handler` once for each drag from this view, after the target's handler has returned. If the view's item
-    /// has left its cell by then, the outcome is `Cancelled`, and a row that the handler has captured is out of date.
+    /// Calls `handler` when a drag from this view has ended, after the drop handler has returned.
+    ///
+    /// If this view is in a list's cell and the item has been removed by then, the outcome is `Cancelled`. A row that
+    /// the handler has captured is out of date in that case.
     pub fn on_drag_end(&self, handler: impl Fn(DragOutcome) + 'static) {
         self.interaction_or_default::<SourceHandlers>().end.set(Rc::new(handler));
     }
 
-    /// Takes drops that carry a `T`, and shows a highlight while one is over this view. It replaces the handler for that
-    /// type only; a drag with several payloads goes to the type that was given first. `handler` may start a nested run.
+    /// Calls `handler` when a drag that carries a `T` is dropped on this view. The view is highlighted while such a
+    /// drag is over it. The handler may start a nested run.
+    ///
+    /// A view has one handler for each type, and this replaces only the one for `T`. A drag with several payloads goes
+    /// to the handler whose type was added first.
     pub fn on_drop<T: Any>(&self, handler: impl Fn(&T, DropInfo) + 'static) -> DropTarget<T> {
-        self.target_handlers().takers.set(handler)
+        self.target_handlers().handlers.set(handler)
     }
 
     /// Calls `handler` with `true` when a drag that [`on_drop`](Self::on_drop) would take comes over this view, and with
@@ -52,7 +59,7 @@ impl View {
         self.target_handlers().hover.set(Rc::new(handler));
     }
 
-    /// Calls `handler` when any drag has rested on this view for a moment: the time to open a folder.
+    /// Calls `handler` from the loop when any drag has rested on this view for 0.7 s, for example to open a folder.
     pub fn on_drag_rest(&self, handler: impl Fn(DropInfo) + 'static) {
         self.target_handlers().rest.set(Rc::new(handler));
     }
@@ -123,7 +130,7 @@ impl DragDelegate for SourceHandlers {
 
 #[derive(Default)]
 struct TargetHandlers {
-    takers: Takers<DropInfo>,
+    handlers: DropHandlers<DropInfo>,
     hover: Slot<dyn Fn(bool)>,
     rest: Slot<dyn Fn(DropInfo)>,
 }
@@ -132,7 +139,7 @@ impl Interaction for TargetHandlers {}
 
 impl DropDelegate for TargetHandlers {
     fn propose(&self, _: &View, drag: &DropInfo) -> Option<DropProposal> {
-        self.takers.propose(drag, |drag| drag, |view| Some(DropMark::Highlight(view.bounds())))
+        self.handlers.propose(drag, |drag| drag, |view| Some(DropMark::Highlight(view.bounds())))
     }
 
     fn hover_changed(&self, _: &View, is_over: bool) {

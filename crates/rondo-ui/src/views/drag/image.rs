@@ -13,7 +13,7 @@ use crate::tree::{Animator, Behavior, View};
 
 /// Room around the picture for its shadow and its count.
 const MARGIN: f64 = 20.0;
-/// A likeness that is higher shrinks, and one that is still broader is cut, so that it does not hide the target.
+/// A snapshot that is higher shrinks, and one that is still broader is cut, so that it does not hide the target.
 const LARGEST: Size = Size::new(280.0, 160.0);
 /// Where the picture lies from a mouse's pointer: clear of its shape, and of the mark.
 const BESIDE_POINTER: Point = Point::new(12.0, 12.0);
@@ -34,13 +34,13 @@ pub(super) struct DragImage {
 }
 
 impl DragImage {
-    /// Adds to `stage`, which covers the window, an image of `model` that was picked up by `press`.
-    pub(super) fn new(stage: &View, model: &View, press: &PointerEvent) -> Self {
+    /// Adds to `overlay`, which covers the window, an image of `model` that was picked up by `press`.
+    pub(super) fn new(overlay: &View, model: &View, press: &PointerEvent) -> Self {
         let (view, count, at) = (View::new(), Rc::<Count>::default(), press.window_position);
         let badge = View::with_behavior(count.clone());
-        stage.add_subview(&view);
+        overlay.add_subview(&view);
         let (size, home) = match model.superview().is_some() || model.window().is_some() {
-            true => (add_likeness(&view, model), model.clipped_frame_in_window().origin()),
+            true => (add_snapshot(&view, model), model.clipped_frame_in_window().origin()),
             false => (add_own_image(&view, model), at),
         };
         view.place(&badge, |bounds| bounds);
@@ -65,7 +65,7 @@ impl DragImage {
     }
 
     /// Shows that nothing took the drag, and then calls `done`.
-    pub(super) fn glide_home(&self, done: impl FnOnce() + 'static) {
+    pub(super) fn slide_back(&self, done: impl FnOnce() + 'static) {
         if self.view.window().is_none() || self.view.theme().reduces_motion() {
             return done();
         }
@@ -87,27 +87,27 @@ fn add_own_image(view: &View, image: &View) -> Size {
 }
 
 /// Returns the size of the picture.
-fn add_likeness(view: &View, model: &View) -> Size {
+fn add_snapshot(view: &View, model: &View) -> Size {
     let (whole, seen) = (model.frame_in_window(), model.clipped_frame_in_window());
     let scale = (LARGEST.height / seen.height).min(1.0);
     let size = Size::new((seen.width * scale).min(LARGEST.width).round(), (seen.height * scale).round());
-    let (card, clip, likeness) = (View::with_behavior(Rc::new(Card)), View::new(), model.snapshot_view());
+    let (card, clip, snapshot) = (View::with_behavior(Rc::new(Card)), View::new(), model.snapshot_view());
     let stretched = Size::new(whole.width * scale, whole.height * scale);
-    likeness.set_frame(Rect::at((whole.origin() - seen.origin()) * scale, stretched));
-    clip.add_subview(&likeness);
+    snapshot.set_frame(Rect::at((whole.origin() - seen.origin()) * scale, stretched));
+    clip.add_subview(&snapshot);
     card.place(&clip, |bounds| bounds.inset(MARGIN, MARGIN));
     card.set_opacity(OPACITY);
     view.place(&card, |bounds| bounds);
     size
 }
 
-/// What lies under a likeness, which may be little more than text.
+/// What lies under a snapshot, which may be little more than text.
 struct Card;
 
 impl Behavior for Card {
     fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {
         let (card, hairline) = (canvas.bounds().inset(MARGIN, MARGIN), 1.0 / view.scale_factor());
-        // The likeness has square corners, which a small rim takes in.
+        // The snapshot has square corners, which a small rim takes in.
         let radius = view.theme().corner_radius();
         let card = card.inset(-(0.3 * radius).ceil(), -(0.3 * radius).ceil());
         canvas.draw_shadow(Rect { y: card.y + 2.0, ..card }, radius, 10.0, SHADOW);

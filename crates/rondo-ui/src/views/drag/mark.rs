@@ -13,7 +13,7 @@ const LINE: f64 = 2.0;
 const RING: f64 = 8.0;
 const TINT: Color = Color::ACCENT.with_alpha(0.14);
 
-/// What shows where a drop would land, in the coordinates of its target.
+/// The mark that shows where a drop would land. Its rectangle is in the target view's coordinates.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum DropMark {

@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
-use super::cargo::DropInfo;
 use super::delegate::{DropDelegate, DropProposal};
+use super::payload::DropInfo;
 use crate::tree::{Tenancy, View, WeakView};
 
 /// A view, for as long as it shows the same item.
 #[derive(Clone, PartialEq)]
-pub(super) struct Tenant(WeakView, Tenancy);
+pub(super) struct ItemView(WeakView, Tenancy);
 
-impl Tenant {
+impl ItemView {
     pub(super) fn of(view: &View) -> Self {
         Self(view.downgrade(), view.tenancy())
     }
@@ -22,14 +22,14 @@ impl Tenant {
 
 #[derive(Clone)]
 pub(super) struct Target {
-    pub(super) tenant: Tenant,
+    pub(super) item: ItemView,
     delegate: Rc<dyn DropDelegate>,
 }
 
 impl Target {
-    pub(super) fn tell_hover(&self, is_over: bool) {
+    pub(super) fn report_hover(&self, is_over: bool) {
         // One whose item has gone still hears the end of what it heard begin.
-        if let Some(view) = self.tenant.view().filter(|view| view.bring_up_to_date() || !is_over) {
+        if let Some(view) = self.item.view().filter(|view| view.bring_up_to_date() || !is_over) {
             self.delegate.hover_changed(&view, is_over);
         }
     }
@@ -37,7 +37,7 @@ impl Target {
 
 impl PartialEq for Target {
     fn eq(&self, other: &Self) -> bool {
-        self.tenant == other.tenant && Rc::ptr_eq(&self.delegate, &other.delegate)
+        self.item == other.item && Rc::ptr_eq(&self.delegate, &other.delegate)
     }
 }
 
@@ -45,11 +45,11 @@ impl PartialEq for Target {
 pub(super) fn find_target(hit: &View, drag: &DropInfo) -> Option<(Target, DropProposal)> {
     ask_outwards(hit, drag, |view, delegate, drag| {
         let proposal = delegate.propose(view, drag).filter(|proposal| proposal.suits(drag))?;
-        Some((Target { tenant: Tenant::of(view), delegate: delegate.clone() }, proposal))
+        Some((Target { item: ItemView::of(view), delegate: delegate.clone() }, proposal))
     })
 }
 
-pub(super) fn tell_rest(hit: &View, drag: &DropInfo) {
+pub(super) fn report_rest(hit: &View, drag: &DropInfo) {
     ask_outwards(hit, drag, |view, delegate, drag| {
         delegate.rest(view, drag);
         None::<()>

@@ -7,22 +7,22 @@ use std::time::Duration;
 use rondo_loop::Timer;
 
 use super::delegate::DragDelegate;
-use super::session::{Lift, Session};
+use super::session::{DragStart, Session};
 use crate::callback::Slot;
 use crate::event::{Event, PointerButton, PointerEvent, PointerKind, Response};
 use crate::geometry::Point;
 use crate::tree::{EventPhase, Interaction, Tenancy, View, WeakView};
 use crate::views::scroll::DRAG_THRESHOLD;
 
-/// It is shorter than the rest that asks for a context menu.
+/// Shorter than the long press that asks for a context menu.
 const LONG_PRESS: Duration = Duration::from_millis(500);
 
 impl View {
-    /// Has `delegate` say what the user drags from this view, in place of any earlier one and of
-    /// [`on_drag`](Self::on_drag). With `None`, no more drags begin here.
+    /// Lets `delegate` decide what the user drags from this view. It replaces any earlier delegate or
+    /// [`on_drag`](Self::on_drag) handler. With `None`, no more drags begin in this view.
     pub fn set_drag_delegate(&self, delegate: Option<Rc<dyn DragDelegate>>) {
         let source = self.interaction_or_default::<Source>();
-        self.interaction_or_default::<Leftovers>();
+        self.interaction_or_default::<UnhandledPresses>();
         match delegate {
             Some(delegate) => source.delegate.set(delegate),
             None => source.delegate.clear(),
@@ -46,8 +46,8 @@ struct Candidate {
     down: PointerEvent,
     pressed: WeakView,
     tenancy: Tenancy,
-    /// Whether the views inside have left the press.
-    was_left: bool,
+    /// Whether no view inside the source handled the press.
+    is_unhandled: bool,
 }
 
 impl Source {
@@ -57,13 +57,13 @@ impl Source {
         let is_wanted = is_only && down.button == PointerButton::Primary && self.delegate.get().is_some();
         let Some(pressed) = view.pointer_holder(down.id).filter(|_| is_wanted) else { return };
         let (down, tenancy) = (*down, pressed.tenancy());
-        self.candidate.replace(Some(Candidate { down, pressed: pressed.downgrade(), tenancy, was_left: false }));
+        self.candidate.replace(Some(Candidate { down, pressed: pressed.downgrade(), tenancy, is_unhandled: false }));
         if down.kind != PointerKind::Mouse {
-            let lift = crate::bind!(view, |view| {
+            let start = crate::bind!(view, |view| {
                 let source = view.interaction::<Self>().filter(|source| source.has_press_to_itself(view));
-                source.inspect(|source| _ = source.lift(view, down.window_position));
+                source.inspect(|source| _ = source.offer_press(view, down.window_position));
             });
-            self.long_press.set(Some(Timer::after(LONG_PRESS).label("drag").start_once(lift)));
+            self.long_press.set(Some(Timer::after(LONG_PRESS).label("drag").start_once(start)));
         }
     }
 
@@ -72,23 +72,23 @@ impl Source {
         self.long_press.take();
     }
 
-    /// The candidate, if `pointer` is its pointer and has left its place. A list's rubber band begins at the same
-    /// distance, but hears of it later.
-    fn strayed(&self, pointer: &PointerEvent) -> Option<Candidate> {
+    /// The candidate, if `pointer` is its pointer and has moved far enough. A list's rubber band begins at the same
+    /// distance, but gets the event later.
+    fn moved_past_threshold(&self, pointer: &PointerEvent) -> Option<Candidate> {
         self.candidate.borrow().clone().filter(|Candidate { down, .. }| {
             down.id == pointer.id && (pointer.window_position - down.window_position).length() >= DRAG_THRESHOLD
         })
     }
 
-    /// Whether no control inside has the press. A slider keeps its drags, and a button leaves them to [`Leftovers`].
+    /// Whether no control inside has the press. A slider keeps its drags, and a button leaves them to [`UnhandledPresses`].
     fn has_press_to_itself(&self, view: &View) -> bool {
         let is_inside = |holder: View| holder != *view && holder.is_descendant_of(view);
         let candidate = self.candidate.borrow().clone();
-        candidate.is_some_and(|press| press.was_left || !view.pointer_holder(press.down.id).is_some_and(is_inside))
+        candidate.is_some_and(|press| press.is_unhandled || !view.pointer_holder(press.down.id).is_some_and(is_inside))
     }
 
     /// Offers the press to the sources from the pressed view out to this one. Returns whether a drag has begun.
-    fn lift(&self, view: &View, pointer: Point) -> bool {
+    fn offer_press(&self, view: &View, pointer: Point) -> bool {
         let pressed = self.candidate.borrow().as_ref().and_then(|candidate| candidate.pressed.upgrade());
         let path: Vec<_> = pressed.iter().flat_map(View::ancestry).take_while(|each| each != view).collect();
         path.iter().chain([view]).any(|view| view.interaction::<Self>().is_some_and(|its| its.begin(view, pointer)))
@@ -98,12 +98,12 @@ impl Source {
         let candidate = self.candidate.take();
         self.forget_press();
         let is_free = self.session.borrow().upgrade().is_none_or(|session| session.is_over());
-        let lift = candidate.filter(|_| is_free).and_then(|candidate| {
+        let start = candidate.filter(|_| is_free).and_then(|candidate| {
             let is_same_item = |pressed: &View| pressed.bring_up_to_date() && pressed.tenancy() == candidate.tenancy;
             let pressed = candidate.pressed.upgrade().filter(is_same_item)?;
-            Some(Lift { delegate: self.delegate.get()?, pressed, down: candidate.down, pointer })
+            Some(DragStart { delegate: self.delegate.get()?, pressed, down: candidate.down, pointer })
         });
-        let session = lift.and_then(|lift| Session::begin(view, lift));
+        let session = start.and_then(|start| Session::begin(view, start));
         session.inspect(|session| _ = self.session.replace(session.clone())).is_some()
     }
 }
@@ -116,8 +116,10 @@ impl Interaction for Source {
     fn handle_event(&self, view: &View, event: &Event) -> Response {
         match event {
             Event::PointerDown(down) => self.note_press(view, down),
-            Event::PointerDragged(pointer) if self.strayed(pointer).is_some() => match pointer.kind {
-                PointerKind::Mouse if self.has_press_to_itself(view) => _ = self.lift(view, pointer.window_position),
+            Event::PointerDragged(pointer) if self.moved_past_threshold(pointer).is_some() => match pointer.kind {
+                PointerKind::Mouse if self.has_press_to_itself(view) => {
+                    _ = self.offer_press(view, pointer.window_position)
+                }
                 PointerKind::Mouse => {}
                 _ => self.forget_press(),
             },
@@ -128,17 +130,19 @@ impl Interaction for Source {
     }
 }
 
-/// Learns what the views inside a source have left.
+/// Sees the presses and drags that no view inside a source has handled.
 #[derive(Default)]
-struct Leftovers;
+struct UnhandledPresses;
 
-impl Interaction for Leftovers {
+impl Interaction for UnhandledPresses {
     fn handle_event(&self, view: &View, event: &Event) -> Response {
         let Some(source) = view.interaction::<Source>() else { return Response::Ignored };
         match event {
-            Event::PointerDown(_) => source.candidate.borrow_mut().iter_mut().for_each(|press| press.was_left = true),
-            Event::PointerDragged(pointer) if source.strayed(pointer).is_some() => {
-                return Response::handled_if(source.lift(view, pointer.window_position));
+            Event::PointerDown(_) => {
+                source.candidate.borrow_mut().iter_mut().for_each(|press| press.is_unhandled = true)
+            }
+            Event::PointerDragged(pointer) if source.moved_past_threshold(pointer).is_some() => {
+                return Response::handled_if(source.offer_press(view, pointer.window_position));
             }
             _ => {}
         }

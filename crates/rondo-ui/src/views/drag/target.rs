@@ -4,19 +4,21 @@ use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::cargo::{DragOperation, DropInfo};
 use super::delegate::DropProposal;
 use super::mark::DropMark;
+use super::payload::{DragOperation, DropInfo};
 use crate::callback::Slot;
 use crate::tree::View;
 
 type Handler<T, P, R> = dyn Fn(&T, P) -> R;
 
-/// The handler for payloads of type `T` that was just set, for narrowing what it takes. `P` says where a drop lands.
-/// Its view owns the handler, so this need not be kept.
-pub struct DropTarget<T, P = DropInfo>(Rc<Taker<T, P>>);
+/// Options for the drop handler that was just set, as returned by [`View::on_drop`]. `T` is the payload's type, and `P`
+/// describes where a drop lands.
+///
+/// The view owns the handler, so you need not keep this value.
+pub struct DropTarget<T, P = DropInfo>(Rc<TypedHandler<T, P>>);
 
-struct Taker<T, P> {
+struct TypedHandler<T, P> {
     handler: Box<Handler<T, P, ()>>,
     rule: Slot<Handler<T, P, bool>>,
     operation: Cell<Option<DragOperation>>,
@@ -24,8 +26,8 @@ struct Taker<T, P> {
 }
 
 impl<T, P> DropTarget<T, P> {
-    /// Takes only what `rule` accepts. What it refuses is offered to the views around. It is asked at every move of the
-    /// pointer, so it should be quick and change nothing.
+    /// Takes only the drops that `rule` accepts. Other drags are offered to the view's other handlers, and then to its
+    /// superviews. The rule runs at every move of the pointer, so it should be quick and change nothing.
     pub fn only_if(self, rule: impl Fn(&T, P) -> bool + 'static) -> Self {
         self.0.rule.set(Rc::new(rule));
         self
@@ -50,12 +52,12 @@ impl<T, P> std::fmt::Debug for DropTarget<T, P> {
     }
 }
 
-trait AnyTaker<P>: Any {
+trait AnyHandler<P>: Any {
     fn propose(self: Rc<Self>, drag: &DropInfo, place: &dyn Fn(DropInfo) -> P) -> Option<DropProposal>;
     fn shows_mark(&self) -> bool;
 }
 
-impl<T: Any, P: 'static> AnyTaker<P> for Taker<T, P> {
+impl<T: Any, P: 'static> AnyHandler<P> for TypedHandler<T, P> {
     fn propose(self: Rc<Self>, drag: &DropInfo, place: &dyn Fn(DropInfo) -> P) -> Option<DropProposal> {
         let mut drag = drag.clone();
         drag.operation = self.operation.get().unwrap_or(drag.operation);
@@ -77,26 +79,26 @@ impl<T: Any, P: 'static> AnyTaker<P> for Taker<T, P> {
 }
 
 /// In the order in which their types were first given, which is the order of preference.
-pub(crate) struct Takers<P>(RefCell<Vec<Rc<dyn AnyTaker<P>>>>);
+pub(crate) struct DropHandlers<P>(RefCell<Vec<Rc<dyn AnyHandler<P>>>>);
 
-impl<P> Default for Takers<P> {
+impl<P> Default for DropHandlers<P> {
     fn default() -> Self {
         Self(RefCell::default())
     }
 }
 
-impl<P: 'static> Takers<P> {
+impl<P: 'static> DropHandlers<P> {
     pub(crate) fn set<T: Any>(&self, handler: impl Fn(&T, P) + 'static) -> DropTarget<T, P> {
         let (rule, operation) = Default::default();
-        let taker = Rc::new(Taker { handler: Box::new(handler), rule, operation, shows_mark: Cell::new(true) });
-        let index = self.0.borrow().iter().position(|each| (&**each as &dyn Any).is::<Taker<T, P>>());
+        let typed = Rc::new(TypedHandler { handler: Box::new(handler), rule, operation, shows_mark: Cell::new(true) });
+        let index = self.0.borrow().iter().position(|each| (&**each as &dyn Any).is::<TypedHandler<T, P>>());
         match index {
             Some(index) => {
-                let _former = std::mem::replace(&mut self.0.borrow_mut()[index], taker.clone());
+                let _former = std::mem::replace(&mut self.0.borrow_mut()[index], typed.clone());
             }
-            None => self.0.borrow_mut().push(taker.clone()),
+            None => self.0.borrow_mut().push(typed.clone()),
         }
-        DropTarget(taker)
+        DropTarget(typed)
     }
 
     /// The offer of the first handler that takes `drag`.
@@ -106,8 +108,8 @@ impl<P: 'static> Takers<P> {
         place: impl Fn(DropInfo) -> P,
         mark: impl Fn(&View) -> Option<DropMark> + 'static,
     ) -> Option<DropProposal> {
-        let takers = self.0.borrow().clone();
-        let (taker, proposal) = takers.iter().find_map(|each| Some((each, each.clone().propose(drag, &place)?)))?;
-        Some(if taker.shows_mark() { proposal.with_mark(mark) } else { proposal })
+        let handlers = self.0.borrow().clone();
+        let (typed, proposal) = handlers.iter().find_map(|each| Some((each, each.clone().propose(drag, &place)?)))?;
+        Some(if typed.shows_mark() { proposal.with_mark(mark) } else { proposal })
     }
 }

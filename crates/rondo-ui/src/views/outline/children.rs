@@ -3,12 +3,20 @@
 use std::fmt;
 use std::pin::Pin;
 
-/// The most nodes that an outline can have loaded at once. Children past that are left out, with a warning.
+/// The most nodes that an outline can have loaded at once. Further children are left out, with a warning in the log.
 pub const MAX_NODES: usize = 1_000_000_000;
 
 /// The children of a node in an [`OutlineView`](crate::OutlineView): a list, a count, a future, or a failure.
 ///
-/// A `Vec` or an array converts into it, and so does a `Result` of one, whose error is then shown in their place.
+/// A `Vec` or an array converts into `Children`. So does a `Result` of one, and the outline then shows an error in
+/// place of the children.
+///
+/// ```
+/// # use rondo_ui::Children;
+/// let listed: Children<usize> = vec![1, 2, 3].into();
+/// let many = Children::indexed(1_000_000, |index| index);
+/// let slow: Children<usize> = Children::later(async { vec![1, 2, 3] });
+/// ```
 pub struct Children<N>(pub(super) Answer<N>);
 
 type IndexOf<N> = dyn Fn(&N) -> Option<usize>;
@@ -26,13 +34,20 @@ pub(super) struct Indexer<N> {
 }
 
 impl<N> Children<N> {
-    /// `count` children, of which `child_at` makes only those that are needed, whenever they are.
+    /// Describes `count` children without creating them. The outline calls `child_at` whenever it needs one.
+    ///
+    /// `child_at` may be called with any index below the count that the outline last heard of, so tell the outline
+    /// about each change straight away. Indexed children that came from a future stay in use until the next future
+    /// ends, so give them data of their own that does not shrink.
     pub fn indexed(count: usize, child_at: impl Fn(usize) -> N + 'static) -> Self {
         Self(Answer::Indexed(count, Indexer { child_at: Box::new(child_at), index_of: None }))
     }
 
-    /// Lets the outline find one of these [indexed](Self::indexed) children without a pass over them. `index_of` gives
-    /// `None` for a node that is not among them. Other children need no such help.
+    /// Lets the outline find one of these [indexed](Self::indexed) children directly. `index_of` returns the index of a
+    /// node, or `None` if the node is not among them.
+    ///
+    /// Without it, a call that names an indexed node searches all indexed children, unless the node is visible or has
+    /// been expanded. This method has no effect on other kinds of children.
     #[must_use]
     pub fn with_index_of(mut self, index_of: impl Fn(&N) -> Option<usize> + 'static) -> Self {
         if let Answer::Indexed(_, indexer) = &mut self.0 {
@@ -41,20 +56,23 @@ impl<N> Children<N> {
         self
     }
 
-    /// The children that `future` comes to. It runs on the main loop, in the common modes, and is dropped if the node
-    /// collapses, goes or is reloaded first.
+    /// Describes children that `future` will return. The outline shows "Loading…" until then.
+    ///
+    /// The future runs on the main loop, in the common modes. It is dropped if its node is collapsed, removed or
+    /// reloaded, or a node above it is collapsed. The outline asks for the children again when they next have to be
+    /// shown.
     pub fn later(future: impl Future<Output: Into<Self>> + 'static) -> Self {
         Self(Answer::Later(Box::pin(async { future.await.into() })))
     }
 
-    /// No children, but a row with `message` and a button to try again.
+    /// Describes a failure to load the children. The outline shows a row with `message` and a button to try again.
     pub fn failed(message: impl fmt::Display) -> Self {
         Self(Answer::Failed(message.to_string()))
     }
 }
 
 impl<N> Default for Children<N> {
-    /// None.
+    /// No children.
     fn default() -> Self {
         Vec::new().into()
     }

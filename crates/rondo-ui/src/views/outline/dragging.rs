@@ -26,16 +26,19 @@ pub struct NodeDrop<N> {
 }
 
 impl<N: Clone + Hash + 'static, C: AsRef<View> + 'static> OutlineView<N, C> {
-    /// Lets the user drag nodes, as [a list's rows](crate::CollectionView::on_drag_rows). `begin` says what they carry, or
-    /// with `None` that they cannot be dragged.
+    /// Lets the user drag nodes. `begin` is called with the nodes when a drag starts, and returns what they carry, or
+    /// `None` if they cannot be dragged. The rules are those of [`on_drag_rows`](crate::CollectionView::on_drag_rows).
     pub fn on_drag_nodes(&self, begin: impl Fn(Vec<N>) -> Option<Drag> + 'static) {
         self.rows().on_drag_rows(bind!(self, |this, rows| Some(this.nodes_at_rows(&rows))
             .filter(|nodes| !nodes.is_empty())
             .and_then(&begin)));
     }
 
-    /// Takes the drops that carry a `T` and that `accepts` allows: onto nodes that have triangles, and between rows. A
-    /// node expands when a drag rests on it.
+    /// Calls `handler` when a drag that carries a `T` is dropped on a node that can have children, or between rows. The
+    /// handler should change your data and then tell the outline, and may start a nested run.
+    ///
+    /// `accepts` is called at every move of the drag, and says whether it may land at a place. A node expands when a
+    /// drag rests on it.
     pub fn on_drop_nodes<T: Any>(
         &self,
         accepts: impl Fn(&T, &NodeDrop<N>) -> bool + 'static,
@@ -55,8 +58,9 @@ impl<N: Clone + Hash + 'static, C: AsRef<View> + 'static> OutlineView<N, C> {
         };
         restrict(self.rows().on_drop_on_row(perform(Self::drop_onto)), Self::drop_onto);
         restrict(self.rows().on_drop_between_rows(perform(Self::drop_between)), Self::drop_between);
-        self.rows()
-            .on_drag_rest_on_row(bind!(&self.state, |state, _, row| _ = state.disclose(row, Some(true), Extent::Node)));
+        self.rows().on_drag_rest_on_row(
+            bind!(&self.state, |state, _, row| _ = state.set_expanded_for_user(row, Some(true), Extent::Node))
+        );
     }
 
     fn drop_onto(&self, drop: RowDrop) -> Option<NodeDrop<N>> {

@@ -21,9 +21,10 @@ fn one(index: usize) -> Range<usize> {
     index..index.saturating_add(1)
 }
 
-/// Change your data first, and then call one of these. They may call the callbacks of
-/// [`set_nodes`](Self::set_nodes), so hold no mutable borrow of the data across them. An edit of children that have not
-/// been loaded yet is no error.
+/// Edits. Change your data first, and then call one of these methods to say what has changed.
+///
+/// They may call the callbacks of [`set_nodes`](Self::set_nodes), so hold no mutable borrow of your data across them.
+/// Editing children that have not been loaded yet is not an error.
 impl<N: Clone + Hash + 'static, C: AsRef<View> + 'static> OutlineView<N, C> {
     /// Fills the cell of `node` again, and asks again whether it has children.
     ///
@@ -35,8 +36,11 @@ impl<N: Clone + Hash + 'static, C: AsRef<View> + 'static> OutlineView<N, C> {
         Ok(())
     }
 
-    /// Asks for the children of `parent` again, which for a collapsed node may wait until it is expanded. Those that are still
-    /// there keep their selection, their expansion and their own children. While a future runs, the old ones stay.
+    /// Asks for the children of `parent` again. For a collapsed node, that may wait until the node is expanded.
+    ///
+    /// Children that are still there stay selected and expanded, and keep their own children. If the answer is a
+    /// future, the old children stay until it ends. If rows have moved, finding them again takes one pass over all
+    /// rows.
     ///
     /// # Errors
     /// If `parent` has not been loaded.
@@ -49,10 +53,13 @@ impl<N: Clone + Hash + 'static, C: AsRef<View> + 'static> OutlineView<N, C> {
     /// [Reloads](Self::reload_children) the children of every node.
     pub fn reload_all(&self) {
         self.state.subtree(self.state.root()).into_iter().for_each(|id| self.state.reload(id));
-        self.state.review_waiting_soon();
+        self.state.update_loads_soon();
     }
 
-    /// Says that `parent` has the new children `nodes`, of which the first has `index`.
+    /// Tells the outline that `nodes` have been inserted among the children of `parent`, starting at `index`.
+    ///
+    /// This costs as much as the same edit to a `Vec`, and almost nothing among [indexed](crate::Children::indexed)
+    /// children.
     ///
     /// # Errors
     /// If `parent` has not been loaded, `index` is past the end, or there would be too many nodes.
@@ -74,7 +81,7 @@ impl<N: Clone + Hash + 'static, C: AsRef<View> + 'static> OutlineView<N, C> {
         })
     }
 
-    /// Says that the children of `parent` at `indices` are gone, with all below them.
+    /// Tells the outline that the children of `parent` at `indices` have been removed, with all their descendants.
     ///
     /// # Errors
     /// If `parent` has not been loaded, or they do not all exist.
@@ -87,11 +94,14 @@ impl<N: Clone + Hash + 'static, C: AsRef<View> + 'static> OutlineView<N, C> {
         })
     }
 
-    /// Says that a child has moved from one parent and index to another, which is its place afterwards. All below it comes
-    /// along, as it is expanded and selected. Under a collapsed parent it leaves the selection.
+    /// Tells the outline that a child has moved. `from` is its parent and index before the move, and `to` is its parent
+    /// and index afterwards. Either parent may be one that has not been loaded.
+    ///
+    /// The child and its descendants stay expanded and selected. They are deselected if the new parent is collapsed, or
+    /// if the child moves from indexed children to listed ones.
     ///
     /// # Errors
-    /// If an index is out of range, or the child would come to hold itself. A parent may be one that has not been loaded.
+    /// If an index is out of range, or the child would move into itself or one of its descendants.
     pub fn move_child(&self, from: (Option<&N>, usize), to: (Option<&N>, usize)) -> Result<(), OutlineError> {
         let (source, target) = (self.loaded(from.0), self.loaded(to.0));
         self.check_no_cycle(source, from.1, to.0)?;
@@ -125,7 +135,7 @@ impl<N: Clone + Hash + 'static, C: AsRef<View> + 'static> OutlineView<N, C> {
             [old, new] => self.state.replace_rows(old, new),
         }
         [source, target].into_iter().for_each(|id| self.state.refill_row(self.state.row_of(id)));
-        self.state.review_waiting_soon();
+        self.state.update_loads_soon();
         Ok(())
     }
 
@@ -135,7 +145,7 @@ impl<N: Clone + Hash + 'static, C: AsRef<View> + 'static> OutlineView<N, C> {
         let holds_target = self.state.branch(source, |tree, parent| {
             let (moved, target) = (Place { parent, index }, tree.find(key)?);
             let branch = tree.shape.branch_at(moved);
-            Some(moved == target || tree.shape.lineage(target.parent).any(|above| Some(above) == branch))
+            Some(moved == target || tree.shape.ancestors(target.parent).any(|above| Some(above) == branch))
         });
         if holds_target == Some(true) { Err(OutlineError::Cycle) } else { Ok(()) }
     }

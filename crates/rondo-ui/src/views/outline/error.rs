@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::children::MAX_NODES;
 
-/// Why an outline cannot do what it was asked. Its nodes have not changed then.
+/// The error of a call that names nodes. The call has changed no nodes.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum OutlineError {
@@ -19,7 +19,7 @@ pub enum OutlineError {
         /// How many children there are.
         count: usize,
     },
-    /// A node would come to hold itself.
+    /// A node would be moved into itself or one of its descendants.
     #[error("a node cannot move into itself or one of its descendants")]
     Cycle,
     /// There would be more than [`MAX_NODES`].

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::children::{Answer, Children, MAX_NODES};
 use super::error::OutlineError;
 use super::shape::Place;
-use super::state::{Descent, Outline};
+use super::state::{Outline, PathSelection};
 use super::tree::{BranchId, Budget, Content, Entry, Load, Status, Tree};
 use crate::views::collection::RowAlignment;
 use crate::views::scroll::Animation;
@@ -42,12 +42,12 @@ impl<N: Clone + Hash + 'static> Outline<N> {
 
     fn expand(self: &Rc<Self>, id: BranchId) {
         if self.is_due(id) {
-            self.ask(id);
+            self.request_children(id);
         }
         if !self.is_expanded(id) {
             self.replace_rows_below(id, |tree, branch| tree.shape.set_expanded(branch, true));
             self.refill_row(self.row_of(id));
-            self.review_waiting_soon();
+            self.update_loads_soon();
         }
     }
 
@@ -55,7 +55,7 @@ impl<N: Clone + Hash + 'static> Outline<N> {
         if self.is_expanded(id) && id != self.root() {
             self.replace_rows_below(id, Tree::collapse);
             self.refill_row(self.row_of(id));
-            self.review_waiting_soon();
+            self.update_loads_soon();
         }
     }
 
@@ -66,7 +66,7 @@ impl<N: Clone + Hash + 'static> Outline<N> {
             self.expand(id);
             let count = self.branch(id, |tree, branch| {
                 let is_loaded = matches!(tree.load(branch), Load::Done);
-                tree.family(branch).expands_below = (!is_loaded).then(|| budget.clone());
+                tree.data_of(branch).expands_below = (!is_loaded).then(|| budget.clone());
                 is_loaded.then(|| tree.shape.child_count(branch).min(budget.get()))
             });
             budget.update(|budget| budget - count.unwrap_or(0));
@@ -76,31 +76,33 @@ impl<N: Clone + Hash + 'static> Outline<N> {
     }
 
     /// Expands all above `node`.
-    pub(super) fn uncover(self: &Rc<Self>, node: &N) -> Result<(), OutlineError> {
+    pub(super) fn expand_ancestors(self: &Rc<Self>, node: &N) -> Result<(), OutlineError> {
         let parent = self.locate(node)?.parent;
         let above = self.tree(|tree| {
-            if tree.shape.shows_children(parent) { Vec::new() } else { tree.ids(tree.shape.lineage(parent)) }
+            if tree.shape.shows_children(parent) { Vec::new() } else { tree.ids(tree.shape.ancestors(parent)) }
         });
         above.into_iter().for_each(|id| self.expand(id));
         Ok(())
     }
 
     /// Goes down as far as has been loaded, and selects the last node that it finds.
-    pub(super) fn descend(self: &Rc<Self>, mut descent: Descent<N>) {
-        let Some(list) = self.list().filter(|list| list.user_press_count() == descent.press_count) else { return };
-        let mut row = self.row_of(descent.reached);
-        while let Some(node) = descent.rest.front() {
-            self.expand(descent.reached);
-            if self.branch(descent.reached, |tree, branch| Some(matches!(tree.load(branch), Load::Awaited(_))))
+    pub(super) fn follow_path(self: &Rc<Self>, mut path_selection: PathSelection<N>) {
+        let Some(list) = self.list().filter(|list| list.user_press_count() == path_selection.press_count) else {
+            return;
+        };
+        let mut row = self.row_of(path_selection.reached);
+        while let Some(node) = path_selection.rest.front() {
+            self.expand(path_selection.reached);
+            if self.branch(path_selection.reached, |tree, branch| Some(matches!(tree.load(branch), Load::Awaited(_))))
                 == Some(true)
             {
-                return drop(self.descent.replace(Some(descent)));
+                return drop(self.path_selection.replace(Some(path_selection)));
             }
-            let Some(place) = self.locate_in(descent.reached, node) else { break };
+            let Some(place) = self.locate_in(path_selection.reached, node) else { break };
             row = self.tree(|tree| tree.shape.row_of(place));
-            descent.rest.pop_front();
+            path_selection.rest.pop_front();
             let Some(next) = self.expandable(place) else { break };
-            descent.reached = next;
+            path_selection.reached = next;
         }
         if let Some(row) = row {
             list.set_selection(row..row + 1).ok();
@@ -118,7 +120,7 @@ impl<N: Clone + Hash + 'static> Outline<N> {
         let has_branches =
             self.branch(id, |tree, branch| Some(!tree.shape.branches_in(branch, 0..usize::MAX).is_empty()));
         if self.is_expanded(id) || has_branches == Some(true) {
-            self.ask(id);
+            self.request_children(id);
         } else {
             self.show(id, Content::Unknown, 0);
         }
@@ -136,7 +138,7 @@ impl<N: Clone + Hash + 'static> Outline<N> {
         self.tree(|tree| tree.resolve(id).map(|branch| tree.set_load(branch, load)));
     }
 
-    fn ask(self: &Rc<Self>, id: BranchId) {
+    fn request_children(self: &Rc<Self>, id: BranchId) {
         let (parent, Some(source)) = (self.node_of(id), self.source.get()) else { return };
         if parent.is_none() && id != self.root() {
             return;
@@ -144,11 +146,11 @@ impl<N: Clone + Hash + 'static> Outline<N> {
         self.set_load(id, Load::Asking);
         let children = (source.children)(parent);
         if self.is_asking(id) {
-            self.take(id, children);
+            self.accept_children(id, children);
         }
     }
 
-    fn take(self: &Rc<Self>, id: BranchId, Children(answer): Children<N>) {
+    fn accept_children(self: &Rc<Self>, id: BranchId, Children(answer): Children<N>) {
         let Some(room) = self.branch(id, |tree, branch| Some(tree.room() + tree.shape.child_count(branch))) else {
             return;
         };
@@ -181,7 +183,7 @@ impl<N: Clone + Hash + 'static> Outline<N> {
                 children = next.await;
             }
             if let Some(this) = this.upgrade() {
-                this.arrive(id, children);
+                this.finish_loading(id, children);
             }
         });
         if self.is_asking(id) {
@@ -195,16 +197,16 @@ impl<N: Clone + Hash + 'static> Outline<N> {
         }
     }
 
-    fn arrive(self: &Rc<Self>, id: BranchId, children: Children<N>) {
+    fn finish_loading(self: &Rc<Self>, id: BranchId, children: Children<N>) {
         if self.is_due(id) {
             return;
         }
-        self.take(id, children);
-        if let Some(budget) = self.branch(id, |tree, branch| tree.family(branch).expands_below.take()) {
+        self.accept_children(id, children);
+        if let Some(budget) = self.branch(id, |tree, branch| tree.data_of(branch).expands_below.take()) {
             self.expand_below(id, &budget);
         }
-        let descent = self.descent.borrow_mut().take_if(|descent| descent.reached == id);
-        descent.into_iter().for_each(|descent| self.descend(descent));
+        let path_selection = self.path_selection.borrow_mut().take_if(|path_selection| path_selection.reached == id);
+        path_selection.into_iter().for_each(|path_selection| self.follow_path(path_selection));
         let this = Rc::downgrade(self);
         RunLoop::current().post(move || {
             let Some(this) = this.upgrade() else { return };
@@ -244,20 +246,20 @@ impl<N: Clone + Hash + 'static> Outline<N> {
 
     /// Cancels the futures of branches that something above them now hides, and starts those that show again. Once for
     /// any number of changes, since it looks at them all.
-    pub(super) fn review_waiting_soon(self: &Rc<Self>) {
-        if self.tree(|tree| tree.waiting.is_empty()) || self.awaits_review.replace(true) {
+    pub(super) fn update_loads_soon(self: &Rc<Self>) {
+        if self.tree(|tree| tree.waiting.is_empty()) || self.is_update_scheduled.replace(true) {
             return;
         }
         let this = Rc::downgrade(self);
         RunLoop::current().post(move || {
             let Some(this) = this.upgrade() else { return };
-            this.awaits_review.set(false);
+            this.is_update_scheduled.set(false);
             for id in this.tree(|tree| tree.ids(tree.waiting.iter().copied())) {
                 if this.branch(id, |tree, branch| Some(tree.shape.shows_children(branch))) == Some(false) {
                     this.set_load(id, Load::Due);
                 } else if this.is_due(id) {
-                    this.ask(id);
-                    let budget = this.branch(id, |tree, branch| tree.family(branch).expands_below.take());
+                    this.request_children(id);
+                    let budget = this.branch(id, |tree, branch| tree.data_of(branch).expands_below.take());
                     budget.inspect(|budget| this.expand_below(id, budget));
                 }
             }

@@ -38,7 +38,7 @@ impl<N: Clone + Hash + 'static> Outline<N> {
         let on_click = bind!(self, |this, modifiers: Modifiers| {
             let extent =
                 if modifiers.intersects(Modifiers::ALT | Modifiers::SHIFT) { Extent::Subtree } else { Extent::Node };
-            this.disclose(row, None, extent);
+            this.set_expanded_for_user(row, None, extent);
         });
         cell.set_expanded(disclosure, on_click);
         // A screen reader's requests go to the view that the list puts around each cell.
@@ -60,11 +60,16 @@ impl<N: Clone + Hash + 'static> Outline<N> {
             }
             _ => return Response::Ignored,
         };
-        Response::handled_if(self.disclose(row, is_expanded, Extent::Node).is_some())
+        Response::handled_if(self.set_expanded_for_user(row, is_expanded, Extent::Node).is_some())
     }
 
     /// Expands, collapses or with `None` toggles a row for the user. It gives `None` if the row has no triangle.
-    pub(super) fn disclose(self: &Rc<Self>, row: usize, is_expanded: Option<bool>, extent: Extent) -> Option<()> {
+    pub(super) fn set_expanded_for_user(
+        self: &Rc<Self>,
+        row: usize,
+        is_expanded: Option<bool>,
+        extent: Extent,
+    ) -> Option<()> {
         let id = self.expandable(self.place_at(row)?)?;
         let was_expanded = self.is_expanded(id);
         self.set_expanded(id, is_expanded.unwrap_or(!was_expanded), extent);
@@ -93,10 +98,10 @@ impl<N: Clone + Hash + 'static> Outline<N> {
         let is_deep = key.modifiers == Modifiers::SHIFT || cfg!(target_os = "macos") && key.modifiers == Modifiers::ALT;
         match key.key {
             Key::Enter => return self.retry(row),
-            _ if is_star || is_deep => _ = self.disclose(row, Some(key.key != Key::Left), Extent::Subtree),
+            _ if is_star || is_deep => _ = self.set_expanded_for_user(row, Some(key.key != Key::Left), Extent::Subtree),
             _ if key.modifiers != Modifiers::NONE => return None,
             arrow => match (arrow == Key::Right, self.disclosure(self.place_at(row)?)) {
-                (true, Some(false)) | (false, Some(true)) => _ = self.disclose(row, None, Extent::Node),
+                (true, Some(false)) | (false, Some(true)) => _ = self.set_expanded_for_user(row, None, Extent::Node),
                 (true, _) => {
                     _ = self.parent_row(row + 1).filter(|&parent| parent == row).map(|_| list.choose_row(row + 1))
                 }

@@ -26,7 +26,7 @@ const TRIANGLE_SIZE: f64 = 12.0;
 const MARGIN: f64 = 4.0;
 const TURN: Duration = Duration::from_millis(120);
 
-/// A cell of the [list](crate::OutlineView::rows) that an outline stands on. It holds the app's cell.
+/// One row of an outline's [list](crate::OutlineView::rows). It holds the disclosure triangle and your cell.
 pub struct OutlineRow {
     view: View,
     layout: Rc<RowLayout>,
@@ -57,7 +57,7 @@ struct Triangle {
 }
 
 impl OutlineRow {
-    /// The app's cell, if this row shows a node and the cell is a `C`.
+    /// Returns your cell, if this row shows a node and the cell is a `C`.
     pub fn cell<C: 'static>(&self) -> Option<&C> {
         self.content.downcast_ref()
     }

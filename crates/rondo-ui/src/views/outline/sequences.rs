@@ -10,7 +10,7 @@ const LEFT: usize = 0;
 const RIGHT: usize = 1;
 
 #[derive(Clone, Copy, Default)]
-struct Knot {
+struct SplayNode {
     parent: Option<Link>,
     children: [Option<Link>; 2],
     weight: usize,
@@ -18,13 +18,13 @@ struct Knot {
 }
 
 #[derive(Default)]
-pub(super) struct Sequences(Vec<Knot>);
+pub(super) struct Sequences(Vec<SplayNode>);
 
 impl Sequences {
     /// Makes `link` a sequence of its own with no weight. No sequence that is still in use may hold it.
     pub(super) fn renew(&mut self, link: Link) {
-        self.0.resize(self.0.len().max(link + 1), Knot::default());
-        self.0[link] = Knot::default();
+        self.0.resize(self.0.len().max(link + 1), SplayNode::default());
+        self.0[link] = SplayNode::default();
     }
 
     pub(super) fn weight(&self, link: Link) -> usize {
@@ -56,7 +56,7 @@ impl Sequences {
         }
         let mut link = member;
         loop {
-            let (before, Knot { weight, children, .. }) = (self.total_below(link, LEFT), self.0[link]);
+            let (before, SplayNode { weight, children, .. }) = (self.total_below(link, LEFT), self.0[link]);
             match position.checked_sub(before) {
                 None => link = children[LEFT]?,
                 Some(offset) if offset < weight => {

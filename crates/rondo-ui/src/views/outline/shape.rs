@@ -23,7 +23,7 @@ pub(super) struct Place {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Joint {
+struct BranchInfo {
     parent: Branch,
     /// The level of its children.
     depth: usize,
@@ -31,7 +31,7 @@ struct Joint {
 }
 
 pub(super) struct Shape {
-    joints: Vec<Joint>,
+    branches: Vec<BranchInfo>,
     free: Vec<Branch>,
     rows: Sequences,
     siblings: Sequences,
@@ -51,10 +51,10 @@ fn branch_of(link: Link) -> Branch {
 
 impl Shape {
     pub(super) fn new() -> Self {
-        let (joints, free, rows, siblings) = Default::default();
-        let mut shape = Self { joints, free, rows, siblings };
+        let (branches, free, rows, siblings) = Default::default();
+        let mut shape = Self { branches, free, rows, siblings };
         let root = shape.new_branch();
-        shape.joints[root].is_expanded = true;
+        shape.branches[root].is_expanded = true;
         shape
     }
 
@@ -68,27 +68,27 @@ impl Shape {
 
     /// The level of the children of `parent`, from 0.
     pub(super) fn depth(&self, parent: Branch) -> usize {
-        self.joints[parent].depth
+        self.branches[parent].depth
     }
 
     pub(super) fn is_expanded(&self, branch: Branch) -> bool {
-        self.joints[branch].is_expanded
+        self.branches[branch].is_expanded
     }
 
     /// `branch` and the branches above it, without the root.
-    pub(super) fn lineage(&self, branch: Branch) -> impl Iterator<Item = Branch> {
-        std::iter::successors(Some(branch), |&each| Some(self.joints[each].parent)).take_while(|&each| each != ROOT)
+    pub(super) fn ancestors(&self, branch: Branch) -> impl Iterator<Item = Branch> {
+        std::iter::successors(Some(branch), |&each| Some(self.branches[each].parent)).take_while(|&each| each != ROOT)
     }
 
     pub(super) fn place_of(&mut self, branch: Branch) -> Option<Place> {
         (branch != ROOT)
-            .then(|| Place { parent: self.joints[branch].parent, index: self.siblings.start(after(branch)) - 1 })
+            .then(|| Place { parent: self.branches[branch].parent, index: self.siblings.start(after(branch)) - 1 })
     }
 
     pub(super) fn place_at(&mut self, row: usize) -> Option<Place> {
         let (link, offset) = self.rows.find(inside(ROOT), row)?;
         let branch = branch_of(link);
-        let parent = if link == inside(branch) { branch } else { self.joints[branch].parent };
+        let parent = if link == inside(branch) { branch } else { self.branches[branch].parent };
         Some(Place { parent, index: self.siblings.start(link) + offset })
     }
 
@@ -139,7 +139,7 @@ impl Shape {
     }
 
     pub(super) fn set_expanded(&mut self, branch: Branch, is_expanded: bool) {
-        if branch == ROOT || std::mem::replace(&mut self.joints[branch].is_expanded, is_expanded) == is_expanded {
+        if branch == ROOT || std::mem::replace(&mut self.branches[branch].is_expanded, is_expanded) == is_expanded {
             return;
         }
         let Some(before) = self.rows.previous(after(branch)) else { return };
@@ -163,9 +163,9 @@ impl Shape {
 
     /// A collapsed branch with no children, to be [attached](Self::attach).
     pub(super) fn new_branch(&mut self) -> Branch {
-        let branch = self.free.pop().unwrap_or(self.joints.len());
-        self.joints.resize(self.joints.len().max(branch + 1), Joint::default());
-        self.joints[branch] = Joint::default();
+        let branch = self.free.pop().unwrap_or(self.branches.len());
+        self.branches.resize(self.branches.len().max(branch + 1), BranchInfo::default());
+        self.branches[branch] = BranchInfo::default();
         for link in [inside(branch), after(branch)] {
             self.rows.renew(link);
             self.siblings.renew(link);
@@ -180,10 +180,10 @@ impl Shape {
         self.set_weight(link, offset + 1);
         self.rows.insert_after(link, after(branch));
         self.siblings.insert_after(link, after(branch));
-        self.joints[branch].parent = place.parent;
+        self.branches[branch].parent = place.parent;
         if self.depth(branch) != self.depth(place.parent) + 1 {
             for each in self.subtree(branch) {
-                self.joints[each].depth = self.depth(self.joints[each].parent) + 1;
+                self.branches[each].depth = self.depth(self.branches[each].parent) + 1;
             }
         }
     }

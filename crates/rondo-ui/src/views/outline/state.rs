@@ -25,7 +25,7 @@ pub(super) struct Source<N> {
 }
 
 /// A path that is followed as the children on it arrive.
-pub(super) struct Descent<N> {
+pub(super) struct PathSelection<N> {
     pub(super) reached: BranchId,
     pub(super) rest: VecDeque<N>,
     /// The user's next click or key ends it.
@@ -38,8 +38,8 @@ pub(super) struct Outline<N> {
     tree: RefCell<Tree<N>>,
     pub(super) list: OnceCell<WeakHandle<ListView<OutlineRow>>>,
     pub(super) source: Slot<Source<N>>,
-    pub(super) descent: RefCell<Option<Descent<N>>>,
-    pub(super) awaits_review: Cell<bool>,
+    pub(super) path_selection: RefCell<Option<PathSelection<N>>>,
+    pub(super) is_update_scheduled: Cell<bool>,
     pub(super) indentation: Cell<Option<f64>>,
     /// Whether a double click is the app's.
     pub(super) activates: Cell<bool>,
@@ -49,15 +49,25 @@ pub(super) struct Outline<N> {
 
 impl<N: Clone + Hash + 'static> Outline<N> {
     pub(super) fn new() -> Self {
-        let (list, source, descent, awaits_review, indentation, activates, on_expansion_change, on_load) =
+        let (list, source, path_selection, is_update_scheduled, indentation, activates, on_expansion_change, on_load) =
             Default::default();
         let tree = RefCell::new(Tree::new());
-        Self { tree, list, source, descent, awaits_review, indentation, activates, on_expansion_change, on_load }
+        Self {
+            tree,
+            list,
+            source,
+            path_selection,
+            is_update_scheduled,
+            indentation,
+            activates,
+            on_expansion_change,
+            on_load,
+        }
     }
 
     pub(super) fn tree<R>(&self, work: impl FnOnce(&mut Tree<N>) -> R) -> R {
         let mut tree = self.tree.borrow_mut();
-        let (result, _litter) = (work(&mut tree), std::mem::take(&mut tree.litter));
+        let (result, _to_drop) = (work(&mut tree), std::mem::take(&mut tree.to_drop));
         drop(tree);
         result
     }
@@ -82,7 +92,7 @@ impl<N: Clone + Hash + 'static> Outline<N> {
     }
 
     /// Runs user code, and gives its result only if every place is still good.
-    fn undisturbed<R>(&self, call: impl FnOnce() -> R) -> Option<R> {
+    fn unless_edited<R>(&self, call: impl FnOnce() -> R) -> Option<R> {
         let version = self.tree(|tree| tree.version);
         Some(call()).filter(|_| self.tree(|tree| tree.version) == version)
     }
@@ -96,7 +106,7 @@ impl<N: Clone + Hash + 'static> Outline<N> {
         match self.tree(|tree| tree.child(place))? {
             Child::Status(_) => None,
             Child::Listed(entry) => Some(entry),
-            Child::Indexed(indexer) => self.undisturbed(|| Entry::new((indexer.child_at)(place.index))),
+            Child::Indexed(indexer) => self.unless_edited(|| Entry::new((indexer.child_at)(place.index))),
         }
     }
 
@@ -131,7 +141,7 @@ impl<N: Clone + Hash + 'static> Outline<N> {
             return Some(true);
         }
         let (node, source) = (self.node(place)?, self.source.get()?);
-        self.undisturbed(|| (source.has_children)(node))?.then_some(false)
+        self.unless_edited(|| (source.has_children)(node))?.then_some(false)
     }
 
     /// The branch of the node at `place`, which is made if the node has a triangle.
@@ -170,7 +180,9 @@ impl<N: Clone + Hash + 'static> Outline<N> {
             _ => None,
         });
         let index = match indexed {
-            Some((indexer, count)) => self.undisturbed(|| indexer.search(count, [(key, Some(node), 0)]))?.remove(&key),
+            Some((indexer, count)) => {
+                self.unless_edited(|| indexer.search(count, [(key, Some(node), 0)]))?.remove(&key)
+            }
             None => self.tree(|tree| tree.find_listed(key, Place { parent, index: 0 })),
         };
         index.map(|index| Place { parent, index })
@@ -212,10 +224,10 @@ impl<N: Clone + Hash + 'static> Outline<N> {
         let overlaps =
             |old: Range<usize>| selection.ranges().iter().any(|rows| rows.start < old.end && old.start < rows.end);
         if old.is_some_and(overlaps)
-            && let Some(heir) = new.and_then(|mut rows| rows.next()).or_else(|| self.row_of(id))
+            && let Some(successor) = new.and_then(|mut rows| rows.next()).or_else(|| self.row_of(id))
             && let Some(list) = self.list()
         {
-            list.select_also(heir).ok();
+            list.select_also(successor).ok();
         }
     }
 }

@@ -76,7 +76,7 @@ pub(super) enum Load {
 /// How many more nodes one expansion of everything may look at.
 pub(super) type Budget = Rc<Cell<usize>>;
 
-pub(super) struct Family<N> {
+pub(super) struct BranchData<N> {
     /// 0 once it has gone.
     serial: u64,
     key: Key,
@@ -88,7 +88,7 @@ pub(super) struct Family<N> {
 
 pub(super) struct Tree<N> {
     pub(super) shape: Shape,
-    families: Vec<Family<N>>,
+    data: Vec<BranchData<N>>,
     last_serial: u64,
     /// The children of all branches.
     total: usize,
@@ -101,10 +101,10 @@ pub(super) struct Tree<N> {
     /// Counts changes to the places of nodes.
     pub(super) version: u64,
     /// To be dropped once the tree is no longer borrowed.
-    pub(super) litter: Vec<Box<dyn Any>>,
+    pub(super) to_drop: Vec<Box<dyn Any>>,
 }
 
-impl<N> Family<N> {
+impl<N> BranchData<N> {
     fn new(serial: u64, key: Key) -> Self {
         Self { serial, key, content: Content::Unknown, load: Load::Due, expands_below: None }
     }
@@ -112,21 +112,21 @@ impl<N> Family<N> {
 
 impl<N: 'static> Tree<N> {
     pub(super) fn new() -> Self {
-        let (total, branches, listed, indexed, waiting, version, litter) = Default::default();
-        let (shape, families) = (Shape::new(), vec![Family::new(1, Key::default())]);
-        Self { shape, families, last_serial: 1, total, branches, listed, indexed, waiting, version, litter }
+        let (total, branches, listed, indexed, waiting, version, to_drop) = Default::default();
+        let (shape, data) = (Shape::new(), vec![BranchData::new(1, Key::default())]);
+        Self { shape, data, last_serial: 1, total, branches, listed, indexed, waiting, version, to_drop }
     }
 
     pub(super) fn clear(&mut self) {
         let fresh = Self::new();
         let old = std::mem::replace(self, fresh);
         (self.last_serial, self.version) = (old.last_serial + 1, old.version + 1);
-        self.families[ROOT].serial = self.last_serial;
-        self.litter.push(Box::new(old));
+        self.data[ROOT].serial = self.last_serial;
+        self.to_drop.push(Box::new(old));
     }
 
     pub(super) fn id(&self, branch: Branch) -> BranchId {
-        BranchId { branch, serial: self.families[branch].serial }
+        BranchId { branch, serial: self.data[branch].serial }
     }
 
     pub(super) fn ids(&self, branches: impl IntoIterator<Item = Branch>) -> Vec<BranchId> {
@@ -135,19 +135,19 @@ impl<N: 'static> Tree<N> {
 
     /// `None` if it has gone.
     pub(super) fn resolve(&self, id: BranchId) -> Option<Branch> {
-        self.families.get(id.branch).filter(|family| family.serial == id.serial).map(|_| id.branch)
+        self.data.get(id.branch).filter(|data_of| data_of.serial == id.serial).map(|_| id.branch)
     }
 
-    pub(super) fn family(&mut self, branch: Branch) -> &mut Family<N> {
-        &mut self.families[branch]
+    pub(super) fn data_of(&mut self, branch: Branch) -> &mut BranchData<N> {
+        &mut self.data[branch]
     }
 
     pub(super) fn key(&self, branch: Branch) -> Key {
-        self.families[branch].key
+        self.data[branch].key
     }
 
     pub(super) fn content(&self, branch: Branch) -> &Content<N> {
-        &self.families[branch].content
+        &self.data[branch].content
     }
 
     /// Whether the children of `branch` are there.
@@ -156,7 +156,7 @@ impl<N: 'static> Tree<N> {
     }
 
     pub(super) fn load(&self, branch: Branch) -> &Load {
-        &self.families[branch].load
+        &self.data[branch].load
     }
 
     /// A future that was awaited is cancelled, unless `load` is its end.
@@ -167,9 +167,9 @@ impl<N: 'static> Tree<N> {
             Load::Due | Load::Asking => {}
         }
         let is_done = matches!(load, Load::Done);
-        match std::mem::replace(&mut self.families[branch].load, load) {
+        match std::mem::replace(&mut self.data[branch].load, load) {
             Load::Awaited(task) if is_done => task.detach(),
-            Load::Awaited(task) => self.litter.push(Box::new(task)),
+            Load::Awaited(task) => self.to_drop.push(Box::new(task)),
             _ => {}
         }
     }
@@ -177,7 +177,7 @@ impl<N: 'static> Tree<N> {
     /// Its children stay loaded, unless they are still on their way or have failed.
     pub(super) fn collapse(&mut self, branch: Branch) {
         self.shape.set_expanded(branch, false);
-        self.families[branch].expands_below = None;
+        self.data[branch].expands_below = None;
         if !self.has_nodes(branch) || !matches!(self.load(branch), Load::Done) {
             self.set_load(branch, Load::Due);
             self.waiting.remove(&branch);
@@ -190,7 +190,7 @@ impl<N: 'static> Tree<N> {
     }
 
     pub(super) fn child(&mut self, place: Place) -> Option<Child<N>> {
-        match &self.families[place.parent].content {
+        match &self.data[place.parent].content {
             _ if place.index >= self.shape.child_count(place.parent) => None,
             Content::Unknown => None,
             Content::Status(status) => Some(Child::Status(status.clone())),
@@ -235,8 +235,8 @@ impl<N: 'static> Tree<N> {
             let branch = self.shape.new_branch();
             self.shape.attach(branch, place);
             self.last_serial += 1;
-            self.families.resize_with(self.families.len().max(branch + 1), || Family::new(0, key));
-            self.families[branch] = Family::new(self.last_serial, key);
+            self.data.resize_with(self.data.len().max(branch + 1), || BranchData::new(0, key));
+            self.data[branch] = BranchData::new(self.last_serial, key);
             self.branches.insert(key, branch);
             branch
         })
@@ -260,7 +260,7 @@ impl<N: 'static> Tree<N> {
             Content::Indexed(_) => _ = self.indexed.insert(self.id(parent)),
             Content::Unknown | Content::Status(_) => {}
         }
-        self.families[parent].content = content;
+        self.data[parent].content = content;
         self.total += count;
         for branch in branches {
             let place = indices.get(&self.key(branch)).map(|&index| Place { parent, index });
@@ -280,9 +280,9 @@ impl<N: 'static> Tree<N> {
         if matches!(self.content(place.parent), Content::Listed(_)) {
             self.note_listed(place, &entries);
         }
-        match &mut self.families[place.parent].content {
+        match &mut self.data[place.parent].content {
             Content::Listed(own) => _ = own.splice(place.index..place.index, entries),
-            _ => self.litter.push(Box::new(entries)),
+            _ => self.to_drop.push(Box::new(entries)),
         }
     }
 
@@ -292,7 +292,7 @@ impl<N: 'static> Tree<N> {
             self.release(branch);
         }
         let entries = self.take_out(parent, indices);
-        self.litter.push(Box::new(entries));
+        self.to_drop.push(Box::new(entries));
     }
 
     /// `to` is its place afterwards. An indexed child cannot join listed ones.
@@ -308,7 +308,7 @@ impl<N: 'static> Tree<N> {
         self.shape.remove(parent, indices.clone());
         self.total -= indices.len();
         self.version += 1;
-        let Content::Listed(own) = &mut self.families[parent].content else { return Vec::new() };
+        let Content::Listed(own) = &mut self.data[parent].content else { return Vec::new() };
         let entries: Vec<_> = own.drain(indices).collect();
         self.forget_listed(parent, &entries);
         entries
@@ -329,13 +329,13 @@ impl<N: 'static> Tree<N> {
     }
 
     fn forget_content(&mut self, branch: Branch) {
-        let content = std::mem::take(&mut self.families[branch].content);
+        let content = std::mem::take(&mut self.data[branch].content);
         if let Content::Listed(entries) = &content {
             self.forget_listed(branch, entries);
         }
         self.indexed.remove(&self.id(branch));
         self.total -= self.shape.child_count(branch);
-        self.litter.push(Box::new(content));
+        self.to_drop.push(Box::new(content));
     }
 
     fn release(&mut self, detached: Branch) {
@@ -343,7 +343,7 @@ impl<N: 'static> Tree<N> {
             self.forget_content(branch);
             self.set_load(branch, Load::Due);
             self.waiting.remove(&branch);
-            self.families[branch].serial = 0;
+            self.data[branch].serial = 0;
             if self.branches.get(&self.key(branch)) == Some(&branch) {
                 self.branches.remove(&self.key(branch));
             }

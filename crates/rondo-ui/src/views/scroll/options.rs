@@ -10,7 +10,7 @@ pub enum ScrollAxes {
     Vertical,
     /// Left and right. The content gets the view's height.
     Horizontal,
-    /// Both.
+    /// In all directions.
     Both,
 }
 
@@ -24,12 +24,12 @@ impl ScrollAxes {
     }
 }
 
-/// Whether a change of position is shown as motion.
+/// Whether a change is animated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Animation {
-    /// The next frame shows the new position.
+    /// The next frame shows the result.
     Immediate,
-    /// The content glides there in 0.3 s, unless the theme reduces motion.
+    /// The change is animated, unless the theme reduces motion. A scroll or a zoom takes 0.3 s.
     Animated,
 }

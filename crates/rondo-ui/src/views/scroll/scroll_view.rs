@@ -9,7 +9,7 @@ use accesskit::Role;
 use super::options::{Animation, ScrollAxes};
 use super::scrollable::Scrollable;
 use super::scroller::Scroller;
-use super::zoom::{Limits, Stage, Zoom};
+use super::zoom::{Limits, Zoom, ZoomArea};
 use crate::accessibility::Description;
 use crate::binding::WeakHandle;
 use crate::callback::Slot;
@@ -24,10 +24,16 @@ use crate::view_handle::view_handle;
 const NEAR: f64 = 1.5;
 const REVIEW_STEP: f64 = 0.25;
 
-/// Shows part of a content view that is larger than itself. For many rows, a [`ListView`](crate::ListView) is cheaper.
+/// Scrolls one content view that is larger than itself. For many rows, a [`ListView`](crate::ListView) is cheaper.
 ///
-/// The content gets the size that [fits it](View::size_that_fits), and at least the scroll view's own. With
-/// [zoom limits](Self::set_zoom_limits), the user can also magnify it.
+/// ```
+/// # use rondo_ui::{Label, ScrollAxes, ScrollView};
+/// let page = ScrollView::new(Label::new("A long text").wrapping(), ScrollAxes::Vertical);
+/// ```
+///
+/// The content gets the size that [it asks for](View::size_that_fits), and at least the scroll view's own size. After
+/// [`set_zoom_limits`](Self::set_zoom_limits), the user can also magnify it. [`Scrollable`] has the methods for
+/// scrolling from code.
 #[derive(Clone)]
 pub struct ScrollView {
     scrollable: Scrollable,
@@ -36,14 +42,16 @@ pub struct ScrollView {
 
 view_handle!(ScrollView, scrollable: Scrollable, state);
 
-/// Takes part in each layout of a [`ScrollView`], and so in the very frame in which that is scrolled, zoomed or resized.
-/// It runs inside the commit, and cannot start a run.
+/// Code that runs during each layout of a [`ScrollView`], so that its changes show in the same frame as a scroll, a
+/// zoom or a resize. Install one with [`ScrollView::set_delegate`]. Its methods cannot start a nested run.
 #[expect(unused_variables, reason = "the names document the methods")]
 pub trait ScrollDelegate {
-    /// The view has its new size. A content size, zoom or offset that is set now shows in this frame.
+    /// Called before the content is placed, when the view already has its new size. A content size, zoom or offset that
+    /// you set here shows in this frame.
     fn will_lay_out(&self, scroll: &ScrollView) {}
 
-    /// The content has its frame and its zoom. Other subviews that are moved along with it now scroll as cheaply.
+    /// Called after the content has been given its frame and its zoom. If you move other subviews along with the
+    /// content here, they scroll as cheaply as it does.
     fn did_lay_out(&self, scroll: &ScrollView) {}
 }
 
@@ -67,7 +75,10 @@ struct State {
 }
 
 impl ScrollView {
-    /// A view that scrolls `content` along `axes`.
+    /// Creates a view that scrolls `content` along `axes`.
+    ///
+    /// # Panics
+    /// If `content` cannot become a subview; see [`HierarchyError`](crate::HierarchyError).
     #[track_caller]
     pub fn new(content: impl AsRef<View>, axes: ScrollAxes) -> Self {
         let (scroller, content) = (Scroller::new(), content.as_ref().clone());
@@ -89,19 +100,20 @@ impl ScrollView {
         Self { scrollable: Scrollable::new(view, &scroller, ScrollAxes::Both), state }
     }
 
-    /// The view that is scrolled.
+    /// Returns the view that is scrolled.
     pub fn content(&self) -> &View {
         &self.state.content
     }
 
-    /// Gives the content this size instead of the one that fits it.
+    /// Gives the content this size instead of the one that it asks for. A width or height of zero means that of the
+    /// viewport.
     pub fn set_content_size(&self, size: Size) {
         self.state.content_size.set(Some(size.clamped()));
         self.set_needs_layout();
         self.invalidate_size();
     }
 
-    /// Has `delegate` take part in the view's layouts, in place of any other. The view keeps it alive.
+    /// Sets the delegate, replacing any other. The view keeps it alive.
     pub fn set_delegate(&self, delegate: Rc<dyn ScrollDelegate>) {
         drop(self.state.delegate.replace(Some((delegate, self.weak()))));
         self.set_needs_layout();
@@ -111,18 +123,21 @@ impl ScrollView {
 /// Zooming. The content keeps its size and its layout, and is magnified by its [transform](View::set_transform).
 /// [Offsets](Scrollable::scroll_offset) are measured in the magnified content.
 impl ScrollView {
-    /// The least and the greatest scale. They are `1.0..=1.0` at first.
+    /// Returns the least and the greatest scale. The default is `1.0..=1.0`.
     pub fn zoom_limits(&self) -> RangeInclusive<f64> {
         self.state.zoom.limits().range()
     }
 
-    /// Lets the user zoom within `limits`: by pinching, by the wheel with Control held, and by the command key with plus,
-    /// minus and 0. A zoom that lies outside them is brought inside at once.
+    /// Lets the user zoom within `limits`: by pinching, by turning the wheel with Control held, and by pressing the
+    /// command key with plus, minus or 0. If the current scale is outside the limits, it is clamped at once.
     ///
-    /// Content that is smaller than the viewport is centred. In a view that scrolls along [both](ScrollAxes::Both) axes
-    /// it is no longer stretched to the viewport's size, unless it would like a length of zero.
+    /// Content that is smaller than the viewport is centred. In a view that scrolls along [both](ScrollAxes::Both)
+    /// axes, content that can zoom is not stretched to the viewport, unless it asks for a width or height of zero. In a
+    /// view with one axis, the content has the viewport's width or height at a scale of 1, and scrolls on both axes
+    /// once it is magnified.
     ///
-    /// Limits are clamped to between 1/1024 and 1024, and NaN counts as 1. The least wins over a smaller greatest.
+    /// Limits are clamped to between 1/1024 and 1024, and NaN counts as 1. If the end of the range is below its start,
+    /// the start is used for both.
     pub fn set_zoom_limits(&self, limits: RangeInclusive<f64>) {
         let limits = Limits::new(limits);
         self.state.zoom.set_limits(self, limits);
@@ -132,41 +147,47 @@ impl ScrollView {
                 this.upgrade().inspect(|this| this.state.zoom.follow(this, pinch));
             })
         };
-        self.state.pinch.get_or_init(add_pinch).set_enabled(limits.leave_room());
+        self.state.pinch.get_or_init(add_pinch).set_enabled(limits.allow_zooming());
     }
 
-    /// How many times its own size the content shows. It is outside the limits while the rubber band is stretched.
+    /// Returns the current scale, where 1 is the content's own size. It can be outside the limits while the user
+    /// pinches past them.
     pub fn zoom(&self) -> f64 {
         self.state.zoom.scale()
     }
 
-    /// The scale at which the zoom will come to rest. One for a [rectangle](Self::zoom_to_rect) counts from the next commit.
+    /// Returns the scale at which an animated zoom will end. After [`zoom_to_rect`](Self::zoom_to_rect), that is known
+    /// only from the next layout on.
     pub fn target_zoom(&self) -> f64 {
         self.state.zoom.destination()
     }
 
-    /// Sets whether a wheel zooms about the pointer even with no key held, as in a map. At first it scrolls.
+    /// Sets whether the wheel zooms even with no key held, as in a map. By default it scrolls.
     pub fn set_zooms_with_wheel(&self, zooms: bool) {
         self.state.zooms_with_wheel.set(zooms);
     }
 
-    /// Zooms in by so many `steps`, or out if they are negative, as the keys do. Two steps double the scale.
+    /// Zooms in by `steps`, or out if that is negative, as the keys do. Two steps double the scale.
     pub fn step_zoom(&self, steps: i32, animation: Animation) {
         self.set_zoom(self.state.zoom.after_steps(steps), animation);
     }
 
-    /// Zooms about the middle of the viewport. `scale` is clamped to the limits, and NaN changes nothing.
+    /// Zooms to `scale`, keeping the middle of the viewport in place. The scale is clamped to the limits, and NaN
+    /// changes nothing.
+    ///
+    /// If you also call [`scroll_to`](Scrollable::scroll_to) before the next frame, its offset applies at the new
+    /// scale. You can therefore restore a saved zoom and offset in either order.
     pub fn set_zoom(&self, scale: f64, animation: Animation) {
         self.zoom_about(scale, self.bounds().center(), animation);
     }
 
-    /// As [`set_zoom`](Self::set_zoom), but what is at `point` of this view stays there, if the content's edges allow.
+    /// Like [`set_zoom`](Self::set_zoom), but keeps `point` of this view in place, as far as the content's edges allow.
     pub fn zoom_about(&self, scale: f64, point: Point, animation: Animation) {
         self.state.zoom.zoom_about(self, scale, point, animation);
     }
 
-    /// At the next commit, zooms and scrolls so that `rect` of the content is in the middle, and as large as fits and
-    /// the limits allow.
+    /// Zooms and scrolls so that `rect` of the content is centred, and as large as the viewport and the limits allow.
+    /// This starts at the next layout.
     pub fn zoom_to_rect(&self, rect: Rect, animation: Animation) {
         self.state.zoom.zoom_to_rect(self, rect, animation);
     }
@@ -187,7 +208,7 @@ impl State {
             ScrollAxes::Both => self.wanted(None),
         };
         let floats = self.axes == ScrollAxes::Both && self.zoom.limits() != Limits::default();
-        let length = |wanted: f64, viewport: f64| match align(view, wanted) {
+        let length = |wanted: f64, viewport: f64| match view.scale().align(wanted) {
             wanted if floats && wanted > 0.0 => wanted,
             wanted => wanted.max(viewport),
         };
@@ -229,15 +250,15 @@ impl Behavior for State {
         let delegate =
             self.delegate.borrow().as_ref().and_then(|(delegate, this)| Some((delegate.clone(), this.upgrade()?)));
         delegate.iter().for_each(|(delegate, this)| delegate.will_lay_out(this));
-        let stage = Stage { content: self.content_size(view), viewport: view.bounds().size() };
-        self.zoom.apply(view, stage);
+        let area = ZoomArea { content: self.content_size(view), viewport: view.bounds().size() };
+        self.zoom.apply(view, area);
         let scale = self.zoom.scale();
-        let margin = stage.margin_at(scale);
-        self.scroller.lay_out(stage.size_at(scale), |corner| {
-            let corner = corner + Point::new(align(view, margin.x), align(view, margin.y));
-            self.content.set_frame(Rect::at(corner, stage.content));
+        let margin = area.margin_at(scale);
+        self.scroller.lay_out(area.size_at(scale), |corner| {
+            let corner = corner + Point::new(view.scale().align(margin.x), view.scale().align(margin.y));
+            self.content.set_frame(Rect::at(corner, area.content));
             self.show_zoom(view, scale);
-            self.review_nearness(stage.viewport);
+            self.review_nearness(area.viewport);
             delegate.iter().for_each(|(delegate, this)| delegate.did_lay_out(this));
         });
     }
@@ -293,14 +314,10 @@ impl Behavior for State {
     }
 
     fn focus_policy(&self) -> FocusPolicy {
-        if self.zoom.limits().leave_room() { FocusPolicy::ByDefault } else { self.scroller.focus_policy() }
+        if self.zoom.limits().allow_zooming() { FocusPolicy::ByDefault } else { self.scroller.focus_policy() }
     }
 
     fn type_name(&self) -> &'static str {
         "ScrollView"
     }
-}
-
-fn align(view: &View, length: f64) -> f64 {
-    (length * view.scale_factor()).round() / view.scale_factor()
 }

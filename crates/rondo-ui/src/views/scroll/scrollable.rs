@@ -8,11 +8,18 @@ use crate::geometry::Point;
 use crate::tree::View;
 use crate::view_handle::view_handle;
 
-/// A view whose content scrolls: a [`ScrollView`](crate::ScrollView), a [`ListView`](crate::ListView) or a
-/// [`GridView`](crate::GridView), all of which dereference to this.
+/// The methods that all scrolling views share. [`ScrollView`](crate::ScrollView), lists, grids, tables and outlines
+/// dereference to this type.
 ///
-/// The wheel, a touchpad, a finger, the scrollbar and the keys each start a gesture. The main loop is in
-/// [`Mode::TRACKING`](rondo_loop::Mode::TRACKING) from then until the content has come to rest.
+/// ```
+/// # use rondo_ui::{Animation, Label, ListView, Point};
+/// let list = ListView::new(Label::default);
+/// list.on_scroll_end(|| println!("at rest"));
+/// list.scroll_to(Point::new(0.0, 500.0), Animation::Animated);
+/// ```
+///
+/// A *gesture* is a scroll by the user, with the wheel, a touchpad, a finger, the scrollbar or the keys. The main loop
+/// is in [`Mode::TRACKING`](rondo_loop::Mode::TRACKING) from the start of a gesture until the content has come to rest.
 #[derive(Clone)]
 pub struct Scrollable {
     view: View,
@@ -22,8 +29,8 @@ pub struct Scrollable {
 view_handle!(Scrollable, view: View, scroller);
 
 impl Scrollable {
-    /// Has `scroller` scroll a view of your own along `axes`, and adds the scrollbars to it. Subviews that are added
-    /// later must be [inserted](View::insert_subview) behind those.
+    /// Makes `scroller` scroll a view of your own along `axes`, and adds the scrollbars to that view.
+    /// [Insert](View::insert_subview) any later subviews behind the scrollbars.
     ///
     /// # Panics
     /// If `scroller` already serves a view.
@@ -33,18 +40,21 @@ impl Scrollable {
         Self { view, scroller: scroller.clone() }
     }
 
-    /// How far the content is scrolled from its start. It is outside the content while the rubber band is stretched.
+    /// Returns how far the content is scrolled from its start. The offset is out of range while the user pulls the
+    /// content past an edge.
     pub fn scroll_offset(&self) -> Point {
         self.scroller.offset()
     }
 
-    /// Scrolls to `offset` at the next commit, clamped to the content. NaN counts as zero. This is not a gesture.
+    /// Scrolls to `offset` at the next layout. The offset is clamped to the content, and NaN counts as zero. This does
+    /// not count as a gesture.
     pub fn scroll_to(&self, offset: Point, animation: Animation) {
         self.scroller.scroll_to(offset, animation);
     }
 
-    /// Sets whether the mouse acts as a finger does: a drag moves the content and lets it coast, and a list selects when
-    /// the button comes up and draws no rubber band. At first it does not.
+    /// Sets whether dragging with the mouse scrolls the content, as a finger does. The default is `false`.
+    ///
+    /// If it does, a list selects a row when the button is released, and has no rubber-band selection.
     pub fn set_pans_with_mouse(&self, pans: bool) {
         self.scroller.pans_with_mouse.set(pans);
     }
@@ -54,8 +64,8 @@ impl Scrollable {
         self.scroller.on_begin.set(Rc::new(handler));
     }
 
-    /// Calls `handler` with the offset whenever it changes. It runs during layout, so that what it moves shows in the
-    /// same frame, and so cannot start a run.
+    /// Calls `handler` with the offset whenever that changes. The handler runs during layout, so what it moves shows in
+    /// the same frame, and it cannot start a nested run.
     pub fn on_scroll(&self, handler: impl Fn(Point) + 'static) {
         self.scroller.on_move.set(Rc::new(handler));
     }

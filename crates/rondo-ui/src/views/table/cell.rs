@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use accesskit::Role;
 
-use super::column::{Filler, Source};
+use super::column::{CustomCell, Source};
 use super::columns::Entry;
 use super::state::{GridLines, Table, hairline};
 use crate::accessibility::Description;
@@ -24,7 +24,7 @@ const FIELD_INSET: f64 = 4.0;
 #[expect(clippy::large_enum_variant, reason = "most cells are text, and a box would cost each an allocation")]
 enum Content {
     Text(RefCell<TextLayout>),
-    View(Filler),
+    View(CustomCell),
 }
 
 pub(super) struct TableCell {
@@ -43,7 +43,7 @@ impl TableCell {
         };
         let cell = Rc::new(Self { table, column: RefCell::new(entry.clone()), content, row: Cell::default() });
         let view = View::with_behavior(cell.clone());
-        cell.filler().inspect(|filler| view.add_subview(&filler.view));
+        cell.custom().inspect(|custom| view.add_subview(&custom.view));
         cell.field().inspect(|field| field.set_style(entry.column.style));
         cell.assign(&view, entry);
         (view, cell)
@@ -57,18 +57,18 @@ impl TableCell {
         Rc::ptr_eq(&self.column.borrow(), entry)
     }
 
-    pub(super) fn filler(&self) -> Option<&Filler> {
-        if let Content::View(filler) = &self.content { Some(filler) } else { None }
+    pub(super) fn custom(&self) -> Option<&CustomCell> {
+        if let Content::View(custom) = &self.content { Some(custom) } else { None }
     }
 
     /// That of an [editable](crate::Column::editable) column.
     fn field(&self) -> Option<Rc<TextField>> {
-        self.filler().filter(|_| self.column.borrow().column.is_editable)?.cell()
+        self.custom().filter(|_| self.column.borrow().column.is_editable)?.cell()
     }
 
     /// Any cell of text can serve any column of text.
     pub(super) fn suits(&self, entry: &Rc<Entry>) -> bool {
-        self.is_in(entry) || self.filler().is_none() && entry.column.is_text()
+        self.is_in(entry) || self.custom().is_none() && entry.column.is_text()
     }
 
     pub(super) fn assign(&self, view: &View, entry: Rc<Entry>) {
@@ -85,7 +85,7 @@ impl TableCell {
         self.row.set(Some(row));
         view.set_outdated(false);
         match (&self.content, &self.column().column.source) {
-            (Content::View(filler), _) => (filler.fill)(row),
+            (Content::View(custom), _) => (custom.fill)(row),
             (Content::Text(layout), Source::Text(text_of)) => {
                 let text = text_of(row);
                 if *layout.borrow().text() != text {
@@ -108,7 +108,7 @@ impl TableCell {
             (Content::Text(layout), _) => view.measure_text(&layout.borrow(), None),
             // A field asks for the same width whatever its text.
             (_, Some(field)) => view.measure_text(&TextLayout::new(field.text(), field.style()), None),
-            (Content::View(filler), None) => filler.view.size_that_fits(None),
+            (Content::View(custom), None) => custom.view.size_that_fits(None),
         };
         content.width + 2.0 * self.table.padding(view)
     }
@@ -126,7 +126,7 @@ impl TableCell {
 
 impl Behavior for TableCell {
     fn layout(&self, view: &View) {
-        let Some(Filler { view: content, .. }) = self.filler() else { return };
+        let Some(CustomCell { view: content, .. }) = self.custom() else { return };
         let (room, alignment) = (view.bounds().inset(self.padding(view), MARGIN), self.column().column.alignment);
         // A view that has no size of its own gets all there is.
         let within = |wanted: f64, room: f64| if wanted > 0.0 { wanted.min(room) } else { room };
@@ -145,7 +145,7 @@ impl Behavior for TableCell {
 
     fn height_that_fits(&self, view: &View, width: f64) -> f64 {
         let width = (width - 2.0 * self.padding(view)).max(0.0);
-        self.filler().map_or(0.0, |filler| filler.view.height_that_fits(width) + 2.0 * MARGIN)
+        self.custom().map_or(0.0, |custom| custom.view.height_that_fits(width) + 2.0 * MARGIN)
     }
 
     fn draw(&self, view: &View, canvas: &mut Canvas<'_>) {

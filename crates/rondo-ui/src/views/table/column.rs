@@ -17,13 +17,13 @@ const MAX_WIDTH: f64 = 32_768.0;
 const SHARES: RangeInclusive<f64> = 1e-6..=1e6;
 
 /// A user's view, and what fills it for a row.
-pub(super) struct Filler {
+pub(super) struct CustomCell {
     pub(super) view: View,
     pub(super) fill: Box<dyn Fn(usize)>,
     cell: Rc<dyn Any>,
 }
 
-impl Filler {
+impl CustomCell {
     pub(super) fn cell<C: 'static>(&self) -> Option<Rc<C>> {
         self.cell.clone().downcast().ok()
     }
@@ -31,12 +31,19 @@ impl Filler {
 
 pub(super) enum Source {
     Text(Box<dyn Fn(usize) -> Text>),
-    Views(Box<dyn Fn() -> Filler>),
+    Views(Box<dyn Fn() -> CustomCell>),
 }
 
-/// One column for a [`TableView`](crate::TableView): its title, what its cells show, and what the user may do to it.
+/// Describes one column of a [`TableView`](crate::TableView): its title, what its cells show, and what the user may do
+/// with it.
 ///
-/// Widths are clamped to the range from 0 to 32,768, and NaN counts as 0.
+/// ```
+/// # use rondo_ui::{Column, TableView, TextAlignment};
+/// let size = Column::text("Size", |row| format!("{row} kB")).width(80.0).alignment(TextAlignment::End).sortable();
+/// TableView::new().add_column(size);
+/// ```
+///
+/// Widths are clamped to between 0 and 32,768, and NaN counts as 0.
 #[must_use = "a column does nothing until it is added to a table"]
 pub struct Column {
     pub(super) title: String,
@@ -61,13 +68,16 @@ pub(super) enum Hiding {
 }
 
 impl Column {
-    /// A column that shows one line of text in each row. It is the cheapest kind.
+    /// Creates a column that shows one line of text in each row. This is the cheapest kind of column. `text_of` is
+    /// called whenever a cell is filled.
     pub fn text<T: Into<Text>>(title: impl Into<String>, text_of: impl Fn(usize) -> T + 'static) -> Self {
         Self::with_source(title.into(), Source::Text(Box::new(move |row| text_of(row).into())))
     }
 
-    /// A column of any kind of view. `make` is called whenever there is no cell to reuse, and `fill` sets a cell up for
-    /// a row, as in [`set_rows`](crate::CollectionView::set_rows). Handlers that `fill` sets may capture the row.
+    /// Creates a column that shows any kind of view, centred between the top and the bottom of its row.
+    ///
+    /// `make` is called when there is no view to reuse, and `fill` sets a view up for a row. They run at the same times
+    /// as in [`set_rows`](crate::CollectionView::set_rows), and handlers that `fill` sets may capture the row.
     pub fn new<C: AsRef<View> + 'static>(
         title: impl Into<String>,
         make: impl Fn() -> C + 'static,
@@ -76,13 +86,19 @@ impl Column {
         let fill = Rc::new(fill);
         let make = move || {
             let (cell, fill) = (Rc::new(make()), fill.clone());
-            Filler { view: C::as_ref(&cell).clone(), cell: cell.clone(), fill: Box::new(move |row| fill(&cell, row)) }
+            CustomCell {
+                view: C::as_ref(&cell).clone(),
+                cell: cell.clone(),
+                fill: Box::new(move |row| fill(&cell, row)),
+            }
         };
         Self::with_source(title.into(), Source::Views(Box::new(make)))
     }
 
-    /// A column of text that the user can edit in place. `commit` is given the row and the text, if that has changed.
-    /// The cell then shows what `text_of` says, so `commit` may correct or refuse the text.
+    /// Creates a column of text that the user can edit in place.
+    ///
+    /// When the user ends an edit that has changed the text, `commit` is called with the row and the new text. The cell
+    /// then shows what `text_of` returns, so `commit` can correct or refuse the text.
     pub fn editable<T: AsRef<str>>(
         title: impl Into<String>,
         text_of: impl Fn(usize) -> T + 'static,
@@ -110,36 +126,42 @@ impl Column {
         }
     }
 
-    /// Names the column for the table's methods, for sorting and in the saved state. By default that is its title, so
-    /// give one where titles are translated or empty. A column with neither is not in the header's menu.
+    /// Sets the id that names the column in the table's methods, in a [`Sort`](crate::Sort) and in the saved state.
+    ///
+    /// The default is the title, so set an id if titles are translated or empty. A column with neither a title nor an
+    /// id is left out of the header's menu.
     pub fn id(self, id: impl Into<String>) -> Self {
         Self { id: Some(id.into()), ..self }
     }
 
-    /// Sets the width that it has until the user chooses another. The default is 120.
+    /// Sets the width that the column has until the user resizes it. The default is 120.
     pub fn width(self, width: f64) -> Self {
         Self { width: clamp_width(width), ..self }
     }
 
-    /// Keeps the width within `limits`, whoever sets it. By default it is at least 32. If they cross, the start wins.
+    /// Keeps the column's width within `limits`, whether the user or your code sets it. By default the width is at
+    /// least 32. If the end of the range is below its start, the start is used for both.
     pub fn width_limits(self, limits: RangeInclusive<f64>) -> Self {
         let least = clamp_width(*limits.start());
         Self { limits: least..=clamp_width(*limits.end()).max(least), ..self }
     }
 
-    /// Gives it a width that nobody can change.
+    /// Gives the column a width that cannot be changed.
     pub fn fixed_width(self, width: f64) -> Self {
         self.width_limits(width..=width)
     }
 
-    /// Lets it grow into the width that the columns leave over, in proportion to `share` among those that do. Once the
-    /// user has resized it, it keeps that width instead.
+    /// Lets the column grow into the table's spare width. Flexible columns divide that width in proportion to their
+    /// `share`.
+    ///
+    /// The column never shrinks below its [`width`](Self::width) by itself. Once the user has resized it, it keeps that
+    /// width.
     pub fn flexible(self, share: f64) -> Self {
         Self { share: if share > 0.0 { share.clamp(*SHARES.start(), *SHARES.end()) } else { 0.0 }, ..self }
     }
 
-    /// Aligns the title and the cells. With the default, `Start`, a view is given all of the column's width; with any
-    /// other, the width that it would like.
+    /// Aligns the title and the cells. With the default, `Start`, a view in a cell gets the column's whole width. With
+    /// any other alignment, it gets the width that it asks for.
     pub fn alignment(self, alignment: TextAlignment) -> Self {
         Self { alignment, ..self }
     }
@@ -149,27 +171,29 @@ impl Column {
         Self { style, ..self }
     }
 
-    /// Lets the user [ask for sorting](crate::TableView::on_sort) by this column: ascending first, and then in turns.
+    /// Lets the user [ask for sorting](crate::TableView::on_sort) by this column. The first click sorts ascending, and
+    /// each further click reverses the direction.
     pub fn sortable(self) -> Self {
         self.sortable_from(SortDirection::Ascending)
     }
 
-    /// As [`sortable`](Self::sortable), with the direction of the first click. Dates and sizes often start descending.
+    /// Like [`sortable`](Self::sortable), but the first click sorts in `direction`. Dates and sizes often start
+    /// descending.
     pub fn sortable_from(self, direction: SortDirection) -> Self {
         Self { first_sort: Some(direction), ..self }
     }
 
-    /// Hides it at first. The user can show it from the header's menu.
+    /// Hides the column at first. The user can show it from the header's menu.
     pub fn hidden(self) -> Self {
         Self { hiding: Hiding::AtFirst, ..self }
     }
 
-    /// Keeps the user, and a saved state, from hiding it.
+    /// Keeps the user, and a saved state, from hiding the column.
     pub fn always_shown(self) -> Self {
         Self { hiding: Hiding::Never, ..self }
     }
 
-    /// Makes each row at least as high as its view in this column would like, as a wrapping label needs. The column then
+    /// Makes each row at least as high as its view in this column asks to be, as a wrapping label needs. The column
     /// keeps its cells while it is scrolled out of sight, so that no row changes its height.
     pub fn sizes_rows(self) -> Self {
         Self { sizes_rows: true, ..self }
@@ -197,7 +221,7 @@ impl std::fmt::Debug for Column {
 fn editable_text<T: AsRef<str>>(
     text_of: Rc<impl Fn(usize) -> T + 'static>,
     commit: Rc<impl Fn(usize, String) + 'static>,
-) -> Filler {
+) -> CustomCell {
     let (field, row) = (TextField::inline(), Rc::new(Cell::new(0)));
     let stored = {
         let row = row.clone();
@@ -221,7 +245,7 @@ fn editable_text<T: AsRef<str>>(
         row.set(index);
         field.set_text(stored().as_ref());
     };
-    Filler { view, cell, fill: Box::new(fill) }
+    CustomCell { view, cell, fill: Box::new(fill) }
 }
 
 fn clamp_width(width: f64) -> f64 {

@@ -13,7 +13,7 @@ pub enum SortDirection {
 }
 
 impl SortDirection {
-    /// The other direction.
+    /// Returns the other direction.
     #[must_use]
     pub fn reversed(self) -> Self {
         match self {
@@ -28,30 +28,31 @@ impl SortDirection {
     }
 }
 
-/// The order that a table's header shows.
+/// The column and the direction by which a table is sorted.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sort {
     /// The [id](crate::Column::id) of the column.
     pub column: String,
-    /// Which way.
+    /// Whether the sort is ascending or descending.
     pub direction: SortDirection,
 }
 
 impl Sort {
-    /// The order by the column of that id.
+    /// Creates a sort by the column with the id `column`.
     pub fn new(column: impl Into<String>, direction: SortDirection) -> Self {
         Self { column: column.into(), direction }
     }
 }
 
-/// The order, the widths and the sorting of a table's columns, and which are hidden.
+/// The order, widths and visibility of a table's columns, and its sort.
 ///
-/// To save it, write `to_string()` to a file, and `parse` that later. The text has a line for each column.
+/// To save the state, write `to_string()` to a file. To restore it, `parse` that text and pass the result to
+/// [`set_column_state`](crate::TableView::set_column_state). Later releases of Rondo will go on reading the text.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ColumnState {
     /// From left to right, with the hidden ones in their places.
     pub columns: Vec<SavedColumn>,
-    /// The order that the header shows.
+    /// The sort that the header shows.
     pub sort: Option<Sort>,
 }
 
@@ -60,7 +61,8 @@ pub struct ColumnState {
 pub struct SavedColumn {
     /// Its [id](crate::Column::id).
     pub id: String,
-    /// The width that was chosen for it. With `None` it has its own, and may be [flexible](crate::Column::flexible).
+    /// The width that the user or the app has set. With `None` the column has its [initial
+    /// width](crate::Column::width), and may be [flexible](crate::Column::flexible).
     pub width: Option<f64>,
     /// Whether it is hidden.
     pub is_hidden: bool,

@@ -20,12 +20,11 @@ use crate::geometry::{Point, Rect, Size};
 use crate::paint::Canvas;
 use crate::tree::{Behavior, FocusPolicy, View};
 use crate::views::controls::PressState;
+use crate::views::scroll::DRAG_THRESHOLD;
 
 /// How far from a column's edge it can be grabbed, by the mouse and by a finger.
 const GRIP: f64 = 4.0;
 const FINGER_GRIP: f64 = 12.0;
-/// How far a press moves before it is a drag.
-const SLOP: f64 = 6.0;
 const KEY_STEP: f64 = 10.0;
 
 #[derive(Clone)]
@@ -113,7 +112,7 @@ impl Header {
         let (Some(press), x) = (self.press_of(pointer), self.in_viewport(view, pointer)) else { return };
         let begin = || match press.part {
             Part::Edge(entry) if x != press.x => Some(ColumnDrag::resize(&self.table, view, entry, press.x)),
-            Part::Title(entry) if (x - press.x).abs() >= SLOP && !self.table.has_fixed_order.get() => {
+            Part::Title(entry) if (x - press.x).abs() >= DRAG_THRESHOLD && !self.table.has_fixed_order.get() => {
                 view.set_cursor(Some(Cursor::Grabbing));
                 let on_scroll = crate::bind!(view, |view| {
                     view.behavior::<Self>().and_then(|header| header.drag.get()).inspect(|drag| drag.make_room());

@@ -53,7 +53,7 @@ impl ColumnDrag {
         on_scroll: impl Fn() + 'static,
     ) -> Option<Self> {
         let edge_scroll = EdgeScroll::new(&table.list()?, ScrollAxes::Horizontal, on_scroll);
-        let kind = Kind::Move { offset: entry.place.get().left - table.sight().start - pointer, edge_scroll };
+        let kind = Kind::Move { offset: entry.place.get().left - table.visible_span().start - pointer, edge_scroll };
         let (before, _tracking) = (table.state(), header.hold_tracking());
         Some(Self { table: table.clone(), entry, kind, pointer: pointer.into(), before, _tracking })
     }
@@ -73,7 +73,7 @@ impl ColumnDrag {
     pub(super) fn lifted_left(&self) -> Option<f64> {
         let Kind::Move { offset, .. } = self.kind else { return None };
         let last = (self.table.shown().width() - self.entry.place.get().width).max(0.0);
-        Some((self.table.sight().start + self.pointer.get() + offset).clamp(0.0, last))
+        Some((self.table.visible_span().start + self.pointer.get() + offset).clamp(0.0, last))
     }
 
     /// Puts the column into the gap that is nearest to its title. That depends only on the other columns, so it never

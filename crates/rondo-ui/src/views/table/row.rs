@@ -25,14 +25,14 @@ pub struct TableRow {
 
 view_handle!(TableRow, view: View, state);
 
-type Held = (View, Rc<TableCell>);
+type CellView = (View, Rc<TableCell>);
 
 pub(super) struct Row {
     table: Rc<Table>,
     index: Cell<Option<usize>>,
-    cells: RefCell<Vec<Held>>,
+    cells: RefCell<Vec<CellView>>,
     /// Oldest first.
-    spare: RefCell<Vec<Held>>,
+    spare: RefCell<Vec<CellView>>,
 }
 
 impl TableRow {
@@ -45,10 +45,11 @@ impl TableRow {
         Self { view, state }
     }
 
-    /// Calls `inspect` with this row's view in the column of that id, if it has one now and that is a `C`.
+    /// Calls `inspect` with this row's view in the column with the id `column`, and returns its result. Returns `None`
+    /// if the row has no view in that column now, or the view is not a `C`.
     pub fn with_cell<C: 'static, R>(&self, column: &str, inspect: impl FnOnce(&C) -> R) -> Option<R> {
         let entry = self.state.table.columns.borrow().find(column).ok()?;
-        Some(inspect(&*self.state.cell_in(&entry)?.1.filler()?.cell()?))
+        Some(inspect(&*self.state.cell_in(&entry)?.1.custom()?.cell()?))
     }
 
     /// Fills the cells for the row of that `index`. This may be for an event, which is meant for what the last frame
@@ -73,7 +74,7 @@ impl TableRow {
 }
 
 impl Row {
-    fn cell_in(&self, entry: &Rc<Entry>) -> Option<Held> {
+    fn cell_in(&self, entry: &Rc<Entry>) -> Option<CellView> {
         self.cells.borrow().iter().find(|(_, cell)| cell.is_in(entry)).cloned()
     }
 
@@ -88,7 +89,7 @@ impl Row {
     }
 
     /// Makes sure that nothing reaches the closures of `entry`, which has been removed, before the next layout.
-    pub(super) fn disown(&self, entry: &Rc<Entry>) {
+    pub(super) fn forget_column(&self, entry: &Rc<Entry>) {
         self.cell_in(entry).inspect(|(view, _)| view.set_outdated(true));
         // A spare row is not laid out, and would keep them alive.
         if self.index.get().is_none() {
@@ -98,11 +99,11 @@ impl Row {
 
     fn arrange(&self, view: &View) {
         let wanted = self.wanted(view);
-        let is_unwanted = |(view, cell): &mut Held| {
+        let is_unwanted = |(view, cell): &mut CellView| {
             !(wanted.iter().any(|entry| cell.is_in(entry)) || cell.column().is_shown() && view.is_in_use())
         };
         let gone: Vec<_> = self.cells.borrow_mut().extract_if(.., is_unwanted).collect();
-        gone.into_iter().for_each(|held| self.put_away(held));
+        gone.into_iter().for_each(|held| self.make_spare(held));
         wanted.iter().for_each(|entry| drop(self.load(view, entry)));
         let cells = self.cells.borrow().clone();
         for held @ (cell_view, cell) in &cells {
@@ -152,7 +153,7 @@ impl Row {
         true
     }
 
-    fn load(&self, view: &View, entry: &Rc<Entry>) -> Held {
+    fn load(&self, view: &View, entry: &Rc<Entry>) -> CellView {
         let held = self.cell_in(entry).unwrap_or_else(|| {
             let held = self.reuse(entry).unwrap_or_else(|| {
                 let held = TableCell::new(self.table.clone(), entry.clone());
@@ -170,7 +171,7 @@ impl Row {
     }
 
     /// An earlier fill may have edited the rows, and the index is then no longer to be trusted.
-    fn fill(&self, view: &View, (cell_view, cell): &Held) {
+    fn fill(&self, view: &View, (cell_view, cell): &CellView) {
         if let Some(index) = self.index.get()
             && cell.row.get() != Some(index)
             && cell.column().is_shown()
@@ -180,7 +181,7 @@ impl Row {
         }
     }
 
-    fn reuse(&self, entry: &Rc<Entry>) -> Option<Held> {
+    fn reuse(&self, entry: &Rc<Entry>) -> Option<CellView> {
         let found = self.spare.borrow().iter().rposition(|(_, cell)| cell.suits(entry))?;
         let (view, cell) = self.spare.borrow_mut().remove(found);
         cell.assign(&view, entry.clone());
@@ -189,7 +190,7 @@ impl Row {
     }
 
     /// The keyboard stays with the table.
-    fn put_away(&self, (view, cell): Held) {
+    fn make_spare(&self, (view, cell): CellView) {
         let had_focus = view.contains_focus();
         view.prepare_for_reuse();
         view.set_hidden_in_place(true);

@@ -48,7 +48,7 @@ pub(super) struct Table {
     /// The viewport's width and the scale factor for which they were placed.
     room: Cell<Option<(f64, f64)>>,
     /// The part of the content's width that is in the viewport.
-    sight: RefCell<Range<f64>>,
+    visible_span: RefCell<Range<f64>>,
     to_reveal: Slot<Entry>,
     /// The column in which a row was last pressed, where editing begins if it can.
     pub(super) pressed: RefCell<Weak<Entry>>,
@@ -98,13 +98,13 @@ impl Table {
         usize::from(self.header().is_some_and(|header| !header.is_hidden()))
     }
 
-    pub(super) fn sight(&self) -> Range<f64> {
-        self.sight.borrow().clone()
+    pub(super) fn visible_span(&self) -> Range<f64> {
+        self.visible_span.borrow().clone()
     }
 
     /// The indices of the shown columns that are in the viewport.
     pub(super) fn in_sight(&self) -> Range<usize> {
-        self.shown().within(self.sight())
+        self.shown().within(self.visible_span())
     }
 
     /// The width of all the columns in a viewport that is `room` wide.
@@ -117,9 +117,9 @@ impl Table {
     }
 
     /// Rows hear of a sideways scroll only when it brings another column into sight.
-    pub(super) fn look_at(&self, sight: Range<f64>) {
+    pub(super) fn set_visible_span(&self, visible_span: Range<f64>) {
         let before = self.in_sight();
-        self.sight.replace(sight);
+        self.visible_span.replace(visible_span);
         if self.in_sight() == before {
             // It may have a title that is being dragged.
             self.header().inspect(|header| header.set_needs_layout());

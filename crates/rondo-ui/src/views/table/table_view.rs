@@ -16,10 +16,11 @@ use crate::tree::View;
 use crate::view_handle::view_handle;
 use crate::views::collection::ListView;
 
-/// Rows and [columns](Column) under a header, in which the user can resize, move, hide and sort by columns.
+/// Shows rows and [columns](Column) under a header. The user can resize, move and hide columns, and sort by them.
 ///
-/// It is a [`ListView`] of [`TableRow`]s, so selection, keys, edits, sections and menus are
-/// [`CollectionView`](crate::CollectionView)'s. Only the columns in sight have cells, as only the rows near it do.
+/// A table dereferences to a [`ListView`] whose cells are whole rows. Use the methods of
+/// [`CollectionView`](crate::CollectionView) for selection, edits, sections and menus. Only the visible columns of the
+/// rows in and near the viewport have views.
 ///
 /// ```
 /// # use rondo_ui::{Column, TableView};
@@ -37,7 +38,7 @@ pub struct TableView {
 view_handle!(TableView, list: ListView<TableRow>, table);
 
 impl TableView {
-    /// A table with no rows and no columns.
+    /// Creates a table with no rows and no columns.
     pub fn new() -> Self {
         let table = Rc::new(Table::default());
         let shared = table.clone();
@@ -46,7 +47,7 @@ impl TableView {
         table.header.replace(header.downgrade());
         list.set_pinned_header(Some(&header));
         list.on_fill(TableRow::show);
-        list.on_visible_breadth(crate::bind!(&table, |table, sight| table.look_at(sight)));
+        list.on_visible_breadth(crate::bind!(&table, |table, visible_span| table.set_visible_span(visible_span)));
         let this = Self { list, table };
         this.set_content_breadth(crate::bind(&this, Self::prepare_layout));
         this.on_describe(crate::bind!(&this, |this, description| {
@@ -61,36 +62,38 @@ impl TableView {
         this
     }
 
-    /// Shows `count` new rows from their start, with nothing selected. To set up each whole row too, with a tooltip
-    /// say, call [`set_rows`](crate::CollectionView::set_rows) instead.
+    /// Replaces the content with `count` new rows, scrolls to the start and clears the selection.
+    ///
+    /// To also set up each whole row, for example with a tooltip, call [`set_rows`](crate::CollectionView::set_rows)
+    /// instead.
     pub fn set_row_count(&self, count: usize) {
         self.set_rows(count, |_, _| {});
     }
 
-    /// Adds `column` to the right of the others, and returns its [id](Column::id). An id that is taken already gets a
-    /// number added to it.
+    /// Adds `column` to the right of the others, and returns its [id](Column::id). If that id is already in use, a
+    /// number is added to it.
     pub fn add_column(&self, column: Column) -> String {
         self.table.change(|columns| columns.add(column))
     }
 
-    /// Takes a column away. Its closures are not called again.
+    /// Removes a column. Its closures are not called again.
     ///
     /// # Errors
-    /// If no column has that `id`, as for all the methods that take one.
+    /// If no column has that `id`.
     pub fn remove_column(&self, id: &str) -> Result<(), ColumnError> {
         let entry = self.entry(id)?;
         self.table.change(|columns| columns.remove(&entry));
-        self.table.rows().iter().filter_map(View::behavior::<Row>).for_each(|row| row.disown(&entry));
+        self.table.rows().iter().filter_map(View::behavior::<Row>).for_each(|row| row.forget_column(&entry));
         self.table.set_sort(self.sort().filter(|sort| sort.column != id));
         Ok(())
     }
 
-    /// The ids of all columns from left to right, with the hidden ones in their places.
+    /// Returns the ids of all columns from left to right, including the hidden ones.
     pub fn column_ids(&self) -> Vec<String> {
         self.table.columns.borrow().all().iter().map(|entry| entry.id.clone()).collect()
     }
 
-    /// Gives a column that `index` in [`column_ids`](Self::column_ids), or the last one.
+    /// Moves a column to `index` in [`column_ids`](Self::column_ids). An index past the end makes it the last column.
     ///
     /// # Errors
     /// If no column has that `id`.
@@ -106,7 +109,8 @@ impl TableView {
         self.change_column(id, |_, entry| entry.set_hidden(is_hidden))
     }
 
-    /// Resizes a column as the user would, within its limits. With `None` it has its own width again.
+    /// Resizes a column within its limits, as the user would. `None` restores its initial width, and lets a flexible
+    /// column grow again.
     ///
     /// # Errors
     /// If no column has that `id`.
@@ -115,8 +119,8 @@ impl TableView {
         self.change_column(id, |_, entry| entry.choose_width(width))
     }
 
-    /// Makes a column that is shown as wide as its title, and its cells in the rows that the last layout had in or near
-    /// sight.
+    /// Makes a column just wide enough for its title and for its cells in the rows in and near the viewport. It does
+    /// nothing to a hidden column.
     ///
     /// # Errors
     /// If no column has that `id`.
@@ -124,7 +128,7 @@ impl TableView {
         self.entry(id).map(|entry| fit(&self.table, &entry))
     }
 
-    /// Scrolls sideways at the next commit, as little as shows a column.
+    /// Scrolls sideways just far enough to show a column, at the next layout.
     ///
     /// # Errors
     /// If no column has that `id`.
@@ -132,29 +136,31 @@ impl TableView {
         self.entry(id).map(|entry| self.table.reveal(entry))
     }
 
-    /// Where a column lies in this view's coordinates, with its title, if it is shown. That may be out of sight.
+    /// Returns the frame of a column and its title in this view's coordinates, which may lie outside the viewport.
+    /// Returns `None` if the column is hidden or does not exist.
     pub fn rect_for_column(&self, id: &str) -> Option<Rect> {
         let place = self.table.place_of(&*self.entry(id).ok()?)?;
-        Some(Rect { x: place.left - self.table.sight().start, ..place.frame(self.bounds().height) })
+        Some(Rect { x: place.left - self.table.visible_span().start, ..place.frame(self.bounds().height) })
     }
 
-    /// The id of the column at `point`, in this view's coordinates.
+    /// Returns the id of the column at `point`, which is in this view's coordinates.
     pub fn column_at(&self, point: Point) -> Option<String> {
-        let x = Some(point.x + self.table.sight().start).filter(|_| self.bounds().contains(point))?;
+        let x = Some(point.x + self.table.visible_span().start).filter(|_| self.bounds().contains(point))?;
         self.table.shown().at(x).map(|entry| entry.id.clone())
     }
 
-    /// The ids of the columns of which the last layout showed any part.
+    /// Returns the ids of the columns that were at least partly visible at the last layout.
     pub fn visible_columns(&self) -> Vec<String> {
         self.table.shown().entries[self.table.in_sight()].iter().map(|entry| entry.id.clone()).collect()
     }
 
-    /// The order that the header shows.
+    /// Returns the sort that the header shows.
     pub fn sort(&self) -> Option<Sort> {
         self.table.sort.borrow().clone()
     }
 
-    /// Has the header show that the rows are in this order, or in none, without calling the handler.
+    /// Sets the sort that the header shows, or clears it. This does not sort your data or call the
+    /// [`on_sort`](Self::on_sort) handler.
     ///
     /// # Errors
     /// If no column has that id.
@@ -165,31 +171,34 @@ impl TableView {
         Ok(())
     }
 
-    /// Calls `handler` when the user asks for another order by a [sortable](Column::sortable) column. Sort the data
-    /// there, and call [`reload_all`](crate::CollectionView::reload_all). It may start a nested run.
+    /// Calls `handler` when the user asks to sort by a [sortable](Column::sortable) column. Sort your data there, and
+    /// then call [`reload_all`](crate::CollectionView::reload_all). The handler runs during the click or key press, and
+    /// may start a nested run.
     pub fn on_sort(&self, handler: impl Fn(Sort) + 'static) {
         self.table.on_sort.set(Rc::new(handler));
     }
 
-    /// The order, the widths and the sorting of the columns, and which are hidden.
+    /// Returns the order, widths and visibility of the columns, and the sort.
     pub fn column_state(&self) -> ColumnState {
         self.table.state()
     }
 
-    /// Restores `state` without calling a handler, so sort the data by [`sort`](Self::sort) afterwards. Ids that no
-    /// column has are skipped, and a column that `state` does not know stays as it is.
+    /// Restores the columns and the sort from `state`. It calls no handler, so sort your data by [`sort`](Self::sort)
+    /// afterwards.
+    ///
+    /// Ids that no column has are skipped, and a column that `state` does not mention stays as it is.
     pub fn set_column_state(&self, state: &ColumnState) {
         self.table.change(|columns| columns.restore(&state.columns));
         self.table.set_sort(state.sort.clone().filter(|sort| self.entry(&sort.column).is_ok()));
     }
 
-    /// Calls `handler` with the new state after the user has resized, moved, hidden, shown or sorted by a column. A drag
-    /// is reported once, when it ends. It may start a nested run.
+    /// Calls `handler` with the new state after the user has resized, moved, hidden, shown or sorted by a column. A
+    /// drag is reported once, when it ends. The handler may start a nested run.
     pub fn on_columns_change(&self, handler: impl Fn(ColumnState) + 'static) {
         self.table.on_columns_change.set(Rc::new(handler));
     }
 
-    /// Sets whether the user can change the order of the columns, as by default.
+    /// Sets whether the user can change the order of the columns. The default is `true`.
     pub fn set_columns_movable(&self, are_movable: bool) {
         self.table.has_fixed_order.set(!are_movable);
     }
@@ -199,7 +208,8 @@ impl TableView {
         self.table.header().inspect(|header| header.set_hidden(is_hidden));
     }
 
-    /// Sets whether every other row has [`Color::SECONDARY_BACKGROUND`](crate::Color::SECONDARY_BACKGROUND), as by default.
+    /// Sets whether every other row has [`Color::SECONDARY_BACKGROUND`](crate::Color::SECONDARY_BACKGROUND). The
+    /// default is `true`.
     pub fn set_striped(&self, is_striped: bool) {
         self.restyle(Look { is_striped, ..self.table.look.get() });
     }

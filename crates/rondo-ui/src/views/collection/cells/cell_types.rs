@@ -15,8 +15,8 @@ macro_rules! tuple_cells {
 
 tuple_cells!((A)(A, B)(A, B, C)(A, B, C, D)(A, B, C, D, E)(A, B, C, D, E, F)(A, B, C, D, E, F, G));
 
-/// Declares a struct that can be a list's cell, or stand wherever else a view is asked for. Its first field is the view
-/// that shows, and the others are usually views inside that.
+/// Declares a struct that can be used as a list's cell, by implementing `AsRef<View>` for it. The first field is the
+/// view that is shown. The other fields are usually handles to views inside it.
 ///
 /// ```
 /// # use rondo_ui::{Label, ListView, Stack, cell};

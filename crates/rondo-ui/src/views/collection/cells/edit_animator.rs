@@ -1,5 +1,5 @@
-//! Animated edits. Layout puts every cell where it will rest, and this then holds it back by what is left of its way.
-//! The frames stay true to the screen, so input needs no help.
+//! Animated edits. Layout puts every cell at its final frame, and the animator then displaces it by the distance that it
+//! has still to travel. The frames therefore match the screen, and hit testing works as usual.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::pool::CellHolder;
 use crate::geometry::{Point, Rect};
 use crate::tree::{DisplayLink, Easing, Tenancy, Tween, View, Visibility};
+use crate::views::collection::layouts::overlap;
 use crate::views::scroll::Animation;
 
 const DURATION: Duration = Duration::from_millis(250);
@@ -50,7 +51,7 @@ struct Start {
     transparency: f64,
 }
 
-/// What is left of an item that has gone from sight.
+/// A picture of a cell whose item has been removed or has moved out of sight.
 struct FadingSnapshot {
     view: View,
     opacity: f64,
@@ -64,9 +65,9 @@ pub(crate) struct EditAnimator {
     starts: RefCell<Option<Vec<Start>>>,
     displacements: RefCell<Vec<(ItemCell, Displacement)>>,
     snapshots: RefCell<Vec<FadingSnapshot>>,
-    /// The resting frames of the cells that are held back now.
+    /// The resting frames of the cells that are displaced now.
     resting: RefCell<Vec<(View, Rect)>>,
-    /// The share of each lag, and of each ghost's opacity, that is left.
+    /// The share of each displacement, and of each snapshot's opacity, that is left.
     left: Rc<Cell<f64>>,
     link: Cell<Option<DisplayLink>>,
 }
@@ -111,7 +112,7 @@ impl EditAnimator {
         self.starts.replace(Some(starts));
     }
 
-    /// Holds the cells back. `scrolled` is how far the layout has moved the content, and `is_scrolling` whether that
+    /// Displaces the cells. `scrolled` is how far the layout has moved the content, and `is_scrolling` whether that
     /// was the user's doing or a glide's, rather than the edit's.
     pub(crate) fn after_layout(
         &self,
@@ -158,7 +159,7 @@ impl EditAnimator {
                         offset: starts[found].frame.origin() + carried - frame.origin(),
                         transparency: starts[found].transparency,
                     },
-                    Err(_) if overlaps(frame, list.bounds()) => {
+                    Err(_) if overlap(frame, list.bounds()) => {
                         // Behind the cells that make way for it.
                         list.insert_or_panic(&holder.view, 0);
                         Displacement { offset: Point::ZERO, transparency: 1.0 }
@@ -167,7 +168,7 @@ impl EditAnimator {
                 };
             if displacement.offset.length() * list.scale_factor() >= 0.5 || displacement.transparency > 0.0 {
                 is_seen |=
-                    [frame, moved(frame, displacement.offset)].iter().any(|&frame| overlaps(frame, list.bounds()));
+                    [frame, moved(frame, displacement.offset)].iter().any(|&frame| overlap(frame, list.bounds()));
                 displacements.push((ItemCell::new(holder), displacement));
             }
         }
@@ -183,7 +184,7 @@ impl EditAnimator {
     }
 
     fn leave_snapshot(&self, list: &View, start: &Start) {
-        if overlaps(start.frame, list.bounds()) {
+        if overlap(start.frame, list.bounds()) {
             let view = start.cell.view().snapshot_view();
             view.set_frame(start.frame);
             list.insert_or_panic(&view, 0);
@@ -208,8 +209,4 @@ impl EditAnimator {
 
 fn moved(frame: Rect, by: Point) -> Rect {
     Rect::at(frame.origin() + by, frame.size())
-}
-
-fn overlaps(a: Rect, b: Rect) -> bool {
-    a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom()
 }

@@ -24,14 +24,15 @@ impl<C: Any + AsRef<View>> AnyCell for C {}
 type Fill = dyn Fn(&dyn Any, usize);
 type StateHandler = dyn Fn(&dyn Any, CellState);
 
-/// How a cell stands to the item that it was last filled for. The later, the more is owed.
+/// How out of date a cell is, from the least to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum CellStatus {
     Current,
     Moved,
     Reloaded,
-    /// The item has gone, and the cell's views have not heard.
+    /// The item has gone, and `prepare_for_reuse` has not been called yet.
     ItemGone,
+    /// The cell shows no item.
     Vacant,
 }
 
@@ -231,7 +232,7 @@ impl Cells {
         self.outdated().iter().filter(|cell| has_lost_item(cell)).for_each(|(_, holder)| holder.vacate());
     }
 
-    /// Makes spares of the cells that are neither to be kept nor in the user's hands.
+    /// Makes spares of the cells that `keep` rejects, unless they are [in use](View::is_in_use).
     pub(crate) fn recycle(&self, keep: impl Fn(usize) -> bool) {
         self.recycle_unless(|holder| keep(holder.index.get()));
     }

@@ -15,21 +15,24 @@ const RING_WIDTH: f64 = 3.0;
 const ROW_COVER: u8 = 75;
 const TILE_COVER: u8 = 15;
 
-/// What the user has done to the row of a cell.
+/// Whether the row of a cell is selected or hovered. See [`on_cell_state`](crate::CollectionView::on_cell_state).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CellState {
     /// Whether the row is selected.
     pub is_selected: bool,
-    /// Whether it is selected and shows the accent: its list [gets the keys](View::gets_keys), or has no selection mode.
+    /// Whether the row is selected and drawn in the accent colour. That is so while its list [gets the
+    /// keys](View::gets_keys), and always in a list with no selection mode.
     pub is_emphasized: bool,
-    /// Whether the pointer is over it. No row is hovered during a gesture of its list, such as a scroll.
+    /// Whether the pointer is over the row. No row is hovered during a gesture in its list, such as a scroll.
     pub is_hovered: bool,
 }
 
 impl View {
-    /// The state of the list's cell that this view is in, as of the last layout. Outside a cell nothing is set. The
-    /// views in a cell are drawn again when it changes, so [`draw`](Behavior::draw) may ask for it.
+    /// Returns the state of the list cell that contains this view, as of the last layout. Outside a cell, every field
+    /// is `false`.
+    ///
+    /// The views in a cell are drawn again when its state changes, so you can call this from [`draw`](Behavior::draw).
     pub fn cell_state(&self) -> CellState {
         self.ancestry().find_map(|view| Some(view.behavior::<RowView>()?.look.get().state)).unwrap_or_default()
     }

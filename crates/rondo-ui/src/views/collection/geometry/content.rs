@@ -1,6 +1,6 @@
 //! Where rows and section headers are in the content, as far as the layout has said.
 //!
-//! The layout's answers form one run without headers. This puts the headers in between.
+//! The layout places rows as if there were no headers. This module adds the headers' heights to its answers.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -26,6 +26,8 @@ enum Placed {
 pub(crate) struct Geometry {
     pub(crate) layout: Rc<dyn CollectionLayout>,
     pub(crate) spacing: f64,
+    /// The room that the app has asked for on each side of the rows.
+    pub(crate) side_margin: f64,
     sections: Sections,
     /// The room for frames, from the first layout on.
     breadth: Option<f64>,
@@ -43,12 +45,20 @@ impl Geometry {
             Batching::ByRow => Placed::Rows(RowHeights::default()),
         };
         let spacing = clamp_length(layout.spacing());
-        Self { layout, spacing, sections: Sections::new(), breadth: None, placed, needs_placing: true }
+        Self {
+            layout,
+            spacing,
+            side_margin: 0.0,
+            sections: Sections::new(),
+            breadth: None,
+            placed,
+            needs_placing: true,
+        }
     }
 
     /// Takes over the rows, the sections and the size of the view from the geometry of another layout.
     pub(crate) fn take_over_from(&mut self, old: &Self) {
-        self.sections = old.sections.clone();
+        (self.sections, self.side_margin) = (old.sections.clone(), old.side_margin);
         self.breadth = old.breadth.map(|breadth| (breadth + old.spacing - self.spacing).max(1.0));
         self.forget();
     }
@@ -138,7 +148,7 @@ impl Geometry {
             }
             Placed::Batches(batches) => batches.frame(row, breadth),
         };
-        Rect { x: frame.x + self.spacing / 2.0, y: frame.y + self.headers(self.sections.of(row) + 1), ..frame }
+        Rect { x: frame.x + self.left_inset(), y: frame.y + self.headers(self.sections.of(row) + 1), ..frame }
     }
 
     /// Its [`Neighbor::Item`] is a row.
@@ -168,7 +178,7 @@ impl Geometry {
     /// The rows whose frames reach into `area`.
     pub(crate) fn rows_in(&self, area: Rect) -> Selection {
         let (top, bottom, x) =
-            (self.without_headers(area.y), self.without_headers(area.bottom()), area.x - self.spacing / 2.0);
+            (self.without_headers(area.y), self.without_headers(area.bottom()), area.x - self.left_inset());
         let is_in_content = top < bottom && x < self.breadth.unwrap_or(MAX_LENGTH) && x + area.width > 0.0;
         match &self.placed {
             _ if !is_in_content => Selection::default(),
@@ -195,6 +205,11 @@ impl Geometry {
         row.min(self.count().saturating_sub(1))
     }
 
+    /// From the edge of the content to that of the layout's frames. It is the same on the right.
+    pub(crate) fn left_inset(&self) -> f64 {
+        self.side_margin + self.spacing / 2.0
+    }
+
     fn headers(&self, count: usize) -> f64 {
         count as f64 * self.sections.header_height()
     }
@@ -206,7 +221,7 @@ impl Geometry {
         }
     }
 
-    /// From an offset in the content to one in the run, where a header takes no room.
+    /// Converts an offset in the content to the layout's coordinates, where a header takes no room.
     fn without_headers(&self, offset: f64) -> f64 {
         let section = self.section_at(offset);
         let rows = self.sections.rows(section);

@@ -90,6 +90,20 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         self.state.count()
     }
 
+    /// Shows `view` while there are no rows, for example a label that says "No messages". It replaces any earlier one.
+    ///
+    /// The view is centred in the viewport at the size that it asks for. If it asks for no size, it fills the viewport.
+    ///
+    /// # Panics
+    /// If `view` cannot become a subview; see [`HierarchyError`](crate::HierarchyError).
+    #[track_caller]
+    pub fn set_empty_view(&self, view: impl AsRef<View>) {
+        self.state.empty_view.take().inspect(View::remove_from_superview);
+        self.insert_or_panic(view.as_ref(), 0);
+        self.state.empty_view.replace(Some(view.as_ref().clone()));
+        self.set_needs_layout();
+    }
+
     /// Calls `inspect` with the cell of `row`, and returns its result. Returns `None` if the row has no cell now.
     ///
     /// After a reload this may call the [key function](Self::set_row_keys).

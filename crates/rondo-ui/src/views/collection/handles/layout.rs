@@ -73,6 +73,14 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         self.set_needs_layout();
     }
 
+    /// Leaves `margin` free to the left and the right of the rows, or above and below them in a horizontal view.
+    ///
+    /// The scrollbar stays at the view's edge. Section headers and a pinned header still span the whole width, so this does
+    /// not suit a table.
+    pub fn set_side_margins(&self, margin: f64) {
+        self.change(|state| state.change_geometry(|geometry| geometry.side_margin = clamp_length(margin)));
+    }
+
     /// Divides the rows into sections with these numbers of rows, and fills the section headers again.
     ///
     /// Rows keep one running index across all sections. The last section takes any rows that are left over, and sections

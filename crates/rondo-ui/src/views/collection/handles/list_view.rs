@@ -7,10 +7,8 @@ use crate::tree::View;
 use crate::view_handle::view_handle;
 use crate::views::collection::layouts::ListLayout;
 
-/// A scrolling column of rows, or a [strip](CollectionView::set_axis), shown in recycled cells of type `C`. Most methods are [`CollectionView`]'s.
-///
-/// By default each row is as high as its cell [asks to be](View::height_that_fits) at the list's width. Rows not yet
-/// seen count as the mean of those that were. Every height is clamped to between 1 and a million; NaN counts as 1.
+/// A scrolling column of rows, each shown in a reusable cell of type `C`. Most of its methods are those of
+/// [`CollectionView`], to which it dereferences.
 ///
 /// ```
 /// # use rondo_ui::{Label, ListView};
@@ -18,6 +16,10 @@ use crate::views::collection::layouts::ListLayout;
 /// list.set_row_height(32.0);
 /// list.set_rows(1_000_000, |label, index| label.set_text(format!("Row {index}")));
 /// ```
+///
+/// By default each row is as high as its cell [asks to be](View::height_that_fits) at the list's width. Rows that have
+/// not been shown yet are assumed to have the mean height of those that have. Every height is clamped to between 1 and
+/// a million, and NaN counts as 1.
 pub struct ListView<C> {
     collection: CollectionView<C>,
 }
@@ -31,22 +33,25 @@ impl<C> Clone for ListView<C> {
 }
 
 impl<C: AsRef<View> + 'static> ListView<C> {
-    /// An empty list, which calls `make` whenever it has no cell to reuse.
+    /// Creates an empty list. `make` is called during layout when there is no cell to reuse.
     pub fn new(make: impl Fn() -> C + 'static) -> Self {
         Self::with_kinds(|_| (), move |()| make())
     }
 
-    /// An empty list with several kinds of cell. A row only gets a cell that `make` made for its kind.
+    /// Creates an empty list with several kinds of cell. `kind_of` gives the kind of a row, and `make` creates a cell
+    /// of a kind. A cell is reused only for rows of its own kind.
     pub fn with_kinds<K: Hash>(kind_of: impl Fn(usize) -> K + 'static, make: impl Fn(K) -> C + 'static) -> Self {
         Self { collection: CollectionView::with_kinds(ListLayout::measured(), kind_of, make) }
     }
 
-    /// Gives every row the same height, which is the cheapest kind.
+    /// Gives every row the same height. This is the cheapest way to size rows, and makes the scrollbar exact.
     pub fn set_row_height(&self, height: f64) {
         self.replace_layout(ListLayout::uniform(height));
     }
 
-    /// Asks `height_of` for each row's height, as the row nears the viewport and while it is inside.
+    /// Gives each row the height that `height_of` returns for it. The function runs during layout: once as a row nears
+    /// the viewport, and in every layout while the row is visible. The list stores 8 bytes for each row that it has
+    /// asked about.
     pub fn set_row_heights(&self, height_of: impl Fn(usize) -> f64 + 'static) {
         self.replace_layout(ListLayout::varied(height_of));
     }

@@ -20,14 +20,14 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         self.set_needs_layout();
     }
 
-    /// Returns the part of the content's [breadth](Self::set_content_breadth) that is in the viewport. While cells are being
-    /// filled and laid out, the answer is already that of the coming frame.
+    /// Returns the part of the content's [breadth](Self::set_content_breadth) that is in the viewport. While the cells
+    /// lay out their own subviews, the answer is already that of the coming frame.
     pub fn visible_breadth(&self) -> Range<f64> {
         self.state.wide_content.visible.borrow().clone()
     }
 
     /// Calls `handler` with the [visible breadth](Self::visible_breadth) when that changes. It runs during layout,
-    /// before new cells are filled, so what it changes shows in the same frame.
+    /// so what it changes shows in the same frame.
     pub fn on_visible_breadth(&self, handler: impl Fn(Range<f64>) + 'static) {
         self.state.wide_content.on_visible.set(Rc::new(handler));
         self.state.wide_content.visible.take();

@@ -11,7 +11,7 @@ use crate::views::collection::rows::{Cursor, Press, Selection, SelectionMode};
 use crate::views::collection::state::{Collection, ContentPoint};
 use crate::views::scroll::DRAG_THRESHOLD;
 
-/// The press that a list has. Its row is among the [marks](crate::views::collection::rows::SelectionState), where it follows edits.
+/// The press that a list has. Its row is kept in `SelectionState`, where it follows edits.
 #[derive(Default)]
 pub(super) struct PressHandler {
     hold: Cell<Option<HeldPress>>,

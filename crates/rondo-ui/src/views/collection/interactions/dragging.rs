@@ -33,17 +33,20 @@ pub(super) struct RowSource {
 }
 
 impl<C: AsRef<View> + 'static> CollectionView<C> {
-    /// Lets the user drag rows: all the selected ones from any of them, or else the one that was pressed. `begin` says
-    /// what they carry, or with `None` that they cannot be dragged.
+    /// Lets the user drag rows. Dragging a selected row drags the whole selection, and dragging any other row drags
+    /// that row alone.
     ///
-    /// If the list changes during the drag, `begin` is asked again with the indices that those items have then, so a
-    /// payload may hold them. The drag is cancelled when none of them is left.
+    /// `begin` is called with the rows when a drag starts. It returns what they carry, or `None` if they can be neither
+    /// dragged nor reordered.
+    ///
+    /// If the list changes during the drag, `begin` is called again with the items' new indices, so a payload may hold
+    /// indices. The drag is cancelled when none of its items is left.
     pub fn on_drag_rows(&self, begin: impl Fn(Selection) -> Option<Drag> + 'static) {
         self.row_source().begin.set(Rc::new(begin));
     }
 
-    /// Calls `handler` once for each drag of rows, after the target's handler has returned, with the indices that those
-    /// of the items that are left have then. Remove them if they have [moved](DragOutcome::Moved).
+    /// Calls `handler` when a drag of rows has ended, after the drop handler has returned. It is given the indices that
+    /// the remaining dragged items have then. Remove those items if the outcome is [`DragOutcome::Moved`].
     pub fn on_drag_rows_end(&self, handler: impl Fn(&Selection, DragOutcome) + 'static) {
         self.row_source().end.set(Rc::new(handler));
     }
@@ -86,7 +89,7 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
 impl Collection {
     pub(super) fn dragged_rows(&self) -> Selection {
         self.follow_keys().ok();
-        self.dragged.borrow_mut().rows().clone()
+        self.dragged.borrow_mut().rows()
     }
 
     /// The rows that the keyboard moves, and where one step in `direction` takes them.
@@ -131,7 +134,7 @@ impl DragDelegate for RowSource {
         let list = view.behavior::<Collection>().filter(|list| list.follow_keys().is_ok())?;
         let (row, holder) = list.cells.find(|cell| pressed.is_descendant_of(cell))?;
         let rows = list.rows_with(Some(row));
-        list.dragged.borrow_mut().set_rows(rows.clone());
+        list.dragged.borrow_mut().set_rows(&rows);
         let Some(drag) = list.take_keys(&list.dragged).ok().and_then(|()| self.describe(&list, rows)) else {
             list.dragged.take();
             return None;
@@ -142,7 +145,7 @@ impl DragDelegate for RowSource {
     fn renew(&self, view: &View) -> DragRenewal {
         let Some(list) = view.behavior::<Collection>() else { return DragRenewal::Gone };
         list.follow_keys().ok();
-        if self.version.get() == list.version.get() && *list.dragged.borrow_mut().rows() == *self.described.borrow() {
+        if self.version.get() == list.version.get() && list.dragged.borrow_mut().rows() == *self.described.borrow() {
             return DragRenewal::Unchanged;
         }
         self.describe(&list, list.dragged_rows()).map_or(DragRenewal::Gone, DragRenewal::Changed)

@@ -4,23 +4,25 @@ use std::any::Any;
 use std::rc::Rc;
 
 use super::dragging::RowSource;
-use super::gaps::{Gap, RowFlow, across, ends};
+use super::gaps::{Gap, RowFlow, ends};
 use crate::callback::Slot;
-use crate::geometry::{Axis, Point, Rect};
+use crate::geometry::{Point, Rect};
 use crate::tree::{Interaction, View};
 use crate::views::collection::handles::CollectionView;
+use crate::views::collection::layouts::overlap;
 use crate::views::collection::rows::Reorder;
 use crate::views::collection::state::{Collection, RowAlignment};
-use crate::views::drag::{DragOperation, DropDelegate, DropInfo, DropMark, DropProposal, DropTarget, Takers};
+use crate::views::drag::{DragOperation, DropDelegate, DropHandlers, DropInfo, DropMark, DropProposal, DropTarget};
 use crate::views::scroll::Animation;
 
 /// Where in a list a drop lands.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RowDrop {
-    /// The row that it lands on. For a drop between rows it is the index to insert at, from 0 to the number of rows.
+    /// For a drop on a row, that row. For a drop between rows, the index to insert at, from 0 to the number of rows.
     pub row: usize,
-    /// The row nearest to the pointer, unless the list is empty. It tells the end of a section from the start of the next.
+    /// The row nearest to the pointer, or `None` in an empty list. Use it to tell the end of one section from the start
+    /// of the next.
     pub nearest_row: Option<usize>,
     /// Whether to move or to copy.
     pub operation: DragOperation,
@@ -32,14 +34,16 @@ type RestHandler = dyn Fn(&DropInfo, usize);
 
 #[derive(Default)]
 struct RowTarget {
-    onto: Takers<RowDrop>,
-    between: Takers<RowDrop>,
+    onto: DropHandlers<RowDrop>,
+    between: DropHandlers<RowDrop>,
     rest: Slot<RestHandler>,
 }
 
 impl<C: AsRef<View> + 'static> CollectionView<C> {
-    /// Lets the user put the rows in another order, by dragging them or with Alt and the arrow keys. The list moves its
-    /// rows itself, and then calls `handler`, which must do the same with the data.
+    /// Lets the user reorder the rows, by dragging them or with Alt and the arrow keys.
+    ///
+    /// The list moves its own rows and updates the sizes of its sections. It then calls `handler`, which must reorder
+    /// your data in the same way. The handler may start a nested run.
     ///
     /// ```
     /// # use std::{cell::RefCell, rc::Rc};
@@ -52,14 +56,20 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         self.row_target();
     }
 
-    /// Takes drops that carry a `T` onto a row, which is highlighted meanwhile. A row that is being dragged takes none.
-    /// Otherwise it is as [`on_drop`](View::on_drop), which gets what the rows leave.
+    /// Calls `handler` when a drag that carries a `T` is dropped on a row. The row under such a drag is highlighted,
+    /// unless it is being dragged itself.
+    ///
+    /// The other rules are those of [`on_drop`](View::on_drop). A drop that no row takes is offered to the list's own
+    /// `on_drop` handler.
     pub fn on_drop_on_row<T: Any>(&self, handler: impl Fn(&T, RowDrop) + 'static) -> DropTarget<T, RowDrop> {
         self.row_target().onto.set(handler)
     }
 
-    /// Takes drops that carry a `T` between rows, where a line shows meanwhile. `handler` inserts the new rows. If a row
-    /// would take the drop too, the middle half of the row means the row.
+    /// Calls `handler` when a drag that carries a `T` is dropped between rows. A line shows where it would land. The
+    /// handler should insert the new rows, and may start a nested run.
+    ///
+    /// If the list also [takes the drop on a row](Self::on_drop_on_row), the middle half of each row counts as the row,
+    /// and the rest as the gaps beside it.
     pub fn on_drop_between_rows<T: Any>(&self, handler: impl Fn(&T, RowDrop) + 'static) -> DropTarget<T, RowDrop> {
         let reveal = crate::bind!(self, |list, row: usize| {
             // The row being read keeps its place, which would leave new rows just above it out of sight.
@@ -77,8 +87,8 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         })
     }
 
-    /// Calls `handler` when any drag has rested for a moment on a row that is not itself being dragged: the time to open
-    /// a folder.
+    /// Calls `handler` from the loop when any drag has rested on a row for 0.7 s, for example to open a folder. It is
+    /// not called for a row that is being dragged.
     pub fn on_drag_rest_on_row(&self, handler: impl Fn(&DropInfo, usize) + 'static) {
         self.row_target().rest.set(Rc::new(handler));
     }
@@ -94,19 +104,19 @@ impl Collection {
     /// The row at `point` and its frame, unless it is being dragged.
     fn row_to_drop_on(&self, point: Point) -> Option<(usize, Rect)> {
         let (row, holder) = self.cell_under(point)?;
-        (!self.dragged.borrow_mut().rows().contains(row)).then(|| (row, holder.view.frame()))
+        (!self.dragged.borrow_mut().contains(row)).then(|| (row, holder.view.frame()))
     }
 
     /// The frames that the last layout gave to the rows in sight, by the indices that their items have now.
     fn frames_in_sight(&self, bounds: Rect) -> Vec<(usize, Rect)> {
-        let overlaps = |a: [f64; 2], b: [f64; 2]| a[0] < b[1] && b[0] < a[1];
-        let is_seen = |frame: Rect| Axis::BOTH.iter().all(|&axis| overlaps(ends(frame, axis), ends(bounds, axis)));
         let cells = self.cells.placed().into_iter();
-        cells.filter_map(|(_, holder)| Some((holder.item()?, holder.view.frame())).filter(|it| is_seen(it.1))).collect()
+        cells
+            .filter_map(|(_, holder)| Some((holder.item()?, holder.view.frame())).filter(|it| overlap(it.1, bounds)))
+            .collect()
     }
 
     fn row_flow(&self, cells: &[(usize, Rect)], bounds: Rect) -> RowFlow {
-        let (flow, side) = (self.flow(), across(self.flow()));
+        let (flow, side) = (self.flow(), self.across());
         let breadth = |rect: Rect| ends(rect, side)[1] - ends(rect, side)[0];
         let has_room_beside = cells.len() == 1 && breadth(cells[0].1) < breadth(bounds) / 2.0;
         RowFlow::of(cells, if has_room_beside { side } else { flow })
@@ -148,13 +158,13 @@ impl DragOverList<'_> {
         self.list.mark(gap.map(|gap| gap.row), line)
     }
 
-    fn onto(&self, takers: &Takers<RowDrop>, row: usize) -> Option<DropProposal> {
-        takers.propose(self.drag, Self::place(row, Some(row)), self.list.mark(Some(row), DropMark::Highlight))
+    fn onto(&self, handlers: &DropHandlers<RowDrop>, row: usize) -> Option<DropProposal> {
+        handlers.propose(self.drag, Self::place(row, Some(row)), self.list.mark(Some(row), DropMark::Highlight))
     }
 
-    fn between(&self, takers: &Takers<RowDrop>) -> Option<DropProposal> {
+    fn between(&self, handlers: &DropHandlers<RowDrop>) -> Option<DropProposal> {
         let place = Self::place(self.gap.map_or(self.list.count(), Gap::index), self.gap.map(|gap| gap.row));
-        let insert = || takers.propose(self.drag, &place, self.line());
+        let insert = || handlers.propose(self.drag, &place, self.line());
         if self.drag.asks_for_copy() { insert().or_else(|| self.reorder()) } else { self.reorder().or_else(insert) }
     }
 

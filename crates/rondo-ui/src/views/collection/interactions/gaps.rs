@@ -1,6 +1,7 @@
 //! Finding the gap between rows that a point means. It goes by the frames of the cells, and so suits any layout.
 
 use crate::geometry::{Axis, Point, Rect};
+use crate::views::collection::state::across;
 
 /// Frames that overlap by less than this only touch.
 const TOUCHING: f64 = 1.0;
@@ -83,10 +84,6 @@ impl RowFlow {
         let [start, end] = ends(frame, self.axis);
         (self.axis.of(point) - start) / (end - start)
     }
-}
-
-pub(super) fn across(axis: Axis) -> Axis {
-    if axis == Axis::Vertical { Axis::Horizontal } else { Axis::Vertical }
 }
 
 pub(super) fn ends(rect: Rect, axis: Axis) -> [f64; 2] {

@@ -17,11 +17,13 @@ use crate::views::menu::{ContextMenu, Menu, Renewal};
 struct RowMenu;
 
 impl<C: AsRef<View> + 'static> CollectionView<C> {
-    /// Gives each row the context menu that `build` makes for it. The Menu key asks for that of the current row, and
-    /// empty space has the list's [own](View::set_context_menu). A row that is not selected is selected first.
+    /// Gives each row a context menu. `build` is called with the row each time that the user asks for its menu.
     ///
-    /// The menu closes if its item goes. If the item moves, `build` is called again and the user's choice goes to the item
-    /// of the same title, so a handler may capture the row.
+    /// If the view has a selection mode, a row that is not selected is selected first. The Menu key opens the menu of
+    /// the current row. Empty space shows the list's [own menu](View::set_context_menu).
+    ///
+    /// The menu's handlers may capture the row. If the item moves while the menu is open, `build` is called again and
+    /// the user's choice goes to the command with the same title. If the item is removed, the menu closes.
     pub fn on_row_menu(&self, build: impl Fn(usize) -> Menu + 'static) {
         self.behavior::<Collection>().inspect(|list| list.handlers.on_row_menu.set(Rc::new(build)));
         self.interaction_or_default::<RowMenu>();

@@ -42,10 +42,13 @@ struct Search {
 }
 
 impl<C: AsRef<View> + 'static> CollectionView<C> {
-    /// Says what each row's text is, so that typing goes to the next row that starts with what was typed, in either
-    /// case. A pause of a second starts anew, and one letter again and again goes through the rows that start with it.
+    /// Lets the user jump to a row by typing the start of its text, which `text_of` returns. Case is ignored.
     ///
-    /// The rows need not be sorted. A long search is spread over frames, and `text_of` may be called for every row.
+    /// A pause of a second starts a new search. Typing the same letter repeatedly steps through the rows that start
+    /// with it.
+    ///
+    /// The rows need not be sorted, so `text_of` may be called for every row. The search tries 32,768 rows in each
+    /// frame, which keeps the window responsive.
     pub fn set_row_text<T: AsRef<str>>(&self, text_of: impl Fn(usize) -> T + 'static) {
         self.interaction_or_default::<TypeAhead>().matches.set(Rc::new(move |row, prefix| {
             let text = text_of(row);

@@ -4,8 +4,10 @@ use super::placement::{Direction, Neighbor, Placement, clamp_frame, overlap};
 use crate::geometry::Rect;
 use crate::views::collection::rows::Selection;
 
-/// A [`Placement`] made of one frame for each item, in any order from top to bottom. It takes 40 bytes for each, and 8
-/// more if a frame starts above the one before it.
+/// A [`Placement`] that stores one frame for each item. The frames may be in any order.
+///
+/// It takes 40 bytes for each item, and 8 more if any frame starts above the one before it. See
+/// [`CollectionLayout`](crate::CollectionLayout) for an example.
 #[derive(Clone, Debug)]
 pub struct FramePlacement {
     frames: Vec<Rect>,
@@ -17,7 +19,7 @@ pub struct FramePlacement {
 }
 
 impl FramePlacement {
-    /// Gives each item its frame from `frames`. An arrow key leads to the nearest frame that way.
+    /// Creates a placement from the items' frames. An arrow key moves to the nearest frame in its direction.
     pub fn new(frames: impl IntoIterator<Item = Rect>) -> Self {
         let frames: Vec<_> = frames.into_iter().map(clamp_frame).collect();
         let mut order = Vec::new();
@@ -33,7 +35,7 @@ impl FramePlacement {
         Self { reach: reach.collect(), frames, order, is_in_lines: false }
     }
 
-    /// Has Left and Right go to the previous and the next row, also from the end of a line to the start of another.
+    /// Makes Left and Right move to the previous and the next item, so that they wrap from one line to the next.
     #[must_use]
     pub fn in_lines(self) -> Self {
         Self { is_in_lines: true, ..self }

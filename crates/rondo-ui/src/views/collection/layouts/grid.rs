@@ -20,15 +20,17 @@ pub struct GridLayout {
 }
 
 impl GridLayout {
-    /// Uses as many columns as leave each cell `min_width` (at least 8) with `spacing` between them, and widens the
-    /// cells to fill the view. `height` gives a cell's height for its width. In a view that scrolls sideways, width and
-    /// height change places.
+    /// Creates a layout with as many columns as fit when each cell is `min_width` wide (at least 8) and cells are
+    /// `spacing` apart. The cells are then widened to fill the view.
+    ///
+    /// `height` is given a cell's width during layout, and returns its height. In a view that scrolls sideways, width
+    /// and height change places.
     pub fn new(min_width: f64, spacing: f64, height: impl Fn(f64) -> f64 + 'static) -> Self {
         let min_width = clamp_length(min_width).max(NARROWEST);
         Self { min_width, spacing: clamp_length(spacing), height: Rc::new(height) }
     }
 
-    /// The number of columns in a batch of this [breadth](RowBatch::breadth).
+    /// Returns the number of columns in a batch of this [breadth](RowBatch::breadth).
     pub fn columns(&self, breadth: f64) -> usize {
         ((breadth / (self.min_width + self.spacing)) as usize).max(1)
     }

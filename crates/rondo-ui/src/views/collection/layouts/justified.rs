@@ -16,11 +16,11 @@ const RATIOS: RangeInclusive<f64> = 1.0 / 8.0..=16.0;
 /// Lower lines would let one viewport hold millions of cells.
 const LOWEST: f64 = 16.0;
 
-/// Cells that keep their shapes, in lines that are each scaled to fill the view's width, as photo libraries show them.
+/// A layout for photos of different shapes. It puts the cells in lines, and scales each line to fill the view's width.
 /// The last line of a section is not stretched.
 ///
-/// Shapes are asked for only near the viewport, so the number of rows does not matter. Call
-/// [`invalidate_row_sizes`](crate::CollectionView::invalidate_row_sizes) when you learn one later.
+/// The layout asks for shapes only near the viewport, so its cost does not depend on the number of rows. Call
+/// [`invalidate_row_sizes`](crate::CollectionView::invalidate_row_sizes) when you learn a shape later.
 ///
 /// ```
 /// # use rondo_ui::{CollectionView, ImageView, JustifiedLayout};
@@ -35,8 +35,10 @@ pub struct JustifiedLayout {
 }
 
 impl JustifiedLayout {
-    /// Makes lines of about `height` (at least 16), with `spacing` between the cells. `aspect_ratio` gives a row's width
-    /// divided by its height, which is clamped to between 1/8 and 16. Zero, NaN and negative ratios count as 1.
+    /// Creates a layout whose lines are about `height` high (at least 16), with `spacing` between the cells.
+    ///
+    /// `aspect_ratio` runs during layout, and returns a row's width divided by its height. Ratios are clamped to
+    /// between 1/8 and 16. Zero, NaN and negative ratios count as 1.
     pub fn new(height: f64, spacing: f64, aspect_ratio: impl Fn(usize) -> f64 + 'static) -> Self {
         let height = clamp_height(height).max(LOWEST);
         Self { height, spacing: clamp_length(spacing), aspect_ratio: Rc::new(aspect_ratio) }

@@ -19,17 +19,18 @@ enum Lengths {
 }
 
 impl ListLayout {
-    /// Each row is as long as its cell asks to be.
+    /// Creates a layout in which each row is as long as its cell asks to be.
     pub fn measured() -> Self {
         Self(Lengths::Measured)
     }
 
-    /// Every row has the same `length`, which is the cheapest kind.
+    /// Creates a layout in which every row has the same `length`. This is the cheapest kind.
     pub fn uniform(length: f64) -> Self {
         Self(Lengths::Uniform(length))
     }
 
-    /// Asks `length_of` for each row's length, as the row nears the viewport and while it is inside.
+    /// Creates a layout that asks `length_of` for each row's length: once as the row nears the viewport, and in every
+    /// layout while it is visible.
     pub fn varied(length_of: impl Fn(usize) -> f64 + 'static) -> Self {
         Self(Lengths::Varied(Rc::new(length_of)))
     }

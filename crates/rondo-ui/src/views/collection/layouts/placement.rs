@@ -10,7 +10,7 @@ const HEIGHTS: Range<f64> = 1.0..1e6;
 /// Room for the most rows of the greatest height.
 const MAX_OFFSET: f64 = 4e15;
 
-/// A way to go from a row, as with an arrow key.
+/// The direction of an arrow key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
     /// Towards the top.
@@ -35,7 +35,7 @@ pub enum Neighbor {
     Next,
     /// To this item of the same placement.
     Item(usize),
-    /// Nowhere. The key is left to others, as Left and Right are in a column.
+    /// Nowhere. The list does not handle the key, as with Left and Right in a single column.
     None,
 }
 
@@ -57,25 +57,30 @@ impl Neighbor {
     }
 }
 
-/// Where the rows of one [`RowBatch`](crate::RowBatch) lie. [`FramePlacement`](crate::FramePlacement) makes one from
-/// any frames; implement it yourself where arithmetic can answer without a list of them.
+/// A layout's answer: where the rows of one [`RowBatch`](crate::RowBatch) lie.
 ///
-/// Its *items* count from 0 at the batch's first row, and its coordinates start at the batch's top left corner, so it
-/// stays valid when rows above it come and go. It is also asked during edits, so it should own what it needs and not
-/// read the app's data.
+/// Most layouts return a [`FramePlacement`](crate::FramePlacement) or a [`UniformPlacement`](crate::UniformPlacement).
+/// Implement this trait yourself if you can compute frames without storing them.
 ///
-/// Items that do not exist are ignored, heights are clamped to between 1 and a million, and NaN counts as zero.
+/// A placement calls its rows *items*, and numbers them from 0 at the batch's first row. Its coordinates start at the
+/// batch's top left corner, so it stays valid when rows above it are inserted or removed.
+///
+/// The view also calls a placement during edits, when your data may have changed or be borrowed. A placement should
+/// therefore own what it needs.
+///
+/// The view ignores items that do not exist, clamps heights to between 1 and a million, and treats NaN as zero.
 pub trait Placement {
-    /// How far the frames reach down.
+    /// Returns the distance from the top of the batch to the bottom of its lowest frame.
     fn length(&self) -> f64;
 
-    /// The frame of `item`, with half the layout's [spacing](crate::CollectionLayout::spacing) on each side.
+    /// Returns the frame of `item`, including half the layout's [spacing](crate::CollectionLayout::spacing) on each
+    /// side.
     fn frame(&self, item: usize) -> Rect;
 
-    /// The items whose frames reach into `area`, which can extend beyond the placement.
+    /// Returns the items whose frames overlap `area`, which can extend beyond the placement.
     fn items_in(&self, area: Rect) -> Selection;
 
-    /// Where an arrow key leads from `item`.
+    /// Returns where an arrow key leads from `item`. By default that is the nearest frame in that direction.
     fn neighbor(&self, item: usize, direction: Direction) -> Neighbor {
         let _ = (item, direction);
         Neighbor::Nearest

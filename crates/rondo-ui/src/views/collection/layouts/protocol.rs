@@ -8,11 +8,11 @@ use crate::geometry::Axis;
 
 /// Decides where the rows of a [`CollectionView`](crate::CollectionView) go.
 ///
-/// The view hands its layout a batch of rows, and puts the answers one below the other. It does the rest by itself:
-/// sections, cells, selection, keys, prefetching, accessibility, and keeping the row being read in its place.
+/// The view divides its rows into *batches*, asks the layout to place each batch, and stacks the results from top to
+/// bottom. The view handles everything else, including sections, selection, the keyboard and screen readers.
 ///
-/// Write a layout as if the view scrolled down. When it [scrolls sideways](crate::CollectionView::set_axis), it swaps
-/// the two axes of every frame and direction.
+/// Write a layout as if the view scrolled down. A view that [scrolls sideways](crate::CollectionView::set_axis) swaps
+/// the two axes of every frame and direction for you.
 ///
 /// ```
 /// use rondo_ui::{CollectionLayout, CollectionView, FramePlacement, Label, Placement, Rect, RowBatch};
@@ -32,17 +32,22 @@ use crate::geometry::Axis;
 /// view.set_rows(100, |label, row| label.set_text(format!("Row {row}")));
 /// ```
 pub trait CollectionLayout: Any {
-    /// Places the rows of `batch`. It is called again for them when the breadth changes, and when any of them is
-    /// edited, reloaded or [has another size](crate::CollectionView::invalidate_row_sizes).
+    /// Returns where the rows of `batch` lie.
+    ///
+    /// This runs during layout, or earlier if the app asks where a row is. It is called again for the same rows when
+    /// the view's breadth changes, and when any of them is edited, reloaded or
+    /// [resized](crate::CollectionView::invalidate_row_sizes).
     fn place(&self, batch: &RowBatch<'_>) -> Box<dyn Placement>;
 
-    /// How many rows are placed at a time, and when. It is asked once.
+    /// Returns how the view should divide its rows into batches. It is called once.
     fn batching(&self) -> Batching {
         Batching::BySection
     }
 
-    /// The room between cells and around them. The view takes half of it off each side of every frame, so a layout lets
-    /// its frames touch. With any spacing, a selected cell is marked as a tile. It is asked once.
+    /// Returns the gap between cells and around them. It is called once.
+    ///
+    /// The view takes half of the spacing off each side of every frame, so a layout should let its frames touch. With
+    /// any spacing, cells get rounded corners.
     fn spacing(&self) -> f64 {
         0.0
     }
@@ -52,13 +57,14 @@ pub trait CollectionLayout: Any {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Batching {
-    /// Each section is a batch, and all are placed before the first shows. Every offset is exact.
+    /// Each section is one batch. All sections are placed before anything is shown, so every offset is exact.
     BySection,
-    /// A batch has about so many rows, from 16 to 65,536, and is placed as it nears the viewport. Rows that are not
-    /// placed count as the mean of those that are, so the cost does not depend on the number of rows.
+    /// A batch has about this many rows (clamped to between 16 and 65,536), and is placed as it nears the viewport. The
+    /// lengths of other rows are estimated, so the cost does not depend on the number of rows.
     About(usize),
-    /// Each row is a batch, which is placed once it has a cell that [can be measured](RowBatch::fitting_length), and
-    /// again in each layout while it is in sight. Only the placement's length is kept, and the row fills the breadth.
+    /// Each row is one batch. It is placed once it has a cell that [can be measured](RowBatch::fitting_length), and
+    /// again in every layout while it is visible. The view uses only the placement's length, and the row fills the
+    /// breadth.
     ByRow,
 }
 
@@ -72,27 +78,28 @@ pub struct RowBatch<'a> {
 }
 
 impl RowBatch<'_> {
-    /// The indices of the rows. The first is item 0 of the [`Placement`].
+    /// Returns the indices of the rows. The first is item 0 of the [`Placement`].
     pub fn rows(&self) -> Range<usize> {
         self.rows.clone()
     }
 
-    /// The room for frames, from side to side.
+    /// Returns the width that is available for frames. In a view that scrolls sideways, this is the view's height.
     pub fn breadth(&self) -> f64 {
         self.breadth
     }
 
-    /// The axis along which the view scrolls. Only a layout that keeps the shapes of pictures needs to know.
+    /// Returns the axis along which the view scrolls. Only a layout that keeps the shapes of pictures needs this.
     pub fn axis(&self) -> Axis {
         self.axis
     }
 
-    /// Whether the last row is also the last of its section. If not, another batch follows without a header between.
+    /// Returns whether the batch's last row is the last of its section. If not, another batch follows directly.
     pub fn ends_section(&self) -> bool {
         self.ends_section
     }
 
-    /// With [`Batching::ByRow`], how long the row's frame must be for its filled cell to fit.
+    /// Returns how long the row's frame must be for its filled cell to fit. Returns `None` unless the layout uses
+    /// [`Batching::ByRow`].
     pub fn fitting_length(&self) -> Option<f64> {
         self.measure.map(|measure| measure())
     }

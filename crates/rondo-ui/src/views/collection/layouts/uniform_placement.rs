@@ -5,7 +5,7 @@ use super::protocol::RowBatch;
 use crate::geometry::Rect;
 use crate::views::collection::rows::Selection;
 
-/// Frames of one size that run from left to right and then down. It costs nothing for each row.
+/// A [`Placement`] of equal frames that run from left to right and then down. It stores nothing for each row.
 #[derive(Clone, Copy, Debug)]
 pub struct UniformPlacement {
     count: usize,

@@ -13,14 +13,15 @@ impl Collection {
             || self.selected.borrow().may_have_rows() && view.gets_keys();
         // Rows that light up as they pass would be painted twice more each.
         let hovered = view.hovered_subview().filter(|_| !view.is_tracking());
+        let full_width = view.bounds().width - 2.0 * self.geometry().side_margin;
         let check = self.change_guard();
         for (row, holder) in self.cells.placed() {
             let Some(row_view) = holder.view.behavior::<RowView>() else { continue };
-            let is_selected = self.selected.borrow_mut().rows().contains(row);
+            let is_selected = self.selected.borrow_mut().contains(row);
             let is_hovered = hovered.as_ref() == Some(&holder.view);
             let state = CellState { is_selected, is_emphasized: is_selected && has_accent, is_hovered };
             let is_tinted = is_hovered && !is_selected && self.takes_clicks();
-            let is_selected_tile = is_selected && holder.view.frame().width < view.bounds().width - 1.0;
+            let is_selected_tile = is_selected && holder.view.frame().width < full_width - 1.0;
             row_view.show(&holder.view, RowLook { state, is_tinted, is_selected_tile });
             if let Some(handler) = self.cells.on_state.get()
                 && self.cells.status(row) == CellStatus::Current

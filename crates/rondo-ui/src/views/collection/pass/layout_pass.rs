@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::color::Color;
-use crate::geometry::Rect;
+use crate::geometry::{Rect, Size};
 use crate::scroll_physics::ScrollExtent;
 use crate::tree::View;
 use crate::views::collection::cells::{CellOwner, Cells};
@@ -92,6 +92,7 @@ impl<'a> LayoutPass<'a> {
             self.place_cells();
             self.report();
         }
+        self.place_empty_view();
         self.place_headers()
     }
 
@@ -229,6 +230,19 @@ impl<'a> LayoutPass<'a> {
         for (row, holder) in list.cells.placed() {
             holder.view.set_frame(list.rect_for_row(row).unwrap_or_default());
             holder.view.set_corner_radius(radius);
+        }
+    }
+
+    fn place_empty_view(&self) {
+        let Some(view) = self.list.empty_view.borrow().clone() else { return };
+        view.set_hidden_in_place(self.list.count() > 0);
+        if self.list.count() == 0 {
+            let room = self.list.row_area(self.view.bounds());
+            let within = |wanted: f64, room: f64| if wanted > 0.0 { wanted.min(room) } else { room };
+            let wanted = view.size_that_fits(Some(room.width));
+            view.set_frame(
+                room.centered(Size::new(within(wanted.width, room.width), within(wanted.height, room.height))),
+            );
         }
     }
 

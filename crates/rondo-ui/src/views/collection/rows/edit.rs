@@ -7,7 +7,7 @@ use super::row_map::{RowMap, Run};
 /// The most rows that a list or grid can have.
 pub const MAX_ROWS: usize = 2_000_000_000;
 
-/// Why rows cannot be changed or shown. Nothing has changed then.
+/// The error of a call that names rows. The call has changed nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RowError {

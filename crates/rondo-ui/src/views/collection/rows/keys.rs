@@ -24,9 +24,9 @@ pub(crate) type KeyedRow = (KeyHash, usize);
 /// The rows whose items may have been replaced.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum PendingReload {
-    /// Any items that these have swapped are still among them.
+    /// Items may have changed places, but only among these rows.
     Rows(Range<usize>),
-    /// Until the keys have been searched, whatever follows an item keeps the index that it had before.
+    /// Until the keys have been searched, the cells and the selection keep their indices from before the reload.
     All,
 }
 

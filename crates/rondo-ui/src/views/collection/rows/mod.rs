@@ -4,6 +4,7 @@ mod edit;
 mod keys;
 mod reorder;
 mod row_map;
+mod row_set;
 mod selection;
 mod selection_state;
 

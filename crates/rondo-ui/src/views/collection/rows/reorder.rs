@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::selection::Selection;
 
-/// A new order that the user has given to a list's rows: some of them, in their old order, now lie side by side.
+/// Describes how the user has reordered a list: some rows have been moved together to one place, keeping their order.
+/// See [`on_reorder`](crate::CollectionView::on_reorder).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reorder {
@@ -22,7 +23,7 @@ impl Reorder {
         Self { to: gap - count_before(&rows, gap), rows, section }
     }
 
-    /// Puts `items`, one for each row, in the new order. Rows past their end are ignored.
+    /// Reorders `items`, which has one element for each row, in the same way. Rows past the end of `items` are ignored.
     pub fn apply<T>(&self, items: &mut Vec<T>) {
         let mut indices = 0..;
         let is_moved = |_: &mut T| indices.next().is_some_and(|index| self.rows.contains(index));
@@ -31,8 +32,8 @@ impl Reorder {
         items.splice(to..to, moved);
     }
 
-    /// The same as steps for data that is no `Vec`, to be made in turn. Each is a run of rows and the index that its first
-    /// has afterwards, as for [`move_rows`](crate::CollectionView::move_rows).
+    /// Returns the change as single steps, for data that is not in a `Vec`. Make the steps in order. Each is a range of
+    /// rows and the index that its first row has afterwards, as for [`move_rows`](crate::CollectionView::move_rows).
     pub fn moves(&self) -> Vec<(Range<usize>, usize)> {
         let (mut early, mut late, mut placed) = (Vec::new(), Vec::new(), 0);
         for rows in self.rows.ranges() {

@@ -1,14 +1,15 @@
-//! The items that the user has picked: the selection, the cursor and a press. They follow their items through edits,
-//! and call no user code.
+//! The selected rows, the keyboard's cursor and the pressed row. Each follows its item through edits. Nothing here calls
+//! user code.
 
 use std::ops::Range;
 
 use super::keys::{KeyHash, KeyedRow};
 use super::row_map::{MapChain, RowMap, Run};
+use super::row_set::RowSet;
 use super::selection::Selection;
 use crate::geometry::Rect;
 
-/// Where the keys move from.
+/// Where the arrow keys move from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cursor {
     On(usize),
@@ -32,10 +33,10 @@ pub(crate) struct Press {
 
 #[derive(Default)]
 pub(crate) struct SelectionState {
-    rows: Selection,
-    /// The key of each of `rows`, if they have been taken.
+    rows: RowSet,
+    /// The keys of `rows` by their [numbers](RowSet::numbered), if they have been read.
     keys: Option<Vec<KeyHash>>,
-    /// What `rows` and `keys` have yet to follow. Following each edit at once would make many of them quadratic.
+    /// The edits that `rows` have yet to follow. Following many at once is cheaper than following each.
     pending: MapChain,
     /// Whether the user has changed the selection or selected items have gone, and the program has not been told.
     pub(crate) is_unreported: bool,
@@ -56,21 +57,28 @@ impl SelectionState {
         if let Some(Cursor::On(row)) = self.cursor { Some(row) } else { None }
     }
 
-    pub(crate) fn rows(&mut self) -> &Selection {
-        if let Some(map) = self.pending.take() {
-            self.catch_up(&map);
-        }
-        &self.rows
+    pub(crate) fn rows(&mut self) -> Selection {
+        self.catch_up();
+        Selection::from_set(self.rows.clone())
+    }
+
+    pub(crate) fn contains(&mut self, row: usize) -> bool {
+        self.catch_up();
+        self.rows.contains(row)
     }
 
     /// Returns whether they differ from those before.
-    pub(crate) fn set_rows(&mut self, rows: Selection) -> bool {
-        let changed = *self.rows() != rows;
-        (self.rows, self.keys) = (rows, None);
+    pub(crate) fn set_rows(&mut self, rows: &Selection) -> bool {
+        let changed = self.rows() != *rows;
+        (self.rows, self.keys) = (RowSet::new(rows.ranges()), None);
         changed
     }
 
+    /// `keys` has one key for each of the [rows](Self::rows), in their order.
     pub(crate) fn set_keys(&mut self, keys: Option<Vec<KeyHash>>) {
+        if keys.is_some() {
+            self.rows = self.rows.numbered();
+        }
         self.keys = keys;
     }
 
@@ -83,15 +91,13 @@ impl SelectionState {
         !self.rows.is_empty()
     }
 
-    /// The selected rows and the landmarks among `rows`, as far as their keys are known.
+    /// Those of `rows` whose keys are stored: the selected rows, the pivot and the rows around the cursor.
     pub(crate) fn keyed_rows(&mut self, rows: Range<usize>) -> Vec<KeyedRow> {
-        self.rows();
-        let (mut known, mut keys) = (self.nearby_keys.clone(), self.keys.as_deref().unwrap_or_default());
+        self.catch_up();
+        let mut known = self.nearby_keys.clone();
         known.retain(|(_, row)| rows.contains(row));
-        for range in self.rows.ranges() {
-            let Some(own) = keys.split_off(..range.len()) else { break };
-            let part = range.start.max(rows.start)..range.end.min(rows.end);
-            known.extend(part.map(|row| (own[row - range.start], row)));
+        if let Some(keys) = &self.keys {
+            known.extend(self.rows.numbers_in(rows).filter_map(|(number, row)| Some((*keys.get(number)?, row))));
         }
         known
     }
@@ -113,18 +119,11 @@ impl SelectionState {
         }
     }
 
-    fn catch_up(&mut self, map: &RowMap) {
-        // Each part that is left, and where its keys start.
-        let (mut parts, mut passed) = (Vec::new(), 0);
-        for range in self.rows.ranges() {
-            parts.extend(map.within(range.clone()).map(|run| (run.destination(), passed + (run.from - range.start))));
-            passed += range.len();
+    fn catch_up(&mut self) {
+        if let Some(map) = self.pending.take() {
+            let before = self.rows.len();
+            self.rows.follow(&map);
+            self.is_unreported |= self.rows.len() < before;
         }
-        parts.sort_unstable_by_key(|(rows, _)| rows.start);
-        if let Some(keys) = &mut self.keys {
-            *keys = parts.iter().map(|(rows, first)| &keys[*first..][..rows.len()]).collect::<Vec<_>>().concat();
-        }
-        self.rows = Selection::from_ranges(parts.into_iter().map(|(rows, _)| rows));
-        self.is_unreported |= self.rows.len() < passed;
     }
 }

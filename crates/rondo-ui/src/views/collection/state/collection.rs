@@ -25,17 +25,17 @@ use crate::views::scroll::{Animation, Scroller};
 /// A layout that piles its frames up would otherwise need cells without bound.
 pub(crate) const MAX_CELLS: usize = 1 << 15;
 
-/// Where in the viewport a row is brought.
+/// Where [`scroll_to_row`](crate::CollectionView::scroll_to_row) puts a row in the viewport.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RowAlignment {
-    /// To the top, below its section's header.
+    /// At the top, below its section's header.
     Top,
-    /// To the middle.
+    /// In the middle.
     Center,
-    /// To the bottom.
+    /// At the bottom.
     Bottom,
-    /// To the nearer edge, unless all of it is visible already.
+    /// At the nearer edge. A row that is already fully visible stays where it is.
     Nearest,
 }
 
@@ -91,6 +91,7 @@ pub(crate) struct Collection {
     pub(super) is_placing: Cell<bool>,
     pub(crate) cells: Cells,
     pub(crate) headers: Slot<Cells>,
+    pub(crate) empty_view: RefCell<Option<View>>,
     pub(crate) anchor: Cell<Option<Anchor>>,
     pub(crate) target: Cell<Option<ScrollTarget>>,
     /// A cell that asked to be shown, and [which part](Target::part). Its index may not be known before layout.
@@ -105,9 +106,9 @@ pub(crate) struct Collection {
     pub(crate) sticks_to_bottom: Cell<bool>,
     /// From a reload until its layout: the rows that were in sight, the anchor first.
     pub(crate) visible_before_reload: RefCell<Option<Vec<VisibleCell>>>,
-    /// What a reload has left to be found again by key.
+    /// The reloaded rows whose items have yet to be found again by key.
     pub(crate) pending_reload: RefCell<Option<PendingReload>>,
-    /// Whether the keys in hand were taken by an earlier function.
+    /// Whether the stored keys came from an earlier key function.
     pub(crate) has_new_keys: Cell<bool>,
     /// Counts changes to the rows, so that layout notices when user code has made one under it.
     pub(crate) version: Cell<u64>,
@@ -136,6 +137,7 @@ impl Collection {
             is_placing: Cell::default(),
             cells,
             headers: Slot::default(),
+            empty_view: RefCell::default(),
             anchor: Cell::default(),
             target: Cell::default(),
             cell_to_show: RefCell::default(),
@@ -168,7 +170,7 @@ impl Collection {
         self.geometry.borrow().count()
     }
 
-    /// Not a borrow, because a geometry asks a user's placements.
+    /// Not a borrow, because a geometry calls a user's placements.
     pub(crate) fn geometry(&self) -> Rc<Geometry> {
         self.geometry.borrow().clone()
     }
@@ -227,7 +229,7 @@ impl Collection {
         self.scroller.view()
     }
 
-    /// Something to call after user code, which fails if that has changed the list.
+    /// Returns a check to call after user code. It fails if that code has changed the list.
     pub(crate) fn change_guard(&self) -> impl Fn() -> Result<(), RowsChanged> + Copy {
         let version = self.version.get();
         move || if self.version.get() == version { Ok(()) } else { Err(RowsChanged) }
@@ -245,7 +247,7 @@ impl Collection {
         self.pending_reload.replace_with(|earlier| Some(pending_reload.and(earlier.take())));
     }
 
-    /// Has all that belongs to items go where `map` says they are.
+    /// Moves the cells, the selection and the dragged rows to where `map` says their items are.
     pub(crate) fn follow(&self, map: RowMap) {
         self.cells.follow(&map);
         if self.dragged.borrow().may_have_rows() {
@@ -254,7 +256,7 @@ impl Collection {
         self.selected.borrow_mut().follow(map, self.count());
     }
 
-    /// Has it all stay at its index, unless that is past the last row.
+    /// Leaves them at their indices, and drops those past the last row.
     pub(super) fn keep_indices(&self) {
         self.follow(RowMap::new([Run::new(0..self.count(), 0)]));
     }

@@ -14,6 +14,10 @@ const TIE_BREAK: f64 = 1.0 / 4096.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ContentPoint(Point);
 
+pub(crate) fn across(axis: Axis) -> Axis {
+    if axis == Axis::Vertical { Axis::Horizontal } else { Axis::Vertical }
+}
+
 impl Collection {
     /// The axis along which the rows follow each other.
     pub(crate) fn flow(&self) -> Axis {
@@ -21,7 +25,7 @@ impl Collection {
     }
 
     pub(crate) fn across(&self) -> Axis {
-        if self.flow() == Axis::Vertical { Axis::Horizontal } else { Axis::Vertical }
+        across(self.flow())
     }
 
     pub(crate) fn physics(&self) -> ScrollPhysics {

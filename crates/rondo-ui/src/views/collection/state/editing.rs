@@ -92,7 +92,7 @@ impl Collection {
         }
         if self.selected.borrow().lacks_keys() {
             let mut selected = self.selected.borrow_mut();
-            selected.is_unreported |= selected.set_rows(Selection::default());
+            selected.is_unreported |= selected.set_rows(&Selection::default());
         }
         self.recount(count);
         self.note_reload(PendingReload::All);

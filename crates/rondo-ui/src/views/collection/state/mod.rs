@@ -12,5 +12,5 @@ mod wide_content;
 
 pub use collection::RowAlignment;
 pub(super) use collection::{Anchor, Collection, MAX_CELLS, ScrollTarget};
-pub(super) use coordinates::ContentPoint;
+pub(super) use coordinates::{ContentPoint, across};
 pub(super) use lookahead::End;

@@ -19,7 +19,7 @@ impl Collection {
 
     /// Gives the layout the content's breadth.
     pub(crate) fn fit_breadth(&self) {
-        let breadth = (self.wide_content.breadth.get() - self.geometry().spacing).max(1.0);
+        let breadth = (self.wide_content.breadth.get() - 2.0 * self.geometry().left_inset()).max(1.0);
         if self.geometry().breadth() != Some(breadth) {
             self.change_geometry(|geometry| geometry.set_breadth(breadth));
         }

@@ -22,7 +22,7 @@ impl Collection {
     /// Returns whether the selected rows changed.
     pub(crate) fn select(&self, rows: Selection, cursor: Option<Cursor>) -> bool {
         self.selected.borrow_mut().cursor = cursor;
-        let changed = self.selected.borrow_mut().set_rows(rows);
+        let changed = self.selected.borrow_mut().set_rows(&rows);
         self.take_selection_keys().and_then(|()| self.take_nearby_keys()).ok();
         changed
     }
@@ -34,7 +34,7 @@ impl Collection {
 
     pub(crate) fn take_keys(&self, selected: &RefCell<SelectionState>) -> Result<(), RowsChanged> {
         let Some(key_of) = self.key_reader() else { return Ok(()) };
-        let rows = selected.borrow_mut().rows().clone();
+        let rows = selected.borrow_mut().rows();
         let keys = (rows.len() <= MAX_KEYS).then(|| rows.rows().map(key_of).collect()).transpose()?;
         selected.borrow_mut().set_keys(keys);
         Ok(())
@@ -49,7 +49,7 @@ impl Collection {
         Ok(())
     }
 
-    /// After a reload, finds the items that have cells or marks again.
+    /// After a reload, finds the items that have cells, are selected or are being dragged.
     pub(crate) fn follow_keys(&self) -> Result<(), RowsChanged> {
         let Some(key_of) = self.key_reader() else { return Ok(()) };
         if let Some(pending_reload) = self.pending_reload.take() {
@@ -161,7 +161,7 @@ impl Collection {
 
     pub(crate) fn selection(&self) -> Selection {
         self.follow_keys().ok();
-        self.selected.borrow_mut().rows().clone()
+        self.selected.borrow_mut().rows()
     }
 
     /// Looks from the loop whether the selection has changed, also in a list that is not laid out, and reports it once.

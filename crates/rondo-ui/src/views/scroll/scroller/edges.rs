@@ -18,16 +18,21 @@ const MARGIN_SHARE: f64 = 0.25;
 const SPEED: f64 = 14.0;
 const TOP_SPEED: f64 = 6000.0;
 /// At the screen's edge a pointer can go no further, so the speed also grows with each second, up to this many times.
-const MOST_HASTE: f64 = 8.0;
+const MAX_ACCELERATION: f64 = 8.0;
 /// A pointer that only crosses the margin, or slips in a click there, scrolls nothing.
 const DWELL: Duration = Duration::from_millis(150);
 /// A frame that comes late must not make the content leap.
 const LONGEST_STEP: Duration = Duration::from_millis(50);
 
-/// Scrolls a view while a pointer is held near or beyond its edges, and the faster the further out it is and the longer it stays. Keep one for
-/// as long as a drag lasts, and have it [follow](Self::follow) the pointer. Dropping it stops the scrolling.
+/// Scrolls a view while the user drags near or beyond its edges.
 ///
-/// It is not a gesture of its own, so [hold Tracking](View::hold_tracking) meanwhile.
+/// Keep an `EdgeScroll` for as long as a drag lasts, and call [`follow`](Self::follow) whenever the pointer moves.
+/// Dropping it stops the scrolling. It does not put the loop in Tracking mode, so [hold Tracking](View::hold_tracking)
+/// yourself unless a gesture recogniser already does.
+///
+/// Scrolling starts when the pointer has been within 24 px of an edge for 150 ms, or at once when it is outside the
+/// view. Each further pixel adds 14 px a second. After the first second the speed also grows with time, up to
+/// eightfold, and it never exceeds 6,000 px a second. At the end of the content, no more frames are requested.
 #[must_use = "dropping it stops the scrolling"]
 pub struct EdgeScroll(Rc<State>);
 
@@ -42,8 +47,8 @@ struct State {
 }
 
 impl EdgeScroll {
-    /// Readies `view` to scroll along `axes`, if it [scrolls](View::scrolls) at all. `on_step` is called from the loop
-    /// after each frame that has moved other content under the pointer.
+    /// Prepares to scroll `view` along `axes`. Nothing happens if the view does not [scroll](View::scrolls). `on_step`
+    /// is called from the loop after each frame in which the content was scrolled.
     pub fn new(view: impl AsRef<View>, axes: ScrollAxes, on_step: impl Fn() + 'static) -> Self {
         let scroller = view.as_ref().interaction::<ScrollerLink>().map(|link| link.0.clone()).unwrap_or_default();
         Self(Rc::new(State {
@@ -55,7 +60,7 @@ impl EdgeScroll {
         }))
     }
 
-    /// Says where in the window the pointer is now.
+    /// Sets the pointer's current position, in the window's coordinates.
     pub fn follow(&self, window_position: Point) {
         self.0.pointer.set(window_position);
         if self.0.run.get().is_none() {
@@ -73,7 +78,7 @@ impl std::fmt::Debug for EdgeScroll {
 
 impl State {
     /// The scroller, its view, and the pointer in that.
-    fn scene(&self) -> Option<(Rc<Scroller>, View, Point)> {
+    fn locate_pointer(&self) -> Option<(Rc<Scroller>, View, Point)> {
         let scroller = self.scroller.upgrade()?;
         let view = scroller.view()?;
         let pointer = view.convert_point_from_window(self.pointer.get())?;
@@ -90,7 +95,7 @@ impl State {
 
     /// Asks for another frame unless there is nowhere to go, so that a pointer that rests at the end wakes nothing.
     fn go_on(self: &Rc<Self>, began: Instant, last: Instant) {
-        let Some((scroller, view, pointer)) = self.scene() else { return };
+        let Some((scroller, view, pointer)) = self.locate_pointer() else { return };
         if Axis::BOTH.iter().any(|&axis| self.speed(&scroller, &view, pointer, axis) != 0.0) {
             self.run.set(Some((began, last)));
             let this = Rc::downgrade(self);
@@ -99,12 +104,15 @@ impl State {
     }
 
     fn step(self: &Rc<Self>, time: Instant) {
-        let Some(((began, last), (scroller, view, pointer))) = self.run.take().zip(self.scene()) else { return };
+        let Some(((began, last), (scroller, view, pointer))) = self.run.take().zip(self.locate_pointer()) else {
+            return;
+        };
         if time >= began + DWELL || !view.bounds().contains(pointer) {
             let seconds = time.saturating_duration_since(last).min(LONGEST_STEP).as_secs_f64();
-            let haste = time.saturating_duration_since(began).as_secs_f64().clamp(1.0, MOST_HASTE);
+            let acceleration = time.saturating_duration_since(began).as_secs_f64().clamp(1.0, MAX_ACCELERATION);
             for axis in Axis::BOTH {
-                let way = seconds * (haste * self.speed(&scroller, &view, pointer, axis)).clamp(-TOP_SPEED, TOP_SPEED);
+                let way =
+                    seconds * (acceleration * self.speed(&scroller, &view, pointer, axis)).clamp(-TOP_SPEED, TOP_SPEED);
                 if way != 0.0 {
                     scroller.programmed.set(false);
                     scroller.update_physics(axis, |state| state.jump_to(state.position() + way));
@@ -119,7 +127,7 @@ impl State {
 }
 
 impl View {
-    /// Whether a [`Scroller`] scrolls this view, as one does every scroll view, list and text view.
+    /// Returns whether this view has a [`Scroller`], as every scroll view, list and text view does.
     pub fn scrolls(&self) -> bool {
         self.interaction::<ScrollerLink>().is_some()
     }

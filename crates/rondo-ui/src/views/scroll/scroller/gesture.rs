@@ -1,34 +1,34 @@
-//! The course of a scroll gesture: its grip, its frames, and its stay in Tracking.
+//! The course of a scroll gesture: its input, its frames, and its stay in Tracking.
 
 use std::time::{Duration, Instant};
 
 use rondo_loop::{RunLoop, Timer};
 
-use super::state::{Grip, Scroller};
+use super::state::{ActiveInput, Scroller};
 use crate::callback::Slot;
 use crate::geometry::{Axis, Point};
 use crate::scroll_physics::GESTURE_QUIET;
 use crate::tree::View;
 
 impl Scroller {
-    pub(super) fn take_grip(&self, grip: Grip) {
-        self.grip.set(grip);
+    pub(super) fn set_input(&self, input: ActiveInput) {
+        self.input.set(input);
         self.programmed.set(false);
         if !self.is_held() {
             let this = self.this.clone();
             self.quiet.set(Some(Timer::after(GESTURE_QUIET).start(move |_| {
                 if let Some(this) = this.upgrade() {
                     this.let_go(Point::ZERO, RunLoop::current().now());
-                    this.settle();
+                    this.after_change();
                 }
             })));
         }
         if let Some(view) = self.view().filter(|_| self.tracking.borrow().is_none()) {
-            self.is_orphaned.set(false);
+            self.has_lost_item.set(false);
             self.tracking.replace(Some(view.hold_tracking()));
             self.report(&view, |this| &this.on_begin);
         }
-        self.settle();
+        self.after_change();
     }
 
     pub(super) fn pull(&self, delta: Point, time: Instant) {
@@ -41,7 +41,7 @@ impl Scroller {
     pub(super) fn release(&self, time: Instant) {
         let velocity = self.velocity.borrow().velocity(time);
         self.let_go(velocity, time);
-        self.settle();
+        self.after_change();
     }
 
     pub(super) fn let_go(&self, velocity: Point, time: Instant) {
@@ -51,21 +51,21 @@ impl Scroller {
                 state.release(axis.of(velocity), time);
             }
         });
-        self.grip.set(Grip::None);
+        self.input.set(ActiveInput::None);
     }
 
-    /// Follows any change of grip or motion: asks for what must show, and ends the gesture if nothing is left of it.
-    pub(super) fn settle(&self) {
+    /// Follows any change of input or motion: asks for what must show, and ends the gesture if nothing is left of it.
+    pub(super) fn after_change(&self) {
         let Some(view) = self.view() else { return };
         view.set_needs_layout();
-        if !matches!(self.grip.get(), Grip::Events | Grip::SystemMomentum) {
+        if !matches!(self.input.get(), ActiveInput::Events | ActiveInput::SystemMomentum) {
             self.quiet.take();
         }
         if self.is_moving() {
             return self.request_frame();
         }
         self.sampled.set(None);
-        if self.grip.get() == Grip::None && self.tracking.take().is_some() {
+        if self.input.get() == ActiveInput::None && self.tracking.take().is_some() {
             self.report(&view, |this| &this.on_end);
         }
     }
@@ -85,18 +85,18 @@ impl Scroller {
                 this.frame_requested.set(false);
                 this.sampled.set(Some(time));
                 Axis::BOTH.into_iter().for_each(|axis| this.update_physics(axis, |state| state.advance(time)));
-                this.settle();
+                this.after_change();
             }
         });
     }
 
     /// The handlers may have captured the row of an item that has gone, so they hear no more of its gesture.
     pub(crate) fn forget_item(&self) {
-        self.is_orphaned.set(true);
+        self.has_lost_item.set(true);
     }
 
     fn report(&self, view: &View, slot: fn(&Self) -> &Slot<dyn Fn()>) {
-        if let Some(this) = self.this.upgrade().filter(|_| !self.is_orphaned.get() && slot(self).get().is_some()) {
+        if let Some(this) = self.this.upgrade().filter(|_| !self.has_lost_item.get() && slot(self).get().is_some()) {
             view.post_for_item(move |_| slot(&this).get().into_iter().for_each(|handler| handler()));
         }
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use rondo_loop::RunLoop;
 
 use super::scrollbar::BarAction;
-use super::state::{Grip, Scroller, ThumbMove};
+use super::state::{ActiveInput, Scroller, ThumbMove};
 use crate::accessibility::AccessibilityAction;
 use crate::event::{
     Event, Key, Modifiers, PointerButton, PointerEvent, Response, ScrollDelta, ScrollEvent, ScrollPhase,
@@ -22,8 +22,8 @@ pub(crate) const DRAG_THRESHOLD: f64 = 6.0;
 const STEP_GLIDE: Duration = Duration::from_millis(160);
 
 impl Scroller {
-    /// Stops coasting content at a press. One that [could pan](Self::pans_with) then does not reach the views inside. It is for
-    /// [`Behavior::capture_event`](crate::Behavior::capture_event).
+    /// Stops coasting content when it is pressed. If that pointer [can pan](Self::pans_with), the press does not reach
+    /// the views inside. Call this from [`Behavior::capture_event`](crate::Behavior::capture_event).
     pub fn capture_event(&self, view: &View, event: &Event) -> Response {
         let Event::PointerDown(pointer) = event else { return Response::Ignored };
         let hit = view.hit_test(pointer.position);
@@ -35,16 +35,16 @@ impl Scroller {
         if catches {
             self.each_axis(|_, state| state.stop());
             if pans {
-                self.take_grip(Grip::Caught);
+                self.set_input(ActiveInput::Caught);
             } else {
                 self.let_go(Point::ZERO, pointer.time);
-                self.settle();
+                self.after_change();
             }
         }
         Response::handled_if(catches && pans)
     }
 
-    /// Scrolls if `event` asks for that. It is for [`Behavior::handle_event`](crate::Behavior::handle_event).
+    /// Scrolls if `event` asks for that. Call this from [`Behavior::handle_event`](crate::Behavior::handle_event).
     pub fn handle_event(&self, view: &View, event: &Event) -> Response {
         Response::handled_if(match event {
             Event::PointerDown(_) => return self.capture_event(view, event),
@@ -60,8 +60,8 @@ impl Scroller {
             // A press that merely passed through this view has not disturbed its motion.
             Event::Cancelled if self.tracking.borrow().is_some() && (!view.is_tracking() || self.has_pointer()) => {
                 self.each_axis(|_, state| state.jump_to(state.position()));
-                self.grip.set(Grip::None);
-                self.settle();
+                self.input.set(ActiveInput::None);
+                self.after_change();
                 true
             }
             _ => false,
@@ -69,7 +69,7 @@ impl Scroller {
     }
 
     fn has_pointer(&self) -> bool {
-        matches!(self.grip.get(), Grip::Caught | Grip::Pointer(_))
+        matches!(self.input.get(), ActiveInput::Caught | ActiveInput::Pointer(_))
     }
 
     fn drag(&self, view: &View, pointer: &PointerEvent) -> bool {
@@ -77,12 +77,12 @@ impl Scroller {
         // Positions stay in the window, because the view itself may move during the drag.
         let from_window = view.transform_from_window();
         let way_from = |start: Point| from_window.apply_to_vector(start - at);
-        let from = match self.grip.get() {
-            Grip::Pointer(last) => last,
+        let from = match self.input.get() {
+            ActiveInput::Pointer(last) => last,
             _ if (press - at).length() >= DRAG_THRESHOLD && self.accepts(way_from(press), ScrollDelta::Pixels) => press,
             _ => return false,
         };
-        self.take_grip(Grip::Pointer(at));
+        self.set_input(ActiveInput::Pointer(at));
         self.pull(way_from(from), pointer.time);
         true
     }
@@ -95,28 +95,28 @@ impl Scroller {
             delta = Point::new(delta.y, 0.0);
         }
         let unit = if is_wheel { ScrollDelta::Notches } else { ScrollDelta::Pixels };
-        let continues = matches!(self.grip.get(), Grip::Events | Grip::SystemMomentum);
+        let continues = matches!(self.input.get(), ActiveInput::Events | ActiveInput::SystemMomentum);
         if self.is_held() || !continues && !self.accepts(delta, unit) {
             return self.is_held();
         }
         if is_wheel {
             self.step(Point::new(delta.x * STEP, delta.y * STEP));
-        } else if self.grip.get() == Grip::SystemMomentum {
+        } else if self.input.get() == ActiveInput::SystemMomentum {
             self.each_axis(|axis, state| {
                 if !state.is_moving() {
                     state.jump_to(state.position() + axis.of(delta));
                 }
             });
-            self.take_grip(Grip::SystemMomentum);
+            self.set_input(ActiveInput::SystemMomentum);
         } else {
-            self.take_grip(Grip::Events);
+            self.set_input(ActiveInput::Events);
             self.pull(delta, scroll.time);
             match scroll.phase {
                 ScrollPhase::Moved => {}
                 ScrollPhase::Lifted => self.release(scroll.time),
                 ScrollPhase::LiftedWithSystemMomentum => {
                     self.let_go(Point::ZERO, scroll.time);
-                    self.take_grip(Grip::SystemMomentum);
+                    self.set_input(ActiveInput::SystemMomentum);
                 }
             }
         }
@@ -140,7 +140,7 @@ impl Scroller {
                 self.update_physics(main, |state| {
                     state.jump_to(if key == Key::Home { extent.min } else { extent.max })
                 });
-                self.take_grip(Grip::Events);
+                self.set_input(ActiveInput::Events);
                 return true;
             }
             _ => return false,
@@ -165,10 +165,10 @@ impl Scroller {
             BarAction::Page(direction) => self.glide(self.page(axis, direction)),
             BarAction::Release => {
                 self.let_go(Point::ZERO, RunLoop::current().now());
-                return self.settle();
+                return self.after_change();
             }
         }
-        self.take_grip(Grip::Bar);
+        self.set_input(ActiveInput::Bar);
     }
 
     fn page(&self, axis: Axis, direction: f64) -> Point {
@@ -193,7 +193,7 @@ impl Scroller {
 
     fn step(&self, delta: Point) {
         self.glide(delta);
-        self.take_grip(Grip::Events);
+        self.set_input(ActiveInput::Events);
     }
 
     fn glide(&self, delta: Point) {

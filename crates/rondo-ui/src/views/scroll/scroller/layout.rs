@@ -37,12 +37,15 @@ impl Scroller {
         self.bars.borrow().len()
     }
 
-    /// Scrolls content of `size` within the view's bounds. `place` is told where in the view the content's top left
-    /// corner now lies, in whole device pixels, and should move the subviews or ask for drawing. Then the scrollbars
-    /// are placed, and [`on_scroll`](crate::Scrollable::on_scroll) is called. A view that has the focus and no
-    /// longer [takes keys](Self::focus_policy) gives it up.
+    /// Lays out content of `size` within the view's bounds. Call this from
+    /// [`Behavior::layout`](crate::Behavior::layout).
     ///
-    /// In a list's cell whose handlers are out of date it does nothing, and the view is laid out again later.
+    /// `place` is given the position of the content's top left corner in the view, on whole device pixels. It should
+    /// move the subviews there, or ask for drawing. The scroller then places the scrollbars and calls the
+    /// [`on_scroll`](crate::Scrollable::on_scroll) handler. A focused view that no longer [takes
+    /// keys](Self::focus_policy) gives up the focus.
+    ///
+    /// In a list's cell that is waiting to be filled again, this does nothing, and the view is laid out again later.
     pub fn lay_out(&self, size: Size, place: impl FnOnce(Point)) {
         let Some(view) = self.view().filter(View::ready_for_layout) else { return };
         let (size, viewport) = (size.clamped(), view.bounds().size());
@@ -78,14 +81,15 @@ impl Scroller {
         }
     }
 
-    /// Takes keys only while there is something to scroll. It is for
+    /// Returns a policy that takes the focus only while there is something to scroll. Call this from
     /// [`Behavior::focus_policy`](crate::Behavior::focus_policy).
     pub fn focus_policy(&self) -> FocusPolicy {
         let scrolls = self.bars.borrow().iter().any(|(_, bar)| !bar.is_hidden());
         if scrolls { FocusPolicy::ByDefault } else { FocusPolicy::Never }
     }
 
-    /// A description with `role` that offers to scroll, for [`Behavior::describe`](crate::Behavior::describe).
+    /// Returns a description with `role` and the scroll actions. Call this from
+    /// [`Behavior::describe`](crate::Behavior::describe).
     pub fn describe(&self, role: Role) -> Description {
         let mut description = Description::new(role);
         description.set_clips_children();

@@ -10,15 +10,16 @@ use crate::views::scroll::options::Animation;
 const PROGRAMMED_GLIDE: Duration = Duration::from_millis(300);
 
 impl Scroller {
-    /// Scrolls to `offset` at the next commit, clamped to the content. NaN counts as zero. This is not a gesture.
+    /// Scrolls to `offset` at the next layout. The offset is clamped to the content, and NaN counts as zero. This does
+    /// not count as a gesture.
     pub fn scroll_to(&self, offset: Point, animation: Animation) {
         self.cancel_request();
         self.request.set(Some((offset, animation)));
         self.view().inspect(|view| view.set_needs_layout());
     }
 
-    /// Scrolls as little as shows `rect`, which is in the view's coordinates. If not all of it fits, its start shows.
-    /// It is for [`Behavior::scroll_to_show`](crate::Behavior::scroll_to_show).
+    /// Scrolls just far enough to show `rect`, which is in the view's coordinates. If it does not fit, its start is
+    /// shown. Call this from [`Behavior::scroll_to_show`](crate::Behavior::scroll_to_show).
     pub fn scroll_to_show(&self, rect: Rect) {
         let way = |axis, start: f64, end: f64| (end - self.physics(axis).extent().viewport).max(0.0).min(start);
         let way = Point::new(way(Axis::Horizontal, rect.x, rect.right()), way(Axis::Vertical, rect.y, rect.bottom()));
@@ -27,14 +28,14 @@ impl Scroller {
         }
     }
 
-    /// Ends any glide, momentum or spring, and forgets where the program has asked to scroll.
+    /// Stops any motion, and cancels a [`scroll_to`](Self::scroll_to) that has not happened yet.
     pub fn stop(&self) {
         self.cancel_request();
         self.each_axis(|_, state| state.jump_to(state.position()));
         self.view().inspect(|view| view.set_needs_layout());
     }
 
-    /// Goes back to the start, and tells no handler of a gesture that is under way. It is for
+    /// Scrolls back to the start. No handler is told about the end of a gesture that is under way. Call this from
     /// [`Behavior::prepare_for_reuse`](crate::Behavior::prepare_for_reuse).
     pub fn prepare_for_reuse(&self) {
         self.forget_item();

@@ -85,8 +85,7 @@ impl Scrollbar {
     }
 
     fn place_thumb(&self, bar: &View, room: f64, length: f64, travel: f64) {
-        let align = |length: f64| (length * bar.scale_factor()).round() / bar.scale_factor();
-        let thumb = (align(MARGIN + room * self.share.get()), align(length), travel);
+        let thumb = (bar.scale().align(MARGIN + room * self.share.get()), bar.scale().align(length), travel);
         if self.thumb.replace(thumb) != thumb {
             bar.set_needs_display();
         }

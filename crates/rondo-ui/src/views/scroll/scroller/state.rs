@@ -16,7 +16,7 @@ use crate::views::scroll::options::Animation;
 
 /// What the user is doing now. A gesture also lasts while its motion does.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Grip {
+pub(super) enum ActiveInput {
     #[default]
     None,
     /// A press has stopped the content, and has not yet moved.
@@ -43,23 +43,24 @@ pub(super) struct ScrollerLink(pub(super) Weak<Scroller>);
 
 impl Interaction for ScrollerLink {}
 
-/// Makes a view of your own scroll as a [`ScrollView`](crate::ScrollView) does: by wheel, touchpad, finger, keys and
-/// scrollbars, with momentum and a rubber band, in [`Mode::TRACKING`](rondo_loop::Mode::TRACKING).
+/// Makes a view of your own scroll as a [`ScrollView`](crate::ScrollView) does. It handles the wheel, touchpads,
+/// fingers, keys and scrollbars, with momentum, in [`Mode::TRACKING`](rondo_loop::Mode::TRACKING).
 ///
-/// Keep one in the view's [`Behavior`](crate::Behavior), and join the two with
+/// Keep a scroller in your view's [`Behavior`](crate::Behavior), and connect it to the view with
 /// [`Scrollable::new`](crate::Scrollable::new). Call [`lay_out`](Self::lay_out) from the behaviour's `layout`, and
-/// forward the methods that have the same name here. The manual's page on scrolling has a whole example.
+/// forward the other `Behavior` methods to the scroller's methods of the same names. The manual's page on scrolling has
+/// a complete example.
 pub struct Scroller {
     pub(super) this: Weak<Self>,
     pub(super) view: RefCell<WeakView>,
     pub(super) axes: [Cell<ScrollPhysics>; 2],
     pub(super) bars: RefCell<Vec<(Axis, View)>>,
-    pub(super) grip: Cell<Grip>,
+    pub(super) input: Cell<ActiveInput>,
     pub(in crate::views::scroll) pans_with_mouse: Cell<bool>,
     /// Held for as long as a gesture lasts.
     pub(super) tracking: RefCell<Option<TrackingHold>>,
     /// Whether the gesture began on an item that has left the cell around this view.
-    pub(super) is_orphaned: Cell<bool>,
+    pub(super) has_lost_item: Cell<bool>,
     /// Where the latest press inside the view began, in the window.
     pub(super) press: Cell<Option<Point>>,
     pub(super) velocity: RefCell<VelocityTracker>,
@@ -86,18 +87,18 @@ pub struct Scroller {
 }
 
 impl Scroller {
-    /// A scroller that belongs to no view yet.
+    /// Creates a scroller that belongs to no view yet.
     pub fn new() -> Rc<Self> {
         Rc::new_cyclic(|this| Self {
             this: this.clone(),
             view: Default::default(),
             axes: Default::default(),
             bars: Default::default(),
-            grip: Default::default(),
+            input: Default::default(),
             pans_with_mouse: Default::default(),
             took_keys: Default::default(),
             tracking: Default::default(),
-            is_orphaned: Default::default(),
+            has_lost_item: Default::default(),
             press: Default::default(),
             velocity: Default::default(),
             quiet: Default::default(),
@@ -116,32 +117,34 @@ impl Scroller {
         })
     }
 
-    /// A copy of the position, the extent and the motion along `axis`.
+    /// Returns a copy of the position, the extent and the motion along `axis`.
     pub fn physics(&self, axis: Axis) -> ScrollPhysics {
         self.axes[axis as usize].get()
     }
 
-    /// Changes them, for content that moves under the viewport: when rows are added above it, or it is zoomed. Call
-    /// it in the view's layout, before [`lay_out`](Self::lay_out).
+    /// Changes the position, the extent or the motion along `axis`. Use it when content moves under the viewport, for
+    /// example because rows were added above it. Call it from the view's layout, before [`lay_out`](Self::lay_out).
     pub fn update_physics(&self, axis: Axis, change: impl FnOnce(&mut ScrollPhysics)) {
         let mut state = self.physics(axis);
         change(&mut state);
         self.axes[axis as usize].set(state);
     }
 
-    /// How far the content is scrolled from its start. It is outside the content while the rubber band is stretched.
+    /// Returns how far the content is scrolled from its start. The offset is out of range while the user pulls the
+    /// content past an edge.
     pub fn offset(&self) -> Point {
         let [x, y] = Axis::BOTH.map(|axis| self.physics(axis).position() - self.physics(axis).extent().min);
         Point::new(x, y)
     }
 
-    /// Whether there is room to scroll in `direction`, for [`Behavior::can_scroll`](crate::Behavior::can_scroll).
+    /// Returns whether there is room to scroll in `direction`. Call this from
+    /// [`Behavior::can_scroll`](crate::Behavior::can_scroll).
     pub fn can_scroll(&self, direction: Point) -> bool {
         let axis = Axis::dominant(direction);
         self.physics(axis).can_move(axis.of(direction))
     }
 
-    /// Whether a drag with a pointer of this `kind` moves the content. See
+    /// Returns whether a drag with this `kind` of pointer moves the content. See
     /// [`set_pans_with_mouse`](crate::Scrollable::set_pans_with_mouse).
     pub fn pans_with(&self, kind: PointerKind) -> bool {
         kind != PointerKind::Mouse || self.pans_with_mouse.get()
@@ -158,7 +161,7 @@ impl Scroller {
     }
 
     pub(super) fn is_held(&self) -> bool {
-        matches!(self.grip.get(), Grip::Caught | Grip::Pointer(_) | Grip::Bar)
+        matches!(self.input.get(), ActiveInput::Caught | ActiveInput::Pointer(_) | ActiveInput::Bar)
     }
 
     pub(super) fn is_moving(&self) -> bool {

@@ -27,7 +27,7 @@ impl Limits {
         self.min..=self.max
     }
 
-    pub(crate) fn leave_room(self) -> bool {
+    pub(crate) fn allow_zooming(self) -> bool {
         self.min < self.max
     }
 

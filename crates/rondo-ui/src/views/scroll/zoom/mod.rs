@@ -1,9 +1,9 @@
 //! How much a scroll view magnifies its content, and what stays still meanwhile.
 
+mod area;
 mod limits;
-mod stage;
 mod state;
 
+pub(super) use area::ZoomArea;
 pub(super) use limits::Limits;
-pub(super) use stage::Stage;
 pub(super) use state::Zoom;

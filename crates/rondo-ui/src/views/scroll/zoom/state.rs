@@ -4,8 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
+use super::area::{ZoomArea, ZoomPosition};
 use super::limits::Limits;
-use super::stage::{Shot, Stage};
 use crate::event::{KeyEvent, Modifiers, ScrollDelta, ScrollEvent};
 use crate::geometry::{Axis, Point, Rect, clamp_coordinate};
 use crate::gestures::{Gesture, GestureState, TrackingHold};
@@ -30,15 +30,15 @@ enum Goal {
 }
 
 #[derive(Clone, Copy)]
-enum Pace {
+enum Transition {
     Jump,
     Glide,
     Spring,
 }
 
 struct Glide {
-    from: Shot,
-    to: Shot,
+    from: ZoomPosition,
+    to: ZoomPosition,
     progress: Rc<Cell<f64>>,
     /// The offset at which the last frame left the content. Once something else has scrolled it, there is none.
     left_at: Option<Point>,
@@ -53,7 +53,7 @@ pub(crate) struct Zoom {
     moved: Cell<Transform>,
     /// The room around the content at that layout.
     margin: Cell<Point>,
-    goal: Cell<Option<(Goal, Pace)>>,
+    goal: Cell<Option<(Goal, Transition)>>,
     glide: RefCell<Option<Glide>>,
     /// The last report of a pinch that goes on.
     pinch: Cell<Option<Gesture>>,
@@ -104,18 +104,18 @@ impl Zoom {
         }
         let (scale, pivot) =
             (self.limits().clamp(scale), Point::new(clamp_coordinate(pivot.x), clamp_coordinate(pivot.y)));
-        match pace(view, animation) {
-            Pace::Jump => {
+        match transition(view, animation) {
+            Transition::Jump => {
                 self.stop();
                 self.move_by(view, scale, pivot, Point::ZERO);
             }
-            pace => self.aim(view, Goal::Scale(scale, pivot), pace),
+            transition => self.request(view, Goal::Scale(scale, pivot), transition),
         }
     }
 
     pub(crate) fn zoom_to_rect(&self, view: &View, rect: Rect, animation: Animation) {
         self.scroller.stop();
-        self.aim(view, Goal::Rect(rect.clamped()), pace(view, animation));
+        self.request(view, Goal::Rect(rect.clamped()), transition(view, animation));
     }
 
     /// Steps are half a doubling each, and pass through 1.
@@ -132,7 +132,7 @@ impl Zoom {
     /// Returns whether `key` is one of the zoom's.
     pub(crate) fn key(&self, view: &View, key: &KeyEvent) -> bool {
         let meant = |shortcut| ['+', '=', '-', '0'].into_iter().find(|&sign| Shortcut::command(sign) == shortcut);
-        let scale = match Shortcut::meant_by(key).find_map(meant).filter(|_| self.limits().leave_room()) {
+        let scale = match Shortcut::meant_by(key).find_map(meant).filter(|_| self.limits().allow_zooming()) {
             Some('+' | '=') => self.after_steps(1),
             Some('-') => self.after_steps(-1),
             Some(_) => 1.0,
@@ -146,7 +146,7 @@ impl Zoom {
     /// Returns whether `scroll` is a plain turn of the wheel, and zooms by it if so.
     pub(crate) fn wheel(&self, view: &View, scroll: &ScrollEvent) -> bool {
         let ScrollDelta::Notches(Point { x, y }) = scroll.delta else { return false };
-        let zooms = self.limits().leave_room() && scroll.modifiers == Modifiers::NONE && y.abs() > x.abs();
+        let zooms = self.limits().allow_zooming() && scroll.modifiers == Modifiers::NONE && y.abs() > x.abs();
         if zooms {
             // Fractions of a notch come often enough to be smooth.
             let animation = if y.abs() < 1.0 { Animation::Immediate } else { Animation::Animated };
@@ -179,7 +179,7 @@ impl Zoom {
                 self.pinch.set(Some(pinch));
             }
             (GestureState::Ended, Some(_)) if self.limits().clamp(self.scale()) != self.scale() => {
-                self.aim(view, Goal::Scale(self.scale(), pinch.location), Pace::Spring);
+                self.request(view, Goal::Scale(self.scale(), pinch.location), Transition::Spring);
             }
             (GestureState::Ended | GestureState::Cancelled, Some(_)) => {
                 self.move_by(view, self.limits().clamp(self.scale()), pinch.location, Point::ZERO);
@@ -204,21 +204,21 @@ impl Zoom {
     }
 
     /// Takes the scroller to where the changes since the last layout have put the content.
-    pub(crate) fn apply(&self, view: &View, stage: Stage) {
+    pub(crate) fn apply(&self, view: &View, area: ZoomArea) {
         let (offset, moved) = (self.scroller.offset(), self.moved.take());
-        let now = Shot { scale: self.scale(), corner: moved.apply(self.margin.get() - offset) };
-        let mut next = self.advance_glide(now, stage);
-        if let Some((goal, pace)) = self.goal.take() {
-            next = Some(self.set_out(view, next.unwrap_or(now), goal, pace, stage));
+        let now = ZoomPosition { scale: self.scale(), corner: moved.apply(self.margin.get() - offset) };
+        let mut next = self.advance_glide(now, area);
+        if let Some((goal, transition)) = self.goal.take() {
+            next = Some(self.start_transition(view, next.unwrap_or(now), goal, transition, area));
         }
-        if let Some(Shot { scale, corner }) = next.or((moved != Transform::IDENTITY).then_some(now)) {
+        if let Some(ZoomPosition { scale, corner }) = next.or((moved != Transform::IDENTITY).then_some(now)) {
             self.scale.set(scale);
-            let way = stage.margin_at(scale) - corner - offset;
+            let way = area.margin_at(scale) - corner - offset;
             for axis in Axis::BOTH {
-                self.scroller.update_physics(axis, |physics| physics.shift(axis.of(way), stage.extent_at(scale, axis)));
+                self.scroller.update_physics(axis, |physics| physics.shift(axis.of(way), area.extent_at(scale, axis)));
             }
         }
-        self.margin.set(stage.margin_at(self.scale()));
+        self.margin.set(area.margin_at(self.scale()));
         match &mut *self.glide.borrow_mut() {
             Some(glide) => glide.left_at = glide.left_at.map(|_| self.scroller.offset()),
             None if self.pinch.get().is_none() => drop(self.tracking.take()),
@@ -226,29 +226,36 @@ impl Zoom {
         }
     }
 
-    fn advance_glide(&self, now: Shot, stage: Stage) -> Option<Shot> {
+    fn advance_glide(&self, now: ZoomPosition, area: ZoomArea) -> Option<ZoomPosition> {
         let mut glide = self.glide.take()?;
         let progress = glide.progress.get();
-        let shot = glide.from.towards(glide.to, progress);
+        let position = glide.from.towards(glide.to, progress);
         glide.left_at.take_if(|offset| *offset != self.scroller.offset());
-        let shot = if glide.left_at.is_some() { shot } else { now.scaled_about(shot.scale, stage.middle()) };
+        let position = if glide.left_at.is_some() { position } else { now.scaled_about(position.scale, area.middle()) };
         self.glide.replace((progress != 1.0).then_some(glide));
-        Some(shot)
+        Some(position)
     }
 
     /// Returns what this frame shows.
-    fn set_out(&self, view: &View, from: Shot, goal: Goal, pace: Pace, stage: Stage) -> Shot {
-        let to = stage.clamp(match goal {
+    fn start_transition(
+        &self,
+        view: &View,
+        from: ZoomPosition,
+        goal: Goal,
+        transition: Transition,
+        area: ZoomArea,
+    ) -> ZoomPosition {
+        let to = area.clamp(match goal {
             Goal::Scale(scale, pivot) => from.scaled_about(self.limits().clamp(scale), pivot),
             Goal::Rect(rect) => {
-                let scale = self.limits().clamp(stage.scale_to_fit(rect));
-                Shot { scale, corner: stage.middle() - rect.center() * scale }
+                let scale = self.limits().clamp(area.scale_to_fit(rect));
+                ZoomPosition { scale, corner: area.middle() - rect.center() * scale }
             }
         });
         self.glide.take();
-        let tween = match pace {
-            Pace::Glide if from != to => Tween::new(0.0, 1.0, GLIDE).easing(Easing::Out),
-            Pace::Spring => Tween::spring(0.0, 1.0, Spring::new(SPRING_RESPONSE, 1.0)),
+        let tween = match transition {
+            Transition::Glide if from != to => Tween::new(0.0, 1.0, GLIDE).easing(Easing::Out),
+            Transition::Spring => Tween::spring(0.0, 1.0, Spring::new(SPRING_RESPONSE, 1.0)),
             _ => return to,
         };
         let progress = Rc::new(Cell::new(0.0));
@@ -261,8 +268,8 @@ impl Zoom {
         from
     }
 
-    fn aim(&self, view: &View, goal: Goal, pace: Pace) {
-        self.goal.set(Some((goal, pace)));
+    fn request(&self, view: &View, goal: Goal, transition: Transition) {
+        self.goal.set(Some((goal, transition)));
         view.set_needs_layout();
     }
 
@@ -287,6 +294,10 @@ impl Zoom {
     }
 }
 
-fn pace(view: &View, animation: Animation) -> Pace {
-    if animation == Animation::Animated && !view.theme().reduces_motion() { Pace::Glide } else { Pace::Jump }
+fn transition(view: &View, animation: Animation) -> Transition {
+    if animation == Animation::Animated && !view.theme().reduces_motion() {
+        Transition::Glide
+    } else {
+        Transition::Jump
+    }
 }

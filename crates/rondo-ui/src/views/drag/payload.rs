@@ -13,23 +13,23 @@ const COPY_KEY: Modifiers = if cfg!(target_os = "macos") { Modifiers::ALT } else
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum DragOperation {
-    /// It leaves its source. This is what a plain drag does.
+    /// The thing leaves its source. This is the default.
     Move,
-    /// It stays in its source too. The user asks for this by holding Control, or Option on macOS.
+    /// The thing also stays in its source. The user asks for this by holding Control, or Option on macOS.
     Copy,
 }
 
-/// How a drag has ended, for its source.
+/// How a drag has ended. The drag's source is told this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum DragOutcome {
-    /// A target has taken it, and the source should give it up.
+    /// A target has taken the thing, so the source should remove it.
     Moved,
     /// A target has taken a copy.
     Copied,
     /// A list has put its own rows in [another order](crate::CollectionView::on_reorder), and keeps them.
     Reordered,
-    /// Nothing has taken it, or it has gone from its source already.
+    /// No target has taken the thing, or its item has already left the source.
     Cancelled,
 }
 
@@ -42,7 +42,10 @@ impl From<DragOperation> for DragOutcome {
     }
 }
 
-/// What a source hands over when a drag begins: payloads of any Rust types, and how the drag looks.
+/// What a drag carries, and how it looks. The source returns one when a drag begins.
+///
+/// A drag carries one or more *payloads*, which are values of any Rust type. A target takes the types that it has
+/// handlers for.
 ///
 /// ```
 /// # use rondo_ui::{Drag, DragOperation, Label};
@@ -59,7 +62,7 @@ pub struct Drag {
 }
 
 impl Drag {
-    /// A drag that carries `payload`, which targets of its type can take.
+    /// Creates a drag that carries `payload`.
     pub fn new(payload: impl Any) -> Self {
         Self::default().with_payload(payload)
     }
@@ -70,29 +73,31 @@ impl Drag {
         self
     }
 
-    /// Allows just this operation, whatever keys are held.
+    /// Allows only this operation, whatever keys the user holds.
     pub fn only(self, operation: DragOperation) -> Self {
         Self { only: Some(operation), ..self }
     }
 
-    /// Has `image` follow the pointer at the size that it would like, in place of a likeness of the source. A view that
-    /// already has a superview stays there, and a likeness of it is dragged.
+    /// Sets the view that follows the pointer. By default that is a snapshot of the source.
+    ///
+    /// `image` gets the size that it asks for. If it already has a superview, it stays there and a snapshot of it is
+    /// dragged.
     pub fn with_image(self, image: impl AsRef<View>) -> Self {
         Self { image: Some(image.as_ref().clone()), ..self }
     }
 
-    /// Says how many things are dragged. More than one shows as a number on the image.
+    /// Sets how many things are being dragged. A count above one is shown on the image.
     pub fn with_count(self, count: usize) -> Self {
         Self { count: Some(count), ..self }
     }
 }
 
-/// A drag, as a view under it sees it.
+/// Describes a drag to the view under it.
 #[derive(Clone, Debug)]
 pub struct DropInfo {
-    /// Where the pointer is in that view.
+    /// The pointer's position in that view's coordinates.
     pub position: Point,
-    /// What a drop would do, as far as the source and the keys held decide.
+    /// What a drop would do, given what the source allows and the keys that are held.
     pub operation: DragOperation,
     /// The modifier keys held.
     pub modifiers: Modifiers,
@@ -106,22 +111,22 @@ impl DropInfo {
         Self { position, operation: drag.only.unwrap_or(asked), modifiers, drag, source }
     }
 
-    /// The drag's payload of type `T`, if it has one.
+    /// Returns the drag's payload of type `T`, if it has one.
     pub fn payload<T: Any>(&self) -> Option<&T> {
         self.drag.payloads.iter().find_map(|payload| payload.downcast_ref())
     }
 
-    /// The view in which the drag began.
+    /// Returns the view in which the drag began.
     pub fn source(&self) -> Option<View> {
         self.source.upgrade()
     }
 
-    /// Whether the user holds the key that asks for a copy.
+    /// Returns whether the user holds the key that asks for a copy.
     pub fn asks_for_copy(&self) -> bool {
         self.modifiers.contains(COPY_KEY)
     }
 
-    /// Whether the source allows `operation`.
+    /// Returns whether the source allows `operation`.
     pub fn allows(&self, operation: DragOperation) -> bool {
         self.drag.only.is_none_or(|only| only == operation)
     }

@@ -5,12 +5,12 @@ use crate::scroll_physics::ScrollExtent;
 
 /// How large the content shows, and where in the viewport its top left corner is.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Shot {
+pub(super) struct ZoomPosition {
     pub(super) scale: f64,
     pub(super) corner: Point,
 }
 
-impl Shot {
+impl ZoomPosition {
     /// At another scale, with the same part of the content at `pivot`.
     pub(super) fn scaled_about(self, scale: f64, pivot: Point) -> Self {
         Self { scale, corner: pivot + (self.corner - pivot) * (scale / self.scale) }
@@ -29,12 +29,12 @@ impl Shot {
 
 /// The content's own size, and that of the viewport.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Stage {
+pub(crate) struct ZoomArea {
     pub(crate) content: Size,
     pub(crate) viewport: Size,
 }
 
-impl Stage {
+impl ZoomArea {
     pub(crate) fn size_at(self, scale: f64) -> Size {
         Size::new(self.content.width * scale, self.content.height * scale).clamped()
     }
@@ -54,11 +54,12 @@ impl Stage {
         Rect::at(Point::ZERO, self.viewport).center()
     }
 
-    /// The nearest to `shot` that scrolling can reach.
-    pub(super) fn clamp(self, shot: Shot) -> Shot {
-        let margin = self.margin_at(shot.scale);
-        let [x, y] = Axis::BOTH.map(|axis| self.extent_at(shot.scale, axis).clamp(axis.of(margin - shot.corner)));
-        Shot { corner: margin - Point::new(x, y), ..shot }
+    /// The nearest to `position` that scrolling can reach.
+    pub(super) fn clamp(self, position: ZoomPosition) -> ZoomPosition {
+        let margin = self.margin_at(position.scale);
+        let [x, y] =
+            Axis::BOTH.map(|axis| self.extent_at(position.scale, axis).clamp(axis.of(margin - position.corner)));
+        ZoomPosition { corner: margin - Point::new(x, y), ..position }
     }
 
     /// The scale at which `rect` of the content just fits. It is infinite for a mere point.
