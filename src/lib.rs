@@ -48,6 +48,8 @@ mod manual {
     struct Lists;
     #[doc = include_str!("../docs/list-layouts.md")]
     struct ListLayouts;
+    #[doc = include_str!("../docs/list-selection.md")]
+    struct ListSelection;
     #[doc = include_str!("../docs/menus.md")]
     struct Menus;
     #[doc = include_str!("../docs/outlines.md")]
