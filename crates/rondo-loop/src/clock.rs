@@ -4,6 +4,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+/// Stands in for longer durations, which would overflow an `Instant`.
+pub(crate) const CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
+
 /// Where a loop reads the time. A [`Waiter`](crate::Waiter) supplies it.
 #[derive(Clone, Debug)]
 pub struct Clock(Option<Rc<Cell<Instant>>>);

@@ -9,16 +9,13 @@ use std::time::{Duration, Instant};
 use std::{fmt, io};
 
 use crate::api::run_loop::RunLoop;
-use crate::clock::Clock;
+use crate::clock::{CENTURY, Clock};
 use crate::store::inbox::Inbox;
 use crate::waiter::calloop_waiter::CalloopWaiter;
 use crate::waiter::interface::{Wait, Waiter};
 use crate::waiter::reactor::Watcher;
 
 const DEFAULT_PATIENCE: Duration = Duration::from_secs(30);
-
-/// Stands in for [`Duration::MAX`], which no `Instant` can be moved by.
-const LONGEST_STEP: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
 
 type OutsideEvent = Box<dyn FnOnce()>;
 
@@ -103,7 +100,7 @@ impl VirtualClock {
     /// Moves the clock forward, as if the thread had been busy for `duration` (at most a century). Timers that become
     /// due fire when the loop next runs.
     pub fn advance(&self, duration: Duration) {
-        self.0.advance_to(self.now() + duration.min(LONGEST_STEP));
+        self.0.advance_to(self.now() + duration.min(CENTURY));
     }
 
     /// Simulates an outside event: calls `action` on this thread when the clock reaches `date`.
@@ -118,7 +115,7 @@ impl VirtualClock {
 
     /// Sets how long one wait may last in real time before the run panics. The default is 30 seconds.
     pub fn set_patience(&self, patience: Duration) {
-        self.0.patience.set(patience.min(LONGEST_STEP));
+        self.0.patience.set(patience.min(CENTURY));
     }
 }
 

@@ -9,10 +9,8 @@ use super::workers::Workers;
 use crate::api::handle::Handle;
 use crate::api::run_loop::RunLoop;
 use crate::call::{Call, CallError, Destination};
+use crate::clock::CENTURY;
 use crate::sync::lock;
-
-/// Stands in for a delay that no `Instant` can be moved by.
-const LONGEST_DELAY: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
 
 /// A place in the queue of a [`WorkerPool`](crate::WorkerPool), with a priority that can change.
 ///
@@ -81,7 +79,7 @@ impl<P: Copy + Ord + Send + 'static> PoolJob<P> {
     /// Like [`post`](Self::post), but `step` joins the queue only after `delay`, and takes up no worker until then.
     /// The delay is in real time, even under a [`VirtualClock`](crate::VirtualClock).
     pub fn post_after(&self, delay: Duration, step: impl FnOnce() + Send + 'static) -> io::Result<()> {
-        self.add(Some(Instant::now() + delay.min(LONGEST_DELAY)), step)
+        self.add(Some(Instant::now() + delay.min(CENTURY)), step)
     }
 
     /// [Posts](Self::post) `action`, and returns its result as a future. A [`VirtualClock`](crate::VirtualClock) on

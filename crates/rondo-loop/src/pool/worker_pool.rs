@@ -37,8 +37,9 @@ pub fn unblock<R: Send + 'static>(action: impl FnOnce() -> R + Send + 'static) -
 /// to give work priorities. `P` is the type of the priorities, and **the least value is the most urgent**. A pool
 /// without priorities is a `WorkerPool<()>`.
 ///
-/// Threads start when there is work for them, and sleep without waking while there is none. Each closure runs inside
-/// an [`autorelease_pool`](crate::autorelease_pool). A panic ends only that closure. Dropping the pool
+/// Threads start when there is work for them. An idle thread sleeps until more work comes or its [idle
+/// timeout](crate::WorkerPoolBuilder::idle_timeout) ends it. Each closure runs inside an
+/// [`autorelease_pool`](crate::autorelease_pool), and a panic ends only that closure. Dropping the pool
 /// [closes](Self::close) it.
 ///
 /// ```

@@ -3,8 +3,11 @@
 //! Start with a [`Harness`], which runs the app and lets time pass. Each of its windows is a [`TestWindow`], on which
 //! you click, type and take screenshots.
 
+mod display;
+mod finding;
 mod gestures;
 mod harness;
+mod input;
 mod live_resize;
 mod reader;
 mod services;

@@ -1,6 +1,6 @@
 //! The side of a test window that a screen reader has.
 
-use accesskit::TreeUpdate;
+use accesskit::{ActionRequest, TreeUpdate};
 
 use super::window::TestWindow;
 use crate::platform::PlatformEvent;
@@ -31,5 +31,10 @@ impl TestWindow {
     /// Rondo puts each announcement into the focused view's description instead.
     pub fn set_reader_hears_announcements(&self, hears: bool) {
         self.platform.properties.borrow_mut().reader_misses_announcements = !hears;
+    }
+
+    /// Sends a screen reader's request, such as to click or focus a view.
+    pub fn request_action(&self, request: ActionRequest) {
+        self.send(PlatformEvent::Accessibility(request));
     }
 }
