@@ -304,7 +304,7 @@ pub enum ImeEvent {
     },
     /// Finished text to insert.
     Commit(String),
-    /// The input method has stopped, possibly in the middle of a word. Views never receive this. They get a `Commit` of
+    /// The input method has stopped, possibly in the middle of a word. Views need not handle this. They get a `Commit` of
     /// the unfinished text instead.
     Interrupted,
 }

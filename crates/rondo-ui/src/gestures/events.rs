@@ -48,7 +48,7 @@ impl Arena {
     }
 
     fn dragged(&self, view: &View, drag: &PointerEvent) -> bool {
-        let (Some(contact), grip) = (self.contact(drag.id), self.grip()) else { return false };
+        let (Some(contact), pair) = (self.contact(drag.id), self.finger_pair()) else { return false };
         let strays = contact.possible == Possible::Anything
             && (drag.window_position - contact.down.window_position).length() >= SLOP;
         self.update_contact(drag.id, |contact| {
@@ -61,9 +61,9 @@ impl Arena {
             self.long_press.take();
             self.end_series(view);
         }
-        match (self.driver(), grip) {
-            (Some(Driver::Fingers), Some(grip)) if drag.kind == PointerKind::Touch => {
-                self.follow_fingers(view, grip, drag);
+        match (self.driver(), pair) {
+            (Some(Driver::Fingers), Some(pair)) if drag.kind == PointerKind::Touch => {
+                self.follow_fingers(view, pair, drag);
                 true
             }
             (Some(driver @ (Driver::Claimed(id) | Driver::Shared(id))), _) if id == drag.id => {
@@ -81,7 +81,7 @@ impl Arena {
         match self.driver() {
             Some(Driver::Fingers) if up.kind == PointerKind::Touch => {
                 // The finger that is left carries the pinch on.
-                if self.grip().is_none() {
+                if self.finger_pair().is_none() {
                     self.end(view, up.time);
                 }
                 true

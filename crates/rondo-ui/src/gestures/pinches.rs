@@ -20,16 +20,16 @@ const MIN_SPAN: f64 = 8.0;
 
 /// The first two fingers, or the one that is left.
 #[derive(Clone, Copy)]
-pub(super) struct Grip {
+pub(super) struct FingerPair {
     middle: Point,
     span: f64,
 }
 
 impl Arena {
-    pub(super) fn grip(&self) -> Option<Grip> {
+    pub(super) fn finger_pair(&self) -> Option<FingerPair> {
         let fingers = self.fingers();
         let (first, second) = (fingers.first()?.at, fingers.get(1).or(fingers.first())?.at);
-        Some(Grip { middle: (first + second) * 0.5, span: (first - second).length().max(MIN_SPAN) })
+        Some(FingerPair { middle: (first + second) * 0.5, span: (first - second).length().max(MIN_SPAN) })
     }
 
     /// Returns whether the finger that has just come down is part of a pinch.
@@ -49,19 +49,19 @@ impl Arena {
         self.progress.borrow_mut().iter_mut().for_each(|progress| progress.velocity = Default::default());
         self.end(view, down.time);
         let begins = self.claim(view, first.down.id) && self.claim(view, down.id);
-        if let Some(grip) = self.grip().filter(|_| begins) {
-            self.begin(view, Progress::new(Driver::Fingers, grip.middle, down.modifiers), down.time, is_pinch);
+        if let Some(pair) = self.finger_pair().filter(|_| begins) {
+            self.begin(view, Progress::new(Driver::Fingers, pair.middle, down.modifiers), down.time, is_pinch);
         }
         begins
     }
 
-    /// Call when a finger has moved, with the hand as it was before.
-    pub(super) fn follow_fingers(&self, view: &View, before: Grip, drag: &PointerEvent) {
-        let Some(grip) = self.grip() else { return };
+    /// Call when a finger has moved, with the fingers as they were before.
+    pub(super) fn follow_fingers(&self, view: &View, before: FingerPair, drag: &PointerEvent) {
+        let Some(pair) = self.finger_pair() else { return };
         self.change(view, drag.time, |progress| {
-            progress.move_by(grip.middle - before.middle, drag.time);
-            progress.scale_by(grip.span / before.span);
-            (progress.location, progress.modifiers) = (grip.middle, drag.modifiers);
+            progress.move_by(pair.middle - before.middle, drag.time);
+            progress.scale_by(pair.span / before.span);
+            (progress.location, progress.modifiers) = (pair.middle, drag.modifiers);
         });
     }
 

@@ -48,7 +48,7 @@ pub(crate) enum Level {
     #[default]
     Ordinary,
     /// In front of all others. This is the shade over a window that a dialog in another window blocks.
-    Veil,
+    ModalShade,
 }
 
 /// The view that opened a layer, as it was then.

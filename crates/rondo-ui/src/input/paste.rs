@@ -43,7 +43,7 @@ impl View {
     /// Reads the clipboard's text without blocking, and then calls `handler` with this view and the text.
     ///
     /// Use this to implement Paste in a view of your own. The handler is never called before this method returns. It
-    /// gets the result of [`Clipboard::text_async`](crate::Clipboard::text_async).
+    /// gets the result of [`Clipboard::text_async`].
     ///
     /// Keys for this view and those inside it are held back until the text arrives, so that they apply after the paste.
     /// A request to close the window waits too, and a press waits for up to a quarter of a second.

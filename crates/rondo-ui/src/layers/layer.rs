@@ -202,8 +202,8 @@ impl Layer {
     }
 
     /// Whether this is only the shade for a dialog in another window.
-    pub(crate) fn is_veil(&self) -> bool {
-        self.state.level.get() == Level::Veil
+    pub(crate) fn is_modal_shade(&self) -> bool {
+        self.state.level.get() == Level::ModalShade
     }
 
     fn parent(&self, anchor: &Anchor) -> Option<View> {

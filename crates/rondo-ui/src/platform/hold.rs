@@ -86,7 +86,7 @@ impl Waiter for NestedRunWaiter {
     }
 }
 
-/// The host keeps its stand-in until its last observer has run.
+/// The host keeps this waiter until its last observer has run.
 impl Drop for NestedRunWaiter {
     fn drop(&mut self) {
         self.queue.set_held(false);

@@ -28,17 +28,17 @@ pub enum HierarchyError {
 impl View {
     /// This view's children, from back to front.
     pub fn subviews(&self) -> Vec<View> {
-        self.shared_subviews()
-            .iter()
-            .filter(|view| matches!(view.0.part.get(), Part::Subview | Part::Layer))
-            .cloned()
-            .collect()
+        self.shared_subviews().iter().filter(|view| !view.is_decoration()).cloned().collect()
+    }
+
+    fn is_decoration(&self) -> bool {
+        !matches!(self.0.part.get(), Part::Subview | Part::Layer)
     }
 
     /// Marks this view as a decoration of its superview, such as a focus ring or a drop marker.
     ///
     /// A decoration is drawn like any other subview. It ignores the pointer and is left out of
-    /// [`subviews`](Self::subviews), so stacks, Tab and screen readers skip it.
+    /// [`subviews`](Self::subviews), so stacks, Tab and screen readers skip it. Mark the view before you add it.
     pub fn mark_as_decoration(&self) {
         self.0.part.set(Part::Decoration);
         self.restyle(|look| look.interactive = false);
@@ -93,12 +93,13 @@ impl View {
 
     #[track_caller]
     pub(crate) fn insert_or_panic(&self, subview: &View, index: usize) {
-        if let Err(error) = self.insert_subview(subview, index) {
+        if let Err(error) = self.insert_at(subview, index) {
             panic!("{error}");
         }
     }
 
-    /// Adds `subview` as a child at `index`, where 0 is the back. An index that is too large puts it in front.
+    /// Adds `subview` as a child at `index` of [`subviews`](Self::subviews), where 0 is the back. An index that is too
+    /// large puts it in front.
     ///
     /// If the view is already a child, only its order changes. It keeps the focus, any press, and its [placement
     /// rule](Self::place).
@@ -106,7 +107,21 @@ impl View {
     /// # Errors
     /// Fails, and changes nothing, if the view would contain itself or the tree would be deeper than [`MAX_DEPTH`].
     pub fn insert_subview(&self, subview: impl AsRef<View>, index: usize) -> Result<(), HierarchyError> {
-        let subview = subview.as_ref();
+        self.insert_at(subview.as_ref(), self.index_with_decorations(subview.as_ref(), index))
+    }
+
+    /// Converts an index of [`subviews`](Self::subviews) without `moving` to one that also counts decorations.
+    fn index_with_decorations(&self, moving: &View, index: usize) -> usize {
+        let all = self.shared_subviews();
+        if index >= all.len() {
+            return index;
+        }
+        let others = all.iter().filter(|view| *view != moving).enumerate();
+        others.filter(|(_, view)| !view.is_decoration()).nth(index).map_or(usize::MAX, |(position, _)| position)
+    }
+
+    /// Here `index` counts decorations too.
+    fn insert_at(&self, subview: &View, index: usize) -> Result<(), HierarchyError> {
         if subview.superview().as_ref() == Some(self) {
             self.edit_subviews(|subviews| {
                 remove(subviews, subview);

@@ -119,10 +119,10 @@ impl FileDialog {
     fn show(self, window: &Window, purpose: FilePurpose) -> impl Future<Output = Chosen> + use<> {
         let file_name = self.0.file_name.filter(|_| purpose == FilePurpose::SaveFile);
         let (sender, answers) = channel();
-        let veil = Layer::new(View::new(), LayerPolicy::Modal);
+        let shade = Layer::new(View::new(), LayerPolicy::Modal);
         let modality = window.modality().clone();
         let showing =
-            Rc::new(OpenFileDialog { sender: Cell::new(Some(sender)), task: Cell::default(), veil, modality });
+            Rc::new(OpenFileDialog { sender: Cell::new(Some(sender)), task: Cell::default(), shade, modality });
         showing.start(window, FileRequest { purpose, file_name, ..self.0 });
         async move {
             let _showing = showing;
@@ -136,7 +136,7 @@ struct OpenFileDialog {
     sender: Cell<Option<Sender<Chosen>>>,
     /// Waits for the system. Dropping it closes the system's dialog, where that can be done.
     task: Cell<Option<JoinHandle<()>>>,
-    veil: Layer,
+    shade: Layer,
     modality: Rc<Modality>,
 }
 
@@ -154,15 +154,15 @@ impl OpenFileDialog {
             Unanswered::WindowClosed => end(Err(FileDialogError::WindowClosed)),
             _ => end(Err(FileDialogError::Quitting)),
         });
-        self.veil.set_style(LayerStyle::Shade);
+        self.shade.set_style(LayerStyle::Shade);
         let anchor = Anchor::over_window_of(window.root());
-        self.modality.open(&self.veil, window.root(), anchor, Blocks::WindowForSystem, abandon);
+        self.modality.open(&self.shade, window.root(), anchor, Blocks::WindowForSystem, abandon);
     }
 
     fn end(&self, chosen: Chosen) {
         if let Some(sender) = self.sender.take() {
             drop(self.task.take());
-            self.modality.close(&self.veil);
+            self.modality.close(&self.shade);
             _ = sender.send(chosen);
         }
     }

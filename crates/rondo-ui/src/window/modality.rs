@@ -65,13 +65,13 @@ struct OpenDialog {
 struct AppWindow {
     root: View,
     platform: Weak<dyn PlatformWindow>,
-    veil: RefCell<Option<Layer>>,
+    shade: RefCell<Option<Layer>>,
 }
 
 impl Modality {
     pub(super) fn add_window(self: &Rc<Self>, root: &View, platform: Weak<dyn PlatformWindow>) {
-        self.windows.borrow_mut().push(Rc::new(AppWindow { root: root.clone(), platform, veil: RefCell::default() }));
-        self.update_veils();
+        self.windows.borrow_mut().push(Rc::new(AppWindow { root: root.clone(), platform, shade: RefCell::default() }));
+        self.update_shades();
     }
 
     pub(super) fn remove_window(&self, root: &View) {
@@ -113,14 +113,14 @@ impl Modality {
         self.dialogs.borrow_mut().push(OpenDialog { layer: layer.clone(), window, abandon, mode });
         self.opened.update(|opened| opened + u64::from(blocks != Blocks::WindowForSystem));
         layer.open(anchor);
-        self.update_veils();
+        self.update_shades();
     }
 
     pub(super) fn close(self: &Rc<Self>, layer: &Layer) {
         let closed = self.dialogs.borrow_mut().extract_if(.., |dialog| *dialog.layer == **layer).next();
         drop(closed);
         layer.close();
-        self.update_veils();
+        self.update_shades();
     }
 
     pub(super) fn is_quitting(&self) -> bool {
@@ -148,28 +148,28 @@ impl Modality {
     }
 
     /// Opening or closing a shade runs handlers, which may open or close dialogs. So this checks again for each window.
-    fn update_veils(self: &Rc<Self>) {
+    fn update_shades(self: &Rc<Self>) {
         for window in self.windows.clone().into_inner() {
             if self.blocking_window().is_none_or(|blocking| Rc::ptr_eq(&blocking, &window)) {
-                window.veil.take().inspect(Layer::close);
-            } else if window.veil.borrow().is_none() {
-                let veil = self.new_veil();
-                window.veil.replace(Some(veil.clone()));
-                veil.open(Anchor::over_window_of(&window.root));
+                window.shade.take().inspect(Layer::close);
+            } else if window.shade.borrow().is_none() {
+                let shade = self.new_shade();
+                window.shade.replace(Some(shade.clone()));
+                shade.open(Anchor::over_window_of(&window.root));
             }
         }
     }
 
-    fn new_veil(self: &Rc<Self>) -> Layer {
-        let (veil, this) = (Layer::new(View::new(), LayerPolicy::Modal), Rc::downgrade(self));
-        veil.set_style(LayerStyle::Shade);
-        veil.set_level(Level::Veil);
-        veil.on_event(move |event| {
+    fn new_shade(self: &Rc<Self>) -> Layer {
+        let (shade, this) = (Layer::new(View::new(), LayerPolicy::Modal), Rc::downgrade(self));
+        shade.set_style(LayerStyle::Shade);
+        shade.set_level(Level::ModalShade);
+        shade.on_event(move |event| {
             if let (Event::PointerDown(_), Some(this)) = (event, this.upgrade()) {
                 this.raise_dialog();
             }
             Response::Ignored
         });
-        veil
+        shade
     }
 }

@@ -1,7 +1,7 @@
 //! Asking windows to close: by Cmd+Q, as macOS has it, and from code.
 
 use rondo_ui::testing::{Harness, TestWindow};
-use rondo_ui::{CloseResponse, Key, Modifiers, Shortcut, TextField, bind};
+use rondo_ui::{CloseResponse, Key, Modifiers, Shortcut, TextField, Window, bind};
 
 use crate::support::*;
 
@@ -55,14 +55,14 @@ fn a_request_from_code_asks_the_handler_and_never_inside_a_commit() {
         if field.text().is_empty() { CloseResponse::Close } else { CloseResponse::KeepOpen }
     }));
     field.set_text("Draft");
-    window.request_close();
+    Window::request_close(&window);
     assert_eq!((asked.take(), window.is_open()), (vec![false], true));
 
     field.set_text("");
     field.on_next_frame(|view, _| view.window().unwrap().request_close());
     harness.settle();
     assert_eq!((asked.take(), window.is_open()), (vec![false], false));
-    window.request_close();
+    Window::request_close(&window);
     assert!(asked.take().is_empty());
 }
 

@@ -301,3 +301,16 @@ fn subviews_are_inserted_moved_replaced_and_removed_with_their_rules() {
     row.remove_all();
     assert!(widths().is_empty());
 }
+
+#[test]
+fn indices_skip_decorations() {
+    let ([first, second, third, fourth], marker) = (std::array::from_fn(|_| View::new()), View::new());
+    marker.mark_as_decoration();
+    let stack = Stack::row().with(&marker).with(&first).with(&second);
+
+    stack.insert(1, &third, Sizing::Fit);
+    assert_eq!(stack.subviews(), [first.clone(), third.clone(), second.clone()]);
+    stack.move_subview(&first, 1);
+    stack.replace(&second, &fourth);
+    assert_eq!(stack.subviews(), [third, first, fourth]);
+}

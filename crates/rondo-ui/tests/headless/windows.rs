@@ -137,3 +137,13 @@ fn a_view_that_slides_under_a_still_pointer_is_hovered() {
         assert_eq!(events.take(), [event]);
     }
 }
+
+#[test]
+fn setting_the_same_content_again_keeps_the_focus() {
+    let (harness, button) = (Harness::new(), Button::new("Go"));
+    let window = harness.show(&button, SIZE);
+    button.focus();
+    window.set_content(&button);
+    harness.settle();
+    assert!(button.has_focus());
+}

@@ -6,7 +6,7 @@ use accesskit::{Live, Node, NodeId, Role};
 use rondo_loop::Timer;
 use rustc_hash::FxHashMap;
 
-/// Orca must have read a new focus before its description changes. Otherwise it says the news twice, or not at all.
+/// Orca must have read a new focus before its description changes. Otherwise it announces twice, or not at all.
 const SETTLING_TIME: Duration = Duration::from_millis(400);
 
 pub(super) type Nodes = FxHashMap<NodeId, Node>;

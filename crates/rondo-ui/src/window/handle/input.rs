@@ -44,7 +44,13 @@ impl Window {
 
     /// The open layers, from back to front.
     pub fn layers(&self) -> Vec<Layer> {
-        self.0.dispatcher.raised_layers().iter().filter_map(View::layer).filter(|layer| !layer.is_veil()).collect()
+        self.0
+            .dispatcher
+            .raised_layers()
+            .iter()
+            .filter_map(View::layer)
+            .filter(|layer| !layer.is_modal_shade())
+            .collect()
     }
 
     /// Whether the focused view, or one of its ancestors, can perform `action` now.

@@ -161,14 +161,15 @@ impl Window {
         window
     }
 
-    /// Makes `content` fill the window, replacing any previous content.
+    /// Makes `content` fill the window, replacing any previous content. Setting the same view again changes nothing.
     ///
     /// # Panics
     /// Panics in the same cases as [`View::add_subview`].
     #[track_caller]
     pub fn set_content(&self, content: impl AsRef<View>) {
         let content = content.as_ref();
-        if let Some(old) = self.0.content.replace(Some(content.clone())).filter(|old| self.holds(old)) {
+        if let Some(old) = self.0.content.replace(Some(content.clone())).filter(|old| old != content && self.holds(old))
+        {
             old.remove_from_superview();
         }
         self.0.root.place_at(content, 0, |bounds| bounds);
