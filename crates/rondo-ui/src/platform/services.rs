@@ -11,7 +11,7 @@ pub(crate) type Pending<T> = Pin<Box<dyn Future<Output = T>>>;
 /// No paths means that the user cancelled.
 pub(crate) type Chosen = Result<Vec<PathBuf>, FileDialogError>;
 
-/// What the user is to choose in a [`FileDialog`](crate::FileDialog).
+/// What a [`FileDialog`](crate::FileDialog) asks the user to choose.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FilePurpose {
@@ -20,7 +20,7 @@ pub enum FilePurpose {
     OpenFile,
     /// One or more files that exist.
     OpenFiles,
-    /// A name to write to.
+    /// A path to save to.
     SaveFile,
     /// A folder.
     PickFolder,
@@ -42,23 +42,23 @@ pub struct FileRequest {
     pub file_name: Option<String>,
 }
 
-/// Why a [`FileDialog`](crate::FileDialog) ended without the user's say. Cancelling is no error.
+/// Why a [`FileDialog`](crate::FileDialog) failed. It is not an error when the user cancels.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FileDialogError {
-    /// The desktop has nothing that shows one.
+    /// The desktop has no program that can show a file dialog.
     #[error("cannot show a file dialog: install a desktop portal (such as xdg-desktop-portal-gtk) or zenity")]
     Unavailable,
     /// The program was built without the cargo feature `file-dialogs`.
     #[error("cannot show a file dialog: this program was built without rondo-ui's `file-dialogs` feature")]
     FeatureOff,
-    /// The program that shows it failed or went away, with these words.
+    /// The program that shows the dialog failed or exited. The string is its error message.
     #[error("the file dialog failed: {0}")]
     Failed(String),
-    /// The user chose something that has no path on this machine, with this URL.
+    /// The user chose something that has no path on this machine. The string is its URL.
     #[error("{0} is not a file on this machine")]
     NotLocal(String),
-    /// Its window closed.
+    /// The dialog's window closed.
     #[error("the file dialog's window closed")]
     WindowClosed,
     /// The app is quitting, or has lost its display.
@@ -70,13 +70,13 @@ pub enum FileDialogError {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum OpenUrlError {
-    /// The text is no URL. Nothing was started.
+    /// The text is not a valid URL, so no program was started.
     #[error("a URL must start with a scheme such as `https:`, hold no control character, and be at most 32,000 bytes")]
     Malformed,
     /// The system has no program that opens URLs.
     #[error("cannot open a URL: no program for that is installed (on Linux, install xdg-utils)")]
     NoOpener,
-    /// That program failed, with these words.
+    /// The program that opens URLs failed. The string is its error message.
     #[error("cannot open a URL: {0}")]
     Failed(String),
 }
