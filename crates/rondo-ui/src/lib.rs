@@ -10,7 +10,7 @@
 //!
 //! let greeting = Label::new("Nobody has clicked yet.");
 //! let button = Button::new("Say hello");
-//! button.on_click(bind(&greeting, |greeting| greeting.set_text("Hello!")));
+//! button.on_click(bind!(&greeting, |greeting| greeting.set_text("Hello!")));
 //!
 //! let column = Stack::column().padding(16.0).gap(8.0).with(&greeting).with(&button);
 //! app.open_window("Hello", Size::new(320.0, 120.0))?.set_content(&column);
@@ -25,8 +25,8 @@
 //! - A view is a cheap handle, like an `Rc`. A clone refers to the same view, and every method takes `&self`.
 //! - Every ready-made view dereferences to [`View`], so it has the methods of [`View`] too.
 //! - A getter is a noun, such as `text()`. A `set_*` method changes the view, and never calls the view's handlers.
-//! - An `on_*` method sets a handler, replacing the previous one. Use [`bind()`] to give a handler access to a view or
-//!   to your own state without making a reference cycle.
+//! - An `on_*` method sets a handler, replacing the previous one. Use [`bind()`] or [`bind!`] to give a handler access
+//!   to a view or to your own state without making a reference cycle.
 //! - Views stay on the thread that runs the [`App`], and all their handlers run there.
 //! - Lengths are logical pixels. On a screen with a scale factor of 2, one logical pixel is two physical pixels wide.
 //!
