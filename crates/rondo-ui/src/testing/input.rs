@@ -83,7 +83,8 @@ impl TestWindow {
         self.scroll(ScrollDelta::Notches(Point::new(0.0, notches)), ScrollPhase::Moved);
     }
 
-    /// Sends any wheel or touchpad event.
+    /// Sends any wheel or touchpad event. A positive `y` scrolls down, towards the end of the content, as in
+    /// [`wheel`](Self::wheel).
     pub fn scroll(&self, delta: ScrollDelta, phase: ScrollPhase) {
         self.input(Input::Scroll(delta, phase));
     }
