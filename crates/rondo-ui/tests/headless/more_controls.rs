@@ -83,7 +83,8 @@ fn each_built_in_icon_lies_in_the_middle_of_its_box() {
     let chevrons = [Icon::chevron_down, Icon::chevron_up, Icon::chevron_left, Icon::chevron_right];
     let signs = [Icon::check, Icon::close, Icon::plus, Icon::minus, Icon::info, Icon::more];
     let things = [Icon::search, Icon::trash, Icon::star, Icon::star_filled, Icon::list, Icon::grid];
-    for icon in chevrons.into_iter().chain(signs).chain(things) {
+    let browsing = [Icon::folder, Icon::home, Icon::picture, Icon::sidebar, Icon::rotate_left, Icon::rotate_right];
+    for icon in chevrons.into_iter().chain(signs).chain(things).chain(browsing) {
         view.set_icon(Some(icon()));
         harness.settle();
         let ink = extent(&window, Color::LABEL).unwrap();
