@@ -1,176 +1,311 @@
-//! The window's content, and the state behind it.
+//! The window's controller. It puts the parts together, and keeps them in step with the album and with each other.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
+use std::ops::Range;
+use std::path::Path;
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 
 use rondo_ui::{
-    Animation, App, CollectionView, Color, Command, Error, GridView, Key, Label, ListView, Rect, RowAlignment,
-    SegmentedControl, SelectionMode, Shortcut, Size, TextAlignment, TextField, TextStyle, View, Window, bind,
+    Animation, Appearance, Color, EmptyState, FileDialog, Icon, MenuBar, RowAlignment, Selection, Separator,
+    SizeLimits, Sizing, Sort, SplitView, Stack, Toast, View, Window, bind,
 };
 
-use crate::cells::{PhotoCell, ROW_HEIGHT};
-use crate::header::{self, Header};
-use crate::photos::{Album, Photo};
-use crate::viewer::{Request, Viewer};
+use super::album::{Album, AlbumDelegate, Progress};
+use super::browser::{Browser, Presentation};
+use super::folder::Place;
+use super::info_panel::InfoPanel;
+use super::photo::Photo;
+use super::rows::Query;
+use super::sidebar::Sidebar;
+use super::status_bar::StatusBar;
+use super::toolbar::Toolbar;
+use super::viewer::Viewer;
+use super::{notice, wording};
 
-const SIZE: Size = Size::new(1040.0, 720.0);
-const MIN_SIZE: Size = Size::new(820.0, 320.0);
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Arrangement {
-    #[default]
-    List,
-    Grid,
-}
-
-/// In the order of the header's segments.
-const ARRANGEMENTS: [(Arrangement, &str); 2] = [(Arrangement::List, "List"), (Arrangement::Grid, "Grid")];
+const THUMBNAIL_HEIGHT: f64 = 150.0;
+/// In the order of the toolbar's segments.
+const PRESENTATIONS: [Presentation; 2] = [Presentation::Grid, Presentation::Table];
 
 pub(crate) struct Gallery {
     pub(crate) window: Window,
-    photos: Vec<Photo>,
-    /// For each row, the index of its photo, which is also its key.
-    matches: RefCell<Vec<usize>>,
-    header: Header,
-    filter: TextField,
-    list: ListView<PhotoCell>,
-    grid: GridView<PhotoCell>,
-    arrangement: Cell<Arrangement>,
-    notice: Label,
-    viewer: Viewer,
+    pub(crate) album: Rc<Album>,
+    pub(crate) sidebar: Rc<Sidebar>,
+    pub(crate) toolbar: Toolbar,
+    pub(crate) browser: Browser,
+    pub(crate) viewer: Viewer,
+    pub(crate) info: InfoPanel,
+    pub(crate) status: StatusBar,
+    /// The sidebar beside the browser. The viewer takes its place.
+    pub(crate) sidebar_split: SplitView,
+    /// All the rest beside the info panel.
+    pub(crate) info_split: SplitView,
+    /// `None` follows the system.
+    appearance: Cell<Option<Appearance>>,
+    notice: EmptyState,
 }
 
 impl Gallery {
-    pub(crate) fn open(app: &App, Album { title, photos }: Album) -> Result<Rc<Self>, Error> {
-        let window = app.open_window(&format!("{title} – Gallery"), SIZE)?;
-        window.set_size_limits(Some(MIN_SIZE), None)?;
-        let (filter, switch) = (TextField::new(), SegmentedControl::new(ARRANGEMENTS.map(|(_, title)| title)));
-        switch.set_accessibility_label("Arrangement");
-        let this = Rc::new_cyclic(|this: &Weak<Self>| Self {
-            window,
-            photos,
-            matches: RefCell::default(),
-            header: Header::new(&title, &filter, &switch),
-            filter,
-            list: ListView::new(PhotoCell::row),
-            grid: GridView::new(PhotoCell::tile),
-            arrangement: Cell::default(),
-            notice: Label::styled("", TextStyle::new().size(17.0).color(Color::SECONDARY_LABEL)),
-            viewer: Viewer::new(bind(this, Self::steer_viewer)),
+    pub(crate) fn new(window: Window, sidebar: Rc<Sidebar>) -> Rc<Self> {
+        let this = Rc::new_cyclic(|this: &Weak<Self>| {
+            let album = Album::new(this.clone());
+            Self {
+                window,
+                sidebar,
+                toolbar: Toolbar::new(),
+                browser: Browser::new(&album, THUMBNAIL_HEIGHT),
+                viewer: Viewer::new(&album),
+                info: InfoPanel::new(),
+                status: StatusBar::new(),
+                sidebar_split: SplitView::row(),
+                info_split: SplitView::row(),
+                appearance: Cell::default(),
+                notice: EmptyState::new(Icon::picture(), ""),
+                album,
+            }
         });
-        switch.on_change(bind!(&this, |this, index| this.arrange(ARRANGEMENTS[index].0)));
-        this.build_content();
-        this.add_shortcuts(app.clone());
-        this.apply_filter(String::new());
-        Ok(this)
+        this.toolbar.size.set_value(THUMBNAIL_HEIGHT);
+        this.arrange_panes();
+        this.connect();
+        this
     }
 
-    fn build_content(self: &Rc<Self>) {
-        self.filter.set_placeholder("Filter by name");
-        self.filter.on_change(bind(self, Self::apply_filter));
-        self.filter.on_submit(bind!(self, |this, _| this.rows().focus()));
-        self.list.set_row_height(ROW_HEIGHT);
-        self.grid.set_cell_size(220.0, 12.0, PhotoCell::tile_height);
-        self.grid.set_hidden(true);
-        self.notice.set_alignment(TextAlignment::Center);
+    fn arrange_panes(&self) {
+        let (sidebar, info, pages) = (&self.sidebar.view, &self.info.view, View::new());
+        self.browser.view.place(&self.notice, |bounds| bounds);
+        self.sidebar_split.insert(0, sidebar, Sizing::Fixed(210.0));
+        self.sidebar_split.insert(1, &self.browser.view, Sizing::Grow(1.0));
+        self.sidebar_split.set_limits(sidebar, SizeLimits::width(140.0..=420.0));
+        self.sidebar_split.set_collapsible(sidebar, true);
 
-        let (page, below_header) = (View::new(), |bounds: Rect| bounds.split_top(header::HEIGHT).1);
-        page.place(&self.header.view, |bounds| bounds.split_top(header::HEIGHT).0);
-        for rows in [&*self.list, &*self.grid] {
-            rows.set_rows(0, bind(self, Self::fill));
-            rows.set_row_keys(bind(self, Self::key));
-            rows.set_selection_mode(SelectionMode::Single);
-            rows.on_activate(bind(self, Self::view_large));
-            page.place(rows, below_header);
-        }
-        page.place(&self.notice, below_header);
-        self.window.set_content(page);
+        pages.place(&self.sidebar_split, |bounds| bounds);
+        pages.place(&self.viewer.view, |bounds| bounds);
+        self.info_split.insert(0, pages, Sizing::Grow(1.0));
+        self.info_split.insert(1, info, Sizing::Fixed(240.0));
+        self.info_split.set_limits(info, SizeLimits::width(180.0..=420.0));
+        self.info_split.set_collapsible(info, true);
+        self.info_split.set_collapsed(info, true);
     }
 
-    fn add_shortcuts(self: &Rc<Self>, app: App) {
-        let quit = Command::new("Quit", move || app.quit()).shortcut(Shortcut::command('q'));
-        self.window.add_command(&quit);
-        // The window's shortcuts rest under the viewer.
-        self.viewer.view.add_command(quit);
-        self.window.on_shortcut(Shortcut::command('f'), bind(self, Self::start_filtering));
-        let toggle = bind!(&self.window, |window| window.set_shows_diagnostics(!window.shows_diagnostics()));
-        self.window.on_shortcut(Key::Function(12), toggle);
-        self.window.on_shortcut(Key::Escape, bind(self, Self::clear_filter));
+    pub(crate) fn show_under(&self, menu_bar: MenuBar) {
+        menu_bar.set_background(Color::SECONDARY_BACKGROUND);
+        let bars = Stack::column().with(menu_bar).with(&self.toolbar.view).with(&self.viewer.toolbar);
+        let content = bars.with(Separator::new()).with_sized(&self.info_split, Sizing::Grow(1.0));
+        self.window.set_content(content.with(Separator::new()).with(&self.status.view));
     }
 
-    fn rows(&self) -> &CollectionView<PhotoCell> {
-        match self.arrangement.get() {
-            Arrangement::List => &self.list,
-            Arrangement::Grid => &self.grid,
-        }
+    fn connect(self: &Rc<Self>) {
+        self.window.on_file_dropped(bind!(self, |this, path| this.open_folder_of(&path)));
+        self.sidebar.on_choose(bind(self, Self::show_place));
+        self.toolbar.size.on_change(bind(self, Self::set_thumbnail_height));
+        self.toolbar.presentation.on_change(bind!(self, |this, index| this.set_presentation(PRESENTATIONS[index])));
+        self.toolbar.filter.on_change(bind!(self, |this, text| this.album.change_query(|query| query.filter = text)));
+        self.toolbar.filter.on_submit(bind!(self, |this, _| this.browser.focus()));
+        self.browser.on_activate(bind!(self, |this, row| this.open_viewer(row)));
+        self.browser.on_selection_change(bind!(self, |this, _| this.describe_selection()));
+        self.browser.table.on_sort(bind(self, Self::sort));
+        self.viewer.strip.on_selection_change(bind(self, Self::follow_film_strip));
     }
 
-    fn key(&self, row: usize) -> usize {
-        self.matches.borrow()[row]
+    pub(crate) fn appearance(&self) -> Option<Appearance> {
+        self.appearance.get()
     }
 
-    fn photo(&self, row: usize) -> &Photo {
-        &self.photos[self.key(row)]
+    pub(crate) fn set_appearance(&self, appearance: Option<Appearance>) {
+        self.appearance.set(appearance);
+        self.window.set_appearance(appearance);
     }
 
-    fn fill(&self, cell: &PhotoCell, row: usize) {
-        cell.show(self.photo(row));
+    // Places
+
+    pub(crate) fn open(&self, place: Place) {
+        self.sidebar.reveal(&place);
+        self.load(place);
+        self.browser.focus();
     }
 
-    fn apply_filter(&self, text: String) {
-        let (words, total) = (text.to_lowercase(), self.photos.len());
-        self.matches.replace((0..total).filter(|&index| self.photos[index].matches(&words)).collect());
-        let count = self.matches.borrow().len();
-        self.list.reload_all(count);
-        self.grid.reload_all(count);
-        let all = format!("{total} picture{}", if total == 1 { "" } else { "s" });
-        self.header.subtitle.set_text(if count == total { all } else { format!("{count} of {all}") });
-        self.notice.set_text(if total == 0 { "This folder has no pictures" } else { "No picture has such a name" });
-        self.notice.set_hidden(count > 0);
-    }
-
-    fn start_filtering(&self) {
-        self.filter.focus();
-        self.filter.select_all();
-    }
-
-    fn clear_filter(&self) {
-        self.filter.set_text("");
-        self.apply_filter(String::new());
-        self.rows().focus();
-    }
-
-    /// Switches between the list and the grid, keeping the selection and the place.
-    fn arrange(&self, arrangement: Arrangement) {
-        let old = self.rows();
-        self.arrangement.set(arrangement);
-        let new = self.rows();
-        old.set_hidden(true);
-        new.set_hidden(false);
-        // Both fail only when there are no rows.
-        new.set_selection(old.selection()).ok();
-        new.scroll_to_row(old.visible_rows().start, RowAlignment::Top, Animation::Immediate).ok();
-    }
-
-    fn view_large(&self, row: usize) {
-        self.viewer.show(self.photo(row));
-        let neighbours = [row + 1, row.wrapping_sub(1)].into_iter().filter(|&row| row < self.matches.borrow().len());
-        neighbours.for_each(|row| self.viewer.prefetch(self.photo(row)));
-        self.window.add_overlay(&self.viewer.view);
-        self.viewer.focus();
-    }
-
-    fn steer_viewer(&self, request: Request) {
-        let (rows, shown) = (self.rows(), self.rows().selection().first().unwrap_or(0));
-        let row = match request {
-            Request::Close => return self.viewer.view.remove_from_superview(),
-            Request::Previous => shown.saturating_sub(1),
-            Request::Next => shown + 1,
+    pub(crate) async fn pick_folder(&self) {
+        let dialog = match self.album.place() {
+            Place::Folder(folder) => FileDialog::new().folder(folder),
+            Place::Samples => FileDialog::new(),
         };
-        // Past the last picture there is no row to select.
-        if rows.set_selection(row..row + 1).is_ok() {
-            rows.scroll_to_row(row, RowAlignment::Nearest, Animation::Immediate).ok();
-            self.view_large(row);
+        match dialog.title("Open Folder").pick_folder(&self.window).await {
+            Ok(folder) => folder.into_iter().for_each(|folder| self.open(Place::Folder(folder))),
+            Err(error) => _ = Toast::new(format!("Cannot choose a folder: {error}")).show(&self.window),
         }
+    }
+
+    pub(crate) fn reload(&self) {
+        self.album.reload();
+        self.sidebar.reload();
+    }
+
+    fn open_folder_of(&self, path: &Path) {
+        let folder = path.ancestors().find(|path| path.is_dir());
+        folder.inspect(|folder| self.open(Place::Folder(folder.to_path_buf())));
+    }
+
+    fn show_place(&self, place: Place) {
+        if place != self.album.place() {
+            self.load(place);
+        }
+    }
+
+    fn load(&self, place: Place) {
+        self.window.set_title(&format!("{} – Gallery", place.title()));
+        self.toolbar.title.set_text(place.title());
+        self.clear_filter();
+        self.album.open(place);
+    }
+
+    // Browsing
+
+    pub(crate) fn set_presentation(&self, presentation: Presentation) {
+        self.close_viewer();
+        self.browser.set_presentation(presentation);
+        self.toolbar.presentation.set_selected_index(PRESENTATIONS.iter().position(|&each| each == presentation));
+        self.toolbar.size.set_hidden(presentation != Presentation::Grid);
+        if !self.toolbar.view.contains_focus() {
+            self.browser.focus();
+        }
+    }
+
+    pub(crate) fn set_thumbnail_height(&self, height: f64) {
+        self.toolbar.size.set_value(height);
+        self.browser.set_thumbnail_height(self.toolbar.size.value());
+    }
+
+    /// Zooms the viewer's picture, or else the grid.
+    pub(crate) fn zoom(&self, steps: i32) {
+        if self.viewer.is_open() {
+            self.viewer.picture.step_zoom(steps, Animation::Animated);
+        } else {
+            self.set_thumbnail_height(self.toolbar.size.value() * 1.25_f64.powi(steps));
+        }
+    }
+
+    pub(crate) fn sort(&self, sort: Sort) {
+        self.browser.table.set_sort(sort.clone()).expect("each field has a column");
+        self.album.change_query(|query| query.sort = sort);
+    }
+
+    pub(crate) fn start_filtering(&self) {
+        self.close_viewer();
+        self.toolbar.filter.focus();
+        self.toolbar.filter.select_all();
+    }
+
+    pub(crate) fn clear_filter(&self) {
+        self.toolbar.filter.set_text("");
+        self.album.change_query(|query| query.filter.clear());
+    }
+
+    pub(crate) fn selected_photos(&self) -> Vec<Arc<Photo>> {
+        self.browser.selection().rows().map(|row| self.album.photo(row)).collect()
+    }
+
+    pub(crate) fn copy_paths(&self) {
+        let photos = self.selected_photos();
+        let paths: Vec<_> = photos.iter().filter_map(|photo| Some(photo.path()?.to_string_lossy())).collect();
+        if let Some(Err(error)) = self.browser.view.clipboard().map(|clipboard| clipboard.set_text(&paths.join("\n"))) {
+            Toast::new(format!("Cannot copy: {error}")).show(&self.window);
+        }
+    }
+
+    fn describe_selection(&self) {
+        let photos = self.selected_photos();
+        self.info.show(&photos);
+        self.status.message.set_text(match &photos[..] {
+            [] => String::new(),
+            [photo] => photo.name.clone(),
+            _ => format!("{} selected", wording::pictures(photos.len())),
+        });
+    }
+
+    // The viewer, which shows the browser's selected photo
+
+    pub(crate) fn open_viewer(&self, row: usize) {
+        self.view(row);
+        self.viewer.picture.focus();
+    }
+
+    /// The row that is `offset` away from the viewer's, if the viewer is open and there is such a row.
+    pub(crate) fn row_beside_viewer(&self, offset: isize) -> Option<usize> {
+        let shown = self.viewer.is_open().then(|| self.browser.selection().first())??;
+        shown.checked_add_signed(offset).filter(|&row| row < self.album.row_count())
+    }
+
+    pub(crate) fn step_viewer(&self, offset: isize) {
+        self.row_beside_viewer(offset).inspect(|&row| self.open_viewer(row));
+    }
+
+    pub(crate) fn close_viewer(&self) {
+        if self.viewer.is_open() {
+            self.viewer.close();
+            self.sidebar_split.set_hidden(false);
+            self.toolbar.view.set_hidden(false);
+            self.browser.selection().first().inspect(|&row| self.browser.scroll_to(row, RowAlignment::Nearest));
+            self.browser.focus();
+        }
+    }
+
+    fn view(&self, row: usize) {
+        self.browser.select(row..row + 1);
+        self.sidebar_split.set_hidden(true);
+        self.toolbar.view.set_hidden(true);
+        self.viewer.show(row);
+        self.describe_selection();
+    }
+
+    fn follow_film_strip(&self, selection: Selection) {
+        // A click beside the thumbnails selects nothing, and leaves the photo as it is.
+        if let Some(row) = selection.first().or(self.row_beside_viewer(0)).filter(|_| self.viewer.is_open()) {
+            self.view(row);
+        }
+    }
+}
+
+impl AlbumDelegate for Gallery {
+    fn rows_changed(&self, former_query: &Query) {
+        self.browser.reload();
+        self.viewer.strip.reload_all(self.album.row_count());
+        let selected = self.browser.selection().first();
+        if *former_query != self.album.rows().query {
+            self.browser.scroll_to(selected.unwrap_or(0), RowAlignment::Center);
+        }
+        match selected {
+            Some(row) if self.viewer.is_open() => self.viewer.show(row),
+            _ => self.close_viewer(),
+        }
+        self.describe_selection();
+        self.progress_changed();
+    }
+
+    fn headers_read(&self, rows: Range<usize>) {
+        if self.browser.selection().first().is_some_and(|row| rows.contains(&row)) {
+            self.describe_selection();
+        }
+        self.browser.show_headers(rows);
+    }
+
+    fn progress_changed(&self) {
+        let (count, total) = (self.album.row_count(), self.album.total());
+        let all = wording::pictures(total);
+        let shown = if count == total { all } else { format!("{} of {all}", wording::number(count)) };
+        self.toolbar.subtitle.set_text(match self.album.progress() {
+            Progress::Listing { found: 0 } => "Reading the folder…".into(),
+            Progress::Listing { found } => format!("Reading the folder… {}", wording::number(found)),
+            Progress::ReadingHeaders { percent } => format!("{shown} · reading dates, {percent}%"),
+            Progress::Done | Progress::Failed(_) => shown,
+        });
+        notice::update(&self.notice, &self.album);
+    }
+
+    fn row_in_sight(&self) -> usize {
+        self.row_beside_viewer(0).unwrap_or_else(|| self.browser.visible_rows().start)
+    }
+
+    fn has_full_screen(&self) -> bool {
+        !self.notice.is_hidden() || self.browser.has_full_screen()
     }
 }

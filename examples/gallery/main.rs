@@ -1,58 +1,100 @@
-//! Rondo's showcase: a folder's pictures in a list or a grid, under a header that shows what the run loop is doing.
+//! Rondo's showcase: a photo browser. It only ever reads the user's pictures.
+//!
+//! | To see how it | Read |
+//! |---|---|
+//! | Puts the window together, and remembers it | `launch`, `gallery`, `settings` |
+//! | Loads a huge folder without holding up the window | `album`, with `folder`, `photo` and `rows` |
+//! | Shows photos in lists | `grid`, `table`, `browser` |
+//! | Shows folders in a lazy outline | `sidebar` |
+//! | Zooms into one photo | `viewer` |
+//! | Defines menus and shortcuts | `commands`, `menus` |
+//! | Watches the run loop | `status_bar` |
+//! | Provides pictures that are not files | `samples`, `landscape` |
 
-mod cells;
+mod album;
+mod browser;
+mod commands;
+mod folder;
 mod gallery;
-mod header;
-mod photos;
+mod grid;
+mod info_panel;
+mod landscape;
+mod launch;
+mod menus;
+mod notice;
+mod photo;
+mod rows;
 mod samples;
+mod settings;
+mod sidebar;
+mod status_bar;
+mod style;
+mod table;
+mod toolbar;
 mod viewer;
+mod wording;
 
 use std::fs::File;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow};
 use clap::Parser;
-use rondo_loop::Trace;
+use rondo_loop::{RunLoop, Trace, sleep};
 use rondo_ui::testing::Harness;
-use rondo_ui::{App, Error};
+use rondo_ui::{App, Error, ImageLoader};
 
-use crate::gallery::Gallery;
-use crate::photos::Album;
+use crate::album::AlbumDelegate;
+use crate::folder::Place;
+use crate::launch::Profile;
 
 /// Browse a folder of pictures.
 ///
-/// Scroll with the wheel, a finger or the keys, and watch the header: the loop switches to its tracking mode,
-/// the timer in the common modes keeps counting, and the one in the default mode pauses.
+/// A double click or Enter opens a picture, and the menus name the other keys. No picture is ever changed.
 ///
-/// A double click or Enter opens a picture. Ctrl+F filters by name, F12 shows what each frame costs, and Ctrl+Q quits.
+/// Scroll, and watch the status bar: the loop switches to its tracking mode, the timer in the common modes keeps
+/// counting, and the one in the default mode pauses.
+///
+/// A folder of more than 2,000 files first shows 128 of them, in order among themselves. The rest join them once the
+/// folder has been read.
 #[derive(Parser)]
 struct Options {
     /// The folder to show [default: generated sample pictures]
     dir: Option<PathBuf>,
-    /// Write the window to a PNG file once its pictures have loaded, and exit; needs no display
+    /// Write the first full screen of pictures to a PNG file, and exit; needs no display, and implies --forget
     #[arg(long, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
     /// On quitting, write the loop's turns and callbacks to a Chrome trace, for ui.perfetto.dev
     #[arg(long, value_name = "FILE.json")]
     trace: Option<PathBuf>,
+    /// Neither read nor write the settings and the cache of thumbnails
+    #[arg(long)]
+    forget: bool,
+    /// Print the milliseconds until the window has its first full screen of pictures, and quit; implies --forget
+    #[arg(long, conflicts_with = "screenshot")]
+    time_first_screen: bool,
 }
 
 fn main() -> ExitCode {
-    let Err(error) = run(Options::parse()) else { return ExitCode::SUCCESS };
+    let Err(error) = run(&Options::parse()) else { return ExitCode::SUCCESS };
     eprintln!("gallery: {error:#}");
     ExitCode::FAILURE
 }
 
-fn run(options: Options) -> anyhow::Result<()> {
-    let album = options.dir.as_deref().map_or_else(|| Ok(Album::samples()), Album::read)?;
+fn run(options: &Options) -> anyhow::Result<()> {
+    let place = options.dir.as_deref().map_or(Ok(Place::Samples), readable_folder)?;
     // The file is made first, so that a wrong path is not found out only after the run that was to be recorded.
-    let trace_file =
-        options.trace.map(|path| File::create(&path).with_context(|| format!("cannot write the trace to {path:?}")));
+    let trace_file = options
+        .trace
+        .as_ref()
+        .map(|path| File::create(path).with_context(|| format!("cannot write the trace to {path:?}")));
     let trace = trace_file.transpose()?.map(|file| (Trace::start(), file));
-    let outcome = match options.screenshot {
-        Some(file) => screenshot(album, &file),
-        None => browse(album),
+    let outcome = match &options.screenshot {
+        Some(file) => screenshot(place, file),
+        None if options.time_first_screen => time_first_screen(place),
+        None => browse(place, if options.forget { Profile::forgetful() } else { Profile::of_user() }),
     };
     if let Some((trace, file)) = trace {
         trace.write_json(file).context("cannot write the trace")?;
@@ -60,19 +102,49 @@ fn run(options: Options) -> anyhow::Result<()> {
     outcome
 }
 
-fn browse(album: Album) -> anyhow::Result<()> {
-    let app = App::new().map_err(|error| match error {
+fn readable_folder(dir: &Path) -> anyhow::Result<Place> {
+    dir.read_dir().and_then(|_| dir.canonicalize()).map(Place::Folder).map_err(|error| {
+        let cure = match error.kind() {
+            ErrorKind::PermissionDenied => "get permission to read it",
+            _ => "pass a folder that exists",
+        };
+        anyhow!("cannot read the folder {dir:?}: {error}; {cure}, or pass none to see sample pictures")
+    })
+}
+
+fn connect_to_display() -> anyhow::Result<App> {
+    App::new().map_err(|error| match error {
         Error::NoDisplay(_) => anyhow!("{error}; start it on a desktop, or pass --screenshot FILE.png"),
         other => other.into(),
-    })?;
-    let _gallery = Gallery::open(&app, album)?;
+    })
+}
+
+fn browse(place: Place, profile: Profile) -> anyhow::Result<()> {
+    let app = connect_to_display()?;
+    let _gallery = launch::open(&app, place, profile)?;
+    let outcome = app.run();
+    ImageLoader::current().disk_cache().map(|cache| cache.flush(Duration::from_secs(2)));
+    Ok(outcome?)
+}
+
+fn time_first_screen(place: Place) -> anyhow::Result<()> {
+    let (start, app) = (Instant::now(), connect_to_display()?);
+    let (gallery, quitter) = (launch::open(&app, place, Profile::forgetful())?, app.clone());
+    let _watch = RunLoop::current().spawn(async move {
+        while !gallery.has_full_screen() {
+            sleep(Duration::from_millis(1)).await;
+        }
+        println!("{:.1}", start.elapsed().as_secs_f64() * 1e3);
+        quitter.quit();
+    });
     Ok(app.run()?)
 }
 
-fn screenshot(album: Album, file: &Path) -> anyhow::Result<()> {
+fn screenshot(place: Place, file: &Path) -> anyhow::Result<()> {
     let harness = Harness::with_system_fonts();
-    let gallery = Gallery::open(harness.app(), album)?;
-    harness.settle();
+    let gallery = launch::open(harness.app(), place, Profile::forgetful())?;
+    anyhow::ensure!(harness.run_until(|| gallery.has_full_screen(), Duration::from_secs(60)), "no pictures came");
+    harness.next_frame();
     let frame = harness.window(&gallery.window).screenshot();
     let (size, color) = (frame.size(), image::ColorType::Rgba8);
     image::save_buffer_with_format(file, &frame.to_rgba8(), size.width, size.height, color, image::ImageFormat::Png)

@@ -1,118 +1,90 @@
-//! Landscapes that are painted and encoded as JPEG on the loader's workers, only once they are asked for.
+//! Generated pictures, with made-up names and dates. Each is painted on the loader's workers when it is asked for.
 
-use image::ExtendedColorType;
-use image::codecs::jpeg::JpegEncoder;
-use rondo_ui::{ImageData, ImageDelivery, ImageErrorKind, ImageKey, ImageProvider};
+use jiff::Span;
+use jiff::civil::{Date, DateTime, date};
+use rondo_ui::{ContentMode, ImageDelivery, ImageKey, ImageProvider, PixelSize};
+
+use super::landscape::{LIGHTS, Landscape, Light, Terrain};
 
 const COUNT: u64 = 360;
-const RIDGES: usize = 5;
-const PLACES: [&str; 12] = [
-    "Ridge",
-    "Valley",
-    "Highlands",
-    "Pass",
-    "Foothills",
-    "Summit",
-    "Plateau",
-    "Range",
-    "Basin",
-    "Moor",
-    "Gorge",
-    "Fells",
+const NEWEST: Date = date(2025, 9, 15);
+const PLACES: [(&str, Terrain); 9] = [
+    ("Lake", Terrain::Lake),
+    ("Summit", Terrain::Peaks),
+    ("Forest", Terrain::Forest),
+    ("Bay", Terrain::Sea),
+    ("Dunes", Terrain::Dunes),
+    ("Fjord", Terrain::Lake),
+    ("Pinewood", Terrain::Forest),
+    ("Ridge", Terrain::Peaks),
+    ("Islands", Terrain::Sea),
 ];
-
-struct Light {
-    name: &'static str,
-    sky: u32,
-    horizon: u32,
-    sun: u32,
-    land: u32,
-}
-
-const LIGHTS: [Light; 7] = [
-    Light { name: "dawn", sky: 0x5B7DB1, horizon: 0xFFD3B0, sun: 0xFFF4DC, land: 0x2A2F4F },
-    Light { name: "noon", sky: 0x2F80D8, horizon: 0xCFEBFA, sun: 0xFFFFF2, land: 0x14503C },
-    Light { name: "sunset", sky: 0x53307A, horizon: 0xFF9A52, sun: 0xFFE9B0, land: 0x2B1233 },
-    Light { name: "midnight", sky: 0x070D24, horizon: 0x3A5A8C, sun: 0xE8EEFA, land: 0x050914 },
-    Light { name: "sunrise", sky: 0xE9A35C, horizon: 0xFFEFC4, sun: 0xFFFFFF, land: 0x6B2F1A },
-    Light { name: "daybreak", sky: 0x7FB5B0, horizon: 0xF1F5E4, sun: 0xFFFFFF, land: 0x1D3F42 },
-    Light { name: "dusk", sky: 0x2C3470, horizon: 0xF08FA8, sun: 0xFFE3E0, land: 0x191A3C },
+/// Each side divides by this, so a picture has exactly its shape at each of so many smaller sizes.
+const STEPS: u32 = 20;
+const SIZES: [(u32, u32); 11] = [
+    (1800, 1200),
+    (1000, 1500),
+    (1600, 1200),
+    (1920, 1080),
+    (1300, 1300),
+    (1800, 1200),
+    (1080, 1440),
+    (2300, 1000),
+    (1600, 1200),
+    (1000, 1500),
+    (1800, 1200),
 ];
 
 #[derive(Clone, Copy)]
 pub(crate) struct Sample(u64);
 
-pub(crate) fn all() -> impl Iterator<Item = Sample> {
-    (0..COUNT).map(Sample)
-}
-
 impl Sample {
-    pub(crate) fn name(self) -> String {
-        format!("{} at {}", PLACES[self.0 as usize % PLACES.len()], self.light().name)
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        (0..COUNT).map(Self)
     }
 
-    pub(crate) fn description(self) -> String {
-        format!("Sample {} · JPEG", self.0 + 1)
+    pub(crate) fn number(self) -> u64 {
+        self.0 + 1
+    }
+
+    pub(crate) fn name(self) -> String {
+        format!("{} at {} {}", self.pick(&PLACES).0, self.light().name, self.number())
+    }
+
+    pub(crate) fn size(self) -> PixelSize {
+        let &(width, height) = self.pick(&SIZES);
+        PixelSize::new(width, height)
+    }
+
+    pub(crate) fn date(self) -> DateTime {
+        let day = NEWEST - Span::new().days(self.0.cast_signed() * 2);
+        day.at(self.light().hour, fastrand::Rng::with_seed(self.0).i8(0..60), 0, 0)
     }
 
     fn light(self) -> &'static Light {
-        &LIGHTS[self.0 as usize % LIGHTS.len()]
+        self.pick(&LIGHTS)
     }
 
-    /// RGB bytes. Lengths below are in heights of the picture.
-    fn paint(self, width: u32, height: u32) -> Vec<u8> {
-        let (mut random, light, pixel) = (fastrand::Rng::with_seed(self.0), self.light(), 1.0 / height as f32);
-        let [sky, horizon, sunlight, land] = [light.sky, light.horizon, light.sun, light.land].map(channels);
-        let sun = (0.3 + 0.9 * random.f32(), 0.18 + 0.2 * random.f32());
-        let ridges: [_; RIDGES] = std::array::from_fn(|ridge| skyline(&mut random, ridge, width, pixel));
-        let mut bytes = Vec::with_capacity(3 * (width * height) as usize);
-        for (x, y) in (0..height).flat_map(|y| (0..width as usize).map(move |x| (x, y as f32 * pixel))) {
-            let from_sun = ((x as f32 * pixel - sun.0).powi(2) + (y - sun.1).powi(2)).sqrt();
-            let glow = ((0.06 - from_sun) / pixel).clamp(0.0, 1.0).max(0.006 / (0.01 + from_sun * from_sun));
-            let mut color = mix(mix(sky, horizon, y / 0.6), sunlight, glow);
-            for (ridge, skyline) in ridges.iter().enumerate().filter(|(_, skyline)| y > skyline[x]) {
-                let (nearness, depth) = ((ridge + 1) as f32 / RIDGES as f32, y - skyline[x]);
-                let haze = (1.0 - nearness) * (0.8 + depth);
-                color = mix(color, mix(land, mix(horizon, sky, 0.35), haze), depth / pixel);
-            }
-            bytes.extend(color.map(|channel| channel as u8));
-        }
-        bytes
+    /// The lists' lengths have no common factor, so no two samples are alike in all three.
+    fn pick<T>(self, list: &[T]) -> &T {
+        &list[self.0 as usize % list.len()]
     }
 }
 
 impl ImageProvider for Sample {
     fn key(&self) -> ImageKey {
-        ImageKey::new(self.description(), 0)
+        ImageKey::new(self.name(), 0)
     }
 
     fn provide(&self, delivery: ImageDelivery) {
-        let height = delivery.size().height.max(delivery.size().width.div_ceil(3) * 2).clamp(256, 2048);
-        let (width, mut jpeg) = (height * 3 / 2, Vec::new());
-        let pixels = self.paint(width, height);
-        let encoded =
-            JpegEncoder::new_with_quality(&mut jpeg, 92).encode(&pixels, width, height, ExtendedColorType::Rgb8);
-        delivery.complete(encoded.map(|()| ImageData::from_bytes(jpeg)).map_err(ImageErrorKind::provider));
+        let (full, wanted) = (self.size(), delivery.size());
+        let steps_for = |wanted: u32, full: u32| (STEPS * wanted).div_ceil(full).clamp(1, STEPS);
+        // A thumbnail fills its cell, and needs only enough pixels for that. The viewer fits the picture, and gets all.
+        let steps = match delivery.mode() {
+            ContentMode::Fill => steps_for(wanted.width, full.width).max(steps_for(wanted.height, full.height)),
+            _ => STEPS,
+        };
+        let size = PixelSize::new(full.width / STEPS * steps, full.height / STEPS * steps);
+        delivery.complete(Ok(Landscape::new(self.0, self.pick(&PLACES).1, self.light(), size).paint().into()));
     }
-}
-
-/// The height of a ridge in each column: waves of falling size, folded so that they have peaks.
-fn skyline(random: &mut fastrand::Rng, ridge: usize, width: u32, pixel: f32) -> Vec<f32> {
-    let roughness = 0.1 + 0.1 * random.f32();
-    let waves: Vec<_> =
-        (0..6).map(|octave| (2.1_f32.powi(octave), 1.6 + 1.4 * random.f32(), 7.0 * random.f32())).collect();
-    let dip = |x: f32| {
-        waves.iter().map(|(fineness, rate, phase)| (x * rate * fineness + phase).sin().abs() / fineness).sum::<f32>()
-    };
-    (0..width).map(|x| 0.3 + 0.105 * ridge as f32 + roughness * dip(x as f32 * pixel)).collect()
-}
-
-fn channels(rgb: u32) -> [f32; 3] {
-    let [_, red, green, blue] = rgb.to_be_bytes();
-    [red.into(), green.into(), blue.into()]
-}
-
-fn mix(from: [f32; 3], to: [f32; 3], share: f32) -> [f32; 3] {
-    let share = share.clamp(0.0, 1.0);
-    [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share, from[2] + (to[2] - from[2]) * share]
 }

@@ -1,88 +1,101 @@
-//! One picture, large, over the rest of the window. It can be zoomed, panned and turned.
+//! One photo, large, above a film strip of the others. Zooming and turning change only how it is shown.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use rondo_ui::{
-    Behavior, Color, Event, FocusPolicy, Key, Label, PictureView, Point, Rect, Response, TextAlignment, TextStyle, View,
+    Animation, Axis, CollectionView, Color, GridLayout, ImageView, Label, PictureView, PictureZoom, RowAlignment,
+    SelectionMode, Sizing, Stack, Theme, bind,
 };
 
-use crate::photos::Photo;
+use super::album::Album;
+use super::style::{self, CAPTION};
+use super::{grid, wording};
 
-const CAPTION_HEIGHT: f64 = 64.0;
-
-pub(crate) enum Request {
-    Close,
-    Previous,
-    Next,
-}
+const STRIP_HEIGHT: f64 = 80.0;
+/// More than half of the strip, so that it has one line of thumbnails.
+const LEAST_THUMBNAIL_HEIGHT: f64 = 40.0;
 
 pub(crate) struct Viewer {
-    pub(crate) view: View,
-    picture: PictureView,
-    caption: Label,
-}
-
-struct Input {
-    on_request: Box<dyn Fn(Request)>,
-    picture: PictureView,
+    pub(crate) toolbar: Stack,
+    pub(crate) view: Stack,
+    pub(crate) picture: PictureView,
+    pub(crate) strip: CollectionView<ImageView>,
+    album: Rc<Album>,
+    name: Label,
+    position: Label,
+    shown_key: Cell<Option<u64>>,
 }
 
 impl Viewer {
-    pub(crate) fn new(on_request: impl Fn(Request) + 'static) -> Self {
-        let picture = PictureView::new();
-        let view = View::with_behavior(Rc::new(Input { on_request: Box::new(on_request), picture: picture.clone() }));
-        let caption = Label::styled("", TextStyle::new().size(15.0).color(Color::WHITE));
-        let parts = |bounds: Rect| bounds.split_top(bounds.height - CAPTION_HEIGHT);
-        view.set_background(Color::hex(0x101114));
-        view.place(&picture, move |bounds| parts(bounds).0);
-        view.place(&caption, move |bounds| parts(bounds).1.inset(24.0, 0.0));
-        caption.set_alignment(TextAlignment::Center);
-        Self { view, picture, caption }
-    }
-
-    /// The picture gets the keys first, and leaves the arrows to us while it cannot be panned.
-    pub(crate) fn focus(&self) {
-        self.picture.focus();
-    }
-
-    /// The grid's thumbnail is in the cache, and so stands in until the sharp picture is ready.
-    pub(crate) fn show(&self, photo: &Photo) {
-        self.picture.load(photo.source());
-        self.picture.set_accessibility_label(&photo.name);
-        let detail = TextStyle::new().size(13.0).color(Color::WHITE.with_alpha(0.6));
-        self.caption.set_text(rondo_ui::Text::from(&photo.name).span(format!("    {}", photo.detail()), detail));
-    }
-
-    /// Has the picture ready for when it is stepped to.
-    pub(crate) fn prefetch(&self, photo: &Photo) {
-        self.picture.prefetch(photo.source());
-    }
-}
-
-impl Input {
-    /// A click there may be the first of two, which zoom.
-    fn is_on_picture(&self, view: &View, point: Point) -> bool {
-        self.picture.picture_size().is_some() && view.hit_test(point).as_ref() == Some(self.picture.content())
-    }
-}
-
-impl Behavior for Input {
-    fn handle_event(&self, view: &View, event: &Event) -> Response {
-        let request = match event {
-            Event::PointerUp(up) if !self.is_on_picture(view, up.position) => Request::Close,
-            Event::KeyDown(key) => match key.key {
-                Key::Escape | Key::Enter => Request::Close,
-                Key::Left | Key::Up => Request::Previous,
-                Key::Right | Key::Down => Request::Next,
-                _ => return Response::Ignored,
-            },
-            _ => return Response::Ignored,
+    pub(crate) fn new(album: &Rc<Album>) -> Self {
+        let (toolbar, name, position) = style::titled_bar();
+        let this = Self {
+            toolbar,
+            view: Stack::column(),
+            picture: PictureView::new(),
+            strip: CollectionView::new(
+                GridLayout::new(LEAST_THUMBNAIL_HEIGHT, 6.0, |height| 1.25 * height),
+                grid::thumbnail,
+            ),
+            album: album.clone(),
+            name,
+            position,
+            shown_key: Cell::default(),
         };
-        (self.on_request)(request);
-        Response::Handled
+        this.picture.set_background(Color::hex(0x111215));
+        // While the viewer is open the picture nearly always has the keys, so a ring would only frame it.
+        this.picture.set_theme(Theme::new().with_color(Color::FOCUS_RING, Color::CLEAR));
+        this.picture.set_matte(Color::SECONDARY_BACKGROUND);
+        this.strip.set_side_margins(6.0);
+        this.strip.set_axis(Axis::Horizontal);
+        this.strip.set_accessibility_label("Film strip");
+        this.strip.set_selection_mode(SelectionMode::Single);
+        this.strip.set_rows(0, bind(album, grid::fill_thumbnail));
+        this.strip.set_row_keys(bind(album, Album::key));
+
+        let zoom = Label::styled("", CAPTION);
+        this.picture.on_zoom(bind!(&zoom, |zoom, scale| zoom.set_text(format!("{:.0}%", 100.0 * scale))));
+        this.picture.on_load(bind!(&zoom, |zoom, result| zoom.set_hidden(result.is_err())));
+        this.toolbar.push(zoom, Sizing::Rigid);
+        this.view.push(&this.picture, Sizing::Grow(1.0));
+        this.view.push(&this.strip, Sizing::Fixed(STRIP_HEIGHT));
+        this.close();
+        this
     }
 
-    fn focus_policy(&self) -> FocusPolicy {
-        FocusPolicy::OnRequest
+    pub(crate) fn is_open(&self) -> bool {
+        !self.view.is_hidden()
+    }
+
+    /// Shows the photo of `row`. Its thumbnail is in the cache, and stands in until the sharp picture is ready.
+    pub(crate) fn show(&self, row: usize) {
+        let (photo, count) = (self.album.photo(row), self.album.row_count());
+        let animation = if self.is_open() { Animation::Animated } else { Animation::Immediate };
+        self.view.set_hidden(false);
+        self.toolbar.set_hidden(false);
+        self.strip.set_selection(row..row + 1).expect("it is one of the album's rows");
+        self.strip.scroll_to_row(row, RowAlignment::Center, animation).expect("it is one of the album's rows");
+        self.name.set_text(&photo.name);
+        self.position.set_text(format!("{} of {}", wording::number(row + 1), wording::number(count)));
+        // When only the rows around it have changed, the photo keeps its zoom.
+        if self.shown_key.replace(Some(photo.key)) != Some(photo.key) {
+            self.picture.load(photo.source());
+            self.picture.set_accessibility_label(&photo.name);
+        }
+        for neighbor in [row + 1, row.wrapping_sub(1)].into_iter().filter(|&row| row < count) {
+            self.picture.prefetch(self.album.photo(neighbor).source());
+        }
+    }
+
+    pub(crate) fn set_zoom(&self, zoom: PictureZoom) {
+        self.picture.set_picture_zoom(zoom, Animation::Animated);
+    }
+
+    pub(crate) fn close(&self) {
+        self.view.set_hidden(true);
+        self.toolbar.set_hidden(true);
+        self.picture.clear();
+        self.shown_key.take();
     }
 }

@@ -52,7 +52,7 @@ fn scrolled_commits(program: &Path, trace: &Path) -> Vec<Duration> {
     /// A commit that finds no frame due is far shorter than this, and one that draws is longer.
     const NO_FRAME: Duration = Duration::from_micros(100);
     let mut desktop = Xvfb::start();
-    let mut app = desktop.launch(std::process::Command::new(program).arg("--trace").arg(trace));
+    let mut app = desktop.launch(std::process::Command::new(program).args(["--forget", "--trace"]).arg(trace));
     desktop.xdotool("search --sync --onlyvisible --name Gallery windowfocus --sync mousemove 500 400 sleep 1");
     desktop.wheel(150);
     desktop.key("ctrl+q");

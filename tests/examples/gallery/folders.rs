@@ -1,0 +1,140 @@
+//! Choosing folders, and what real ones hold.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use rondo_ui::testing::Harness;
+use rondo_ui::{Key, PointerButton, RowAlignment, Size};
+
+use super::app::album::Progress;
+use super::app::launch::Profile;
+use super::photos::write_album;
+use super::user::User;
+
+/// More than are listed in one batch.
+const MANY: usize = 2500;
+
+/// All have one date, so their order is that of their names.
+fn write_many(folder: &Path) -> Vec<String> {
+    let photo = write_album(folder, 1).remove(0);
+    let names: Vec<_> = (0..MANY).map(|index| format!("IMG_{index}.jpg")).collect();
+    names.iter().for_each(|name| fs::hard_link(&photo, folder.join(name)).unwrap());
+    fs::remove_file(photo).unwrap();
+    names
+}
+
+#[test]
+fn a_large_folder_fills_the_screen_before_it_is_listed_and_ends_at_its_top() {
+    let (harness, folder) = (Harness::new(), tempfile::tempdir().unwrap());
+    let names = write_many(folder.path());
+    let user = User::launch(&harness, folder.path(), Profile::default());
+    user.wait_for_first_screen();
+    assert_eq!((user.gallery.album.total(), user.gallery.album.progress()), (128, Progress::Listing { found: 0 }));
+
+    user.window.resize(Size::new(800.0, 500.0), 2.0);
+    user.wait();
+    assert!(user.names() == names && user.sees("2,500 pictures"));
+    assert_eq!(user.gallery.browser.visible_rows().start, 0);
+    assert!(user.gallery.album.rows().photos.iter().all(|photo| photo.header().is_some()));
+}
+
+#[test]
+fn the_rest_of_a_large_folder_leaves_the_place_and_the_selection_as_they_are() {
+    let (harness, folder) = (Harness::new(), tempfile::tempdir().unwrap());
+    write_many(folder.path());
+    let user = User::launch(&harness, folder.path(), Profile::default());
+    user.wait_for_first_screen();
+    user.gallery.browser.scroll_to(40, RowAlignment::Top);
+    user.gallery.browser.select(40..41);
+    harness.next_frame();
+    let (selected, top) = (user.selected(), user.tile(40).y);
+    assert_eq!(user.gallery.album.total(), 128);
+
+    user.wait();
+    let row = user.gallery.browser.selection().first().unwrap();
+    assert_eq!((user.gallery.album.total(), user.selected()), (MANY, selected));
+    assert!((user.tile(row).y - top).abs() <= 1.0, "from {top} to {}", user.tile(row).y);
+}
+
+#[test]
+fn a_folder_that_is_left_while_it_loads_never_arrives() {
+    let (harness, large, small) = (Harness::new(), tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    write_many(large.path());
+    let photos = write_album(small.path(), 2);
+    let user = User::launch(&harness, large.path(), Profile::default());
+    user.wait_until(|gallery| matches!(gallery.album.progress(), Progress::ReadingHeaders { .. }));
+    user.window.drop_file(&photos[1]);
+    harness.advance(Duration::from_secs(5));
+    assert_eq!(user.names(), ["photo-000.jpg", "photo-001.jpg"]);
+    assert_eq!(user.gallery.album.progress(), Progress::Done);
+}
+
+#[test]
+fn the_picker_and_the_sidebar_open_folders() {
+    let (harness, home) = (Harness::new(), tempfile::tempdir().unwrap());
+    let (alps, sea) = (home.path().join("Trips/Alps"), home.path().join("Trips/Sea"));
+    for (folder, count) in [(&alps, 1), (&sea, 2)] {
+        fs::create_dir_all(folder).unwrap();
+        write_album(folder, count);
+    }
+    let user = User::launch(&harness, home.path(), Profile { home: Some(home.path().into()), ..Profile::default() });
+    user.wait();
+    assert!(user.sees("No Pictures") && !user.sees("Trips"), "{:?}", user.window.labels());
+
+    user.command('o');
+    user.window.file_dialog().unwrap().choose(&alps);
+    user.wait();
+    assert_eq!((user.window.title(), user.names().len()), ("Alps – Gallery".into(), 1));
+    // This also opens a menu, which must not keep the folder from appearing.
+    user.window.click_with(user.window.find_all("Sea")[0].frame_in_window().center(), PointerButton::Secondary);
+    user.wait();
+    assert_eq!((user.window.title(), user.names().len()), ("Sea – Gallery".into(), 2));
+}
+
+#[test]
+fn files_and_folders_that_vanish_leave_at_a_reload() {
+    let (harness, folder) = (Harness::new(), tempfile::tempdir().unwrap());
+    let photos = write_album(folder.path(), 3);
+    let user = User::open(&harness, folder.path());
+    user.window.click(user.tile(2));
+    fs::remove_file(&photos[2]).unwrap();
+    user.press(Key::Enter);
+    assert!(user.gallery.viewer.is_open());
+    user.press(Key::Function(5));
+    assert!(!user.gallery.viewer.is_open() && user.names().len() == 2);
+
+    folder.close().unwrap();
+    user.press(Key::Function(5));
+    assert!(user.sees("Cannot Read This Folder") && user.names().is_empty());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn only_pictures_are_listed_whatever_their_names_and_links_make_no_loop() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::fs::symlink;
+
+    let (harness, folder) = (Harness::new(), tempfile::tempdir().unwrap());
+    let at = |name: &[u8]| folder.path().join(OsStr::from_bytes(name));
+    let names: [&[u8]; 4] = [b"UPPER.JPG", b"caf\xE9.jpg", b"no extension", b".hidden.jpg"];
+    write_album(folder.path(), 4).iter().zip(names).for_each(|(photo, name)| fs::rename(photo, at(name)).unwrap());
+    for name in ["README", "notes.txt", "broken.png"] {
+        fs::write(at(name.as_bytes()), "not a picture").unwrap();
+    }
+    fs::create_dir(at(b"folder.jpg")).unwrap();
+    symlink("loop.jpg", at(b"loop.jpg")).unwrap();
+    symlink("gone", at(b"dangling.jpg")).unwrap();
+    symlink("..", at(b"folder.jpg/up")).unwrap();
+
+    let user = User::open(&harness, folder.path());
+    assert_eq!(user.names(), ["broken.png", "UPPER.JPG", "caf\u{FFFD}.jpg", "no extension"]);
+    let has_header = |row| user.gallery.album.photo(row).header().is_some();
+    assert_eq!([0, 1, 2, 3].map(has_header), [false, true, true, true]);
+
+    let outline = &user.gallery.sidebar.outline;
+    outline.expand_all(None).unwrap();
+    user.wait();
+    assert_eq!(outline.rows().row_count(), 3, "the samples, the folder and its one subfolder");
+}
