@@ -1,4 +1,5 @@
-//! Where characters, words, lines and paragraphs begin and end. Each answer reads only the text near its question.
+//! Where characters, words, lines and paragraphs begin and end. Each query reads only the text near the byte it is
+//! given.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -18,12 +19,12 @@ static WORDS: LazyLock<WordSegmenterBorrowed<'static>> = LazyLock::new(|| {
     }
 });
 
-/// What a line break ends.
+/// A kind of line break.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Break {
     /// Any break at all.
     Line,
-    /// One after which the text has a direction of its own.
+    /// A break that also ends the paragraph, so that the next line chooses its own direction.
     Paragraph,
 }
 
@@ -84,17 +85,17 @@ impl Storage {
     }
 
     pub(super) fn previous_grapheme(&self, byte: usize) -> usize {
-        self.ask_graphemes(byte, GraphemeCursor::prev_boundary).unwrap_or(0)
+        self.query_graphemes(byte, GraphemeCursor::prev_boundary).unwrap_or(0)
     }
 
     pub(super) fn next_grapheme(&self, byte: usize) -> usize {
-        self.ask_graphemes(byte, GraphemeCursor::next_boundary).unwrap_or(self.len())
+        self.query_graphemes(byte, GraphemeCursor::next_boundary).unwrap_or(self.len())
     }
 
     /// The start of the grapheme that holds any `byte`.
     pub(super) fn floor_grapheme(&self, byte: usize) -> usize {
         let byte = self.floor(byte);
-        if self.ask_graphemes(byte, GraphemeCursor::is_boundary) { byte } else { self.previous_grapheme(byte) }
+        if self.query_graphemes(byte, GraphemeCursor::is_boundary) { byte } else { self.previous_grapheme(byte) }
     }
 
     /// The start of what Backspace takes: all of an emoji or a line break, but only the last mark of a letter.
@@ -110,7 +111,7 @@ impl Storage {
     /// The word, the mark or the run of spaces that holds `byte`. At the end of the text, that is the last one.
     pub(super) fn word_at(&self, byte: usize) -> Range<usize> {
         let byte = self.floor(byte.min(self.len().saturating_sub(1)));
-        self.widening(byte, |window| {
+        self.with_enough_context(byte, |window| {
             let known_start = self.after_last_break(window.start..byte, Break::Line);
             let start = known_start.unwrap_or_else(|| self.floor_grapheme(window.start));
             let mut word = start..window.end;
@@ -152,24 +153,24 @@ impl Storage {
     }
 
     /// A good place at or shortly before any `byte` to divide a paragraph: after a space, or else between graphemes.
-    pub(super) fn seam_near(&self, byte: usize) -> usize {
+    pub(super) fn split_point_near(&self, byte: usize) -> usize {
         let near = self.clamp(byte.saturating_sub(FIRST_REACH / 4)..byte);
         let space = self.string(near.clone()).rfind(' ');
         self.floor_grapheme(space.map_or(near.end, |index| near.start + index + 1))
     }
 
-    fn ask_graphemes<T>(
+    fn query_graphemes<T>(
         &self,
         byte: usize,
         ask: impl Fn(&mut GraphemeCursor, &str, usize) -> Result<T, GraphemeIncomplete>,
     ) -> T {
-        self.widening(byte, |window| {
+        self.with_enough_context(byte, |window| {
             ask(&mut GraphemeCursor::new(byte, self.len(), true), &self.string(window.clone()), window.start).ok()
         })
     }
 
-    /// Offers `ask` ever more text around `byte`. Given all of it, it must answer.
-    fn widening<T>(&self, byte: usize, ask: impl Fn(Range<usize>) -> Option<T>) -> T {
+    /// Calls `ask` with ever larger ranges around `byte` until it answers. It must answer for the whole text.
+    fn with_enough_context<T>(&self, byte: usize, ask: impl Fn(Range<usize>) -> Option<T>) -> T {
         let reaches = std::iter::successors(Some(FIRST_REACH), |reach| reach.checked_mul(4));
         let mut windows = reaches.map(|reach| self.clamp(byte.saturating_sub(reach)..byte.saturating_add(reach)));
         windows.find_map(ask).expect("the whole text is context enough")

@@ -33,10 +33,10 @@ pub(crate) enum FontSource {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FontError {
-    /// They are not a TrueType or OpenType font, or a collection of those.
+    /// The bytes are not a TrueType or OpenType font, or a collection of such fonts.
     #[error("not a TrueType or OpenType font")]
     NotAFont,
-    /// They are a WOFF or WOFF2 file.
+    /// The bytes are a WOFF or WOFF2 file, which Rondo cannot read.
     #[error("WOFF fonts cannot be read: convert the file to TTF or OTF")]
     Woff,
     /// A table that text needs is missing, cut short or malformed.

@@ -11,7 +11,7 @@ use super::shaped::{Cluster, Kind, Shaped};
 use super::typeface::Extents;
 
 const SPACES_PER_TAB: f32 = 8.0;
-/// How many clusters after a place may have a say in whether a line can end there.
+/// How many clusters after a position can affect whether a line may end there.
 pub(super) const LOOKAHEAD: usize = 24;
 
 static OPPORTUNITIES: LazyLock<LineSegmenterBorrowed<'static>> = LazyLock::new(|| {

@@ -74,8 +74,8 @@ impl BlockBuilder<'_> {
         let from =
             if is_whole { gap.start } else { storage.floor(byte.saturating_sub(REACH_BACK * goal)).max(gap.start) };
         let start = storage.after_last_break(from..byte, Break::Line);
-        let start =
-            start.unwrap_or_else(|| if from == gap.start { from } else { storage.seam_near(from).max(gap.start) });
+        let start = start
+            .unwrap_or_else(|| if from == gap.start { from } else { storage.split_point_near(from).max(gap.start) });
         let to = if is_whole { gap.end } else { gap.end.min(start + 3 * goal) };
         let found = storage.next_break(start..storage.floor(to), Break::Line);
         let closed = found.or((to > storage.len()).then(|| storage.len()..to));
@@ -192,7 +192,7 @@ impl BlockBuilder<'_> {
             return gap;
         }
         let (gap, half) = (parts.range(gap), PASSAGE_BYTES / 2);
-        let split_point = |byte: usize| self.storage.seam_near(start + byte).saturating_sub(start);
+        let split_point = |byte: usize| self.storage.split_point_near(start + byte).saturating_sub(start);
         let from = if byte < gap.start + PASSAGE_BYTES { gap.start } else { split_point(byte - half).max(gap.start) };
         let goal = (byte + half).max(from + PASSAGE_BYTES);
         let to =

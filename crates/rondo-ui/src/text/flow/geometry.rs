@@ -173,8 +173,8 @@ impl TextFlow {
         characters
     }
 
-    /// Returns the word, punctuation mark or run of spaces that holds `byte`. Scripts that have no spaces are divided
-    /// into words with a dictionary.
+    /// Returns the word, punctuation mark or run of spaces that holds `byte`. With the `dictionaries` feature, scripts
+    /// that have no spaces are divided into words too.
     pub fn word_at(&self, byte: usize) -> Range<usize> {
         if self.is_masked() { 0..self.len() } else { self.storage().word_at(byte) }
     }

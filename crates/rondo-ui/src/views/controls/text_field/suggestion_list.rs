@@ -43,6 +43,7 @@ impl SuggestionList {
 
     pub(super) fn set_suggestions(&self, suggestions: Vec<Suggestion>, field: &View) {
         self.rows.set_row_height(field.theme().control_height());
+        self.rows.set_row_corner_radius(field.theme().corner_radius());
         self.rows.reload_all(suggestions.len());
         self.suggestions.replace(suggestions);
     }
