@@ -167,6 +167,12 @@ pub trait Behavior: Any {
         FocusPolicy::Never
     }
 
+    /// Whether the window draws a ring around this view while it [shows the focus](View::shows_focus). This is asked before
+    /// each frame, and only with [`FocusPolicy::ByDefault`]. Return `false` while the view shows the focus in another way.
+    fn wants_focus_ring(&self) -> bool {
+        true
+    }
+
     /// Called when [`View::theme`] has changed, before `view` is measured, laid out and drawn again.
     fn theme_changed(&self, view: &View) {}
 

@@ -89,6 +89,10 @@ impl View {
         self.0.behavior.focus_policy()
     }
 
+    pub(crate) fn wants_focus_ring(&self) -> bool {
+        self.focus_policy() == FocusPolicy::ByDefault && self.0.behavior.wants_focus_ring()
+    }
+
     pub(crate) fn takes_first_focus(&self) -> bool {
         self.takes_focus() && !matches!(self.focus_policy(), FocusPolicy::WhenChosen | FocusPolicy::OnTab)
     }

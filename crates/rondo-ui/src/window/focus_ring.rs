@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::color::Color;
 use crate::geometry::Rect;
 use crate::paint::Canvas;
-use crate::tree::{Behavior, FocusPolicy, View, WeakView};
+use crate::tree::{Behavior, View, WeakView};
 
 const WIDTH: f64 = 2.0;
 
@@ -17,8 +17,7 @@ impl FocusRing {
     /// Keeps the ring in front of the focused view's subviews, and so behind whatever covers that view.
     pub(super) fn follow(&self, focus: Option<View>) {
         let ring = self.0.borrow().upgrade();
-        let Some(focus) = focus.filter(|view| view.shows_focus() && view.focus_policy() == FocusPolicy::ByDefault)
-        else {
+        let Some(focus) = focus.filter(|view| view.shows_focus() && view.wants_focus_ring()) else {
             return ring.iter().for_each(View::remove_from_superview);
         };
         let ring = ring.unwrap_or_else(|| View::with_behavior(Rc::new(Ring)));

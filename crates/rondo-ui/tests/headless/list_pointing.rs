@@ -331,3 +331,19 @@ fn a_corner_radius_rounds_the_highlight_of_a_row() {
     harness.settle();
     assert_eq!([row(1), corner].map(|point| color_at(&window, point)), [selected, plain]);
 }
+
+#[test]
+fn a_focused_list_has_a_ring_only_while_no_row_is_selected() {
+    let harness = Harness::new();
+    let (list, window) = show_selecting(&harness, 3);
+    let has_ring = || {
+        harness.settle();
+        color_at(&window, Point::new(0.0, 200.0)) != color_at(&window, row(7))
+    };
+    window.key(Key::Tab);
+    assert!(has_ring() && list.has_focus());
+    window.key(Key::Down);
+    assert!(!has_ring());
+    list.remove_rows(0..3).unwrap();
+    assert!(has_ring());
+}

@@ -2,6 +2,7 @@
 
 use super::geometry::Geometry;
 use super::pass::LayoutPass;
+use super::rows::SelectionMode;
 use super::state::Collection;
 use crate::accessibility::Description;
 use crate::event::{Event, Response};
@@ -66,6 +67,11 @@ impl Behavior for Collection {
 
     fn focus_policy(&self) -> FocusPolicy {
         self.key_policy()
+    }
+
+    /// The colour of a selected row already tells whether the list has the focus.
+    fn wants_focus_ring(&self) -> bool {
+        self.selection_mode.get() == SelectionMode::None || self.selected.borrow_mut().rows().is_empty()
     }
 
     fn type_name(&self) -> &'static str {

@@ -202,7 +202,7 @@ impl Header {
         self.titles.borrow().iter().find(|(_, title)| Rc::ptr_eq(&title.entry, entry)).cloned()
     }
 
-    fn look_of(&self, entry: &Rc<Entry>, current: Option<&Rc<Entry>>, is_lifted: bool) -> TitleLook {
+    fn look_of(&self, view: &View, entry: &Rc<Entry>, current: Option<&Rc<Entry>>, is_lifted: bool) -> TitleLook {
         let is_it = |other: &Rc<Entry>| Rc::ptr_eq(other, entry);
         let is_pressed = matches!(&*self.press.borrow(), Some(Press { part: Part::Title(other), .. }) if is_it(other));
         let sorts = entry.column.first_sort.is_some();
@@ -214,7 +214,8 @@ impl Header {
             PressState::Idle
         };
         let sort = self.table.sort.borrow().as_ref().filter(|sort| sort.column == entry.id).map(|sort| sort.direction);
-        TitleLook { press, sort, is_current: current.is_some_and(is_it), is_lifted }
+        let is_at_end = entry.place.get().right > view.bounds().width - 1.0;
+        TitleLook { press, sort, is_current: current.is_some_and(is_it), is_lifted, is_at_end }
     }
 }
 
@@ -239,7 +240,7 @@ impl Behavior for Header {
             let (place, lifted) = (entry.place.get(), lifted.as_ref().filter(|(it, _)| Rc::ptr_eq(it, entry)));
             let left = lifted.map_or(place.left, |(_, left)| view.scale().align(*left));
             title_view.set_frame(Rect { x: left, ..place.frame(view.bounds().height) });
-            title.set_look(&title_view, self.look_of(entry, current.as_ref(), lifted.is_some()));
+            title.set_look(&title_view, self.look_of(view, entry, current.as_ref(), lifted.is_some()));
             if lifted.is_some() && view.shared_subviews().last() != Some(&title_view) {
                 view.add_subview(&title_view);
             }

@@ -28,6 +28,8 @@ pub(super) struct TitleLook {
     pub(super) is_current: bool,
     /// Whether it is being dragged over the others.
     pub(super) is_lifted: bool,
+    /// Whether it ends where the header does, and so needs no divider.
+    pub(super) is_at_end: bool,
 }
 
 pub(super) struct Title {
@@ -84,7 +86,7 @@ impl Behavior for Title {
         }
         canvas.fill_rect(face, look.press.tint());
         ControlLook::of(view).draw(canvas, |canvas| self.draw_content(view, canvas));
-        if !look.is_lifted {
+        if !look.is_lifted && !look.is_at_end {
             let divider = face.split_left(face.width - line).1;
             canvas.fill_rect(divider.inset(0.0, (face.height / 5.0).round()), Color::SEPARATOR);
         }
