@@ -12,6 +12,7 @@ use parley::fontique::Blob;
 use parley::{BaseDirection, FontContext, FontFamilyName, FontStyle, FontWeight, LayoutContext};
 
 use super::catalog::{Catalog, FontError, FontSource};
+use super::empty_dictionaries::EmptyDictionaries;
 use super::fallback::{Choice, Chooser, Fallbacks};
 use super::latin_face::LatinFace;
 use super::locale::Locale;
@@ -188,6 +189,7 @@ impl Shaper {
         // The builder that takes ranges would look up parley's own default families for every string.
         let mut builder = self.scratch.style_run_builder(&mut self.fonts, &string, scale.factor() as f32, true);
         builder.set_base_direction(direction);
+        builder.set_dictionary_provider(Some(&EmptyDictionaries));
         let mut styles = vec![(&base, builder.push_style(base.for_parley()))];
         for (range, font) in &pieces {
             let index = match styles.iter().rev().take(RECENT_STYLES).find(|(known, _)| *known == font) {

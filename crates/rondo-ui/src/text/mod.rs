@@ -11,6 +11,7 @@ mod color_glyphs;
 mod description;
 mod direction;
 mod editor;
+mod empty_dictionaries;
 mod fallback;
 mod flow;
 mod fonts;

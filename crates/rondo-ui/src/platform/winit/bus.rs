@@ -11,16 +11,22 @@ use zbus::address::transport::{Transport, UnixSocket};
 use zbus::connection::Builder;
 use zbus::{Address, Connection};
 
+use crate::platform::Pending;
+
 pub(super) async fn session() -> zbus::Result<Connection> {
     connect(Address::session()?).await
 }
 
-pub(super) async fn connect(address: Address) -> zbus::Result<Connection> {
-    let builder = match socket_path(&address) {
-        Some(path) => Builder::async_io_unix_stream(Async::<UnixStream>::connect(path).await?.into_inner()?),
-        None => Builder::address(address)?,
-    };
-    builder.build().await
+/// Boxed, or zbus's large future would be compiled again for each caller.
+#[inline(never)]
+pub(super) fn connect(address: Address) -> Pending<zbus::Result<Connection>> {
+    Box::pin(async move {
+        let builder = match socket_path(&address) {
+            Some(path) => Builder::async_io_unix_stream(Async::<UnixStream>::connect(path).await?.into_inner()?),
+            None => Builder::address(address)?,
+        };
+        builder.build().await
+    })
 }
 
 /// `None` for a bus that is not on a Unix socket.

@@ -213,8 +213,8 @@ impl<'a> Face<'a> {
     }
 
     fn mask(&self, outline: &Outline, shift: f32) -> Option<(GlyphImage, Offset)> {
-        let shift = Vector::new(shift, 0.0);
-        if outline.longest_side() > (MAX_EMS * self.size).min(MAX_SIDE) {
+        let (bounds, shift) = (outline.bounds(), Vector::new(shift, 0.0));
+        if bounds.width().max(bounds.height()) > (MAX_EMS * self.size).min(MAX_SIDE) {
             return None;
         }
         let (mut mask, mut coverage) = (zeno::Mask::new(&outline.0[..]), Vec::new());

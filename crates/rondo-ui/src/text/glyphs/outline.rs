@@ -5,7 +5,7 @@ use skrifa::instance::Size;
 use skrifa::outline::{DrawSettings, HintingInstance, OutlinePen, SmoothMode, Target};
 use skrifa::{GlyphId, MetadataProvider};
 use vello_common::kurbo::{self, BezPath, Diagonal2, Join, PathEl};
-use zeno::{Angle, Command, PathBuilder, Vector};
+use zeno::{Angle, Bounds, Command, PathBuilder, Vector};
 
 use crate::geometry::Point;
 use crate::path::Path;
@@ -60,9 +60,15 @@ impl Outliner {
 }
 
 impl Outline {
-    pub(super) fn longest_side(&self) -> f32 {
-        let bounds = zeno::bounds(&self.0[..], zeno::Fill::NonZero, None);
-        bounds.width().max(bounds.height())
+    /// The box around all of its points.
+    pub(super) fn bounds(&self) -> Bounds {
+        let points = self.0.iter().filter_map(|&command| match command {
+            Command::MoveTo(end) | Command::LineTo(end) => Some([end; 3]),
+            Command::QuadTo(control, end) => Some([control, end, end]),
+            Command::CurveTo(first, second, end) => Some([first, second, end]),
+            Command::Close => None,
+        });
+        Bounds::from_points(points.flatten())
     }
 
     pub(super) fn to_path(&self) -> Path {
@@ -132,7 +138,7 @@ mod tests {
             stem.move_to(0.0, 0.0);
             corners.into_iter().for_each(|(x, y)| stem.line_to(x, y));
             stem.close();
-            let bounds = zeno::bounds(&stem.thickened(0.5).0[..], zeno::Fill::NonZero, None);
+            let bounds = stem.thickened(0.5).bounds();
             assert_eq!((bounds.min, bounds.max), (Vector::new(0.0, 0.0), Vector::new(5.0, 11.0)));
         }
     }

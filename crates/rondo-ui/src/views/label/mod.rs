@@ -12,7 +12,7 @@ use crate::accessibility::Description;
 use crate::event::{EditAction, Event, Response};
 use crate::geometry::{Rect, Size};
 use crate::paint::Canvas;
-use crate::text::{Text, TextAlignment, TextEditor, TextFlow, TextLayout, TextStyle, Truncation, byte_range};
+use crate::text::{Text, TextAlignment, TextFlow, TextLayout, TextStyle, Truncation, byte_range};
 use crate::tree::{Behavior, FocusPolicy, View};
 use crate::view_handle::view_handle;
 
@@ -181,6 +181,10 @@ impl State {
     fn interactive(&self) -> Option<Rc<Interactive>> {
         self.0.borrow().interactive()
     }
+
+    fn behavior(&self) -> Option<Rc<dyn Behavior>> {
+        self.0.borrow().behavior()
+    }
 }
 
 fn show_change(view: &View) {
@@ -246,15 +250,7 @@ impl Behavior for State {
     }
 
     fn handle_event(&self, view: &View, event: &Event) -> Response {
-        let Some(interactive) = self.interactive() else { return Response::Ignored };
-        // A label has no caret, so this is how it shows that Tab has reached it.
-        let is_unmarked = interactive.text.access() == TextAccess::Selectable
-            && interactive.text.editor().selected_range().is_empty();
-        if *event == Event::FocusGained && view.shows_focus() && is_unmarked {
-            interactive.text.edit(view, TextEditor::select_all);
-        }
-        interactive.fit(view);
-        interactive.text.handle_event(view, event)
+        self.behavior().map_or(Response::Ignored, |behavior| behavior.handle_event(view, event))
     }
 
     fn can_perform(&self, _: &View, action: EditAction) -> bool {
@@ -268,7 +264,7 @@ impl Behavior for State {
     }
 
     fn prepare_for_reuse(&self, view: &View) {
-        self.interactive().inspect(|interactive| interactive.text.prepare_for_reuse(view));
+        self.behavior().inspect(|behavior| behavior.prepare_for_reuse(view));
     }
 
     fn describe(&self, view: &View) -> Option<Description> {
