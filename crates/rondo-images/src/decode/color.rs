@@ -23,7 +23,9 @@ pub(super) enum Channels {
     /// The fourth byte is 255.
     YCbCr,
     /// The same with levels from 16 to 235 or 240, as in video and in lossy WebP.
+    #[cfg_attr(not(feature = "webp"), expect(dead_code, reason = "only WebP has it"))]
     StudioYCbCr,
+    #[cfg_attr(not(feature = "tiff"), expect(dead_code, reason = "only TIFF has it"))]
     Cmyk,
     /// As JPEG stores inks: 255 is none.
     InvertedCmyk,
