@@ -1,7 +1,9 @@
 //! Badges, avatars, empty states, and the buttons of commands.
 
 use rondo_ui::testing::Harness;
-use rondo_ui::{Avatar, Badge, Button, Command, EmptyState, Icon, Key, Size, Stack, Switch, Theme, bind};
+use rondo_ui::{
+    Avatar, Badge, Button, Command, EditAction, EmptyState, Icon, Key, Size, Stack, Switch, TextField, Theme, bind,
+};
 
 use crate::support::{Log, assert_equals_full_repaint};
 
@@ -84,4 +86,17 @@ fn the_button_of_a_command_is_disabled_while_the_command_does_not_apply() {
     drop((online, button, window));
     harness.settle();
     assert_eq!(harness.leaked_views(), []);
+}
+
+#[test]
+fn the_button_of_a_command_leaves_the_focus_where_it_is() {
+    let (harness, field, row) = (Harness::new(), TextField::new(), Stack::row());
+    let window = harness.show(&row, Size::new(400.0, 50.0));
+    let _row = row.with(&field).with(Button::for_command(&Command::edit(EditAction::Undo, &window)));
+    field.focus();
+    window.type_text("a");
+    harness.settle();
+    window.click_on("Undo");
+    harness.settle();
+    assert_eq!((field.text().as_str(), field.has_focus()), ("", true));
 }

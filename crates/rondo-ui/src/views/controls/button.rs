@@ -1,6 +1,6 @@
 //! A button with a title, an icon or both.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use accesskit::Role;
@@ -42,7 +42,7 @@ struct State {
     press: PressTracker,
     on_click: Slot<dyn Fn()>,
     /// Enables and disables the button of a command.
-    rule_observer: Cell<Option<Observer>>,
+    rule_observer: OnceCell<Observer>,
 }
 
 impl Button {
@@ -66,6 +66,8 @@ impl Button {
     ///
     /// The button is disabled while the command does not apply. For that, it asks the command's
     /// [rule](Command::enabled_if) each time that the loop is about to wait, so keep the rule cheap.
+    ///
+    /// Tab reaches the button, but a click leaves the focus where it is.
     pub fn for_command(command: &Command) -> Self {
         let title = command.title();
         let button =
@@ -82,7 +84,7 @@ impl Button {
             }
         });
         let observer = Observer::new(Activity::BEFORE_WAITING).label("command button").start(follow_rule);
-        button.state.rule_observer.set(Some(observer));
+        button.state.rule_observer.get_or_init(|| observer);
         button.with_style(ButtonStyle::Borderless)
     }
 
@@ -171,7 +173,8 @@ impl Behavior for State {
     }
 
     fn focus_policy(&self) -> FocusPolicy {
-        FocusPolicy::OnRequest
+        // A command such as Copy acts on the view that has the focus.
+        if self.rule_observer.get().is_some() { FocusPolicy::OnTab } else { FocusPolicy::OnRequest }
     }
 
     fn type_name(&self) -> &'static str {
