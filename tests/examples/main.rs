@@ -4,6 +4,7 @@
 mod controls;
 mod custom_view;
 mod gallery;
+mod mail;
 mod playlists;
 mod run_loop;
 mod slicing;

@@ -5,6 +5,7 @@ mod controls;
 mod desktop;
 mod gallery;
 mod hosted;
+mod mail;
 mod portal;
 mod screen_reader;
 mod scrolling;
