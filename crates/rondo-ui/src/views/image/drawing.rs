@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rondo_images::{Bitmap, ContentMode, ImageAnimation, ImageProgress};
 
-use super::loading::{ImageState, State};
+use super::content::{Fade, ImageState};
+use super::loading::State;
 use crate::color::Color;
 use crate::geometry::{Rect, Size};
 use crate::paint::Canvas;
@@ -13,12 +14,12 @@ const PROGRESS_BAR_HEIGHT: f64 = 3.0;
 
 impl State {
     pub(super) fn paint(&self, canvas: &mut Canvas<'_>) {
-        let frame = self.playback.ask(ImageAnimation::frame);
-        match (&*self.shown.borrow(), &*self.fade.borrow()) {
+        let frame = self.playback.with_animation(ImageAnimation::frame);
+        match (&*self.content.shown.borrow(), &*self.content.fade.borrow()) {
             (ImageState::Ready(still), None) => self.draw_bitmap(canvas, frame.as_ref().unwrap_or(still)),
-            (ImageState::Ready(still), Some((_, opacity))) => {
+            (ImageState::Ready(still), Some(Fade { opacity, .. })) => {
                 let bitmap = frame.as_ref().unwrap_or(still);
-                // A picture that lets the stand-in through must not have it vanish all at once at the end.
+                // Where the stand-in shows through the picture, it fades out, or it would vanish abruptly at the end.
                 let covers = bitmap.is_opaque() && self.fills();
                 canvas.with_opacity(if covers { 1.0 } else { 1.0 - opacity }, |canvas| self.draw_stand_in(canvas));
                 canvas.with_opacity(*opacity, |canvas| self.draw_bitmap(canvas, bitmap));
@@ -35,9 +36,8 @@ impl State {
     }
 
     fn draw_stand_in(&self, canvas: &mut Canvas<'_>) {
-        let (preview, stand_in) = (self.preview.borrow(), self.stand_in.borrow());
-        match stand_in.iter().chain(&*preview).max_by_key(|bitmap| bitmap.size().area()) {
-            Some(preview) => self.draw_bitmap(canvas, preview),
+        match self.content.stand_in() {
+            Some(stand_in) => self.draw_bitmap(canvas, &stand_in),
             None => canvas.fill_rect(canvas.bounds(), self.placeholder.get().unwrap_or(Color::PLACEHOLDER)),
         }
         draw_progress(canvas, self.progress.get());

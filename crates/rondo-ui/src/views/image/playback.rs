@@ -1,4 +1,4 @@
-//! When an image view's animation plays: only while somebody can see it and wants it.
+//! Plays an image view's animation while the view can be seen and the app has not paused it.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -10,10 +10,12 @@ use rondo_loop::RunLoop;
 
 use crate::tree::{View, Visibility};
 
-/// A view whose frames have not been drawn for so long cannot be seen. Wayland tells of a hidden window in no other way.
+/// A view whose new frames have not been drawn for this long counts as hidden. Wayland reports a hidden window in no
+/// other way.
 const LONGEST_UNDRAWN: Duration = Duration::from_millis(250);
 
-/// A picture that may have other frames. It is left to the view whether it stays in memory.
+/// The first picture of what may be an animation. The reference is weak, so that the view alone decides whether the
+/// picture stays in memory.
 #[derive(Clone)]
 struct Still {
     loader: ImageLoader,
@@ -40,7 +42,7 @@ impl Playback {
         bitmap: &Arc<Bitmap>,
     ) {
         if self.is_seen(view) {
-            self.ask(|animation| animation.set_picture(&request, bitmap));
+            self.with_animation(|animation| animation.set_picture(&request, bitmap));
         } else {
             // Following it to another size would decode frames.
             self.release(view);
@@ -54,7 +56,7 @@ impl Playback {
         self.release(view);
     }
 
-    /// Gives up the frames and the decoder. It will begin again with the first frame.
+    /// Frees the frames and the decoder. If the animation plays again, it starts at its first frame.
     pub(super) fn release(&self, view: &View) {
         self.undrawn_since.set(None);
         if self.animation.take().is_some() {
@@ -62,7 +64,7 @@ impl Playback {
         }
     }
 
-    /// Begins, pauses or ends the animation, as things now stand.
+    /// Starts, pauses or ends the animation to match the view's settings, theme and visibility.
     pub(super) fn update(self: &Rc<Self>, view: &View) {
         if self.still.borrow().is_none() {
             return;
@@ -74,7 +76,7 @@ impl Playback {
         if plays && self.animation.borrow().is_none() {
             self.animation.replace(self.begin(view));
         }
-        self.ask(if plays { ImageAnimation::play } else { ImageAnimation::pause });
+        self.with_animation(if plays { ImageAnimation::play } else { ImageAnimation::pause });
     }
 
     pub(super) fn is_animated(&self) -> bool {
@@ -82,9 +84,9 @@ impl Playback {
         still.as_ref().is_some_and(|still| still.bitmap.upgrade().is_none_or(|bitmap| bitmap.may_be_animated()))
     }
 
-    /// `None` while the view shows its still.
-    pub(super) fn ask<R>(&self, question: impl FnOnce(&ImageAnimation) -> R) -> Option<R> {
-        self.animation.borrow().as_ref().map(question)
+    /// Returns `None` if no animation has been started.
+    pub(super) fn with_animation<R>(&self, act: impl FnOnce(&ImageAnimation) -> R) -> Option<R> {
+        self.animation.borrow().as_ref().map(act)
     }
 
     pub(super) fn note_drawn(self: &Rc<Self>, view: &View) {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use rondo_images::{ImageSource, ImageTask};
 
-/// Whoever steps quickly through photos leaves the earlier ones behind.
+/// A user who steps quickly through photos no longer needs the earlier prefetches.
 const MOST: usize = 16;
 
 /// The oldest first.
@@ -33,7 +33,7 @@ impl Prefetches {
         drop(all);
     }
 
-    /// `start` returns `None` while the view has no size.
+    /// Starts the prefetches that are due. `start` returns `None` while the view has no size.
     pub(in crate::views) fn start(&self, start: impl Fn(&ImageSource) -> Option<ImageTask>) {
         for each in self.0.borrow_mut().iter_mut().filter(|each| each.is_due) {
             if let Some(task) = start(&each.source) {

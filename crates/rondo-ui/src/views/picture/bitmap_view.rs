@@ -1,4 +1,4 @@
-//! A view for one bitmap of the picture, so that its arrival repaints nothing else.
+//! A view for one bitmap of the picture. Each has its own view, so that its arrival repaints nothing else.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -36,7 +36,7 @@ struct Pixels {
     appearance: Cell<Option<Appearance>>,
 }
 
-/// It leaves its superview when it is dropped.
+/// The view leaves its superview when this is dropped.
 pub(super) struct BitmapView {
     pub(super) view: View,
     pixels: Rc<Pixels>,
@@ -52,7 +52,7 @@ impl BitmapView {
         &self.pixels.part
     }
 
-    /// Shows what it has of `square`.
+    /// Positions the view so that it shows the part of its bitmap that lies in `square`.
     pub(super) fn place(&self, placement: Placement, square: PixelRect, stretching: Stretching, matte: Color) {
         let ImagePart { bitmap, region, scaled_size, .. } = self.part();
         let frame = placement.to_container().apply_to_rect(placement.snap(square, *scaled_size));
@@ -81,7 +81,7 @@ impl Behavior for Pixels {
             return;
         };
         if !bitmap.is_opaque() {
-            // Otherwise the coarser pieces behind it would show through.
+            // Otherwise the coarser bitmaps behind it would show through.
             canvas.fill_rect(canvas.bounds(), Color::BACKGROUND);
             canvas.fill_rect(canvas.bounds(), matte);
         }

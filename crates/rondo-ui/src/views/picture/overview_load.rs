@@ -1,4 +1,4 @@
-//! Getting the overview of a picture, and the facts about it.
+//! Loads the header of a picture and its overview, which is the whole picture at the size that fits the view.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -12,7 +12,7 @@ use crate::geometry::PixelSize;
 
 #[derive(Default)]
 enum Step {
-    /// The cache's picture will do.
+    /// The overview is needed, and may come from the cache.
     #[default]
     Wanted,
     /// The picture has to be checked against its source.
@@ -23,13 +23,13 @@ enum Step {
     Done,
 }
 
-/// All that belongs to one source. Dropping it ends its loads.
+/// The loads of one source, and their results. Dropping it cancels them.
 pub(super) struct OverviewLoad {
     pub(super) source: ImageSource,
     pub(super) loader: ImageLoader,
-    /// Called when any of the following has changed.
+    /// Called when any of the next four fields has changed.
     on_change: Box<dyn Fn()>,
-    /// What has come since it was last taken.
+    /// An overview that the view has not taken yet.
     pub(super) overview: RefCell<Option<ImagePart>>,
     pub(super) error: RefCell<Option<ImageError>>,
     pub(super) progress: Cell<Option<ImageProgress>>,
@@ -37,7 +37,7 @@ pub(super) struct OverviewLoad {
     /// Whether the load has ended since this was last cleared.
     has_ended: Cell<bool>,
     step: RefCell<Step>,
-    /// That of the overview. It stays the same through a resize, for which there are tiles.
+    /// The request for the overview. It stays the same through a resize, after which tiles sharpen the picture.
     request: RefCell<Option<ImageRequest>>,
     info_task: RefCell<Option<InfoTask>>,
     _watch: Watch,
@@ -87,12 +87,12 @@ impl OverviewLoad {
         matches!(*self.step.borrow(), Step::Done)
     }
 
-    /// Whether there is an outcome that nobody has been told of.
+    /// Returns `true` once after both loads have ended, so that the result is reported once.
     pub(super) fn take_ending(&self) -> bool {
         self.info_task.borrow().is_none() && self.has_ended.take()
     }
 
-    /// Starts whatever is due, for a `viewport` that is turned as the picture is stored.
+    /// Starts the loads that are due. `viewport` is turned to match the upright picture.
     pub(super) fn update(self: &Rc<Self>, viewport: PixelSize, priority: ImagePriority) {
         let trusts_cache = match *self.step.borrow() {
             Step::Wanted => true,
@@ -110,15 +110,15 @@ impl OverviewLoad {
             self.overview.replace(self.loader.nearest_cached_part(&request));
         }
         let task = self.loader.load_parts([request], priority, {
-            let end = self.reporting(Self::end);
+            let end = self.notifying(Self::end);
             move |_, result| end(result)
         });
-        task[0].on_progress(self.reporting(|this, progress| this.progress.set(Some(progress))));
+        task[0].on_progress(self.notifying(|this, progress| this.progress.set(Some(progress))));
         self.step.replace(Step::Loading { _task: task });
     }
 
     fn read_info(self: &Rc<Self>) {
-        let answer = self.reporting(|this, info: Result<ImageInfo, ImageError>| {
+        let answer = self.notifying(|this, info: Result<ImageInfo, ImageError>| {
             drop((this.info_task.take(), this.info.replace(info.ok())));
         });
         drop(self.info_task.replace(Some(self.loader.info(&self.source, answer))));
@@ -131,7 +131,7 @@ impl OverviewLoad {
         self.has_ended.set(true);
     }
 
-    fn reporting<T, F: Fn(&Self, T)>(self: &Rc<Self>, note: F) -> impl Fn(T) + use<T, F> {
+    fn notifying<T, F: Fn(&Self, T)>(self: &Rc<Self>, note: F) -> impl Fn(T) + use<T, F> {
         let this = Rc::downgrade(self);
         move |report| {
             if let Some(this) = this.upgrade() {

@@ -15,14 +15,14 @@ const JUST_UNDER_ONE: f64 = 1.0 - 1e-12;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum PictureZoom {
-    /// All of it, as large as fits. A small one is enlarged for that.
+    /// The whole picture is visible, as large as fits. A small picture is enlarged.
     #[default]
     Fit,
-    /// As small as covers the view.
+    /// The picture is just large enough to cover the view.
     Fill,
-    /// One pixel of the picture to each of the device's.
+    /// Each pixel of the picture covers one device pixel, whatever the window's scale factor.
     ActualSize,
-    /// So many of the device's pixels to each of the picture's.
+    /// Each pixel of the picture covers this many device pixels across.
     Scale(f64),
 }
 
@@ -55,7 +55,7 @@ impl Turn {
     }
 }
 
-/// What is known of the picture.
+/// The picture at its full size.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Original {
     /// Upright.
@@ -67,7 +67,7 @@ pub(super) struct Original {
 pub(super) struct PictureGeometry {
     pub(super) original: Original,
     pub(super) turn: Turn,
-    /// It is not empty.
+    /// Neither side is zero.
     pub(super) viewport: PixelSize,
     pub(super) scale_factor: f64,
 }

@@ -10,17 +10,26 @@ use crate::binding::WeakHandle;
 use crate::color::Color;
 use crate::event::{Event, Key, KeyEvent, Modifiers, Response};
 use crate::geometry::{PixelSize, Point};
-use crate::image_loaders;
 use crate::shortcut::Shortcut;
 use crate::tree::{Interaction, Refill, View};
 use crate::view_handle::view_handle;
 use crate::views::scroll::{Animation, ScrollAxes, ScrollView};
 
-/// Shows one picture of any size, which the user zooms, pans and turns.
+/// A view in which the user zooms, pans and turns one picture of any size.
 ///
-/// It shows the best that the cache has at once, and then decodes only the tiles that are in sight, at the size shown.
-/// As a [`ScrollView`], its [zoom](ScrollView::zoom) is the device's pixels to each of the picture's. It sets that view's
-/// content size, zoom limits and delegate by itself.
+/// ```
+/// # use rondo_ui::*; use std::path::Path; fn demo() {
+/// let picture = PictureView::new();
+/// picture.load(Path::new("panorama.jpg"));
+/// picture.set_picture_zoom(PictureZoom::ActualSize, Animation::Immediate);
+/// # }
+/// ```
+///
+/// The view first shows the best size of the picture that the cache has. It then decodes only the visible tiles, at the
+/// size shown.
+///
+/// It dereferences to a [`ScrollView`] whose [zoom](ScrollView::zoom) is 1 at the picture's actual size. The picture
+/// view sets that scroll view's content size, zoom limits and delegate, so do not set them yourself.
 #[derive(Clone)]
 pub struct PictureView {
     scroll: ScrollView,
@@ -30,7 +39,7 @@ pub struct PictureView {
 view_handle!(PictureView, scroll: ScrollView, state);
 
 impl PictureView {
-    /// A view with no picture.
+    /// Creates a view with no picture.
     pub fn new() -> Self {
         let state = State::new();
         let scroll = ScrollView::new(View::with_behavior(state.clone()), ScrollAxes::Both);
@@ -47,82 +56,91 @@ impl PictureView {
         this
     }
 
-    /// Shows the picture from `source`, such as a path, upright and fitted. Loading starts at the next commit.
+    /// Shows the picture from `source`, such as a path, upright and fitted to the view. Loading starts when the window
+    /// next lays out its views.
     ///
-    /// Given the source that it already shows, the view stays as it is while it checks whether the file has changed.
+    /// If the view already has this source, it keeps its zoom and position, and checks whether the file has changed.
     pub fn load(&self, source: impl Into<ImageSource>) {
         let source = source.into();
-        match self.state.load().filter(|load| load.source == source) {
+        match self.state.overview_load().filter(|load| load.source == source) {
             Some(load) if load.is_done() && self.refill() != Some(Refill::Moved) => load.recheck(),
             Some(_) => {}
             None => self.state.set_source(self, Some(source)),
         }
     }
 
-    /// Brings a picture into the cache at the size that fits, so that a later [`load`](Self::load) shows it sharp in the
-    /// first frame. It starts at the view's next layout, and the latest 16 are kept going. Errors go unreported.
+    /// Loads a picture into the cache at the size that fits this view, so that a later [`load`](Self::load) shows it
+    /// sharp in the first frame.
+    ///
+    /// The prefetch starts at the view's next layout. The view keeps its latest 16 prefetches going. Errors are not
+    /// reported.
     pub fn prefetch(&self, source: impl Into<ImageSource>) {
         self.state.prefetches.add(source.into());
         self.set_needs_layout();
     }
 
-    /// Shows nothing, and drops any load.
+    /// Removes the picture and cancels any load.
     pub fn clear(&self) {
         self.state.set_source(self, None);
     }
 
-    /// Loads through `loader` instead of the thread's [shared one](ImageLoader::current). A source that the view has is
-    /// loaded anew.
+    /// Makes the view load through `loader` instead of the thread's [shared loader](ImageLoader::current). If the view
+    /// has a source, the new loader loads it again.
     pub fn set_loader(&self, loader: &ImageLoader) {
-        drop(self.state.given_loader.replace(Some(image_loaders::enlist(loader))));
-        if let Some(load) = self.state.load().filter(|load| load.loader != *loader) {
+        self.state.loader.set(loader);
+        if let Some(load) = self.state.overview_load().filter(|load| load.loader != *loader) {
             self.state.set_source(self, Some(load.source.clone()));
         }
     }
 
-    /// The picture's size in pixels, upright and whatever the turn, once that is known.
+    /// Returns the size in pixels of the upright picture, once that is known. Turning the picture does not change it.
     pub fn picture_size(&self) -> Option<PixelSize> {
         self.state.original().map(|original| original.size)
     }
 
-    /// Whether the last frame showed all that is in sight as sharp as it will get.
+    /// Returns whether the last frame showed the whole visible part at full sharpness. This stays `false` if a tile
+    /// could not be decoded.
     pub fn is_sharp(&self) -> bool {
         self.state.is_sharp()
     }
 
-    /// Why the picture, or some of its tiles, could not be decoded. The view goes on showing whatever it has.
+    /// Returns the reason why the picture, or some of its tiles, could not be decoded. The view keeps showing the
+    /// pixels that it has.
     pub fn error(&self) -> Option<ImageError> {
-        self.state.load()?.error.borrow().clone()
+        self.state.overview_load()?.error.borrow().clone()
     }
 
-    /// Calls `handler` from the loop, in the common modes, with the picture's size once all of it shows, or with the
-    /// error that the load has ended in. It may start a nested run.
+    /// Calls `handler` with the picture's size once the whole picture shows, or with the error if the load fails.
+    ///
+    /// The handler runs on this thread's loop, in the common modes, and may start a nested run.
     pub fn on_load(&self, handler: impl Fn(Result<PixelSize, ImageError>) + 'static) {
         self.state.on_load.set(Rc::new(handler));
     }
 
-    /// The zoom at which the view rests, or is about to. It is kept when the view is resized or the picture is turned.
+    /// Returns the present zoom, or during an animation the zoom at its end. The view keeps this zoom when it is
+    /// resized or the picture is turned.
     pub fn picture_zoom(&self) -> PictureZoom {
         self.state.zoom_keeper.zoom(self)
     }
 
-    /// Zooms about the middle. Called after [`load`](Self::load), it also holds for a picture that has not arrived yet.
+    /// Zooms about the middle of the view. If you call this after [`load`](Self::load) and before the picture has
+    /// arrived, the picture starts at this zoom.
     pub fn set_picture_zoom(&self, zoom: PictureZoom, animation: Animation) {
         self.state.zoom_keeper.zoom_about(self, zoom, self.bounds().center(), animation);
     }
 
-    /// How often the upright picture is turned a quarter clockwise, from 0 to 3.
+    /// Returns the number of clockwise quarter turns from upright, from 0 to 3.
     pub fn quarter_turns(&self) -> i32 {
         self.state.turn.get().quarters()
     }
 
-    /// Shows the picture turned so many quarters clockwise from upright, or anticlockwise if the number is negative.
+    /// Sets the number of clockwise quarter turns from upright. A negative number turns anticlockwise.
     pub fn set_quarter_turns(&self, quarters: i32) {
         self.state.turn.set(Turn::new(quarters));
         self.set_needs_layout();
     }
 
-    /// Turns the picture on by so many `quarters`. What is in the middle stays there.
+    /// Turns the picture by `quarters` more quarter turns clockwise. The point in the middle of the view stays there.
     pub fn turn(&self, quarters: i32) {
         self.set_quarter_turns(self.quarter_turns().wrapping_add(quarters));
     }
@@ -133,7 +151,8 @@ impl PictureView {
         self.set_needs_layout();
     }
 
-    /// From the fitted picture to its actual size, or to twice as large if that would gain little, and from any other zoom back.
+    /// Handles a double click. A fitted picture goes to its actual size, or doubles if it is already close to that. Any
+    /// other zoom goes back to fitted.
     fn zoom_in_or_out(&self, pivot: Point) {
         let zoom = match (self.picture_zoom(), 2.0 * self.target_zoom()) {
             (PictureZoom::Fit, ..=1.6) => PictureZoom::ActualSize,
@@ -145,7 +164,7 @@ impl PictureView {
         }
     }
 
-    /// Returns whether `key` is one of the picture's.
+    /// Acts on `key` if it is one of the view's shortcuts, and returns whether it was.
     fn follow_key(&self, key: &KeyEvent) -> bool {
         let held = |each: char| if each.is_alphabetic() { key.modifiers & Modifiers::SHIFT } else { Modifiers::NONE };
         let meant =

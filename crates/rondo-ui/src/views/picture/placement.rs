@@ -6,7 +6,7 @@ use super::picture_geometry::{PictureGeometry, exact};
 use crate::geometry::{PixelSize, Point, Rect};
 use crate::transform::Transform;
 
-/// The side of a tile, in pixels. Larger ones reach further out of sight, and a pass holds its tiles twice.
+/// The side of a tile, in pixels. Larger tiles would decode more pixels that are out of view.
 const TILE: u32 = 256;
 
 /// A square of the picture when that is scaled to `level`.
@@ -17,7 +17,7 @@ pub(super) struct Tile {
 }
 
 impl Tile {
-    /// With a pixel of each neighbour, without which it would have a seam when it is stretched.
+    /// The square and one pixel of each neighbour. Without that border, a stretched tile would have a seam.
     pub(super) fn region(self) -> PixelRect {
         let (x, y) = (self.square.x.saturating_sub(1), self.square.y.saturating_sub(1));
         PixelRect::new(x, y, self.square.right() + 1 - x, self.square.bottom() + 1 - y)
@@ -58,7 +58,7 @@ impl Placement {
         Point::new(middle.x / shown.width, middle.y / shown.height)
     }
 
-    /// To the logical coordinates of the turned picture.
+    /// The transform to the logical coordinates of the turned picture.
     pub(super) fn to_container(self) -> Transform {
         let pixel = 1.0 / self.geometry.scale_factor;
         self.geometry.turn.transform(exact(self.shown)).then(Transform::scale(pixel, pixel))
@@ -72,7 +72,7 @@ impl Placement {
         Rect::new(left, top, right - left, bottom - top)
     }
 
-    /// The same in whole pixels. Neighbours meet exactly.
+    /// As [`locate`](Self::locate), but in whole pixels, so that neighbours meet exactly.
     pub(super) fn snap(self, part: PixelRect, level: PixelSize) -> Rect {
         let corner = |x, y| self.locate(PixelRect::new(x, y, 0, 0), level).origin();
         let (start, end) = (corner(part.x, part.y), corner(part.right(), part.bottom()));
@@ -84,7 +84,7 @@ impl Placement {
         rect.x < seen.right() && seen.x < rect.right() && rect.y < seen.bottom() && seen.y < rect.bottom()
     }
 
-    /// Those of the [level](Self::level) that show, row by row.
+    /// The visible tiles of the present [level](Self::level), row by row.
     pub(super) fn tiles(self) -> Vec<Tile> {
         let (level, seen) = (self.level(), self.viewport);
         let starts = |start: f64, end: f64, whole: u32, shown: u32| {

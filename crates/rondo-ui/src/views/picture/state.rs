@@ -1,17 +1,15 @@
-//! What a picture view does around each layout of its scroll view.
+//! The state of a picture view, and the work that it does before and after each layout of its scroll view.
 //!
-//! The scroll view's content is an empty view that only has the picture's size. The pixels are on a container behind it, which
-//! follows it without a transform, so that tiles lie on whole device pixels.
+//! The scroll view's content is an empty view that only has the picture's size. The pixels are in a container view
+//! behind it. The container follows the content without a transform, so that tiles lie on whole device pixels.
 
 use std::cell::{Cell, RefCell};
-use std::ops::ControlFlow;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::time::Duration;
 
 use accesskit::Role;
-use rondo_images::{ImageError, ImageLoader, ImagePart, ImagePriority, ImageSource};
-use rondo_loop::RunLoop;
+use rondo_images::{ImageError, ImagePart, ImagePriority, ImageSource};
 
 use super::bitmap_view::Stretching;
 use super::overview_load::{OverviewLoad, overview_request};
@@ -24,10 +22,11 @@ use crate::callback::Slot;
 use crate::color::Color;
 use crate::cursor::Cursor;
 use crate::geometry::{PixelSize, Rect};
+use crate::image_loaders::ViewLoader;
 use crate::paint::Canvas;
 use crate::transform::Transform;
 use crate::tree::{Behavior, DisplayLink, View, Visibility, WeakView};
-use crate::views::image::{ImageView, Prefetches, draw_broken_mark, draw_progress};
+use crate::views::image::{ImageView, Prefetches, draw_broken_mark, draw_progress, lay_out_after};
 use crate::views::scroll::{ScrollDelegate, ScrollView};
 
 /// A size has settled once it has stayed the same for this long.
@@ -37,17 +36,17 @@ pub(super) struct State {
     this: Weak<Self>,
     pub(super) scroll: RefCell<WeakView>,
     pub(super) container: View,
-    pub(super) given_loader: RefCell<Option<Rc<ImageLoader>>>,
+    pub(super) loader: ViewLoader,
     pub(super) turn: Cell<Turn>,
     pub(super) matte: Cell<Color>,
     pub(super) on_load: Slot<dyn Fn(Result<PixelSize, ImageError>)>,
     pub(super) zoom_keeper: ZoomKeeper,
     pub(super) prefetches: Prefetches,
-    load: RefCell<Option<Rc<OverviewLoad>>>,
-    /// What the last overview was made from.
+    overview_load: RefCell<Option<Rc<OverviewLoad>>>,
+    /// The full size of the picture, as the last overview reported it.
     source_size: Cell<Option<PixelSize>>,
     tile_set: RefCell<TileSet>,
-    /// Takes the place of the tile_set for an animation.
+    /// Shows an animated picture, in place of the tiles.
     player: RefCell<Option<ImageView>>,
     placement: Cell<Option<Placement>>,
     /// Runs until the size shown has settled.
@@ -56,20 +55,20 @@ pub(super) struct State {
 
 impl State {
     pub(super) fn new() -> Rc<Self> {
-        let (scroll, given_loader, turn, on_load, zoom_keeper, prefetches, load) = Default::default();
+        let (scroll, loader, turn, on_load, zoom_keeper, prefetches, overview_load) = Default::default();
         let (source_size, tile_set, player, placement, settling) = Default::default();
         let (container, matte) = (View::new(), Cell::new(Color::BACKGROUND));
         Rc::new_cyclic(|this| Self {
             this: this.clone(),
             scroll,
             container,
-            given_loader,
+            loader,
             turn,
             matte,
             on_load,
             zoom_keeper,
             prefetches,
-            load,
+            overview_load,
             source_size,
             tile_set,
             player,
@@ -78,15 +77,15 @@ impl State {
         })
     }
 
-    pub(super) fn load(&self) -> Option<Rc<OverviewLoad>> {
-        self.load.borrow().clone()
+    pub(super) fn overview_load(&self) -> Option<Rc<OverviewLoad>> {
+        self.overview_load.borrow().clone()
     }
 
     pub(super) fn set_source(&self, scroll: &ScrollView, source: Option<ImageSource>) {
         self.release();
         let this = self.this.clone();
         let on_change = move || _ = this.upgrade().inspect(|this| this.set_needs_layout());
-        drop(self.load.replace(source.map(|source| OverviewLoad::new(source, self.loader(), on_change))));
+        drop(self.overview_load.replace(source.map(|source| OverviewLoad::new(source, self.loader.get(), on_change))));
         self.source_size.take();
         self.start_over(scroll);
     }
@@ -99,27 +98,23 @@ impl State {
     }
 
     pub(super) fn original(&self) -> Option<Original> {
-        let (load, size) = (self.load()?, self.source_size.get()?);
+        let (load, size) = (self.overview_load()?, self.source_size.get()?);
         let drawing = load.info.borrow().as_ref().filter(|info| info.is_scalable()).map(|info| info.size());
         Some(Original { size: drawing.unwrap_or(size), is_drawing: drawing.is_some() })
     }
 
     pub(super) fn is_sharp(&self) -> bool {
-        let has_overview = self.load().is_some_and(|load| load.is_done()) && self.placement.get().is_some();
+        let has_overview = self.overview_load().is_some_and(|load| load.is_done()) && self.placement.get().is_some();
         has_overview && (self.player.borrow().is_some() || self.tile_set.borrow().is_complete())
-    }
-
-    fn loader(&self) -> ImageLoader {
-        self.given_loader.borrow().as_deref().cloned().unwrap_or_else(ImageLoader::current)
     }
 
     fn set_needs_layout(&self) {
         self.scroll.borrow().upgrade().inspect(View::set_needs_layout);
     }
 
-    /// Ends the loads, and leaves the pixels to the cache.
+    /// Cancels the loads, and leaves it to the cache whether the pixels stay in memory.
     fn release(&self) {
-        self.load().inspect(|load| load.cancel());
+        self.overview_load().inspect(|load| load.cancel());
         self.player.take().inspect(|player| player.remove_from_superview());
         drop((self.tile_set.take(), self.placement.take(), self.settling.take()));
     }
@@ -133,7 +128,8 @@ impl State {
         self.tile_set.replace(tile_set);
     }
 
-    /// Whether `placement` may be only a step of a zoom or of a resize, and not worth tiles of its own.
+    /// Records `placement`, and returns whether it may be only one step of a zoom or a resize, and so not worth tiles
+    /// of its own.
     fn is_changing(&self, scroll: &ScrollView, placement: Placement) -> bool {
         let is_settling = || self.settling.borrow().as_ref().is_some_and(DisplayLink::is_running);
         if let Some(last) = self.placement.replace(Some(placement)).filter(|last| last.shown != placement.shown)
@@ -142,20 +138,13 @@ impl State {
                 || scroll.zoom() != scroll.target_zoom()
                 || last.geometry.viewport != placement.geometry.viewport)
         {
-            let (settled, view) = (RunLoop::current().now() + SETTLING_TIME, scroll.downgrade());
-            self.settling.replace(Some(DisplayLink::start(scroll, move |time| {
-                if time < settled {
-                    return ControlFlow::Continue(());
-                }
-                view.upgrade().inspect(View::set_needs_layout);
-                ControlFlow::Break(())
-            })));
+            self.settling.replace(Some(lay_out_after(scroll, SETTLING_TIME)));
         }
         is_settling()
     }
 
     fn show_tiles(&self, scroll: &ScrollView, load: &OverviewLoad, placement: Placement, is_changing: bool) {
-        // It is out of its cell while views come and go, since that may call back.
+        // The tile set is taken out of its `RefCell`, because adding and removing views may call back into this state.
         let mut tile_set = self.tile_set.take();
         if load.is_done() {
             tile_set.take_cached(&self.container, placement, &load.loader, &load.source);
@@ -175,7 +164,7 @@ impl State {
     }
 
     fn receive(&self, tile: Tile, result: Result<ImagePart, ImageError>) {
-        if let (Err(error), Some(load)) = (&result, self.load()) {
+        if let (Err(error), Some(load)) = (&result, self.overview_load()) {
             log::warn!("{error}");
             load.error.replace(Some(error.clone()));
         }
@@ -212,7 +201,7 @@ impl State {
         };
         let (this, load) = (self.this.clone(), Rc::downgrade(load));
         scroll.post_for_item(move |_| {
-            // A load lives no longer than its source is the view's.
+            // The load is dropped when the view gets another source, and its result is then of no interest.
             let handler = this.upgrade().filter(|_| load.strong_count() > 0).and_then(|this| this.on_load.get());
             handler.inspect(|handler| handler(result));
         });
@@ -227,8 +216,8 @@ impl ScrollDelegate for State {
         if viewport.area() == 0 {
             return;
         }
-        self.prefetches.start(|source| Some(self.loader().prefetch(overview_request(source, viewport))));
-        let Some(load) = self.load() else { return };
+        self.prefetches.start(|source| Some(self.loader.get().prefetch(overview_request(source, viewport))));
+        let Some(load) = self.overview_load() else { return };
         if !scroll.is_near_sight() {
             return self.release();
         }
@@ -243,7 +232,7 @@ impl ScrollDelegate for State {
     }
 
     fn did_lay_out(&self, scroll: &ScrollView) {
-        let Some(load) = self.load().filter(|_| scroll.is_near_sight()) else { return };
+        let Some(load) = self.overview_load().filter(|_| scroll.is_near_sight()) else { return };
         if let Some(geometry) = self.zoom_keeper.geometry() {
             let corner = scroll.content().frame().origin();
             let placement = Placement::new(geometry, scroll.zoom(), corner);
@@ -266,10 +255,10 @@ impl ScrollDelegate for State {
     }
 }
 
-/// That of the scroll view's content, which fills the viewport while there is no picture.
+/// The behaviour of the scroll view's content, which fills the viewport while there is no picture.
 impl Behavior for State {
     fn draw(&self, _: &View, canvas: &mut Canvas<'_>) {
-        match self.load().filter(|_| self.source_size.get().is_none()) {
+        match self.overview_load().filter(|_| self.source_size.get().is_none()) {
             Some(load) if load.error.borrow().is_some() => draw_broken_mark(canvas, Color::CLEAR),
             Some(load) => draw_progress(canvas, load.progress.get()),
             None => {}

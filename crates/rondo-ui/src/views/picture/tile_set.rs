@@ -1,4 +1,6 @@
-//! The pieces that show a picture: one for all of it, and in front of that sharp tiles for what is in sight.
+//! The views that show a picture: one for the overview, and in front of it sharp tiles for the visible part.
+//!
+//! A *level* is a size to which the whole picture is scaled before it is cut into tiles.
 
 use rondo_images::{ImageError, ImageLoader, ImagePart, ImagePriority, ImageRequest, ImageSource, ImageTask};
 
@@ -17,7 +19,7 @@ pub(super) struct TileSet {
     overview: Option<BitmapView>,
     /// From back to front. Those of earlier levels stay until the present one is complete.
     tiles: Vec<(Tile, BitmapView)>,
-    /// The tiles of the pass that is under way.
+    /// The tiles that are being decoded together.
     loads: Vec<(Tile, ImageTask)>,
     /// A level that could not be decoded, and is not asked for again.
     failed: Option<PixelSize>,
@@ -29,7 +31,7 @@ impl TileSet {
         self.overview.as_ref().map(BitmapView::part)
     }
 
-    /// Forgets all else, since that may be of an older file.
+    /// Shows `overview` and drops all tiles, since they may be of an older version of the file.
     pub(super) fn start_with(&mut self, container: &View, overview: ImagePart) {
         let tile_view = BitmapView::new(overview);
         container.add_subview(&tile_view.view);
@@ -98,7 +100,8 @@ impl TileSet {
         }
     }
 
-    /// Starts a pass for the tiles that it lacks. While one is under way they wait, and so share the next.
+    /// Starts one decode for all the missing tiles. Tiles that come into view while it runs wait, and share the next
+    /// one.
     pub(super) fn load(
         &mut self,
         (loader, source, priority): (&ImageLoader, &ImageSource, ImagePriority),

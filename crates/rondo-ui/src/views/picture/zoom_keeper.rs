@@ -1,4 +1,4 @@
-//! Keeping the zoom that was asked for while the picture, its turn or the viewport changes.
+//! Keeps the zoom and the centre that the user chose while the picture, its turn or the viewport changes.
 
 use std::cell::Cell;
 
@@ -10,7 +10,7 @@ use crate::views::scroll::{Animation, ScrollView};
 #[derive(Default)]
 pub(super) struct ZoomKeeper {
     geometry: Cell<Option<PictureGeometry>>,
-    /// It holds for as long as nothing else has changed the scale.
+    /// The zoom that was last asked for. It holds until something else changes the scale.
     asked: Cell<PictureZoom>,
     /// What is in the middle of the viewport, in fractions of the upright picture.
     middle: Cell<Option<Point>>,
@@ -39,7 +39,7 @@ impl ZoomKeeper {
         self.geometry().inspect(|geometry| scroll.zoom_about(geometry.scale_of(zoom), pivot, animation));
     }
 
-    /// The next picture is fitted.
+    /// Forgets the zoom and the centre, so that the next picture is fitted.
     pub(super) fn reset(&self, scroll: &ScrollView) {
         (_, _, _) = (self.geometry.take(), self.asked.take(), self.middle.take());
         scroll.set_zoom_limits(1.0..=1.0);
@@ -60,7 +60,7 @@ impl ZoomKeeper {
     }
 
     pub(super) fn follow(&self, placement: Placement) {
-        // What was kept through a change stays as it is, or its rounding would add up in a live resize.
+        // A centre that is within a pixel of the old one is ignored, or rounding errors would add up in a live resize.
         let is_there = |&kept: &Point| {
             let way = placement.middle() - kept;
             (way.x * f64::from(placement.shown.width)).abs().max((way.y * f64::from(placement.shown.height)).abs())
