@@ -206,6 +206,32 @@ mod drawn {
     }
 
     #[test]
+    fn what_would_take_minutes_to_draw_is_refused() {
+        let shapes = "<rect width='4' height='2'/>".repeat(300);
+        let pattern = |own: usize| {
+            let tile = "patternUnits='userSpaceOnUse' width='4' height='2'";
+            format!("<pattern id='p{own}' {tile}><g fill='url(#p{}) red'>{shapes}</g></pattern>", own + 1)
+        };
+        let patterns = (0..4).map(pattern).collect::<String>() + &format!("<g fill='url(#p0)'>{shapes}</g>");
+        let kernel = format!("<feConvolveMatrix order='300' kernelMatrix='{}'/>", "1 ".repeat(300 * 300));
+        let filters =
+            format!("<filter id='f'>{kernel}</filter>") + &"<rect width='4' height='2' filter='url(#f)'/>".repeat(100);
+        let dashes = "<path d='M0 1H4' stroke='red' stroke-dasharray='0.000004'/>".repeat(1000);
+        for content in [patterns, filters, dashes] {
+            let error = draw(&content).unwrap_err();
+            assert!(matches!(error.kind(), ImageErrorKind::TooLarge(_)), "{error}");
+        }
+    }
+
+    #[test]
+    fn shapes_outside_a_region_do_not_count_towards_its_time() {
+        let far = "<rect x='2' width='2' height='2' opacity='0.5' stroke='blue' stroke-width='0.01'/>".repeat(4000);
+        let file = bytes(drawing(&format!("{HALVES}{far}")).as_bytes());
+        let region = ImageRequest::for_region(file, PixelSize::new(20_000, 10_000), PixelRect::new(0, 0, 1024, 1024));
+        assert_eq!(region.decode_blocking().unwrap().pixel(512, 512), RED);
+    }
+
+    #[test]
     fn damage_never_panics() {
         let effects = drawing(
             "<filter id='f'><feGaussianBlur stdDeviation='0.1'/></filter><pattern id='p' width='1' height='1'><circle r='1'/></pattern>

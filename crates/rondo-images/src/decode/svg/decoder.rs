@@ -8,7 +8,7 @@ use resvg::tiny_skia::{PixmapMut, Transform};
 use resvg::usvg::Tree;
 
 use super::prolog::{self, GZIP};
-use super::{document, expansion, layers};
+use super::{document, expansion, layers, work};
 use crate::bitmap::Bitmap;
 use crate::decode::plan::{MAX_DECODE_BYTES, area};
 use crate::decode::{DecodedImage, Decoding, ImageDecoder, ImageHeader, ImageInput};
@@ -51,7 +51,13 @@ impl ImageDecoder for Svg {
             let (across, down) = (scaled.width as f32 / width, scaled.height as f32 / height);
             let transform = Transform::from_row(across, 0.0, 0.0, down, -(part.x as f32), -(part.y as f32))
                 .post_scale(samples as f32, samples as f32);
-            let layer_bytes = with_deep_stack(|| Ok(layers::peak_bytes(tree.root(), transform, canvas)))?;
+            let layer_bytes = with_deep_stack(|| {
+                // This comes first, because it also bounds the walk that estimates the memory.
+                if !work::is_within_limit(tree.root(), transform, canvas) {
+                    return Err(ImageErrorKind::TooLarge(scaled));
+                }
+                Ok(layers::peak_bytes(tree.root(), transform, canvas))
+            })?;
             match layer_bytes.saturating_add(tree_bytes + 4 * area(canvas)) {
                 bytes @ ..=MAX_DECODE_BYTES => reserve(bytes as usize)?,
                 _ => return Err(ImageErrorKind::TooLarge(scaled)),

@@ -1,4 +1,4 @@
-//! What a document comes to once each reference in it is replaced by what it refers to, as usvg does.
+//! Estimates the size of a document once each reference in it is replaced by its target, as usvg does.
 
 use resvg::usvg::roxmltree::{Document, Node, NodeId};
 use rustc_hash::FxHashMap;

@@ -1,4 +1,4 @@
-//! From an SVG file's bytes to its text, and past all that may come before its root.
+//! Turns an SVG file's bytes into text, and finds its root element.
 
 use std::borrow::Cow;
 use std::io::Read;
