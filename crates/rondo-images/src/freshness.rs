@@ -1,4 +1,4 @@
-//! Finding out that a picture which was handed out is outdated, and telling those who show it.
+//! Finds out that a picture from the cache is outdated, and tells those who watch its source.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -27,7 +27,8 @@ pub(crate) struct Freshness {
 }
 
 impl Freshness {
-    /// DecodeHints a cache hit. Soon after the first of a batch, its `revalidate` is called with them all.
+    /// Records a cache hit. Half a second after the first hit of a batch, that hit's `revalidate` is called with all of
+    /// them.
     pub(crate) fn note_hit(
         self: &Rc<Self>,
         request: &ImageRequest,
@@ -56,13 +57,14 @@ impl Freshness {
     pub(crate) fn announce(&self, has_changed: impl Fn(&SourceId) -> bool) {
         let watchers = self.watchers.borrow();
         let concerned = watchers.values().filter(|(source, _)| has_changed(source));
-        let callbacks: Vec<_> = concerned.map(|(_, on_change)| on_change.clone()).collect();
+        let callbacks: Vec<_> = concerned.map(|(_, on_change)| Rc::downgrade(on_change)).collect();
         drop(watchers);
-        callbacks.iter().for_each(|on_change| on_change());
+        // Each is upgraded only when its turn comes, since an earlier callback may drop its watch.
+        callbacks.iter().filter_map(Weak::upgrade).for_each(|on_change| on_change());
     }
 }
 
-/// An interest in the changes of one source, which ends when this is dropped.
+/// The handle of [`ImageLoader::watch`](crate::ImageLoader::watch). Dropping it stops the calls.
 #[derive(Debug)]
 #[must_use = "dropping a watch ends it"]
 pub struct Watch {
@@ -75,5 +77,21 @@ impl Drop for Watch {
         if let Some(freshness) = self.freshness.upgrade() {
             let _watcher = freshness.watchers.borrow_mut().remove(&self.serial);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_watch_that_an_earlier_callback_drops_is_not_called() {
+        let (freshness, source) = (Rc::<Freshness>::default(), ImageSource::from_bytes([0]));
+        let (second, calls) = (Rc::new(Cell::new(None::<Watch>)), Rc::new(Cell::new(0)));
+        let (to_drop, counter) = (second.clone(), calls.clone());
+        let _first = freshness.watch(&source, Rc::new(move || to_drop.set(None)));
+        second.set(Some(freshness.watch(&source, Rc::new(move || counter.set(counter.get() + 1)))));
+        freshness.announce(|_| true);
+        assert_eq!((second.take().is_none(), calls.get()), (true, 0));
     }
 }
