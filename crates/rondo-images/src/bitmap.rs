@@ -4,7 +4,16 @@ use std::sync::atomic::{AtomicU8, Ordering};
 
 use crate::pixel_size::PixelSize;
 
-/// An immutable sRGB picture: rows from the top, each pixel `0xAARRGGBB` with premultiplied alpha.
+/// A picture in memory, which cannot be changed.
+///
+/// The pixels are in sRGB, row by row from the top. Each is a `u32` of the form `0xAARRGGBB`, with the colours
+/// premultiplied by the alpha.
+///
+/// ```
+/// # use rondo_images::*;
+/// let bitmap = Bitmap::from_rgba8(PixelSize::new(2, 1), &[255, 0, 0, 255, 255, 255, 255, 128]);
+/// assert_eq!(bitmap.pixels(), [0xFFFF_0000, 0x8080_8080]);
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Bitmap {
     size: PixelSize,
@@ -40,7 +49,7 @@ impl PartialEq for MotionNote {
 impl Eq for MotionNote {}
 
 impl Bitmap {
-    /// Wraps premultiplied `0xAARRGGBB` pixels.
+    /// Creates a bitmap from premultiplied `0xAARRGGBB` pixels.
     ///
     /// # Panics
     /// If the number of pixels is not `size.area()`.
@@ -51,7 +60,7 @@ impl Bitmap {
         Self { size, pixels: pixels.into(), opaque, motion: MotionNote::default() }
     }
 
-    /// From R, G, B, A bytes with straight alpha, which is what image decoders give.
+    /// Creates a bitmap from R, G, B, A bytes with straight alpha, which is what most image decoders give.
     ///
     /// # Panics
     /// If there are not four bytes for each pixel of `size`.
@@ -84,13 +93,13 @@ impl Bitmap {
         self.row(y as usize)[x as usize]
     }
 
-    /// Whether no pixel lets the background through.
+    /// Returns whether every pixel is fully opaque.
     pub fn is_opaque(&self) -> bool {
         self.opaque
     }
 
-    /// For a picture from a loader: whether it is worth [animating](crate::ImageLoader::animate). It is `false` if its
-    /// source is known to have no other frames.
+    /// Returns `false` if the loader knows that the picture's file has no other frames. Otherwise, pass the picture to
+    /// [`ImageLoader::animate`](crate::ImageLoader::animate) to play it.
     pub fn may_be_animated(&self) -> bool {
         self.motion() != Motion::Still
     }
@@ -103,7 +112,7 @@ impl Bitmap {
         self.motion.0.store(motion as u8, Ordering::Relaxed);
     }
 
-    /// The pixels as R, G, B, A bytes with straight alpha, which is what image encoders take.
+    /// Returns the pixels as R, G, B, A bytes with straight alpha, which is what most image encoders take.
     pub fn to_rgba8(&self) -> Vec<u8> {
         self.pixels.iter().flat_map(|argb| unpremultiplied(argb.rotate_left(8).to_be_bytes())).collect()
     }

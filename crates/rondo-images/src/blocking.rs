@@ -26,7 +26,7 @@ impl ImageRequest {
     /// ```
     ///
     /// # Errors
-    /// Those of a load.
+    /// If the source cannot be read, or its picture is damaged, unsupported or too large. See [`ImageErrorKind`].
     pub fn decode_blocking(&self) -> Result<Bitmap, ImageError> {
         with_data(&self.source, self.target, |data, cancellation| {
             let decoded = match data.into_reader() {
@@ -39,7 +39,8 @@ impl ImageRequest {
 }
 
 impl ImageInfo {
-    /// Reads the header on this thread. On the UI thread, use [`ImageLoader::info`](crate::ImageLoader::info).
+    /// Reads a picture's header on the calling thread. On the UI thread, use
+    /// [`ImageLoader::info`](crate::ImageLoader::info) instead.
     ///
     /// # Errors
     /// If the source cannot be read, is in no format that this program decodes, or has a damaged header.
@@ -49,12 +50,11 @@ impl ImageInfo {
 }
 
 impl ImageFormat {
-    /// Tells from the start of its content whether a source is a picture that this program can decode, and in which
-    /// format. It reads on this thread.
+    /// Returns the format of a source, by reading the start of its content on the calling thread.
     ///
     /// # Errors
-    /// [`ImageErrorKind::UnknownFormat`] for what is no picture, [`ImageErrorKind::FeatureOff`] for a format that was
-    /// left out of the build, or the reason why the source cannot be read.
+    /// [`ImageErrorKind::UnknownFormat`] if the source is not a picture, [`ImageErrorKind::FeatureOff`] if its format
+    /// was left out of the build, or the reason why the source cannot be read.
     pub fn detect_blocking(source: impl Into<ImageSource>) -> Result<Self, ImageError> {
         with_data(&source.into(), ImageInfo::TARGET, |data, cancellation| {
             let reader = data.into_reader().map_err(|_| ImageErrorKind::UnknownFormat)?;

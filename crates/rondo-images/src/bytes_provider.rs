@@ -6,7 +6,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::provider::{ImageData, ImageDelivery, ImageKey, ImageProvider};
 
-/// The provider behind [`ImageSource::from_bytes`](crate::ImageSource::from_bytes). Only its clones have its key.
+/// Provides a picture from the bytes of an image file in memory.
+/// [`ImageSource::from_bytes`](crate::ImageSource::from_bytes) uses it.
+///
+/// Each new provider counts as a different picture. Only its clones share its place in the cache.
 #[derive(Clone)]
 pub struct BytesProvider {
     bytes: Arc<[u8]>,
@@ -14,13 +17,13 @@ pub struct BytesProvider {
 }
 
 impl BytesProvider {
-    /// Yields `bytes`, the content of an image file.
+    /// Creates a provider for `bytes`, the content of an image file.
     pub fn new(bytes: impl Into<Arc<[u8]>>) -> Self {
         static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
         Self { bytes: bytes.into(), serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed) }
     }
 
-    /// The content.
+    /// The content of the image file.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }

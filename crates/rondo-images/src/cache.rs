@@ -11,15 +11,17 @@ use crate::picture::Picture;
 use crate::source::{RequestId, SourceId};
 
 pub(crate) const LEAST_DEFAULT_BUDGET: usize = 32 << 20;
-/// A list has cells for up to five viewports while it scrolls fast, and for two and a half at rest.
+/// The default budget, in windows full of pixels. A list has cells for up to five viewports while it scrolls fast.
 const SCREENFULS: usize = 5;
-/// Each entry's share of the cache's own records, so that tiny ones cannot pile up without bound.
+/// The bytes that each entry is charged for the cache's own records, so that tiny entries cannot pile up without bound.
 const ENTRY_OVERHEAD: usize = 256;
-/// So that a program which holds on to every picture does not pay for all of them at each load.
+/// How many pictures in use an eviction passes over before it gives up. Without this limit, a program that holds on to
+/// every picture would pay for all of them at each load.
 const MOST_SKIPPED: usize = 1024;
-/// What one source may keep of regions that nobody uses. Panning makes no end of them, and they are quick to make again.
+/// The most bytes of unused regions that one source keeps. Panning makes endless regions, and they are quick to decode
+/// again.
 const SPARE_REGION_BYTES: usize = 12 << 20;
-/// For so many sources the decoders' hints are kept. Each has at most a few hundred kilobytes.
+/// The number of sources whose [`DecodeHints`] are kept. Each takes at most a few hundred kilobytes.
 const SOURCES_WITH_HINTS: usize = 16;
 
 fn bytes_of(picture: &Picture) -> usize {
@@ -62,7 +64,7 @@ impl Entry {
     }
 }
 
-/// What has left the cache. It is freed outside the lock, so as not to hold up the thread that wants that next.
+/// What has left the cache. It is freed outside the lock, so that other threads need not wait for that.
 type Evicted = Entry;
 
 #[derive(Default)]
@@ -77,7 +79,7 @@ struct State {
 }
 
 impl State {
-    /// Changes the entry of `source`, and keeps the books.
+    /// Changes the entry of `source`, and updates the byte counts.
     fn edit<R>(&mut self, source: &SourceId, edit: impl FnOnce(&mut Entry) -> R) -> R {
         let weigh = |entry: &Entry| {
             let original = entry.original.as_ref().map_or(0, |original| original.file.len() + ENTRY_OVERHEAD);
@@ -143,7 +145,8 @@ impl Cache {
         self.change(usize::MAX, |state| (state.usage.budget, state.is_budget_chosen) = (budget, true));
     }
 
-    /// Also evicts what has gone out of use since the cache was last over its budget.
+    /// Sets the default budget for windows with this many pixels. Also evicts what has gone out of use since the last
+    /// trim.
     pub(crate) fn fit_to_screen(&self, pixels: usize) {
         self.change(MOST_SKIPPED, |state| {
             if !state.is_budget_chosen {
@@ -160,7 +163,7 @@ impl Cache {
         pictures.last().cloned()
     }
 
-    /// The picture of the same source that stands in best.
+    /// The cached picture of the same source that looks most like the requested one.
     pub(crate) fn nearest(&self, id: &RequestId) -> Option<Picture> {
         self.best(id, |_| true)
     }
@@ -211,7 +214,7 @@ impl Cache {
         });
     }
 
-    /// What decodes of `source` have noted while it had this stamp.
+    /// The hints that earlier decodes of `source` have left while it had this stamp.
     pub(crate) fn hints(&self, source: &SourceId, stamp: Option<u64>) -> DecodeHints {
         let mut state = self.0.lock();
         let all = state.hints.get_or_insert_with(|| LruCache::new(SOURCES_WITH_HINTS));
@@ -251,7 +254,7 @@ impl Cache {
     }
 }
 
-/// A finished picture's part of the budget, which is given back on drop.
+/// Counts a finished picture towards the budget until this is dropped.
 pub(crate) struct Waiting {
     cache: Arc<Cache>,
     bytes: usize,

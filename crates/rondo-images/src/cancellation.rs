@@ -24,7 +24,7 @@ impl Cancellation {
         Self(Arc::new(Shared { pending_frame, ..Shared::default() }))
     }
 
-    /// Offers the core to a frame that is coming. For a worker to call several times a millisecond.
+    /// Yields this thread's core if a frame is due. A worker calls this several times a millisecond.
     pub(crate) fn yield_to_frame(&self) {
         self.0.pending_frame.yield_to_frame();
     }
@@ -44,7 +44,7 @@ impl Cancellation {
         if self.is_cancelled() { Err(ImageErrorKind::Abandoned) } else { Ok(()) }
     }
 
-    /// Does blocking `work`, during which cancelling calls `interrupt`. A result means that it never will.
+    /// Runs blocking `work`. If the load is cancelled meanwhile, `interrupt` is called and the result is `None`.
     #[cfg(feature = "http")]
     pub(crate) fn interrupting<R>(
         &self,

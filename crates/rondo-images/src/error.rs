@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::format::ImageFormat;
 use crate::pixel_size::PixelSize;
 
-/// A failed load. It displays as the name of the source, then the cause.
+/// The error of a failed load. It displays as the name of the source and then the cause, as in `a.jpg: is cut short`.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{name}: {kind}")]
 pub struct ImageError {
@@ -64,18 +64,19 @@ pub enum ImageErrorKind {
     /// The format is supported, but not this variant of it.
     #[error("is not supported: {0}")]
     Unsupported(String),
-    /// The picture is past [`MAX_IMAGE_PIXELS`](super::MAX_IMAGE_PIXELS), or decoding it at the requested size would
-    /// take more than [`MAX_DECODE_BYTES`](super::MAX_DECODE_BYTES).
+    /// The picture has more than [`MAX_IMAGE_PIXELS`](super::MAX_IMAGE_PIXELS), or decoding it at the requested size
+    /// would take more than [`MAX_DECODE_BYTES`](super::MAX_DECODE_BYTES). An SVG that would take too long to draw at
+    /// that size fails in the same way.
     #[error("is too large to decode ({} x {} pixels)", .0.width, .0.height)]
     TooLarge(PixelSize),
     /// The request's width or height is zero.
     #[error("was requested with a width or height of zero")]
     ZeroSize,
-    /// The server answered with this status, which is an error.
+    /// The server answered with this HTTP status, and not with the picture.
     #[error("cannot be downloaded: the server answered with status {0}")]
     HttpStatus(u16),
-    /// The environment variable of this name applies to the URL, and names no proxy that can be used. Its value may
-    /// hold a password, and is left out.
+    /// The environment variable with this name applies to the URL, but its value is not a usable proxy. The value is
+    /// left out, because it may hold a password.
     #[error("cannot be downloaded: {0} is not the URL of an http, https or SOCKS proxy")]
     BadProxy(&'static str),
     /// A request header cannot be sent.
@@ -84,7 +85,7 @@ pub enum ImageErrorKind {
     /// The download stalled, or took too long as a whole.
     #[error("cannot be downloaded: it timed out")]
     TimedOut,
-    /// The download is past its limit of so many bytes.
+    /// The download is larger than its limit, which is this many bytes.
     #[error("is larger than the download limit of {0} bytes")]
     DownloadTooLarge(u64),
     /// A decoder or a provider panicked, with this message.
@@ -122,12 +123,12 @@ impl ImageErrorKind {
         Self::Provider(error.into().into())
     }
 
-    /// [`Damaged`](Self::Damaged), from a decoder's own error or message.
+    /// Creates a [`Damaged`](Self::Damaged) from a decoder's own error or message.
     pub fn damaged(cause: impl ToString) -> Self {
         Self::Damaged(cause.to_string().trim().to_owned())
     }
 
-    /// Whether the bytes themselves are no picture, as an error page or half a file is not.
+    /// Whether the data itself is at fault, as with a server's error page or half a file.
     pub(crate) fn is_bad_content(&self) -> bool {
         matches!(self, Self::Damaged(_) | Self::Empty | Self::Truncated | Self::UnknownFormat)
     }

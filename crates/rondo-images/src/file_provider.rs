@@ -9,12 +9,12 @@ use crate::error::ImageErrorKind;
 use crate::file_state::{self, FileState};
 use crate::provider::{ImageData, ImageDelivery, ImageKey, ImageProvider};
 
-/// The provider behind a source that is a path.
+/// Provides a picture from a file. An [`ImageSource`](crate::ImageSource) that is made from a path uses it.
 #[derive(Clone, Debug)]
 pub struct FileProvider(PathBuf);
 
 impl FileProvider {
-    /// Yields the file at `path`, which is not touched yet.
+    /// Creates a provider for the file at `path`. This does not touch the file.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self(path.into())
     }
@@ -24,7 +24,10 @@ impl FileProvider {
         &self.0
     }
 
-    /// Opens the file, as [`provide`](ImageProvider::provide) does. Folders, pipes and devices are refused.
+    /// Opens the file, as [`provide`](ImageProvider::provide) does.
+    ///
+    /// # Errors
+    /// If the file cannot be opened, or the path names a folder, a pipe or a device.
     pub fn open(&self) -> Result<ImageData, ImageErrorKind> {
         ClosableFile::open(&self.0).map(ImageData::from_reader)
     }

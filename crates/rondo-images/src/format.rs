@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-/// A file format. The constants are those that Rondo knows, whether or not their features are on.
+/// An image file format.
+///
+/// The constants exist whether or not their cargo features are on. [`supported_formats`](crate::supported_formats)
+/// lists the formats that this program can decode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ImageFormat {
     name: &'static str,
@@ -28,7 +31,7 @@ impl ImageFormat {
     pub const AVIF: Self = Self::new("AVIF", &["avif"]);
     /// JPEG XL, with the feature `jpeg-xl`.
     pub const JPEG_XL: Self = Self::new("JPEG XL", &["jxl"]);
-    /// The files of cameras' sensors, with the feature `raw`.
+    /// Camera RAW files, with the feature `raw`.
     pub const RAW: Self = Self::new(
         "camera RAW",
         &[
@@ -41,17 +44,18 @@ impl ImageFormat {
     /// Windows icons, with the feature `ico`.
     pub const ICO: Self = Self::new("ICO", &["ico", "cur"]);
 
-    /// A format of your own. The extensions are in lower case, without the dot.
+    /// Describes a format of your own. Give the extensions in lower case, without the dot.
     pub const fn new(name: &'static str, extensions: &'static [&'static str]) -> Self {
         Self { name, extensions }
     }
 
-    /// What people call it, which is also how it displays.
+    /// The format's common name, which is also how it displays.
     pub const fn name(self) -> &'static str {
         self.name
     }
 
-    /// How the names of its files usually end, for a file dialog's filter. Decoding goes by content alone.
+    /// The usual file extensions, for example for a file dialog's filter. Decoding ignores them, and looks at the
+    /// content.
     pub const fn extensions(self) -> &'static [&'static str] {
         self.extensions
     }

@@ -1,4 +1,4 @@
-//! How one provider gets at the answer of another.
+//! Lets one provider see and change the answer of another.
 
 use std::sync::Arc;
 use std::thread;
@@ -11,7 +11,7 @@ use crate::error::ImageErrorKind;
 use crate::provider::{Answer, ImageData, ImageDelivery, ImageProgress, Recipient};
 
 impl ImageDelivery {
-    /// A delivery to hand to another provider, whose answer goes to `handler` together with this one.
+    /// Returns a delivery to hand to another provider. `handler` gets that provider's answer, and this delivery.
     ///
     /// The handler can change the data, or ask a third provider after an error. It runs on the thread that answers,
     /// unless the load was cancelled. Progress and cancellation pass through.

@@ -1,4 +1,4 @@
-//! Pixels that know where in their picture they belong.
+//! Decoded pixels together with their position in their picture.
 
 use std::sync::Arc;
 
@@ -7,15 +7,15 @@ use crate::picture::Picture;
 use crate::pixel_rect::PixelRect;
 use crate::pixel_size::PixelSize;
 
-/// A decoded picture or region, with what it takes to place it among others of the same source.
+/// A decoded picture or [region](crate::ImageRequest::for_region), with its position in the whole picture.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ImagePart {
     /// The pixels.
     pub bitmap: Arc<Bitmap>,
-    /// The picture's own size, upright.
+    /// The full size of the upright picture.
     pub source_size: PixelSize,
-    /// The size to which all of the picture was scaled.
+    /// The size to which the whole picture was scaled.
     pub scaled_size: PixelSize,
     /// Where in the scaled picture the pixels lie.
     pub region: PixelRect,

@@ -1,8 +1,8 @@
-//! Letting frames go before decoding.
+//! Lets a window's frames go before decoding.
 //!
-//! A low priority is not enough: Linux lets a worker finish its time slice, of some milliseconds, before the UI thread
-//! or the display server that has woken on the same core. So while frames are coming, workers offer their cores often.
-//! At other times they do not, since on a busy machine each offer costs them their turn.
+//! A low thread priority is not enough. Linux lets a worker finish its time slice, of some milliseconds, before it runs
+//! the UI thread or the display server on the same core. So while frames are coming, workers yield their cores often.
+//! At other times they do not, since on a busy machine each yield costs them their turn.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -1,4 +1,4 @@
-//! A decoded picture, and what else it is good for besides the request that it was made for.
+//! A decoded picture in the cache, and which other requests it can serve.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::target::{Cut, Fidelity, Target};
 pub(crate) enum Origin {
     /// Data that is the same whatever size is asked for.
     Source,
-    /// Data that a provider chose for the size. It may have more for a larger one.
+    /// Data that a provider chose for the requested size. The provider may have better data for a larger size.
     SizedSource,
     /// A larger picture in the cache.
     Reduction,
@@ -21,7 +21,7 @@ pub(crate) enum Origin {
 #[derive(Clone)]
 pub(crate) struct Picture {
     pub(crate) bitmap: Arc<Bitmap>,
-    /// What its provider had just before.
+    /// The provider's stamp just before the decode.
     pub(crate) stamp: Option<u64>,
     pub(crate) target: Target,
     pub(crate) source_size: PixelSize,
@@ -38,7 +38,7 @@ impl Picture {
         self.target.region.is_some()
     }
 
-    /// Whether it is an answer to `target` as it stands.
+    /// Whether it answers `target` without any scaling.
     pub(crate) fn serves(&self, target: Target) -> bool {
         let same_frame = (self.target.size, self.target.mode) == (target.size, target.mode);
         let same_cut = || self.cut(self.target) == self.cut(target);
@@ -61,7 +61,7 @@ impl Picture {
         is_enough && target.fidelity == Fidelity::ForDisplay && self.shows_all_of(target) && self.is_as_sharp_as(target)
     }
 
-    /// How well it stands in for `target` when stretched; more is better.
+    /// Ranks how much it looks like `target` when it is stretched. More is better.
     pub(crate) fn likeness(&self, target: Target) -> impl Ord + use<> {
         let distance = self.cut(self.target).scaled.area().abs_diff(self.cut(target).scaled.area());
         (self.shows_all_of(target), self.is_as_sharp_as(target), Reverse(distance))
@@ -75,7 +75,7 @@ impl Picture {
         holds(self.cut(self.target).scaled, self.cut(target).scaled)
     }
 
-    /// To within the pixel that rounding may cost.
+    /// Whether its crop includes that of `target`, to within a pixel of rounding.
     fn shows_all_of(&self, target: Target) -> bool {
         let (own, wanted) = (self.cut(self.target), self.cut(target));
         let covers = |side: fn(PixelSize) -> u32| {

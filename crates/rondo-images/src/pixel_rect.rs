@@ -16,7 +16,7 @@ pub struct PixelRect {
 }
 
 impl PixelRect {
-    /// A rectangle from its corner and its extents.
+    /// Creates a rectangle from its top left corner and its size.
     pub const fn new(x: u32, y: u32, width: u32, height: u32) -> Self {
         Self { x, y, width, height }
     }
@@ -36,14 +36,14 @@ impl PixelRect {
         self.y.saturating_add(self.height)
     }
 
-    /// The least rectangle around both.
+    /// The smallest rectangle that contains both.
     pub(crate) fn hull(self, other: Self) -> Self {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
         Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
     }
 }
 
-/// All of a picture of that size.
+/// The rectangle that covers a whole picture of that size.
 impl From<PixelSize> for PixelRect {
     fn from(size: PixelSize) -> Self {
         Self::new(0, 0, size.width, size.height)

@@ -10,7 +10,7 @@ pub struct PixelSize {
 }
 
 impl PixelSize {
-    /// A size from its extents.
+    /// Creates a size from its width and height.
     pub const fn new(width: u32, height: u32) -> Self {
         Self { width, height }
     }

@@ -1,4 +1,4 @@
-//! Regions that are decoded together, as the one rectangle around them, and are then cut apart.
+//! Groups regions so that one decode makes the rectangle around them, and then cuts that rectangle apart.
 
 use std::sync::Arc;
 
@@ -25,7 +25,8 @@ impl RegionBatch {
         Self { whole: request.clone(), requests: vec![request] }
     }
 
-    /// Puts each of the `requests` into the first batch that has room for it. One that is cached goes alone.
+    /// Puts each of the `requests` into the first batch that has room for it. A cached region, or a whole picture, goes
+    /// alone.
     pub(crate) fn gather(requests: impl IntoIterator<Item = ImageRequest>, cache: &Cache) -> Vec<Self> {
         let (mut open, mut alone) = (Vec::<Self>::new(), Vec::new());
         for request in requests {

@@ -13,10 +13,16 @@ use crate::pixel_size::PixelSize;
 use crate::provider::{ImageKey, ImageProvider};
 use crate::target::{ContentMode, Fidelity, Target};
 
-/// A file, bytes in memory, a URL or a provider. Cheap to clone.
+/// Where a picture comes from: a file, bytes in memory, a URL or a provider. It is cheap to clone.
 ///
-/// Sources are equal if their providers are of one type and have equal keys. For files, that means the same spelling of
-/// the path.
+/// ```
+/// # use rondo_images::*; use std::path::Path;
+/// let file = ImageSource::from(Path::new("photo.jpg"));
+/// let bytes = ImageSource::from_bytes(b"GIF89a".as_slice());
+/// ```
+///
+/// Equal sources share their cached pictures. Two sources are equal if their providers have the same type and equal
+/// keys. For files, that means the same spelling of the path.
 #[derive(Clone)]
 pub struct ImageSource {
     pub(crate) id: SourceId,
@@ -31,12 +37,14 @@ pub(crate) struct SourceId {
 }
 
 impl ImageSource {
-    /// The picture that `provider` yields.
+    /// Creates a source that gets its picture from `provider`.
     pub fn from_provider<P: ImageProvider>(provider: P) -> Self {
         Self { id: SourceId { provider: TypeId::of::<P>(), key: provider.key() }, provider: Arc::new(provider) }
     }
 
-    /// The content of an image file. The source equals only its own clones, so keep it to profit from the cache.
+    /// Creates a source from the content of an image file.
+    ///
+    /// The source equals only its own clones. Keep it and clone it, or each use decodes the picture again.
     pub fn from_bytes(bytes: impl Into<Arc<[u8]>>) -> Self {
         Self::from_provider(BytesProvider::new(bytes))
     }
@@ -86,7 +94,10 @@ impl fmt::Debug for ImageSource {
     }
 }
 
-/// A picture at one size. Equal requests share a job and a place in the cache.
+/// A request for a picture at one size. Pass it to [`ImageLoader::load`](crate::ImageLoader::load), or call
+/// [`decode_blocking`](Self::decode_blocking).
+///
+/// Equal requests share one job and one place in the cache.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ImageRequest {
     pub(crate) source: ImageSource,
@@ -101,16 +112,17 @@ pub(crate) struct RequestId {
 }
 
 impl ImageRequest {
-    /// A request for `source`, upright, brought to `size` device pixels as `mode` says.
+    /// Creates a request for `source`, turned upright and scaled to `size` device pixels as `mode` says.
     pub fn new(source: impl Into<ImageSource>, size: PixelSize, mode: ContentMode) -> Self {
         Self { source: source.into(), target: Target::new(size, mode, Fidelity::Exact) }
     }
 
-    /// A request for the `region` of `source`, once that is upright and scaled to exactly `size`. Only the region is
-    /// made, so `size` may be far more than would fit in memory.
+    /// Creates a request for one `region` of `source`, after the picture has been turned upright and scaled to exactly
+    /// `size`.
     ///
-    /// What lies outside `size` is left off, and a region with nothing inside fails with
-    /// [`ZeroSize`](crate::ImageErrorKind::ZeroSize). Regions of one size join without a seam.
+    /// Only the region is made, so `size` may be far larger than would fit in memory. Regions of the same `size` join
+    /// without a seam. The part of a region that lies outside `size` is left off, and a region with nothing inside
+    /// fails with [`ZeroSize`](crate::ImageErrorKind::ZeroSize).
     pub fn for_region(source: impl Into<ImageSource>, size: PixelSize, region: PixelRect) -> Self {
         let (x, y) = (region.x.min(size.width), region.y.min(size.height));
         let region = Some(PixelRect::new(x, y, region.width.min(size.width - x), region.height.min(size.height - y)));
@@ -120,9 +132,10 @@ impl ImageRequest {
         }
     }
 
-    /// The same request for a result that will be stretched to the size when it is painted. It then has the shape that
-    /// was asked for, but never more pixels than the source has, and it may be reduced from a larger one in the cache.
-    /// To a request for a region it makes no difference.
+    /// Tells the loader that you will stretch the result to the requested size when you draw it.
+    ///
+    /// The result then has the requested shape, but never more pixels than the source has. The loader may also make it
+    /// by reducing a larger picture from the cache. This has no effect on a request for a region.
     #[must_use]
     pub fn for_display(self) -> Self {
         let fidelity = if self.target.region.is_some() { Fidelity::Exact } else { Fidelity::ForDisplay };

@@ -3,13 +3,14 @@
 use crate::pixel_rect::PixelRect;
 use crate::pixel_size::PixelSize;
 
-/// How a picture is brought to a size of another shape. Neither mode distorts it.
+/// How a picture is scaled to a size of another shape. Neither mode distorts the picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ContentMode {
-    /// The whole picture, as large as fits within the size, but never enlarged.
+    /// Keeps the whole picture, as large as fits within the size. A loader never enlarges it, unless it is a vector
+    /// drawing.
     Fit,
-    /// Exactly the size: the middle of the picture, enlarged if need be.
+    /// Covers exactly the size. The picture is cropped around its middle, and enlarged if it is too small.
     #[default]
     Fill,
 }
@@ -22,6 +23,7 @@ pub(crate) enum Fidelity {
     ForDisplay,
 }
 
+/// The size, mode and region of a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Target {
     pub(crate) size: PixelSize,
@@ -31,7 +33,7 @@ pub(crate) struct Target {
     pub(crate) region: Option<PixelRect>,
 }
 
-/// What a target makes of a picture.
+/// How a target scales and crops one particular picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cut {
     /// The size to which all of the picture is scaled.

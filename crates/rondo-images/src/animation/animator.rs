@@ -14,23 +14,26 @@ use crate::context::LoaderContext;
 use crate::freshness::Freshness;
 use crate::source::ImageRequest;
 
-/// Frames that fall due sooner after the last ones wait, and share a wake-up. It is a little more than a refresh at
-/// 60 Hz, so that a window can draw in the same turn.
+/// The shortest time between two ticks. Frames that fall due in between share the next tick. It is a little more than
+/// one refresh at 60 Hz, so that a window can draw in the same turn.
 const SHORTEST_TICK: Duration = Duration::from_millis(17);
 
-/// When a loader's animated pictures move.
+/// When a loader's animated pictures play. Set it with
+/// [`ImageLoader::set_animation_policy`](crate::ImageLoader::set_animation_policy).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AnimationPolicy {
-    /// In all common modes, and so during a scroll too.
+    /// They play in all common modes, and so also while the user scrolls.
     #[default]
     Always,
-    /// Only in [`Mode::DEFAULT`] and [`Mode::MODAL`]. They stand still in [`Mode::TRACKING`], and then go on.
+    /// They play only in [`Mode::DEFAULT`] and [`Mode::MODAL`]. During a scroll or a drag ([`Mode::TRACKING`]) they
+    /// stand still.
     OutsideTracking,
-    /// Not at all. Those that have begun stay at the frame that they show, and no other frame is decoded.
+    /// They do not play. Animations that have started stay at their present frame, and no other frame is decoded.
     Never,
 }
 
+/// One animation: its position, and the callback that shows its frames.
 pub(super) struct Player {
     pub(super) playhead: RefCell<Playhead>,
     pub(super) on_frame: Box<dyn Fn(Arc<Bitmap>)>,
@@ -48,7 +51,7 @@ pub(crate) struct Animator {
     context: Arc<LoaderContext>,
     freshness: Rc<Freshness>,
     policy: Cell<AnimationPolicy>,
-    /// Those that need something. The others cost nothing.
+    /// The players that wait for a time or for a frame. Paused and finished ones are not listed, and so cost nothing.
     players: RefCell<Vec<Weak<Player>>>,
     streams: RefCell<Vec<sync::Weak<FrameStream>>>,
     timer: RefCell<Option<(Timer, Instant)>>,
@@ -93,8 +96,8 @@ impl Animator {
         self.schedule();
     }
 
-    /// It does not ask for the loop, which may be gone if the thread is ending. While others play, the timer stays,
-    /// and fires in vain at most once.
+    /// This must not use the run loop, which may be gone if the thread is ending. So while other players remain, the
+    /// timer stays as it is, and may fire once with nothing to do.
     pub(super) fn remove(&self, player: &Rc<Player>) {
         let mut players = self.players.borrow_mut();
         players.retain(|other| other.as_ptr() != Rc::as_ptr(player));
@@ -103,7 +106,7 @@ impl Animator {
         }
     }
 
-    /// Sets the timer for the first that is due.
+    /// Sets the timer for the first player that is due.
     fn schedule(&self) {
         let (now, mut first, mut is_waiting) = (RunLoop::current().now(), None::<Instant>, false);
         self.players.borrow_mut().retain(|player| {
@@ -167,7 +170,7 @@ impl Animator {
             outdated.extend(playhead.has_source_changed().then(|| playhead.request().source.id.clone()));
             streams.extend(playhead.stream());
         }
-        // Only now, so that all who share a stream have found their frames on it.
+        // This comes after the loop, so that no frame is dropped before all players of its stream have taken it.
         streams.into_iter().for_each(|stream| stream.top_up());
         self.schedule();
         // Each is looked up when its turn comes, since an earlier callback may drop it.

@@ -9,7 +9,7 @@ use crate::bitmap::Bitmap;
 use crate::cache::Usage;
 use crate::decode::Plays;
 
-/// So many frames are decoded beyond the one that is shown.
+/// The number of frames that are decoded beyond the one that is shown.
 const AHEAD: usize = 2;
 
 #[derive(Clone)]
@@ -33,7 +33,7 @@ pub(super) enum Lookup {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Keeping {
     All,
-    /// Decoding began in the middle.
+    /// Decoding began in the middle, so keeping all frames can start only with the next loop.
     FromTheNextLoop,
     Window,
 }
@@ -43,7 +43,7 @@ pub(super) struct FrameBuffer {
     frames: VecDeque<(Frame, FrameShare)>,
     bytes: usize,
     keeping: Keeping,
-    /// The place in `frames` of the furthest that has been shown.
+    /// The position in `frames` of the furthest frame that has been shown.
     lead: usize,
     /// The index of the frame that will be added next.
     next: usize,
@@ -56,7 +56,7 @@ impl FrameBuffer {
         Self { frames: VecDeque::new(), bytes: 0, keeping, lead: 0, next: index, length: None }
     }
 
-    /// Whether another viewer can begin at that frame, without pushing the window past those who are watching.
+    /// Whether another playhead can start at that frame, without moving the window past the playheads that use it.
     pub(super) fn admits(&self, index: usize) -> bool {
         let place = self.place(index).or((index == self.next).then_some(self.frames.len()));
         self.is_complete() || place.is_some_and(|place| place <= self.lead + 1)
@@ -79,7 +79,7 @@ impl FrameBuffer {
         self.frames.push_back((frame, share));
     }
 
-    /// Returns whether that is news.
+    /// Records the number of frames. Returns `true` the first time.
     pub(super) fn end_at(&mut self, length: usize) -> bool {
         self.next = 0;
         self.length.replace(length).is_none()
@@ -90,7 +90,7 @@ impl FrameBuffer {
         self.keeping == Keeping::All && self.length.is_some_and(|length| self.frames.len() >= length)
     }
 
-    /// Whether to decode on. After the last frame, that finds the end.
+    /// Whether to decode another frame. After the last frame, that attempt finds the end.
     pub(super) fn wants_more(&self) -> bool {
         !self.is_complete() && self.frames.len() <= self.lead + AHEAD
     }

@@ -1,4 +1,4 @@
-//! Decoding an animation's frames in order, round and round.
+//! Decodes an animation's frames in order, and starts again after the last.
 
 use std::time::Duration;
 
@@ -14,7 +14,7 @@ use crate::target::Target;
 /// Many files ask for no delay, or next to none, and count on browsers to give them the usual one.
 const LONGEST_IGNORED_DELAY: Duration = Duration::from_millis(10);
 const USUAL_DELAY: Duration = Duration::from_millis(100);
-/// No format's own limit is lower, and an app's must not overflow a date.
+/// Keeps the delay from an app's own decoder from overflowing an `Instant`.
 const LONGEST_DELAY: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// What one step of decoding gave.
@@ -27,7 +27,7 @@ pub(super) enum Step {
     },
     /// A frame that comes before the first that is wanted.
     Skipped,
-    /// There are so many frames, or so many before a damage. The next step begins again with the first.
+    /// The file has `length` frames, or that many before its `damage`. The next step starts again with the first frame.
     End {
         length: usize,
         damage: Option<ImageErrorKind>,

@@ -1,4 +1,4 @@
-//! An animation as its users see it.
+//! The public handle of an animation.
 
 use std::fmt;
 use std::rc::{Rc, Weak};
@@ -12,9 +12,11 @@ use super::playhead::Playhead;
 use crate::bitmap::Bitmap;
 use crate::source::ImageRequest;
 
-/// An animated picture, from [`ImageLoader::animate`](crate::ImageLoader::animate). Dropping it ends it.
+/// The handle of an animated picture, which [`ImageLoader::animate`](crate::ImageLoader::animate) returns. Dropping it
+/// ends the animation.
 ///
-/// While it is paused or finished it has no timer, no worker and no open file. No method calls its callback.
+/// While the animation is paused or finished, it has no timer, no worker and no open file. None of these methods calls
+/// the frame callback before it returns.
 #[must_use = "dropping an animation ends it"]
 pub struct ImageAnimation {
     animator: Weak<Animator>,
@@ -31,17 +33,19 @@ impl ImageAnimation {
         Self { animator: Rc::downgrade(animator), player: Player::new(Playhead::new(request, still), on_frame) }
     }
 
-    /// Goes on from where it was paused. One that has finished has to be [rewound](Self::rewind).
+    /// Starts the animation, or resumes it after a pause. An animation that has finished has to be
+    /// [rewound](Self::rewind) first.
     pub fn play(&self) {
         self.change(Playhead::play);
     }
 
-    /// Stays at the present frame.
+    /// Stops the animation at its present frame.
     pub fn pause(&self) {
         self.change(Playhead::pause);
     }
 
-    /// Goes back to the still picture, with all its plays ahead. Unless it is paused, it plays from there.
+    /// Goes back to the still picture and resets the count of plays. Unless the animation is paused, it plays from
+    /// there.
     pub fn rewind(&self) {
         self.change(|playhead, now| {
             playhead.rewind(now);
@@ -49,28 +53,31 @@ impl ImageAnimation {
         });
     }
 
-    /// Follows the picture to another request, for which the loader gave `still`. At another size it keeps its place,
-    /// and its old frame until the new one is decoded. With another source, or other content, it is rewound.
+    /// Switches the animation to another request, for which the loader gave `still`.
+    ///
+    /// If only the size differs, the animation keeps its position, and shows its old frame until the new one is
+    /// decoded. If the source or its content differs, the animation is rewound.
     pub fn set_picture(&self, request: &ImageRequest, still: &Arc<Bitmap>) {
         self.change(|playhead, now| playhead.set_picture(request, still, now));
     }
 
-    /// What is to be shown now.
+    /// Returns the picture to show now.
     pub fn frame(&self) -> Arc<Bitmap> {
         self.player.playhead.borrow().picture().clone()
     }
 
-    /// The number of that frame, from 0.
+    /// Returns the number of the present frame, counted from 0.
     pub fn frame_index(&self) -> usize {
         self.player.playhead.borrow().index()
     }
 
-    /// Whether it is neither paused nor finished, and its loader lets it move.
+    /// Returns whether the animation is neither paused nor finished, and the loader's policy is not
+    /// [`Never`](crate::AnimationPolicy::Never).
     pub fn is_playing(&self) -> bool {
         self.animator.upgrade().is_some_and(|animator| animator.is_playing(&self.player))
     }
 
-    /// Whether it has played as often as its file asks, or cannot go on.
+    /// Returns whether the animation has played as often as its file asks, or has stopped because of an error.
     pub fn is_finished(&self) -> bool {
         self.player.playhead.borrow().is_finished()
     }

@@ -8,7 +8,7 @@ use crate::cache::Cache;
 /// What the decoders of one loader's animations may hold together. It is mostly their full-size canvases.
 const MOST_FOR_DECODERS: usize = 512 << 20;
 
-/// A frame's part of the cache's budget, which is given back on drop.
+/// Counts a frame towards the cache's budget until this is dropped.
 pub(super) struct FrameShare {
     cache: Arc<Cache>,
     bytes: usize,

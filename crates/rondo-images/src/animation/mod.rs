@@ -1,7 +1,8 @@
 //! Playing animated pictures.
 //!
-//! On workers, a [`frame_stream`] has the [`frame_decoder`] decode a few frames ahead from a [`shared_reader`] of the file's bytes. On the
-//! loop's thread, each animation is a [`playhead`] on a stream, and the [`animator`] moves them all with one timer.
+//! On workers, a [`frame_stream`] has a [`frame_decoder`] decode a few frames ahead into a [`frame_buffer`]. On the
+//! loop's thread, each animation is a [`playhead`] that takes frames from a stream. The [`animator`] moves all the
+//! playheads of a loader with one timer.
 
 mod animator;
 mod frame_buffer;

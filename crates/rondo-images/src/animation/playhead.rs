@@ -11,10 +11,10 @@ use crate::bitmap::Bitmap;
 use crate::decode::Plays;
 use crate::source::ImageRequest;
 
-/// Less lateness than this is made up for, so that the animation keeps its pace. After more, it goes on from there.
+/// An animation that is late by up to this much skips frames to keep its pace. A later one continues from where it is.
 const MAX_CATCH_UP: Duration = Duration::from_millis(50);
 
-/// What a playhead needs from those around it.
+/// Gives a playhead its frame streams.
 pub(super) trait FrameSupplier {
     /// A stream that has the frame, or will have it next. `earlier` is the one that was used until now.
     fn stream(
@@ -24,7 +24,7 @@ pub(super) trait FrameSupplier {
         index: usize,
         earlier: Option<&FrameStream>,
     ) -> Arc<FrameStream>;
-    /// What tells the supplier that a frame which was not there has come.
+    /// Returns the signaller by which a stream reports that an awaited frame has arrived.
     fn waiter(&self) -> Signaller;
 }
 
@@ -102,7 +102,7 @@ impl Playhead {
         self.run == Run::Stopped(Stop::SourceChanged)
     }
 
-    /// Returns whether that changes anything, as do the next two.
+    /// Returns whether anything changed, as do `pause` and `set_picture`.
     pub(super) fn play(&mut self, now: Instant) -> bool {
         let Run::Paused(shown) = self.run else { return false };
         (self.run, self.is_waiting) = (Run::Playing(now.checked_sub(shown).unwrap_or(now)), false);
@@ -116,7 +116,8 @@ impl Playhead {
         true
     }
 
-    /// Keeps its place if only the size differs. Another still for the same request is of other content.
+    /// Keeps the position if only the size differs. Another still for the same request means that the content has
+    /// changed.
     pub(super) fn set_picture(&mut self, request: &ImageRequest, still: &Arc<Bitmap>, now: Instant) -> bool {
         let is_resize = *request != self.request && request.source == self.request.source;
         self.request = request.clone();
@@ -132,13 +133,13 @@ impl Playhead {
         true
     }
 
-    /// One that was not paused plays from there.
+    /// Unless it is paused, it plays from the start.
     pub(super) fn rewind(&mut self, now: Instant) {
         self.run = if matches!(self.run, Run::Paused(_)) { Run::Paused(Duration::ZERO) } else { Run::Playing(now) };
         (self.frame, self.is_outdated, self.is_waiting, self.finished_plays) = (None, false, false, 0);
     }
 
-    /// The frame that it waits for may have come.
+    /// Call this when the awaited frame may have arrived.
     pub(super) fn stop_waiting(&mut self) {
         self.is_waiting = false;
     }
@@ -180,7 +181,8 @@ impl Playhead {
         moved
     }
 
-    /// The frame of that index, or the first if there are fewer. `None` if it is yet to come, and an error if it never will.
+    /// Returns the frame with that index, or the first frame if the index is past the end. `None` means that the frame
+    /// has not been decoded yet. An error is the state in which the animation ends.
     fn find(&mut self, mut index: usize, is_move: bool, supplier: &impl FrameSupplier) -> Result<Option<Frame>, Run> {
         let mut stream = self.stream.clone().filter(|stream| Arc::ptr_eq(&stream.still, &self.still));
         loop {

@@ -1,4 +1,4 @@
-//! The interface on which every format stands.
+//! The trait that every format implements.
 
 use super::decoding::Decoding;
 use super::frames::ImageFrames;
@@ -10,25 +10,26 @@ use crate::format::ImageFormat;
 use crate::pixel_size::PixelSize;
 use crate::target::{ContentMode, Fidelity, Target};
 
-/// Reads one file format. Pass yours to [`register_decoder`](crate::register_decoder).
+/// Decodes one file format. Pass your implementation to [`register_decoder`](crate::register_decoder).
 ///
-/// Its methods run on workers, several at a time, and each gets the input at its first byte. A panic fails that load
-/// alone.
+/// The methods run on worker threads, for several files at a time. Each call gets the input at its first byte. A panic
+/// fails only that load. The manual's page "Image decoders" has a complete example.
 pub trait ImageDecoder: Send + Sync + 'static {
-    /// The format that it reads.
+    /// Returns the format that this decoder reads.
     fn format(&self) -> ImageFormat;
 
-    /// Whether the file is in this format. Every file may be asked about, so look at [`ImageInput::start`] first, and
-    /// read further only where that leaves a doubt.
+    /// Returns whether the file is in this format. This may be called for every file of any format, so look at
+    /// [`ImageInput::start`] first, and read further only if that is not enough.
     fn recognizes(&self, input: &mut ImageInput) -> bool;
 
-    /// Decodes the first picture. `decoding` tells what is wanted, and makes the result from your pixels.
+    /// Decodes the file's first picture. `decoding` tells you what is requested, and turns your pixels into the result.
     fn decode(&self, input: ImageInput, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind>;
 
-    /// Begins a pass through the frames of a file that [`decode`](Self::decode) has called
-    /// [animated](DecodedImage::animated). It is called again for each loop. By default there are none.
+    /// Starts one pass through the frames of a file that [`decode`](Self::decode) has marked as
+    /// [animated](DecodedImage::animated). The default returns `None`.
     ///
-    /// What you [reserve](Decoding::reserve) here counts for as long as the result lives.
+    /// This is called again for each loop that has to be decoded. Memory that you [reserve](Decoding::reserve) here
+    /// counts for as long as the returned value lives.
     fn frames(
         &self,
         _input: ImageInput,
@@ -37,7 +38,7 @@ pub trait ImageDecoder: Send + Sync + 'static {
         Ok(None)
     }
 
-    /// Reads the facts about the picture. By default it is decoded for its size, which is slow.
+    /// Reads the picture's size and date. The default decodes the picture to learn its size, which is slow.
     fn header(&self, input: ImageInput) -> Result<ImageHeader, ImageErrorKind> {
         let target = Target::new(PixelSize::new(1, 1), ContentMode::Fit, Fidelity::ForDisplay);
         let cancellation = &input.cancellation().clone();

@@ -12,13 +12,13 @@ use crate::pixel_rect::PixelRect;
 use crate::pixel_size::PixelSize;
 use crate::target::Target;
 
-/// A drawing passes for a picture with so many pixels on its longer side. Every request then reduces it, and the caches
-/// need no rule of their own for it.
+/// A drawing is treated as a picture with this many pixels on its longer side. Every request then reduces it, so the
+/// caches need no special rule for drawings.
 const DRAWING_SIDE: f64 = 30_000.0;
 
-/// What an [`ImageDecoder`](crate::ImageDecoder) is asked for, and its way to a [`DecodedImage`].
+/// Tells an [`ImageDecoder`](crate::ImageDecoder) what is requested, and turns its pixels into a [`DecodedImage`].
 ///
-/// `picture` is always the full size of the picture, upright.
+/// In all methods, `picture` is the full size of the upright picture.
 pub struct Decoding<'a> {
     pub(super) target: Target,
     pub(super) cancellation: &'a Cancellation,
@@ -26,36 +26,54 @@ pub struct Decoding<'a> {
 }
 
 impl Decoding<'_> {
-    /// Waits until the decode may use so many bytes, in place of any that it reserved before. Call it before you
-    /// allocate by a size that the file states: it fails if the picture or the bytes are past the limits.
+    /// Waits until the decode may use `bytes` of memory, which replace any earlier reservation. Call this before you
+    /// allocate a buffer whose size the file states.
+    ///
+    /// # Errors
+    /// If the picture or the memory exceeds the limits, or the load is cancelled.
     pub fn reserve(&mut self, picture: PixelSize, bytes: u64) -> Result<(), ImageErrorKind> {
         let bytes = self.plan(picture)?.memory(PixelSize::default(), bytes)?;
         (self.reserve)(bytes)
     }
 
-    /// Lets a frame go first, and fails if the load has been cancelled. Reading does the same, so this is for long work
-    /// between reads.
+    /// Yields the core if a window is about to draw a frame, and checks for cancellation. Each read from the input does
+    /// the same, so call this only during long work between reads.
+    ///
+    /// # Errors
+    /// If the load has been cancelled.
     pub fn pause(&self) -> Result<(), ImageErrorKind> {
         Ok(input::pause(self.cancellation)?)
     }
 
-    /// The size to which the whole picture will be scaled. A preview that is as large is enough.
+    /// Returns the size to which the whole picture will be scaled. An embedded preview of at least this size is enough.
+    ///
+    /// # Errors
+    /// If the picture or the request has no pixels, or the picture is too large.
     pub fn scaled_size(&self, picture: PixelSize) -> Result<PixelSize, ImageErrorKind> {
         Ok(self.plan(picture)?.scaled)
     }
 
-    /// The pixels that have a bearing on the result. The others need not be decoded.
+    /// Returns the part of the picture that affects the result. You need not decode the rest.
+    ///
+    /// # Errors
+    /// The same as for [`scaled_size`](Self::scaled_size).
     pub fn region(&self, picture: PixelSize) -> Result<PixelRect, ImageErrorKind> {
         Ok(self.plan(picture)?.needed())
     }
 
-    /// Scales and crops the whole picture as requested.
+    /// Scales and crops `pixels`, which are the whole upright picture, as the request asks.
+    ///
+    /// # Errors
+    /// The same as for [`reserve`](Self::reserve) and [`scaled_size`](Self::scaled_size).
     pub fn finish(&mut self, pixels: &Bitmap) -> Result<DecodedImage, ImageErrorKind> {
         self.finish_part(pixels, pixels.size().into(), pixels.size())
     }
 
-    /// The same for `pixels` that show only `part` of the picture, or show it at another resolution. The part has to
-    /// contain the [region](Self::region).
+    /// Like [`finish`](Self::finish), for `pixels` that show only `part` of the picture, at any resolution. The part
+    /// has to contain the [region](Self::region).
+    ///
+    /// # Errors
+    /// The same as for [`finish`](Self::finish).
     pub fn finish_part(
         &mut self,
         pixels: &Bitmap,
@@ -68,9 +86,14 @@ impl Decoding<'_> {
         Ok(self.scale(decoded)?.standing_for(picture))
     }
 
-    /// Has a drawing of that width and height, in any unit, drawn at the wanted size, however large that is.
+    /// Calls `draw` to draw a vector picture at the requested size, however large that is. `width` and `height` give
+    /// the drawing's shape, in any unit.
     ///
-    /// `draw` gets the size in pixels of the whole drawing, and the part of it to return.
+    /// `draw` gets the size in pixels of the whole drawing, and the part of it to return. It runs before this call
+    /// returns.
+    ///
+    /// # Errors
+    /// Those of `draw` and of [`reserve`](Self::reserve), or if the bitmap does not have the size of the part.
     pub fn draw(
         &mut self,
         width: f64,

@@ -12,28 +12,30 @@ use crate::error::ImageErrorKind;
 pub enum Plays {
     /// It loops without end.
     Forever,
-    /// So many times in all. Its last frame then stays.
+    /// It plays this many times in all, and then stays on its last frame.
     Times(NonZeroU32),
 }
 
 impl Plays {
-    /// For a count in which zero means for ever, as most formats store it.
+    /// Converts a count in which zero means for ever, which is how most formats store it.
     pub fn from_count(count: u32) -> Self {
         NonZeroU32::new(count).map_or(Self::Forever, Self::Times)
     }
 }
 
-/// One pass through the frames of an animation, which [`ImageDecoder::frames`](crate::ImageDecoder::frames) begins.
+/// One pass through the frames of an animation. [`ImageDecoder::frames`](crate::ImageDecoder::frames) returns it.
 ///
-/// Its methods run on workers, one call at a time, with pauses of any length between them.
+/// The methods run on worker threads, one call at a time, with pauses of any length between the calls.
 pub trait ImageFrames: Send {
-    /// How often the file asks to be played.
+    /// Returns how often the file asks to be played.
     fn plays(&self) -> Plays;
 
-    /// Goes on to the next frame, at first to the first, and returns its delay as stored. `None` is the end. After an
-    /// error, the frames before it are played as if they were all.
+    /// Moves to the next frame, and returns its delay as the file states it. The first call moves to the first frame,
+    /// and `None` means that there are no more.
+    ///
+    /// After an error, the animation loops over the frames before it.
     fn advance(&mut self) -> Result<Option<Duration>, ImageErrorKind>;
 
-    /// The whole picture as it is during the present frame. It is not asked for if the frame is skipped.
+    /// Returns the whole picture as it looks during the present frame. This is not called for a frame that is skipped.
     fn picture(&mut self, decoding: &mut Decoding<'_>) -> Result<DecodedImage, ImageErrorKind>;
 }

@@ -3,7 +3,7 @@
 use super::exif::DateTaken;
 use crate::pixel_size::PixelSize;
 
-/// The answer of [`ImageDecoder::header`](crate::ImageDecoder::header).
+/// What [`ImageDecoder::header`](crate::ImageDecoder::header) returns: a picture's size, kind and date.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ImageHeader {
@@ -18,17 +18,17 @@ pub struct ImageHeader {
 }
 
 impl ImageHeader {
-    /// A still picture of that upright size, with no metadata.
+    /// Describes a still picture of that upright size, with no date.
     pub fn new(size: PixelSize) -> Self {
         Self { size, is_animated: false, is_scalable: false, date_taken: None }
     }
 
-    /// Says whether it has more than one frame.
+    /// Sets whether the file has more than one frame.
     pub fn animated(self, is_animated: bool) -> Self {
         Self { is_animated, ..self }
     }
 
-    /// Says that it is a drawing.
+    /// Marks the file as a vector drawing.
     pub fn scalable(self) -> Self {
         Self { is_scalable: true, ..self }
     }

@@ -7,10 +7,10 @@ use parking_lot::Mutex;
 use super::low_pass::Bookmarks;
 use crate::pixel_size::PixelSize;
 
-/// A file's length and its picture's size, by which a file that has changed unannounced is told from the old one.
+/// A file's length and its picture's size. They tell a file from its old version when its provider has no stamp.
 pub(super) type FileIdentity = (u64, PixelSize);
 
-/// Clones are the same notes.
+/// Clones share the same hints.
 #[derive(Clone, Default)]
 pub(crate) struct DecodeHints(Arc<Mutex<(FileIdentity, Bookmarks)>>);
 

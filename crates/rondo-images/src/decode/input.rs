@@ -13,8 +13,9 @@ pub(crate) trait ReadSeek: Read + Seek + Send + Any {}
 
 impl<T: Read + Seek + Send + Any> ReadSeek for T {}
 
-/// The buffered content of a file. Reading fails once the load is cancelled, which stops any decoder that reads as it
-/// goes.
+/// The buffered content of the file that an [`ImageDecoder`](crate::ImageDecoder) reads.
+///
+/// Reading fails once the load has been cancelled, which stops any decoder that reads as it goes.
 pub struct ImageInput {
     reader: BufReader<Cancellable>,
     start: Vec<u8>,
@@ -34,12 +35,15 @@ pub(super) fn open(reader: Box<dyn ReadSeek>, cancellation: &Cancellation) -> io
 }
 
 impl ImageInput {
-    /// The first 4,096 bytes, or all if there are fewer, wherever reading has got to.
+    /// Returns the first 4,096 bytes of the file, or all of a shorter file, whatever the read position.
     pub fn start(&self) -> &[u8] {
         &self.start
     }
 
-    /// The number of bytes in all.
+    /// Returns the length of the file in bytes.
+    ///
+    /// # Errors
+    /// If the source cannot seek.
     pub fn length(&mut self) -> io::Result<u64> {
         let file = self.reader.get_mut();
         let (position, length) = (file.stream_position()?, file.seek(SeekFrom::End(0))?);
@@ -47,7 +51,10 @@ impl ImageInput {
         Ok(length)
     }
 
-    /// These bytes as a file of their own, such as a preview within a container.
+    /// Returns a range of the file as a file of its own, such as a preview inside a container.
+    ///
+    /// # Errors
+    /// If the source cannot seek or be read.
     pub fn section(mut self, bytes: Range<u64>) -> io::Result<Self> {
         let bytes = bytes.start..bytes.end.min(self.length()?);
         let Cancellable { reader, cancellation } = self.reader.into_inner();
@@ -108,7 +115,7 @@ impl Seek for ImageInput {
     }
 }
 
-/// What comes before each read, for a decoder that may also work for long without one.
+/// Yields to a frame and checks for cancellation. It runs before each read, and during long work without reads.
 pub(super) fn pause(cancellation: &Cancellation) -> io::Result<()> {
     cancellation.yield_to_frame();
     cancellation.check().map_err(io::Error::other)

@@ -8,7 +8,7 @@ use super::plan::Plan;
 use crate::bitmap::{Bitmap, Motion};
 use crate::pixel_size::PixelSize;
 
-/// A picture at the wanted size. A decoder gets it from its [`Decoding`](crate::Decoding).
+/// A decoder's result: the picture at the requested size. The methods of [`Decoding`](crate::Decoding) create it.
 #[derive(Debug)]
 pub struct DecodedImage {
     pub(crate) bitmap: Bitmap,
@@ -21,14 +21,14 @@ impl DecodedImage {
         Self { bitmap, source_size }
     }
 
-    /// Says whether the file has [frames](crate::ImageDecoder::frames) to play. By default it has none.
+    /// Sets whether the file has [frames](crate::ImageDecoder::frames) to play. By default it has none.
     #[must_use]
     pub fn animated(self, is_animated: bool) -> Self {
         self.bitmap.set_motion(if is_animated { Motion::Animated } else { Motion::Still });
         self
     }
 
-    /// For what was made from a preview or a part of a picture of that upright size.
+    /// Records the size of the real picture, for a result that was made from a preview or a part of it.
     pub(super) fn standing_for(self, source_size: PixelSize) -> Self {
         Self { source_size, ..self }
     }

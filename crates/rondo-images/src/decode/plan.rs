@@ -1,4 +1,4 @@
-//! What is to become of a picture, and whether it is within the limits, worked out from its header.
+//! Works out from a picture's header how it will be scaled and cropped, and whether it is within the limits.
 
 use std::ops::Range;
 

@@ -23,11 +23,15 @@ pub(crate) use self::thumbnail::Thumbnail;
 use crate::cancellation::Cancellation;
 use crate::digest::Digest;
 
-/// A folder that keeps downloads, and thumbnails of files, from one launch to the next. Give it to
-/// [`ImageLoader::set_disk_cache`](crate::ImageLoader::set_disk_cache).
+/// A folder that keeps downloads, and thumbnails of files, from one launch to the next.
 ///
-/// Clones are the same cache, and any number of loaders and processes may share a folder. No call touches the disk on
-/// the calling thread, and no trouble with the disk fails a load.
+/// ```no_run
+/// # use rondo_images::*;
+/// ImageLoader::current().set_disk_cache(DiskCache::new("path/to/cache"));
+/// ```
+///
+/// Clones are the same cache, and any number of loaders and processes may share a folder. The cache reads and writes
+/// only on background threads, and a problem with the disk never fails a load.
 #[derive(Clone)]
 pub struct DiskCache(Arc<Store>);
 
@@ -35,12 +39,13 @@ impl DiskCache {
     /// The limit of [`new`](Self::new), in bytes.
     pub const DEFAULT_LIMIT: u64 = 512 << 20;
 
-    /// A cache in `folder`, which is made when it is first needed. Whatever else the folder holds is left alone.
+    /// Creates a cache in `folder`, with the [default limit](Self::DEFAULT_LIMIT). The folder is created when it is
+    /// first needed, and anything else in it is left alone.
     pub fn new(folder: impl AsRef<Path>) -> Self {
         Self::with_limit(folder, Self::DEFAULT_LIMIT)
     }
 
-    /// As [`new`](Self::new). The least recently used entries go, so that all take no more than `bytes`.
+    /// Creates a cache that takes at most `bytes`. It removes the least recently used entries to stay within that.
     pub fn with_limit(folder: impl AsRef<Path>, bytes: u64) -> Self {
         // The working directory may change later.
         let folder = path::absolute(&folder).unwrap_or_else(|_| folder.as_ref().to_owned());
@@ -49,19 +54,20 @@ impl DiskCache {
         Self(store)
     }
 
-    /// Removes every entry, in the background. None of them is served from now on. Pictures in memory stay.
+    /// Removes every entry, in the background. No removed entry is used after this call. Pictures in memory are not
+    /// affected.
     pub fn clear(&self) {
         self.0.queue(Change::Clear);
     }
 
-    /// Waits up to `timeout` for the writes and removals that are queued, and returns whether they are over.
+    /// Waits up to `timeout` for the queued writes and removals, and returns whether they have finished.
     ///
-    /// A loader does this when it is dropped, so it is needed only before an exit that runs no destructors.
+    /// A loader does this when it is dropped, so you need it only before an exit that may run no destructors.
     pub fn flush(&self, timeout: Duration) -> bool {
         self.0.flush(timeout) == 0
     }
 
-    /// Counts since the cache was made.
+    /// Returns the counts of hits, misses, writes and failures since the cache was created.
     pub fn statistics(&self) -> DiskCacheStatistics {
         self.0.statistics()
     }

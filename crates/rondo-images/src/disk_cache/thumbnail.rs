@@ -78,7 +78,8 @@ impl Thumbnail {
     }
 }
 
-/// Builds that wrote no last byte squashed faxes, and showed a RAW file's tiniest preview.
+/// Whether a thumbnail without the last byte of the head may be wrong. The builds that wrote those did not stretch
+/// faxes, and showed a RAW file's smallest preview.
 fn was_decoded_otherwise(name: &str) -> bool {
     let extension = Path::new(name).extension().unwrap_or_default();
     let mut changed = [ImageFormat::TIFF, ImageFormat::RAW].into_iter().flat_map(|format| format.extensions());

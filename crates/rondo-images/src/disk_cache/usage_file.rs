@@ -1,4 +1,5 @@
-//! The file by which processes take turns to change the folder, and which spares them counting its entries.
+//! The file that processes lock to change the folder. It also holds the folder's size, which saves counting the
+//! entries.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
@@ -6,7 +7,7 @@ use std::path::Path;
 
 use super::private;
 
-/// The right to change the folder. The system takes it back from a process that dies.
+/// The locked file. The system releases the lock if the process dies.
 pub(super) struct UsageFile(File);
 
 impl UsageFile {

@@ -80,7 +80,7 @@ impl Download {
         if self.redirects_done == MOST_REDIRECTS {
             return Err(connection::cause(ureq::Error::TooManyRedirects));
         }
-        // For good: another origin must not choose what the first is asked with them.
+        // The headers stay cleared even after a redirect back, so that another origin cannot choose where they go.
         if next.origin() != self.url.origin() {
             self.headers.clear();
         }

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-/// When a download is given up.
+/// The time-outs and the size limit of a download. Pass them to
+/// [`UrlProvider::with_limits`](crate::UrlProvider::with_limits).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DownloadLimits {
     /// The longest wait for a name lookup, for a connection, or for more data. The default is 15 seconds.

@@ -4,13 +4,14 @@ use std::time::{Duration, SystemTime};
 
 use ureq::http::{HeaderMap, header};
 
-/// How a download goes on after status 429 or 503.
+/// How a download is retried after status 429 or 503. Pass this to
+/// [`UrlProvider::with_retries`](crate::UrlProvider::with_retries).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DownloadRetries {
-    /// How often the server is asked again. The default is 3.
+    /// The number of retries. The default is 3.
     pub count: u32,
-    /// The least wait before the first of these. It doubles each time, and up to a half is added at random, so that the
-    /// tiles of a grid do not all return at once. The default is 250 milliseconds.
+    /// The wait before the first retry. It doubles each time, and up to a half is added at random, so that the pictures
+    /// of a grid do not all retry at once. The default is 250 milliseconds.
     pub first_wait: Duration,
     /// The longest wait. If `Retry-After` asks for more, the download fails at once. The default is 30 seconds.
     pub longest_wait: Duration,

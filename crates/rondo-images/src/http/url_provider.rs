@@ -13,18 +13,19 @@ use crate::provider::{ImageDelivery, ImageKey, ImagePace, ImageProvider};
 use crate::source::ImageSource;
 
 impl ImageSource {
-    /// The picture at an http or https URL, within the default [`DownloadLimits`]. Needs the feature `http`.
+    /// Creates a source that downloads an http or https URL, within the default [`DownloadLimits`]. Needs the feature
+    /// `http`.
     pub fn from_url(url: impl Into<String>) -> Self {
         UrlProvider::new(url).into()
     }
 
-    /// As [`from_url`](Self::from_url). Sources with different limits are not equal.
+    /// Like [`from_url`](Self::from_url), with other limits. Sources with different limits do not share their pictures.
     pub fn from_url_with_limits(url: impl Into<String>, limits: DownloadLimits) -> Self {
         UrlProvider::new(url).with_limits(limits).into()
     }
 }
 
-/// The provider behind [`ImageSource::from_url`], which can also send headers. Needs the feature `http`.
+/// Downloads a picture, as [`ImageSource::from_url`] does, and can also send headers. Needs the feature `http`.
 ///
 /// ```
 /// # use rondo_images::*; let token = "";
@@ -33,7 +34,7 @@ impl ImageSource {
 ///     .into();
 /// ```
 ///
-/// Providers that differ in any setting have different keys.
+/// Providers that differ in any setting count as different pictures.
 #[derive(Clone)]
 pub struct UrlProvider {
     url: String,
@@ -43,12 +44,14 @@ pub struct UrlProvider {
 }
 
 impl UrlProvider {
-    /// Downloads `url`, which is read as a browser reads it. One that is no http or https URL fails its load.
+    /// Creates a provider for `url`, which is parsed as a browser would. If it is not an http or https URL, the load
+    /// fails.
     pub fn new(url: impl Into<String>) -> Self {
         Self { url: url.into(), headers: Headers::default(), limits: Default::default(), retries: Default::default() }
     }
 
-    /// Sends a header, in place of an earlier one of that name, to the URL's own scheme, host and port and to no other.
+    /// Adds a request header, which replaces an earlier one of the same name. It is sent only to the URL's own scheme,
+    /// host and port, and not after a redirect to any other.
     ///
     /// A name or value that HTTP forbids fails the load with [`ImageErrorKind::BadHeader`].
     #[must_use]
@@ -57,13 +60,13 @@ impl UrlProvider {
         self
     }
 
-    /// Sets when the download is given up.
+    /// Sets the time-outs and the size limit.
     #[must_use]
     pub fn with_limits(self, limits: DownloadLimits) -> Self {
         Self { limits, ..self }
     }
 
-    /// Sets how a busy server is asked again.
+    /// Sets how the download is retried when the server is busy.
     #[must_use]
     pub fn with_retries(self, retries: DownloadRetries) -> Self {
         Self { retries, ..self }

@@ -8,8 +8,10 @@ use crate::pixel_size::PixelSize;
 use crate::provider::ImageData;
 use crate::target::{ContentMode, Fidelity, Target};
 
-/// What a picture's header says. Get it from [`ImageLoader::info`](crate::ImageLoader::info), or for many pictures from
-/// [`infos`](crate::ImageLoader::infos). The pixels are not read, and may yet prove damaged.
+/// A picture's format, size and date, as its header states them.
+///
+/// Get it from [`ImageLoader::info`](crate::ImageLoader::info), or for many pictures from
+/// [`infos`](crate::ImageLoader::infos). The pixels are not read, so the picture may still turn out to be damaged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ImageInfo {
     format: Option<ImageFormat>,
@@ -38,7 +40,7 @@ impl ImageInfo {
         Ok(Self { format, size, is_animated, is_scalable, date_taken })
     }
 
-    /// The format, as told from the content. Pixels that a provider yields have none.
+    /// The format, recognised from the content. It is `None` if the provider gave a [`Bitmap`](crate::Bitmap).
     pub fn format(&self) -> Option<ImageFormat> {
         self.format
     }
@@ -56,12 +58,13 @@ impl ImageInfo {
         f64::from(self.size.width) / f64::from(self.size.height)
     }
 
-    /// Whether it has more than one frame.
+    /// Whether the file has more than one frame. This is also `true` for animations in HEIC, AVIF and JPEG XL, which
+    /// Rondo does not play.
     pub fn is_animated(&self) -> bool {
         self.is_animated
     }
 
-    /// Whether it is a drawing, which is sharp at any size.
+    /// Whether the file is a vector drawing, which is sharp at any size.
     pub fn is_scalable(&self) -> bool {
         self.is_scalable
     }

@@ -32,7 +32,7 @@ pub struct DateTaken {
 }
 
 impl DateTaken {
-    /// The instant, if the file says in which time zone the clock was.
+    /// Converts the date to a point in time. Returns `None` if the file does not state the offset from UTC.
     pub fn to_system_time(self) -> Option<SystemTime> {
         const DAYS_TO_1970: i64 = 719_468;
         // In a year that starts in March, the leap day comes last.

@@ -45,7 +45,7 @@ impl Canvas<'_> {
         PixelSize::new(self.window.width.div_ceil(self.reduction), self.window.height.div_ceil(self.reduction))
     }
 
-    /// What the dearest tile takes to decode.
+    /// What the most costly tile takes to decode.
     pub(super) fn working_bytes(&self) -> Result<u64, ImageErrorKind> {
         self.tiles().try_fold(0, |most: u64, (tile, ..)| {
             let pixels =
