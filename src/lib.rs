@@ -34,8 +34,20 @@ mod manual {
     struct Hosting;
     #[doc = include_str!("../docs/how-do-i.md")]
     struct HowDoI;
+    #[doc = include_str!("../docs/image-caches.md")]
+    struct ImageCaches;
+    #[doc = include_str!("../docs/image-decoders.md")]
+    struct ImageDecoders;
     #[doc = include_str!("../docs/image-formats.md")]
     struct ImageFormats;
+    #[doc = include_str!("../docs/image-info.md")]
+    struct ImageInfo;
+    #[doc = include_str!("../docs/image-loader.md")]
+    struct ImageLoader;
+    #[doc = include_str!("../docs/image-providers.md")]
+    struct ImageProviders;
+    #[doc = include_str!("../docs/image-urls.md")]
+    struct ImageUrls;
     #[doc = include_str!("../docs/images.md")]
     struct Images;
     #[doc = include_str!("../docs/layout.md")]

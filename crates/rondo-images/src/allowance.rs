@@ -7,7 +7,7 @@ use crate::cancellation::Cancellation;
 use crate::decode::MAX_DECODE_BYTES;
 use crate::error::ImageErrorKind;
 
-/// Divided among the workers. A decode that needs no more than its worker's share never waits.
+/// Divided equally among the workers. A decode that needs no more than one worker's share never waits.
 const SHARED_OUT: usize = 512 << 20;
 /// What larger decodes may take together.
 const FOR_LARGE: usize = MAX_DECODE_BYTES as usize;
@@ -52,7 +52,8 @@ impl Allowance {
         }
     }
 
-    /// A decode that waits for its input holds nobody up, until such decodes have taken as much again.
+    /// A large decode that waits for its input does not count against `FOR_LARGE`, as long as all large decodes
+    /// together stay within twice that.
     fn has_room(&self, claims: &[(usize, StallMeter)], bytes: usize) -> bool {
         let large = || claims.iter().filter(|(bytes, _)| *bytes > self.share);
         let running: usize = large().filter(|(_, meter)| !meter.has_stalled()).map(|(bytes, _)| bytes).sum();

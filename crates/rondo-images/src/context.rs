@@ -30,13 +30,13 @@ pub(crate) struct LoaderContext {
     /// The bytes that the decoders of animations hold between frames.
     pub(crate) animation_decoders: Arc<AtomicUsize>,
     pub(crate) pending_frame: PendingFrame,
-    pub(crate) home: Handle,
+    pub(crate) run_loop: Handle,
 }
 
 impl LoaderContext {
     /// A context that reports to this thread's loop.
     pub(crate) fn new(workers: WorkerPool<Rank>) -> Arc<Self> {
-        let (home, allowance) = (RunLoop::current().handle(), Allowance::new(workers.max_workers()));
+        let (run_loop, allowance) = (RunLoop::current().handle(), Allowance::new(workers.max_workers()));
         let (fetches, pending_frame) = (Fetches::new(), PendingFrame::default());
         Arc::new(Self {
             workers,
@@ -46,7 +46,7 @@ impl LoaderContext {
             allowance,
             animation_decoders: Arc::default(),
             pending_frame,
-            home,
+            run_loop,
         })
     }
 

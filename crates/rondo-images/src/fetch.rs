@@ -1,6 +1,7 @@
-//! Asking a slow provider once for all the sizes that want its picture.
+//! Asks a slow provider once for all the sizes that want its picture.
 //!
-//! Its answer is the same for every size unless it looks at the size. If it does, the other jobs ask by themselves.
+//! The answer serves every size, unless the provider looks at the requested size. In that case the other jobs each ask
+//! again.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
@@ -19,9 +20,9 @@ use crate::priority::{ImagePriority, Ticket};
 use crate::provider::{Answer, Content, ImageData, ImageDelivery, ImageProgress, Recipient};
 use crate::source::{ImageRequest, SourceId};
 
-/// A job, as a fetch sees it.
+/// Something that waits for a fetch: a job, a header read or a frame stream.
 pub(crate) trait FetchClient: Recipient {
-    /// The answer will not serve this job.
+    /// Called when the shared answer will not serve this client, which then has to start a fetch of its own.
     fn fetch_alone(self: Arc<Self>);
 }
 
@@ -83,7 +84,7 @@ impl Fetches {
         Some(Subscription { fetch, ticket })
     }
 
-    /// Has `client` told of the answer to `request`, until the result is dropped.
+    /// Subscribes `client` to the answer to `request`, and starts a fetch unless it can share one.
     pub(crate) fn join(
         self: &Arc<Self>,
         request: &ImageRequest,
@@ -201,7 +202,7 @@ impl Recipient for Fetch {
     }
 }
 
-/// One job's subscription in a fetch, which ends with the last.
+/// One client's subscription to a fetch. The fetch is cancelled when its last subscription is dropped.
 pub(crate) struct Subscription {
     fetch: Arc<Fetch>,
     ticket: Ticket,

@@ -13,7 +13,7 @@ use crate::bitmap::Motion;
 use crate::cache::Waiting;
 use crate::cancellation::Cancellation;
 use crate::context::LoaderContext;
-use crate::decode::{self, DecodeHints, DecodedImage};
+use crate::decode::{self, DecodeHints, DecodedImage, ReadSeek};
 use crate::disk_cache::Thumbnail;
 use crate::error::ImageErrorKind;
 use crate::fetch::{FetchClient, Sharing, Subscription};
@@ -35,10 +35,10 @@ pub(crate) enum JobEvent {
     Finished(Outcome),
 }
 
-/// Hears a job's news, on any thread.
+/// Receives a job's events, on any thread.
 type Report = Box<dyn Fn(Ticket, JobEvent) + Send + Sync>;
 
-/// The loader's grip on a job. Dropping it cancels the job.
+/// The loader's handle of a job. Dropping it cancels the job.
 pub(crate) struct JobHandle(Arc<Job>);
 
 impl JobHandle {
@@ -173,7 +173,7 @@ impl Job {
         picture
     }
 
-    /// A source that changed during the decode may have given its old picture, its new one, or some of each.
+    /// Writes nothing if the source changed during the decode, which may then have read some of each version.
     fn write_thumbnail(&self, picture: &Picture) {
         let Some(thumbnail) = self.state.lock().thumbnail.take() else { return };
         let provider = &self.request.source.provider;
@@ -220,23 +220,13 @@ impl Job {
 
     fn decode(&self, content: Content) -> Result<Picture, ImageErrorKind> {
         let (target, cancellation) = (self.request.target, &self.cancellation);
+        let decode =
+            |reader: Box<dyn ReadSeek>| decode::decode(reader, target, self.hints(), cancellation, &mut self.reserve());
         let DecodedImage { bitmap, source_size } = match content {
-            Content::Encoded(reader) => decode::decode(
-                Box::new(MeteredReader::new(reader)),
-                target,
-                self.hints(),
-                cancellation,
-                &mut self.reserve(),
-            )?,
+            Content::Encoded(reader) => decode(Box::new(MeteredReader::new(reader)))?,
             Content::Original(file) => {
-                let scaled = decode::decode(
-                    Box::new(Cursor::new(file.clone())),
-                    target,
-                    self.hints(),
-                    cancellation,
-                    &mut self.reserve(),
-                )?;
-                // Only now, so that an error page or half a file is asked for again.
+                let scaled = decode(Box::new(Cursor::new(file.clone())))?;
+                // The file is kept only after it has decoded, so that an error page or half a file is fetched again.
                 let stamp = self.state.lock().stamp;
                 self.context.cache.keep_original(&self.request.source.id, file, stamp, cancellation);
                 scaled
@@ -250,7 +240,8 @@ impl Job {
         Ok(Picture { bitmap: Arc::new(bitmap), stamp, target, source_size, origin })
     }
 
-    /// A viewer asks for a picture that fits, and then for regions. A provider that goes by the size has several files.
+    /// Hints are kept for a viewer, which asks for a picture that fits and then for regions. They are of no use if the
+    /// provider chooses its file by the size.
     fn hints(&self) -> Option<DecodeHints> {
         let (State { stamp, origin, .. }, target) = (&*self.state.lock(), self.request.target);
         let is_viewed = target.region.is_some() || target.mode == ContentMode::Fit;

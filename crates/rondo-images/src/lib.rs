@@ -12,8 +12,14 @@
 //! RunLoop::current().run_until(|| loader.is_idle(), Duration::MAX);
 //! ```
 //!
-//! The [`ImageLoader`] lives on a loop's thread and turns requests into jobs. Workers ask a job's [`ImageProvider`]
-//! for its data and decode that. The result returns to the loop, which installs one per turn.
+//! Give the [`ImageLoader`] an [`ImageRequest`], which names an [`ImageSource`] and a size. A worker thread gets the
+//! source's data and decodes it. Your callback then runs on your own thread, with at most one picture in each turn of
+//! the loop.
+//!
+//! - Without a run loop, use [`ImageRequest::decode_blocking`].
+//! - To read only a picture's size and date, use [`ImageLoader::info`].
+//! - To keep thumbnails between launches, use a [`DiskCache`].
+//! - To add a kind of source, implement [`ImageProvider`]. To add a file format, implement [`ImageDecoder`].
 
 mod allowance;
 mod animation;

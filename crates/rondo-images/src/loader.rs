@@ -1,4 +1,4 @@
-//! The loader as its users see it.
+//! The public interface of the loader.
 
 use std::num::NonZeroUsize;
 use std::rc::Rc;
@@ -28,31 +28,31 @@ thread_local! {
     static CURRENT: ImageLoader = ImageLoader::new();
 }
 
-/// When finished pictures reach the cache and their requesters. Decoding goes on either way.
+/// When a loader hands finished pictures to the cache and to their callbacks. Decoding continues with either policy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum InstallPolicy {
-    /// In all common modes, and so during a scroll too.
+    /// In all common modes, and so also while the user scrolls.
     #[default]
     Always,
-    /// Only in [`Mode::DEFAULT`] and [`Mode::MODAL`], and so not in [`Mode::TRACKING`].
+    /// Only in [`Mode::DEFAULT`] and [`Mode::MODAL`]. During a scroll or a drag ([`Mode::TRACKING`]), pictures wait.
     AfterTracking,
 }
 
-/// A snapshot of an [`ImageLoader`].
+/// A loader's present use of memory, and its counts. [`ImageLoader::statistics`] returns it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ImageStatistics {
     /// Jobs that are queued, running or waiting for their install.
     pub jobs: usize,
-    /// Those of them that wait for their install: the backlog of the loader's slicer.
+    /// The jobs that have finished and wait for their install.
     pub waiting_installs: usize,
-    /// Installs so far, those of errors included.
+    /// The number of installs so far, including those of errors.
     pub installs: u64,
     /// Calls of [`ImageLoader::cached`] that found a picture.
     pub cache_hits: u64,
     /// Calls of [`ImageLoader::cached`] that found none.
     pub cache_misses: u64,
-    /// Bytes in the cache, which has the pictures in use too.
+    /// Bytes in the cache, including the pictures that are in use.
     pub cached_bytes: usize,
     /// Bytes reserved by running decodes, outside the budget.
     pub decoding_bytes: usize,
@@ -70,28 +70,37 @@ pub struct ImageStatistics {
     pub animation_decoder_bytes: usize,
 }
 
-/// Decodes pictures on worker threads, caches them, and hands them over one per turn of this thread's loop.
+/// Decodes pictures on worker threads, caches them, and hands them to callbacks on this thread's run loop.
 ///
-/// Clones are the same loader. Dropping the last one cancels all loads and ends the workers. The loader keeps the
-/// common modes from being empty exactly while it has work.
+/// ```no_run
+/// # use rondo_images::*; use std::path::Path;
+/// let request = ImageRequest::new(Path::new("photo.jpg"), PixelSize::new(128, 88), ContentMode::Fill);
+/// let task = ImageLoader::current().load(request, ImagePriority::Visible, |result| println!("{result:?}"));
+/// ```
+///
+/// The step that puts a finished picture into the cache and calls its callbacks is called an *install*. There is at
+/// most one install in each turn of the loop, so input and timers are handled between any two pictures.
+///
+/// Clones are the same loader. Dropping the last clone cancels all loads and ends the workers. While a load is under
+/// way, a run of the loop in a common mode does not finish for lack of work.
 #[derive(Clone)]
 pub struct ImageLoader(Rc<Loads>);
 
 impl ImageLoader {
-    /// The budget of a new loader, in bytes. [Windows](Self::set_screen_pixels) may raise it.
+    /// The cache budget of a new loader, in bytes. [Large windows](Self::set_screen_pixels) raise it.
     pub const DEFAULT_BUDGET: usize = LEAST_DEFAULT_BUDGET;
 
-    /// This thread's shared loader, which is made on first use and lasts as long as the thread.
+    /// Returns this thread's shared loader, which is created on first use and lasts as long as the thread.
     pub fn current() -> Self {
         CURRENT.with(Self::clone)
     }
 
-    /// A loader with a cache of its own, and up to one worker per core.
+    /// Creates a loader with its own cache, and up to one worker for each core.
     pub fn new() -> Self {
         Self::with_workers(thread::available_parallelism().unwrap_or(NonZeroUsize::MIN))
     }
 
-    /// A loader with a cache of its own, and up to so many workers. They start when there is work for them.
+    /// Creates a loader with its own cache, and up to this many workers. The workers start when there is work for them.
     pub fn with_workers(workers: NonZeroUsize) -> Self {
         Self::with_pool(pools::for_decoding(workers).build())
     }
@@ -100,34 +109,39 @@ impl ImageLoader {
         Self(Loads::new(LoaderContext::new(pool)))
     }
 
-    /// The picture, if it is in the cache. This does not touch the file system.
+    /// Returns the picture if it is in the cache. This does not touch the file system.
     ///
-    /// Within half a second of a hit, a worker checks whether the file has changed, and if so drops the picture.
+    /// About half a second after a hit, a worker checks whether the file has changed. If it has, the picture is dropped
+    /// from the cache and its [watchers](Self::watch) are called.
     pub fn cached(&self, request: &ImageRequest) -> Option<Arc<Bitmap>> {
         self.cached_part(request).map(|part| part.bitmap)
     }
 
-    /// The same as [`cached`](Self::cached), with the place of the pixels in their picture.
+    /// Like [`cached`](Self::cached), but also returns the position of the pixels in their picture.
     pub fn cached_part(&self, request: &ImageRequest) -> Option<ImagePart> {
         self.0.cached(request)
     }
 
-    /// The cached picture of the same source that looks most like the requested one when it is stretched, to show until
-    /// that is ready. It may be of any size and shape, and is not checked against its file.
+    /// Returns another cached size of the same picture, to show stretched until the requested one is ready.
+    ///
+    /// The result is the one that looks most like the request. It may have any size and shape, and is not checked
+    /// against its file.
     pub fn nearest_cached(&self, request: &ImageRequest) -> Option<Arc<Bitmap>> {
         self.nearest_cached_part(request).map(|part| part.bitmap)
     }
 
-    /// The same as [`nearest_cached`](Self::nearest_cached), with the place of the pixels in their picture. A region is
-    /// never the answer, but a thumbnail that was cropped to fill may be.
+    /// Like [`nearest_cached`](Self::nearest_cached), but also returns the position of the pixels in their picture. The
+    /// result is never a region, but it may be a thumbnail that was cropped.
     pub fn nearest_cached_part(&self, request: &ImageRequest) -> Option<ImagePart> {
         self.0.context.cache.nearest(&request.id()).map(ImagePart::from)
     }
 
-    /// Loads a picture, or joins the job that is loading it. A cached picture is used if its source has not changed.
+    /// Loads a picture in the background, and calls `callback` with it or with the error.
     ///
-    /// `callback` runs on this thread during the install, never inside this call, and may start a nested run. Dropping
-    /// the task cancels the load, and the callback then never runs.
+    /// Equal requests share one job. A cached picture is used if its source has not changed.
+    ///
+    /// `callback` runs on this thread, in the modes of the [`InstallPolicy`] and never inside this call. It may start a
+    /// nested run. Dropping the task cancels the load, and the callback then never runs.
     pub fn load(
         &self,
         request: ImageRequest,
@@ -137,10 +151,11 @@ impl ImageLoader {
         self.start(request, priority, Some(Box::new(|result| callback(result.map(|part| part.bitmap)))))
     }
 
-    /// Loads several pictures or [regions](ImageRequest::for_region), and returns a task for each. Regions of one source
-    /// and size that lie near each other are decoded in one pass over the file, which ends once none of them is wanted.
+    /// Loads several pictures or [regions](ImageRequest::for_region), and returns a task for each.
     ///
-    /// Each has an install of its own, in which `callback` gets its index. All else is as for [`load`](Self::load).
+    /// Neighbouring regions of the same source and size are decoded in one pass over the file, which is cancelled when
+    /// all their tasks have been dropped. `callback` is called once for each request, with its index, under the same
+    /// rules as for [`load`](Self::load).
     pub fn load_parts(
         &self,
         requests: impl IntoIterator<Item = ImageRequest>,
@@ -156,14 +171,15 @@ impl ImageLoader {
         requests.into_iter().enumerate().map(start).collect()
     }
 
-    /// Brings a picture into the cache once nothing more urgent is waiting. Errors go unreported.
+    /// Loads a picture into the cache, once no more urgent load is waiting. Errors are not reported.
     pub fn prefetch(&self, request: ImageRequest) -> ImageTask {
         self.start(request, ImagePriority::Prefetch, None)
     }
 
     /// Reads a picture's format, size and date from its header, on a worker.
     ///
-    /// `callback` runs on this thread in the common modes, never inside this call. Dropping the task cancels it.
+    /// `callback` runs on this thread in the common modes, never inside this call. Dropping the task cancels the
+    /// reading.
     pub fn info(
         &self,
         source: impl Into<ImageSource>,
@@ -172,9 +188,10 @@ impl ImageLoader {
         self.infos([source], |mut infos| infos.pop().map_or((), callback))
     }
 
-    /// The same as [`info`](Self::info) for many pictures. `callback` runs once, with a result for each in their order.
+    /// Like [`info`](Self::info), for many pictures. `callback` runs once, with one result for each source, in the
+    /// order of the sources.
     ///
-    /// Headers are read a few at a time, in turn with the pictures on screen and before all others.
+    /// The headers are read a few at a time, with the priority [`ImagePriority::Visible`].
     pub fn infos(
         &self,
         sources: impl IntoIterator<Item = impl Into<ImageSource>>,
@@ -184,11 +201,13 @@ impl ImageLoader {
         self.0.header_jobs.start(self.0.context.clone(), sources, Box::new(callback))
     }
 
-    /// The animation of a picture that [may have one](Bitmap::may_be_animated). `still` is what this loader gave for
-    /// `request`. The result is paused, and reads nothing until it [plays](ImageAnimation::play).
+    /// Prepares to play a picture that [may be animated](Bitmap::may_be_animated). `still` is the picture that this
+    /// loader gave for `request`.
     ///
-    /// `on_frame` is called from a timer of this thread's loop with each picture to show in place of `still`, and may
-    /// start a nested run. Frames are not installs, and do not keep the loader from being [idle](Self::is_idle).
+    /// The animation starts paused, and reads nothing until you call [`play`](ImageAnimation::play). `on_frame` then
+    /// gets each picture to show in place of `still`. It runs from a timer on this thread, in the modes of the
+    /// [`AnimationPolicy`], and may start a nested run. A playing animation does not keep the loader from being
+    /// [idle](Self::is_idle).
     pub fn animate(
         &self,
         request: ImageRequest,
@@ -198,23 +217,29 @@ impl ImageLoader {
         ImageAnimation::new(&self.0.animator, request, still, Box::new(on_frame))
     }
 
-    /// Chooses whether animated pictures move during a scroll, which they do by default, or at all.
+    /// Sets when animated pictures play. By default they always do, also while the user scrolls.
     pub fn set_animation_policy(&self, policy: AnimationPolicy) {
         self.0.animator.set_policy(policy);
     }
 
-    /// Forgets `source` at every size, on disk too. Loads of it that are under way start again, for the same
-    /// requesters, and the views that show it load it anew.
+    /// Removes `source` at every size from the memory cache and the disk cache.
+    ///
+    /// Loads of the source that are under way start again, for the same callbacks. Its [watchers](Self::watch) are
+    /// called, so the views that show it load it again.
     pub fn invalidate(&self, source: &ImageSource) {
         self.0.invalidate(&source.id);
     }
 
-    /// Calls `on_change` when `source` is invalidated, or when a cache hit of it turns out to be outdated.
+    /// Calls `on_change` when `source` is invalidated, or when the loader finds that a picture which it handed out from
+    /// the cache is outdated. This does not watch the file system.
+    ///
+    /// `on_change` runs on this thread, either inside [`invalidate`](Self::invalidate) or from the loop. Dropping the
+    /// [`Watch`] stops the calls.
     pub fn watch(&self, source: &ImageSource, on_change: impl Fn() + 'static) -> Watch {
         self.0.freshness.watch(source, Rc::new(on_change))
     }
 
-    /// Chooses whether pictures appear during a scroll, which they do by default.
+    /// Sets whether pictures arrive while the user scrolls, which they do by default.
     pub fn set_install_policy(&self, policy: InstallPolicy) {
         self.0.slicer.set_modes(match policy {
             InstallPolicy::Always => Modes::from(Mode::COMMON),
@@ -222,35 +247,42 @@ impl ImageLoader {
         });
     }
 
-    /// Sets the bytes that the cache may take, in place of the default. Pictures that are in use count towards it, but
-    /// are not evicted. Decodes have an allowance of their own.
+    /// Sets the bytes that the cache may take, in place of the default that follows the size of the windows.
+    ///
+    /// Pictures that are in use count towards the budget, but are never evicted. The memory of running decodes does not
+    /// count.
     pub fn set_budget(&self, bytes: usize) {
         self.0.context.cache.set_budget(bytes);
     }
 
-    /// Keeps downloads, and thumbnails of files, in `disk_cache` for the loads that start from now on. There is none by
-    /// default, and `None` turns it off. Dropping the loader waits up to two seconds for the last writes.
+    /// Keeps downloads, and thumbnails of files, in `disk_cache`. This applies to the loads that start from now on.
+    ///
+    /// By default there is no disk cache, and `None` turns it off again. Dropping the loader waits up to two seconds
+    /// for the last writes.
     pub fn set_disk_cache(&self, disk_cache: impl Into<Option<DiskCache>>) {
         self.0.context.set_disk_cache(disk_cache.into());
     }
 
-    /// The cache that [`set_disk_cache`](Self::set_disk_cache) was given.
+    /// Returns the cache that was given to [`set_disk_cache`](Self::set_disk_cache).
     pub fn disk_cache(&self) -> Option<DiskCache> {
         self.0.context.disk_cache()
     }
 
-    /// Says how many device pixels the program's windows have in all. The default budget is five times what they would
-    /// take as pictures, and at least [`DEFAULT_BUDGET`](Self::DEFAULT_BUDGET). `rondo-ui` calls this after each frame.
+    /// Tells the loader how many device pixels the program's windows have in all. `rondo-ui` calls this for you after
+    /// each frame.
+    ///
+    /// The default budget is five times the bytes of that many pixels, and at least
+    /// [`DEFAULT_BUDGET`](Self::DEFAULT_BUDGET).
     pub fn set_screen_pixels(&self, pixels: usize) {
         self.0.context.cache.fit_to_screen(pixels);
     }
 
-    /// Whether no job is queued, running or waiting for its install, and no header is being read. A cancelled job no longer counts.
+    /// Returns whether all loads have been installed or cancelled, and no header is being read.
     pub fn is_idle(&self) -> bool {
         self.0.len() == 0 && self.0.header_jobs.is_empty()
     }
 
-    /// The present use of memory, and counts since the loader was made.
+    /// Returns the present use of memory, and counts since the loader was created.
     pub fn statistics(&self) -> ImageStatistics {
         let usage = self.0.context.cache.usage();
         ImageStatistics {
@@ -270,8 +302,9 @@ impl ImageLoader {
         }
     }
 
-    /// Says when the next frame is due, if one is. Installs then keep out of the moments just before it, and workers
-    /// offer it their cores. `rondo-ui` calls this after each frame.
+    /// Tells the loader when the next frame is due, or that none is. `rondo-ui` calls this for you after each frame.
+    ///
+    /// The loader then avoids installs just before the frame, and its workers yield their cores to it.
     pub fn set_next_frame(&self, time: Option<Instant>) {
         self.0.slicer.set_deadline(time);
         self.0.context.pending_frame.set(time.is_some());

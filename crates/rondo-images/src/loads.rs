@@ -1,4 +1,4 @@
-//! A loader's books, kept on the loop's thread: who wants what, and what waits for its install.
+//! Keeps track, on the loop's thread, of who wants which picture and what waits for its install.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -23,7 +23,7 @@ use crate::region_batch::{self, RegionBatch};
 use crate::source::{ImageRequest, RequestId, SourceId};
 
 thread_local! {
-    /// How a block that a worker posts finds its loads, which cannot travel between threads.
+    /// Lets a block that a worker has posted find its `Loads`, which cannot be sent between threads.
     static BY_SERIAL: RefCell<FxHashMap<u64, Weak<Loads>>> = RefCell::default();
 }
 
@@ -84,7 +84,7 @@ impl Requester {
 /// Reaches the loads from any thread.
 struct LoadsHandle {
     serial: u64,
-    home: Handle,
+    run_loop: Handle,
 }
 
 impl LoadsHandle {
@@ -95,8 +95,8 @@ impl LoadsHandle {
                 block(loads);
             }
         };
-        // A loop that has ended has no use for the event.
-        self.home.post(arrive).ok();
+        // If the loop has ended, nobody is waiting for the event.
+        self.run_loop.post(arrive).ok();
     }
 }
 
@@ -170,7 +170,8 @@ impl Loads {
         requester
     }
 
-    /// Starts those of the `requests` that have no load, in as few batches as will do. Each is to be joined at once.
+    /// Starts those of the `requests` that have no load yet, in as few batches as possible. The caller must join each
+    /// at once.
     pub(crate) fn begin_together(&self, requests: &[ImageRequest], priority: ImagePriority) {
         let mut seen = FxHashSet::default();
         let is_new = |request: &&ImageRequest| {
@@ -230,7 +231,7 @@ impl Loads {
     }
 
     fn handle(&self) -> LoadsHandle {
-        LoadsHandle { serial: self.serial, home: self.context.home.clone() }
+        LoadsHandle { serial: self.serial, run_loop: self.context.run_loop.clone() }
     }
 
     fn start_job(&self, batch: &RegionBatch, priority: ImagePriority) -> Rc<JobHandle> {
@@ -281,7 +282,7 @@ impl Loads {
         let load = loads.remove(id);
         if loads.is_empty() && self.keep_alive.take().is_some() {
             // An install comes just before the sleep, and a run notices an empty mode only after it.
-            self.context.home.wake_up();
+            self.context.run_loop.wake_up();
         }
         load
     }

@@ -16,23 +16,44 @@ use crate::metered_reader::MeteredReader;
 use crate::pixel_size::PixelSize;
 use crate::target::{ContentMode, Target};
 
-/// Yields one picture. Wrap it with [`ImageSource::from_provider`](super::ImageSource::from_provider).
+/// Gives the loader the data of one picture. Implement it to load from an archive, a database or your own HTTP client.
+///
+/// ```
+/// # use rondo_images::*; fn read_cover(_: &str) -> std::io::Result<Vec<u8>> { Ok(Vec::new()) }
+/// struct Cover(String);
+///
+/// impl ImageProvider for Cover {
+///     fn key(&self) -> ImageKey {
+///         ImageKey::new(&self.0, 0)
+///     }
+///
+///     fn provide(&self, delivery: ImageDelivery) {
+///         delivery.complete(read_cover(&self.0).map(ImageData::from_bytes).map_err(Into::into));
+///     }
+/// }
+///
+/// let source = ImageSource::from_provider(Cover("Blue".into()));
+/// ```
 pub trait ImageProvider: Send + Sync + 'static {
-    /// Identifies the picture among all that this type of provider yields. Called once, when the source is made.
+    /// Returns the key that identifies the picture among all providers of this type. It is called once, when the source
+    /// is created.
     fn key(&self) -> ImageKey;
 
-    /// Answers `delivery`, now or later and from any thread.
+    /// Gets the picture's data, and completes `delivery` with it. You may also complete the delivery later, from any
+    /// thread.
     ///
-    /// This runs on one of the loader's threads. A provider that waits here, as for a download, has to say so by its
-    /// [`pace`](Self::pace).
+    /// This runs on one of the loader's threads, or on the calling thread for a blocking decode. A provider that waits
+    /// here, as for a download, has to say so in [`pace`](Self::pace).
     fn provide(&self, delivery: ImageDelivery);
 
-    /// Whether [`provide`](Self::provide) may wait. By default it may not.
+    /// Returns [`ImagePace::Slow`] if [`provide`](Self::provide) may block for long. The default is
+    /// [`ImagePace::Quick`].
     fn pace(&self) -> ImagePace {
         ImagePace::Quick
     }
 
-    /// For a picture that can change under one key, as a file can: a number that changes with it.
+    /// Returns a number that changes whenever the picture changes under the same key, as a file can. The default is
+    /// `None`, for a picture that never changes.
     ///
     /// This runs on a worker before each load, and shortly after the picture was taken from the cache. A cached picture
     /// with another stamp is dropped.
@@ -40,23 +61,25 @@ pub trait ImageProvider: Send + Sync + 'static {
         None
     }
 
-    /// For a picture whose thumbnails a [`DiskCache`](crate::DiskCache) may keep: bytes that tell its present content
-    /// from any other with the same name in its key, from any provider and in any launch. By default none are kept.
+    /// Returns bytes that identify the picture's present content, so that a [`DiskCache`](crate::DiskCache) can keep
+    /// thumbnails of it. With the default, `None`, it keeps none.
     ///
-    /// This runs on a worker before and after a decode. A provider that changes the picture of another appends
-    /// something of its own to that one's fingerprint.
+    /// The bytes must differ from those of any other content whose key has the same name, from any provider and in any
+    /// launch. So a provider that changes another's picture appends bytes of its own to that provider's fingerprint.
+    /// This runs on a worker, before and after a decode.
     fn fingerprint(&self) -> Option<Vec<u8>> {
         None
     }
 }
 
-/// Where an [`ImageProvider`] is asked for its picture. In both places the most urgent request is first.
+/// Whether an [`ImageProvider`] may block, which decides the threads that it runs on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ImagePace {
-    /// On one of the workers that also decode.
+    /// The provider answers quickly, and runs on the workers that also decode.
     Quick,
-    /// On one of six threads that are set aside for waiting, and so hold up neither files nor decodes. Sizes that are
-    /// wanted at the same time share one call, if it ends in an [original](ImageData::from_original) or an error.
+    /// The provider may block, and runs on one of six download threads, where it delays neither files nor decodes.
+    /// Sizes that are requested at the same time share one call, if it ends in an [original](ImageData::from_original)
+    /// or an error.
     Slow,
 }
 
@@ -96,7 +119,8 @@ impl fmt::Display for ImageKey {
     }
 }
 
-/// What a provider yields: an encoded picture, or pixels. Either is then brought to the requested size.
+/// What a provider delivers: an image file, or the pixels of a [`Bitmap`]. The loader scales either to the requested
+/// size.
 pub struct ImageData(pub(crate) Content);
 
 pub(crate) enum Content {
@@ -106,18 +130,21 @@ pub(crate) enum Content {
 }
 
 impl ImageData {
-    /// The content of an image file.
+    /// Wraps the content of an image file.
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + 'static) -> Self {
         Self::from_reader(Cursor::new(bytes))
     }
 
-    /// The content of an image file that was costly to get, and that serves every size. The loader keeps it while its
-    /// budget allows, and meanwhile decodes other sizes from it without asking the provider.
+    /// Wraps the content of an image file that was costly to get, such as a download.
+    ///
+    /// The loader keeps the file in memory while its budget allows, and decodes other sizes from it without asking the
+    /// provider again.
     pub fn from_original(bytes: impl Into<Arc<[u8]>>) -> Self {
         Self(Content::Original(bytes.into()))
     }
 
-    /// The content of an image file, from position zero, of which only what is needed is read. It needs no buffer.
+    /// Wraps a reader of an image file that starts at position zero. The loader reads only what it needs, and does its
+    /// own buffering.
     pub fn from_reader(reader: impl Read + Seek + Send + 'static) -> Self {
         Self(Content::Encoded(Box::new(reader)))
     }
@@ -131,7 +158,10 @@ impl ImageData {
         }
     }
 
-    /// The whole content of the image file, which a reader is read for now. Pixels have none, and give an error.
+    /// Returns the whole content of the image file. If the data is a reader, this reads it to its end.
+    ///
+    /// # Errors
+    /// If reading fails, or if the data is a [`Bitmap`] and not a file.
     pub fn into_bytes(self) -> Result<Vec<u8>, ImageErrorKind> {
         match self.0 {
             Content::Encoded(reader) => {
@@ -160,7 +190,7 @@ impl fmt::Debug for ImageData {
 
 pub(crate) type Answer = Result<ImageData, ImageErrorKind>;
 
-/// Whoever has ordered a picture. It is called on any thread.
+/// Receives a provider's answer. Its methods are called on any thread.
 pub(crate) trait Recipient: Send + Sync {
     fn progress(&self, progress: ImageProgress);
     /// The provider has looked at the size, so its answer may not do for another.
@@ -171,7 +201,9 @@ pub(crate) trait Recipient: Send + Sync {
     fn run_after(self: Arc<Self>, wait: Duration, step: Box<dyn FnOnce() + Send>);
 }
 
-/// The loader's order for one picture. Dropping it unanswered fails the load with [`ImageErrorKind::Abandoned`].
+/// The loader's request to a provider for one picture. Answer it with [`complete`](Self::complete), from any thread.
+///
+/// Dropping it without an answer fails the load with [`ImageErrorKind::Abandoned`].
 pub struct ImageDelivery {
     target: Target,
     pub(crate) cancellation: Cancellation,
@@ -191,7 +223,7 @@ impl ImageDelivery {
         Self { target, cancellation, disk_entries, recipient: Some(recipient) }
     }
 
-    /// The same order, for the recipient that `wrap` makes of this delivery and its own.
+    /// Returns a delivery for the same request, whose answer goes to the recipient that `wrap` makes.
     pub(crate) fn redirect(self, wrap: impl FnOnce(Arc<dyn Recipient>, Self) -> Arc<dyn Recipient>) -> Self {
         let (target, cancellation, disk_entries) = (self.target, self.cancellation.clone(), self.disk_entries.clone());
         Self { target, cancellation, disk_entries, recipient: self.recipient.clone().map(|outer| wrap(outer, self)) }
@@ -205,8 +237,9 @@ impl ImageDelivery {
         }
     }
 
-    /// The requested size, for a provider that can choose among several. One that never asks for this or for the
-    /// [mode](Self::mode) is taken to answer alike for every size.
+    /// Returns the requested size, for a provider that has the picture at several sizes.
+    ///
+    /// If a provider calls neither this nor [`mode`](Self::mode), the loader assumes that its answer serves every size.
     pub fn size(&self) -> PixelSize {
         self.target().size
     }
@@ -226,12 +259,13 @@ impl ImageDelivery {
         self.cancellation.is_cancelled()
     }
 
-    /// Tells the requesters how far the load is. Reports that come faster than the loop turns are merged.
+    /// Reports how much of the data has arrived. Reports that come faster than the loop can handle them are merged.
     pub fn report_progress(&self, progress: ImageProgress) {
         self.recipient.iter().for_each(|recipient| recipient.progress(progress));
     }
 
-    /// Hands over the picture, or the reason why there is none. It returns at once; a worker does the decoding.
+    /// Delivers the picture's data, or the reason why there is none. This returns at once, and a worker does the
+    /// decoding.
     pub fn complete(mut self, answer: Result<ImageData, ImageErrorKind>) {
         self.answer(answer);
     }

@@ -6,7 +6,7 @@ use crate::loads::{Loads, Requester};
 use crate::priority::ImagePriority;
 use crate::provider::ImageProgress;
 
-/// One requester's interest in a picture. Dropping it cancels the load, and the job too unless others share it.
+/// The handle of a load. Dropping it cancels the load, and also the decode unless another task shares it.
 #[derive(Debug)]
 #[must_use = "dropping a task cancels the load; keep it or call `detach`"]
 pub struct ImageTask {
@@ -19,22 +19,24 @@ impl ImageTask {
         Self { loads: Rc::downgrade(loads), requester: Rc::downgrade(requester) }
     }
 
-    /// Moves the job in the queue, where it has the priority of its most urgent requester.
+    /// Changes the priority of a load that is still waiting. A shared job has the priority of its most urgent task.
     pub fn set_priority(&self, priority: ImagePriority) {
         if let Some((loads, requester)) = self.loads.upgrade().zip(self.requester.upgrade()) {
             loads.set_priority(&requester, priority);
         }
     }
 
-    /// Calls `handler` with the provider's reports, as of a download, until the load ends or is cancelled. Files
-    /// report nothing. It runs on this thread, in the common modes, and may start a nested run.
+    /// Calls `handler` with each progress report of the provider, until the load ends or is cancelled. Downloads report
+    /// progress, and files do not.
+    ///
+    /// The handler runs on this thread, in the common modes, and may start a nested run.
     pub fn on_progress(&self, handler: impl Fn(ImageProgress) + 'static) {
         if let Some(requester) = self.requester.upgrade() {
             drop(requester.on_progress.replace(Some(Rc::new(handler))));
         }
     }
 
-    /// Gives up the handle and lets the load finish.
+    /// Lets the load finish without this handle.
     pub fn detach(mut self) {
         self.requester = Weak::new();
     }

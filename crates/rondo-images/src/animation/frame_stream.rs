@@ -1,4 +1,4 @@
-//! The frames of one animation at one size, which workers keep a little ahead of whoever shows them.
+//! The frames of one animation at one size, which workers decode a little ahead of the playheads that show them.
 
 use std::sync::{Arc, OnceLock, Weak};
 #[cfg(feature = "http")]
@@ -21,7 +21,7 @@ use crate::priority::{ImagePriority, Rank, Ticket};
 use crate::provider::{Answer, Content, ImageDelivery, ImagePace, ImageProgress, Recipient};
 use crate::source::ImageRequest;
 
-/// A frame's share of the records, so that tiny ones cannot pile up without bound.
+/// The bytes that each frame is charged for its records, so that tiny frames cannot pile up without bound.
 const FRAME_OVERHEAD: usize = 256;
 
 /// Why a stream has no more frames to give.
@@ -36,11 +36,11 @@ pub(super) enum Stop {
 #[derive(Clone)]
 struct Original(Arc<[u8]>, Option<u64>);
 
-/// Those who show the same picture at the same place in time share one. Dropping it ends its work.
+/// Playheads that show the same picture at the same position share one stream. Dropping it cancels its work.
 pub(super) struct FrameStream {
     context: Arc<LoaderContext>,
     pub(super) request: ImageRequest,
-    /// The picture that the loader gave for the request. Another content of the source has another.
+    /// The picture that the loader gave for the request. Its address identifies the version of the source.
     pub(super) still: Arc<Bitmap>,
     cancellation: Cancellation,
     first_wanted: usize,
@@ -92,7 +92,8 @@ impl FrameStream {
         !matches!(state.work, Work::Stopped(_)) && state.buffer.admits(index)
     }
 
-    /// If the frame is still to come, the signaller that `waiter` makes is told when there is news.
+    /// If the frame has not been decoded yet, the signaller that `waiter` makes is signalled once the stream has
+    /// progressed.
     pub(super) fn look_up(&self, index: usize, waiter: impl FnOnce() -> Signaller) -> Result<Lookup, Stop> {
         let mut state = self.state.lock();
         match (state.buffer.look_up(index), &state.work) {
@@ -174,7 +175,7 @@ impl FrameStream {
         let _earlier = self.state.lock().fetch.replace(subscription);
     }
 
-    /// Puts the provider's answer into a decoder.
+    /// Makes a decoder for the provider's answer, and decodes the first frame.
     fn start_decoding(self: Arc<Self>, content: Content) -> Result<(), ImageErrorKind> {
         let file = match content {
             Content::Encoded(reader) => SharedReader::of_reader(reader)?,
@@ -250,7 +251,7 @@ impl FrameStream {
 
     fn tell_waiter(&self) {
         let waiter = self.state.lock().waiter.take();
-        // A loop that has ended has no use for the news.
+        // If the loop has ended, nobody is waiting for the frame.
         _ = waiter.map(|waiter| waiter.signal());
     }
 }
@@ -261,7 +262,8 @@ impl Drop for FrameStream {
     }
 }
 
-/// A stream's recipient for its file. A provider that keeps it does not keep the stream.
+/// Receives the file for a stream. The reference is weak, so a provider that keeps its delivery does not keep the
+/// stream.
 struct FileRecipient(Weak<FrameStream>);
 
 impl Recipient for FileRecipient {

@@ -11,7 +11,8 @@ use crate::closable_file::ClosableFile;
 use crate::decode::ReadSeek;
 use crate::error::ImageErrorKind;
 
-/// A provider's own reader may hold a descriptor or a connection, so one with no more bytes is copied and let go.
+/// A provider's own reader may hold a descriptor or a connection. If its file is no longer than this, the file is
+/// copied and the reader dropped.
 const MOST_COPIED: u64 = 4 << 20;
 
 /// Clones share one reader and its position.

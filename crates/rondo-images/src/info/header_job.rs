@@ -21,7 +21,7 @@ pub(super) type Infos = Vec<Result<ImageInfo, ImageError>>;
 
 /// A worker takes so many sources at a time, and then lets other work have its turn.
 const BATCH: usize = 8;
-/// A layout is likely to be waiting.
+/// A layout is probably waiting for the headers.
 const PRIORITY: ImagePriority = ImagePriority::Visible;
 
 pub(super) struct HeaderJob {
@@ -141,7 +141,7 @@ impl HeaderJob {
     }
 }
 
-/// The order for one source.
+/// The reading of one source's header.
 struct HeaderRead {
     job: Arc<HeaderJob>,
     index: usize,
@@ -150,7 +150,7 @@ struct HeaderRead {
     early: Mutex<Early>,
 }
 
-/// An answer that comes while the provider is still being asked is read by the worker that asks.
+/// If a provider answers inside `provide`, the same worker reads the header straight away, without queueing a step.
 enum Early {
     Awaited,
     Given(Answer),

@@ -1,4 +1,4 @@
-//! A loader's books of the headers that are being read, kept on the loop's thread.
+//! Keeps track, on the loop's thread, of the headers that a loader is reading.
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
@@ -55,8 +55,8 @@ impl HeaderJobs {
     }
 }
 
-/// The reading of headers that [`ImageLoader::info`](crate::ImageLoader::info) or
-/// [`infos`](crate::ImageLoader::infos) has started. Dropping it cancels that.
+/// The handle of [`ImageLoader::info`](crate::ImageLoader::info) or [`infos`](crate::ImageLoader::infos). Dropping it
+/// cancels the reading.
 #[derive(Debug)]
 #[must_use = "dropping a task cancels it; keep it or call `detach`"]
 pub struct InfoTask {
@@ -65,7 +65,7 @@ pub struct InfoTask {
 }
 
 impl InfoTask {
-    /// Gives up the handle and lets the reading finish.
+    /// Lets the reading finish without this handle.
     pub fn detach(mut self) {
         self.header_jobs = Weak::new();
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use gif::{DisposalMethod, Repeat};
 use png::{BlendOp, DisposeOp};
 
-use super::films::*;
+use super::animations::*;
 use super::support::*;
 use crate::*;
 
@@ -20,19 +20,19 @@ const HALF_BLUE_OVER_RED: u32 = 0xFF7F_0080;
 /// The still's first row, and the time and first row of each picture after it.
 fn rows(file: &[u8], duration: Duration) -> (Vec<u32>, Vec<(u128, Vec<u32>)>) {
     let loader = loader(2);
-    let screening = Screening::start(&loader, fit(bytes(file), 64));
+    let recording = Recording::start(&loader, fit(bytes(file), 64));
     pass(duration);
-    let shown = screening.take().into_iter().map(|(time, frame)| (time, frame.row(0).to_vec()));
-    (screening.still.row(0).to_vec(), shown.collect())
+    let shown = recording.take().into_iter().map(|(time, frame)| (time, frame.row(0).to_vec()));
+    (recording.still.row(0).to_vec(), shown.collect())
 }
 
 #[test]
 fn a_gif_keeps_its_delays_except_tiny_ones_and_plays_once_more_than_it_repeats() {
     let times = |repeat| {
         let loader = loader(1);
-        let screening = Screening::start(&loader, fit(bytes(&counting_gif(4, &[0, 1, 2, 30], repeat)), 4));
+        let recording = Recording::start(&loader, fit(bytes(&counting_gif(4, &[0, 1, 2, 30], repeat)), 4));
         pass(ms(1150));
-        (screening.take_numbers(), screening.animation.is_finished())
+        (recording.take_numbers(), recording.animation.is_finished())
     };
     let all = [(100, 1), (200, 2), (220, 3), (520, 0), (620, 1), (720, 2), (740, 3), (1040, 0), (1140, 1)];
     assert_eq!(times(None), (all[..3].to_vec(), true));
@@ -68,9 +68,9 @@ fn an_interlaced_frame_has_its_rows_in_order() {
     let interlaced = gif::Frame { interlaced: true, ..gif::Frame::from_indexed_pixels(1, 9, stored, None) };
     let loader = loader(1);
     let file = gif_of((1, 9), [gif::Frame::from_indexed_pixels(1, 9, [99; 9], None), interlaced]);
-    let screening = Screening::start(&loader, fit(bytes(&file), 9));
+    let recording = Recording::start(&loader, fit(bytes(&file), 9));
     pass(ms(150));
-    assert_eq!(screening.animation.frame().pixels(), Vec::from_iter((0..9).map(color_of)));
+    assert_eq!(recording.animation.frame().pixels(), Vec::from_iter((0..9).map(color_of)));
 }
 
 /// Its left edge, its pixels, and its delay as a fraction of a second.
@@ -191,10 +191,10 @@ fn the_first_frame_is_the_still_at_any_size() {
     let source = bytes(&gif_of((90, 200), [noise(), noise()]));
     for request in [fit(&source, 200), fit(&source, 20), fill(&source, 12, 5), fill(&source, 300, 40)] {
         let loader = loader(1);
-        let screening = Screening::start(&loader, request);
+        let recording = Recording::start(&loader, request);
         pass(ms(150));
-        let shown = screening.take();
-        assert_eq!((shown.len(), shown[0].0, shown[0].1.size()), (1, 100, screening.still.size()));
+        let shown = recording.take();
+        assert_eq!((shown.len(), shown[0].0, shown[0].1.size()), (1, 100, recording.still.size()));
     }
 }
 
@@ -218,9 +218,9 @@ fn a_file_that_is_cut_or_damaged_anywhere_plays_what_it_can() {
             flipped[at] ^= 1 << (at % 3);
             for request in [&file[..at], &flipped].map(|file| fit(bytes(file), 4)) {
                 if load_with(&loader, request.clone()).is_ok_and(|still| still.may_be_animated()) {
-                    let screening = Screening::start(&loader, request);
+                    let recording = Recording::start(&loader, request);
                     pass(ms(700));
-                    played += usize::from(!screening.take().is_empty());
+                    played += usize::from(!recording.take().is_empty());
                 }
             }
         }
@@ -228,9 +228,9 @@ fn a_file_that_is_cut_or_damaged_anywhere_plays_what_it_can() {
     assert!(played > 200, "{played}");
 
     let file = endless_gif(40, 4);
-    let screening = Screening::start(&loader, fit(bytes(&file[..file.len() - 12]), 4));
+    let recording = Recording::start(&loader, fit(bytes(&file[..file.len() - 12]), 4));
     pass(ms(450));
-    assert_eq!(screening.take_numbers(), [(100, 1), (200, 2), (300, 0), (400, 1)]);
+    assert_eq!(recording.take_numbers(), [(100, 1), (200, 2), (300, 0), (400, 1)]);
 }
 
 /// After its signature, each byte is a frame in that colour. It panics at the colour 13.
@@ -276,7 +276,7 @@ fn an_apps_own_format_plays_and_its_panic_only_stops_it() {
     register_decoder(Stripes);
     let loader = loader(1);
     let [sound, unlucky] =
-        [b"STRIPES\x05\x06\x07", b"STRIPES\x05\x06\x0D"].map(|file| Screening::start(&loader, fit(bytes(file), 4)));
+        [b"STRIPES\x05\x06\x07", b"STRIPES\x05\x06\x0D"].map(|file| Recording::start(&loader, fit(bytes(file), 4)));
     pass(ms(130));
     assert_eq!(sound.take_numbers(), [(40, 6), (80, 7), (120, 5)]);
     assert_eq!((unlucky.take_numbers(), unlucky.animation.is_finished()), (vec![(40, 6)], true));

@@ -1,9 +1,9 @@
 //! Tests of decoding and of the loader, on files that they generate.
 
+mod animations;
 mod bad_input;
 mod bmp;
 mod counted_download;
-mod films;
 mod formats;
 mod frames;
 mod gif;

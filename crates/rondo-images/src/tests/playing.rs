@@ -6,23 +6,23 @@ use std::sync::{Arc, Mutex, mpsc};
 
 use rondo_loop::{Mode, RunLoop};
 
+use super::animations::*;
 use super::counted_download::Download;
-use super::films::*;
 use super::support::*;
 use crate::*;
 
 /// The bytes of a frame of 64 x 64, with its records.
 const FRAME_BYTES: usize = 64 * 64 * 4 + 256;
 
-fn numbers(screening: &Screening) -> Vec<u32> {
-    screening.take_numbers().into_iter().map(|(_, number)| number).collect()
+fn numbers(recording: &Recording) -> Vec<u32> {
+    recording.take_numbers().into_iter().map(|(_, number)| number).collect()
 }
 
 #[test]
 fn a_short_loop_keeps_its_frames_and_a_long_one_only_a_few() {
     let loader = loader(2);
     loader.set_budget(40 * FRAME_BYTES);
-    let short = Screening::start(&loader, fit(bytes(&endless_gif(64, 5)), 64));
+    let short = Recording::start(&loader, fit(bytes(&endless_gif(64, 5)), 64));
     pass(ms(1050));
     let shown = short.take();
     assert!(Arc::ptr_eq(&shown[0].1, &shown[5].1));
@@ -37,7 +37,7 @@ fn a_short_loop_keeps_its_frames_and_a_long_one_only_a_few() {
     drop(short);
 
     loader.set_budget(40 * FRAME_BYTES);
-    let long = Screening::start(&loader, fit(bytes(&endless_gif(64, 200)), 64));
+    let long = Recording::start(&loader, fit(bytes(&endless_gif(64, 200)), 64));
     pass(ms(50));
     for nth in 1..450 {
         pass(ms(100));
@@ -53,7 +53,7 @@ fn those_who_show_one_picture_share_its_frames_and_part_when_one_pauses() {
     let loader = loader(2);
     loader.set_budget(8 * FRAME_BYTES);
     let request = fit(bytes(&endless_gif(64, 50)), 64);
-    let all: Vec<_> = (0..20).map(|_| Screening::start(&loader, request.clone())).collect();
+    let all: Vec<_> = (0..20).map(|_| Recording::start(&loader, request.clone())).collect();
     pass(ms(550));
     assert_eq!(loader.statistics().frame_bytes, 3 * FRAME_BYTES);
     all[0].animation.pause();
@@ -70,7 +70,7 @@ fn many_animations_share_wake_ups_and_keep_their_pace() {
     let loader = loader(2);
     let start = |_| {
         pass(ms(2));
-        Screening::start(&loader, fit(bytes(&endless_gif(4, 3)), 4))
+        Recording::start(&loader, fit(bytes(&endless_gif(4, 3)), 4))
     };
     let all: Vec<_> = (0..50).map(start).collect();
     pass(ms(1000));
@@ -90,7 +90,7 @@ fn many_animations_share_wake_ups_and_keep_their_pace() {
 #[test]
 fn the_policy_stops_animations_in_tracking_or_altogether() {
     let loader = loader(1);
-    let screening = Screening::start(&loader, fit(bytes(&endless_gif(4, 50)), 4));
+    let recording = Recording::start(&loader, fit(bytes(&endless_gif(4, 50)), 4));
     RunLoop::current().add_common_mode(Mode::TRACKING);
     let track = || {
         let _gesture = rondo_loop::Source::new().in_modes(Mode::TRACKING).start(|| {});
@@ -102,29 +102,29 @@ fn the_policy_stops_animations_in_tracking_or_altogether() {
     pass(ms(150));
     loader.set_animation_policy(AnimationPolicy::Never);
     pass(ms(1000));
-    assert_eq!(screening.take_numbers(), [(100, 1), (200, 2), (500, 3), (600, 4)]);
+    assert_eq!(recording.take_numbers(), [(100, 1), (200, 2), (500, 3), (600, 4)]);
 }
 
 #[test]
 fn another_size_goes_on_from_the_same_frame_even_when_finished() {
     let (loader, source) = (loader(1), bytes(&counting_gif(64, &[10; 6], None)));
-    let screening = Screening::start(&loader, fit(&source, 64).for_display());
+    let recording = Recording::start(&loader, fit(&source, 64).for_display());
     let resize = |side| {
         let request = fit(&source, side).for_display();
         let still = load_with(&loader, request.clone()).unwrap();
         assert!(still.may_be_animated());
-        screening.animation.set_picture(&request, &still);
+        recording.animation.set_picture(&request, &still);
     };
     pass(ms(350));
-    screening.take();
+    recording.take();
     resize(16);
     pass(ms(1000));
     resize(32);
     pass(ms(1000));
-    let shown = screening.take().into_iter().map(|(time, frame)| (time, frame.size().width, frame.pixel(0, 0)));
+    let shown = recording.take().into_iter().map(|(time, frame)| (time, frame.size().width, frame.pixel(0, 0)));
     let expected = [(350, 16, 3), (400, 16, 4), (500, 16, 5), (1350, 32, 5)];
     assert_eq!(Vec::from_iter(shown), expected.map(|(time, side, number)| (time, side, color_of(number))));
-    assert!(screening.animation.is_finished());
+    assert!(recording.animation.is_finished());
 }
 
 #[test]
@@ -133,9 +133,9 @@ fn a_download_is_repeated_only_once_and_only_if_the_cache_has_dropped_it() {
         let (loader, downloads) = (loader(1), Arc::new(AtomicUsize::new(0)));
         loader.set_budget(budget);
         let source = ImageSource::from_provider(Download(endless_gif(8, 5), downloads.clone()));
-        let screening = Screening::start(&loader, fit(source, 8));
+        let recording = Recording::start(&loader, fit(source, 8));
         pass(ms(2050));
-        assert_eq!((screening.take().len(), downloads.load(Ordering::Relaxed)), (20, expected));
+        assert_eq!((recording.take().len(), downloads.load(Ordering::Relaxed)), (20, expected));
     }
 }
 
@@ -147,9 +147,9 @@ fn a_file_is_closed_between_frames_and_a_change_is_announced() {
     loader.set_budget(4 * FRAME_BYTES);
     let (changed, changes) = mpsc::channel();
     let _watch = loader.watch(&(&path).into(), move || changed.send(()).unwrap());
-    let screening = Screening::start(&loader, fit(&path, 64));
+    let recording = Recording::start(&loader, fit(&path, 64));
     pass(ms(1550));
-    assert_eq!((screening.animation.frame_index(), changes.try_iter().count()), (5, 0));
+    assert_eq!((recording.animation.frame_index(), changes.try_iter().count()), (5, 0));
     if cfg!(target_os = "linux") {
         let mut open =
             fs::read_dir("/proc/self/fd").unwrap().filter_map(|entry| fs::read_link(entry.ok()?.path()).ok());
@@ -158,11 +158,11 @@ fn a_file_is_closed_between_frames_and_a_change_is_announced() {
 
     fs::write(&path, endless_gif(32, 2)).unwrap();
     pass(ms(1000));
-    assert_eq!((screening.animation.frame_index(), changes.try_iter().count()), (9, 1));
-    screening.take();
-    screening.animation.set_picture(&fit(&path, 64), &load_with(&loader, fit(&path, 64)).unwrap());
+    assert_eq!((recording.animation.frame_index(), changes.try_iter().count()), (9, 1));
+    recording.take();
+    recording.animation.set_picture(&fit(&path, 64), &load_with(&loader, fit(&path, 64)).unwrap());
     pass(ms(350));
-    assert_eq!(numbers(&screening), [1, 0, 1]);
+    assert_eq!(numbers(&recording), [1, 0, 1]);
 }
 
 #[test]
@@ -176,9 +176,9 @@ fn a_thumbnail_on_disk_says_whether_it_is_animated() {
         let (loader, disk_cache) = (loader(1), DiskCache::new(folder.path().join("cache")));
         loader.set_disk_cache(disk_cache.clone());
         assert!(!load_with(&loader, still.clone()).unwrap().may_be_animated());
-        let screening = Screening::start(&loader, animated.clone());
+        let recording = Recording::start(&loader, animated.clone());
         pass(ms(350));
-        assert_eq!((numbers(&screening), disk_cache.statistics().hits), (vec![1, 2, 0], hits));
+        assert_eq!((numbers(&recording), disk_cache.statistics().hits), (vec![1, 2, 0], hits));
     }
 }
 

@@ -42,13 +42,13 @@ pub(super) fn endless_gif(side: u16, frames: usize) -> Vec<u8> {
 type Shown = Vec<(u128, Arc<Bitmap>)>;
 
 /// An animation that plays, and what it has shown.
-pub(super) struct Screening {
+pub(super) struct Recording {
     pub(super) animation: ImageAnimation,
     pub(super) still: Arc<Bitmap>,
     shown: Rc<RefCell<Shown>>,
 }
 
-impl Screening {
+impl Recording {
     #[track_caller]
     pub(super) fn start(loader: &ImageLoader, request: ImageRequest) -> Self {
         let still = load_with(loader, request.clone()).unwrap();
