@@ -217,7 +217,8 @@ mod drawn {
         let filters =
             format!("<filter id='f'>{kernel}</filter>") + &"<rect width='4' height='2' filter='url(#f)'/>".repeat(100);
         let dashes = "<path d='M0 1H4' stroke='red' stroke-dasharray='0.000004'/>".repeat(1000);
-        for content in [patterns, filters, dashes] {
+        assert!(draw(&patterns).unwrap_err().to_string().contains("too many elements"));
+        for content in [filters, dashes] {
             let error = draw(&content).unwrap_err();
             assert!(matches!(error.kind(), ImageErrorKind::TooLarge(_)), "{error}");
         }

@@ -9,12 +9,15 @@ use crate::error::ImageErrorKind;
 /// How deep elements may lie in each other, directly or through references.
 pub(super) const MAX_DEPTH: u32 = 256;
 const BYTES_PER_ELEMENT: u64 = 512;
+/// usvg and resvg walk through a pattern once for each shape that it paints, so nested patterns multiply.
+const MAX_VISITS: u64 = 10_000_000;
 
 pub(super) fn too_complex() -> ImageErrorKind {
     ImageErrorKind::Unsupported("an SVG that expands to too many elements".into())
 }
 
-/// An estimate of the memory that the converted document takes. It fails for one that is nested too deeply.
+/// An estimate of the memory that the converted document takes. It fails for one that is nested too deeply,
+/// or that would take too long to convert.
 pub(super) fn converted_bytes(document: &Document<'_>) -> Result<u64, ImageErrorKind> {
     let texts = document.descendants().filter(|node| node.has_tag_name("style"));
     let texts: Vec<String> = texts.map(|style| style.children().filter_map(|part| part.text()).collect()).collect();
@@ -26,13 +29,16 @@ pub(super) fn converted_bytes(document: &Document<'_>) -> Result<u64, ImageError
         node.attribute("id").into_iter().for_each(|id| by_id.entry(id).or_default().push(node));
     }
     let mut estimator = Estimator { sheet, by_id, known: FxHashMap::default() };
-    Ok(estimator.cost_of(document.root_element(), 0)?.bytes())
+    let cost = estimator.cost_of(document.root_element(), 0)?;
+    if cost.visits > MAX_VISITS { Err(too_complex()) } else { Ok(cost.bytes()) }
 }
 
 #[derive(Clone, Copy, Default)]
 struct Cost {
     height: u32,
     elements: u64,
+    /// The elements that a walk of the tree passes, which includes a shared pattern once for each use.
+    visits: u64,
     /// The bytes of attributes and text.
     text: u64,
     /// An upper bound on the corners of paths, each of which may get a marker.
@@ -48,6 +54,7 @@ impl Cost {
         let add = |sum: &mut u64, part: u64| *sum = sum.saturating_add(part.saturating_mul(times));
         self.height = self.height.max(part.height + 1);
         add(&mut self.elements, part.elements);
+        add(&mut self.visits, part.visits);
         add(&mut self.text, part.text);
         add(&mut self.corners, part.corners);
     }
@@ -78,7 +85,7 @@ impl<'a, 'input> Estimator<'a, 'input> {
         self.known.insert(node.id(), Cost::default());
         let text = node.attributes().map(|each| each.value().len()).sum::<usize>() + node.text().map_or(0, str::len);
         let outline = node.attribute("d").or(node.attribute("points")).map_or(0, str::len);
-        let mut cost = Cost { height: 0, elements: 1, text: text as u64, corners: 4 + outline as u64 / 4 };
+        let mut cost = Cost { height: 0, elements: 1, visits: 1, text: text as u64, corners: 4 + outline as u64 / 4 };
         for child in node.children().filter(Node::is_element) {
             cost.add(self.cost_of(child, depth + 1)?, 1);
         }
@@ -105,6 +112,10 @@ impl<'a, 'input> Estimator<'a, 'input> {
             match property {
                 "marker" | "marker-mid" => cost.add(part, own.corners),
                 "marker-start" | "marker-end" => cost.add(part, own.elements),
+                // Every element inside may inherit the paint.
+                "fill" | "stroke" => {
+                    cost.add(Cost { text: 0, corners: 0, visits: part.visits.saturating_mul(own.elements), ..part }, 1)
+                }
                 // Patterns, masks and the like are shared where they can be.
                 _ => cost.add(Cost { text: 0, corners: 0, ..part }, 1),
             }
