@@ -70,14 +70,15 @@ enum Entry {
     Off(ImageFormat, &'static str, Recognizer),
 }
 
-/// Adds a format for every loader in the process, for good. Do so before the first load.
+/// Adds a decoder for every loader in the process. Call this before the first load. A decoder cannot be removed again.
 ///
-/// The latest decoder is asked first and the built-in ones last, so yours can also take the place of one of them.
+/// The most recently registered decoder is asked first whether it recognises a file, and the built-in decoders last. So
+/// yours can also replace a built-in one.
 pub fn register_decoder(decoder: impl ImageDecoder) {
     REGISTERED.write().insert(0, Entry::Decoder(Box::leak(Box::new(decoder))));
 }
 
-/// The formats that can be decoded: those that are built in and turned on, and those that were registered.
+/// Returns the formats that this program can decode: the built-in ones whose features are on, and the registered ones.
 pub fn supported_formats() -> Vec<ImageFormat> {
     let mut formats = Vec::new();
     for entry in entries() {
@@ -91,8 +92,11 @@ pub fn supported_formats() -> Vec<ImageFormat> {
 }
 
 impl ImageFormat {
-    /// The format that a file's extension stands for, in any case, if this program decodes it. It does not touch the
-    /// file, and so suits listing a folder; [`detect_blocking`](Self::detect_blocking) asks the content.
+    /// Returns the format that a file's extension stands for, if this program can decode it. Upper and lower case are
+    /// the same.
+    ///
+    /// This does not touch the file, so it suits listing a folder. [`detect_blocking`](Self::detect_blocking) looks at
+    /// the content instead.
     pub fn for_file_name(path: impl AsRef<Path>) -> Option<Self> {
         let extension = path.as_ref().extension()?;
         supported_formats()
