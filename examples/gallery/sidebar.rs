@@ -41,12 +41,7 @@ impl Sidebar {
         let view = Stack::column().padding((0.0, 6.0)).with_sized(&outline, Sizing::Grow(1.0));
         view.set_background(Color::SECONDARY_BACKGROUND);
         let this = Rc::new(Self { view, outline, home, fixed, added: added.into(), leaves: RefCell::default() });
-        let children = bind!(&this, |this, parent| Some(this.children(parent)));
-        this.outline.set_nodes(
-            move |parent| children(parent).unwrap_or_else(|| Vec::new().into()),
-            bind(&this, Self::has_children),
-            bind(&this, Self::fill),
-        );
+        this.outline.set_nodes(bind(&this, Self::children), bind(&this, Self::has_children), bind(&this, Self::fill));
         this.outline.set_node_text(|node: Node| node.place.title());
         this.outline.on_node_menu(bind!(&this, |this, node| this.menu(node)));
         this.outline.rows().set_row_height(30.0);
@@ -101,7 +96,7 @@ impl Sidebar {
     fn children(self: &Rc<Self>, parent: Option<Node>) -> Children<Node> {
         match parent {
             Some(Node { root, place: Place::Folder(folder) }) => Children::later(self.clone().subfolders(root, folder)),
-            Some(_) => Vec::new().into(),
+            Some(_) => Children::default(),
             None => self.roots().into_iter().map(Node::root).collect(),
         }
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use rondo_ui::testing::Harness;
-use rondo_ui::{Key, PointerButton, RowAlignment, Size};
+use rondo_ui::{Key, Modifiers, PointerButton, RowAlignment, Size};
 
 use super::app::album::Progress;
 use super::app::launch::Profile;
@@ -137,4 +137,32 @@ fn only_pictures_are_listed_whatever_their_names_and_links_make_no_loop() {
     outline.expand_all(None).unwrap();
     user.wait();
     assert_eq!(outline.rows().row_count(), 3, "the samples, the folder and its one subfolder");
+}
+
+#[test]
+fn random_input_during_loads_keeps_the_viewer_and_the_selection_in_step() {
+    let (harness, large, small) = (Harness::new(), tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    write_many(large.path());
+    write_album(small.path(), 9);
+    let user = User::launch(&harness, large.path(), Profile::default());
+    let (window, gallery, mut random) = (&user.window, &user.gallery, fastrand::Rng::with_seed(1));
+    let keys =
+        [Key::Enter, Key::Enter, Key::Escape, Key::Right, Key::End, Key::Tab, Key::Function(5), Key::Character('1')];
+    for step in 0..250 {
+        match random.u8(..12) {
+            0 => window.drop_file(*random.choice(&[large.path(), small.path()]).unwrap()),
+            1..5 => window.click((random.f64() * 800.0 + 220.0, random.f64() * 600.0 + 90.0)),
+            5..7 => window
+                .key_with(Key::Character(random.choice(b"12aif-").map(|&key| key.into()).unwrap()), Modifiers::COMMAND),
+            _ => window.key(random.choice(keys).unwrap()),
+        }
+        harness.advance(Duration::from_millis(random.u64(1..60)));
+        if gallery.viewer.is_open() {
+            assert_eq!(gallery.browser.selection().len(), 1, "at step {step}");
+            assert_eq!(gallery.viewer.strip.selection(), gallery.browser.selection(), "at step {step}");
+        }
+        assert_eq!(gallery.browser.table.row_count(), gallery.album.row_count(), "at step {step}");
+    }
+    user.close();
+    assert_eq!(harness.leaked_views(), []);
 }

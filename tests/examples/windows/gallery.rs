@@ -24,12 +24,12 @@ fn browsing_filtering_and_viewing_leave_a_trace() {
     desktop.move_pointer(500, 104);
     desktop.expect("the grid", |screen| starts_with(screen, 0..16));
     desktop.wheel(7);
-    desktop.expect("two lines further", |screen| starts_with(screen, 8..24));
+    desktop.expect("three lines further", |screen| starts_with(screen, 12..28));
 
     desktop.xdotool("search --name Gallery windowfocus --sync mousemove 766 52 click 1");
     let table_row = |row: u32| (240, 128 + 38 * row);
     desktop.expect("the same place in the table", |screen| {
-        shows_photo(screen, table_row(0), 8) && shows_photo(screen, table_row(3), 11)
+        shows_photo(screen, table_row(0), 12) && shows_photo(screen, table_row(3), 15)
     });
     desktop.xdotool("key ctrl+f 0 2 Return");
     let is_filtered = |screen: &_| shows_photo(screen, table_row(0), 2) && shows_photo(screen, table_row(1), 20);
