@@ -53,8 +53,8 @@ impl View {
         self.target_handlers().handlers.set(handler)
     }
 
-    /// Calls `handler` with `true` when a drag that [`on_drop`](Self::on_drop) would take comes over this view, and with
-    /// `false` when it leaves, is cancelled or is about to drop.
+    /// Calls `handler` with `true` when a drag that [`on_drop`](Self::on_drop) would take comes over this view, and
+    /// with `false` when it leaves, is cancelled or is about to drop.
     pub fn on_drop_hover(&self, handler: impl Fn(bool) + 'static) {
         self.target_handlers().hover.set(Rc::new(handler));
     }

@@ -1,8 +1,8 @@
 //! One drag, from its start to the drop.
 //!
-//! A session is the behaviour of an overlay view, which lies in an inert layer, holds the drag image and owns the press.
-//! Whatever cancels a press or closes a layer therefore ends a drag too. Any handler may do that, so each step first checks
-//! that the drag is still active.
+//! A session is the behaviour of an overlay view, which lies in an inert layer, holds the drag image and owns the
+//! press. Whatever cancels a press or closes a layer therefore ends a drag too. Any handler may do that, so each step
+//! first checks that the drag is still active.
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};

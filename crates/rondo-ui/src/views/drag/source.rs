@@ -80,7 +80,8 @@ impl Source {
         })
     }
 
-    /// Whether no control inside has the press. A slider keeps its drags, and a button leaves them to [`UnhandledPresses`].
+    /// Whether no control inside has the press. A slider keeps its drags, and a button leaves them to
+    /// [`UnhandledPresses`].
     fn has_press_to_itself(&self, view: &View) -> bool {
         let is_inside = |holder: View| holder != *view && holder.is_descendant_of(view);
         let candidate = self.candidate.borrow().clone();

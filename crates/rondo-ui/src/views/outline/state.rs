@@ -233,8 +233,8 @@ impl<N: Clone + Hash + 'static> Outline<N> {
 }
 
 impl<N: Hash> Indexer<N> {
-    /// The indices of those of the `sought` that are among `count` children. Each comes with its node if that is at hand,
-    /// and with where it may be. It takes at most one pass.
+    /// The indices of those of the `sought` that are among `count` children. Each comes with its node if that is at
+    /// hand, and with where it may be. It takes at most one pass.
     pub(super) fn search<'a>(
         &self,
         count: usize,

@@ -184,7 +184,8 @@ impl Columns {
     }
 }
 
-/// The columns' widths. Those that reach their limits soonest are served first, so what they cannot take goes to the rest.
+/// The columns' widths. Those that reach their limits soonest are served first, so what they cannot take goes to the
+/// rest.
 fn share_out(entries: &[Rc<Entry>], room: f64) -> Vec<f64> {
     let mut widths: Vec<_> = entries.iter().map(|entry| entry.least_width()).collect();
     let mut spare = (room - widths.iter().sum::<f64>()).max(0.0);

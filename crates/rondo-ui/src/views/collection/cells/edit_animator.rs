@@ -1,5 +1,5 @@
-//! Animated edits. Layout puts every cell at its final frame, and the animator then displaces it by the distance that it
-//! has still to travel. The frames therefore match the screen, and hit testing works as usual.
+//! Animated edits. Layout puts every cell at its final frame, and the animator then displaces it by the distance that
+//! it has still to travel. The frames therefore match the screen, and hit testing works as usual.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -89,7 +89,8 @@ impl EditAnimator {
         self.left.set(0.0);
     }
 
-    /// Puts the cells at rest, and after an edit notes where they are seen. `cells` includes those whose items have gone.
+    /// Puts the cells at rest, and after an edit notes where they are seen. `cells` includes those whose items have
+    /// gone.
     pub(crate) fn before_layout(&self, list: &View, cells: impl FnOnce() -> Vec<Rc<CellHolder>>) {
         for (view, frame) in self.resting.take() {
             view.set_frame(frame);

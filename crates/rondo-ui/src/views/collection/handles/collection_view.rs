@@ -31,8 +31,9 @@ use crate::views::scroll::{ScrollAxes, Scrollable};
 /// your code. The cells are made, filled and measured during the next layout, so `make` and `fill` cannot start a
 /// nested run, such as a modal dialog.
 ///
-/// A cell stays with the item that it shows, and so do its focus and any unsaved text. When the item gets another index,
-/// the cell is filled again before any event reaches it. A handler that `fill` sets may therefore capture the index.
+/// A cell stays with the item that it shows, and so do its focus and any unsaved text. When the item gets another
+/// index, the cell is filled again before any event reaches it. A handler that `fill` sets may therefore capture the
+/// index.
 pub struct CollectionView<C> {
     scrollable: Scrollable,
     pub(in crate::views::collection) state: Rc<Collection>,
@@ -54,8 +55,8 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         Self::with_kinds(layout, |_| (), move |()| make())
     }
 
-    /// Creates an empty view with several kinds of cell. `kind_of` gives the kind of a row, and `make` creates a cell of
-    /// a kind. A cell is reused only for rows of its own kind.
+    /// Creates an empty view with several kinds of cell. `kind_of` gives the kind of a row, and `make` creates a cell
+    /// of a kind. A cell is reused only for rows of its own kind.
     pub fn with_kinds<K: Hash>(
         layout: impl CollectionLayout,
         kind_of: impl Fn(usize) -> K + 'static,
@@ -112,7 +113,8 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         self.state.cells.get(row)?.cell().map(inspect)
     }
 
-    /// Calls `visit` with each cell that shows a row now, and with that row. This includes cells just outside the viewport.
+    /// Calls `visit` with each cell that shows a row now, and with that row. This includes cells just outside the
+    /// viewport.
     pub fn for_each_cell(&self, mut visit: impl FnMut(&C, usize)) {
         self.state.follow_keys().ok();
         for (_, holder) in self.state.cells.placed() {
@@ -130,8 +132,8 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         self.state.cells.on_fill.set(Rc::new(move |cell, row| _ = cell.downcast_ref().map(|cell| handler(cell, row))));
     }
 
-    /// Calls `handler` with a cell and its state after each fill, and whenever its row starts or stops being selected or
-    /// hovered. The handler runs during layout, so it cannot start a nested run.
+    /// Calls `handler` with a cell and its state after each fill, and whenever its row starts or stops being selected
+    /// or hovered. The handler runs during layout, so it cannot start a nested run.
     pub fn on_cell_state(&self, handler: impl Fn(&C, CellState) + 'static) {
         self.state.cells.set_state_handler(handler);
         self.set_needs_layout();

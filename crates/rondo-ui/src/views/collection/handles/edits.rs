@@ -12,11 +12,11 @@ use crate::views::scroll::Animation;
 
 /// Edits. Change your data first, and then call one of these methods to say what has changed.
 ///
-/// An edit calls none of your code, so you may hold a borrow of your data across it. The first row that starts inside the
-/// viewport keeps its place on screen, whatever happens above it.
+/// An edit calls none of your code, so you may hold a borrow of your data across it. The first row that starts inside
+/// the viewport keeps its place on screen, whatever happens above it.
 impl<C: AsRef<View> + 'static> CollectionView<C> {
-    /// Tells the view that new rows have been inserted, and now have the indices `rows`. They join the section of the row
-    /// that they push down.
+    /// Tells the view that new rows have been inserted, and now have the indices `rows`. They join the section of the
+    /// row that they push down.
     ///
     /// # Errors
     /// If `rows` starts past the end, or there would be more than [`MAX_ROWS`](crate::MAX_ROWS).
@@ -50,11 +50,12 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         Ok(())
     }
 
-    /// Tells the view that any row may have changed, and that there are now `count` rows. Use it after sorting or filtering.
+    /// Tells the view that any row may have changed, and that there are now `count` rows. Use it after sorting or
+    /// filtering.
     ///
     /// If the view has [keys](Self::set_row_keys), the cells, the selection and the scroll position follow their items
-    /// to their new indices. Otherwise they stay at the same indices. A selected item that is gone is deselected, and is
-    /// not selected again if it comes back. A count above [`MAX_ROWS`](crate::MAX_ROWS) is clamped.
+    /// to their new indices. Otherwise they stay at the same indices. A selected item that is gone is deselected, and
+    /// is not selected again if it comes back. A count above [`MAX_ROWS`](crate::MAX_ROWS) is clamped.
     pub fn reload_all(&self, count: usize) {
         self.change(|state| state.reload(count, CellStatus::Reloaded));
     }
@@ -65,8 +66,8 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     /// `key_of` should be quick. It is called:
     ///
     /// - for a row when that row gets a cell;
-    /// - when the selection changes, for each selected row (see [`Selection`](crate::Selection) for the limit) and for 64
-    ///   rows around the [current row](Self::current_row);
+    /// - when the selection changes, for each selected row (see [`Selection`](crate::Selection) for the limit) and for
+    ///   64 rows around the [current row](Self::current_row);
     /// - after a reload, for every row if any known item has moved. That happens at the next layout, or earlier in a
     ///   method that needs the answer, such as [`selection`](Self::selection) or [`with_cell`](Self::with_cell). Hold
     ///   no mutable borrow of your data across such a call.
@@ -84,7 +85,8 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     ///
     /// With [`Animation::Animated`], items slide to their new places in a quarter of a second. New items fade in and
     /// removed items fade out, and so do items that move to or from a place far outside the viewport. Sizes are not
-    /// animated. Row indices and the selection still change at once, and a press goes to the item that is seen under it.
+    /// animated. Row indices and the selection still change at once, and a press goes to the item that is seen under
+    /// it.
     ///
     /// Nothing is animated when the theme reduces motion, or by [`set_rows`](Self::set_rows).
     pub fn set_edit_animation(&self, animation: Animation) {

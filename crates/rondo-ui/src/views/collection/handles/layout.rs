@@ -75,21 +75,22 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
 
     /// Leaves `margin` free to the left and the right of the rows, or above and below them in a horizontal view.
     ///
-    /// The scrollbar stays at the view's edge. Section headers and a pinned header still span the whole width, so this does
-    /// not suit a table.
+    /// The scrollbar stays at the view's edge. Section headers and a pinned header still span the whole width, so this
+    /// does not suit a table.
     pub fn set_side_margins(&self, margin: f64) {
         self.change(|state| state.change_geometry(|geometry| geometry.side_margin = clamp_length(margin)));
     }
 
     /// Divides the rows into sections with these numbers of rows, and fills the section headers again.
     ///
-    /// Rows keep one running index across all sections. The last section takes any rows that are left over, and sections
-    /// past the last row are empty. With an empty slice there are no sections, and so no headers.
+    /// Rows keep one running index across all sections. The last section takes any rows that are left over, and
+    /// sections past the last row are empty. With an empty slice there are no sections, and so no headers.
     pub fn set_section_sizes(&self, sizes: &[usize]) {
         self.change(|state| state.change_sections(|sections| sections.set_sizes(sizes)));
     }
 
-    /// Puts a header of `height` above each section. A header stays at the top of the viewport while its rows scroll by.
+    /// Puts a header of `height` above each section. A header stays at the top of the viewport while its rows scroll
+    /// by.
     ///
     /// Headers are reused as cells are: during layout, `make` creates one and `fill` sets one up for a section's index.
     /// Until you call [`set_section_sizes`](Self::set_section_sizes), all rows are in one section.
@@ -112,7 +113,7 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
 /// [key function](Self::set_row_keys), so hold no mutable borrow of your data across them.
 impl<C: AsRef<View> + 'static> CollectionView<C> {
     /// Returns the rows that were at least partly visible at the last layout. In a layout with staggered frames, the
-    /// range can include rows that were not.
+    /// range can include rows that were not. Rows that are covered by a section header count as visible.
     pub fn visible_rows(&self) -> Range<usize> {
         self.state.visible.borrow().clone()
     }
@@ -124,7 +125,8 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
 
     /// Returns the frame of `row`, even if it has no cell now, or `None` if there is no such row.
     ///
-    /// The frame is an estimate before the first layout, and if rows between it and the viewport have not been measured.
+    /// The frame is an estimate before the first layout, and if rows between it and the viewport have not been
+    /// measured.
     pub fn rect_for_row(&self, row: usize) -> Option<Rect> {
         self.state.prepare_query(row).ok()?;
         self.state.rect_for_row(row)

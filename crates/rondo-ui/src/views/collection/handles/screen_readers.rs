@@ -19,7 +19,8 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     /// Lets `describe` change how a row is described to screen readers. It runs for the rows that have cells, whenever
     /// [`Behavior::describe`](crate::Behavior::describe) does.
     ///
-    /// The description already has a role, the cell's text as its label, the row's position, and whether it is selected.
+    /// The description already has a role, the cell's text as its label, the row's position, and whether it is
+    /// selected.
     pub fn on_describe_row(&self, describe: impl Fn(usize, &mut Description) + 'static) {
         self.interaction_or_default::<Describers>().row.set(Rc::new(describe));
         self.set_needs_display();

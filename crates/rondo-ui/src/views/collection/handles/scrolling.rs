@@ -34,21 +34,22 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         self.state.sticks_to_bottom.set(sticks);
     }
 
-    /// Calls `handler` with rows that have come within four viewports ahead of the scroll, so that you can start loading
-    /// their data. It runs during layout, so it cannot start a nested run. Images in cells load early without it.
+    /// Calls `handler` with rows that have come within four viewports ahead of the scroll, so that you can start
+    /// loading their data. It runs during layout, so it cannot start a nested run. Images in cells load early without
+    /// it.
     pub fn on_prefetch(&self, handler: impl Fn(Range<usize>) + 'static) {
         self.state.handlers.on_prefetch.set(Rc::new(handler));
     }
 
-    /// Calls `handler` when the last row is within two viewports, so that you can load more rows. It runs from the loop, in
-    /// the common modes.
+    /// Calls `handler` when the last row is within two viewports, so that you can load more rows. It runs from the
+    /// loop, in the common modes.
     ///
-    /// The handler is called once. It is called again only after the user has scrolled away and back, rows were added at
-    /// the end, or the view was reloaded with another number of rows.
+    /// The handler is called once. It is called again only after the user has scrolled away and back, rows were added
+    /// at the end, or the view was reloaded with another number of rows.
     ///
     /// [`set_rows`](Self::set_rows) with the same number of rows also has it called again, but at most once between two
-    /// clicks or key presses, and not if the handler itself made that call. A handler that finds no more rows is therefore
-    /// not called for ever.
+    /// clicks or key presses, and not if the handler itself made that call. A handler that finds no more rows is
+    /// therefore not called for ever.
     pub fn on_near_end(&self, handler: impl Fn() + 'static) {
         self.on_near(End::Finish, Rc::new(handler));
     }

@@ -21,8 +21,8 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         }
     }
 
-    /// Sets whether the user is kept from deselecting the last selected row, as in a sidebar. By default a click on empty
-    /// space clears the selection.
+    /// Sets whether the user is kept from deselecting the last selected row, as in a sidebar. By default a click on
+    /// empty space clears the selection.
     ///
     /// This selects nothing by itself. Your code can still clear the selection, and so does removing the selected rows.
     pub fn set_requires_selection(&self, is_required: bool) {
@@ -80,17 +80,17 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         self.state.selected.borrow().current_row()
     }
 
-    /// Calls `handler` with the selection after the user has changed it, or after an edit or a reload has removed selected
-    /// rows. It runs from the loop, in the common modes, once for any number of changes in between.
+    /// Calls `handler` with the selection after the user has changed it, or after an edit or a reload has removed
+    /// selected rows. It runs from the loop, in the common modes, once for any number of changes in between.
     ///
-    /// It is not called for [`set_selection`](Self::set_selection) or [`set_rows`](Self::set_rows), or when selected rows
-    /// only get other indices.
+    /// It is not called for [`set_selection`](Self::set_selection) or [`set_rows`](Self::set_rows), or when selected
+    /// rows only get other indices.
     pub fn on_selection_change(&self, handler: impl Fn(Selection) + 'static) {
         self.state.handlers.on_selection_change.set(Rc::new(handler));
     }
 
-    /// Calls `handler` with the row that the user opens with a double click or Enter. In a view with no selection mode, a
-    /// single click opens a row. The handler runs during that event, and may start a nested run.
+    /// Calls `handler` with the row that the user opens with a double click or Enter. In a view with no selection mode,
+    /// a single click opens a row. The handler runs during that event, and may start a nested run.
     pub fn on_activate(&self, handler: impl Fn(usize) + 'static) {
         self.state.handlers.on_activate.set(Rc::new(handler));
     }

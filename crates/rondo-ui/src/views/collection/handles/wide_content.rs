@@ -9,11 +9,11 @@ use crate::tree::View;
 
 /// Content that is wider than the viewport. *Breadth* means width in a vertical view, and height in a horizontal one.
 impl<C: AsRef<View> + 'static> CollectionView<C> {
-    /// Lets the rows be broader than the viewport, so that the view also scrolls on its other axis. Section headers do not
-    /// scroll on that axis.
+    /// Lets the rows be broader than the viewport, so that the view also scrolls on its other axis. Section headers do
+    /// not scroll on that axis.
     ///
-    /// `breadth_for` runs at each layout. It is given the viewport's breadth and returns the content's; a smaller answer
-    /// counts as the viewport's. Call [`set_needs_layout`](View::set_needs_layout) when its answer changes.
+    /// `breadth_for` runs at each layout. It is given the viewport's breadth and returns the content's; a smaller
+    /// answer counts as the viewport's. Call [`set_needs_layout`](View::set_needs_layout) when its answer changes.
     pub fn set_content_breadth(&self, breadth_for: impl Fn(f64) -> f64 + 'static) {
         self.state.scroller.add_bar(self.state.across());
         self.state.wide_content.breadth_for.set(Rc::new(breadth_for));
@@ -42,8 +42,8 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
 
     /// Keeps `header` above the visible rows, as a table does with its column titles. `None` removes the header.
     ///
-    /// The header is as broad as the content, and as high as it asks to be. A hidden header takes no room. Rows pass behind
-    /// the header, so give it a background.
+    /// The header is as broad as the content, and as high as it asks to be. A hidden header takes no room. Rows pass
+    /// behind the header, so give it a background.
     ///
     /// # Panics
     /// If `header` cannot become a subview; see [`HierarchyError`](crate::HierarchyError).

@@ -1,5 +1,5 @@
-//! What a press does to the rows. A mouse selects as it goes down and then draws a band. A finger may yet scroll, and so
-//! selects when it lifts.
+//! What a press does to the rows. A mouse selects as it goes down and then draws a band. A finger may yet scroll, and
+//! so selects when it lifts.
 
 use std::cell::{Cell, RefCell};
 

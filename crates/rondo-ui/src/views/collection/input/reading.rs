@@ -1,4 +1,5 @@
-//! Reading a list that does not select. Scrolling tells a screen reader nothing, so for one the keys go from row to row.
+//! Reading a list that does not select. Scrolling tells a screen reader nothing, so for one the keys go from row to
+//! row.
 
 use super::in_place::is_typing_in_cell;
 use crate::event::{Key, KeyEvent, Modifiers};

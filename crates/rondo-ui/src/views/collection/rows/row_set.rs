@@ -1,8 +1,8 @@
 //! A set of rows that is cheap to copy and to edit, however scattered the rows are.
 //!
-//! The set is divided into blocks, each with runs that count from the block's first row. An edit rebuilds the few blocks
-//! that it cuts, and only gives the others a new first row. Copies share their blocks. For `n` runs, an edit or a copy
-//! therefore takes about `√n` steps.
+//! The set is divided into blocks, each with runs that count from the block's first row. An edit rebuilds the few
+//! blocks that it cuts, and only gives the others a new first row. Copies share their blocks. For `n` runs, an edit or
+//! a copy therefore takes about `√n` steps.
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -14,8 +14,8 @@ pub enum SelectionMode {
     None,
     /// One row. A double click or Enter activates it.
     Single,
-    /// Any number of rows. Shift extends the selection, and a click with the command key toggles a row. The command key with
-    /// A selects all rows, and dragging the mouse selects the rows in a rectangle.
+    /// Any number of rows. Shift extends the selection, and a click with the command key toggles a row. The command key
+    /// with A selects all rows, and dragging the mouse selects the rows in a rectangle.
     Multiple,
 }
 
@@ -28,9 +28,9 @@ pub enum SelectionMode {
 /// assert!(rows.contains(3) && rows.len() == 3);
 /// ```
 ///
-/// A list with [keys](crate::CollectionView::set_row_keys) stores the key of each selected row, for up to a million rows.
-/// It cannot follow a larger selection through [`reload_all`](crate::CollectionView::reload_all). That call then clears
-/// the selection, and the list calls its selection handler.
+/// A list with [keys](crate::CollectionView::set_row_keys) stores the key of each selected row, for up to a million
+/// rows. It cannot follow a larger selection through [`reload_all`](crate::CollectionView::reload_all). That call then
+/// clears the selection, and the list calls its selection handler.
 #[derive(Clone, Default)]
 pub struct Selection {
     /// Set from the start, or else made from `set` when it is first needed.

@@ -1,5 +1,5 @@
-//! The selected rows, the keyboard's cursor and the pressed row. Each follows its item through edits. Nothing here calls
-//! user code.
+//! The selected rows, the keyboard's cursor and the pressed row. Each follows its item through edits. Nothing here
+//! calls user code.
 
 use std::ops::Range;
 

@@ -7,7 +7,8 @@ use super::collection::Collection;
 use crate::geometry::{Axis, Point, Rect};
 use crate::scroll_physics::ScrollPhysics;
 
-/// One row's bottom and the next one's top can differ in the last bit. Half way between pixels they must still snap alike.
+/// One row's bottom and the next one's top can differ in the last bit. Half way between pixels they must still snap
+/// alike.
 const TIE_BREAK: f64 = 1.0 / 4096.0;
 
 /// A point that stays with the content while that scrolls, or is edited out of sight.

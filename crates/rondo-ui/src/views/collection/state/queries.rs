@@ -119,8 +119,8 @@ impl Collection {
         }
     }
 
-    /// Looks down (`sign` 1) or up (-1). The rows that begin before any of them ends form the next line, and of those it
-    /// takes the one most in line with `from`.
+    /// Looks down (`sign` 1) or up (-1). The rows that begin before any of them ends form the next line, and of those
+    /// it takes the one most in line with `from`.
     fn nearest_along(&self, from: usize, sign: f64) -> Option<usize> {
         let mut reach = self.area(from).height;
         loop {

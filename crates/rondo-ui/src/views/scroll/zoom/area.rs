@@ -16,7 +16,8 @@ impl ZoomPosition {
         Self { scale, corner: pivot + (self.corner - pivot) * (scale / self.scale) }
     }
 
-    /// Part of the way to `end`. The scale changes by equal factors, and a point that both have in one place stays there.
+    /// Part of the way to `end`. The scale changes by equal factors, and a point that both have in one place stays
+    /// there.
     pub(super) fn towards(self, end: Self, progress: f64) -> Self {
         if progress == 1.0 {
             return end;
