@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{
-    Button, Color, GridView, Key, Label, ListView, Modifiers, Selection, SelectionMode, Size, Sizing, Stack, View,
+    Button, Color, EditAction, GridView, Key, Label, ListView, Modifiers, Selection, SelectionMode, Size, Sizing,
+    Stack, View,
 };
 
 use crate::lists::frame_of;
@@ -214,4 +215,21 @@ fn a_list_shows_a_ring_while_the_keys_work_it() {
     assert!(has_ring());
     window.click((100.0, 100.0));
     assert!(!has_ring() && list.has_focus());
+}
+
+#[test]
+fn the_edit_menu_selects_all_rows_only_where_many_can_be_selected() {
+    let (harness, heard) = (Harness::new(), Log::new());
+    let (list, window) = show_list(&harness, 50);
+    list.on_selection_change(heard.writer());
+    for (mode, can) in [(SelectionMode::Single, false), (SelectionMode::Multiple, true)] {
+        list.set_selection_mode(mode);
+        list.focus();
+        harness.settle();
+        assert_eq!(window.can_perform_edit(EditAction::SelectAll), can);
+        assert!(!window.can_perform_edit(EditAction::Copy));
+        window.perform_edit(EditAction::SelectAll);
+        harness.settle();
+        assert_eq!(heard.take(), Vec::from_iter(can.then(|| Selection::from(0..50))));
+    }
 }

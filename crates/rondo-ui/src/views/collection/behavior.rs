@@ -5,7 +5,7 @@ use super::pass::LayoutPass;
 use super::rows::SelectionMode;
 use super::state::Collection;
 use crate::accessibility::Description;
-use crate::event::{Event, Response};
+use crate::event::{EditAction, Event, Response};
 use crate::geometry::{Point, Rect};
 use crate::tree::{Behavior, FocusPolicy, View};
 
@@ -23,6 +23,10 @@ impl Behavior for Collection {
 
     fn handle_event(&self, view: &View, event: &Event) -> Response {
         self.handle(view, event)
+    }
+
+    fn can_perform(&self, view: &View, action: EditAction) -> bool {
+        action == EditAction::SelectAll && self.can_select_all(view)
     }
 
     fn can_scroll(&self, direction: Point) -> bool {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::in_place::is_typing_in_cell;
 use super::press::PressHandler;
-use crate::event::{ContextMenuEvent, Event, Key, KeyEvent, Modifiers, Response, ScrollDelta, ScrollEvent};
+use crate::event::{ContextMenuEvent, EditAction, Event, Key, KeyEvent, Modifiers, Response, ScrollDelta, ScrollEvent};
 use crate::geometry::{Axis, Point};
 use crate::tree::{FocusPolicy, View};
 use crate::views::collection::cells::{CellHolder, Cells};
@@ -27,6 +27,7 @@ impl Collection {
         let presses = view.interaction_or_default::<PressHandler>();
         let is_taken = match event {
             Event::KeyDown(key) => key.key == Key::Escape && presses.undo_band(self, view) || self.key(view, key),
+            Event::Edit(EditAction::SelectAll) => self.select_all(view),
             Event::PointerDragged(pointer) => presses.dragged(self, view, pointer),
             Event::Cancelled => {
                 presses.cancel(self, view);
@@ -115,10 +116,7 @@ impl Collection {
             }
             // What a field leaves of these must not take the selection, or the viewport, away from it.
             _ if is_typing_in_cell(view) => return matches!(key.key, Key::Up | Key::Down),
-            (Key::Character('a'), Modifiers::COMMAND, _) if mode == SelectionMode::Multiple => {
-                self.select_for_user((0..self.count()).into(), cursor);
-                view.set_needs_layout();
-            }
+            (Key::Character('a'), Modifiers::COMMAND, _) => return self.select_all(view),
             (_, Modifiers::NONE | Modifiers::SHIFT, _) => {
                 let Some(row) = self.row_after(key.key, cursor) else { return false };
                 self.go_to(view, row, key.modifiers);
@@ -126,6 +124,21 @@ impl Collection {
             _ => return false,
         }
         true
+    }
+
+    pub(crate) fn can_select_all(&self, view: &View) -> bool {
+        self.selection_mode.get() == SelectionMode::Multiple && self.count() > 0 && !is_typing_in_cell(view)
+    }
+
+    /// Returns whether it could.
+    fn select_all(&self, view: &View) -> bool {
+        let can = self.follow_keys().is_ok() && self.can_select_all(view);
+        if can {
+            let cursor = self.selected.borrow().cursor;
+            self.select_for_user((0..self.count()).into(), cursor);
+            view.set_needs_layout();
+        }
+        can
     }
 
     /// The row to which `key` moves the cursor.
