@@ -14,6 +14,7 @@ pub const MAX_IMAGE_PIXELS: u64 = 1_000_000_000;
 pub const MAX_DECODE_BYTES: u64 = 768 << 20;
 
 /// A longer ICC profile in a BMP or WebP is ignored.
+#[cfg(any(feature = "bmp", feature = "webp"))]
 pub(super) const MAX_PROFILE_BYTES: usize = 16 << 20;
 
 /// Waits until a decode may use so many bytes, in place of whatever it asked for before.
