@@ -5,7 +5,7 @@ use rondo_loop::RunLoop;
 use super::dispatcher::{DeferredNotification, Dispatcher};
 use super::recipient::Recipient;
 use crate::event::{Event, Response};
-use crate::tree::{Tenancy, View};
+use crate::tree::{ReuseCount, View};
 
 impl Dispatcher {
     /// Returns who handled `event`.
@@ -21,9 +21,9 @@ impl Dispatcher {
         event: &Event,
         admits: impl Fn(&Recipient) -> bool,
     ) -> Option<Recipient> {
-        let path: Vec<_> = target.ancestry().map(|view| (view.tenancy(), view)).collect();
-        let sees = |(tenancy, view): &(Tenancy, View), recipient: &Recipient| {
-            self.is_ready(view) && view.tenancy() == *tenancy && admits(recipient)
+        let path: Vec<_> = target.ancestry().map(|view| (view.reuse_count(), view)).collect();
+        let sees = |(reuse_count, view): &(ReuseCount, View), recipient: &Recipient| {
+            self.is_ready(view) && view.reuse_count() == *reuse_count && admits(recipient)
         };
         let takes = |step, recipient: &Recipient| sees(step, recipient) && recipient.offer(event) == Response::Handled;
         for step @ (_, view) in path.iter().rev() {

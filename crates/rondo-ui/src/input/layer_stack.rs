@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::geometry::Point;
 use crate::schedule::ModeGuard;
-use crate::tree::{Tenancy, View, Visibility, WeakView};
+use crate::tree::{ReuseCount, View, Visibility, WeakView};
 
 /// How a [`Layer`](crate::Layer) treats the pointer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ pub(crate) enum Level {
 #[derive(Clone)]
 pub(super) struct Parent {
     pub(super) view: WeakView,
-    pub(super) tenancy: Tenancy,
+    pub(super) reuse_count: ReuseCount,
     pub(super) was_enabled: bool,
 }
 
@@ -83,8 +83,11 @@ impl OpenLayer {
     }
 
     pub(crate) fn set_parent(&self, parent: Option<&View>) {
-        let note =
-            |view: &View| Parent { view: view.downgrade(), tenancy: view.tenancy(), was_enabled: view.is_enabled() };
+        let note = |view: &View| Parent {
+            view: view.downgrade(),
+            reuse_count: view.reuse_count(),
+            was_enabled: view.is_enabled(),
+        };
         self.parent.replace(parent.map(note));
     }
 

@@ -80,7 +80,7 @@ impl Dispatcher {
                 then.view.upgrade().is_some_and(|parent| {
                     let is_withdrawn = is_menu && then.was_enabled && !parent.is_enabled();
                     self.is_present(&parent)
-                        && parent.tenancy() == then.tenancy
+                        && parent.reuse_count() == then.reuse_count
                         && is_in_open_layer(&parent)
                         && !is_withdrawn
                 })

@@ -28,5 +28,5 @@ pub(crate) use census::Census;
 pub(crate) use compose::compose;
 pub use hierarchy::{HierarchyError, MAX_DEPTH};
 pub use node::{Behavior, EventPhase, FocusPolicy, Interaction, Refill, View, Visibility, WeakView};
-pub(crate) use node::{InputOwner, Tenancy, WindowContext};
+pub(crate) use node::{InputOwner, ReuseCount, WindowContext};
 pub(crate) use render::{render, snapshot, window_background};

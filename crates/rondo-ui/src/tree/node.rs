@@ -329,7 +329,7 @@ pub enum Refill {
 
 /// Counts how often a view has been reused, and so tells apart the items that it has shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Tenancy(pub(super) u32);
+pub(crate) struct ReuseCount(pub(super) u32);
 
 type TickHandler = dyn FnOnce(&View, Tick);
 
@@ -381,7 +381,7 @@ pub(super) struct Node {
     pub(super) tracks: RefCell<Vec<Track>>,
     pub(super) accessibility_label: RefCell<Option<Box<str>>>,
 
-    pub(super) tenancy: Cell<Tenancy>,
+    pub(super) reuse_count: Cell<ReuseCount>,
     pub(super) outdated: Cell<bool>,
     pub(super) refill: Cell<Option<Refill>>,
 }

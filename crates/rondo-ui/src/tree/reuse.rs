@@ -2,7 +2,7 @@
 
 use rondo_loop::RunLoop;
 
-use super::node::{Needs, Refill, Tenancy, View};
+use super::node::{Needs, Refill, ReuseCount, View};
 
 impl View {
     /// Returns why the cell around this view is being filled again with the same item, or `None` if that is not
@@ -73,22 +73,22 @@ impl View {
     /// Rondo calls each view's [`Behavior::prepare_for_reuse`](crate::Behavior::prepare_for_reuse), ends animations,
     /// cancels presses and pastes, and removes the focus. Screen readers then see the views as new ones.
     pub fn prepare_for_reuse(&self) {
-        self.end_tenancy();
+        self.reset_for_reuse();
         if let Some(input) = self.input_owner() {
             input.end_item(self);
         }
     }
 
-    fn end_tenancy(&self) {
-        self.0.tenancy.update(|Tenancy(count)| Tenancy(count.wrapping_add(1)));
+    fn reset_for_reuse(&self) {
+        self.0.reuse_count.update(|ReuseCount(count)| ReuseCount(count.wrapping_add(1)));
         self.end_animations();
         self.0.behavior.prepare_for_reuse(self);
         self.interactions().for_each(|interaction| interaction.prepare_for_reuse(self));
-        self.shared_subviews().iter().for_each(View::end_tenancy);
+        self.shared_subviews().iter().for_each(View::reset_for_reuse);
     }
 
-    pub(crate) fn tenancy(&self) -> Tenancy {
-        self.0.tenancy.get()
+    pub(crate) fn reuse_count(&self) -> ReuseCount {
+        self.0.reuse_count.get()
     }
 
     pub(crate) fn is_outdated(&self) -> bool {
@@ -124,9 +124,9 @@ impl View {
     /// The callback runs outside the commit, so it may open a dialog. If the view is in a list's cell, the cell is
     /// [brought up to date](Self::bring_up_to_date) first. The callback is dropped if the cell's item no longer exists.
     pub fn post_for_item(&self, report: impl FnOnce(&View) + 'static) {
-        let (view, tenancy) = (self.clone(), self.tenancy());
+        let (view, reuse_count) = (self.clone(), self.reuse_count());
         RunLoop::current().post(move || {
-            if view.bring_up_to_date() && view.tenancy() == tenancy {
+            if view.bring_up_to_date() && view.reuse_count() == reuse_count {
                 report(&view);
             }
         });

@@ -4,12 +4,12 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashSet;
 
-use super::node::{Needs, Tenancy, View, Visibility, WeakView};
+use super::node::{Needs, ReuseCount, View, Visibility, WeakView};
 use crate::geometry::Rect;
 
 struct Request {
     view: WeakView,
-    tenancy: Tenancy,
+    reuse_count: ReuseCount,
     /// In the view's coordinates. `None` stands for all of it, whatever size it turns out to have.
     part: Option<Rect>,
     /// The ancestors that have since been told to scroll elsewhere.
@@ -38,7 +38,8 @@ impl View {
     }
 
     fn request_scroll(&self, part: Option<Rect>) {
-        let request = Request { view: self.downgrade(), tenancy: self.tenancy(), part, overruled_in: Vec::new() };
+        let request =
+            Request { view: self.downgrade(), reuse_count: self.reuse_count(), part, overruled_in: Vec::new() };
         REQUESTS.with_borrow_mut(|requests| {
             // Those outside a window could pile up. Sweeping only when the list must grow keeps each request cheap.
             if requests.len() == requests.capacity() {
@@ -80,7 +81,7 @@ impl Request {
     fn perform(&self, asked: &mut FxHashSet<WeakView>, lay_out: &dyn Fn()) {
         let Some(view) = self.view.upgrade() else { return };
         for ancestor in view.ancestry().skip(1) {
-            let is_wanted = view.tenancy() == self.tenancy && view.visibility() != Visibility::Absent;
+            let is_wanted = view.reuse_count() == self.reuse_count && view.visibility() != Visibility::Absent;
             if !is_wanted || !asked.insert(ancestor.downgrade()) {
                 return;
             }

@@ -62,7 +62,7 @@ impl View {
             visibility: Cell::new(Visibility::Absent),
             frame_callbacks: RefCell::default(),
             accessibility_label: RefCell::default(),
-            tenancy: Cell::default(),
+            reuse_count: Cell::default(),
             outdated: Cell::default(),
             refill: Cell::default(),
         });

@@ -10,7 +10,7 @@ use super::payload::{Drag, DragOutcome, DropInfo};
 use super::target::{DropHandlers, DropTarget};
 use crate::callback::Slot;
 use crate::geometry::Point;
-use crate::tree::{Interaction, Tenancy, View};
+use crate::tree::{Interaction, ReuseCount, View};
 
 type Begin = dyn Fn(Point) -> Option<Drag>;
 
@@ -84,22 +84,22 @@ struct SourceHandlers {
 #[derive(Clone)]
 struct Dragged {
     position: Point,
-    tenancy: Tenancy,
+    reuse_count: ReuseCount,
     begin: Rc<Begin>,
     end: Option<Rc<dyn Fn(DragOutcome)>>,
 }
 
 impl Dragged {
     fn is_in(&self, view: &View) -> bool {
-        view.bring_up_to_date() && view.tenancy() == self.tenancy
+        view.bring_up_to_date() && view.reuse_count() == self.reuse_count
     }
 }
 
 impl SourceHandlers {
     fn ask(&self, view: &View, position: Point) -> Option<Drag> {
-        let (begin, tenancy) = (self.begin.get()?, view.tenancy());
+        let (begin, reuse_count) = (self.begin.get()?, view.reuse_count());
         let drag = begin(position)?;
-        self.current.replace(Some(Dragged { position, tenancy, begin, end: self.end.get() }));
+        self.current.replace(Some(Dragged { position, reuse_count, begin, end: self.end.get() }));
         Some(drag)
     }
 }

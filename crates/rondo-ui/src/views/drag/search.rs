@@ -4,15 +4,15 @@ use std::rc::Rc;
 
 use super::delegate::{DropDelegate, DropProposal};
 use super::payload::DropInfo;
-use crate::tree::{Tenancy, View, WeakView};
+use crate::tree::{ReuseCount, View, WeakView};
 
 /// A view, for as long as it shows the same item.
 #[derive(Clone, PartialEq)]
-pub(super) struct ItemView(WeakView, Tenancy);
+pub(super) struct ItemView(WeakView, ReuseCount);
 
 impl ItemView {
     pub(super) fn of(view: &View) -> Self {
-        Self(view.downgrade(), view.tenancy())
+        Self(view.downgrade(), view.reuse_count())
     }
 
     pub(super) fn view(&self) -> Option<View> {

@@ -11,7 +11,7 @@ use super::session::{DragStart, Session};
 use crate::callback::Slot;
 use crate::event::{Event, PointerButton, PointerEvent, PointerKind, Response};
 use crate::geometry::Point;
-use crate::tree::{EventPhase, Interaction, Tenancy, View, WeakView};
+use crate::tree::{EventPhase, Interaction, ReuseCount, View, WeakView};
 use crate::views::scroll::DRAG_THRESHOLD;
 
 /// Shorter than the long press that asks for a context menu.
@@ -45,7 +45,7 @@ struct Source {
 struct Candidate {
     down: PointerEvent,
     pressed: WeakView,
-    tenancy: Tenancy,
+    reuse_count: ReuseCount,
     /// Whether no view inside the source handled the press.
     is_unhandled: bool,
 }
@@ -56,8 +56,13 @@ impl Source {
         self.forget_press();
         let is_wanted = is_only && down.button == PointerButton::Primary && self.delegate.get().is_some();
         let Some(pressed) = view.pointer_holder(down.id).filter(|_| is_wanted) else { return };
-        let (down, tenancy) = (*down, pressed.tenancy());
-        self.candidate.replace(Some(Candidate { down, pressed: pressed.downgrade(), tenancy, is_unhandled: false }));
+        let (down, reuse_count) = (*down, pressed.reuse_count());
+        self.candidate.replace(Some(Candidate {
+            down,
+            pressed: pressed.downgrade(),
+            reuse_count,
+            is_unhandled: false,
+        }));
         if down.kind != PointerKind::Mouse {
             let start = crate::bind!(view, |view| {
                 let source = view.interaction::<Self>().filter(|source| source.has_press_to_itself(view));
@@ -100,7 +105,8 @@ impl Source {
         self.forget_press();
         let is_free = self.session.borrow().upgrade().is_none_or(|session| session.is_over());
         let start = candidate.filter(|_| is_free).and_then(|candidate| {
-            let is_same_item = |pressed: &View| pressed.bring_up_to_date() && pressed.tenancy() == candidate.tenancy;
+            let is_same_item =
+                |pressed: &View| pressed.bring_up_to_date() && pressed.reuse_count() == candidate.reuse_count;
             let pressed = candidate.pressed.upgrade().filter(is_same_item)?;
             Some(DragStart { delegate: self.delegate.get()?, pressed, down: candidate.down, pointer })
         });

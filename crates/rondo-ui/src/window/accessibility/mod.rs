@@ -14,7 +14,7 @@ use crate::accessibility::{AccessibilityAction, Description, Politeness};
 use crate::geometry::Rect;
 use crate::input::Request;
 use crate::transform::Transform;
-use crate::tree::{Tenancy, View, WeakView};
+use crate::tree::{ReuseCount, View, WeakView};
 
 const WINDOW: NodeId = NodeId(0);
 /// In bytes.
@@ -36,7 +36,7 @@ pub(super) struct Scene<'a> {
 pub(super) struct AccessibilityTree {
     nodes: Nodes,
     /// Each item that a view shows gets another id.
-    ids: FxHashMap<(WeakView, Tenancy), NodeId>,
+    ids: FxHashMap<(WeakView, ReuseCount), NodeId>,
     /// By the id of their view.
     texts: FxHashMap<NodeId, TextNodes>,
     workarounds: AtSpiWorkarounds,
@@ -172,8 +172,8 @@ impl AccessibilityTree {
     }
 
     fn view(&self, id: NodeId) -> Option<View> {
-        let ((view, tenancy), _) = self.ids.iter().find(|(_, each)| **each == id)?;
-        view.upgrade().filter(|view| view.tenancy() == *tenancy)
+        let ((view, reuse_count), _) = self.ids.iter().find(|(_, each)| **each == id)?;
+        view.upgrade().filter(|view| view.reuse_count() == *reuse_count)
     }
 
     fn new_id(&mut self) -> NodeId {
@@ -235,8 +235,8 @@ fn is_item_of(item: &View, holder: &View) -> bool {
         == Some(holder)
 }
 
-fn subject(view: &View) -> (WeakView, Tenancy) {
-    (view.downgrade(), view.tenancy())
+fn subject(view: &View) -> (WeakView, ReuseCount) {
+    (view.downgrade(), view.reuse_count())
 }
 
 fn device_rect(rect: Rect, scale_factor: f64) -> accesskit::Rect {

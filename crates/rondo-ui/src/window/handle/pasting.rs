@@ -99,10 +99,10 @@ impl Window {
         let Some(target) = target.upgrade().filter(|view| view.context().is_some() && !keys.is_empty()) else { return };
         let dispatcher = &self.0.dispatcher;
         if dispatcher.focus_reaches(&target) {
-            let focus = dispatcher.focused().map(|view| (view.tenancy(), view));
+            let focus = dispatcher.focused().map(|view| (view.reuse_count(), view));
             dispatcher.set_focus_quietly(&target);
             keys.into_iter().for_each(|(key, time)| self.handle(PlatformEvent::Input(key), time));
-            match focus.filter(|(tenancy, view)| view.tenancy() == *tenancy) {
+            match focus.filter(|(reuse_count, view)| view.reuse_count() == *reuse_count) {
                 Some((_, view)) if dispatcher.focus_reaches(&view) => dispatcher.set_focus_quietly(&view),
                 focus => focus.iter().for_each(|(_, view)| view.focus()),
             }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::pool::CellHolder;
 use crate::geometry::{Point, Rect};
-use crate::tree::{DisplayLink, Easing, Tenancy, Tween, View, Visibility};
+use crate::tree::{DisplayLink, Easing, ReuseCount, Tween, View, Visibility};
 use crate::views::collection::layouts::overlap;
 use crate::views::scroll::Animation;
 
@@ -20,12 +20,12 @@ const INVISIBLE: f64 = 1.0 / 32.0;
 /// A cell, for as long as it shows the same item.
 struct ItemCell {
     holder: Rc<CellHolder>,
-    tenancy: Tenancy,
+    reuse_count: ReuseCount,
 }
 
 impl ItemCell {
     fn new(holder: &Rc<CellHolder>) -> Self {
-        Self { holder: holder.clone(), tenancy: holder.view.tenancy() }
+        Self { holder: holder.clone(), reuse_count: holder.view.reuse_count() }
     }
 
     fn view(&self) -> &View {
@@ -33,7 +33,7 @@ impl ItemCell {
     }
 
     fn shows_same_item(&self) -> bool {
-        self.holder.item().is_some() && self.view().tenancy() == self.tenancy
+        self.holder.item().is_some() && self.view().reuse_count() == self.reuse_count
     }
 }
 

@@ -129,10 +129,13 @@ impl Collection {
         shape: impl Fn(Rect) -> DropMark + 'static,
     ) -> impl Fn(&View) -> Option<DropMark> + 'static {
         let cell =
-            row.and_then(|row| self.cells.get(row)).map(|holder| (holder.view.tenancy(), Rc::downgrade(&holder)));
+            row.and_then(|row| self.cells.get(row)).map(|holder| (holder.view.reuse_count(), Rc::downgrade(&holder)));
         move |list| {
-            let Some((tenancy, holder)) = &cell else { return Some(DropMark::Highlight(list.bounds())) };
-            holder.upgrade().filter(|holder| holder.view.tenancy() == *tenancy).map(|holder| shape(holder.view.frame()))
+            let Some((reuse_count, holder)) = &cell else { return Some(DropMark::Highlight(list.bounds())) };
+            holder
+                .upgrade()
+                .filter(|holder| holder.view.reuse_count() == *reuse_count)
+                .map(|holder| shape(holder.view.frame()))
         }
     }
 }
