@@ -14,6 +14,8 @@ mod manual {
     struct AppParts;
     #[doc = include_str!("../docs/app-structure.md")]
     struct AppStructure;
+    #[doc = include_str!("../docs/clipboard.md")]
+    struct Clipboard;
     #[doc = include_str!("../docs/controls.md")]
     struct Controls;
     #[doc = include_str!("../docs/custom-views.md")]
@@ -68,6 +70,8 @@ mod manual {
     struct Outlines;
     #[doc = include_str!("../docs/picture-view.md")]
     struct PictureView;
+    #[doc = include_str!("../docs/platforms.md")]
+    struct Platforms;
     #[doc = include_str!("../docs/run-loop.md")]
     struct RunLoop;
     #[doc = include_str!("../docs/scrolling.md")]
