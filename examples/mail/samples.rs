@@ -1,4 +1,4 @@
-//! Generated mail. The people and the topics in `samples.txt` are made up, and repeat with other dates and numbers.
+//! Generated mail. The senders and the topics in `samples.txt` are made up, and repeat with other dates and numbers.
 
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;

@@ -119,7 +119,7 @@ fn reading_a_message_lowers_the_unread_count_and_marking_it_raises_it() {
     it.assert_shows("2 unread");
     it.press(Key::Up);
     it.assert_shows("1 unread");
-    it.assert_shows("Ольга Орлова <olga@example.org>");
+    it.assert_shows("Книжный клуб <books@example.org>");
     it.shortcut('u');
     it.assert_shows("2 unread");
 }
@@ -209,9 +209,9 @@ fn addresses_are_completed_by_key_and_by_click_and_the_message_goes_to_sent() {
     draft.type_text("nobody");
     it.click(&draft, &["Send", "OK"]);
     draft.key_with(Key::Character('a'), Modifiers::COMMAND);
-    draft.type_text("ольга\nsam");
+    draft.type_text("клуб\nlun");
     it.wait();
-    it.click(&draft, &["Sam Okafor <sam@example.net>"]);
+    it.click(&draft, &["Lunch Group <lunch@example.net>"]);
     assert!(draft.find("To").has_focus());
     draft.type_text("\tLunch\tAt one?");
     draft.key_with(Key::Enter, Modifiers::COMMAND);
@@ -221,7 +221,7 @@ fn addresses_are_completed_by_key_and_by_click_and_the_message_goes_to_sent() {
     it.open_mailbox(1);
     it.window.click(it.middle_of(0));
     it.wait();
-    it.assert_shows("To: Ольга Орлова <olga@example.org>, Sam Okafor <sam@example.net>");
+    it.assert_shows("To: Книжный клуб <books@example.org>, Lunch Group <lunch@example.net>");
     it.assert_shows("At one?");
 }
 
@@ -242,7 +242,7 @@ fn only_a_draft_that_was_changed_asks_before_it_closes_and_nothing_leaks() {
     let reply = it.mail.store.borrow().messages[5].clone();
     assert_eq!(
         (&*reply.people, &*reply.subject),
-        ("Maya Lindqvist <maya@example.com>", "Re: Photos from the ridge walk 🏔️")
+        ("Hiking Club <hiking@example.com>", "Re: Photos from the ridge walk 🏔️")
     );
     assert!(reply.body.starts_with("Lovely!\n\n> Hi!"));
 

@@ -17,9 +17,10 @@ fn searching_deleting_undoing_and_completing_an_address() {
 
     desktop.activate("Mail");
     desktop.key("ctrl+f");
-    desktop.type_text("mail/77777\n");
+    desktop.type_text("mail/77777");
+    desktop.key("Return");
     desktop.expect("one result", |screen| has_row(screen, 130) && !has_row(screen, 650));
-    desktop.xdotool("key Down");
+    desktop.key("Down");
     desktop.expect("the message", |screen| ink(screen, 600..900, 100..140) > 100);
     desktop.key("Delete");
     desktop.expect("no result", |screen| !has_row(screen, 130));
@@ -31,9 +32,11 @@ fn searching_deleting_undoing_and_completing_an_address() {
 
     desktop.key("ctrl+n");
     desktop.xdotool("search --sync --onlyvisible --name New.Message windowfocus --sync");
-    desktop.type_text("priya\n");
+    desktop.type_text("rel");
+    desktop.key("Return");
     desktop.xdotool("key ctrl+a ctrl+c");
-    poll(|| (desktop.clipboard() == "Priya Raman <priya@example.org>, ").then_some(())).expect("nothing was completed");
+    poll(|| (desktop.clipboard() == "Release Team <release@example.org>, ").then_some(()))
+        .expect("nothing was completed");
     desktop.key("ctrl+Return");
     desktop.activate("Mail");
     desktop.key("ctrl+q");

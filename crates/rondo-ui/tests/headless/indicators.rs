@@ -26,16 +26,16 @@ fn a_badge_grows_with_its_count_and_is_gone_at_zero() {
 
 #[test]
 fn an_avatar_has_initials_in_any_script() {
-    let names = ["ada king lovelace", "Ольга Орлова", "ليلى حداد", "林 美咲", "\"Bo\" 🙂", "ßeta", "🙂", ""];
-    assert_eq!(names.map(|name| Avatar::new(name).initials()), ["AL", "ОО", "ل", "林", "B", "S", "", ""]);
+    let names = ["friday book club", "Книжный клуб", "نادي الطبخ", "総務 部", "\"Band\" 🙂", "ßeta", "🙂", ""];
+    assert_eq!(names.map(|name| Avatar::new(name).initials()), ["FC", "КК", "ن", "総", "B", "S", "", ""]);
 }
 
 #[test]
 fn an_avatar_follows_its_name_and_the_theme() {
-    let (harness, avatar) = (Harness::new(), Avatar::new("Ada"));
+    let (harness, avatar) = (Harness::new(), Avatar::new("Sales"));
     let window = harness.show(Stack::row().with(&avatar), Size::new(200.0, 100.0));
     let first = window.screenshot();
-    for (name, is_same) in [("Grace", false), ("Ada", true)] {
+    for (name, is_same) in [("Help", false), ("Sales", true)] {
         avatar.set_name(name);
         harness.settle();
         assert_eq!(window.screenshot() == first, is_same);

@@ -19,7 +19,7 @@ const DIAMETER: f64 = 36.0;
 ///
 /// ```
 /// # use rondo_ui::Avatar;
-/// assert_eq!(Avatar::new("Ada King Lovelace").initials(), "AL");
+/// assert_eq!(Avatar::new("Friday Book Club").initials(), "FC");
 /// ```
 ///
 /// Screen readers pass over it as decoration, so show the name beside it or give it an
