@@ -46,7 +46,7 @@ use rondo_loop::{RunLoop, Trace, sleep};
 use rondo_ui::testing::Harness;
 use rondo_ui::{App, Error, ImageLoader};
 
-use crate::album::AlbumDelegate;
+use crate::album::{AlbumDelegate, Progress};
 use crate::folder::Place;
 use crate::launch::Profile;
 
@@ -72,9 +72,9 @@ struct Options {
     /// Neither read nor write the settings and the cache of thumbnails
     #[arg(long)]
     forget: bool,
-    /// Print the milliseconds until the window has its first full screen of pictures, and quit; implies --forget
+    /// Print the times to the first full screen, the whole listing and the final order, and quit; implies --forget
     #[arg(long, conflicts_with = "screenshot")]
-    time_first_screen: bool,
+    time_loading: bool,
 }
 
 fn main() -> ExitCode {
@@ -93,7 +93,7 @@ fn run(options: &Options) -> anyhow::Result<()> {
     let trace = trace_file.transpose()?.map(|file| (Trace::start(), file));
     let outcome = match &options.screenshot {
         Some(file) => screenshot(place, file),
-        None if options.time_first_screen => time_first_screen(place),
+        None if options.time_loading => time_loading(place),
         None => browse(place, if options.forget { Profile::forgetful() } else { Profile::of_user() }),
     };
     if let Some((trace, file)) = trace {
@@ -127,14 +127,19 @@ fn browse(place: Place, profile: Profile) -> anyhow::Result<()> {
     Ok(outcome?)
 }
 
-fn time_first_screen(place: Place) -> anyhow::Result<()> {
+fn time_loading(place: Place) -> anyhow::Result<()> {
     let (start, app) = (Instant::now(), connect_to_display()?);
     let (gallery, quitter) = (launch::open(&app, place, Profile::forgetful())?, app.clone());
     let _watch = RunLoop::current().spawn(async move {
-        while !gallery.has_full_screen() {
-            sleep(Duration::from_millis(1)).await;
-        }
-        println!("{:.1}", start.elapsed().as_secs_f64() * 1e3);
+        let report = async |step: &str, is_reached: &dyn Fn() -> bool| {
+            while !is_reached() {
+                sleep(Duration::from_millis(1)).await;
+            }
+            println!("{step}: {:.1} ms", start.elapsed().as_secs_f64() * 1e3);
+        };
+        report("first full screen", &|| gallery.has_full_screen()).await;
+        report("all listed", &|| !matches!(gallery.album.progress(), Progress::Listing { .. })).await;
+        report("final order", &|| matches!(gallery.album.progress(), Progress::Done | Progress::Failed(_))).await;
         quitter.quit();
     });
     Ok(app.run()?)
