@@ -11,7 +11,7 @@ pub(super) struct Locale {
 
 impl Locale {
     pub(super) fn of_user() -> Self {
-        let languages: Vec<_> = user_locales().into_iter().filter_map(|tag| parse_language(&tag)).collect();
+        let languages: Vec<_> = sys_locale::get_locales().filter_map(|tag| parse_language(&tag)).collect();
         Self { language: languages.first().copied(), han: languages.into_iter().find(uses_han) }
     }
 
@@ -19,19 +19,6 @@ impl Locale {
     pub(super) fn for_han(&self, language: Option<Language>) -> Option<Language> {
         language.filter(uses_han).or(self.han)
     }
-}
-
-/// The user's locales, best first, in gettext's order.
-#[cfg(freedesktop)]
-fn user_locales() -> Vec<String> {
-    let values = ["LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"].into_iter().filter_map(|name| std::env::var(name).ok());
-    values.flat_map(|list| Vec::from_iter(list.split(':').map(String::from))).collect()
-}
-
-/// The user's locales, best first.
-#[cfg(not(freedesktop))]
-fn user_locales() -> Vec<String> {
-    sys_locale::get_locales().collect()
 }
 
 /// Reads a tag such as `zh-Hant`, or a POSIX locale such as `ja_JP.UTF-8`.

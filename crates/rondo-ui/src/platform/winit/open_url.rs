@@ -26,44 +26,21 @@ fn open(url: &str) -> io::Result<()> {
     open::that_detached(url)
 }
 
-/// Tries each opener until one succeeds. The error is that of the first that is installed.
+/// `xdg-open` finds the desktop's own opener. It may run for as long as the browser does, so it counts
+/// as a success unless it fails soon.
 #[cfg(freedesktop)]
 fn open(url: &str) -> io::Result<()> {
-    const OPENERS: [&[&str]; 7] = [
-        // On the path only under WSL, where the user's browser is that of Windows.
-        &["rundll32.exe", "url.dll,FileProtocolHandler"],
-        &["xdg-open"],
-        &["gio", "open"],
-        &["gnome-open"],
-        &["kde-open6"],
-        &["kde-open5"],
-        &["kde-open"],
-    ];
-    let mut failure = None;
-    for words in OPENERS {
-        match launch(words[0], &[&words[1..], &[url]].concat()) {
-            Ok(()) => return Ok(()),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-            Err(error) => _ = failure.get_or_insert(error),
-        }
-    }
-    Err(failure.unwrap_or_else(|| io::ErrorKind::NotFound.into()))
-}
-
-/// An opener may run for as long as the browser does, so one that has not failed soon counts as a success.
-#[cfg(freedesktop)]
-fn launch(program: &str, arguments: &[&str]) -> io::Result<()> {
     use std::os::unix::process::CommandExt;
     use std::process::{Command, Stdio};
 
     const TIME_TO_FAIL: std::time::Duration = std::time::Duration::from_millis(250);
-    let mut command = Command::new(program);
+    let mut command = Command::new("xdg-open");
     // In a group of its own, the browser survives a Ctrl+C that ends the app.
-    command.args(arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0);
+    command.arg(url).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0);
     let (mut child, (sender, exit)) = (command.spawn()?, std::sync::mpsc::channel());
     std::thread::Builder::new().name("rondo-opener".into()).spawn(move || sender.send(child.wait()))?;
     match exit.recv_timeout(TIME_TO_FAIL) {
-        Ok(Ok(status)) if !status.success() => Err(io::Error::other(format!("{program} ended with {status}"))),
+        Ok(Ok(status)) if !status.success() => Err(io::Error::other(format!("xdg-open ended with {status}"))),
         _ => Ok(()),
     }
 }
