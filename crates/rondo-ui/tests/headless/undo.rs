@@ -63,6 +63,22 @@ fn the_menu_names_the_change_and_typing_in_the_focused_field_comes_first() {
 }
 
 #[test]
+fn the_keys_reach_the_history_once_the_focused_field_has_no_typing_left() {
+    let (harness, history, log, field) = (Harness::new(), UndoManager::new(), Log::new(), TextField::new());
+    let window = harness.show(&field, Size::new(400.0, 50.0));
+    window.add_command(&history.undo_command(&window));
+    record(&history, "Delete", &log);
+    field.focus();
+    window.type_text("a");
+    let undo = || {
+        window.key_with(Key::Character('z'), Modifiers::COMMAND);
+        harness.settle();
+        (field.text(), log.take().concat())
+    };
+    assert_eq!([undo(), undo()], [(String::new(), "+Delete".to_owned()), (String::new(), "-Delete".to_owned())]);
+}
+
+#[test]
 fn a_toast_undoes_its_own_change_or_closes() {
     let (harness, history, log) = (Harness::new(), UndoManager::new(), Log::new());
     let window = harness.show(View::new(), Size::new(400.0, 300.0));

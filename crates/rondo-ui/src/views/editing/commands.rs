@@ -79,7 +79,13 @@ impl TextInteraction {
             return if breaks { self.perform(view, FieldAction::Type("\n")) } else { Response::Ignored };
         }
         let action = if is_single_line { FieldAction::for_key(key) } else { FieldAction::for_multiline_key(key) };
-        action.map_or(Response::Ignored, |action| self.perform(view, action))
+        match action {
+            // With no typing left, these keys go on to the app's own history.
+            Some(FieldAction::Undo) if !is_composing && !self.editor().can_undo() => Response::Ignored,
+            Some(FieldAction::Redo) if !is_composing && !self.editor().can_redo() => Response::Ignored,
+            Some(action) => self.perform(view, action),
+            None => Response::Ignored,
+        }
     }
 
     /// Returns the callback that inserts a paste's text when it arrives.
