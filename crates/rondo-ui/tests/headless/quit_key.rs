@@ -75,3 +75,20 @@ fn a_handler_can_be_bound_to_the_app() {
     harness.settle();
     assert!(!window.is_open());
 }
+
+#[test]
+fn handlers_that_ask_all_windows_to_close_do_not_ask_their_own_again() {
+    let (harness, asked) = (Harness::new(), Log::new());
+    let [main, other] = [(); 2].map(|()| harness.show(TextField::new(), SIZE));
+    let (note, quit) =
+        (asked.writer(), bind!(harness.app(), |app| app.windows().iter().for_each(Window::request_close)));
+    main.on_close(bind!(harness.app(), |app| app.windows().iter().for_each(Window::request_close)));
+    main.on_close_request(move || {
+        note(());
+        quit();
+        CloseResponse::Close
+    });
+    main.request_close();
+    harness.settle();
+    assert_eq!((asked.take().len(), main.is_open(), other.is_open()), (1, false, false));
+}

@@ -1,5 +1,6 @@
 //! What the loop does with a window: handing it the platform's events, and committing it.
 
+use std::rc::Rc;
 use std::time::Instant;
 
 use super::placement::HiddenReasons;
@@ -46,7 +47,9 @@ impl Window {
             PlatformEvent::CloseRequested | PlatformEvent::FileDropped(_) if modality.blocks(Some(root)) => {
                 modality.raise_dialog()
             }
+            PlatformEvent::CloseRequested if Rc::strong_count(&self.0.closing) > 1 => {}
             PlatformEvent::CloseRequested => {
+                let _closing = self.0.closing.clone();
                 dispatcher.end_composition();
                 if self.0.on_close_request.get().is_none_or(|handler| handler() == CloseResponse::Close) {
                     self.close();

@@ -108,6 +108,8 @@ struct State {
     shortcuts: Shortcuts,
     on_close_request: Slot<dyn Fn() -> CloseResponse>,
     on_close: Cell<Option<Box<dyn FnOnce()>>>,
+    /// Cloned while a handler of closing runs, so that one which asks all windows to close does not ask this one again.
+    closing: Rc<()>,
     on_file_dropped: Slot<dyn Fn(PathBuf)>,
 }
 
@@ -151,6 +153,7 @@ impl Window {
                 shortcuts: Shortcuts::default(),
                 on_close_request: Slot::default(),
                 on_close: Cell::default(),
+                closing: Rc::default(),
                 on_file_dropped: Slot::default(),
             }
         }));
@@ -253,8 +256,9 @@ impl Window {
     /// Does what the close button does: asks the [`on_close_request`](Self::on_close_request) handler, and closes the
     /// window unless the handler refuses. Use it for a Close command.
     ///
-    /// Nothing happens while a dialog blocks the window. The handler normally runs before this method returns. It runs
-    /// later if you call this during layout or drawing, or while a paste is waiting for its text.
+    /// Nothing happens while a dialog blocks the window, or while it is already being asked or closed. The handler
+    /// normally runs before this method returns. It runs later if you call this during layout or drawing, or while a
+    /// paste is waiting for its text.
     pub fn request_close(&self) {
         let Some(platform) = self.platform() else { return };
         let now = RunLoop::current().now();
@@ -269,6 +273,7 @@ impl Window {
 
     /// Closes the window without asking. This ends its dialogs, and drops its views and handlers.
     pub fn close(&self) {
+        let _closing = self.0.closing.clone();
         self.tell_of_closing();
         if self.0.lent.get().is_some() {
             self.change(WindowChange::Hide);
