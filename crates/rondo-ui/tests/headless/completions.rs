@@ -151,3 +151,16 @@ fn a_password_is_not_given_to_the_completions() {
     play(&harness, &window, "a", &[Key::Down]);
     assert_eq!((field.text().as_str(), window.layers().len()), ("a", 0));
 }
+
+#[test]
+fn a_composition_does_not_move_the_suggestions_to_the_next_entry() {
+    let harness = Harness::new();
+    let (field, window) = show(&harness, fruit().separated_by(','));
+    field.set_text("ap, av");
+    field.set_selection(2..2);
+    window.ime(ImeEvent::Compose { text: "ん".into(), cursor: None });
+    harness.settle();
+    field.show_completions();
+    harness.settle();
+    assert_eq!((window.find_all("apricot").is_empty(), window.find_all("avocado").is_empty()), (false, true));
+}

@@ -108,7 +108,8 @@ impl State {
 
     pub(super) fn text_and_caret(&self) -> (String, usize) {
         let editor = self.text.editor();
-        (editor.text(), editor.selected_range().start)
+        // The text leaves out what is being composed, and so must the caret.
+        (editor.text(), editor.composition().unwrap_or(editor.selected_range()).start)
     }
 
     pub(super) fn end_edit(&self) {
