@@ -100,3 +100,27 @@ fn the_button_of_a_command_leaves_the_focus_where_it_is() {
     harness.settle();
     assert_eq!((field.text().as_str(), field.has_focus()), ("", true));
 }
+
+#[test]
+fn tab_gets_past_the_button_of_a_command_that_asks_the_focused_view() {
+    let (harness, field, row, next) = (Harness::new(), TextField::new(), Stack::row(), Button::new("Next"));
+    let window = harness.show(&row, Size::new(400.0, 50.0));
+    let _row = row.with(&field).with(Button::for_command(&Command::edit(EditAction::Paste, &window))).with(&next);
+    field.focus();
+    for _ in 0..2 {
+        harness.settle();
+        window.key(Key::Tab);
+    }
+    harness.settle();
+    assert!(next.has_focus());
+}
+
+#[test]
+fn the_button_of_a_command_follows_its_title() {
+    let (harness, play) = (Harness::new(), Command::new("Play", || ()));
+    let window = harness.show(Button::for_command(&play), Size::new(100.0, 50.0));
+    window.on_shortcut(Key::Function(1), move || play.set_title("Pause"));
+    window.key(Key::Function(1));
+    harness.settle();
+    assert_eq!(window.labels(), ["Pause"]);
+}

@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use accesskit::Role;
-use rondo_loop::{Activity, Observer};
+use rondo_loop::{Activity, Observer, Slicer};
 
 use super::caption::{Caption, TitleUse};
 use super::face::{ButtonStyle, Face};
@@ -64,28 +64,36 @@ impl Button {
     /// A borderless toolbar button that performs `command`. It shows the command's icon, or the title if there is no
     /// icon, and its tooltip names the command and the shortcut.
     ///
-    /// The button is disabled while the command does not apply. For that, it asks the command's
-    /// [rule](Command::enabled_if) each time that the loop is about to wait, so keep the rule cheap.
+    /// The button follows the command's title, and is disabled while the command does not apply. For that, it
+    /// asks the command's [rules](Command::enabled_if) each time that the loop is about to wait, so keep them cheap.
     ///
     /// Tab reaches the button, but a click leaves the focus where it is.
     pub fn for_command(command: &Command) -> Self {
-        let title = command.title();
-        let button =
-            Self::with_caption(Caption::new(title.as_str().into(), TitleUse::AccessibilityOnly, command.shown_icon()));
-        button.set_tooltip(match command.shown_shortcut() {
-            Some(shortcut) => format!("{title} ({shortcut})"),
-            None => title,
-        });
+        let button = Self::with_caption(Caption::new("".into(), TitleUse::AccessibilityOnly, command.shown_icon()));
+        button.take_title_of(command);
         button.on_click(command.action());
         let command = command.clone();
         let follow_rule = crate::bind!(&button, |button, _| {
             if button.window().is_some() {
-                button.set_enabled(command.is_enabled());
+                // A rule that asks the focused view fails once Tab arrives here. Disabling the button then would
+                // send the next Tab back to the start.
+                button.set_enabled(command.is_enabled() || button.has_focus());
+                button.take_title_of(&command);
             }
         });
-        let observer = Observer::new(Activity::BEFORE_WAITING).label("command button").start(follow_rule);
+        // After the slicers, whose last task may change what the rule reads.
+        let observer = Observer::new(Activity::BEFORE_WAITING).order(Slicer::ORDER + 1);
+        let observer = observer.label("command button").start(follow_rule);
         button.state.rule_observer.get_or_init(|| observer);
         button.with_style(ButtonStyle::Borderless)
+    }
+
+    fn take_title_of(&self, command: &Command) {
+        let title = command.title();
+        if self.title().as_str() != title {
+            self.set_tooltip(command.shown_shortcut().map_or(title.clone(), |keys| format!("{title} ({keys})")));
+            self.set_title(title);
+        }
     }
 
     fn with_caption(caption: Caption) -> Self {

@@ -113,7 +113,7 @@ impl Command {
         self.0.title_rule.get().and_then(|rule| rule()).unwrap_or_else(|| self.0.title.borrow().clone())
     }
 
-    /// Replaces the title in the menus that open from now on.
+    /// Replaces the title in the command's buttons, and in the menus that open from now on.
     pub fn set_title(&self, title: impl Into<String>) {
         self.0.title.replace(title.into());
     }
