@@ -66,7 +66,7 @@ fn the_menu_names_the_change_and_typing_in_the_focused_field_comes_first() {
 fn the_keys_reach_the_history_once_the_focused_field_has_no_typing_left() {
     let (harness, history, log, field) = (Harness::new(), UndoManager::new(), Log::new(), TextField::new());
     let window = harness.show(&field, Size::new(400.0, 50.0));
-    window.add_command(&history.undo_command(&window));
+    window.add_command(history.undo_command(&window));
     record(&history, "Delete", &log);
     field.focus();
     window.type_text("a");
