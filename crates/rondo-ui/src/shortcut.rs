@@ -113,22 +113,44 @@ impl From<Key> for Shortcut {
     }
 }
 
+/// What a shortcut does while its key is held down.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum HeldKey {
+    /// Repeats are swallowed, or a held Enter would answer the dialog that it has just opened.
+    #[default]
+    ActsOnce,
+    Repeats,
+}
+
+impl HeldKey {
+    pub(crate) fn acts_on(self, event: &KeyEvent) -> bool {
+        self == Self::Repeats || !event.is_repeat
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Shortcuts(RefCell<FxHashMap<Shortcut, Binding>>);
 
 #[derive(Clone)]
 struct Binding {
+    held_key: HeldKey,
     applies: Rc<dyn Fn() -> bool>,
     handler: Rc<dyn Fn()>,
 }
 
 impl Shortcuts {
     pub(crate) fn set(&self, shortcut: Shortcut, handler: Rc<dyn Fn()>) {
-        self.set_if(shortcut, Rc::new(|| true), handler);
+        self.set_if(shortcut, HeldKey::ActsOnce, Rc::new(|| true), handler);
     }
 
-    pub(crate) fn set_if(&self, shortcut: Shortcut, applies: Rc<dyn Fn() -> bool>, handler: Rc<dyn Fn()>) {
-        let _replaced = self.0.borrow_mut().insert(shortcut, Binding { applies, handler });
+    pub(crate) fn set_if(
+        &self,
+        shortcut: Shortcut,
+        held_key: HeldKey,
+        applies: Rc<dyn Fn() -> bool>,
+        handler: Rc<dyn Fn()>,
+    ) {
+        let _replaced = self.0.borrow_mut().insert(shortcut, Binding { held_key, applies, handler });
     }
 
     pub(crate) fn remove(&self, shortcut: Shortcut) {
@@ -139,15 +161,14 @@ impl Shortcuts {
         drop(self.0.take());
     }
 
-    /// Runs the handler for `event`. Repeats are swallowed, or a held Enter would answer the dialog that it has just
-    /// opened.
+    /// Runs the handler for `event`.
     pub(crate) fn perform(&self, event: &KeyEvent) -> Response {
         let mut bindings = Shortcut::meant_by(event).filter_map(|shortcut| self.0.borrow().get(&shortcut).cloned());
-        let handler = bindings.find(|binding| (binding.applies)()).map(|binding| binding.handler);
-        if let Some(handler) = handler.as_ref().filter(|_| !event.is_repeat) {
-            handler();
+        let binding = bindings.find(|binding| (binding.applies)());
+        if let Some(binding) = binding.as_ref().filter(|binding| binding.held_key.acts_on(event)) {
+            (binding.handler)();
         }
-        Response::handled_if(handler.is_some())
+        Response::handled_if(binding.is_some())
     }
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rondo_loop::Mode;
 use rondo_ui::testing::Harness;
-use rondo_ui::{Alert, Key, Menu, MenuBar, Modifiers, Shortcut, Stack, TextField};
+use rondo_ui::{Alert, Command, Key, Menu, MenuBar, Modifiers, Shortcut, Stack, TextField};
 
 use crate::menus::{command, keys, middle, sample};
 use crate::support::*;
@@ -92,4 +92,25 @@ fn a_bar_that_is_emptied_lets_go_of_its_open_menu() {
     bar.remove_all();
     harness.settle();
     assert_eq!((window.layers().len(), harness.leaked_views()), (0, vec![]));
+}
+
+#[test]
+fn a_held_key_repeats_only_a_repeating_command_wherever_that_was_added() {
+    let (harness, performed) = (Harness::new(), Log::new());
+    let command = |number| {
+        let write = performed.writer();
+        let command = Command::new("Step", move || write(number)).shortcut(Key::Function(number));
+        if number <= 3 { command.repeating() } else { command }
+    };
+    let (bar, field) = (MenuBar::new().menu("Go", Menu::new().items([1, 4].map(command))), TextField::new());
+    let window = harness.show(Stack::column().with(bar).with(&field), SIZE);
+    field.focus();
+    [2, 5].into_iter().for_each(|number| field.add_command(command(number)));
+    [3, 6].into_iter().for_each(|number| window.add_command(command(number)));
+    for key in (1..=6).map(Key::Function) {
+        window.key(key);
+        window.repeat_key(key);
+    }
+    harness.settle();
+    assert_eq!(performed.take(), [1, 1, 2, 2, 3, 3, 4, 5, 6]);
 }

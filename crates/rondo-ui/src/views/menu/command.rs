@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::callback::Slot;
 use crate::event::{EditAction, Event, Key, KeyEvent, Modifiers, Response};
 use crate::icon::Icon;
-use crate::shortcut::Shortcut;
+use crate::shortcut::{HeldKey, Shortcut};
 use crate::tree::{Interaction, View};
 use crate::window::Window;
 
@@ -34,6 +34,7 @@ struct State {
     title: RefCell<String>,
     title_rule: Slot<dyn Fn() -> Option<String>>,
     shortcut: Cell<Option<Shortcut>>,
+    held_key: Cell<HeldKey>,
     icon: RefCell<Option<Icon>>,
     is_enabled: Slot<dyn Fn() -> bool>,
     mark: Cell<Option<Mark>>,
@@ -51,9 +52,9 @@ impl Command {
     /// Makes a command that calls `handler`. The handler runs after any menu has closed, as a [button's
     /// handler](crate::Button::on_click) does.
     pub fn new(title: impl Into<String>, handler: impl Fn() + 'static) -> Self {
-        let (title_rule, shortcut, icon, is_enabled, mark, is_marked) = Default::default();
+        let (title_rule, shortcut, held_key, icon, is_enabled, mark, is_marked) = Default::default();
         let (title, handler) = (RefCell::new(title.into()), Box::new(handler));
-        Self(Rc::new(State { title, title_rule, shortcut, icon, is_enabled, mark, is_marked, handler }))
+        Self(Rc::new(State { title, title_rule, shortcut, held_key, icon, is_enabled, mark, is_marked, handler }))
     }
 
     /// Makes a standard editing command, such as Copy, that acts on the focused view of `window`.
@@ -75,6 +76,15 @@ impl Command {
     /// added to a [window](Window::add_command) or a [view](View::add_command).
     pub fn shortcut(self, shortcut: impl Into<Shortcut>) -> Self {
         self.0.shortcut.set(Some(shortcut.into()));
+        self
+    }
+
+    /// Performs the command again with each repeat of its shortcut while the user holds the key down, as suits Next or
+    /// Zoom In. Other commands run once for each press.
+    ///
+    /// Call this before you pass the command to [`Window::add_command`].
+    pub fn repeating(self) -> Self {
+        self.0.held_key.set(HeldKey::Repeats);
         self
     }
 
@@ -165,10 +175,9 @@ impl Command {
         Shortcut::meant_by(key).find_map(has).cloned()
     }
 
-    /// A held key does not repeat a command.
     pub(super) fn perform_for_key(commands: &[Self], key: &KeyEvent) -> Response {
         let command = Self::for_key(commands, key);
-        command.iter().filter(|_| !key.is_repeat).for_each(Self::perform);
+        command.iter().filter(|command| command.0.held_key.get().acts_on(key)).for_each(Self::perform);
         Response::handled_if(command.is_some())
     }
 }
@@ -227,8 +236,8 @@ impl Window {
     pub fn add_command(&self, command: impl Into<Command>) {
         let command = command.into();
         if let Some(shortcut) = command.shown_shortcut() {
-            let action = command.action();
-            self.on_shortcut_if(shortcut, move || command.is_enabled(), action);
+            let (held_key, action) = (command.0.held_key.get(), Rc::new(command.action()));
+            self.set_shortcut(shortcut, held_key, Rc::new(move || command.is_enabled()), action);
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::accessibility::Politeness;
 use crate::event::EditAction;
 use crate::input::LayerPolicy;
 use crate::layers::{Anchor, Layer, LayerStyle};
-use crate::shortcut::Shortcut;
+use crate::shortcut::{HeldKey, Shortcut};
 use crate::tree::View;
 
 impl Window {
@@ -108,8 +108,18 @@ impl Window {
         rule: impl Fn() -> bool + 'static,
         handler: impl Fn() + 'static,
     ) {
+        self.set_shortcut(shortcut.into(), HeldKey::ActsOnce, Rc::new(rule), Rc::new(handler));
+    }
+
+    pub(crate) fn set_shortcut(
+        &self,
+        shortcut: Shortcut,
+        held_key: HeldKey,
+        rule: Rc<dyn Fn() -> bool>,
+        handler: Rc<dyn Fn()>,
+    ) {
         if self.is_open() {
-            self.0.shortcuts.set_if(shortcut.into(), Rc::new(rule), Rc::new(handler));
+            self.0.shortcuts.set_if(shortcut, held_key, rule, handler);
         }
     }
 
