@@ -37,10 +37,10 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     /// Selects `rows` and no others, whatever the selection mode. It neither scrolls nor calls the
     /// [`on_selection_change`](Self::on_selection_change) handler.
     ///
+    /// If the list has [keys](Self::set_row_keys), this calls the key function, so hold no mutable borrow of your data.
+    ///
     /// # Errors
     /// If any of the rows does not exist.
-    ///
-    /// If the list has [keys](Self::set_row_keys), this calls the key function, so hold no mutable borrow of your data.
     pub fn set_selection(&self, rows: impl Into<Selection>) -> Result<(), RowError> {
         let rows = rows.into();
         self.state.follow_keys().ok();
