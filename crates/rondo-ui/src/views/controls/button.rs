@@ -81,8 +81,8 @@ impl Button {
                 button.take_title_of(&command);
             }
         });
-        // After the slicers, whose last task may change what the rule reads.
-        let observer = Observer::new(Activity::BEFORE_WAITING).order(Slicer::ORDER + 1);
+        // Before each commit, and after the slicers, whose last task may change what the rules read.
+        let observer = Observer::new(Activity::BEFORE_WAITING | Activity::EXIT).order(Slicer::ORDER + 1);
         let observer = observer.label("command button").start(follow_rule);
         button.state.rule_observer.get_or_init(|| observer);
         button.with_style(ButtonStyle::Borderless)
