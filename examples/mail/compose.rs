@@ -25,14 +25,11 @@ impl Compose {
         let this = Rc::new(Self { window: window.clone(), to, subject, body, deliver: Box::new(send) });
         this.build();
         original.inspect(|original| this.quote(original));
-        let (untouched, ask) = (this.contents(), bind(&this, Self::ask_to_discard));
+        let untouched = this.contents();
         // This handler owns the controller, which therefore lives exactly as long as its window is open.
         window.on_close_request(move || {
-            if this.contents() == untouched {
-                return CloseResponse::Close;
-            }
-            ask();
-            CloseResponse::KeepOpen
+            let may_close = this.contents() == untouched || this.may_discard();
+            if may_close { CloseResponse::Close } else { CloseResponse::KeepOpen }
         });
         Ok(())
     }
@@ -79,11 +76,10 @@ impl Compose {
         self.to.focus();
     }
 
-    async fn ask_to_discard(&self) {
+    /// Blocks until the user answers, so that Quit can go on to the next window or stop.
+    fn may_discard(&self) -> bool {
         let choices = [Choice::cancel("Keep Writing", false), Choice::destructive("Discard", true)];
-        if Alert::new("Discard this draft?").choices(choices).show(&self.window).await.unwrap_or(false) {
-            self.window.close();
-        }
+        Alert::new("Discard this draft?").choices(choices).run_modal(&self.window).unwrap_or(false)
     }
 }
 

@@ -95,7 +95,7 @@ impl Mail {
         if let Some(first) = arrived.first() {
             rows.set_selection(arrived).expect("the store has these rows");
             rows.scroll_to_row(first, RowAlignment::Nearest, Animation::Immediate).expect("it is one of them");
-            self.read_selection();
+            self.show_selection();
         } else if let Some(row) = first_selected.filter(|_| rows.selection().is_empty() && rows.row_count() > 0) {
             rows.choose_row(row.min(rows.row_count() - 1)).expect("it is no further than the last row");
         }
@@ -127,6 +127,13 @@ impl Mail {
     }
 
     fn read_selection(&self) {
+        self.show_selection();
+        if self.list.rows.selection().len() == 1 {
+            self.set_selection_unread(false);
+        }
+    }
+
+    fn show_selection(&self) {
         if self.reader.contains_focus() {
             self.list.rows.focus();
         }
@@ -136,7 +143,6 @@ impl Mail {
             return self.reader.push(reader::placeholder(selected.len()), Sizing::Grow(1.0));
         };
         self.reader.push(reader::page(&self.store.borrow().messages[id], &self.window), Sizing::Grow(1.0));
-        self.set_selection_unread(false);
     }
 
     fn reload(&self) {

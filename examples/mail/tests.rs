@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use jiff::ZonedDateTime;
-use rondo_loop::Sender;
+use rondo_loop::{RunLoop, Sender, sleep};
 use rondo_ui::testing::{Harness, TestWindow};
 use rondo_ui::{Appearance, Color, Key, Modifiers, Point, PointerButton, ScrollDelta, ScrollPhase};
 
@@ -41,6 +41,20 @@ impl Session {
             window.click(view.frame_in_window().center());
             self.wait();
         }
+    }
+
+    /// The question about a draft blocks the app, so a task gives the answers, one each 100 ms after `ask`.
+    fn answer(&self, answers: &[(&TestWindow, &'static str)], ask: impl FnOnce()) {
+        let answers: Vec<_> = answers.iter().map(|&(draft, label)| (self.harness.window(draft), label)).collect();
+        let user = RunLoop::current().spawn(async move {
+            for (draft, label) in answers {
+                sleep(Duration::from_millis(100)).await;
+                draft.click_on(label);
+            }
+        });
+        ask();
+        self.wait();
+        assert!(user.is_finished());
     }
 
     fn open_mailbox(&self, row: usize) {
@@ -236,9 +250,8 @@ fn only_a_draft_that_was_changed_asks_before_it_closes_and_nothing_leaks() {
     it.shortcut('r');
     let draft = it.newest_window();
     draft.type_text("Lovely!");
-    draft.request_close();
-    it.wait();
-    it.click(&draft, &["Keep Writing", "Send"]);
+    it.answer(&[(&draft, "Keep Writing")], || draft.request_close());
+    it.click(&draft, &["Send"]);
     let reply = it.mail.store.borrow().messages[5].clone();
     assert_eq!(
         (&*reply.people, &*reply.subject),
@@ -250,8 +263,7 @@ fn only_a_draft_that_was_changed_asks_before_it_closes_and_nothing_leaks() {
     let draft = it.newest_window();
     draft.type_text("\tUnfinished");
     it.wait();
-    it.shortcut('q');
-    it.click(&draft, &["Discard"]);
+    it.answer(&[(&draft, "Discard")], || it.shortcut('q'));
     assert!(it.harness.app().windows().is_empty());
     drop((it.mail, it.window, draft));
     it.harness.settle();
@@ -282,4 +294,36 @@ fn the_arrow_keys_stay_with_the_list_after_deleting_from_the_toolbar_or_the_read
     it.press(Key::Delete);
     it.press(Key::Down);
     assert_eq!((it.rows(), it.mail.selected()), (vec![3, 1, 0], vec![0]));
+}
+
+#[test]
+fn the_main_window_stays_open_for_as_long_as_a_draft_is_kept() {
+    let it = Session::start(5);
+    let [first, second, third] = [(); 3].map(|()| {
+        it.shortcut('r');
+        it.newest_window().type_text("Lovely!");
+        it.wait();
+        it.newest_window()
+    });
+    let are_open = || [&it.window, &first, &second, &third].map(|window| window.is_open());
+    it.answer(&[(&first, "Keep Writing")], || it.shortcut('q'));
+    assert_eq!(are_open(), [true; 4]);
+    it.answer(&[(&first, "Discard"), (&second, "Keep Writing")], || it.window.request_close());
+    assert_eq!(are_open(), [true, false, true, true]);
+
+    it.click(&second, &["Send"]);
+    it.assert_shows("Your message is in Sent");
+    it.answer(&[(&third, "Discard")], || it.window.request_close());
+    assert_eq!(are_open(), [false; 4]);
+}
+
+#[test]
+fn an_unread_message_that_was_deleted_comes_back_unread() {
+    let it = Session::start(1);
+    it.shortcut('u');
+    it.press(Key::Delete);
+    it.shortcut('z');
+    assert_eq!(it.mail.selected(), [0]);
+    it.assert_shows("1 unread");
+    it.assert_shows("Message text");
 }

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use rondo_ui::{
-    App, Button, ButtonStyle, Color, Command, Error, Icon, Key, Menu, MenuBar, Separator, Shortcut, Size, SizeLimits,
-    Sizing, SplitView, Stack, Window, bind,
+    App, Button, ButtonStyle, CloseResponse, Color, Command, Error, Icon, Key, Menu, MenuBar, Separator, Shortcut,
+    Size, SizeLimits, Sizing, SplitView, Stack, Window, bind,
 };
 
 use crate::mail::Mail;
@@ -16,15 +16,19 @@ pub(crate) fn open(app: &App, store: Store, incoming: rondo_loop::Receiver<Messa
     let window = app.open_window("Mail", Size::new(1160.0, 720.0))?;
     window.set_size_limits(Some(Size::new(760.0, 420.0)), None)?;
     let mail = Mail::new(app, &window, Rc::new(store.into()), incoming);
+    // Drafts are sent through this window, the oldest, so it asks them first and stays open if one of them does.
+    let asker = app.clone();
+    window.on_close_request(move || {
+        let is_one_kept = asker.windows().iter().skip(1).inspect(|draft| draft.request_close()).any(Window::is_open);
+        if is_one_kept { CloseResponse::KeepOpen } else { CloseResponse::Close }
+    });
 
     let new = Command::new("New Message", bind!(&mail, |mail| mail.compose(None))).shortcut(Shortcut::command('n'));
     let find = Command::new("Find", bind!(&mail, |mail| mail.list.search.focus())).shortcut(Shortcut::command('f'));
-    // Each window is asked, so that no draft is lost.
-    let quit = Command::new("Quit", bind!(app, |app| app.windows().iter().for_each(Window::request_close)));
+    let quit = Command::new("Quit", bind(&window, Window::request_close)).shortcut(Shortcut::command('q'));
     let (actions, (settings, settings_button)) = (message_commands(&mail), preferences::command_and_button(app));
-    let file = Menu::new().items([&new, &settings]).separator();
     let menu_bar = MenuBar::new()
-        .menu("File", file.item(quit.shortcut(Shortcut::command('q'))))
+        .menu("File", Menu::new().items([&new, &settings]).separator().item(quit))
         .menu("Edit", mail.history.edit_menu(&window).separator().item(find))
         .menu("Message", Menu::new().items(&actions));
     let toolbar = actions.iter().map(Button::for_command).fold(Stack::row().padding((20.0, 8.0)).gap(6.0), Stack::with);
