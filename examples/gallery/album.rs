@@ -10,6 +10,7 @@
 //! Once there are rows, they change only in the loop's default mode, and so never during a scroll or under an open menu.
 
 use std::cell::{Cell, Ref, RefCell};
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::rc::{Rc, Weak};
@@ -165,6 +166,7 @@ impl Album {
     }
 
     async fn list_folder(self: &Rc<Self>, folder: PathBuf) -> anyhow::Result<Vec<Arc<Photo>>> {
+        let former = self.photos.borrow().clone();
         let mut scan = unblock(move || Scan::start(&folder)?.advance(BATCH + 1)).await??;
         let mut photos = Vec::new();
         while !scan.is_finished {
@@ -179,6 +181,9 @@ impl Album {
             scan = unblock(move || scan.advance(BATCH)).await??;
         }
         photos.extend(examine(scan.found).await?);
+        if !former.is_empty() {
+            photos = unblock(move || reuse_unchanged(photos, &former)).await?;
+        }
         if photos.len() <= BATCH {
             read_headers_briefly(&photos).await;
         }
@@ -260,6 +265,16 @@ async fn examine(paths: Vec<PathBuf>) -> anyhow::Result<Vec<Arc<Photo>>> {
         paths.into_iter().filter_map(|path| Photo::from_file(path, &zone)).map(Arc::new).collect()
     });
     Ok(photos.await?)
+}
+
+/// Unchanged photos keep their headers, and so their places, when the folder is read again.
+fn reuse_unchanged(photos: Vec<Arc<Photo>>, former: &[Arc<Photo>]) -> Vec<Arc<Photo>> {
+    let former: HashMap<_, _> = former.iter().map(|photo| (photo.key, photo)).collect();
+    let reuse = |photo: Arc<Photo>| match former.get(&photo.key) {
+        Some(&known) if known.can_stand_for(&photo) => known.clone(),
+        _ => photo,
+    };
+    photos.into_iter().map(reuse).collect()
 }
 
 async fn read_headers(photos: Vec<Arc<Photo>>) {

@@ -155,13 +155,14 @@ impl Commands<'_> {
 
     fn step(&self, title: &str, offset: isize) -> Command {
         self.command(title, move |gallery| gallery.step_viewer(offset))
+            .repeating()
             .enabled_if(bind!(self.0, |gallery| gallery.row_beside_viewer(offset).is_some()))
     }
 
     fn zoom(&self, title: &str, steps: i32) -> Command {
         let applies =
             |gallery: &Gallery| gallery.viewer.is_open() || gallery.browser.presentation() == Presentation::Grid;
-        self.command(title, move |gallery| gallery.zoom(steps)).enabled_if(bind(self.0, applies))
+        self.command(title, move |gallery| gallery.zoom(steps)).repeating().enabled_if(bind(self.0, applies))
     }
 }
 

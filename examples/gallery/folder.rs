@@ -14,6 +14,13 @@ pub(crate) enum Place {
 }
 
 impl Place {
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        match self {
+            Self::Folder(folder) => Some(folder),
+            Self::Samples => None,
+        }
+    }
+
     pub(crate) fn title(&self) -> String {
         match self {
             Self::Samples => "Generated Samples".into(),

@@ -41,7 +41,8 @@ impl Profile {
     }
 }
 
-pub(crate) fn open(app: &App, place: Place, profile: Profile) -> Result<Rc<Gallery>, Error> {
+/// With no `place`, shows the last folder if that still exists, or else the samples.
+pub(crate) fn open(app: &App, place: Option<Place>, profile: Profile) -> Result<Rc<Gallery>, Error> {
     if let Some(folder) = profile.cache_folder {
         ImageLoader::current().set_disk_cache(DiskCache::new(folder));
     }
@@ -57,7 +58,8 @@ pub(crate) fn open(app: &App, place: Place, profile: Profile) -> Result<Rc<Galle
     menus::add_toolbar_buttons(&gallery);
     menus::add_other_keys(&gallery);
     restore(&gallery, &settings);
-    gallery.open(place);
+    let last_place = || settings.last_folder.filter(|folder| folder.is_dir()).map(Place::Folder);
+    gallery.open(place.or_else(last_place).unwrap_or(Place::Samples));
 
     gallery.window.on_close(bind!(&gallery, |gallery| {
         gallery.album.stop();
@@ -91,5 +93,6 @@ fn remember(gallery: &Gallery) -> Settings {
         appearance: gallery.appearance(),
         thumbnail_height: Some(gallery.toolbar.size.value()),
         folders: gallery.sidebar.added_folders(),
+        last_folder: gallery.album.place().folder().map(PathBuf::from),
     }
 }

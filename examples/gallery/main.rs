@@ -61,7 +61,7 @@ use crate::launch::Profile;
 /// folder has been read.
 #[derive(Parser)]
 struct Options {
-    /// The folder to show [default: generated sample pictures]
+    /// The folder to show [default: the last one shown, or else generated sample pictures]
     dir: Option<PathBuf>,
     /// Write the first full screen of pictures to a PNG file, and exit; needs no display, and implies --forget
     #[arg(long, value_name = "FILE.png")]
@@ -84,7 +84,7 @@ fn main() -> ExitCode {
 }
 
 fn run(options: &Options) -> anyhow::Result<()> {
-    let place = options.dir.as_deref().map_or(Ok(Place::Samples), readable_folder)?;
+    let place = options.dir.as_deref().map(readable_folder).transpose()?;
     // The file is made first, so that a wrong path is not found out only after the run that was to be recorded.
     let trace_file = options
         .trace
@@ -108,7 +108,7 @@ fn readable_folder(dir: &Path) -> anyhow::Result<Place> {
             ErrorKind::PermissionDenied => "get permission to read it",
             _ => "pass a folder that exists",
         };
-        anyhow!("cannot read the folder {dir:?}: {error}; {cure}, or pass none to see sample pictures")
+        anyhow!("cannot read the folder {dir:?}: {error}; {cure}, or pass none")
     })
 }
 
@@ -119,7 +119,7 @@ fn connect_to_display() -> anyhow::Result<App> {
     })
 }
 
-fn browse(place: Place, profile: Profile) -> anyhow::Result<()> {
+fn browse(place: Option<Place>, profile: Profile) -> anyhow::Result<()> {
     let app = connect_to_display()?;
     let _gallery = launch::open(&app, place, profile)?;
     let outcome = app.run();
@@ -127,7 +127,7 @@ fn browse(place: Place, profile: Profile) -> anyhow::Result<()> {
     Ok(outcome?)
 }
 
-fn time_loading(place: Place) -> anyhow::Result<()> {
+fn time_loading(place: Option<Place>) -> anyhow::Result<()> {
     let (start, app) = (Instant::now(), connect_to_display()?);
     let (gallery, quitter) = (launch::open(&app, place, Profile::forgetful())?, app.clone());
     let _watch = RunLoop::current().spawn(async move {
@@ -145,7 +145,7 @@ fn time_loading(place: Place) -> anyhow::Result<()> {
     Ok(app.run()?)
 }
 
-fn screenshot(place: Place, file: &Path) -> anyhow::Result<()> {
+fn screenshot(place: Option<Place>, file: &Path) -> anyhow::Result<()> {
     let harness = Harness::with_system_fonts();
     let gallery = launch::open(harness.app(), place, Profile::forgetful())?;
     anyhow::ensure!(harness.run_until(|| gallery.has_full_screen(), Duration::from_secs(60)), "no pictures came");

@@ -92,6 +92,13 @@ impl Photo {
         });
     }
 
+    /// Whether this photo's header also holds for `newer`, a later look at the same file. A header that could not be
+    /// read deserves another try.
+    pub(crate) fn can_stand_for(&self, newer: &Self) -> bool {
+        (self.key, self.modified, self.file_size) == (newer.key, newer.modified, newer.file_size)
+            && self.problem().is_none()
+    }
+
     pub(crate) fn is_unread(&self) -> bool {
         self.header.get().is_none()
     }

@@ -21,6 +21,7 @@ pub(crate) struct Settings {
     pub(crate) appearance: Option<Appearance>,
     pub(crate) thumbnail_height: Option<f64>,
     pub(crate) folders: Vec<PathBuf>,
+    pub(crate) last_folder: Option<PathBuf>,
 }
 
 impl Settings {
@@ -39,7 +40,8 @@ impl Settings {
                 _ => None,
             },
             thumbnail_height: value(&text, "thumbnail height").filter(|height| THUMBNAIL_HEIGHTS.contains(height)),
-            folders: values(&text, "folder").map(PathBuf::from).filter(|folder| folder.is_absolute()).collect(),
+            folders: paths(&text, "folder").collect(),
+            last_folder: paths(&text, "last folder").next(),
         }
     }
 
@@ -52,9 +54,9 @@ impl Settings {
             entry("show as", Some(if self.presentation == Presentation::Table { "table" } else { "grid" })),
             entry("appearance", self.appearance.map(|appearance| format!("{appearance:?}"))),
             entry("thumbnail height", self.thumbnail_height),
+            entry("last folder", self.last_folder.as_deref().and_then(as_line)),
         ];
-        let folders =
-            self.folders.iter().map(|folder| entry("folder", folder.to_str().filter(|path| !path.contains('\n'))));
+        let folders = self.folders.iter().map(|folder| entry("folder", as_line(folder)));
         file.parent().map_or(Ok(()), fs::create_dir_all)?;
         // Written under another name first, so that a crash cannot leave half a file.
         let draft = file.with_extension(std::process::id().to_string());
@@ -66,6 +68,15 @@ impl Settings {
 fn entry(name: &str, value: Option<impl ToString>) -> String {
     let value = value.map(|value| value.to_string()).unwrap_or_default();
     value.lines().map(|line| format!("{name} = {line}\n")).collect()
+}
+
+/// A path that is not one line of UTF-8 would be read back as another path, so it is not saved.
+fn as_line(path: &Path) -> Option<&str> {
+    path.to_str().filter(|path| !path.contains(['\n', '\r']))
+}
+
+fn paths<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = PathBuf> {
+    values(text, name).map(PathBuf::from).filter(|path| path.is_absolute())
 }
 
 fn values<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {

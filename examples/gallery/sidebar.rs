@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use rondo_loop::unblock;
@@ -31,6 +31,8 @@ pub(crate) struct Sidebar {
     added: RefCell<Vec<PathBuf>>,
     /// Folders that need no triangle.
     leaves: RefCell<HashSet<PathBuf>>,
+    /// The node whose pictures the window shows.
+    shown: RefCell<Node>,
 }
 
 impl Sidebar {
@@ -40,10 +42,13 @@ impl Sidebar {
         let outline = OutlineView::new(cell);
         let view = Stack::column().padding((0.0, 6.0)).with_sized(&outline, Sizing::Grow(1.0));
         view.set_background(Color::SECONDARY_BACKGROUND);
-        let this = Rc::new(Self { view, outline, home, fixed, added: added.into(), leaves: RefCell::default() });
+        let (added, shown) = (added.into(), Node::root(Place::Samples).into());
+        let this = Rc::new(Self { view, outline, home, fixed, added, leaves: RefCell::default(), shown });
         this.outline.set_nodes(bind(&this, Self::children), bind(&this, Self::has_children), bind(&this, Self::fill));
         this.outline.set_node_text(|node: Node| node.place.title());
         this.outline.on_node_menu(bind!(&this, |this, node| this.menu(node)));
+        let sidebar = Rc::downgrade(&this);
+        this.outline.on_expansion_change(move |node, _| _ = sidebar.upgrade().inspect(|this| this.keep_shown(node)));
         this.outline.rows().set_row_height(30.0);
         this.outline.rows().set_side_margins(6.0);
         this.outline.rows().set_row_corner_radius(6.0);
@@ -51,8 +56,13 @@ impl Sidebar {
         this
     }
 
-    pub(crate) fn on_choose(&self, handler: impl Fn(Place) + 'static) {
-        self.outline.on_selection_change(move |nodes| nodes.into_iter().for_each(|node| handler(node.place)));
+    pub(crate) fn on_choose(self: &Rc<Self>, handler: impl Fn(Place) + 'static) {
+        self.outline.on_selection_change(bind!(self, |this, nodes| {
+            for node in nodes {
+                this.shown.replace(node.clone());
+                handler(node.place);
+            }
+        }));
     }
 
     pub(crate) fn added_folders(&self) -> Vec<PathBuf> {
@@ -61,12 +71,12 @@ impl Sidebar {
 
     /// Selects `place` below the nearest root, or else adds it as a root.
     pub(crate) fn reveal(&self, place: &Place) {
-        let Place::Folder(folder) = place else { return self.outline.select_path([Node::root(place.clone())]) };
+        let Place::Folder(folder) = place else { return self.select(vec![Node::root(place.clone())]) };
         let (roots, mut way) = (self.roots(), Vec::new());
         for step in folder.ancestors() {
             way.push(Place::Folder(step.into()));
             if let Some(root) = way.last().filter(|place| roots.contains(place)).cloned() {
-                return self.outline.select_path(way.into_iter().rev().map(|place| Node { root: root.clone(), place }));
+                return self.select(way.into_iter().rev().map(|place| Node { root: root.clone(), place }).collect());
             }
             if folder::is_hidden(step) {
                 break;
@@ -76,12 +86,33 @@ impl Sidebar {
             added.push(folder.clone());
             added.drain(..added.len().saturating_sub(MOST_ADDED_FOLDERS));
         });
-        self.outline.select_path([Node::root(place.clone())]);
+        self.select(vec![Node::root(place.clone())]);
     }
 
     pub(crate) fn reload(&self) {
         self.leaves.take();
         self.outline.reload_all();
+    }
+
+    /// The ancestors are read again, as the last folder of `path` may be newer than their listings.
+    fn select(&self, path: Vec<Node>) {
+        let Some((last, ancestors)) = path.split_last() else { return };
+        self.shown.replace(last.clone());
+        for ancestor in ancestors {
+            ancestor.place.folder().map(|folder| self.leaves.borrow_mut().remove(folder));
+            // One that the outline does not know yet has no listing to renew.
+            self.outline.reload_children(Some(ancestor)).ok();
+        }
+        self.outline.select_path(path);
+    }
+
+    /// The outline would select a collapsed ancestor of the shown folder. Instead, nothing is selected until the
+    /// folder's row is back.
+    fn keep_shown(&self, toggled: &Node) {
+        let shown = self.shown.borrow().clone();
+        if toggled.contains(&shown) {
+            self.outline.select(self.outline.row_of(&shown).map(|_| &shown)).ok();
+        }
     }
 
     fn roots(&self) -> Vec<Place> {
@@ -110,11 +141,11 @@ impl Sidebar {
     }
 
     fn has_children(&self, node: Node) -> bool {
-        node.folder().is_some_and(|folder| !self.leaves.borrow().contains(folder))
+        node.place.folder().is_some_and(|folder| !self.leaves.borrow().contains(folder))
     }
 
     fn fill(&self, (_, icon, name): &FolderCell, node: Node) {
-        let (shape, title) = match node.folder() {
+        let (shape, title) = match node.place.folder() {
             None => (Icon::picture(), node.place.title()),
             folder if folder == self.home.as_deref() => (Icon::home(), "Home".into()),
             Some(_) => (Icon::folder(), node.place.title()),
@@ -140,11 +171,9 @@ impl Node {
         Self { root: place.clone(), place }
     }
 
-    fn folder(&self) -> Option<&Path> {
-        match &self.place {
-            Place::Folder(folder) => Some(folder),
-            Place::Samples => None,
-        }
+    fn contains(&self, other: &Self) -> bool {
+        let folders = self.place.folder().zip(other.place.folder());
+        self.root == other.root && folders.is_some_and(|(outer, inner)| inner.starts_with(outer))
     }
 }
 

@@ -1,6 +1,5 @@
 //! One photo, large, above a film strip of the others. Zooming and turning change only how it is shown.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use rondo_ui::{
@@ -24,7 +23,6 @@ pub(crate) struct Viewer {
     album: Rc<Album>,
     name: Label,
     position: Label,
-    shown_key: Cell<Option<u64>>,
 }
 
 impl Viewer {
@@ -41,7 +39,6 @@ impl Viewer {
             album: album.clone(),
             name,
             position,
-            shown_key: Cell::default(),
         };
         this.picture.set_background(Color::hex(0x111215));
         // While the viewer is open the picture nearly always has the keys, so a ring would only frame it.
@@ -78,11 +75,9 @@ impl Viewer {
         self.strip.scroll_to_row(row, RowAlignment::Center, animation).expect("it is one of the album's rows");
         self.name.set_text(&photo.name);
         self.position.set_text(format!("{} of {}", wording::number(row + 1), wording::number(count)));
-        // When only the rows around it have changed, the photo keeps its zoom.
-        if self.shown_key.replace(Some(photo.key)) != Some(photo.key) {
-            self.picture.load(photo.source());
-            self.picture.set_accessibility_label(&photo.name);
-        }
+        // A photo that is already shown keeps its zoom, and is decoded again only if its file has changed.
+        self.picture.load(photo.source());
+        self.picture.set_accessibility_label(&photo.name);
         for neighbor in [row + 1, row.wrapping_sub(1)].into_iter().filter(|&row| row < count) {
             self.picture.prefetch(self.album.photo(neighbor).source());
         }
@@ -96,6 +91,5 @@ impl Viewer {
         self.view.set_hidden(true);
         self.toolbar.set_hidden(true);
         self.picture.clear();
-        self.shown_key.take();
     }
 }

@@ -131,3 +131,30 @@ fn the_status_bar_shows_that_a_scroll_pauses_only_the_default_timer() {
     harness.advance(Duration::from_millis(300));
     assert_eq!((value("Run loop mode"), counts()), ("tracking".into(), [common + 3, default]));
 }
+
+#[test]
+fn a_held_arrow_key_goes_on_through_the_photos() {
+    let (harness, folder) = (Harness::new(), tempfile::tempdir().unwrap());
+    write_album(folder.path(), 6);
+    let user = User::open(&harness, folder.path());
+    user.window.click(user.tile(0));
+    user.press(Key::Enter);
+    for key in [Key::Right, Key::Down] {
+        user.window.key(key);
+        user.window.repeat_key(key);
+    }
+    user.wait();
+    assert_eq!(user.selected(), ["photo-004.jpg"]);
+}
+
+#[test]
+fn a_reload_shows_the_viewers_photo_as_its_file_now_is() {
+    let (harness, folder) = (Harness::new(), tempfile::tempdir().unwrap());
+    let photos = write_album(folder.path(), 1);
+    let user = User::open(&harness, folder.path());
+    user.window.click(user.tile(0));
+    user.press(Key::Enter);
+    RgbImage::new(30, 60).save(&photos[0]).unwrap();
+    user.press(Key::Function(5));
+    assert_eq!(user.gallery.viewer.picture.picture_size(), Some(PixelSize::new(30, 60)));
+}

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rondo_ui::testing::Harness;
@@ -9,7 +10,7 @@ use rondo_ui::{Key, Modifiers, PointerButton, RowAlignment, Size};
 
 use super::app::album::Progress;
 use super::app::launch::Profile;
-use super::photos::write_album;
+use super::photos::{JUNE_2020, set_modified, write_album};
 use super::user::User;
 
 /// More than are listed in one batch.
@@ -90,6 +91,55 @@ fn the_picker_and_the_sidebar_open_folders() {
     user.window.click_with(user.window.find_all("Sea")[0].frame_in_window().center(), PointerButton::Secondary);
     user.wait();
     assert_eq!((user.window.title(), user.names().len()), ("Sea – Gallery".into(), 2));
+}
+
+fn highlighted_row(user: &User<'_>) -> Option<usize> {
+    user.gallery.sidebar.outline.rows().selection().first()
+}
+
+#[test]
+fn the_sidebar_finds_a_folder_that_is_newer_than_its_parents_listing() {
+    let (harness, root) = (Harness::new(), tempfile::tempdir().unwrap());
+    let user = User::open(&harness, root.path());
+    // The rows start with the samples and the root. Alps is listed as a folder with none in it before it gets one.
+    for (name, row) in [("Alps", 2), ("Sea", 3), ("Alps/Day 1", 3), ("Sea/North/Day 2", 6)] {
+        fs::create_dir_all(root.path().join(name)).unwrap();
+        user.window.drop_file(root.path().join(name));
+        user.wait();
+        assert_eq!(highlighted_row(&user), Some(row), "{name}");
+    }
+}
+
+#[test]
+fn collapsing_an_ancestor_keeps_the_folder_and_its_filter() {
+    let (harness, root) = (Harness::new(), tempfile::tempdir().unwrap());
+    let alps = root.path().join("Trips/Alps");
+    fs::create_dir_all(&alps).unwrap();
+    write_album(&alps, 3);
+    let user = User::launch(&harness, &alps, Profile { home: Some(root.path().into()), ..Profile::default() });
+    user.wait();
+    user.command('f');
+    user.window.type_text("001");
+    let name = user.window.find_all("Trips").pop().unwrap().frame_in_window();
+    for row in [None, Some(3)] {
+        user.window.click((name.x - 33.0, name.center().y));
+        user.wait();
+        assert_eq!((highlighted_row(&user), user.names()), (row, vec!["photo-001.jpg".into()]));
+    }
+    user.window.click(name.center());
+    user.wait();
+    assert_eq!(user.window.title(), "Trips – Gallery");
+}
+
+#[test]
+fn a_reload_reads_only_the_headers_of_changed_files() {
+    let (harness, folder) = (Harness::new(), tempfile::tempdir().unwrap());
+    let photos = write_album(folder.path(), 3);
+    let user = User::open(&harness, folder.path());
+    let before = user.gallery.album.rows().photos.to_vec();
+    set_modified(&photos[0], JUNE_2020 + 1);
+    user.press(Key::Function(5));
+    assert_eq!([0, 1, 2].map(|row| Arc::ptr_eq(&before[row], &user.gallery.album.photo(row))), [false, true, true]);
 }
 
 #[test]

@@ -8,6 +8,7 @@ use rondo_ui::testing::Harness;
 use rondo_ui::{Appearance, ImageLoader, Key, Size};
 
 use super::app::browser::Presentation;
+use super::app::folder::Place;
 use super::app::launch::Profile;
 use super::photos::write_album;
 use super::user::User;
@@ -41,6 +42,42 @@ fn the_window_comes_back_as_it_was_left() {
     assert!(gallery.sidebar.view.is_hidden() && !gallery.info.view.is_hidden());
     assert_eq!((&*user.names()[0], user.window.appearance()), ("photo-002.jpg", Appearance::Dark));
     assert_eq!(gallery.sidebar.added_folders(), [folder.path()]);
+}
+
+fn place_with_no_argument(harness: &Harness, settings_file: &Path) -> Place {
+    let user =
+        User::launch_at(harness, None, Profile { settings_file: Some(settings_file.into()), ..Profile::default() });
+    let place = user.gallery.album.place();
+    user.close();
+    place
+}
+
+#[test]
+fn the_last_folder_opens_again_while_it_exists() {
+    let (harness, folder, config) = (Harness::new(), tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let file = config.path().join("settings.txt");
+    open(&harness, folder.path(), &file).close();
+    assert_eq!(place_with_no_argument(&harness, &file), Place::Folder(folder.path().into()));
+    folder.close().unwrap();
+    assert_eq!(place_with_no_argument(&harness, &file), Place::Samples);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_folder_whose_path_is_not_a_line_of_text_stays_out_of_the_settings() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
+    let (harness, parent) = (Harness::new(), tempfile::tempdir().unwrap());
+    let file = parent.path().join("settings.txt");
+    for name in [&b"caf\xE9"[..], b"cafe\nappearance = Dark", b"cafe\r"] {
+        let folder = parent.path().join(OsStr::from_bytes(name));
+        fs::create_dir(&folder).unwrap();
+        open(&harness, &folder, &file).close();
+        let text = fs::read_to_string(&file).unwrap();
+        assert!(text.contains("window = ") && !text.contains("folder = ") && !text.contains("Dark"), "{text}");
+        assert_eq!(place_with_no_argument(&harness, &file), Place::Samples);
+    }
 }
 
 #[test]

@@ -21,7 +21,11 @@ pub(super) struct User<'a> {
 impl<'a> User<'a> {
     /// Starts the gallery, and does not wait for it.
     pub(super) fn launch(harness: &'a Harness, folder: &Path, profile: Profile) -> Self {
-        let gallery = launch::open(harness.app(), Place::Folder(folder.into()), profile).unwrap();
+        Self::launch_at(harness, Some(Place::Folder(folder.into())), profile)
+    }
+
+    pub(super) fn launch_at(harness: &'a Harness, place: Option<Place>, profile: Profile) -> Self {
+        let gallery = launch::open(harness.app(), place, profile).unwrap();
         Self { harness, window: harness.window(&gallery.window), gallery }
     }
 
