@@ -187,7 +187,8 @@ fn a_lost_compositor_ends_the_run_with_an_error_even_inside_a_dialog() {
     desktop.expect("the alert before the crash", |screen| screen.get_pixel(100, 5).0[0] < 200);
     desktop.crash();
     assert_eq!(app.exit_code(), Some(1));
-    assert!(read(&mut app.0.stderr).ends_with("controls: the connection to the display was lost\n"));
+    let errors = read(&mut app.0.stderr);
+    assert!(errors.ends_with("controls: the connection to the display was lost\n"), "{errors}");
 }
 
 #[test]

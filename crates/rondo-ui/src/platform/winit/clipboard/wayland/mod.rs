@@ -9,6 +9,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
 
 use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use rondo_loop::{Activity, Observer};
@@ -81,14 +82,15 @@ impl WaylandClipboard {
         self.worker.get_or_init(|| {
             self.offer_observer.take();
             let ((requests, inbox), listener, handle) = (mpsc::channel(), self.unused.take(), self.handle.clone());
+            let (running, ended) = mpsc::channel();
             let work = move || {
                 if let Some(listener) = listener {
                     serve(listener, inbox).inspect_err(note_loss).ok();
                 }
-                drop(handle);
+                drop((handle, running));
             };
             spawn(work).unwrap_or_else(|error| log::warn!("the clipboard has no thread: {error}"));
-            Worker { requests, queue: self.queue.clone(), connection: self.connection.clone() }
+            Worker { requests, ended, queue: self.queue.clone(), connection: self.connection.clone() }
         })
     }
 }
@@ -111,6 +113,8 @@ impl PlatformClipboard for WaylandClipboard {
 
 struct Worker {
     requests: Sender<Request>,
+    /// Disconnects when the thread ends.
+    ended: Receiver<()>,
     queue: QueueHandle<Selections>,
     connection: Connection,
 }
@@ -128,6 +132,10 @@ impl Worker {
 impl Drop for Worker {
     fn drop(&mut self) {
         self.send(Request::Stop).ok();
+        // wayland-backend prints a lost connection on each thread that meets it. The app's own report should come last.
+        if self.connection.backend().last_error().is_some() {
+            self.ended.recv_timeout(Duration::from_secs(1)).ok();
+        }
     }
 }
 
