@@ -1,13 +1,10 @@
-//! BMP. Rows of 16, 24 or 32 bits a pixel are reduced as they are read; the `image` crate decodes the other kinds whole.
+//! BMP. Plain rows are reduced as they are read, and a picture that is coded in runs is decoded whole.
 
 mod header;
+mod indexed;
 mod rows;
 
-use std::io::Seek;
-
 use bytemuck::{cast_slice, cast_slice_mut};
-use image::codecs::bmp::BmpDecoder;
-use image::{ImageDecoder as _, ImageError};
 
 use self::header::Header;
 use self::rows::Rows;
@@ -23,23 +20,39 @@ use super::raster::{Decoded, Raster};
 use super::reducer::{self, Reducer};
 use crate::error::ImageErrorKind;
 use crate::format::ImageFormat;
-use crate::pixel_size::PixelSize;
 use crate::target::Target;
 
 pub(super) fn decode(mut input: ImageInput, target: Target, reserve: Reserve<'_>) -> Result<Decoded, ImageErrorKind> {
-    let header = Header::read(&mut input)?;
+    let header = Header::read(&input)?;
+    let plan = Plan::new(header.size(), Orientation::default(), target)?;
     let icc_profile = header.icc_profile(&mut input);
-    input.rewind()?;
-    // This also checks the header.
-    let decoder = BmpDecoder::new(&mut input).map_err(cause)?;
-    let (width, height) = decoder.dimensions();
-    let plan = Plan::new(PixelSize::new(width, height), Orientation::default(), target)?;
     let raster = match header.bits_per_pixel() {
-        Some(24) => reduce_triples(&mut input, &header, &plan, reserve)?,
-        Some(16 | 32) => reduce_words(&mut input, &header, &plan, reserve)?,
-        _ => reducer::read_whole(&plan, Layout::Rgb, 0, reserve, |rows| decoder.read_image(rows).map_err(cause))?,
+        24 => reduce_triples(&mut input, &header, &plan, reserve)?,
+        16 | 32 => reduce_words(&mut input, &header, &plan, reserve)?,
+        _ => reduce_indices(&mut input, &header, &plan, reserve)?,
     };
     Ok(Decoded { raster, plan, icc_profile })
+}
+
+fn reduce_indices(
+    input: &mut ImageInput,
+    header: &Header,
+    plan: &Plan,
+    reserve: Reserve<'_>,
+) -> Result<Raster, ImageErrorKind> {
+    let palette = header.palette(input)?;
+    if header.has_runs() {
+        let read = |rows: &mut [u8]| Ok(indexed::read_runs(input, header, &palette, cast_slice_mut(rows))?);
+        return reducer::read_whole(plan, Layout::Rgb, 0, reserve, read);
+    }
+    let mut rows = Rows::new(input, header);
+    let mut reducer = Reducer::new(plan, Layout::Rgb, rows.band_bytes() + 3 * u64::from(plan.picture.width), reserve)?;
+    let mut pixels = vec![[0; 3]; plan.picture.width as usize];
+    for y in 0..reducer.rows_needed() {
+        indexed::look_up(rows.get(y)?, header.bits_per_pixel(), &palette, &mut pixels);
+        reducer.push(pixels.as_flattened());
+    }
+    Ok(reducer.finish())
 }
 
 fn reduce_triples(
@@ -48,7 +61,7 @@ fn reduce_triples(
     plan: &Plan,
     reserve: Reserve<'_>,
 ) -> Result<Raster, ImageErrorKind> {
-    let mut rows = Rows::new(input, header, plan.picture);
+    let mut rows = Rows::new(input, header);
     let mut reducer = Reducer::new(plan, Layout::Rgb, rows.band_bytes(), reserve)?;
     for y in 0..reducer.rows_needed() {
         reducer.push(rows.get(y)?);
@@ -65,7 +78,7 @@ fn reduce_words(
     plan: &Plan,
     reserve: Reserve<'_>,
 ) -> Result<Raster, ImageErrorKind> {
-    let mut rows = Rows::new(input, header, plan.picture);
+    let mut rows = Rows::new(input, header);
     let mut words = vec![0; plan.picture.width as usize];
     let masks @ [.., alpha_mask] = header.masks();
     // Some writers declare alpha and then leave it zero throughout. Browsers show such a picture opaque.
@@ -99,14 +112,6 @@ fn level_within(mask: u32) -> impl Fn(u32) -> u32 {
     move |word| ((word >> shift & greatest) * stretch + (1 << 15)) >> 16
 }
 
-fn cause(error: ImageError) -> ImageErrorKind {
-    match error {
-        ImageError::IoError(error) => error.into(),
-        ImageError::Unsupported(_) => ImageErrorKind::Unsupported(error.to_string()),
-        _ => ImageErrorKind::damaged(error),
-    }
-}
-
 pub(super) struct Bmp;
 
 impl ImageDecoder for Bmp {
@@ -124,7 +129,6 @@ impl ImageDecoder for Bmp {
     }
 
     fn header(&self, input: ImageInput) -> Result<ImageHeader, ImageErrorKind> {
-        let (width, height) = BmpDecoder::new(input).map_err(cause)?.dimensions();
-        Ok(ImageHeader::new(PixelSize::new(width, height)))
+        Ok(ImageHeader::new(Header::read(&input)?.size()))
     }
 }

@@ -4,7 +4,6 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use super::header::Header;
 use crate::decode::input::ImageInput;
-use crate::pixel_size::PixelSize;
 
 /// Rows are read about so many bytes at a time.
 const BAND_BYTES: usize = 128 << 10;
@@ -13,7 +12,6 @@ const BAND_BYTES: usize = 128 << 10;
 pub(super) struct Rows<'a> {
     input: &'a mut ImageInput,
     header: &'a Header,
-    bytes_per_pixel: usize,
     stride: usize,
     height: usize,
     /// Some rows as the file has them, and the place there of the first.
@@ -22,18 +20,10 @@ pub(super) struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    pub(super) fn new(input: &'a mut ImageInput, header: &'a Header, size: PixelSize) -> Self {
-        let bytes_per_pixel = header.bits_per_pixel().unwrap_or(0) as usize / 8;
-        let stride = (size.width as usize * bytes_per_pixel).next_multiple_of(4);
-        Self {
-            input,
-            header,
-            bytes_per_pixel,
-            stride,
-            height: size.height as usize,
-            band: Vec::new(),
-            band_start: None,
-        }
+    pub(super) fn new(input: &'a mut ImageInput, header: &'a Header) -> Self {
+        let size = header.size();
+        let stride = 4 * (u64::from(size.width) * u64::from(header.bits_per_pixel())).div_ceil(32) as usize;
+        Self { input, header, stride, height: size.height as usize, band: Vec::new(), band_start: None }
     }
 
     fn band_rows(&self) -> usize {
@@ -45,7 +35,7 @@ impl<'a> Rows<'a> {
     }
 
     pub(super) fn get(&mut self, y: usize) -> io::Result<&[u8]> {
-        let place = if self.header.is_top_down() { y } else { self.height - 1 - y };
+        let place = self.header.place_of_row(y);
         let start = place - place % self.band_rows();
         if self.band_start.replace(start) != Some(start) {
             self.band.resize(self.band_rows().min(self.height - start) * self.stride, 0);
@@ -58,9 +48,9 @@ impl<'a> Rows<'a> {
 
     /// A row of 16 or 32 bits a pixel, as numbers.
     pub(super) fn get_words(&mut self, y: usize, words: &mut [u32]) -> io::Result<()> {
-        let (bytes_per_pixel, row, words) = (self.bytes_per_pixel, self.get(y)?, words.iter_mut());
-        match bytes_per_pixel {
-            2 => words.zip(row.as_chunks().0).for_each(|(word, &bytes)| *word = u16::from_le_bytes(bytes).into()),
+        let (bits, row, words) = (self.header.bits_per_pixel(), self.get(y)?, words.iter_mut());
+        match bits {
+            16 => words.zip(row.as_chunks().0).for_each(|(word, &bytes)| *word = u16::from_le_bytes(bytes).into()),
             _ => words.zip(row.as_chunks().0).for_each(|(word, &bytes)| *word = u32::from_le_bytes(bytes)),
         }
         Ok(())
