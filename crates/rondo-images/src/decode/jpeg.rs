@@ -240,8 +240,8 @@ impl ImageDecoder for Jpeg {
         decode(input, decoding.target, decoding.cancellation, decoding.reserve).map(DecodedImage::from)
     }
 
-    fn header(&self, input: ImageInput) -> Result<ImageHeader, ImageErrorKind> {
-        let mut decoder = JpegDecoder::new_with_options(input, options());
+    fn header(&self, mut input: ImageInput) -> Result<ImageHeader, ImageErrorKind> {
+        let mut decoder = JpegDecoder::new_with_options(&mut input, options());
         decoder.decode_headers().map_err(cause)?;
         let (width, height) = decoder.dimensions().unwrap_or_default();
         let exif = decoder.exif().map(Vec::as_slice);

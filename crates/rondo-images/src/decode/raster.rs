@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use bytemuck::{cast_slice, cast_slice_mut};
-use fast_image_resize::images::{Image, ImageRef};
-use fast_image_resize::{PixelType, ResizeOptions, Resizer};
+use bytemuck::cast_slice_mut;
+use fast_image_resize::images::TypedImage;
+use fast_image_resize::pixels::U8x4;
+use fast_image_resize::{ResizeOptions, Resizer};
 
 use super::color::Channels;
 use super::output::Output;
@@ -49,7 +50,7 @@ impl Raster {
         Self { width, pixels, channels, reduction: 1, origin: (0, 0) }
     }
 
-    fn scale(self, plan: &Plan) -> Result<Vec<u32>, ImageErrorKind> {
+    fn scale(mut self, plan: &Plan) -> Result<Vec<u32>, ImageErrorKind> {
         if plan.output == plan.picture && plan.scaled == plan.picture {
             return Ok(self.pixels);
         }
@@ -66,12 +67,13 @@ impl Raster {
         let options = ResizeOptions::new().crop(left, top, width, height).use_alpha(false);
 
         let mut pixels = vec![0; plan.output.area()];
-        let source = ImageRef::new(self.width, rows, cast_slice(&self.pixels), PixelType::U8x4)
-            .map_err(ImageErrorKind::damaged)?;
-        let mut scaled =
-            Image::from_slice_u8(plan.output.width, plan.output.height, cast_slice_mut(&mut pixels), PixelType::U8x4)
-                .map_err(ImageErrorKind::damaged)?;
-        Resizer::new().resize(&source, &mut scaled, &options).map_err(ImageErrorKind::damaged)?;
+        // This is the type of the resizer's own buffers. With any other, all of its kernels are compiled twice.
+        let image = |width, height, pixels| {
+            TypedImage::<U8x4>::from_buffer(width, height, cast_slice_mut(pixels)).map_err(ImageErrorKind::damaged)
+        };
+        let source = image(self.width, rows, &mut self.pixels[..])?;
+        let mut scaled = image(plan.output.width, plan.output.height, &mut pixels[..])?;
+        Resizer::new().resize_typed(&source, &mut scaled, &options).map_err(ImageErrorKind::damaged)?;
         Ok(pixels)
     }
 }

@@ -10,7 +10,7 @@ use super::chunks::{FIRST_CHUNK, cause, read_chunk_header};
 use crate::decode::canvas::{Blend, Canvas, Disposal};
 use crate::decode::decoding::Decoding;
 use crate::decode::frames::{ImageFrames, Plays};
-use crate::decode::input::ImageInput;
+use crate::decode::input::{self, ImageInput};
 use crate::decode::layout::Layout;
 use crate::decode::orientation::Orientation;
 use crate::decode::output::DecodedImage;
@@ -132,8 +132,10 @@ impl ImageFrames for Frames {
         }
         let layout = if chunks.starts_with(b"VP8 ") { Layout::Rgb } else { Layout::Rgba };
         let mut samples = vec![0; frame.size().area() * layout.bytes_per_pixel()];
-        let file = Cursor::new(as_still(&head[6..12], layout, chunks));
-        WebPDecoder::new(file).and_then(|mut decoder| decoder.read_image(&mut samples)).map_err(cause)?;
+        // The decoder is large, and would be compiled again for another type of reader.
+        let mut file =
+            input::open(Box::new(Cursor::new(as_still(&head[6..12], layout, chunks))), self.input.cancellation())?;
+        WebPDecoder::new(&mut file).and_then(|mut decoder| decoder.read_image(&mut samples)).map_err(cause)?;
 
         self.canvas.begin_frame(frame, if flags & IS_CLEARED == 0 { Disposal::Keep } else { Disposal::Clear });
         let blend = if flags & IS_NOT_BLENDED == 0 { Blend::Over } else { Blend::Replace };

@@ -138,7 +138,7 @@ impl ImageDecoder for WebP {
         if let Some(outline) = Outline::read(&mut input)? {
             return Ok(describe(outline.size, outline.exif).animated(outline.has_second_frame));
         }
-        let mut decoder = WebPDecoder::new(input).map_err(cause)?;
+        let mut decoder = WebPDecoder::new(&mut input).map_err(cause)?;
         decoder.set_memory_limit(MAX_PROFILE_BYTES);
         let ((width, height), exif) = (decoder.dimensions(), decoder.exif_metadata().ok().flatten());
         Ok(describe(PixelSize::new(width, height), exif))
