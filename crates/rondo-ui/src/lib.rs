@@ -47,7 +47,7 @@
 //! | Use the desktop's services | [`FileDialog`], [`Clipboard`], [`App::open_url`] |
 //! | Change the look | [`Theme`], [`Color`], [`Icon`] |
 //! | Handle input | [`View::on_tap`], [`View::on_pan`], [`View::on_pinch`], [`View::on_event`] |
-//! | Drag and drop | [`View::on_drag`], [`View::on_drop`], [`CollectionView::on_reorder`] |
+//! | Drag and drop | [`View::on_drag`], [`View::on_drop`], [`AnyCollectionView::on_reorder`] |
 //! | Animate | [`Animator`], [`Transform`], [`Tween`], [`DisplayLink`] |
 //! | Write a view of your own | [`Behavior`], [`Canvas`], [`Event`], [`TextLayout`] |
 //! | Use timers, futures and threads | [`rondo_loop`] |
@@ -138,16 +138,17 @@ pub use tree::{
     MAX_DEPTH, Refill, Spring, Tween, View, Visibility, WeakView,
 };
 pub use views::{
-    Alert, Align, Animation, Arrangement, Avatar, Badge, Batching, Button, ButtonStyle, CellState, Checkbox, Children,
-    Choice, CollectionLayout, CollectionView, Column, ColumnError, ColumnState, Command, Completions, ControlLook,
-    Direction, Drag, DragDelegate, DragOperation, DragOutcome, DragRenewal, DropDelegate, DropDown, DropInfo, DropMark,
-    DropProposal, DropTarget, EdgeScroll, EmptyState, FieldAction, FramePlacement, GridLayout, GridLines, GridView,
-    IconView, ImageState, ImageView, JustifiedLayout, Justify, Label, LineDecorations, ListLayout, ListView, MAX_NODES,
-    MAX_ROWS, Menu, MenuBar, Neighbor, NodeDrop, OpenMenu, OutlineError, OutlineRow, OutlineView, PictureView,
-    PictureZoom, Placement, Popover, PressState, PressTracker, ProgressBar, RadioGroup, Reorder, RowAlignment,
-    RowBatch, RowDrop, RowError, SavedColumn, ScrollAxes, ScrollDelegate, ScrollView, Scrollable, Scroller, Segment,
-    SegmentedControl, Selection, SelectionMode, Separator, SizeLimits, Sizing, Slider, Sort, SortDirection, SplitError,
-    SplitPositions, SplitView, Stack, SubmitKey, Suggestion, Switch, TableRow, TableView, TextAccess, TextDelegate,
-    TextField, TextInteraction, TextView, Toast, ToggleButton, UndoManager, UniformPlacement,
+    Alert, Align, Animation, AnyCollectionView, Arrangement, Avatar, Badge, Batching, Button, ButtonStyle, CellState,
+    Checkbox, Children, Choice, CollectionLayout, CollectionView, Column, ColumnError, ColumnState, Command,
+    Completions, ControlLook, Direction, Drag, DragDelegate, DragOperation, DragOutcome, DragRenewal, DropDelegate,
+    DropDown, DropInfo, DropMark, DropProposal, DropTarget, EdgeScroll, EmptyState, FieldAction, FramePlacement,
+    GridLayout, GridLines, GridView, IconView, ImageState, ImageView, JustifiedLayout, Justify, Label, LineDecorations,
+    ListLayout, ListView, MAX_NODES, MAX_ROWS, Menu, MenuBar, Neighbor, NodeDrop, OpenMenu, OutlineError, OutlineRow,
+    OutlineView, PictureView, PictureZoom, Placement, Popover, PressState, PressTracker, ProgressBar, RadioGroup,
+    Reorder, RowAlignment, RowBatch, RowDrop, RowError, SavedColumn, ScrollAxes, ScrollDelegate, ScrollView,
+    Scrollable, Scroller, Segment, SegmentedControl, Selection, SelectionMode, Separator, SizeLimits, Sizing, Slider,
+    Sort, SortDirection, SplitError, SplitPositions, SplitView, Stack, SubmitKey, Suggestion, Switch, TableRow,
+    TableView, TextAccess, TextDelegate, TextField, TextInteraction, TextView, Toast, ToggleButton, UndoManager,
+    UniformPlacement,
 };
 pub use window::{Answer, CloseResponse, Dialog, DialogHandle, FileDialog, Unanswered, UrlOpening, Window};

@@ -3,7 +3,7 @@
 /// Makes a handle dereference to its `$base` field, and gives it a weak form. `$shared` names the field that holds its
 /// state, and `$marker` names the `PhantomData` field for its cell type.
 macro_rules! view_handle {
-    ($name:ident $(<$cell:ident>)?, $base:ident: $target:ty $(, $shared:ident $(, $marker:ident)?)?) => {
+    ($name:ident $(<$cell:ident>)?, $base:ident: $target:ty $(, $shared:ident)? $(; $marker:ident)?) => {
         impl$(<$cell>)? std::ops::Deref for $name$(<$cell>)? {
             type Target = $target;
 
@@ -32,7 +32,8 @@ macro_rules! view_handle {
                 $crate::binding::WeakHandle::new(move || {
                     Some(Self {
                         $base: $base.upgrade()?,
-                        $($shared: $shared.upgrade()?, $($marker: std::marker::PhantomData)?)?
+                        $($shared: $shared.upgrade()?,)?
+                        $($marker: std::marker::PhantomData)?
                     })
                 })
             }

@@ -139,7 +139,10 @@ pub(crate) enum PlatformEvent {
 impl PlatformEvent {
     /// Whether it can change the window's size, geometry or visibility. A new scale is followed by its size.
     pub(crate) fn is_about_placement(&self) -> bool {
-        matches!(self, Self::Resized(_) | Self::Placed(_) | Self::Hidden | Self::Shown)
+        matches!(
+            self,
+            Self::Resized(_) | Self::Placed(_) | Self::Hidden | Self::Shown | Self::FocusGained | Self::FocusLost
+        )
     }
 
     /// Whether it calls for a new frame, and for no handler.

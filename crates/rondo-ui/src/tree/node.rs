@@ -450,6 +450,7 @@ pub(super) struct Look {
     pub(super) hidden: bool,
     pub(super) interactive: bool,
     pub(super) enabled: bool,
+    pub(super) wants_focus_ring: bool,
     pub(super) cursor: Option<Cursor>,
 }
 

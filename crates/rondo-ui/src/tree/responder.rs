@@ -52,6 +52,15 @@ impl View {
         }
     }
 
+    /// Sets whether the window draws its ring around this list or scroll view while it has the focus. Turn the ring off
+    /// only where the user can tell without it, as in a viewer that fills the window. Controls draw their own rings, and
+    /// ignore this.
+    pub fn set_wants_focus_ring(&self, wants: bool) {
+        if self.restyle(|look| look.wants_focus_ring = wants) {
+            self.set_needs_display();
+        }
+    }
+
     /// The system's clipboard, if this view is in a window.
     pub fn clipboard(&self) -> Option<Clipboard> {
         self.context().map(|context| context.clipboard.clone())
@@ -90,7 +99,9 @@ impl View {
     }
 
     pub(crate) fn wants_focus_ring(&self) -> bool {
-        self.focus_policy() == FocusPolicy::ByDefault && self.0.behavior.wants_focus_ring()
+        self.0.look.get().wants_focus_ring
+            && self.focus_policy() == FocusPolicy::ByDefault
+            && self.0.behavior.wants_focus_ring()
     }
 
     pub(crate) fn takes_first_focus(&self) -> bool {

@@ -35,6 +35,7 @@ impl View {
             hidden: false,
             interactive: true,
             enabled: true,
+            wants_focus_ring: true,
             cursor: None,
         };
         let node = Rc::new(Node {

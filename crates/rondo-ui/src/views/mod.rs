@@ -20,9 +20,9 @@ mod undo;
 
 pub use alert::{Alert, Choice};
 pub use collection::{
-    Batching, CellState, CollectionLayout, CollectionView, Direction, FramePlacement, GridLayout, GridView,
-    JustifiedLayout, ListLayout, ListView, MAX_ROWS, Neighbor, Placement, Reorder, RowAlignment, RowBatch, RowDrop,
-    RowError, Selection, SelectionMode, UniformPlacement,
+    AnyCollectionView, Batching, CellState, CollectionLayout, CollectionView, Direction, FramePlacement, GridLayout,
+    GridView, JustifiedLayout, ListLayout, ListView, MAX_ROWS, Neighbor, Placement, Reorder, RowAlignment, RowBatch,
+    RowDrop, RowError, Selection, SelectionMode, UniformPlacement,
 };
 pub use controls::{
     Avatar, Badge, Button, ButtonStyle, Checkbox, Completions, ControlLook, DropDown, EmptyState, IconView, PressState,

@@ -416,3 +416,35 @@ fn a_plain_wheel_scrolls_a_strip_unless_a_page_around_it_scrolls() {
         assert_eq!([strip.scroll_offset().x, page.scroll_offset().y].map(f64::round), offsets);
     }
 }
+
+#[test]
+fn a_grid_keeps_the_columns_that_it_was_given() {
+    let harness = Harness::new();
+    // Ten cells of the least width need 102, with the spacing between and beside them.
+    let too_many = [(usize::MAX, 102.0, 10), (usize::MAX, 101.0, 9)];
+    for (count, width, expected) in [(3, 200.0, 3), (3, 900.0, 3), (0, 900.0, 1)].into_iter().chain(too_many) {
+        let grid = CollectionView::new(GridLayout::with_columns(count, 2.0, |_| 20.0), Label::default);
+        grid.set_rows(50, |_, _| {});
+        let _window = harness.show(&grid, Size::new(width, 300.0));
+        assert_eq!(grid.neighbor_of_row(0, Direction::Down), Some(expected));
+    }
+}
+
+#[test]
+fn the_top_row_is_the_one_that_was_scrolled_to_the_top() {
+    for (axis, header) in [(Axis::Vertical, 0.0), (Axis::Vertical, 70.0), (Axis::Horizontal, 70.0)] {
+        let harness = Harness::new();
+        let grid = CollectionView::new(GridLayout::with_columns(2, 4.0, |_| 20.0), Label::default);
+        grid.set_axis(axis);
+        grid.set_section_headers(header, Label::default, |_, _| {});
+        let _window = harness.show(&grid, SIZE);
+        assert_eq!(grid.top_row(), None);
+        grid.set_rows(1000, |_, _| {});
+        grid.set_section_sizes(&[100, 900]);
+        for row in [0, 50, 100, 400] {
+            grid.scroll_to_row(row, RowAlignment::Top, Animation::Immediate).unwrap();
+            harness.settle();
+            assert_eq!(grid.top_row(), Some(row), "{axis:?} under {header}");
+        }
+    }
+}

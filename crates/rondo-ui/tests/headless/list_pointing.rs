@@ -347,3 +347,32 @@ fn a_focused_list_has_a_ring_only_while_no_row_is_selected() {
     list.remove_rows(0..3).unwrap();
     assert!(has_ring());
 }
+
+#[test]
+fn neighbouring_selected_rows_share_one_rounded_highlight() {
+    let harness = Harness::new();
+    let (list, window) = show_selecting(&harness, 100);
+    list.set_row_corner_radius(8.0);
+    let filled_corners = |selection: Selection| {
+        list.set_selection(selection).unwrap();
+        harness.settle();
+        let is_filled = |y| color_at(&window, Point::new(0.0, y)) == pixel(Color::SELECTION);
+        [1.0, 2.0, 3.0].map(|row| [row * ROW_HEIGHT, (row + 1.0) * ROW_HEIGHT - 1.0].map(is_filled))
+    };
+    assert_eq!(filled_corners((1..4).into()), [[false, true], [true, true], [true, false]]);
+    assert_eq!(filled_corners((2..4).into()), [[false, false], [false, true], [true, false]]);
+    assert_eq!(filled_corners([1, 3].into_iter().collect()), [[false; 2]; 3]);
+}
+
+#[test]
+fn the_focus_ring_can_be_left_out() {
+    let harness = Harness::new();
+    let (list, window) = show_list(&harness, 100);
+    window.key(Key::Tab);
+    for wants in [true, false, true] {
+        list.set_wants_focus_ring(wants);
+        harness.settle();
+        assert!(list.has_focus());
+        assert_eq!(color_at(&window, Point::new(0.0, 100.0)) == pixel(Color::FOCUS_RING), wants);
+    }
+}

@@ -95,6 +95,25 @@ fn a_bar_that_is_emptied_lets_go_of_its_open_menu() {
 }
 
 #[test]
+fn other_shortcuts_work_wherever_the_command_was_added() {
+    let (harness, performed) = (Harness::new(), Log::new());
+    let command = |number| {
+        let write = performed.writer();
+        let command = Command::new("Step", move || write(number)).other_shortcut(Key::Function(number + 6));
+        if number <= 3 { command.shortcut(Key::Function(number)) } else { command }
+    };
+    let (bar, field) = (MenuBar::new().menu("Go", Menu::new().items([1, 4].map(command))), TextField::new());
+    let window = harness.show(Stack::column().with(bar).with(&field), SIZE);
+    field.focus();
+    [2, 5].into_iter().for_each(|number| field.add_command(command(number)));
+    [3, 6].into_iter().for_each(|number| window.add_command(command(number)));
+    (1..=12).for_each(|number| window.key(Key::Function(number)));
+    harness.settle();
+    assert_eq!(performed.take(), [1, 2, 3, 1, 2, 3, 4, 5, 6]);
+    assert_eq!([1, 4].map(|number| command(number).shown_shortcut()), [Some(Key::Function(1).into()), None]);
+}
+
+#[test]
 fn a_held_key_repeats_only_a_repeating_command_wherever_that_was_added() {
     let (harness, performed) = (Harness::new(), Log::new());
     let command = |number| {

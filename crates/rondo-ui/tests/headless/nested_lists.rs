@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use rondo_ui::testing::Harness;
 use rondo_ui::{
-    Animation, CollectionView, Key, Label, ListView, OutlineView, RowAlignment, ScrollAxes, ScrollView, SelectionMode,
-    Size, TextField, View, bind,
+    Animation, AnyCollectionView, Key, Label, ListView, OutlineView, RowAlignment, ScrollAxes, ScrollView,
+    SelectionMode, Size, TextField, View, bind,
 };
 
 use crate::support::*;
@@ -82,7 +82,8 @@ fn a_gesture_in_a_cell_is_not_reported_for_an_item_that_has_gone() {
         cell.on_scroll_end(move || note(row));
     });
     let window = harness.show(&list, SIZE);
-    for (edit, ends) in [(CollectionView::insert_rows as fn(_, _) -> _, vec![2]), (CollectionView::remove_rows, vec![])]
+    for (edit, ends) in
+        [(AnyCollectionView::insert_rows as fn(_, _) -> _, vec![2]), (AnyCollectionView::remove_rows, vec![])]
     {
         window.move_pointer((50.0, 150.0));
         window.wheel(1.0);

@@ -222,3 +222,19 @@ fn a_handler_for_closing_may_be_bound_to_the_content() {
     assert!(saved.get());
     assert_eq!(harness.leaked_views(), []);
 }
+
+#[test]
+fn a_window_tells_when_the_user_leaves_it_and_comes_back() {
+    let (harness, seen) = (Harness::new(), Log::new());
+    let window = harness.show(View::new(), SIZE);
+    window.on_active_change(seen.writer());
+    window.lose_focus();
+    window.lose_focus();
+    harness.settle();
+    assert_eq!((window.is_active(), seen.take()), (false, vec![false]));
+    window.gain_focus();
+    harness.settle();
+    assert_eq!((window.is_active(), seen.take()), (true, vec![true]));
+    window.close();
+    assert_eq!((window.is_active(), seen.take()), (false, vec![]));
+}

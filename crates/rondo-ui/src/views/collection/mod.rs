@@ -27,7 +27,7 @@ mod rows;
 mod state;
 
 pub use cells::CellState;
-pub use handles::{CollectionView, GridView, ListView};
+pub use handles::{AnyCollectionView, CollectionView, GridView, ListView};
 pub use interactions::RowDrop;
 pub use layouts::{
     Batching, CollectionLayout, Direction, FramePlacement, GridLayout, JustifiedLayout, ListLayout, Neighbor,

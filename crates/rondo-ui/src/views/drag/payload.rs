@@ -27,7 +27,7 @@ pub enum DragOutcome {
     Moved,
     /// A target has taken a copy.
     Copied,
-    /// A list has put its own rows in [another order](crate::CollectionView::on_reorder), and keeps them.
+    /// A list has put its own rows in [another order](crate::AnyCollectionView::on_reorder), and keeps them.
     Reordered,
     /// No target has taken the thing, or its item has already left the source.
     Cancelled,

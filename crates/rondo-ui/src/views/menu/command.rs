@@ -34,6 +34,7 @@ struct State {
     title: RefCell<String>,
     title_rule: Slot<dyn Fn() -> Option<String>>,
     shortcut: Cell<Option<Shortcut>>,
+    other_shortcuts: RefCell<Vec<Shortcut>>,
     held_key: Cell<HeldKey>,
     icon: RefCell<Option<Icon>>,
     is_enabled: Slot<dyn Fn() -> bool>,
@@ -52,9 +53,20 @@ impl Command {
     /// Makes a command that calls `handler`. The handler runs after any menu has closed, as a [button's
     /// handler](crate::Button::on_click) does.
     pub fn new(title: impl Into<String>, handler: impl Fn() + 'static) -> Self {
-        let (title_rule, shortcut, held_key, icon, is_enabled, mark, is_marked) = Default::default();
+        let (title_rule, shortcut, other_shortcuts, held_key, icon, is_enabled, mark, is_marked) = Default::default();
         let (title, handler) = (RefCell::new(title.into()), Box::new(handler));
-        Self(Rc::new(State { title, title_rule, shortcut, held_key, icon, is_enabled, mark, is_marked, handler }))
+        Self(Rc::new(State {
+            title,
+            title_rule,
+            shortcut,
+            other_shortcuts,
+            held_key,
+            icon,
+            is_enabled,
+            mark,
+            is_marked,
+            handler,
+        }))
     }
 
     /// Makes a standard editing command, such as Copy, that acts on the focused view of `window`.
@@ -76,6 +88,13 @@ impl Command {
     /// added to a [window](Window::add_command) or a [view](View::add_command).
     pub fn shortcut(self, shortcut: impl Into<Shortcut>) -> Self {
         self.0.shortcut.set(Some(shortcut.into()));
+        self
+    }
+
+    /// Adds a shortcut that works wherever the [first one](Self::shortcut) does, but that menus do not show. Zoom In, for
+    /// example, is usually on both Ctrl++ and Ctrl+=.
+    pub fn other_shortcut(self, shortcut: impl Into<Shortcut>) -> Self {
+        self.0.other_shortcuts.borrow_mut().push(shortcut.into());
         self
     }
 
@@ -162,6 +181,10 @@ impl Command {
         self
     }
 
+    pub(super) fn shortcuts(&self) -> Vec<Shortcut> {
+        self.shown_shortcut().into_iter().chain(self.0.other_shortcuts.borrow().iter().copied()).collect()
+    }
+
     /// Its kind of mark, and whether that shows now.
     pub(super) fn mark(&self) -> Option<(Mark, bool)> {
         Some((self.0.mark.get()?, self.0.is_marked.get()?()))
@@ -169,9 +192,8 @@ impl Command {
 
     /// The one among `commands` that applies now and that `key` is the shortcut of.
     pub(super) fn for_key(commands: &[Self], key: &KeyEvent) -> Option<Self> {
-        let has = |shortcut| {
-            commands.iter().find(|command| command.shown_shortcut() == Some(shortcut) && command.is_enabled())
-        };
+        let has =
+            |shortcut| commands.iter().find(|command| command.shortcuts().contains(&shortcut) && command.is_enabled());
         Shortcut::meant_by(key).find_map(has).cloned()
     }
 
@@ -218,8 +240,11 @@ impl View {
     /// handling does.
     pub fn add_command(&self, command: impl Into<Command>) {
         let (commands, command) = (self.interaction_or_default::<Commands>(), command.into());
-        let _replaced: Vec<_> =
-            commands.0.borrow_mut().extract_if(.., |each| each.shown_shortcut() == command.shown_shortcut()).collect();
+        let _replaced: Vec<_> = commands
+            .0
+            .borrow_mut()
+            .extract_if(.., |each| each.shortcuts().first() == command.shortcuts().first())
+            .collect();
         commands.0.borrow_mut().push(command);
     }
 
@@ -232,12 +257,12 @@ impl View {
 }
 
 impl Window {
-    /// Makes `command`'s current shortcut work anywhere in this window, as [`on_shortcut`](Self::on_shortcut) does.
+    /// Makes `command`'s current shortcuts work anywhere in this window, as [`on_shortcut`](Self::on_shortcut) does.
     pub fn add_command(&self, command: impl Into<Command>) {
         let command = command.into();
-        if let Some(shortcut) = command.shown_shortcut() {
-            let (held_key, action) = (command.0.held_key.get(), Rc::new(command.action()));
-            self.set_shortcut(shortcut, held_key, Rc::new(move || command.is_enabled()), action);
+        for shortcut in command.shortcuts() {
+            let (asked, held_key, action) = (command.clone(), command.0.held_key.get(), Rc::new(command.action()));
+            self.set_shortcut(shortcut, held_key, Rc::new(move || asked.is_enabled()), action);
         }
     }
 }

@@ -112,7 +112,7 @@ impl Menu {
     /// folders might be behind them.
     pub(super) fn keyed_commands(&self) -> Vec<Command> {
         let of_part = |part: &Part| match part {
-            Part::Entry(Entry::Command(command)) if command.shown_shortcut().is_some() => vec![command.clone()],
+            Part::Entry(Entry::Command(command)) if !command.shortcuts().is_empty() => vec![command.clone()],
             Part::Entry(Entry::Submenu(_, menu)) => menu.keyed_commands(),
             _ => Vec::new(),
         };

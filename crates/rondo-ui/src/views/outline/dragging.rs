@@ -27,7 +27,7 @@ pub struct NodeDrop<N> {
 
 impl<N: Clone + Hash + 'static, C: AsRef<View> + 'static> OutlineView<N, C> {
     /// Lets the user drag nodes. `begin` is called with the nodes when a drag starts, and returns what they carry, or
-    /// `None` if they cannot be dragged. The rules are those of [`on_drag_rows`](crate::CollectionView::on_drag_rows).
+    /// `None` if they cannot be dragged. The rules are those of [`on_drag_rows`](crate::AnyCollectionView::on_drag_rows).
     pub fn on_drag_nodes(&self, begin: impl Fn(Vec<N>) -> Option<Drag> + 'static) {
         self.rows().on_drag_rows(bind!(self, |this, rows| Some(this.nodes_at_rows(&rows))
             .filter(|nodes| !nodes.is_empty())

@@ -245,7 +245,7 @@ impl<N: Clone + Hash + 'static, C: AsRef<View> + 'static> OutlineView<N, C> {
     }
 
     /// Lets the user jump to a node by typing the start of its text, [as in a
-    /// list](crate::CollectionView::set_row_text). Nodes under a collapsed parent are not searched.
+    /// list](crate::AnyCollectionView::set_row_text). Nodes under a collapsed parent are not searched.
     pub fn set_node_text<T: AsRef<str>>(&self, text_of: impl Fn(N) -> T + 'static) {
         self.list.set_row_text(bind!(self, |this, row| this
             .node_at_row(row)
@@ -270,14 +270,14 @@ impl<N: Clone + Hash + 'static, C: AsRef<View> + 'static> OutlineView<N, C> {
     }
 
     /// Calls `handler` with the node that the user opens with a double click or Enter, [as a list
-    /// does](crate::CollectionView::on_activate). Without a handler, a double click expands or collapses the node.
+    /// does](crate::AnyCollectionView::on_activate). Without a handler, a double click expands or collapses the node.
     pub fn on_activate(&self, handler: impl Fn(N) + 'static) {
         self.state.activates.set(true);
         self.list.on_activate(bind!(self, |this, row| this.node_at_row(row).into_iter().for_each(&handler)));
     }
 
     /// Gives each node the context menu that `build` returns for it, [as a list
-    /// does](crate::CollectionView::on_row_menu).
+    /// does](crate::AnyCollectionView::on_row_menu).
     pub fn on_node_menu(&self, build: impl Fn(N) -> Menu + 'static) {
         self.list.on_row_menu(bind!(self, |this, row| this.node_at_row(row).map(&build).unwrap_or_default()));
     }

@@ -19,7 +19,7 @@ use crate::views::collection::ListView;
 /// Shows rows and [columns](Column) under a header. The user can resize, move and hide columns, and sort by them.
 ///
 /// A table dereferences to a [`ListView`] whose cells are whole rows. Use the methods of
-/// [`CollectionView`](crate::CollectionView) for selection, edits, sections and menus. Only the visible columns of the
+/// [`AnyCollectionView`](crate::AnyCollectionView) for selection, edits, sections and menus. Only the visible columns of the
 /// rows in and near the viewport have views.
 ///
 /// ```
@@ -172,7 +172,7 @@ impl TableView {
     }
 
     /// Calls `handler` when the user asks to sort by a [sortable](Column::sortable) column. Sort your data there, and
-    /// then call [`reload_all`](crate::CollectionView::reload_all). The handler runs during the click or key press, and
+    /// then call [`reload_all`](crate::AnyCollectionView::reload_all). The handler runs during the click or key press, and
     /// may start a nested run.
     pub fn on_sort(&self, handler: impl Fn(Sort) + 'static) {
         self.table.on_sort.set(Rc::new(handler));

@@ -35,6 +35,7 @@ pub(super) struct PlacementState {
     on_resize: ChangeHandler<Size>,
     on_geometry_change: ChangeHandler<WindowGeometry>,
     on_visibility_change: ChangeHandler<bool>,
+    on_active_change: ChangeHandler<bool>,
 }
 
 impl PlacementState {
@@ -48,6 +49,7 @@ impl PlacementState {
             on_resize: ChangeHandler::default(),
             on_geometry_change: ChangeHandler::default(),
             on_visibility_change: ChangeHandler::default(),
+            on_active_change: ChangeHandler::default(),
         }
     }
 
@@ -55,6 +57,7 @@ impl PlacementState {
         self.on_resize.handler.clear();
         self.on_geometry_change.handler.clear();
         self.on_visibility_change.handler.clear();
+        self.on_active_change.handler.clear();
     }
 }
 
@@ -207,6 +210,17 @@ impl Window {
         self.watch(&self.0.placement.on_visibility_change, self.is_visible(), Rc::new(handler));
     }
 
+    /// Whether this window gets the keyboard's input, and not another window or another program.
+    pub fn is_active(&self) -> bool {
+        self.is_open() && self.0.root.is_in_active_window()
+    }
+
+    /// Calls `handler` with the new value of [`is_active`](Self::is_active) whenever that changes while the window is
+    /// open. The user's return is a good time to look for files that other programs have changed.
+    pub fn on_active_change(&self, handler: impl Fn(bool) + 'static) {
+        self.watch(&self.0.placement.on_active_change, self.is_active(), Rc::new(handler));
+    }
+
     /// An empty window keeps its layout, for when it comes back.
     pub(super) fn take_size(&self, size: PixelSize) {
         let is_empty = size == PixelSize::default();
@@ -249,11 +263,13 @@ impl Window {
     /// Calls the handlers whose values have changed. A live resize arrives inside a commit, so the next event reports
     /// it.
     pub(super) fn tell_of_placement(&self) {
-        let PlacementState { on_resize, on_geometry_change, on_visibility_change, .. } = &self.0.placement;
+        let PlacementState { on_resize, on_geometry_change, on_visibility_change, on_active_change, .. } =
+            &self.0.placement;
         if !self.is_committing() {
             on_resize.tell(self.size());
             on_geometry_change.tell(self.geometry());
             on_visibility_change.tell(self.is_visible());
+            on_active_change.tell(self.is_active());
         }
     }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::color::Color;
 use crate::event::{Event, Response};
-use crate::geometry::Size;
+use crate::geometry::{Rect, Size};
 use crate::paint::Canvas;
 use crate::tree::{Behavior, View};
 
@@ -44,6 +44,19 @@ pub(crate) struct RowLook {
     pub(crate) is_tinted: bool,
     /// Whether it is selected, and shares its line with others.
     pub(crate) is_selected_tile: bool,
+    pub(crate) corner_radius: f64,
+    /// Whether its rounded highlight runs on into that of the row above, and of the row below.
+    pub(crate) joins: [bool; 2],
+}
+
+impl RowLook {
+    fn color(self) -> Color {
+        match self.state {
+            CellState { is_emphasized: true, .. } => Color::SELECTION,
+            CellState { is_selected: true, .. } => Color::INACTIVE_SELECTION,
+            _ => Color::CLEAR,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -61,11 +74,13 @@ impl RowView {
         if old == look {
             return;
         }
-        view.set_background(match look.state {
-            CellState { is_emphasized: true, .. } => Color::SELECTION,
-            CellState { is_selected: true, .. } => Color::INACTIVE_SELECTION,
-            _ => Color::CLEAR,
-        });
+        // A background is rounded at all four corners, so `draw` paints a highlight that joins another.
+        let is_joined = look.joins.contains(&true);
+        view.set_background(if is_joined { Color::CLEAR } else { look.color() });
+        view.set_corner_radius(if is_joined { 0.0 } else { look.corner_radius });
+        if is_joined || old.joins != look.joins {
+            view.set_needs_display();
+        }
         let is_marked = look.state.is_selected || look.is_tinted;
         if is_marked || self.overlay.get().is_some() {
             let overlay = self.overlay.get_or_init(|| add_overlay(view));
@@ -85,6 +100,16 @@ impl Behavior for RowView {
 
     fn size_that_fits(&self, view: &View, max_width: Option<f64>) -> Size {
         view.shared_subviews().first().map(|cell| cell.size_that_fits(max_width)).unwrap_or_default()
+    }
+
+    fn draw(&self, _: &View, canvas: &mut Canvas<'_>) {
+        let (look, bounds) = (self.look.get(), canvas.bounds());
+        if look.joins.contains(&true) {
+            let radius = look.corner_radius.min(bounds.height / 2.0);
+            let [above, below] = look.joins.map(|joins| if joins { radius.ceil() } else { 0.0 });
+            let shape = Rect { y: -above, height: above + bounds.height + below, ..bounds };
+            canvas.fill_rounded_rect(shape, radius, look.color());
+        }
     }
 
     fn handle_event(&self, view: &View, event: &Event) -> Response {
@@ -118,7 +143,7 @@ impl Behavior for Overlay {
         let look = row.behavior::<RowView>().map(|row| row.look.get()).unwrap_or_default();
         let (bounds, cover) = (canvas.bounds(), view.cover());
         let is_covered = cover.percent >= if look.is_selected_tile { TILE_COVER } else { ROW_COVER };
-        let radius = cover.corner_radius.filter(|_| is_covered).map_or(row.corner_radius(), f64::from);
+        let radius = cover.corner_radius.filter(|_| is_covered).map_or(look.corner_radius, f64::from);
         if look.is_tinted {
             canvas.fill_rounded_rect(bounds, radius, Color::HOVER_TINT);
         } else if is_covered {

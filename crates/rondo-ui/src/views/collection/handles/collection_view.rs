@@ -4,18 +4,18 @@ use std::hash::Hash;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
+use super::any_collection_view::AnyCollectionView;
 use crate::tree::{Refill, View};
 use crate::view_handle::view_handle;
 use crate::views::collection::cells::{CellState, CellStatus, Cells};
 use crate::views::collection::layouts::CollectionLayout;
-use crate::views::collection::rows::{RowError, check};
 use crate::views::collection::state::Collection;
-use crate::views::scroll::{ScrollAxes, Scrollable};
 
 /// A scrolling view that shows any number of rows, placed by a [`CollectionLayout`].
 ///
 /// [`ListView`](crate::ListView), [`GridView`](crate::GridView) and [`TableView`](crate::TableView) dereference to this
-/// type, so they have all of its methods. Use it directly to choose another layout:
+/// type, and this type to [`AnyCollectionView`], so they have the methods of both. Use it directly to choose another
+/// layout:
 ///
 /// ```
 /// # use rondo_ui::{CollectionView, JustifiedLayout, Label};
@@ -27,7 +27,7 @@ use crate::views::scroll::{ScrollAxes, Scrollable};
 /// `C` that your `make` function creates and your `fill` function sets up. Only the rows in and near the viewport have
 /// cells, and a cell that scrolls away is reused for another row.
 ///
-/// When your data changes, call an edit method such as [`insert_rows`](Self::insert_rows). Edit methods call none of
+/// When your data changes, call an edit method such as [`insert_rows`](AnyCollectionView::insert_rows). Edit methods call none of
 /// your code. The cells are made, filled and measured during the next layout, so `make` and `fill` cannot start a
 /// nested run, such as a modal dialog.
 ///
@@ -35,16 +35,15 @@ use crate::views::scroll::{ScrollAxes, Scrollable};
 /// index, the cell is filled again before any event reaches it. A handler that `fill` sets may therefore capture the
 /// index.
 pub struct CollectionView<C> {
-    scrollable: Scrollable,
-    pub(in crate::views::collection) state: Rc<Collection>,
+    any: AnyCollectionView,
     cell: PhantomData<fn(&C)>,
 }
 
-view_handle!(CollectionView<C>, scrollable: Scrollable, state, cell);
+view_handle!(CollectionView<C>, any: AnyCollectionView; cell);
 
 impl<C> Clone for CollectionView<C> {
     fn clone(&self) -> Self {
-        Self { scrollable: self.scrollable.clone(), state: self.state.clone(), cell: PhantomData }
+        Self { any: self.any.clone(), cell: PhantomData }
     }
 }
 
@@ -62,13 +61,12 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         kind_of: impl Fn(usize) -> K + 'static,
         make: impl Fn(K) -> C + 'static,
     ) -> Self {
-        let state = Rc::new(Collection::new(Cells::new(kind_of, make), Rc::new(layout)));
-        let view = View::with_behavior(state.clone());
-        Self { scrollable: Scrollable::new(view, &state.scroller, ScrollAxes::Vertical), state, cell: PhantomData }
+        let state = Collection::new(Cells::new(kind_of, make), Rc::new(layout));
+        Self { any: AnyCollectionView::new(state), cell: PhantomData }
     }
 
     /// Replaces the content with `count` new rows, scrolls to the start and clears the selection. To keep the scroll
-    /// position and the selection, use [`reload_all`](Self::reload_all) instead.
+    /// position and the selection, use [`reload_all`](AnyCollectionView::reload_all) instead.
     ///
     /// `fill` sets a cell up for a row. It runs during layout, and also just before an event reaches a cell that is out
     /// of date. It must set everything that differs between rows, because the cell may have shown another row before.
@@ -86,28 +84,9 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         });
     }
 
-    /// Returns the number of rows.
-    pub fn row_count(&self) -> usize {
-        self.state.count()
-    }
-
-    /// Shows `view` while there are no rows, for example a label that says "No messages". It replaces any earlier one.
-    ///
-    /// The view is centred in the viewport at the size that it asks for. If it asks for no size, it fills the viewport.
-    ///
-    /// # Panics
-    /// If `view` cannot become a subview; see [`HierarchyError`](crate::HierarchyError).
-    #[track_caller]
-    pub fn set_empty_view(&self, view: impl AsRef<View>) {
-        self.state.empty_view.take().inspect(View::remove_from_superview);
-        self.insert_or_panic(view.as_ref(), 0);
-        self.state.empty_view.replace(Some(view.as_ref().clone()));
-        self.set_needs_layout();
-    }
-
     /// Calls `inspect` with the cell of `row`, and returns its result. Returns `None` if the row has no cell now.
     ///
-    /// After a reload this may call the [key function](Self::set_row_keys).
+    /// After a reload this may call the [key function](AnyCollectionView::set_row_keys).
     pub fn with_cell<R>(&self, row: usize, inspect: impl FnOnce(&C) -> R) -> Option<R> {
         self.state.follow_keys().ok()?;
         self.state.cells.get(row)?.cell().map(inspect)
@@ -137,16 +116,5 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     pub fn on_cell_state(&self, handler: impl Fn(&C, CellState) + 'static) {
         self.state.cells.set_state_handler(handler);
         self.set_needs_layout();
-    }
-
-    /// Changes the state, and asks for a layout.
-    pub(in crate::views::collection) fn change<R>(&self, change: impl FnOnce(&Collection) -> R) -> R {
-        self.state.version.update(|version| version + 1);
-        self.set_needs_layout();
-        change(&self.state)
-    }
-
-    pub(super) fn check_row(&self, row: usize) -> Result<(), RowError> {
-        check(&(row..row.saturating_add(1)), self.row_count())
     }
 }

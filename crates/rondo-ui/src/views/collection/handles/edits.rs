@@ -4,8 +4,7 @@ use std::hash::Hash;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::collection_view::CollectionView;
-use crate::tree::View;
+use super::any_collection_view::AnyCollectionView;
 use crate::views::collection::cells::CellStatus;
 use crate::views::collection::rows::{Edit, KeyHash, RowError, check};
 use crate::views::scroll::Animation;
@@ -14,7 +13,7 @@ use crate::views::scroll::Animation;
 ///
 /// An edit calls none of your code, so you may hold a borrow of your data across it. The first row that starts inside
 /// the viewport keeps its place on screen, whatever happens above it.
-impl<C: AsRef<View> + 'static> CollectionView<C> {
+impl AnyCollectionView {
     /// Tells the view that new rows have been inserted, and now have the indices `rows`. They join the section of the
     /// row that they push down.
     ///
@@ -69,7 +68,7 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     /// - when the selection changes, for each selected row (see [`Selection`](crate::Selection) for the limit) and for
     ///   64 rows around the [current row](Self::current_row);
     /// - after a reload, for every row if any known item has moved. That happens at the next layout, or earlier in a
-    ///   method that needs the answer, such as [`selection`](Self::selection) or [`with_cell`](Self::with_cell). Hold
+    ///   method that needs the answer, such as [`selection`](Self::selection) or [`with_cell`](crate::CollectionView::with_cell). Hold
     ///   no mutable borrow of your data across such a call.
     pub fn set_row_keys<K: Hash>(&self, key_of: impl Fn(usize) -> K + 'static) {
         let is_first = self.state.handlers.key_of.get().is_none();
@@ -88,7 +87,7 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     /// animated. Row indices and the selection still change at once, and a press goes to the item that is seen under
     /// it.
     ///
-    /// Nothing is animated when the theme reduces motion, or by [`set_rows`](Self::set_rows).
+    /// Nothing is animated when the theme reduces motion, or by [`set_rows`](crate::CollectionView::set_rows).
     pub fn set_edit_animation(&self, animation: Animation) {
         self.state.edit_animator.set_animation(animation);
     }

@@ -9,7 +9,7 @@ use crate::view_handle::view_handle;
 use crate::views::collection::layouts::GridLayout;
 
 /// A scrolling grid of reusable cells of type `C`, with as many columns as fit its width. Most of its methods are those
-/// of [`CollectionView`], to which it dereferences.
+/// of [`CollectionView`] and [`AnyCollectionView`](crate::AnyCollectionView), to which it dereferences.
 ///
 /// A "row" in those methods means one cell of the grid. The cells run from left to right and then down.
 ///
@@ -54,7 +54,7 @@ impl<C: AsRef<View> + 'static> GridView<C> {
     }
 
     /// Returns the number of columns at the last layout, or 1 if the grid has been given [another kind of
-    /// layout](CollectionView::set_layout).
+    /// layout](crate::AnyCollectionView::set_layout).
     pub fn columns(&self) -> usize {
         let geometry = self.collection.state.geometry();
         let grid = (&*geometry.layout as &dyn Any).downcast_ref::<GridLayout>();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::collection_view::CollectionView;
+use super::any_collection_view::AnyCollectionView;
 use crate::geometry::{Axis, Point, Rect, clamp_length};
 use crate::tree::View;
 use crate::views::collection::cells::Cells;
@@ -12,7 +12,7 @@ use crate::views::collection::layouts::{CollectionLayout, Direction};
 use crate::views::collection::rows::{RowError, Selection, check};
 
 /// Layout and sections.
-impl<C: AsRef<View> + 'static> CollectionView<C> {
+impl AnyCollectionView {
     /// Changes the layout that places the rows. The rows keep their cells, sections and selection, and the first row in
     /// the viewport stays there.
     pub fn set_layout(&self, layout: impl CollectionLayout) {
@@ -111,11 +111,17 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
 
 /// Finding rows. Points and rectangles are in this view's coordinates. These methods may call the layout and the
 /// [key function](Self::set_row_keys), so hold no mutable borrow of your data across them.
-impl<C: AsRef<View> + 'static> CollectionView<C> {
+impl AnyCollectionView {
     /// Returns the rows that were at least partly visible at the last layout. In a layout with staggered frames, the
     /// range can include rows that were not. Rows that are covered by a section header count as visible.
     pub fn visible_rows(&self) -> Range<usize> {
         self.state.visible.borrow().clone()
+    }
+
+    /// Returns the first row that can be seen below any headers. Pass it to [`scroll_to_row`](Self::scroll_to_row) with
+    /// [`RowAlignment::Top`](crate::RowAlignment::Top) to come back to this place, or to go there in another view.
+    pub fn top_row(&self) -> Option<usize> {
+        self.rows_in_rect(self.state.uncovered_area(self.bounds())).first()
     }
 
     /// Returns the row that is shown at `point`.

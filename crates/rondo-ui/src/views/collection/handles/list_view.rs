@@ -8,7 +8,7 @@ use crate::view_handle::view_handle;
 use crate::views::collection::layouts::ListLayout;
 
 /// A scrolling column of rows, each shown in a reusable cell of type `C`. Most of its methods are those of
-/// [`CollectionView`], to which it dereferences.
+/// [`CollectionView`] and [`AnyCollectionView`](crate::AnyCollectionView), to which it dereferences.
 ///
 /// ```
 /// # use rondo_ui::{Label, ListView};

@@ -2,13 +2,12 @@
 
 use std::rc::Rc;
 
-use super::collection_view::CollectionView;
+use super::any_collection_view::AnyCollectionView;
 use crate::accessibility::Description;
-use crate::tree::View;
 use crate::views::collection::accessibility::Describers;
 
 /// Screen readers.
-impl<C: AsRef<View> + 'static> CollectionView<C> {
+impl AnyCollectionView {
     /// Lets `describe` change how this view is described to screen readers, for example its role. It runs whenever
     /// [`Behavior::describe`](crate::Behavior::describe) does.
     pub fn on_describe(&self, describe: impl Fn(&mut Description) + 'static) {

@@ -3,14 +3,13 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::collection_view::CollectionView;
-use crate::tree::View;
+use super::any_collection_view::AnyCollectionView;
 use crate::views::collection::rows::RowError;
 use crate::views::collection::state::{End, RowAlignment};
 use crate::views::scroll::Animation;
 
 /// Scrolling. [`Scrollable`](crate::Scrollable) has the methods that work by offset.
-impl<C: AsRef<View> + 'static> CollectionView<C> {
+impl AnyCollectionView {
     /// Scrolls `row` into the viewport, starting with the next frame. This is exact even if the rows before it have not
     /// been measured.
     ///
@@ -29,7 +28,7 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     }
 
     /// Sets whether a view that is scrolled to its end stays there when rows are added, as a log does. If so,
-    /// [`set_rows`](Self::set_rows) also starts at the end.
+    /// [`set_rows`](crate::CollectionView::set_rows) also starts at the end.
     pub fn set_sticks_to_bottom(&self, sticks: bool) {
         self.state.sticks_to_bottom.set(sticks);
     }
@@ -47,7 +46,7 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     /// The handler is called once. It is called again only after the user has scrolled away and back, rows were added
     /// at the end, or the view was reloaded with another number of rows.
     ///
-    /// [`set_rows`](Self::set_rows) with the same number of rows also has it called again, but at most once between two
+    /// [`set_rows`](crate::CollectionView::set_rows) with the same number of rows also has it called again, but at most once between two
     /// clicks or key presses, and not if the handler itself made that call. A handler that finds no more rows is
     /// therefore not called for ever.
     pub fn on_near_end(&self, handler: impl Fn() + 'static) {

@@ -2,19 +2,18 @@
 
 use std::rc::Rc;
 
-use super::collection_view::CollectionView;
+use super::any_collection_view::AnyCollectionView;
 use crate::event::Modifiers;
-use crate::tree::View;
 use crate::views::collection::rows::{Cursor, RowError, Selection, SelectionMode, check};
 use crate::views::collection::state::{Collection, RowAlignment};
 use crate::views::scroll::Animation;
 
 /// Selection.
-impl<C: AsRef<View> + 'static> CollectionView<C> {
+impl AnyCollectionView {
     /// Sets how many rows the user can select, and clears the selection. The default is [`SelectionMode::None`].
     ///
     /// Setting the same mode keeps the selection while the cell around this view is
-    /// [filled again for the same item](View::refill).
+    /// [filled again for the same item](crate::View::refill).
     pub fn set_selection_mode(&self, mode: SelectionMode) {
         if self.state.selection_mode.replace(mode) != mode || self.refill().is_none() {
             self.change(|state| state.selected.take());
@@ -85,7 +84,7 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
     /// Calls `handler` with the selection after the user has changed it, or after an edit or a reload has removed
     /// selected rows. It runs from the loop, in the common modes, once for any number of changes in between.
     ///
-    /// It is not called for [`set_selection`](Self::set_selection) or [`set_rows`](Self::set_rows), or when selected
+    /// It is not called for [`set_selection`](Self::set_selection) or [`set_rows`](crate::CollectionView::set_rows), or when selected
     /// rows only get other indices.
     pub fn on_selection_change(&self, handler: impl Fn(Selection) + 'static) {
         self.state.handlers.on_selection_change.set(Rc::new(handler));
@@ -97,7 +96,7 @@ impl<C: AsRef<View> + 'static> CollectionView<C> {
         self.state.handlers.on_activate.set(Rc::new(handler));
     }
 
-    /// Scrolls to `row` and [begins editing](View::begin_editing) in its cell, as F2 does. The row may just have been
+    /// Scrolls to `row` and [begins editing](crate::View::begin_editing) in its cell, as F2 does. The row may just have been
     /// inserted. Editing begins later, from the loop, so this method calls none of your code.
     ///
     /// # Errors

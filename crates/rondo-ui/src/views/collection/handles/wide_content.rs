@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::collection_view::CollectionView;
+use super::any_collection_view::AnyCollectionView;
 use crate::geometry::clamp_length;
 use crate::tree::View;
 
 /// Content that is wider than the viewport. *Breadth* means width in a vertical view, and height in a horizontal one.
-impl<C: AsRef<View> + 'static> CollectionView<C> {
+impl AnyCollectionView {
     /// Lets the rows be broader than the viewport, so that the view also scrolls on its other axis. Section headers do
     /// not scroll on that axis.
     ///

@@ -10,7 +10,7 @@ use crate::event::{Event, Key, Modifiers, Response};
 use crate::geometry::Point;
 use crate::tree::{Interaction, View};
 use crate::views::collection::cells::CellStatus;
-use crate::views::collection::handles::CollectionView;
+use crate::views::collection::handles::AnyCollectionView;
 use crate::views::collection::layouts::Direction;
 use crate::views::collection::rows::{Reorder, Selection};
 use crate::views::collection::state::{Collection, RowAlignment};
@@ -32,7 +32,7 @@ pub(super) struct RowSource {
     version: Cell<u64>,
 }
 
-impl<C: AsRef<View> + 'static> CollectionView<C> {
+impl AnyCollectionView {
     /// Lets the user drag rows. Dragging a selected row drags the whole selection, and dragging any other row drags
     /// that row alone.
     ///

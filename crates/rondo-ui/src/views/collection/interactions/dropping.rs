@@ -8,7 +8,7 @@ use super::gaps::{Gap, RowFlow, ends};
 use crate::callback::Slot;
 use crate::geometry::{Point, Rect};
 use crate::tree::{Interaction, View};
-use crate::views::collection::handles::CollectionView;
+use crate::views::collection::handles::AnyCollectionView;
 use crate::views::collection::layouts::overlap;
 use crate::views::collection::rows::Reorder;
 use crate::views::collection::state::{Collection, RowAlignment};
@@ -39,7 +39,7 @@ struct RowTarget {
     rest: Slot<RestHandler>,
 }
 
-impl<C: AsRef<View> + 'static> CollectionView<C> {
+impl AnyCollectionView {
     /// Lets the user reorder the rows, by dragging them or with Alt and the arrow keys.
     ///
     /// The list moves its own rows and updates the sizes of its sections. It then calls `handler`, which must reorder

@@ -8,7 +8,7 @@ use crate::accessibility::Description;
 use crate::event::{Event, Response};
 use crate::tree::{Interaction, View};
 use crate::views::collection::cells::CellHolder;
-use crate::views::collection::handles::CollectionView;
+use crate::views::collection::handles::AnyCollectionView;
 use crate::views::collection::rows::Cursor;
 use crate::views::collection::state::Collection;
 use crate::views::menu::{ContextMenu, Menu, Renewal};
@@ -16,7 +16,7 @@ use crate::views::menu::{ContextMenu, Menu, Renewal};
 #[derive(Default)]
 struct RowMenu;
 
-impl<C: AsRef<View> + 'static> CollectionView<C> {
+impl AnyCollectionView {
     /// Gives each row a context menu. `build` is called with the row each time that the user asks for its menu.
     ///
     /// If the view has a selection mode, a row that is not selected is selected first. The Menu key opens the menu of

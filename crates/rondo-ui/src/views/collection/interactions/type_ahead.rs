@@ -9,7 +9,7 @@ use rondo_loop::RunLoop;
 use crate::callback::Slot;
 use crate::event::{Event, Key, Modifiers, Response};
 use crate::tree::{Interaction, View};
-use crate::views::collection::handles::CollectionView;
+use crate::views::collection::handles::AnyCollectionView;
 use crate::views::collection::input::is_typing_in_cell;
 use crate::views::collection::rows::Cursor;
 use crate::views::collection::state::Collection;
@@ -41,7 +41,7 @@ struct Search {
     awaits_frame: bool,
 }
 
-impl<C: AsRef<View> + 'static> CollectionView<C> {
+impl AnyCollectionView {
     /// Lets the user jump to a row by typing the start of its text, which `text_of` returns. Case is ignored.
     ///
     /// A pause of a second starts a new search. Typing the same letter repeatedly steps through the rows that start

@@ -15,6 +15,7 @@ const NARROWEST: f64 = 8.0;
 #[derive(Clone)]
 pub struct GridLayout {
     min_width: f64,
+    most_columns: usize,
     spacing: f64,
     height: Rc<dyn Fn(f64) -> f64>,
 }
@@ -27,12 +28,18 @@ impl GridLayout {
     /// and height change places.
     pub fn new(min_width: f64, spacing: f64, height: impl Fn(f64) -> f64 + 'static) -> Self {
         let min_width = clamp_length(min_width).max(NARROWEST);
-        Self { min_width, spacing: clamp_length(spacing), height: Rc::new(height) }
+        Self { min_width, most_columns: usize::MAX, spacing: clamp_length(spacing), height: Rc::new(height) }
+    }
+
+    /// Creates a layout with `count` columns, whatever the width of the view. It has fewer only if their cells would be
+    /// narrower than 8. One column in a view that scrolls sideways makes a film strip.
+    pub fn with_columns(count: usize, spacing: f64, height: impl Fn(f64) -> f64 + 'static) -> Self {
+        Self { most_columns: count, ..Self::new(NARROWEST, spacing, height) }
     }
 
     /// Returns the number of columns in a batch of this [breadth](RowBatch::breadth).
     pub fn columns(&self, breadth: f64) -> usize {
-        ((breadth / (self.min_width + self.spacing)) as usize).max(1)
+        ((breadth / (self.min_width + self.spacing)) as usize).min(self.most_columns).max(1)
     }
 }
 
@@ -56,7 +63,11 @@ impl CollectionLayout for GridLayout {
 
 impl std::fmt::Debug for GridLayout {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { min_width, spacing, .. } = self;
-        f.debug_struct("GridLayout").field("min_width", min_width).field("spacing", spacing).finish_non_exhaustive()
+        let Self { min_width, most_columns, spacing, .. } = self;
+        f.debug_struct("GridLayout")
+            .field("min_width", min_width)
+            .field("most_columns", most_columns)
+            .field("spacing", spacing)
+            .finish_non_exhaustive()
     }
 }

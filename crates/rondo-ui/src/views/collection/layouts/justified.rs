@@ -20,7 +20,7 @@ const LOWEST: f64 = 16.0;
 /// The last line of a section is not stretched.
 ///
 /// The layout asks for shapes only near the viewport, so its cost does not depend on the number of rows. Call
-/// [`invalidate_row_sizes`](crate::CollectionView::invalidate_row_sizes) when you learn a shape later.
+/// [`invalidate_row_sizes`](crate::AnyCollectionView::invalidate_row_sizes) when you learn a shape later.
 ///
 /// ```
 /// # use rondo_ui::{CollectionView, ImageView, JustifiedLayout};

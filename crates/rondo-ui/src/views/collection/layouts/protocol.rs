@@ -11,7 +11,7 @@ use crate::geometry::Axis;
 /// The view divides its rows into *batches*, asks the layout to place each batch, and stacks the results from top to
 /// bottom. The view handles everything else, including sections, selection, the keyboard and screen readers.
 ///
-/// Write a layout as if the view scrolled down. A view that [scrolls sideways](crate::CollectionView::set_axis) swaps
+/// Write a layout as if the view scrolled down. A view that [scrolls sideways](crate::AnyCollectionView::set_axis) swaps
 /// the two axes of every frame and direction for you.
 ///
 /// ```
@@ -36,7 +36,7 @@ pub trait CollectionLayout: Any {
     ///
     /// This runs during layout, or earlier if the app asks where a row is. It is called again for the same rows when
     /// the view's breadth changes, and when any of them is edited, reloaded or
-    /// [resized](crate::CollectionView::invalidate_row_sizes).
+    /// [resized](crate::AnyCollectionView::invalidate_row_sizes).
     fn place(&self, batch: &RowBatch<'_>) -> Box<dyn Placement>;
 
     /// Returns how the view should divide its rows into batches. It is called once.

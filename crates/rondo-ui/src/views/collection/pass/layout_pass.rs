@@ -16,8 +16,6 @@ use crate::views::scroll::Animation;
 const MAX_ROUNDS: usize = 8;
 /// No screen is larger. A view that is would need cells without bound.
 const MAX_VIEWPORT: f64 = 32_768.0;
-/// As a multiple of the theme's corner radius.
-const GRID_CORNER: f64 = 10.0 / 6.0;
 
 pub(crate) struct LayoutPass<'a> {
     pub(crate) list: &'a Collection,
@@ -223,13 +221,10 @@ impl<'a> LayoutPass<'a> {
 
     fn place_cells(&self) {
         let list = self.list;
-        let (spacing, corner) = (list.geometry().spacing, list.corner());
+        let corner = list.corner();
         self.view.note_scroll(list.oriented_point(list.placed_at.replace(corner) - corner));
-        let themed = || if spacing > 0.0 { (GRID_CORNER * self.view.theme().corner_radius()).round() } else { 0.0 };
-        let radius = list.corner_radius.get().unwrap_or_else(themed);
         for (row, holder) in list.cells.placed() {
             holder.view.set_frame(list.rect_for_row(row).unwrap_or_default());
-            holder.view.set_corner_radius(radius);
         }
     }
 

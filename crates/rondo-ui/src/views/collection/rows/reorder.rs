@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::selection::Selection;
 
 /// Describes how the user has reordered a list: some rows have been moved together to one place, keeping their order.
-/// See [`on_reorder`](crate::CollectionView::on_reorder).
+/// See [`on_reorder`](crate::AnyCollectionView::on_reorder).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reorder {
@@ -33,7 +33,7 @@ impl Reorder {
     }
 
     /// Returns the change as single steps, for data that is not in a `Vec`. Make the steps in order. Each is a range of
-    /// rows and the index that its first row has afterwards, as for [`move_rows`](crate::CollectionView::move_rows).
+    /// rows and the index that its first row has afterwards, as for [`move_rows`](crate::AnyCollectionView::move_rows).
     pub fn moves(&self) -> Vec<(Range<usize>, usize)> {
         let (mut early, mut late, mut placed) = (Vec::new(), Vec::new(), 0);
         for rows in self.rows.ranges() {

@@ -28,8 +28,8 @@ pub enum SelectionMode {
 /// assert!(rows.contains(3) && rows.len() == 3);
 /// ```
 ///
-/// A list with [keys](crate::CollectionView::set_row_keys) stores the key of each selected row, for up to a million
-/// rows. It cannot follow a larger selection through [`reload_all`](crate::CollectionView::reload_all). That call then
+/// A list with [keys](crate::AnyCollectionView::set_row_keys) stores the key of each selected row, for up to a million
+/// rows. It cannot follow a larger selection through [`reload_all`](crate::AnyCollectionView::reload_all). That call then
 /// clears the selection, and the list calls its selection handler.
 #[derive(Clone, Default)]
 pub struct Selection {

@@ -25,7 +25,7 @@ use crate::views::scroll::{Animation, Scroller};
 /// A layout that piles its frames up would otherwise need cells without bound.
 pub(crate) const MAX_CELLS: usize = 1 << 15;
 
-/// Where [`scroll_to_row`](crate::CollectionView::scroll_to_row) puts a row in the viewport.
+/// Where [`scroll_to_row`](crate::AnyCollectionView::scroll_to_row) puts a row in the viewport.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RowAlignment {

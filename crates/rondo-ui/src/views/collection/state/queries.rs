@@ -26,6 +26,12 @@ impl Collection {
         self.geometry.borrow().sections().rows(section)
     }
 
+    /// The part of the view that neither the pinned header nor a section's header covers.
+    pub(crate) fn uncovered_area(&self, view_bounds: Rect) -> Rect {
+        let header = if self.section_count() > 0 { self.header_height() } else { 0.0 };
+        self.oriented(self.oriented(self.row_area(view_bounds)).split_top(header).1)
+    }
+
     pub(crate) fn rect_for_row(&self, row: usize) -> Option<Rect> {
         let margin = self.geometry.borrow().spacing / 2.0;
         (row < self.count()).then(|| self.in_view(self.area(row)).inset(margin, margin))
