@@ -15,13 +15,13 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use jiff::tz::TimeZone;
 use rondo_loop::{JoinHandle, Mode, RunLoop, sleep, timeout, unblock};
 use rondo_ui::ImageLoader;
 
-use super::folder::{Place, Scan};
+use super::folder::{self, Place, Scan};
 use super::photo::Photo;
 use super::rows::{Query, Rows};
 use super::samples::Sample;
@@ -60,6 +60,8 @@ pub(crate) struct Album {
     place: RefCell<Place>,
     photos: RefCell<Arc<[Arc<Photo>]>>,
     is_listed: Cell<bool>,
+    /// When the folder had last changed, as its listing began.
+    folder_modified: Cell<Option<SystemTime>>,
     query: RefCell<Query>,
     rows: RefCell<Rows>,
     progress: RefCell<Progress>,
@@ -76,6 +78,7 @@ impl Album {
             place: Place::Samples.into(),
             photos: RefCell::default(),
             is_listed: Cell::default(),
+            folder_modified: Cell::default(),
             query: RefCell::default(),
             rows: RefCell::default(),
             progress: Progress::Done.into(),
@@ -139,6 +142,18 @@ impl Album {
         })));
     }
 
+    /// Reloads if files have come, gone or been renamed since the folder was listed.
+    pub(crate) fn reload_if_changed(self: &Rc<Self>) {
+        let (this, Place::Folder(folder)) = (self.clone(), self.place()) else { return };
+        if !matches!(self.progress(), Progress::Listing { .. }) {
+            self.listing.set(Some(RunLoop::current().spawn(async move {
+                if unblock(move || folder::modified(&folder)).await.is_ok_and(|now| now != this.folder_modified.get()) {
+                    this.reload();
+                }
+            })));
+        }
+    }
+
     pub(crate) fn change_query(self: &Rc<Self>, change: impl FnOnce(&mut Query)) {
         change(&mut self.query.borrow_mut());
         self.sort();
@@ -167,7 +182,11 @@ impl Album {
 
     async fn list_folder(self: &Rc<Self>, folder: PathBuf) -> anyhow::Result<Vec<Arc<Photo>>> {
         let former = self.photos.borrow().clone();
-        let mut scan = unblock(move || Scan::start(&folder)?.advance(BATCH + 1)).await??;
+        let (modified, scan) =
+            unblock(move || (folder::modified(&folder), Scan::start(&folder).and_then(|scan| scan.advance(BATCH + 1))))
+                .await?;
+        self.folder_modified.set(modified);
+        let mut scan = scan?;
         let mut photos = Vec::new();
         while !scan.is_finished {
             if self.total() == 0 && scan.found.len() >= PREVIEW_COUNT {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use rondo_ui::{
-    Animation, CollectionView, ImageState, ImageView, Menu, RowAlignment, Selection, SelectionMode, TableView, View,
-    bind,
+    Animation, AnyCollectionView, CollectionView, ImageState, ImageView, RowAlignment, Selection, SelectionMode,
+    TableView, View, bind,
 };
 
 use super::album::Album;
@@ -27,51 +27,31 @@ pub(crate) struct Browser {
     presentation: Cell<Presentation>,
 }
 
-/// Runs the same code for the list that shows, or for both. It is a macro because their cells differ in type.
-macro_rules! with_list {
-    (shown by $browser:expr, |$list:ident| $body:expr) => {
-        match ($browser.presentation.get(), &$browser.grid, &$browser.table) {
-            (Presentation::Grid, $list, _) => $body,
-            (Presentation::Table, _, $list) => $body,
-        }
-    };
-    (each of $browser:expr, |$list:ident| $body:expr) => {{
-        let $list = &$browser.grid;
-        $body;
-        let $list = &$browser.table;
-        $body;
-    }};
-}
-
 impl Browser {
     pub(crate) fn new(album: &Rc<Album>, thumbnail_height: f64) -> Self {
         let (grid, table) = (grid::new(album, thumbnail_height), table::new(album));
         let this = Self { view: View::new(), grid, table, album: album.clone(), presentation: Cell::default() };
-        with_list!(each of this, |list| {
+        for list in this.both() {
             list.set_accessibility_label("Pictures");
             list.set_selection_mode(SelectionMode::Multiple);
             list.set_row_keys(bind(album, Album::key));
             list.set_row_text(bind!(album, |album, row| album.photo(row).name.clone()));
-        });
+        }
         this.view.place(&this.grid, |bounds| bounds);
         this.view.place(&this.table, |bounds| bounds);
         this.table.set_hidden(true);
         this
     }
 
-    pub(crate) fn on_activate(&self, handler: impl Fn(usize) + Clone + 'static) {
-        with_list!(each of self, |list| list.on_activate(handler.clone()));
+    pub(crate) fn both(&self) -> [&AnyCollectionView; 2] {
+        [&self.grid, &self.table]
     }
 
-    pub(crate) fn on_selection_change(&self, handler: impl Fn(Selection) + Clone + 'static) {
-        with_list!(each of self, |list| list.on_selection_change(handler.clone()));
-    }
-
-    pub(crate) fn set_row_menu(&self, menu: &Menu) {
-        with_list!(each of self, |list| {
-            let menu = menu.clone();
-            list.on_row_menu(move |_| menu.clone());
-        });
+    pub(crate) fn shown(&self) -> &AnyCollectionView {
+        match self.presentation() {
+            Presentation::Grid => &self.grid,
+            Presentation::Table => &self.table,
+        }
     }
 
     pub(crate) fn presentation(&self) -> Presentation {
@@ -80,11 +60,7 @@ impl Browser {
 
     /// Switches between the grid and the table, keeping the selection and the place.
     pub(crate) fn set_presentation(&self, presentation: Presentation) {
-        let (selection, visible) = (self.selection(), self.visible_rows());
-        let top_row = match self.presentation() {
-            Presentation::Grid => grid::top_row(&self.grid).unwrap_or(0),
-            Presentation::Table => visible.start,
-        };
+        let (selection, visible, top_row) = (self.selection(), self.visible_rows(), self.shown().top_row());
         if self.presentation.replace(presentation) == presentation {
             return;
         }
@@ -92,7 +68,7 @@ impl Browser {
         self.table.set_hidden(presentation != Presentation::Table);
         match selection.rows().find(|row| visible.contains(row)) {
             Some(row) => self.scroll_to(row, RowAlignment::Center),
-            None => self.scroll_to(top_row, RowAlignment::Top),
+            None => self.scroll_to(top_row.unwrap_or(0), RowAlignment::Top),
         }
         self.select(selection);
     }
@@ -104,9 +80,9 @@ impl Browser {
     /// Shows the album's new rows. Whoever has scrolled or selected stays with the same photo, and anyone else at the top.
     pub(crate) fn reload(&self) {
         let sizes: Vec<_> = self.album.rows().sections.iter().map(|section| section.count).collect();
-        with_list!(each of self, |list| list.reload_all(self.album.row_count()));
+        self.both().iter().for_each(|list| list.reload_all(self.album.row_count()));
         self.grid.set_section_sizes(&sizes);
-        with_list!(shown by self, |list| list.set_sticks_to_top(list.selection().is_empty()));
+        self.shown().set_sticks_to_top(self.selection().is_empty());
     }
 
     pub(crate) fn show_headers(&self, rows: Range<usize>) {
@@ -117,24 +93,24 @@ impl Browser {
     }
 
     pub(crate) fn selection(&self) -> Selection {
-        with_list!(shown by self, |list| list.selection())
+        self.shown().selection()
     }
 
     pub(crate) fn select(&self, rows: impl Into<Selection>) {
-        with_list!(shown by self, |list| list.set_selection(rows).expect("they are the album's rows"));
+        self.shown().set_selection(rows).expect("they are the album's rows");
     }
 
     /// Does nothing if there is no such row.
     pub(crate) fn scroll_to(&self, row: usize, alignment: RowAlignment) {
-        with_list!(shown by self, |list| list.scroll_to_row(row, alignment, Animation::Immediate).ok());
+        self.shown().scroll_to_row(row, alignment, Animation::Immediate).ok();
     }
 
     pub(crate) fn visible_rows(&self) -> Range<usize> {
-        with_list!(shown by self, |list| list.visible_rows())
+        self.shown().visible_rows()
     }
 
     pub(crate) fn focus(&self) {
-        with_list!(shown by self, |list| list.focus());
+        self.shown().focus();
     }
 
     /// Whether there are rows in sight, and none of the grid's is waiting for its picture.

@@ -75,7 +75,10 @@ impl Commands<'_> {
     }
 
     pub(crate) fn zoom_in(&self) -> Command {
-        self.zoom("Zoom In", 1).icon(Icon::plus()).shortcut(Shortcut::command('+'))
+        self.zoom("Zoom In", 1)
+            .icon(Icon::plus())
+            .shortcut(Shortcut::command('+'))
+            .other_shortcut(Shortcut::command('='))
     }
 
     pub(crate) fn zoom_out(&self) -> Command {
@@ -113,11 +116,11 @@ impl Commands<'_> {
     }
 
     pub(crate) fn previous(&self) -> Command {
-        self.step("Previous", -1).icon(Icon::chevron_left()).shortcut(Key::Left)
+        self.step("Previous", -1).icon(Icon::chevron_left()).shortcut(Key::Left).other_shortcut(Key::Up)
     }
 
     pub(crate) fn next(&self) -> Command {
-        self.step("Next", 1).icon(Icon::chevron_right()).shortcut(Key::Right)
+        self.step("Next", 1).icon(Icon::chevron_right()).shortcut(Key::Right).other_shortcut(Key::Down)
     }
 
     pub(crate) fn fit(&self) -> Command {
@@ -142,7 +145,10 @@ impl Commands<'_> {
     }
 
     pub(crate) fn back(&self) -> Command {
-        self.in_viewer("Back to All Pictures", Gallery::close_viewer).icon(Icon::grid()).shortcut(Key::Escape)
+        self.in_viewer("Back to All Pictures", Gallery::close_viewer)
+            .icon(Icon::grid())
+            .shortcut(Key::Escape)
+            .other_shortcut(Key::Enter)
     }
 
     fn command(&self, title: &str, action: impl Fn(&Gallery) + 'static) -> Command {

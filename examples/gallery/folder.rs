@@ -3,6 +3,7 @@
 use std::fs::{DirEntry, ReadDir};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use rondo_ui::ImageFormat;
 
@@ -51,6 +52,10 @@ impl Scan {
             .extend(paths.filter(|path| path.extension().is_none() || ImageFormat::for_file_name(path).is_some()));
         Ok(self)
     }
+}
+
+pub(crate) fn modified(folder: &Path) -> Option<SystemTime> {
+    folder.metadata().and_then(|metadata| metadata.modified()).ok()
 }
 
 /// The folders in `folder`, by name.

@@ -96,13 +96,18 @@ impl Gallery {
 
     fn connect(self: &Rc<Self>) {
         self.window.on_file_dropped(bind!(self, |this, path| this.open_folder_of(&path)));
+        self.window.on_active_change(bind!(&self.album, |album, is_active| if is_active {
+            album.reload_if_changed()
+        }));
         self.sidebar.on_choose(bind(self, Self::show_place));
         self.toolbar.size.on_change(bind(self, Self::set_thumbnail_height));
         self.toolbar.presentation.on_change(bind!(self, |this, index| this.set_presentation(PRESENTATIONS[index])));
         self.toolbar.filter.on_change(bind!(self, |this, text| this.album.change_query(|query| query.filter = text)));
         self.toolbar.filter.on_submit(bind!(self, |this, _| this.browser.focus()));
-        self.browser.on_activate(bind!(self, |this, row| this.open_viewer(row)));
-        self.browser.on_selection_change(bind!(self, |this, _| this.describe_selection()));
+        for list in self.browser.both() {
+            list.on_activate(bind!(self, |this, row| this.open_viewer(row)));
+            list.on_selection_change(bind!(self, |this, _| this.describe_selection()));
+        }
         self.browser.table.on_sort(bind(self, Self::sort));
         self.viewer.strip.on_selection_change(bind(self, Self::follow_film_strip));
     }

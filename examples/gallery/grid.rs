@@ -27,11 +27,6 @@ pub(crate) fn layout(album: &Rc<Album>, thumbnail_height: f64) -> JustifiedLayou
     JustifiedLayout::new(thumbnail_height, SPACING, bind!(album, |album, row| album.photo(row).aspect_ratio()))
 }
 
-/// The first row that the heading at the top does not cover.
-pub(crate) fn top_row(grid: &CollectionView<ImageView>) -> Option<usize> {
-    grid.rows_in_rect(grid.bounds().split_top(HEADING_HEIGHT + SPACING).1).first()
-}
-
 pub(crate) fn thumbnail() -> ImageView {
     let image = ImageView::new();
     image.set_corner_radius(4.0);

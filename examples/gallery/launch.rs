@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use etcetera::BaseStrategy;
 use rondo_ui::{App, DiskCache, Error, ImageLoader, Size, WindowGeometry, bind};
 
 use super::folder::Place;
@@ -20,6 +19,7 @@ const MIN_SIZE: Size = Size::new(780.0, 400.0);
 #[derive(Clone, Default)]
 pub(crate) struct Profile {
     pub(crate) home: Option<PathBuf>,
+    pub(crate) pictures: Option<PathBuf>,
     pub(crate) settings_file: Option<PathBuf>,
     pub(crate) cache_folder: Option<PathBuf>,
 }
@@ -27,17 +27,17 @@ pub(crate) struct Profile {
 impl Profile {
     /// With the settings and the cache where this system expects them.
     pub(crate) fn of_user() -> Self {
-        let Ok(folders) = etcetera::base_strategy::choose_native_strategy() else { return Self::default() };
         Self {
-            home: Some(folders.home_dir().into()),
-            settings_file: Some(folders.config_dir().join("rondo-gallery").join("settings.txt")),
-            cache_folder: Some(folders.cache_dir().join("rondo-gallery")),
+            settings_file: dirs::config_dir().map(|folder| folder.join("rondo-gallery").join("settings.txt")),
+            cache_folder: dirs::cache_dir().map(|folder| folder.join("rondo-gallery")),
+            ..Self::forgetful()
         }
     }
 
     /// With no settings and no cache.
     pub(crate) fn forgetful() -> Self {
-        Self { home: std::env::home_dir(), ..Self::default() }
+        let pictures = dirs::picture_dir().or_else(|| Some(dirs::home_dir()?.join("Pictures")));
+        Self { home: dirs::home_dir(), pictures, ..Self::default() }
     }
 }
 
@@ -52,7 +52,7 @@ pub(crate) fn open(app: &App, place: Option<Place>, profile: Profile) -> Result<
     let window = saved.map_or_else(|| app.open_window_at("Gallery", FIRST_GEOMETRY), Ok)?;
     window.set_size_limits(Some(MIN_SIZE), None)?;
 
-    let gallery = Gallery::new(window, Sidebar::new(profile.home, settings.folders.clone()));
+    let gallery = Gallery::new(window, Sidebar::new(profile.home, profile.pictures, settings.folders.clone()));
     gallery.show_under(menus::menu_bar(&gallery, app));
     menus::add_context_menus(&gallery);
     menus::add_toolbar_buttons(&gallery);

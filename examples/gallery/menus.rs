@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rondo_ui::{App, Appearance, Button, Command, Key, Menu, MenuBar, Shortcut, Sizing, SortDirection, Stack};
+use rondo_ui::{App, Appearance, Button, Command, Menu, MenuBar, Sizing, SortDirection, Stack};
 
 use super::browser::Presentation;
 use super::commands::Commands;
@@ -33,7 +33,10 @@ pub(crate) fn menu_bar(gallery: &Rc<Gallery>, app: &App) -> MenuBar {
 
 pub(crate) fn add_context_menus(gallery: &Rc<Gallery>) {
     let to = Commands(gallery);
-    gallery.browser.set_row_menu(&Menu::new().items([to.open_picture(), to.copy_path(), to.info()]));
+    for list in gallery.browser.both() {
+        let menu = Menu::new().items([to.open_picture(), to.copy_path(), to.info()]);
+        list.on_row_menu(move |_| menu.clone());
+    }
     gallery.viewer.picture.set_context_menu(picture_menu(&to).separator().items([to.copy_path(), to.info()]));
 }
 
@@ -44,15 +47,9 @@ pub(crate) fn add_toolbar_buttons(gallery: &Rc<Gallery>) {
     add_buttons(&gallery.viewer.toolbar, &[to.back(), to.previous(), to.next()], &tools);
 }
 
-/// Adds the keys that no menu names.
+/// Adds the key that no menu names.
 pub(crate) fn add_other_keys(gallery: &Rc<Gallery>) {
-    let (to, viewer) = (Commands(gallery), &gallery.viewer.view);
-    gallery.browser.view.add_command(to.clear_filter());
-    // On many keyboards the plus sign needs Shift, and this is the same key without.
-    gallery.window.add_command(to.zoom_in().shortcut(Shortcut::command('=')));
-    viewer.add_command(to.back().shortcut(Key::Enter));
-    viewer.add_command(to.previous().shortcut(Key::Up));
-    viewer.add_command(to.next().shortcut(Key::Down));
+    gallery.browser.view.add_command(Commands(gallery).clear_filter());
 }
 
 fn picture_menu(to: &Commands<'_>) -> Menu {

@@ -36,8 +36,11 @@ pub(crate) struct Sidebar {
 }
 
 impl Sidebar {
-    pub(crate) fn new(home: Option<PathBuf>, added: Vec<PathBuf>) -> Rc<Self> {
-        let usual = home.iter().flat_map(|home| [home.join("Pictures"), home.clone()]).filter(|folder| folder.is_dir());
+    pub(crate) fn new(home: Option<PathBuf>, pictures: Option<PathBuf>, added: Vec<PathBuf>) -> Rc<Self> {
+        let usual = [pictures.filter(|folder| Some(folder) != home.as_ref()), home.clone()]
+            .into_iter()
+            .flatten()
+            .filter(|folder| folder.is_dir());
         let fixed = [Place::Samples].into_iter().chain(usual.map(Place::Folder)).collect();
         let outline = OutlineView::new(cell);
         let view = Stack::column().padding((0.0, 6.0)).with_sized(&outline, Sizing::Grow(1.0));
@@ -47,8 +50,7 @@ impl Sidebar {
         this.outline.set_nodes(bind(&this, Self::children), bind(&this, Self::has_children), bind(&this, Self::fill));
         this.outline.set_node_text(|node: Node| node.place.title());
         this.outline.on_node_menu(bind!(&this, |this, node| this.menu(node)));
-        let sidebar = Rc::downgrade(&this);
-        this.outline.on_expansion_change(move |node, _| _ = sidebar.upgrade().inspect(|this| this.keep_shown(node)));
+        this.outline.on_expansion_change(bind(&this, Self::keep_shown));
         this.outline.rows().set_row_height(30.0);
         this.outline.rows().set_side_margins(6.0);
         this.outline.rows().set_row_corner_radius(6.0);
@@ -108,7 +110,7 @@ impl Sidebar {
 
     /// The outline would select a collapsed ancestor of the shown folder. Instead, nothing is selected until the
     /// folder's row is back.
-    fn keep_shown(&self, toggled: &Node) {
+    fn keep_shown(&self, toggled: &Node, _is_expanded: bool) {
         let shown = self.shown.borrow().clone();
         if toggled.contains(&shown) {
             self.outline.select(self.outline.row_of(&shown).map(|_| &shown)).ok();

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rondo_ui::{
     Animation, Axis, CollectionView, Color, GridLayout, ImageView, Label, PictureView, PictureZoom, RowAlignment,
-    SelectionMode, Sizing, Stack, Theme, bind,
+    SelectionMode, Sizing, Stack, bind,
 };
 
 use super::album::Album;
@@ -12,8 +12,6 @@ use super::style::{self, CAPTION};
 use super::{grid, wording};
 
 const STRIP_HEIGHT: f64 = 80.0;
-/// More than half of the strip, so that it has one line of thumbnails.
-const LEAST_THUMBNAIL_HEIGHT: f64 = 40.0;
 
 pub(crate) struct Viewer {
     pub(crate) toolbar: Stack,
@@ -32,17 +30,14 @@ impl Viewer {
             toolbar,
             view: Stack::column(),
             picture: PictureView::new(),
-            strip: CollectionView::new(
-                GridLayout::new(LEAST_THUMBNAIL_HEIGHT, 6.0, |height| 1.25 * height),
-                grid::thumbnail,
-            ),
+            strip: CollectionView::new(GridLayout::with_columns(1, 6.0, |height| 1.25 * height), grid::thumbnail),
             album: album.clone(),
             name,
             position,
         };
         this.picture.set_background(Color::hex(0x111215));
         // While the viewer is open the picture nearly always has the keys, so a ring would only frame it.
-        this.picture.set_theme(Theme::new().with_color(Color::FOCUS_RING, Color::CLEAR));
+        this.picture.set_wants_focus_ring(false);
         this.picture.set_matte(Color::SECONDARY_BACKGROUND);
         this.strip.set_side_margins(6.0);
         this.strip.set_axis(Axis::Horizontal);

@@ -143,6 +143,28 @@ fn a_reload_reads_only_the_headers_of_changed_files() {
 }
 
 #[test]
+#[cfg(unix)]
+fn coming_back_to_the_window_reloads_only_a_folder_that_has_changed() {
+    let (harness, folder) = (Harness::new(), tempfile::tempdir().unwrap());
+    let photos = write_album(folder.path(), 3);
+    fs::File::open(folder.path()).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    let user = User::open(&harness, folder.path());
+    user.window.click(user.tile(2));
+    let come_back = || {
+        user.window.lose_focus();
+        user.window.gain_focus();
+    };
+    come_back();
+    let is_listing = || matches!(user.gallery.album.progress(), Progress::Listing { .. });
+    assert!(!harness.run_until(is_listing, Duration::from_millis(100)));
+
+    fs::remove_file(&photos[0]).unwrap();
+    come_back();
+    user.wait_until(|gallery| gallery.album.row_count() == 2);
+    assert_eq!(user.gallery.selected_photos()[0].path(), Some(&*photos[2]));
+}
+
+#[test]
 fn files_and_folders_that_vanish_leave_at_a_reload() {
     let (harness, folder) = (Harness::new(), tempfile::tempdir().unwrap());
     let photos = write_album(folder.path(), 3);
